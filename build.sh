@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and then runs the window or the tests.
+set -euo pipefail
+
+usage() {
+    cat <<'TEXT'
+Usage: ./build.sh run [PHOTO...]         build, then open the window
+       ./build.sh test [CTEST_OPTION...]  build, then run the tests
+       ./build.sh bench [PHOTO...]       build, then time each stage
+       ./build.sh build                  only build, into build/bin
+
+Set CNM_LIBTORCH to use your own LibTorch instead of downloading one.
+TEXT
+}
+
+command=${1:-build}
+shift || true
+case $command in
+run | build) targets=(cnm cnm-studio) ;;
+bench) targets=(cnm-bench) ;;
+test) targets=(all) ;;
+-h | --help | help) usage && exit 0 ;;
+*) usage >&2 && exit 2 ;;
+esac
+
+root=$(dirname "$(readlink -f "$0")")
+(
+    cd "$root"
+    # shellcheck source=scripts/setup.sh
+    source scripts/setup.sh
+    install_packages "${BUILD_PACKAGES[@]}"
+    install_libtorch
+    cmake --preset default --log-level=WARNING -DCNM_LIBTORCH="${CNM_LIBTORCH:-$LIBTORCH_HOME/torch}" >/dev/null
+    # A compiler that has LibTorch's headers open takes about 1.5 GB.
+    jobs=$(awk -v cores="$(nproc)" '/MemAvailable/ { n = int($2 / 1500000); print (n < 1 ? 1 : n < cores ? n : cores) }' /proc/meminfo)
+    cmake --build --preset default --parallel "$jobs" --target "${targets[@]}" >&2
+)
+
+# Photos are named from the caller's folder, so only the tests change it.
+case $command in
+run) exec "$root/build/bin/cnm-studio" "$@" ;;
+bench) exec "$root/build/bin/cnm-bench" "$@" ;;
+test) cd "$root" && exec ctest --preset default "$@" ;;
+esac

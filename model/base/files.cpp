@@ -1,0 +1,138 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <optional>
+#include <system_error>
+
+namespace cnm {
+namespace {
+
+std::string lastSystemError()
+{
+    return std::generic_category().message(errno);
+}
+
+std::optional<std::string> toUtf8(std::string bytes, const char* encoding)
+{
+    std::string text(3 * bytes.size(), '\0');
+    char* in = bytes.data();
+    char* out = text.data();
+    size_t inLeft = bytes.size();
+    size_t outLeft = text.size();
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    const bool converted = iconv(converter, &in, &inLeft, &out, &outLeft) != static_cast<size_t>(-1);
+    iconv_close(converter);
+    text.resize(text.size() - outLeft);
+    return converted ? std::optional(std::move(text)) : std::nullopt;
+}
+
+bool writeAll(int descriptor, std::string_view contents)
+{
+    while (!contents.empty()) {
+        const ssize_t written = ::write(descriptor, contents.data(), contents.size());
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        contents.remove_prefix(static_cast<size_t>(std::max<ssize_t>(written, 0)));
+    }
+    return ::fsync(descriptor) == 0;
+}
+
+} // namespace
+
+void requireReadableFile(const Path& file)
+{
+    std::error_code error;
+    const auto status = std::filesystem::status(file, error);
+    if (status.type() == std::filesystem::file_type::not_found) {
+        throw FileError(file, "there is no such file");
+    }
+    if (std::filesystem::is_directory(status)) {
+        throw FileError(file, "this is a folder, not a file");
+    }
+    if (::access(file.c_str(), R_OK) != 0) {
+        throw FileError(file, "cannot be read (" + lastSystemError() + ")");
+    }
+    if (!std::filesystem::is_regular_file(status)) {
+        throw FileError(file, "this is not a regular file");
+    }
+}
+
+std::string readFile(const Path& file, std::uintmax_t maxBytes)
+{
+    requireReadableFile(file);
+    const auto size = std::filesystem::file_size(file);
+    if (size > maxBytes) {
+        throw FileError(file, "the file is larger than the limit of " + std::to_string(maxBytes >> 20) + " MiB");
+    }
+    std::string contents(size, '\0');
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream.read(contents.data(), static_cast<std::streamsize>(size))) {
+        throw FileError(file, "cannot be read (" + lastSystemError() + ")");
+    }
+    return contents;
+}
+
+std::string readTextFile(const Path& file, std::uintmax_t maxBytes)
+{
+    const std::string bytes = readFile(file, maxBytes);
+    const bool isUtf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+    auto text = toUtf8(bytes, isUtf16 ? "UTF-16" : "UTF-8");
+    if (!text && !isUtf16) {
+        text = toUtf8(bytes, "WINDOWS-1252");
+    }
+    if (!text) {
+        throw FileError(file, "this is not text in UTF-8, UTF-16 or Windows-1252");
+    }
+    if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text->starts_with(mark)) {
+        text->erase(0, mark.size());
+    }
+    return std::move(*text);
+}
+
+std::vector<std::string> splitLines(std::string_view text)
+{
+    std::vector<std::string> lines;
+    while (!text.empty()) {
+        const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        lines.emplace_back(text.substr(0, end));
+        text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    }
+    return lines;
+}
+
+void writeFileAtomically(const Path& file, std::string_view contents)
+{
+    std::error_code ignored; // Opening the file below reports the cause.
+    std::filesystem::create_directories(file.parent_path(), ignored);
+    const Path temporary = file.string() + "." + std::to_string(::gettid()) + ".tmp";
+    const int descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    const bool written =
+        descriptor >= 0 && writeAll(descriptor, contents) && ::rename(temporary.c_str(), file.c_str()) == 0;
+    const std::string cause = lastSystemError();
+    if (descriptor >= 0) {
+        ::close(descriptor);
+    }
+    if (!written) {
+        std::filesystem::remove(temporary, ignored);
+        throw FileError(file, "cannot be written (" + cause + ")");
+    }
+}
+
+void requireKnownFormat(const Path& file, int found, int supported)
+{
+    if (found > supported) {
+        throw FileError(file, "it has format " + std::to_string(found) + " but this program reads up to format " +
+                                  std::to_string(supported) + ", so update CNM Studio");
+    }
+    if (found < 1) {
+        throw FileError(file, "it has no valid format number");
+    }
+}
+
+} // namespace cnm

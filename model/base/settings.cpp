@@ -1,0 +1,35 @@
+#include "base/settings.h"
+
+#include <cmath>
+#include <sstream>
+
+namespace cnm::detail {
+
+FileError wrongSetting(const Json& json, const Path& file, const std::string& key, const std::string& expected)
+{
+    return {file, key + " must be " + expected + ", not " + toText(json).substr(0, 40)};
+}
+
+double readNumber(const Json& json, const Path& file, const std::string& key, double min, double max, bool whole)
+{
+    const double value = json.is_number() ? json.get<double>() : NAN;
+    if (std::isnan(value) || value < min || value > max || (whole && value != std::floor(value))) {
+        std::ostringstream expected;
+        expected.precision(10);
+        expected << (whole ? "a whole number" : "a number") << " from " << min << " to " << max;
+        throw wrongSetting(json, file, key, expected.str());
+    }
+    return value;
+}
+
+void refuseUnknownKeys(const Json& json, const Path& file, const std::string& prefix,
+                       const std::set<std::string>& known)
+{
+    for (const auto& item : json.items()) {
+        if (!known.contains(item.key())) {
+            throw FileError(file, "there is no setting named " + prefix + item.key() + ", only " + toText(known));
+        }
+    }
+}
+
+} // namespace cnm::detail

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "base/json.h"
+
+#include <set>
+
+/// A settings struct lists its fields once, in a member template `fields(visitor)`. These visitors then read and write
+/// it as JSON. A number's entry gives its range: `visitor("layers", layers, 1, 8)`.
+namespace cnm {
+
+template <typename Settings>
+Json settingsToJson(Settings settings)
+{
+    Json json = Json::object();
+    settings.fields([&]<typename T>(const char* key, T& value, auto... /*range*/) {
+        if constexpr (std::is_aggregate_v<T>) {
+            json[key] = settingsToJson(value);
+        } else {
+            json[key] = value;
+        }
+    });
+    return json;
+}
+
+namespace detail {
+
+double readNumber(const Json& json, const Path& file, const std::string& key, double min, double max, bool whole);
+FileError wrongSetting(const Json& json, const Path& file, const std::string& key, const std::string& expected);
+void refuseUnknownKeys(const Json& json, const Path& file, const std::string& prefix,
+                       const std::set<std::string>& known);
+
+} // namespace detail
+
+/// Overwrites the fields that `json` has. An unknown key, a wrong type or a number out of range is a FileError.
+template <typename Settings>
+void readSettings(const Json& json, const Path& file, Settings& settings, const std::string& prefix = "")
+{
+    if (!json.is_object()) {
+        throw detail::wrongSetting(json, file, prefix.empty() ? "the file" : prefix + "*", "a {...} object");
+    }
+    std::set<std::string> known;
+    settings.fields([&]<typename T>(const char* key, T& value, auto... range) {
+        known.insert(key);
+        if (!json.contains(key)) {
+            return;
+        }
+        const Json& given = json[key];
+        if constexpr (std::is_aggregate_v<T>) {
+            readSettings(given, file, value, prefix + key + ".");
+        } else if constexpr (sizeof...(range) == 2) {
+            value = static_cast<T>(detail::readNumber(given, file, prefix + key, range..., std::is_integral_v<T>));
+        } else if (given.type() == Json(value).type()) {
+            value = given.get<T>();
+        } else {
+            throw detail::wrongSetting(given, file, prefix + key, std::string("a ") + Json(value).type_name());
+        }
+    });
+    detail::refuseUnknownKeys(json, file, prefix, known);
+}
+
+} // namespace cnm

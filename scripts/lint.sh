@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Checks formatting everywhere, and runs clang-tidy on new code. Needs a finished ./build.sh test.
+#
+#   scripts/lint.sh          sources changed in the last four hours of commits, or not yet committed
+#   scripts/lint.sh BASE     sources changed since the commit BASE
+#   scripts/lint.sh --all    every source
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+files '*.cpp' '*.h' | xargs clang-format-22 --dry-run --Werror
+shellcheck --external-sources build.sh .ci/run scripts/*.sh
+
+base=${1:-$(git rev-list -1 --before="@$(($(git log -1 --format=%ct) - 4 * 3600))" HEAD)}
+if [[ -z $base || $base == --all ]]; then
+    sources=$(files '*.cpp')
+else
+    changed=$(git diff --name-only --diff-filter=d "$base" && git ls-files --others --exclude-standard)
+    # A header is checked through the source of the same name.
+    sources=$(comm -12 <(files '*.cpp' | sort) <(sort -u <<<"$changed" | sed 's/\.h$/.cpp/' | sort -u))
+fi
+
+# clang cannot read GCC's precompiled headers.
+mkdir -p build/lint
+sed -E 's/ -Winvalid-pch -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json
+echo "clang-tidy: $(wc -w <<<"$sources") sources"
+xargs --no-run-if-empty --max-args=1 --max-procs="$(nproc)" clang-tidy-22 -p build/lint --quiet <<<"$sources"
