@@ -1,0 +1,115 @@
+#include "metrics/cider.h"
+
+#include "base/hash.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace cnm {
+namespace {
+
+constexpr double lengthSigma = 6;
+
+/// The hashes of all n-grams of one order, sorted.
+std::vector<uint64_t> ngrams(const Words& words, size_t order)
+{
+    std::vector<uint64_t> hashes;
+    for (size_t start = 0; start + order <= words.size(); ++start) {
+        uint64_t hash = 0;
+        for (const std::string& word : std::span(words).subspan(start, order)) {
+            hash = scatter(hash + std::hash<std::string>()(word));
+        }
+        hashes.push_back(hash);
+    }
+    std::ranges::sort(hashes);
+    return hashes;
+}
+
+} // namespace
+
+CiderD::CiderD(const std::vector<std::vector<Words>>& corpus)
+    : m_logImageCount(std::log(static_cast<double>(corpus.size())))
+{
+    for (const auto& references : corpus) {
+        std::vector<uint64_t> seen;
+        for (const Words& reference : references) {
+            for (size_t order = 1; order <= maxOrder; ++order) {
+                std::ranges::copy(ngrams(reference, order), std::back_inserter(seen));
+            }
+        }
+        std::ranges::sort(seen);
+        seen.erase(std::unique(seen.begin(), seen.end()), seen.end());
+        for (const uint64_t ngram : seen) {
+            ++m_documentFrequency[ngram];
+        }
+    }
+}
+
+CiderD::Vector CiderD::vectorOf(const Words& words) const
+{
+    // coco-caption measures length in bigrams.
+    Vector vector{.length = std::max(0.0, static_cast<double>(words.size()) - 1)};
+    for (size_t order = 0; order < maxOrder; ++order) {
+        const auto hashes = ngrams(words, order + 1);
+        double squares = 0;
+        for (auto first = hashes.begin(); first != hashes.end();) {
+            const auto last = std::upper_bound(first, hashes.end(), *first);
+            const auto frequency = m_documentFrequency.find(*first);
+            const double weight =
+                static_cast<double>(last - first) *
+                (m_logImageCount - (frequency == m_documentFrequency.end() ? 0 : std::log(frequency->second)));
+            vector.weights.at(order).emplace_back(*first, weight);
+            squares += weight * weight;
+            first = last;
+        }
+        vector.norms.at(order) = std::sqrt(squares);
+    }
+    return vector;
+}
+
+double CiderD::similarity(const Vector& candidate, const Vector& reference)
+{
+    double sum = 0;
+    for (size_t order = 0; order < maxOrder; ++order) {
+        const auto& others = reference.weights.at(order);
+        double overlap = 0;
+        for (const auto& [ngram, weight] : candidate.weights.at(order)) {
+            const auto match =
+                std::ranges::lower_bound(others, ngram, {}, [](const auto& entry) { return entry.first; });
+            if (match != others.end() && match->first == ngram) {
+                overlap += std::min(weight, match->second) * match->second;
+            }
+        }
+        sum += overlap > 0 ? overlap / (candidate.norms.at(order) * reference.norms.at(order)) : 0;
+    }
+    const double difference = candidate.length - reference.length;
+    return 10 * sum / maxOrder * std::exp(-difference * difference / (2 * lengthSigma * lengthSigma));
+}
+
+double CiderD::score(const Words& candidate, const std::vector<Words>& references) const
+{
+    const Vector vector = vectorOf(candidate);
+    double mean = 0;
+    for (const Words& reference : references) {
+        mean += similarity(vector, vectorOf(reference)) / static_cast<double>(references.size());
+    }
+    return mean;
+}
+
+std::vector<double> CiderD::consensus(const std::vector<Words>& captions) const
+{
+    std::vector<Vector> vectors;
+    std::ranges::transform(captions, std::back_inserter(vectors),
+                           [this](const Words& words) { return vectorOf(words); });
+    std::vector<double> scores(captions.size());
+    for (size_t one = 0; one < vectors.size(); ++one) {
+        for (size_t other = 0; other < vectors.size(); ++other) {
+            if (one != other) {
+                scores[one] += similarity(vectors[one], vectors[other]) / static_cast<double>(vectors.size() - 1);
+            }
+        }
+    }
+    return scores;
+}
+
+} // namespace cnm

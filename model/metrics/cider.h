@@ -1,0 +1,39 @@
+#pragma once
+
+#include "text/tokeniser.h"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+
+namespace cnm {
+
+/// CIDEr-D as coco-caption computes it, on its raw scale. Papers print it times 100.
+class CiderD {
+public:
+    /// Document frequencies come from `corpus`: the references of each image of a set.
+    explicit CiderD(const std::vector<std::vector<Words>>& corpus);
+
+    [[nodiscard]] double score(const Words& candidate, const std::vector<Words>& references) const;
+
+    /// Each caption's score against the others of its image.
+    [[nodiscard]] std::vector<double> consensus(const std::vector<Words>& captions) const;
+
+private:
+    static constexpr size_t maxOrder = 4;
+
+    struct Vector {
+        std::array<std::vector<std::pair<uint64_t, double>>, maxOrder> weights; ///< Sorted by n-gram hash.
+        std::array<double, maxOrder> norms{};
+        double length = 0;
+    };
+
+    [[nodiscard]] Vector vectorOf(const Words& words) const;
+    static double similarity(const Vector& candidate, const Vector& reference);
+
+    std::unordered_map<uint64_t, int> m_documentFrequency;
+    double m_logImageCount;
+};
+
+} // namespace cnm

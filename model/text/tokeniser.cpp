@@ -1,0 +1,94 @@
+#include "text/tokeniser.h"
+
+#include <algorithm>
+#include <array>
+
+namespace cnm {
+namespace {
+
+bool isDigit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/// Bytes of UTF-8 sequences count as letters.
+bool isWordCharacter(char c)
+{
+    return (c >= 'a' && c <= 'z') || isDigit(c) || static_cast<unsigned char>(c) >= 0x80;
+}
+
+bool joins(char before, char mark, char after)
+{
+    if (mark == ',' || mark == ':') {
+        return isDigit(before) && isDigit(after);
+    }
+    return std::string_view("-/'._").find(mark) != std::string_view::npos && isWordCharacter(after);
+}
+
+std::string withPlainPunctuation(std::string text)
+{
+    constexpr std::array<std::pair<std::string_view, char>, 8> typographic{
+        {{"’", '\''}, {"‘", '\''}, {"“", ' '}, {"”", ' '}, {"–", ' '}, {"—", ' '}, {"…", ' '}, {"\u00A0", ' '}}};
+    for (const auto& [fancy, plain] : typographic) {
+        for (size_t at = text.find(fancy); at != std::string::npos; at = text.find(fancy, at)) {
+            text.replace(at, fancy.size(), 1, plain);
+        }
+    }
+    return text;
+}
+
+constexpr std::array<std::string_view, 7> clitics{"'s", "n't", "'re", "'ve", "'ll", "'m", "'d"};
+
+void addWord(std::string_view word, Words& words)
+{
+    const auto* clitic = std::ranges::find_if(
+        clitics, [word](std::string_view ending) { return word.size() > ending.size() && word.ends_with(ending); });
+    if (clitic == clitics.end()) {
+        words.emplace_back(word);
+    } else {
+        words.emplace_back(word.substr(0, word.size() - clitic->size()));
+        words.emplace_back(*clitic);
+    }
+}
+
+} // namespace
+
+std::string lowerCase(std::string_view text)
+{
+    std::string lower(text);
+    std::ranges::transform(lower, lower.begin(),
+                           [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
+    return lower;
+}
+
+Words tokenise(std::string_view caption)
+{
+    // The padding lets the loop look two characters ahead.
+    const std::string text = withPlainPunctuation(lowerCase(caption)) + "  ";
+    Words words;
+    for (size_t begin = 0; begin + 2 < text.size();) {
+        size_t end = begin + 1;
+        if (isWordCharacter(text[begin])) {
+            while (isWordCharacter(text[end]) || joins(text[end - 1], text[end], text[end + 1])) {
+                ++end;
+            }
+            addWord(std::string_view(text).substr(begin, end - begin), words);
+        } else if (text.compare(begin, 2, "'s") == 0 && !isWordCharacter(text[begin + 2])) {
+            words.push_back(text.substr(begin, 2)); // Text that is already tokenised stays as it is.
+            ++end;
+        } else if (std::string_view("%$#&").find(text[begin]) != std::string_view::npos) {
+            words.emplace_back(1, text[begin]);
+        }
+        begin = end;
+    }
+    return words;
+}
+
+std::vector<Words> tokeniseAll(const std::vector<std::string>& captions)
+{
+    std::vector<Words> result;
+    std::ranges::transform(captions, std::back_inserter(result), tokenise);
+    return result;
+}
+
+} // namespace cnm

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cnm {
+
+using Words = std::vector<std::string>;
+
+/// Splits a caption in the Penn Treebank's manner, in lower case and without punctuation: "A dog's ball." gives
+/// a, dog, 's, ball. Hyphenated words, decimals and times stay whole.
+Words tokenise(std::string_view caption);
+
+std::vector<Words> tokeniseAll(const std::vector<std::string>& captions);
+
+/// ASCII letters only, so that the result does not depend on the locale.
+std::string lowerCase(std::string_view text);
+
+} // namespace cnm

@@ -1,0 +1,50 @@
+#include "trace/trace.h"
+
+#include <algorithm>
+
+namespace cnm {
+
+std::optional<Module> LayerTrace::strongestModule() const
+{
+    if (!modules) {
+        return std::nullopt;
+    }
+    return static_cast<Module>(std::ranges::max_element(*modules) - modules->begin());
+}
+
+std::vector<std::string> Trace::wordTexts() const
+{
+    std::vector<std::string> texts;
+    std::ranges::transform(words, std::back_inserter(texts), &Word::text);
+    return texts;
+}
+
+std::string Trace::caption() const
+{
+    std::string text;
+    for (const Word& word : words) {
+        text += (text.empty() ? "" : " ") + word.text;
+    }
+    return text;
+}
+
+std::string Trace::sentence() const
+{
+    std::string text;
+    for (const Word& word : words) {
+        const bool attaches = text.empty() || word.text.starts_with('\'') || word.text == "n't";
+        text += (attaches ? "" : " ") + word.text;
+    }
+    if (!text.empty()) {
+        text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
+        text += '.';
+    }
+    return text;
+}
+
+size_t Trace::detectedCount() const
+{
+    return static_cast<size_t>(std::ranges::count(regions, RegionKind::Detected, &Region::kind));
+}
+
+} // namespace cnm

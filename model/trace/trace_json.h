@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/error.h"
+#include "trace/trace.h"
+
+namespace cnm {
+
+/// One line of JSON, as docs/formats.md describes.
+std::string traceToJson(const Trace& trace);
+
+/// The line that stands for a photo that failed.
+std::string failureToJson(const std::string& image, const std::string& error);
+
+/// Checks that every size agrees, so that views can index the result freely. Throws FileError.
+Trace readTrace(const Path& file);
+
+} // namespace cnm
