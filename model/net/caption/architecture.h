@@ -1,0 +1,51 @@
+#pragma once
+
+namespace cnm {
+
+/// The shape of a CNM. Symbols are the paper's; it uses 1000 for the widths and 512 for attention.
+struct Architecture {
+    int layers = 1;           ///< M, the stacked decoders.
+    int regionWidth = 256;    ///< d_r: a region's features, label and box, mapped to one vector.
+    int moduleWidth = 256;    ///< d_v
+    int hiddenWidth = 256;    ///< d_c: both LSTMs and the word embedding.
+    int controllerWidth = 64; ///< LSTM_C
+    int attentionWidth = 96;
+    int relationHeads = 8;
+    bool relationResidual = false;    ///< Adds a region to its self-attention, as the authors' code does.
+    bool controllerReadsWord = false; ///< Adds LSTM1's output to Eq. 8, which otherwise lacks the previous word.
+    double wholePictureShare = 0;     ///< Extra weight of region 0 in the pooled means; 0 is the paper's plain mean.
+    int frequentWords = 1280;         ///< The rest share one output and a second softmax, which training seldom needs.
+
+    void fields(const auto& visit)
+    {
+        constexpr int widest = 8192;
+        visit("layers", layers, 1, 8);
+        visit("region_width", regionWidth, 1, widest);
+        visit("module_width", moduleWidth, 1, widest);
+        visit("hidden_width", hiddenWidth, 1, widest);
+        visit("controller_width", controllerWidth, 1, widest);
+        visit("attention_width", attentionWidth, 1, widest);
+        visit("relation_heads", relationHeads, 1, 64);
+        visit("relation_residual", relationResidual);
+        visit("controller_reads_word", controllerReadsWord);
+        visit("whole_picture_share", wholePictureShare, 0, 0.9);
+        visit("frequent_words", frequentWords, 2, 1'000'000);
+    }
+};
+
+/// A model's defaults for the search.
+struct SearchSettings {
+    int maxWords = 20;
+    double wordBonus = 0; ///< Added to a caption's log-probability for each word, since beams favour short captions.
+
+    void fields(const auto& visit)
+    {
+        visit("max_words", maxWords, 1, 40);
+        visit("word_bonus", wordBonus, -5, 5);
+    }
+};
+
+inline constexpr int defaultBeamWidth = 5;
+inline constexpr int maxBeamWidth = 64;
+
+} // namespace cnm

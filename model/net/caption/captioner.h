@@ -1,0 +1,53 @@
+#pragma once
+
+#include "net/caption/decoder_layer.h"
+#include "net/caption/region_embedding.h"
+#include "net/caption/visual_modules.h"
+#include "net/caption/word_output.h"
+
+#include <functional>
+
+namespace cnm {
+
+struct DecodingState {
+    SharedState shared;
+    std::vector<LayerState> layers;
+    Tensor relations; ///< [photos, heads, from, to]; the one tensor that is not by row.
+
+    /// Replaces each tensor that is by row, to reorder or drop rows.
+    void transformRows(const std::function<Tensor(const Tensor&)>& transform);
+};
+
+struct TrainingNoise {
+    Dropout hidden;
+    Dropout features;
+};
+
+/// CNM (Yang, Zhang and Cai 2019): regions in, one word at a time out.
+class Captioner {
+public:
+    Captioner(Parameters parameters, const Architecture& architecture, int64_t featureWidth, int64_t vocabularySize);
+
+    [[nodiscard]] const NamedTensors& parameters() const { return m_parameters.all(); }
+    [[nodiscard]] at::Device device() const { return m_words.device(); }
+    [[nodiscard]] const WordOutput& output() const { return m_output; }
+
+    /// Runs the visual modules and starts one row for each entry of `photoOfRow`. `unmuted` is [rows, 4].
+    [[nodiscard]] DecodingState begin(const RegionBatch& photos, const Tensor& photoOfRow, const Tensor& unmuted,
+                                      const TrainingNoise& noise = {}) const;
+
+    /// Feeds each row its previous word. The last layer's output goes to output(). For `imposed` see DecoderLayer.
+    std::vector<LayerStep> step(DecodingState& state, const Tensor& previousWords, const Tensor& imposed,
+                                const TrainingNoise& noise = {}) const;
+
+private:
+    Parameters m_parameters;
+    double m_wholePictureShare;
+    RegionEmbedding m_regions;
+    VisualModules m_modules;
+    Tensor m_words;
+    std::vector<DecoderLayer> m_layers;
+    WordOutput m_output;
+};
+
+} // namespace cnm

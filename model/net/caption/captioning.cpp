@@ -1,0 +1,190 @@
+#include "net/caption/captioning.h"
+
+#include "net/caption/search.h"
+
+#include <numeric>
+
+namespace cnm {
+namespace {
+
+constexpr int64_t candidateCount = 5;
+
+/// Runs the captioner one word at a time under each task's edits, on rows that the caller may reorder.
+class EditedDecoder {
+public:
+    struct Step {
+        std::vector<LayerStep> layers;
+        Tensor logProbabilities;
+    };
+
+    EditedDecoder(const Captioner& captioner, const std::vector<CaptionTask>& tasks)
+        : m_captioner(captioner), m_tasks(tasks), m_taskOfRow(tasks.size())
+    {
+        std::iota(m_taskOfRow.begin(), m_taskOfRow.end(), 0);
+        std::vector<RegionSet> photos;
+        std::ranges::transform(tasks, std::back_inserter(photos), &CaptionTask::photo);
+        const RegionBatch batch = makeRegionBatch(photos);
+        const Tensor unmuted = at::ones({std::ssize(tasks), moduleCount});
+        for (const int64_t row : m_taskOfRow) {
+            for (const int region : editsOf(row).hiddenRegions) {
+                batch.visible[row][region] = 0;
+            }
+            for (const Module module : editsOf(row).muted) {
+                unmuted[row][static_cast<int64_t>(module)] = 0;
+            }
+        }
+        const at::Device device = captioner.device();
+        m_state = captioner.begin(batch.to(device), toTensor(m_taskOfRow).to(device), unmuted.to(device));
+    }
+
+    Step step(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords)
+    {
+        const at::Device device = m_captioner.device();
+        const Tensor rows = toTensor(parents).to(device);
+        m_state.transformRows([&](const Tensor& tensor) { return tensor.index_select(0, rows); });
+        m_taskOfRow = toVector<int64_t>(toTensor(m_taskOfRow).index_select(0, toTensor(parents)));
+        auto layers = m_captioner.step(m_state, toTensor(previousWords).to(device), imposedWeights().to(device));
+        ++m_position;
+        const Tensor logProbabilities = m_captioner.output().logProbabilities(layers.back().output);
+        return {std::move(layers), logProbabilities};
+    }
+
+    [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
+
+private:
+    [[nodiscard]] const Edits& editsOf(int64_t task) const { return m_tasks[static_cast<size_t>(task)].edits; }
+
+    [[nodiscard]] Tensor imposedWeights() const
+    {
+        std::vector<float> weights(m_taskOfRow.size() * moduleCount);
+        for (size_t row = 0; row < m_taskOfRow.size(); ++row) {
+            const auto& layout = editsOf(m_taskOfRow[row]).layout;
+            if (m_position < layout.size()) {
+                weights[(row * moduleCount) + indexOf(layout[m_position])] = 1;
+            }
+        }
+        return toTensor(weights, {-1, moduleCount});
+    }
+
+    const Captioner& m_captioner;
+    const std::vector<CaptionTask>& m_tasks;
+    std::vector<int64_t> m_taskOfRow;
+    DecodingState m_state;
+    size_t m_position = 0;
+};
+
+std::vector<SearchResult> searchCaptions(const Model& model, const std::vector<CaptionTask>& tasks,
+                                         EditedDecoder decoder, const CaptionOptions& options)
+{
+    std::vector<SearchRequest> requests;
+    for (const CaptionTask& task : tasks) {
+        const auto& layout = task.edits.layout;
+        requests.push_back(
+            {model.vocabulary.ids(task.edits.prefix), layout.empty() ? std::nullopt : std::optional(layout.size())});
+    }
+    const auto step = [&](const auto& parents, const auto& previousWords) {
+        return toVector<float>(decoder.step(parents, previousWords).logProbabilities);
+    };
+    return search(step, model.vocabulary, requests,
+                  {.beamWidth = static_cast<size_t>(options.beamWidth),
+                   .maxWords = static_cast<size_t>(model.settings.search.maxWords),
+                   .wordBonus = model.settings.search.wordBonus,
+                   .stop = options.stop});
+}
+
+Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t regionCount, const Vocabulary& vocabulary)
+{
+    const Tensor probabilities = step.logProbabilities[row].exp().cpu();
+    Word word{.text = vocabulary.text(id),
+              .probability = probabilities[id].item<float>(),
+              .unknown = id == Vocabulary::unknown};
+    for (const WordId other :
+         toVector<WordId>(std::get<1>(probabilities.topk(std::min(candidateCount + 2, vocabulary.size()))))) {
+        if (other != id && other != Vocabulary::unknown && std::ssize(word.candidates) < candidateCount) {
+            word.candidates.push_back({vocabulary.text(other), probabilities[other].item<float>()});
+        }
+    }
+    for (const LayerStep& layer : step.layers) {
+        LayerTrace& trace = word.layers.emplace_back();
+        std::ranges::copy(toVector<float>(layer.moduleWeights[row]), trace.modules.emplace().begin());
+        for (size_t module = 0; module < visualModuleCount; ++module) {
+            trace.attention.at(module) =
+                toVector<float>(layer.attention[row][static_cast<int64_t>(module)].slice(0, 0, regionCount));
+        }
+    }
+    return word;
+}
+
+/// Feeds the chosen captions through once more and keeps every weight. This costs a fraction of the search, and
+/// spares the search from carrying them for captions that lose.
+void recordWords(EditedDecoder decoder, const std::vector<std::vector<WordId>>& captions, const Vocabulary& vocabulary,
+                 std::vector<Trace>& traces)
+{
+    std::vector<int64_t> rows(captions.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    std::vector<WordId> previousWords(captions.size(), Vocabulary::boundary);
+    const size_t longest = std::ranges::max(captions, {}, &std::vector<WordId>::size).size();
+    for (size_t position = 0; position < longest; ++position) {
+        const auto step = decoder.step(rows, previousWords);
+        for (size_t row = 0; row < captions.size(); ++row) {
+            if (position >= captions[row].size()) {
+                continue;
+            }
+            Trace& trace = traces[row];
+            previousWords[row] = captions[row][position];
+            Word& word = trace.words.emplace_back(
+                wordAt(step, rows[row], previousWords[row], std::ssize(trace.regions), vocabulary));
+            if (position < trace.edits.prefix.size()) {
+                word.text = trace.edits.prefix[position];
+                word.forced = true;
+            }
+        }
+    }
+}
+
+std::vector<RelationMatrix> relationsOf(const Tensor& heads, int64_t regionCount)
+{
+    std::vector<RelationMatrix> matrices;
+    for (const Tensor& head : heads.cpu().slice(1, 0, regionCount).slice(2, 0, regionCount).unbind(0)) {
+        std::ranges::transform(head.unbind(0), std::back_inserter(matrices.emplace_back()), toVector<float>);
+    }
+    return matrices;
+}
+
+} // namespace
+
+std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionTask>& tasks,
+                                  const CaptionOptions& options)
+{
+    for (const CaptionTask& task : tasks) {
+        requireConsistent(task.edits);
+        requireRegionsExist(task.edits, task.photo.regions.size());
+    }
+    const c10::InferenceMode inference;
+    const EditedDecoder start(model.captioner, tasks);
+    std::vector<std::vector<WordId>> captions;
+    std::ranges::transform(searchCaptions(model, tasks, start, options), std::back_inserter(captions),
+                           &SearchResult::best);
+
+    std::vector<Trace> traces;
+    traces.reserve(tasks.size());
+    for (const CaptionTask& task : tasks) {
+        traces.push_back(
+            {.model = model.identity(),
+             .edits = task.edits,
+             .regions = task.photo.regions,
+             .relations = relationsOf(start.relations()[std::ssize(traces)], std::ssize(task.photo.regions))});
+    }
+    recordWords(start, captions, model.vocabulary, traces);
+    if (options.tagger != nullptr) {
+        for (Trace& trace : traces) {
+            const Words tags = options.tagger->tag(trace.wordTexts());
+            for (size_t index = 0; index < tags.size(); ++index) {
+                trace.words[index].tag = tags[index];
+            }
+        }
+    }
+    return traces;
+}
+
+} // namespace cnm

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "net/caption/model.h"
+#include "text/tagger.h"
+#include "trace/trace.h"
+
+#include <stop_token>
+
+namespace cnm {
+
+struct CaptionTask {
+    RegionSet photo; ///< As the model's region policy chose them.
+    Edits edits;
+};
+
+struct CaptionOptions {
+    int beamWidth = defaultBeamWidth;
+    const Tagger* tagger = nullptr; ///< Tags the words if given.
+    std::stop_token stop;
+};
+
+/// Searches a caption for each task, and records what the model did on the way to it. Boxes stay fractions: the
+/// caller knows the photo's name and size.
+std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionTask>& tasks,
+                                  const CaptionOptions& options);
+
+} // namespace cnm

@@ -1,0 +1,85 @@
+#include "net/caption/layers.h"
+
+#include <ATen/Context.h>
+
+namespace cnm {
+namespace {
+
+constexpr const char* scaleSuffix = ".scale";
+
+at::Generator seededGenerator(uint64_t seed, at::Device device)
+{
+    at::Generator generator = at::globalContext().defaultGenerator(device).clone();
+    generator.set_current_seed(seed);
+    return generator;
+}
+
+} // namespace
+
+Parameters::Parameters(uint64_t seed, at::Device device)
+    : m_generator(seededGenerator(seed, at::kCPU)), m_device(device)
+{
+}
+
+Parameters::Parameters(const TensorFile& file, at::Device device) : m_file(&file), m_device(device) {}
+
+Tensor Parameters::get(const std::string& name, at::IntArrayRef shape, double deviation)
+{
+    Tensor tensor;
+    if (m_file == nullptr) {
+        tensor = at::empty(shape).normal_(0, 1, m_generator) * deviation;
+    } else {
+        tensor = m_file->tensor(name, shape).to(at::kFloat);
+        if (m_file->contains(name + scaleSuffix)) {
+            tensor = tensor * m_file->tensor(name + scaleSuffix, {shape[0], 1}).to(at::kFloat);
+        }
+        if (!tensor.isfinite().all().item<bool>()) {
+            throw FileError(m_file->path(), "the file is damaged (tensor " + name + " is not all numbers)");
+        }
+    }
+    return m_tensors[name] = tensor.to(m_device);
+}
+
+NamedTensors quantised(const NamedTensors& tensors)
+{
+    NamedTensors result;
+    for (const auto& [name, original] : tensors) {
+        const Tensor tensor = original.detach();
+        if (tensor.dim() != 2) {
+            result[name] = tensor;
+            continue;
+        }
+        const Tensor scale = tensor.abs().amax(1, true).clamp_min(1e-12) / 127;
+        result[name] = (tensor / scale).round().to(at::kChar);
+        result[name + scaleSuffix] = scale;
+    }
+    return result;
+}
+
+Dropout::Dropout(double rate, uint64_t seed, at::Device device)
+    : m_rate(rate), m_generator(seededGenerator(seed, device))
+{
+}
+
+Tensor Dropout::operator()(const Tensor& input) const
+{
+    if (m_rate == 0) {
+        return input;
+    }
+    return input * at::empty(input.sizes(), input.options()).bernoulli_(1 - m_rate, m_generator).div_(1 - m_rate);
+}
+
+Dense::Dense(Parameters& parameters, const std::string& name, int64_t inputs, int64_t outputs)
+    : m_weight(parameters.get(name + ".weight", {outputs, inputs}, 1 / std::sqrt(inputs))),
+      m_bias(parameters.get(name + ".bias", {outputs}, 0))
+{
+}
+
+LstmState advanceLstm(const Tensor& gates, const LstmState& before)
+{
+    const auto parts = gates.chunk(4, 1);
+    const Tensor cell = (parts[0].sigmoid() * before.cell).addcmul(parts[1].sigmoid(), parts[2].tanh());
+    return {parts[3].sigmoid() * cell.tanh(), cell};
+}
+
+} // namespace cnm

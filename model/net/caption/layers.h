@@ -1,0 +1,70 @@
+#pragma once
+
+#include "net/safetensors.h"
+
+namespace cnm {
+
+/// Owns a network's tensors by name, and hands them out while it is built: random, or from a file.
+class Parameters {
+public:
+    Parameters(uint64_t seed, at::Device device);
+    /// `file` must outlive the building of the network.
+    Parameters(const TensorFile& file, at::Device device);
+
+    /// A new one is normal noise of this deviation.
+    Tensor get(const std::string& name, at::IntArrayRef shape, double deviation);
+    [[nodiscard]] const NamedTensors& all() const { return m_tensors; }
+
+private:
+    const TensorFile* m_file = nullptr;
+    at::Generator m_generator;
+    at::Device m_device;
+    NamedTensors m_tensors;
+};
+
+/// Matrices as int8, each with a NAME.scale for its rows. Parameters reads this form too.
+NamedTensors quantised(const NamedTensors& tensors);
+
+/// Dropout with its own generator, so that parallel workers are repeatable. The default one does nothing.
+class Dropout {
+public:
+    Dropout() = default;
+    Dropout(double rate, uint64_t seed, at::Device device);
+    Tensor operator()(const Tensor& input) const;
+
+private:
+    double m_rate = 0;
+    at::Generator m_generator;
+};
+
+/// A fully connected layer. Its matrix is named NAME.weight, which the optimiser tells from lookup tables.
+class Dense {
+public:
+    Dense(Parameters& parameters, const std::string& name, int64_t inputs, int64_t outputs);
+    Tensor operator()(const Tensor& input) const { return at::linear(input, m_weight, m_bias); }
+
+private:
+    Tensor m_weight;
+    Tensor m_bias;
+};
+
+inline Tensor leakyRelu(const Tensor& input)
+{
+    return at::leaky_relu(input, 0.1);
+}
+
+struct LstmState {
+    Tensor hidden;
+    Tensor cell;
+};
+
+/// One LSTM step from its [rows, 4 x width] gate inputs.
+LstmState advanceLstm(const Tensor& gates, const LstmState& before);
+
+/// 0 where `allowed` is 1, and so low where it is 0 that a softmax gives exactly 0.
+inline Tensor maskToBias(const Tensor& allowed)
+{
+    return (allowed - 1) * 1e9;
+}
+
+} // namespace cnm

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "net/caption/captioner.h"
+#include "net/caption/model_settings.h"
+#include "text/vocabulary.h"
+#include "trace/trace.h"
+
+namespace cnm {
+
+/// What a model was trained to look at.
+struct ModelInput {
+    std::string detector;
+    std::string backbone;
+    int64_t featureWidth = 0;
+};
+
+/// A captioner with all that is needed to use it. It is stored as one safetensors file.
+struct Model {
+    ModelSettings settings;
+    ModelInput input;
+    Vocabulary vocabulary;
+    Captioner captioner;
+
+    Model(ModelSettings modelSettings, ModelInput modelInput, Vocabulary words, Parameters parameters);
+
+    static Model read(const TensorFile& file, at::Device device);
+
+    [[nodiscard]] ModelIdentity identity() const { return {settings.name, input.backbone, settings.attention}; }
+
+    /// The header entries that read() needs.
+    [[nodiscard]] Metadata metadata() const;
+    /// Saves with int8 matrices.
+    void save(const Path& file) const;
+};
+
+} // namespace cnm

@@ -1,0 +1,45 @@
+#include "net/caption/region_batch.h"
+
+#include "text/object_classes.h"
+
+namespace cnm {
+
+RegionBatch RegionBatch::to(at::Device device) const
+{
+    return {features.to(device), colours.to(device), boxes.to(device),  classes.to(device),
+            kinds.to(device),    visible.to(device), standIn.to(device)};
+}
+
+RegionBatch makeRegionBatch(const std::vector<RegionSet>& photos)
+{
+    const int64_t count = std::ssize(photos);
+    int64_t longest = 0;
+    for (const RegionSet& photo : photos) {
+        longest = std::max<int64_t>(longest, std::ssize(photo.regions));
+    }
+    const RegionBatch batch{.features = at::zeros({count, longest, photos.at(0).features.size(1)}),
+                            .colours = at::zeros({count, longest, photos.at(0).colours.size(1)}),
+                            .boxes = at::zeros({count, longest, 4}),
+                            .classes = at::zeros({count, longest}, at::kLong),
+                            .kinds = at::zeros({count, longest}, at::kLong),
+                            .visible = at::zeros({count, longest}),
+                            .standIn = at::zeros({count})};
+    for (int64_t index = 0; index < count; ++index) {
+        const RegionSet& photo = photos[static_cast<size_t>(index)];
+        batch.features[index].slice(0, 0, std::ssize(photo.regions)).copy_(photo.features);
+        batch.colours[index].slice(0, 0, std::ssize(photo.regions)).copy_(photo.colours);
+        int64_t slot = index * longest;
+        for (const Region& region : photo.regions) {
+            const Box& box = region.box;
+            std::ranges::copy(std::array{box.x, box.y, box.width, box.height},
+                              batch.boxes.data_ptr<float>() + (4 * slot));
+            batch.classes.data_ptr<int64_t>()[slot] = objectClassId(region.label);
+            batch.kinds.data_ptr<int64_t>()[slot] = static_cast<int64_t>(region.kind);
+            batch.visible.data_ptr<float>()[slot] = 1;
+            ++slot;
+        }
+    }
+    return batch;
+}
+
+} // namespace cnm

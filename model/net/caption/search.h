@@ -1,0 +1,50 @@
+#pragma once
+
+#include "text/vocabulary.h"
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+namespace cnm {
+
+/// One decoding step for all live captions. Row i continues row parents[i] of the step before, or starts request
+/// parents[i] at the first step. Returns [rows x vocabulary] log-probabilities.
+using StepFunction =
+    std::function<std::vector<float>(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords)>;
+
+struct SearchRequest {
+    std::vector<WordId> forced;        ///< The caption starts with these.
+    std::optional<size_t> exactLength; ///< In words.
+};
+
+struct SearchOptions {
+    size_t beamWidth = 1;
+    size_t maxWords = 20; ///< After the forced ones.
+    double wordBonus = 0;
+    std::optional<uint64_t> samplingSeed; ///< Draws one caption at random in place of searching.
+    std::stop_token stop;
+};
+
+/// A word that some beam took. Following the parents gives its caption.
+struct BeamNode {
+    int parent = -1;
+    WordId word = Vocabulary::boundary;
+    double score = 0; ///< Log-probability so far, with the word bonus.
+};
+
+struct SearchResult {
+    std::vector<BeamNode> tree; ///< Node 0 is the empty caption.
+    std::vector<int> endings;   ///< Nodes that end a caption, best first. Never empty.
+
+    [[nodiscard]] std::vector<WordId> wordsTo(int node) const;
+    [[nodiscard]] std::vector<WordId> best() const { return wordsTo(endings.front()); }
+};
+
+/// Beam search over a batch. It never writes an unknown word or repeats a phrase, and it does not end on a word such
+/// as "a" or "with" unless the request leaves no choice.
+std::vector<SearchResult> search(const StepFunction& step, const Vocabulary& vocabulary,
+                                 const std::vector<SearchRequest>& requests, const SearchOptions& options);
+
+} // namespace cnm

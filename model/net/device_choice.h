@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace cnm {
+
+enum class DeviceChoice : uint8_t { Auto, Cpu, Cuda };
+
+/// The number type of the detector and the backbone. Auto is bfloat16 on a processor that has it.
+enum class PrecisionChoice : uint8_t { Auto, Float32, BFloat16 };
+
+struct ComputeChoice {
+    DeviceChoice device = DeviceChoice::Auto;
+    PrecisionChoice precision = PrecisionChoice::Auto;
+};
+
+} // namespace cnm

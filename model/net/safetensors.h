@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/error.h"
+#include "net/tensor.h"
+
+namespace cnm {
+
+using Metadata = std::map<std::string, std::string>;
+
+/// The contents of a safetensors file. Every accessor reports a fault with the file's name.
+class TensorFile {
+public:
+    /// Checks the whole header first, so that no claimed size is trusted.
+    explicit TensorFile(Path file);
+
+    [[nodiscard]] const Path& path() const { return m_path; }
+    [[nodiscard]] const NamedTensors& tensors() const { return m_tensors; }
+    [[nodiscard]] bool contains(const std::string& name) const { return m_tensors.contains(name); }
+    [[nodiscard]] const Tensor& tensor(const std::string& name) const;
+    /// The tensor, which must have this shape; -1 stands for any size.
+    [[nodiscard]] const Tensor& tensor(const std::string& name, at::IntArrayRef shape) const;
+    [[nodiscard]] const std::string& metadata(const std::string& key) const;
+    /// For our own files: requires a "format" entry of at most `supported`.
+    void requireFormat(int supported) const;
+
+private:
+    Path m_path;
+    NamedTensors m_tensors;
+    Metadata m_metadata;
+};
+
+/// Writes atomically, with a checksum of the data that TensorFile verifies.
+void writeTensorFile(const Path& file, const NamedTensors& tensors, const Metadata& metadata);
+
+} // namespace cnm

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "net/vision/resnet.h"
+#include "trace/region.h"
+
+namespace cnm {
+
+/// The DETR object detector (Carion et al. 2020), on the weights of facebook/detr-resnet-50.
+class Detr {
+public:
+    static constexpr const char* name = "detr_resnet50";
+    static constexpr int inputSide = 512;
+
+    struct Output {
+        Tensor logits; ///< [100, 92]; the last class is "no object".
+        Tensor boxes;  ///< [100, 4]: centre x, centre y, width and height, as fractions.
+    };
+
+    Detr(const TensorFile& file, const Compute& compute);
+
+    /// The raw predictions for one normalised image.
+    [[nodiscard]] Output forward(const Tensor& image) const;
+
+    /// Objects that score at least `minScore`, with boxes as fractions of the photo.
+    [[nodiscard]] std::vector<Region> detect(const PixelSource& photo, float minScore) const;
+
+private:
+    struct Attention {
+        Attention(const frozen::Weights& layer, const std::string& kind);
+        /// Attends from `states` to `memory`, adds the result and normalises.
+        Tensor operator()(const Tensor& states, const Tensor& statePositions, const Tensor& memory,
+                          const Tensor& memoryPositions) const;
+
+        frozen::Linear query, key, value, output;
+        frozen::LayerNorm norm;
+    };
+
+    struct Layer {
+        explicit Layer(const frozen::Weights& layer);
+        [[nodiscard]] Tensor feedForward(const Tensor& states) const;
+
+        Attention self;
+        std::optional<Attention> cross;
+        frozen::Linear widen, narrow;
+        frozen::LayerNorm norm;
+    };
+
+    explicit Detr(const frozen::Weights& weights);
+
+    at::Device m_device;
+    ResNet m_trunk;
+    frozen::Linear m_projection;
+    Tensor m_queryPositions;
+    std::vector<Layer> m_encoder;
+    std::vector<Layer> m_decoder;
+    frozen::LayerNorm m_closingNorm;
+    frozen::Linear m_classifier;
+    std::vector<frozen::Linear> m_boxLayers;
+};
+
+} // namespace cnm

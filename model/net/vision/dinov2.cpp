@@ -1,0 +1,80 @@
+#include "net/vision/dinov2.h"
+
+#include <ATen/ops/upsample_bicubic2d.h>
+
+namespace cnm {
+namespace {
+
+constexpr int layerCount = 12;
+constexpr int64_t headCount = 6;
+constexpr int64_t patchSide = 14;
+constexpr int64_t gridSide = Dinov2::inputSide / patchSide;
+constexpr int64_t publishedGridSide = 37;
+constexpr double normEpsilon = 1e-6;
+
+frozen::Linear joinedQueryKeyValue(const frozen::Weights& attention)
+{
+    const auto joined = [&](const std::string& part) {
+        return at::cat({attention["query." + part], attention["key." + part], attention["value." + part]});
+    };
+    return {joined("weight"), joined("bias"), attention.compute};
+}
+
+frozen::Linear withLayerScale(const frozen::Weights& linear, const Tensor& scale)
+{
+    return {linear["weight"] * scale.unsqueeze(1), linear["bias"] * scale, linear.compute};
+}
+
+Tensor resizedPatchPositions(const Tensor& published)
+{
+    const Tensor map = published.slice(1, 1).unflatten(1, {publishedGridSide, publishedGridSide}).permute({0, 3, 1, 2});
+    return at::upsample_bicubic2d(map, {gridSide, gridSide}, false).flatten(2).transpose(1, 2).contiguous();
+}
+
+} // namespace
+
+Dinov2::Layer::Layer(const frozen::Weights& layer)
+    : attentionNorm(layer / "norm1", normEpsilon), feedForwardNorm(layer / "norm2", normEpsilon),
+      queryKeyValue(joinedQueryKeyValue(layer / "attention.attention")),
+      output(withLayerScale(layer / "attention.output.dense", layer["layer_scale1.lambda1"])), widen(layer / "mlp.fc1"),
+      narrow(withLayerScale(layer / "mlp.fc2", layer["layer_scale2.lambda1"]))
+{
+}
+
+Dinov2::Dinov2(const TensorFile& file, const Compute& compute) : Dinov2(frozen::Weights{&file, compute, ""}) {}
+
+Dinov2::Dinov2(const frozen::Weights& weights)
+    : m_patchProjection(weights["embeddings.patch_embeddings.projection.weight"].flatten(1),
+                        weights["embeddings.patch_embeddings.projection.bias"], weights.compute),
+      m_closingNorm(weights / "layernorm", normEpsilon)
+{
+    const Tensor positions = weights["embeddings.position_embeddings"];
+    m_classToken = (weights["embeddings.cls_token"] + positions.slice(1, 0, 1)).to(weights.compute.device);
+    m_patchPositions = resizedPatchPositions(positions).to(weights.compute.device);
+    for (int index = 0; index < layerCount; ++index) {
+        m_layers.emplace_back(weights / "encoder.layer" / std::to_string(index));
+    }
+}
+
+Tensor Dinov2::forward(const Tensor& image) const
+{
+    const c10::InferenceMode inference;
+    const Tensor patches = image.reshape({1, 3, gridSide, patchSide, gridSide, patchSide})
+                               .permute({0, 2, 4, 1, 3, 5})
+                               .reshape({1, gridSide * gridSide, -1});
+    Tensor tokens = at::cat({m_classToken, m_patchPositions + m_patchProjection(patches)}, 1);
+    for (const Layer& layer : m_layers) {
+        const auto parts = layer.queryKeyValue(layer.attentionNorm(tokens)).chunk(3, 2);
+        tokens += layer.output(frozen::attend(parts[0], parts[1], parts[2], headCount));
+        tokens += layer.narrow(layer.widen(layer.feedForwardNorm(tokens), frozen::Activation::Gelu));
+    }
+    return m_closingNorm(tokens);
+}
+
+FeatureGrid Dinov2::see(const PixelSource& photo) const
+{
+    const Tensor tokens = forward(frozen::normalisedImage(photo(inputSide), m_classToken.device())).squeeze(0).cpu();
+    return {tokens[0], tokens.slice(0, 1).unflatten(0, {gridSide, gridSide})};
+}
+
+} // namespace cnm

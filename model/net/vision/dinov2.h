@@ -1,0 +1,37 @@
+#pragma once
+
+#include "net/vision/backbone.h"
+#include "net/vision/frozen_layers.h"
+
+namespace cnm {
+
+/// The DINOv2 vision transformer (Oquab et al. 2023), on the weights of facebook/dinov2-small.
+class Dinov2 : public Backbone {
+public:
+    static constexpr int inputSide = 224;
+
+    Dinov2(const TensorFile& file, const Compute& compute);
+
+    /// A normalised [1, 3, 224, 224] image to [1, 257, 384]: the class token, then the patches row by row.
+    [[nodiscard]] Tensor forward(const Tensor& image) const;
+
+    [[nodiscard]] FeatureGrid see(const PixelSource& photo) const override;
+
+private:
+    struct Layer {
+        explicit Layer(const frozen::Weights& layer);
+
+        frozen::LayerNorm attentionNorm, feedForwardNorm;
+        frozen::Linear queryKeyValue, output, widen, narrow;
+    };
+
+    explicit Dinov2(const frozen::Weights& weights);
+
+    frozen::Linear m_patchProjection;
+    Tensor m_classToken;
+    Tensor m_patchPositions;
+    std::vector<Layer> m_layers;
+    frozen::LayerNorm m_closingNorm;
+};
+
+} // namespace cnm

@@ -1,0 +1,130 @@
+#include "net/vision/frozen_layers.h"
+
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/gelu.h>
+#include <ATen/ops/scaled_dot_product_attention.h>
+
+namespace cnm::frozen {
+namespace {
+
+constexpr double batchNormEpsilon = 1e-5;
+constexpr int64_t typicalTokenCount = 256;
+
+// LibTorch has no C++ header for its fused oneDNN operations.
+Tensor callOneDnn(const char* name, const char* overload, std::vector<c10::IValue> arguments)
+{
+    c10::Dispatcher::singleton().findSchemaOrThrow(name, overload).callBoxed(arguments);
+    return arguments.front().toTensor();
+}
+
+bool canPack(const Compute& compute)
+{
+    return compute.device.is_cpu() && (compute.visionType == at::kFloat || processorHasBFloat16()) &&
+           c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""}).has_value();
+}
+
+const char* oneDnnName(Activation activation)
+{
+    constexpr std::array names{"none", "relu", "gelu"};
+    return names.at(static_cast<size_t>(activation));
+}
+
+c10::IValue noScalars()
+{
+    return c10::List<std::optional<at::Scalar>>();
+}
+
+std::vector<int64_t> noDilation()
+{
+    return {1, 1};
+}
+
+Tensor activate(const Tensor& input, Activation activation)
+{
+    if (activation == Activation::None) {
+        return input;
+    }
+    return activation == Activation::Relu ? input.relu() : at::gelu(input);
+}
+
+} // namespace
+
+Linear::Linear(const Tensor& weight, const Tensor& bias, const Compute& compute)
+    : m_weight(weight.to(compute.device, compute.visionType)), m_bias(bias.to(compute.device, compute.visionType))
+{
+    if (canPack(compute)) {
+        m_weight = callOneDnn("mkldnn::_reorder_linear_weight", "", {m_weight, typicalTokenCount});
+    }
+}
+
+Tensor Linear::operator()(const Tensor& input, Activation activation) const
+{
+    const Tensor typed = input.to(m_bias.scalar_type());
+    if (!m_weight.is_mkldnn()) {
+        return activate(at::linear(typed, m_weight, m_bias), activation);
+    }
+    const char* exactGelu = "none";
+    return callOneDnn("mkldnn::_linear_pointwise", "",
+                      {typed, m_weight, m_bias, oneDnnName(activation), noScalars(), exactGelu});
+}
+
+Convolution::Convolution(const Weights& convolution, const Weights& batchNorm, int64_t stride, int64_t inputSide)
+    : m_stride{stride, stride}
+{
+    const Compute& compute = convolution.compute;
+    const Tensor scale = batchNorm["weight"] * (batchNorm["running_var"] + batchNormEpsilon).rsqrt();
+    m_weight = (convolution["weight"] * scale.view({-1, 1, 1, 1}))
+                   .to(compute.device, compute.visionType)
+                   .contiguous(at::MemoryFormat::ChannelsLast);
+    m_bias = (batchNorm["bias"] - batchNorm["running_mean"] * scale).to(compute.device, compute.visionType);
+    m_padding = {m_weight.size(2) / 2, m_weight.size(3) / 2};
+    if (canPack(compute)) {
+        const std::vector<int64_t> inputSize{1, m_weight.size(1), inputSide, inputSide};
+        m_weight = callOneDnn("mkldnn::_reorder_convolution_weight", "",
+                              {m_weight, m_padding, m_stride, noDilation(), 1, inputSize});
+    }
+}
+
+Tensor Convolution::operator()(const Tensor& input, Activation activation) const
+{
+    const Tensor typed = input.to(m_bias.scalar_type());
+    if (!m_weight.is_mkldnn()) {
+        return activate(at::conv2d(typed, m_weight, m_bias, m_stride, m_padding), activation);
+    }
+    return callOneDnn(
+        "mkldnn::_convolution_pointwise", "",
+        {typed, m_weight, m_bias, m_padding, m_stride, noDilation(), 1, oneDnnName(activation), noScalars(), {}});
+}
+
+Tensor Convolution::addAndRelu(const Tensor& input, const Tensor& shortcut) const
+{
+    return (*this)(input, Activation::None).add_(shortcut).relu_();
+}
+
+LayerNorm::LayerNorm(const Weights& weights, double epsilon)
+    : m_weight(weights["weight"].to(weights.compute.device)), m_bias(weights["bias"].to(weights.compute.device)),
+      m_epsilon(epsilon)
+{
+}
+
+Tensor LayerNorm::operator()(const Tensor& input) const
+{
+    return at::layer_norm(input, m_weight.sizes(), m_weight, m_bias, m_epsilon);
+}
+
+Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads)
+{
+    const auto byHead = [heads](const Tensor& tokens) { return tokens.unflatten(2, {heads, -1}).transpose(1, 2); };
+    return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values)).transpose(1, 2).flatten(2);
+}
+
+Tensor normalisedImage(const SquarePixels& pixels, at::Device device)
+{
+    const Tensor mean = toTensor<float>({0.485F, 0.456F, 0.406F}).to(device);
+    const Tensor deviation = toTensor<float>({0.229F, 0.224F, 0.225F}).to(device);
+    const Tensor image = toTensor(pixels.rgb, {1, pixels.side, pixels.side, 3}).to(device).to(at::kFloat);
+    return image.div_(255).sub_(mean).div_(deviation).permute({0, 3, 1, 2});
+}
+
+} // namespace cnm::frozen

@@ -1,0 +1,84 @@
+#include "net/vision/region_proposal.h"
+
+#include "net/vision/colour_grid.h"
+#include "net/vision/roi_pooling.h"
+#include "net/vision/uniform_areas.h"
+
+namespace cnm {
+namespace {
+
+constexpr size_t maxCandidateObjects = 20;
+constexpr size_t candidateAreas = 6;
+constexpr float minObjectArea = 0.0005F;
+constexpr float maxBackgroundCover = 0.6F;
+
+/// The share of `area` under any of the boxes, sampled on a lattice.
+float coveredShare(const Box& area, const std::vector<Box>& boxes)
+{
+    constexpr int steps = 8;
+    int covered = 0;
+    for (int row = 0; row < steps; ++row) {
+        for (int column = 0; column < steps; ++column) {
+            const float x = area.x + (area.width * (static_cast<float>(column) + 0.5F) / steps);
+            const float y = area.y + (area.height * (static_cast<float>(row) + 0.5F) / steps);
+            covered += std::ranges::any_of(boxes, [&](const Box& box) { return box.contains(x, y); }) ? 1 : 0;
+        }
+    }
+    return static_cast<float>(covered) / (steps * steps);
+}
+
+} // namespace
+
+std::vector<Region> rankObjects(std::vector<Region> objects)
+{
+    std::erase_if(objects, [](const Region& object) { return object.box.area() < minObjectArea; });
+    std::ranges::stable_sort(objects, std::greater(), [](const Region& object) { return object.box.area(); });
+    std::map<std::string, int> seenOfClass;
+    std::multimap<int, Region> byRankInClass;
+    for (const Region& object : objects) {
+        byRankInClass.emplace(seenOfClass[object.label]++, object);
+    }
+    std::ranges::transform(byRankInClass, objects.begin(), [](const auto& ranked) { return ranked.second; });
+    objects.resize(std::min(objects.size(), maxCandidateObjects));
+    return objects;
+}
+
+RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, std::vector<Region> objects)
+{
+    std::vector<Region> regions{wholePicture()};
+    std::ranges::move(rankObjects(std::move(objects)), std::back_inserter(regions));
+    for (const Box& area : uniformAreas(grid.cells, candidateAreas)) {
+        regions.push_back({area, "", 1, RegionKind::Background});
+    }
+    const Tensor features = at::cat({grid.whole.unsqueeze(0), poolRegions(grid.cells, regions).slice(0, 1)});
+    const Tensor colours = poolRegions(colourGrid(photo), regions);
+    return {regions, features.to(at::kHalf), colours.to(at::kHalf)};
+}
+
+RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy)
+{
+    std::vector<int64_t> chosen{0};
+    std::vector<Box> objects;
+    std::multimap<float, int64_t, std::greater<>> backgroundsByFreeArea;
+    for (int64_t index = 1; index < std::ssize(candidates.regions); ++index) {
+        const Region& region = candidates.regions[static_cast<size_t>(index)];
+        if (region.kind == RegionKind::Background) {
+            // Backgrounds follow the objects, so `objects` is complete here.
+            if (const float covered = coveredShare(region.box, objects); covered < maxBackgroundCover) {
+                backgroundsByFreeArea.emplace(region.box.area() * (1 - covered), index);
+            }
+        } else if (region.score >= policy.minScore && std::ssize(objects) < policy.maxObjects) {
+            objects.push_back(region.box);
+            chosen.push_back(index);
+        }
+    }
+    const size_t limit = chosen.size() + static_cast<size_t>(policy.maxBackgrounds);
+    for (const auto& [freeArea, index] : backgroundsByFreeArea) {
+        if (chosen.size() < limit) {
+            chosen.push_back(index);
+        }
+    }
+    return candidates.subset(chosen);
+}
+
+} // namespace cnm

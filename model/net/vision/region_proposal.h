@@ -1,0 +1,23 @@
+#pragma once
+
+#include "net/vision/backbone.h"
+#include "net/vision/region_policy.h"
+#include "net/vision/region_set.h"
+
+namespace cnm {
+
+/// Detections under this score are never candidates.
+inline constexpr float minCandidateScore = 0.5F;
+
+/// Orders objects so that any cut keeps variety: the largest of each class first, then the second largest of each.
+/// Specks are dropped, since the detector does not find them.
+std::vector<Region> rankObjects(std::vector<Region> objects);
+
+/// Everything that a policy may choose from: the whole picture, the ranked objects, and uniform areas. This is what
+/// the feature cache stores, so one cache serves every policy.
+RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, std::vector<Region> objects);
+
+/// The candidates that the captioner gets: the whole picture, then objects, then backgrounds.
+RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy);
+
+} // namespace cnm

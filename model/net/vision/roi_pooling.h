@@ -1,0 +1,12 @@
+#pragma once
+
+#include "net/tensor.h"
+#include "trace/region.h"
+
+namespace cnm {
+
+/// [regions, channels]: the mean of a [rows, columns, channels] grid over each box, with every cell weighted by how
+/// much of it the box covers. Boxes are fractions.
+Tensor poolRegions(const Tensor& cells, const std::vector<Region>& regions);
+
+} // namespace cnm

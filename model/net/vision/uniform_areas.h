@@ -1,0 +1,12 @@
+#pragma once
+
+#include "net/tensor.h"
+#include "trace/region.h"
+
+namespace cnm {
+
+/// Tiles the photo with up to `count` rectangles, each as uniform in features as straight cuts allow: sky above, grass
+/// below. `cells` is [rows, columns, channels], and the boxes are fractions.
+std::vector<Box> uniformAreas(const Tensor& cells, size_t count);
+
+} // namespace cnm
