@@ -1,0 +1,10 @@
+cnm_library(engine SOURCES engine.cpp PUBLIC cnm_trace PRIVATE cnm_net)
+cnm_uses_libtorch(cnm_engine)
+
+# The same engine as a library that the window opens at run time, and the code that opens it.
+add_library(cnm-engine MODULE engine_entry.cpp)
+target_link_libraries(cnm-engine PRIVATE cnm_engine)
+cnm_enable_warnings(cnm-engine)
+
+cnm_library(engine_loader SOURCES engine_library.cpp PUBLIC cnm_trace PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(cnm_engine_loader cnm-engine)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/error.h"
+
+#include <QProcessEnvironment>
+#include <QUrl>
+
+#include <chrono>
+
+namespace cnm {
+
+struct HubSettings {
+    Path cache;
+    Path localFolder; ///< Searched first; for machines without a network.
+    QUrl endpoint;
+    QByteArray token;
+    bool offline = false;
+    QString certificateFile;
+    std::chrono::milliseconds timeout{30'000}; ///< Of silence, not of the whole download.
+    std::chrono::milliseconds firstRetryDelay{1000};
+
+    /// Follows huggingface_hub's variables and their order. CNM_WEIGHTS_DIR gives the local folder.
+    static HubSettings
+    fromEnvironment(const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
+};
+
+} // namespace cnm

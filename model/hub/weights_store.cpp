@@ -1,0 +1,150 @@
+#include "hub/weights_store.h"
+
+#include "hub/download.h"
+
+#include <QCryptographicHash>
+#include <QFile>
+#include <QSysInfo>
+
+#include <sys/file.h>
+
+namespace cnm {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string cacheFolderName(const PublishedWeights& weights)
+{
+    return "models--" + QString::fromStdString(weights.repository).replace("/", "--").toStdString();
+}
+
+Path snapshotIn(const Path& cache, const PublishedWeights& weights)
+{
+    return cache / cacheFolderName(weights) / "snapshots" / weights.commit / weightsFileName;
+}
+
+bool hasRightSize(const Path& file, const PublishedWeights& weights)
+{
+    std::error_code absent;
+    return std::cmp_equal(fs::file_size(file, absent), weights.bytes);
+}
+
+bool hasRightChecksum(const Path& path, const PublishedWeights& weights)
+{
+    QFile file(path);
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    return hasRightSize(path, weights) && file.open(QIODevice::ReadOnly) && hash.addData(&file) &&
+           hash.result().toHex().toStdString() == weights.sha256;
+}
+
+/// The folder may hold OWNER/NAME/, NAME/, or a copy of a Hugging Face cache.
+std::optional<Path> findInFolder(const Path& folder, const PublishedWeights& weights)
+{
+    for (const Path& file :
+         {folder / weights.repository / weightsFileName, folder / Path(weights.repository).filename() / weightsFileName,
+          snapshotIn(folder, weights)}) {
+        if (std::error_code ignored; !folder.empty() && fs::exists(file, ignored)) {
+            if (!hasRightChecksum(file, weights)) {
+                throw FileError(file, "its checksum is not that of " + weights.repository + ", so copy it again");
+            }
+            return file;
+        }
+    }
+    return std::nullopt;
+}
+
+/// The same flock that huggingface_hub takes, so that neither program downloads what the other is downloading.
+class CacheLock {
+public:
+    CacheLock(const Path& cache, const PublishedWeights& weights, const Monitor& monitor)
+        : m_file(cache / ".locks" / cacheFolderName(weights) / (weights.sha256 + ".lock"))
+    {
+        fs::create_directories(m_file.filesystemFileName().parent_path());
+        if (!m_file.open(QIODevice::ReadWrite)) {
+            throw Error((m_file.fileName() + " cannot be written: " + m_file.errorString()).toStdString());
+        }
+        m_file.setPermissions(m_file.permissions() | QFile::WriteGroup);
+        while (::flock(m_file.handle(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            monitor.progress({"Waiting for another download of " + weights.repository, 0, 0});
+            waitUnlessStopped(std::chrono::milliseconds(200), monitor.stop);
+        }
+    }
+
+private:
+    QFile m_file;
+};
+
+void downloadBlob(const PublishedWeights& weights, const Path& blob, const HubSettings& settings,
+                  const Monitor& monitor)
+{
+    // One name for each machine: it is found again for resuming, and not shared where flock does nothing, as on NFS.
+    const Path partial = blob.string() + ".cnm-" + QSysInfo::machineHostName().toStdString() + ".incomplete";
+    fs::create_directories(blob.parent_path());
+    try {
+        download(weights, partial, settings, monitor);
+    } catch (const Error&) {
+        if (std::error_code absent; fs::is_empty(partial, absent)) {
+            fs::remove(partial);
+        }
+        throw;
+    }
+    if (!hasRightChecksum(partial, weights)) {
+        fs::remove(partial);
+        throw Error("what arrived has the wrong checksum");
+    }
+    fs::rename(partial, blob);
+}
+
+void fillCache(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor)
+{
+    if (settings.offline) {
+        throw Error("HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set");
+    }
+    const CacheLock lock(settings.cache, weights, monitor);
+    const Path blob = settings.cache / cacheFolderName(weights) / "blobs" / weights.sha256;
+    const Path snapshot = snapshotIn(settings.cache, weights);
+    if (hasRightSize(snapshot, weights)) {
+        return;
+    }
+    if (!hasRightChecksum(blob, weights)) {
+        downloadBlob(weights, blob, settings, monitor);
+    }
+    fs::create_directories(snapshot.parent_path());
+    fs::remove(snapshot);
+    std::error_code noSymlinks;
+    fs::create_symlink(Path("../../blobs") / weights.sha256, snapshot, noSymlinks);
+    if (noSymlinks) {
+        fs::rename(blob, snapshot);
+    }
+}
+
+} // namespace
+
+Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor)
+{
+    if (const auto local = findInFolder(settings.localFolder, weights)) {
+        return *local;
+    }
+    const Path snapshot = snapshotIn(settings.cache, weights);
+    try {
+        if (!hasRightSize(snapshot, weights)) {
+            fillCache(weights, settings, monitor);
+        }
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const std::runtime_error& error) {
+        throw Error(weights.repository + " could not be downloaded (" + error.what() + "); try again, or save " +
+                    downloadUrl(weights, settings).toDisplayString().toStdString() + " as FOLDER/" +
+                    weights.repository + "/" + weightsFileName + " and set CNM_WEIGHTS_DIR=FOLDER");
+    }
+    return snapshot;
+}
+
+std::function<Path(const std::string&)> weightsFinder(const Monitor& monitor)
+{
+    return [monitor](const std::string& network) {
+        return obtainWeights(publishedWeights(network), HubSettings::fromEnvironment(), monitor);
+    };
+}
+
+} // namespace cnm

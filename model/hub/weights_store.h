@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/progress.h"
+#include "hub/catalogue.h"
+#include "hub/hub_settings.h"
+
+namespace cnm {
+
+/// The file of these weights: from the local folder, from the Hugging Face cache, or else downloaded into that cache.
+/// Only a file with the right checksum ever gets a name that others read. Throws Cancelled, or an Error that says what
+/// to do. Needs a QCoreApplication.
+Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor);
+
+/// obtainWeights() by a network's name, under the environment's settings.
+std::function<Path(const std::string& network)> weightsFinder(const Monitor& monitor);
+
+} // namespace cnm
