@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/progress.h"
+#include "net/device_choice.h"
+#include "trace/edits.h"
+#include "train/coco.h"
+
+#include <CLI/CLI.hpp>
+
+namespace cnm::cli {
+
+enum ExitStatus : uint8_t { Done = 0, InputFailed = 1, WrongUsage = 2 };
+
+/// A subcommand, and what to run if the user chose it.
+struct Command {
+    CLI::App* parser = nullptr;
+    std::function<ExitStatus(const Monitor&)> run;
+    bool savesOnInterrupt = false; ///< Ctrl-C asks it to stop through the monitor, instead of ending it at once.
+};
+
+Command captionCommand(CLI::App& program);
+Command evaluateCommand(CLI::App& program);
+Command featuresCommand(CLI::App& program);
+Command taggerCommand(CLI::App& program);
+Command trainCommand(CLI::App& program);
+
+// Options that several subcommands share.
+void addDeviceOption(CLI::App& parser, ComputeChoice& compute);
+void addPrecisionOption(CLI::App& parser, ComputeChoice& compute);
+void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth);
+void addDataOption(CLI::App& parser, std::string& folder);
+void addSplitOption(CLI::App& parser, Split& split);
+void addEditOptions(CLI::App& parser, Edits& edits);
+
+} // namespace cnm::cli

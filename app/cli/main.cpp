@@ -1,0 +1,73 @@
+#include "cli/commands.h"
+#include "cli/progress_printer.h"
+
+#include <QCoreApplication>
+
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+#include <thread>
+
+namespace {
+
+using namespace cnm;
+
+/// The first SIGINT or SIGTERM fires the token, and the second ends the program. Call before any thread starts.
+std::stop_token stopOnInterrupt()
+{
+    sigset_t interrupts;
+    sigemptyset(&interrupts);
+    sigaddset(&interrupts, SIGINT);
+    sigaddset(&interrupts, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &interrupts, nullptr);
+    const std::stop_source source;
+    std::thread([source, interrupts] {
+        int received = 0;
+        sigwait(&interrupts, &received);
+        source.request_stop();
+        sigwait(&interrupts, &received);
+        _exit(128 + received);
+    }).detach();
+    return source.get_token();
+}
+
+int run(int argc, char** argv, cli::ProgressPrinter& printer)
+{
+    CLI::App program("Captions photos with CNM, and trains it.", "cnm");
+    program.set_version_flag("--version", CNM_VERSION);
+    program.require_subcommand(1);
+    const std::array commands{cli::captionCommand(program), cli::featuresCommand(program), cli::trainCommand(program),
+                              cli::evaluateCommand(program), cli::taggerCommand(program)};
+    try {
+        program.parse(argc, argv);
+        const auto& command = *std::ranges::find_if(commands, [](const auto& one) { return one.parser->parsed(); });
+        const Monitor monitor{[&](const Progress& progress) { printer.progress(progress); },
+                              [&](const std::string& text) { printer.message(text); },
+                              command.savesOnInterrupt ? stopOnInterrupt() : std::stop_token()};
+        int programNameOnly = 1;
+        const QCoreApplication qt(programNameOnly, argv);
+        const int status = command.run(monitor);
+        if (!std::cout.flush()) {
+            throw Error("the results cannot be written to standard output");
+        }
+        return status;
+    } catch (const CLI::ParseError& error) {
+        return program.exit(error) == 0 ? cli::Done : cli::WrongUsage;
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    cli::ProgressPrinter printer(std::cerr, isatty(STDERR_FILENO) != 0);
+    try {
+        return run(argc, argv, printer);
+    } catch (const Cancelled&) {
+        printer.message("Stopped. The same command continues from here.");
+    } catch (const std::exception& error) {
+        printer.message(firstLine(error));
+    }
+    return cli::InputFailed;
+}

@@ -1,0 +1,94 @@
+#include "cli/commands.h"
+
+#include "base/resources.h"
+#include "net/caption/architecture.h"
+#include "text/tokeniser.h"
+
+namespace cnm::cli {
+namespace {
+
+template <typename Choice>
+void addChoice(CLI::App& parser, const std::string& flag, Choice& target, const std::vector<std::string>& names,
+               const std::string& help)
+{
+    const auto store = [&target, names](const std::string& name) {
+        target = static_cast<Choice>(std::ranges::find(names, name) - names.begin());
+    };
+    parser.add_option_function<std::string>(flag, store, help)
+        ->check(CLI::IsMember(names))
+        ->default_str(names.at(static_cast<size_t>(target)));
+}
+
+std::vector<Module> parseModules(const std::string& flag, std::string list)
+{
+    std::ranges::replace(list, ',', ' ');
+    std::istringstream names(list);
+    std::vector<Module> modules;
+    for (std::string name; names >> name;) {
+        const auto module = parseModule(name);
+        if (!module) {
+            throw CLI::ValidationError(flag, name + " is not object, attribute, relation or function (O, A, R or F)");
+        }
+        modules.push_back(*module);
+    }
+    if (modules.empty()) {
+        throw CLI::ValidationError(flag, "no module is named");
+    }
+    return modules;
+}
+
+} // namespace
+
+void addDeviceOption(CLI::App& parser, ComputeChoice& compute)
+{
+    addChoice(parser, "--device", compute.device, {"auto", "cpu", "cuda"}, "auto takes a CUDA GPU if there is one");
+}
+
+void addPrecisionOption(CLI::App& parser, ComputeChoice& compute)
+{
+    addChoice(parser, "--precision", compute.precision, {"auto", "float32", "bfloat16"},
+              "Of the detector and the backbone; auto takes bfloat16 if the processor has it");
+}
+
+void addSplitOption(CLI::App& parser, Split& split)
+{
+    addChoice(parser, "--split", split, {"train", "dev", "val"}, "dev is carved from the training annotations");
+}
+
+void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth)
+{
+    model = defaultModelName;
+    parser.add_option("--model", model, "A shipped model's name, or a folder from cnm train")->capture_default_str();
+    parser.add_option("--beam", beamWidth, "Beam width")->check(CLI::Range(1, maxBeamWidth))->capture_default_str();
+}
+
+void addDataOption(CLI::App& parser, std::string& folder)
+{
+    parser.add_option("DATA", folder, "A COCO-format folder: annotations/ and the photos")->required();
+}
+
+void addEditOptions(CLI::App& parser, Edits& edits)
+{
+    const auto mute = [&edits](const std::vector<std::string>& lists) {
+        for (const std::string& list : lists) {
+            std::ranges::copy(parseModules("--mute", list), std::inserter(edits.muted, edits.muted.end()));
+        }
+    };
+    parser.add_option_function<std::vector<std::string>>("--mute", mute, "Silence a module; may be repeated")
+        ->type_name("MODULE")
+        ->allow_extra_args(false);
+    parser.add_option_function<std::string>(
+        "--prefix", [&edits](const std::string& text) { edits.prefix = tokenise(text); }, "Start with these words");
+    parser.add_option_function<std::string>(
+        "--layout", [&edits](const std::string& list) { edits.layout = parseModules("--layout", list); },
+        "Write one word for each of these modules, such as F,A,O,R,F,O");
+    parser.final_callback([&edits] {
+        try {
+            requireConsistent(edits);
+        } catch (const Error& error) {
+            throw CLI::ValidationError(error.what());
+        }
+    });
+}
+
+} // namespace cnm::cli

@@ -1,0 +1,92 @@
+#include "train/feature_extraction.h"
+
+#include "net/vision/detr.h"
+#include "net/vision/region_proposal.h"
+#include "net/workers.h"
+#include "train/feature_cache.h"
+
+#include <mutex>
+
+namespace cnm {
+namespace {
+
+constexpr size_t photosPerPart = 128;
+
+/// The photos that are wanted and not yet cached.
+std::vector<CaptionedImage> pendingPhotos(std::vector<CaptionedImage> images, const FeatureJob& job,
+                                          const FeatureOrigin& origin, FeatureReport& report)
+{
+    const Path folder = job.cache / splitName(job.split);
+    const CachedFeatures cache = readFeatureCache(folder);
+    if (!cache.images.empty() && cache.origin != origin) {
+        throw FileError(folder, "it holds features of " + cache.origin.backbone + " with " + cache.origin.boxes +
+                                    " boxes, so choose another folder");
+    }
+    report.cached = cache.images.size();
+    report.withoutPhoto = std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
+    if (images.empty()) {
+        throw FileError(job.data, "it has no photos for the " + splitName(job.split) + " split");
+    }
+    images.resize(std::min(images.size(), job.limit));
+    std::erase_if(images, [&](const CaptionedImage& image) { return cache.images.contains(image.id); });
+    return images;
+}
+
+} // namespace
+
+FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
+{
+    const Compute compute = openCompute(job.compute);
+    monitor.message("Running on the " + compute.description());
+    DataSet data = readCoco(job.data, job.split, job.split == Split::Train && !job.detect ? Boxes::Read : Boxes::Skip);
+    const bool detect = !data.hasBoxes;
+    CachedFeatures part{{job.backbone, detect ? Detr::name : "annotated"}, {}};
+    FeatureReport report;
+    const auto pending = pendingPhotos(std::move(data.images), job, part.origin, report);
+    if (pending.empty()) {
+        return report;
+    }
+
+    const Workers workers(compute);
+    const auto backbone = loadBackbone(job.backbone, job.findWeights(job.backbone), compute);
+    const auto detector = detect ? std::make_unique<Detr>(TensorFile(job.findWeights(Detr::name)), compute) : nullptr;
+    const auto savePart = [&] {
+        if (!part.images.empty()) {
+            addToFeatureCache(job.cache / splitName(job.split), part);
+            report.cached += std::exchange(part.images, {}).size();
+        }
+    };
+    std::mutex mutex;
+    int64_t done = 0;
+    workers.run(pending.size(), [&](size_t index) {
+        if (monitor.stop.stop_requested()) {
+            return;
+        }
+        const CaptionedImage& image = pending[index];
+        PixelSource photo;
+        try {
+            photo = job.openPhoto(image.photo);
+        } catch (const FileError& error) {
+            const std::scoped_lock lock(mutex);
+            monitor.message(error.what());
+            ++report.unreadable;
+            ++done;
+            return;
+        }
+        RegionSet regions = candidateRegions(photo, backbone->see(photo),
+                                             detector ? detector->detect(photo, minCandidateScore) : image.objects);
+        const std::scoped_lock lock(mutex);
+        part.images.emplace(image.id, std::move(regions));
+        if (part.images.size() == photosPerPart) {
+            savePart();
+        }
+        monitor.progress({"Features", ++done, std::ssize(pending)});
+    });
+    savePart();
+    if (monitor.stop.stop_requested()) {
+        throw Cancelled();
+    }
+    return report;
+}
+
+} // namespace cnm

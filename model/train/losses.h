@@ -1,0 +1,17 @@
+#pragma once
+
+#include "net/caption/captioner.h"
+#include "train/batch.h"
+
+namespace cnm {
+
+/// Each is summed over the batch's tokens, and averaged over the decoder layers where it applies to all.
+struct Losses {
+    Tensor language;   ///< The paper's Eq. 10.
+    Tensor linguistic; ///< Eq. 9, on every controller.
+    Tensor grounding;  ///< Minus the log of OBJECT's attention on the regions that a word names.
+};
+
+Losses computeLosses(const Captioner& captioner, const Batch& batch, const TrainingNoise& noise);
+
+} // namespace cnm

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "net/caption/model_settings.h"
+
+namespace cnm {
+
+/// Which captions an epoch shows.
+struct DataSettings {
+    int minWordCount = 5;
+    int maxWords = 16;                      ///< Longer captions are cut, as in the paper.
+    double captionShare = 1;                ///< Of an image's captions, in each epoch.
+    double captionShareWithoutFeatures = 1; ///< The same for images that have boxes but no cached features.
+    double consensusPower = 0;              ///< Favours captions that agree with the others of their image.
+    bool borrowFeatures = false;            ///< Images without features borrow those of a similar photo.
+
+    void fields(const auto& visit)
+    {
+        visit("min_word_count", minWordCount, 1, 1000);
+        visit("max_words", maxWords, 1, 40);
+        visit("caption_share", captionShare, 0.01, 1);
+        visit("caption_share_without_features", captionShareWithoutFeatures, 0, 1);
+        visit("consensus_power", consensusPower, 0, 10);
+        visit("borrow_features", borrowFeatures);
+    }
+};
+
+/// Edits that training makes at random, so that a user's edits are nothing new to the model.
+struct EditSettings {
+    double layoutShare = 0.2; ///< Captions that get their true layout as one-hot module weights.
+    double muteShare = 0.1;   ///< For each module that a caption does not use, the chance that it is muted.
+    double regionDrop = 0.05;
+    double labelDrop = 0.1;
+
+    void fields(const auto& visit)
+    {
+        visit("layout_share", layoutShare, 0, 1);
+        visit("mute_share", muteShare, 0, 1);
+        visit("region_drop", regionDrop, 0, 0.9);
+        visit("label_drop", labelDrop, 0, 1);
+    }
+};
+
+struct TrainingSettings {
+    int seed = 1;
+    int epochs = 4;
+    int imagesPerBatch = 96;
+    double learningRate = 0.002; ///< The peak, after a short warm-up. It falls linearly to zero.
+    double weightDecay = 0.05;
+    bool muon = true; ///< Orthogonalised updates for the matrices; otherwise AdamW for everything.
+    double dropout = 0.1;
+    double featureDropout = 0.1;
+    double linguisticWeight = 1; ///< Lambda in the paper's Eq. 12.
+    double groundingWeight = 0;  ///< Pulls OBJECT's attention to the boxes that a word names. Not in the paper.
+
+    void fields(const auto& visit)
+    {
+        visit("seed", seed, 0, 1'000'000'000);
+        visit("epochs", epochs, 1, 10'000);
+        visit("images_per_batch", imagesPerBatch, 1, 4096);
+        visit("learning_rate", learningRate, 1e-8, 1);
+        visit("weight_decay", weightDecay, 0, 1);
+        visit("muon", muon);
+        visit("dropout", dropout, 0, 0.9);
+        visit("feature_dropout", featureDropout, 0, 0.9);
+        visit("linguistic_weight", linguisticWeight, 0, 100);
+        visit("grounding_weight", groundingWeight, 0, 100);
+    }
+};
+
+struct Recipe {
+    ModelSettings model;
+    DataSettings data;
+    EditSettings edits;
+    TrainingSettings training;
+
+    void fields(const auto& visit)
+    {
+        visit("model", model);
+        visit("data", data);
+        visit("edits", edits);
+        visit("training", training);
+    }
+};
+
+/// Settings that the file leaves out keep their defaults.
+Recipe readRecipe(const Path& file);
+
+/// Every setting that affects the weights, as text. A run can resume only under the same one.
+std::string trainingIdentity(Recipe recipe);
+
+} // namespace cnm
