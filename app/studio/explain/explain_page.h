@@ -1,0 +1,73 @@
+#pragma once
+
+#include "photo/photo.h"
+#include "studio/caption_service.h"
+#include "studio/explain/photo_entry.h"
+
+#include <QWidget>
+
+class QLabel;
+class QMenu;
+class QMimeData;
+
+namespace cnm {
+
+class CaptionView;
+class ModelPanel;
+class NoticeBar;
+class PhotoStrip;
+class PhotoView;
+class Playback;
+class TransportBar;
+
+/// Captions one photo at a time, and animates why each word was chosen.
+class ExplainPage : public QWidget {
+    Q_OBJECT
+
+public:
+    /// Without `useStoredTraces`, as with a model of the user's own, the examples are captioned anew.
+    ExplainPage(CaptionService* service, bool useStoredTraces);
+
+    /// Adds the examples, and then shows the first of `files` that opens, or else the first example.
+    void start(const std::vector<Path>& files);
+    void open(const std::vector<Path>& files);
+    void fillMenus(QMenu* file, QMenu* playback, QMenu* view);
+
+Q_SIGNALS:
+    void statusMessage(const QString& text);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void layOut();
+    void connectService();
+    void browse();
+    void openMimeData(const QMimeData* mime);
+    void copyCaption();
+    void showPhoto(int key, const PhotoEntry& entry, const Photo& photo);
+    void findTrace();
+    void showTrace(const std::shared_ptr<const Trace>& trace);
+    void reportBadFile(const QString& message);
+
+    CaptionService* m_service;
+    bool m_useStoredTraces;
+    Playback* m_playback;
+    PhotoStrip* m_strip;
+    NoticeBar* m_fileNotice;
+    NoticeBar* m_modelNotice;
+    QLabel* m_title;
+    PhotoView* m_photoView;
+    CaptionView* m_captionView;
+    TransportBar* m_transport;
+    ModelPanel* m_modelPanel;
+
+    int m_key = -1;
+    PhotoEntry m_entry;
+    Photo m_photo;
+    std::map<std::pair<int, int>, std::shared_ptr<const Trace>> m_traces; ///< By photo and beam width.
+    QStringList m_badFiles;
+};
+
+} // namespace cnm

@@ -1,0 +1,68 @@
+#include "base/resources.h"
+#include "engine/engine_library.h"
+#include "studio/main_window.h"
+#include "widgets/theme.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+#include <iostream>
+
+namespace {
+
+constexpr int wrongUsage = 2;
+
+int refuse(const QString& message)
+{
+    std::cerr << message.toStdString() << '\n';
+    return wrongUsage;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    using namespace cnm;
+    const bool hasNoDisplay =
+        std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty);
+    if (hasNoDisplay) {
+        // Lets --help work, where Qt would abort with advice to reinstall the application.
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    }
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("cnm-studio");
+    QApplication::setApplicationVersion(CNM_VERSION);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("Captions photos with CNM, and shows why it chose each word.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("FILE", "Photos to open.", "[FILE...]");
+    parser.addOptions(
+        {{"model", "A shipped model's name, or a folder from cnm train.", "NAME_OR_DIR", defaultModelName},
+         {"device", "auto, cpu or cuda. auto takes a CUDA GPU if there is one.", "DEVICE", "auto"}});
+    if (!parser.parse(QApplication::arguments())) {
+        return refuse(parser.errorText());
+    }
+    parser.process(application);
+    const auto device = QStringList{"auto", "cpu", "cuda"}.indexOf(parser.value("device"));
+    if (device < 0) {
+        return refuse("--device must be auto, cpu or cuda");
+    }
+    if (hasNoDisplay) {
+        return refuse("There is no display to open a window on. cnm caption PHOTO works without one.");
+    }
+
+    const std::string model = parser.value("model").toStdString();
+    StudioOptions options{.usesShippedModel = model == defaultModelName};
+    options.createEngine = [model, device] {
+        return loadEngine({findModel(model), shippedTagger(), {static_cast<DeviceChoice>(device)}});
+    };
+    for (const QString& file : parser.positionalArguments()) {
+        options.photos.emplace_back(file.toStdString());
+    }
+    applyStudioLook(Theme(QApplication::palette()).isDark);
+    MainWindow window(options);
+    window.show();
+    return QApplication::exec();
+}

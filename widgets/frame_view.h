@@ -1,0 +1,36 @@
+#pragma once
+
+#include "widgets/playback.h"
+#include "widgets/theme.h"
+
+#include <QPainter>
+#include <QWidget>
+
+namespace cnm {
+
+/// A widget that paints the playback's current frame.
+class FrameView : public QWidget {
+public:
+    explicit FrameView(Playback* playback) : m_playback(playback)
+    {
+        connect(playback, &Playback::frameChanged, this, qOverload<>(&QWidget::update));
+    }
+
+protected:
+    virtual void paintFrame(QPainter& painter, const Theme& theme) = 0;
+
+    void paintEvent(QPaintEvent* /*event*/) final
+    {
+        QPainter painter(this);
+        painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+        paintFrame(painter, Theme(palette()));
+    }
+
+    [[nodiscard]] Playback& playback() const { return *m_playback; }
+    [[nodiscard]] const TraceFrame& frame() const { return m_playback->frame(); }
+
+private:
+    Playback* m_playback;
+};
+
+} // namespace cnm

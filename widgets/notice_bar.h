@@ -1,0 +1,36 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace cnm {
+
+/// A message that does not block the window: a problem, or progress that can be cancelled. Hidden when there is none.
+class NoticeBar : public QFrame {
+    Q_OBJECT
+
+public:
+    NoticeBar();
+
+    void showMessage(const QString& text, bool canRetry = false);
+    /// A total of 0 means unknown.
+    void showProgress(const QString& text, qint64 done, qint64 total);
+    /// Empty when hidden.
+    [[nodiscard]] QString text() const;
+
+Q_SIGNALS:
+    void cancelRequested();
+    void retryRequested();
+
+private:
+    QLabel* m_text;
+    QProgressBar* m_progress;
+    QPushButton* m_cancel;
+    QPushButton* m_retry;
+    QPushButton* m_dismiss;
+};
+
+} // namespace cnm

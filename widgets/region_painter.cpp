@@ -1,0 +1,243 @@
+#include "widgets/region_painter.h"
+
+#include "widgets/theme.h"
+
+#include <QPainterPath>
+
+#include <numeric>
+#include <set>
+
+namespace cnm {
+namespace {
+
+constexpr double deepestShade = 0.58;
+constexpr float weakestOutline = 0.03F;
+constexpr float weakestLabel = 0.08F;
+constexpr double thickestLink = 26; // Pixels, at a weight of 1.
+constexpr QColor ink(12, 14, 20);
+
+class RegionPainter {
+public:
+    RegionPainter(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible)
+        : m_painter(painter), m_frame(frame), m_trace(*frame.trace), m_photo(photo), m_visible(visible & photo)
+    {
+        if (frame.previousWord >= 0 && frame.blend < 1) {
+            m_words.emplace_back(frame.previousWord, 1 - frame.blend);
+        }
+        m_words.emplace_back(frame.word, m_words.empty() ? 1 : frame.blend);
+    }
+
+    void paint()
+    {
+        shade();
+        for (const auto& [word, opacity] : m_words) {
+            m_painter.setOpacity(opacity);
+            m_labels.clear();
+            const Gaze gaze = gazeAt(m_frame, word);
+            const Links links = linksAt(m_frame, word);
+            outline(gaze);
+            const auto linkLabels = link(links, gaze);
+            label(gaze);
+            for (const auto& [place, text] : linkLabels) {
+                chip(text, place, Qt::AlignCenter, withAlpha(ink, 0.85), colourOnPhoto(Module::Relation));
+            }
+        }
+        m_painter.setOpacity(1);
+        if (m_frame.hoveredRegion != noRegion) {
+            const QRectF rect = rectOf(m_frame.hoveredRegion);
+            stroke(rect, QPen(Qt::white, 2, Qt::DashLine));
+            chip(regionName(m_trace, m_frame.hoveredRegion), (rect & m_visible).bottomLeft(), Qt::AlignBottom,
+                 Qt::white, ink);
+        }
+    }
+
+private:
+    [[nodiscard]] QRectF rectOf(int region) const { return regionRect(m_trace, region, m_photo); }
+    [[nodiscard]] int regionCount() const { return static_cast<int>(m_trace.regions.size()); }
+
+    /// Each point is as bright as the best-attended region over it. The boxes' edges cut the photo into cells that are
+    /// each of one brightness.
+    void shade()
+    {
+        std::vector<double> light(m_trace.regions.size());
+        for (const auto& [word, opacity] : m_words) {
+            const Gaze gaze = gazeAt(m_frame, word);
+            for (int region = 0; region < std::ssize(gaze.weights); ++region) {
+                light[region] += opacity * gaze.on(region) / std::max(gaze.on(gaze.strongestRegion()), 1e-6F);
+            }
+        }
+        std::set<double> xs{std::floor(m_photo.left()), std::ceil(m_photo.right())};
+        std::set<double> ys{std::floor(m_photo.top()), std::ceil(m_photo.bottom())};
+        std::vector<std::pair<QRectF, double>> lit;
+        for (int region = 0; region < regionCount(); ++region) {
+            if (light[region] > 0.02) {
+                const QRectF rect = rectOf(region).toRect();
+                lit.emplace_back(rect, light[region]);
+                xs.insert({rect.left(), rect.right()});
+                ys.insert({rect.top(), rect.bottom()});
+            }
+        }
+        m_painter.setRenderHint(QPainter::Antialiasing, false); // Or the cells' seams would show.
+        for (auto y = ys.begin(); std::next(y) != ys.end(); ++y) {
+            for (auto x = xs.begin(); std::next(x) != xs.end(); ++x) {
+                const QRectF cell(QPointF(*x, *y), QPointF(*std::next(x), *std::next(y)));
+                double brightest = 0;
+                for (const auto& [rect, brightness] : lit) {
+                    brightest = std::max(brightest, rect.contains(cell.center()) ? brightness : 0);
+                }
+                m_painter.fillRect(cell, withAlpha(ink, deepestShade * (1 - brightest)));
+            }
+        }
+        m_painter.setRenderHint(QPainter::Antialiasing);
+    }
+
+    void stroke(const QRectF& rect, const QPen& pen)
+    {
+        const double inset = pen.widthF() / 2;
+        m_painter.setPen(pen);
+        m_painter.setBrush(Qt::NoBrush);
+        m_painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), 3, 3);
+    }
+
+    void outline(const Gaze& gaze)
+    {
+        for (int region = 0; region < std::ssize(gaze.weights); ++region) {
+            if (const float weight = gaze.on(region); weight >= weakestOutline) {
+                stroke(rectOf(region),
+                       QPen(withAlpha(colourOnPhoto(gaze.module), 0.3 + (2 * weight)), 1 + (4 * weight)));
+            }
+        }
+    }
+
+    void label(const Gaze& gaze)
+    {
+        std::vector<int> order(gaze.weights.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, std::greater(), [&](int region) { return gaze.on(region); });
+        for (const int region : order) {
+            const QRectF shown = rectOf(region) & m_visible;
+            if ((gaze.on(region) >= weakestLabel || region == order.front()) && !shown.isEmpty()) {
+                const QColor colour = colourOnPhoto(gaze.module);
+                const bool leads = region == order.front();
+                // A small box would disappear under its own label.
+                chip(regionName(m_trace, region) + "  " + percent(gaze.on(region)), shown.topLeft(),
+                     shown.height() < 80 ? Qt::AlignBottom : Qt::AlignTop, leads ? colour : withAlpha(ink, 0.85),
+                     leads ? ink : colour);
+            }
+        }
+    }
+
+    /// The whole picture has no centre of its own, since objects usually sit there, so its links meet near its label.
+    [[nodiscard]] QPointF anchorOf(int region) const
+    {
+        const QRectF rect = rectOf(region);
+        const bool isWhole = m_trace.regions[region].kind == RegionKind::Whole;
+        return isWhole ? rect.topLeft() + QPointF(std::min(46.0, rect.width() / 2), std::min(46.0, rect.height() / 2))
+                       : rect.center();
+    }
+
+    /// Returns the links' labels, which go on top of everything else.
+    std::vector<std::pair<QPointF, QString>> link(const Links& links, const Gaze& gaze)
+    {
+        std::vector<std::pair<QPointF, QString>> labels;
+        const QColor colour = colourOnPhoto(Module::Relation);
+        const auto dot = [&](QPointF centre, double radius, const QColor& fill) {
+            m_painter.setPen(QPen(ink, 1.5));
+            m_painter.setBrush(fill);
+            m_painter.drawEllipse(centre, radius, radius);
+        };
+        for (const auto& [target, weight] : links.targets) {
+            const QLineF chord(anchorOf(links.from), anchorOf(target));
+            QPointF bend = QPointF(chord.dy(), -chord.dx()) * 0.25;
+            if (QPointF::dotProduct(bend, m_photo.center() - chord.center()) < 0) {
+                bend = -bend;
+            }
+            QPainterPath arc(chord.p1());
+            arc.quadTo(chord.center() + bend, chord.p2());
+            const double width = std::max(1.0, thickestLink * weight);
+            if (gaze.on(target) < weakestOutline) {
+                stroke(rectOf(target), QPen(withAlpha(colour, 0.7), 1, Qt::DashLine));
+            }
+            m_painter.strokePath(arc, QPen(withAlpha(ink, 0.55), width + 2.5, Qt::SolidLine, Qt::RoundCap));
+            m_painter.strokePath(arc, QPen(colour, width, Qt::SolidLine, Qt::RoundCap));
+            dot(chord.p2(), 3.5 + (width / 2), colour);
+            if (m_visible.contains(chord.p2())) {
+                labels.emplace_back(chord.p2() + QPointF(0, 18 + (width / 2)),
+                                    "→ " + regionName(m_trace, target) + "  " + percent(weight));
+            }
+        }
+        if (!links.targets.empty()) {
+            dot(anchorOf(links.from), 8, Qt::white);
+        }
+        return labels;
+    }
+
+    /// A label at `point`, kept in view and moved off the labels already drawn.
+    void chip(const QString& text, QPointF point, Qt::Alignment alignment, const QColor& fill, const QColor& colour)
+    {
+        m_painter.setFont(sizedFont(m_painter.font(), 13, QFont::DemiBold));
+        QRectF rect(point, QSizeF(m_painter.fontMetrics().horizontalAdvance(text) + 14, 22));
+        if (alignment == Qt::AlignCenter) {
+            rect.moveCenter(point);
+        } else if (alignment == Qt::AlignBottom) {
+            rect.moveBottom(point.y());
+        }
+        rect.moveLeft(std::max(m_visible.left(), std::min(rect.left(), m_visible.right() - rect.width())));
+        rect.moveTop(std::max(m_visible.top(), std::min(rect.top(), m_visible.bottom() - rect.height())));
+        const double step = rect.center().y() < m_visible.center().y() ? 4 : -4;
+        while (std::ranges::any_of(m_labels, [&](const QRectF& other) { return other.intersects(rect); })) {
+            rect.translate(0, step);
+        }
+        m_labels.push_back(rect);
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(fill);
+        m_painter.drawRoundedRect(rect, 4, 4);
+        m_painter.setPen(colour);
+        m_painter.drawText(rect, Qt::AlignCenter, text);
+    }
+
+    QPainter& m_painter;
+    const TraceFrame& m_frame;
+    const Trace& m_trace;
+    QRectF m_photo;
+    QRectF m_visible;
+    std::vector<std::pair<int, double>> m_words; ///< The words on show, with their opacity.
+    std::vector<QRectF> m_labels;
+};
+
+} // namespace
+
+void paintRegions(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible)
+{
+    if (frame.trace) {
+        painter.save();
+        RegionPainter(painter, frame, photo, visible).paint();
+        painter.restore();
+    }
+}
+
+QRectF regionRect(const Trace& trace, int region, const QRectF& photo)
+{
+    const Box& box = trace.regions.at(static_cast<size_t>(region)).box;
+    const double sx = photo.width() / trace.width;
+    const double sy = photo.height() / trace.height;
+    return {photo.left() + (box.x * sx), photo.top() + (box.y * sy), box.width * sx, box.height * sy};
+}
+
+int regionAt(const Trace& trace, const QRectF& photo, QPointF point)
+{
+    int found = noRegion;
+    // Objects go before the backgrounds that overlap them.
+    const auto rank = [&](int index) {
+        const Region& region = trace.regions[index];
+        return std::pair(region.kind == RegionKind::Whole || region.kind == RegionKind::Background, region.box.area());
+    };
+    for (int region = 0; region < std::ssize(trace.regions); ++region) {
+        if (regionRect(trace, region, photo).contains(point) && (found == noRegion || rank(region) < rank(found))) {
+            found = region;
+        }
+    }
+    return found;
+}
+
+} // namespace cnm

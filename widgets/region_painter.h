@@ -1,0 +1,18 @@
+#pragma once
+
+#include "widgets/trace_frame.h"
+
+#include <QPainter>
+
+namespace cnm {
+
+/// Draws a frame's attention and relation links over a photo that is already painted at `photo`. Labels stay inside
+/// `visible`. It uses only vector operations, so it suits any paint device.
+void paintRegions(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible);
+
+QRectF regionRect(const Trace& trace, int region, const QRectF& photo);
+
+/// The smallest region at a point, or noRegion outside the photo.
+int regionAt(const Trace& trace, const QRectF& photo, QPointF point);
+
+} // namespace cnm

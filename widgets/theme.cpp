@@ -1,0 +1,76 @@
+#include "widgets/theme.h"
+
+namespace cnm {
+namespace {
+
+constexpr std::array<QRgb, visualModuleCount> onLight{0xD1242F, 0x0A66D6, 0x8A3FDB};
+constexpr std::array<QRgb, visualModuleCount> onDark{0xFF6B66, 0x55ABFF, 0xC792FF};
+
+} // namespace
+
+Theme::Theme(const QPalette& palette)
+    : isDark(palette.color(QPalette::Window).lightness() < 128), surface(palette.color(QPalette::Base)),
+      text(palette.color(QPalette::Active, QPalette::Text)), faintText(palette.color(QPalette::PlaceholderText)),
+      line(palette.color(QPalette::Mid))
+{
+}
+
+QColor Theme::of(std::optional<Module> module) const
+{
+    if (!module || module == Module::Function) {
+        return text;
+    }
+    return (isDark ? onDark : onLight).at(indexOf(*module));
+}
+
+QPalette studioPalette(bool dark)
+{
+    const auto pick = [dark](QRgb light, QRgb darker) { return QColor(dark ? darker : light); };
+    QPalette palette(pick(0xFFFFFF, 0x2B303A), pick(0xF0F2F5, 0x14161B));
+    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText, QPalette::ToolTipText}) {
+        palette.setColor(role, pick(0x1F2328, 0xE8EAEE));
+        palette.setColor(QPalette::Disabled, role, pick(0x8C939D, 0x747C89));
+    }
+    palette.setColor(QPalette::Base, pick(0xFFFFFF, 0x1E2128));
+    palette.setColor(QPalette::ToolTipBase, pick(0xFFFFFF, 0x2B303A));
+    palette.setColor(QPalette::PlaceholderText, pick(0x5F6772, 0x9AA3B0));
+    palette.setColor(QPalette::Mid, pick(0xD9DDE3, 0x373D48));
+    palette.setColor(QPalette::Highlight, pick(0x12806F, 0x1F9E8A));
+    palette.setColor(QPalette::HighlightedText, Qt::white);
+    return palette;
+}
+
+QColor colourOnPhoto(Module module)
+{
+    return module == Module::Function ? QColor(Qt::white) : QColor(onDark.at(indexOf(module)));
+}
+
+QColor withAlpha(QColor colour, double alpha)
+{
+    colour.setAlphaF(static_cast<float>(std::clamp(alpha, 0.0, 1.0)));
+    return colour;
+}
+
+QFont sizedFont(QFont font, int pixels, QFont::Weight weight)
+{
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    return font;
+}
+
+QString moduleTitle(Module module)
+{
+    return QString::fromStdString(std::string(moduleName(module))).toUpper();
+}
+
+QString percent(double share)
+{
+    return share > 0 && share < 0.005 ? "<1%" : QString::number(qRound(100 * share)) + "%";
+}
+
+QString plainTooltip(const QString& text)
+{
+    return "<qt>" + text.toHtmlEscaped().replace("\n", "<br>") + "</qt>";
+}
+
+} // namespace cnm

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "trace/module.h"
+
+#include <QFont>
+#include <QPalette>
+
+namespace cnm {
+
+/// The colours of every view, derived from a palette so that they follow light and dark.
+struct Theme {
+    explicit Theme(const QPalette& palette);
+
+    /// The paper's: OBJECT red, ATTRIBUTE blue, RELATION purple, FUNCTION the text colour.
+    [[nodiscard]] QColor of(std::optional<Module> module) const;
+
+    bool isDark;
+    QColor surface;
+    QColor text;
+    QColor faintText;
+    QColor line;
+};
+
+QPalette studioPalette(bool dark);
+
+/// A module's colour on a dimmed photo, whatever the theme.
+QColor colourOnPhoto(Module module);
+
+QColor withAlpha(QColor colour, double alpha);
+QFont sizedFont(QFont font, int pixels, QFont::Weight weight = QFont::Normal);
+
+/// Such as "OBJECT".
+QString moduleTitle(Module module);
+/// Such as "62%". A small share reads "<1%", so that "0%" means none.
+QString percent(double share);
+/// For a tooltip, which would otherwise read a file name such as "<b>" as markup.
+QString plainTooltip(const QString& text);
+
+} // namespace cnm

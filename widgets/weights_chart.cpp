@@ -1,0 +1,119 @@
+#include "widgets/weights_chart.h"
+
+#include "widgets/theme.h"
+
+#include <qcustomplot.h>
+
+namespace cnm {
+
+WeightsChart::WeightsChart(Playback* playback)
+    : m_playback(playback), m_plot(new QCustomPlot(this)), m_cursor(new QCPItemStraightLine(m_plot))
+{
+    setMinimumHeight(150);
+    setAccessibleName(tr("Module weights along the sentence"));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(m_plot);
+
+    m_plot->plotLayout()->insertRow(0);
+    m_plot->plotLayout()->addElement(0, 0, m_plot->legend);
+    m_plot->plotLayout()->setRowStretchFactor(0, 0.001);
+    m_plot->plotLayout()->setRowSpacing(0);
+    m_plot->legend->setFillOrder(QCPLegend::foColumnsFirst);
+    m_plot->legend->setVisible(true);
+    m_plot->legend->setBorderPen(Qt::NoPen);
+    m_plot->legend->setBrush(Qt::NoBrush);
+    m_plot->legend->setMargins({});
+    m_plot->legend->setIconSize(14, 12);
+    m_plot->legend->setIconTextPadding(3);
+    m_plot->legend->setFont(sizedFont(font(), 9));
+    m_plot->axisRect()->setMinimumMargins({0, 6, 4, 0});
+    for (const Module module : allModules) {
+        m_plot->addGraph()->setName(moduleTitle(module));
+    }
+
+    const auto shares = QSharedPointer<QCPAxisTickerText>::create();
+    shares->addTicks({0, 0.5, 1}, {"0", "50%", "100%"});
+    m_plot->yAxis->setTicker(shares);
+    m_plot->yAxis->setRange(-0.06, 1.06);
+    m_plot->xAxis->setTickLabelRotation(-40);
+    m_plot->xAxis->grid()->setVisible(false);
+    m_cursor->setLayer("grid");
+
+    connect(m_plot, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) {
+        m_playback->seek(qRound(m_plot->xAxis->pixelToCoord(event->position().x())));
+    });
+    connect(playback, &Playback::stateChanged, this, &WeightsChart::replot);
+    applyTheme();
+}
+
+QList<double> WeightsChart::plotted(Module module) const
+{
+    QList<double> values;
+    for (const QCPGraphData& point : *m_plot->graph(static_cast<int>(module))->data()) {
+        values << point.value;
+    }
+    return values;
+}
+
+void WeightsChart::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange) {
+        applyTheme();
+    }
+}
+
+void WeightsChart::applyTheme()
+{
+    constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,
+                                QCPScatterStyle::ssCross};
+    const Theme theme(palette());
+    m_plot->setBackground(theme.surface);
+    m_plot->legend->setTextColor(theme.faintText);
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setBasePen(Qt::NoPen);
+        axis->setTickPen(Qt::NoPen);
+        axis->setSubTicks(false);
+        axis->setTickLabelColor(theme.faintText);
+        axis->setTickLabelFont(sizedFont(font(), 10));
+        axis->grid()->setPen(QPen(theme.line, 1));
+        axis->grid()->setZeroLinePen(Qt::NoPen);
+    }
+    for (const Module module : allModules) {
+        QCPGraph* graph = m_plot->graph(static_cast<int>(module));
+        graph->setPen(QPen(withAlpha(theme.of(module), 0.7), 1.4));
+        graph->setScatterStyle(QCPScatterStyle(shapes.at(indexOf(module)), theme.of(module), theme.of(module), 6));
+    }
+    m_cursor->setPen(QPen(withAlpha(theme.faintText, 0.2), 14));
+    replot();
+}
+
+void WeightsChart::replot()
+{
+    const TraceFrame& frame = m_playback->frame();
+    const auto words = QSharedPointer<QCPAxisTickerText>::create();
+    int longestLabel = 0;
+    for (const Module module : allModules) {
+        m_plot->graph(static_cast<int>(module))->data()->clear();
+    }
+    for (int word = 0; word < frame.wordCount(); ++word) {
+        const QString text = QString::fromStdString(frame.wordAt(word).text);
+        longestLabel = std::max(longestLabel, QFontMetrics(m_plot->xAxis->tickLabelFont()).horizontalAdvance(text));
+        if (const auto& weights = frame.layerAt(word).modules; weights && word < frame.revealedWords) {
+            words->addTick(word, text);
+            for (const Module module : allModules) {
+                m_plot->graph(static_cast<int>(module))->addData(word, weights->at(indexOf(module)));
+            }
+        }
+    }
+    // Room for the longest word from the start, so that the plot does not jump as words appear.
+    m_plot->axisRect()->setMinimumMargins({0, 6, 4, 18 + (longestLabel * 2 / 3)});
+    m_plot->xAxis->setTicker(words);
+    m_plot->xAxis->setRange(-0.5, std::max(frame.wordCount(), 1) - 0.5);
+    m_cursor->setVisible(frame.trace != nullptr);
+    m_cursor->point1->setCoords(frame.word, 0);
+    m_cursor->point2->setCoords(frame.word, 1);
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+} // namespace cnm
