@@ -1,7 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
 project(CnmStudio VERSION 0.1.0 LANGUAGES CXX)
 
-option(CNM_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" ON)
+# On by default with the compiler that CI uses. Another one's new warnings should not stop a user's build.
+string(REGEX MATCH "^GNU12\\." is_ci_compiler "${CMAKE_CXX_COMPILER_ID}${CMAKE_CXX_COMPILER_VERSION}")
+if(is_ci_compiler OR DEFINED ENV{CI})
+    set(strict_by_default ON)
+endif()
+option(CNM_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" ${strict_by_default})
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -11,6 +11,8 @@ files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.h' | xargs clang-format-22 --dry-run --Werror
 shellcheck --external-sources build.sh .ci/run scripts/*.sh
+ruff check --quiet .
+ruff format --quiet --check .
 
 base=${1:-$(git rev-list -1 --before="@$(($(git log -1 --format=%ct) - 4 * 3600))" HEAD)}
 if [[ -z $base || $base == --all ]]; then
@@ -25,4 +27,6 @@ fi
 mkdir -p build/lint
 sed -E 's/ -Winvalid-pch -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json
 echo "clang-tidy: $(wc -w <<<"$sources") sources"
-xargs --no-run-if-empty --max-args=1 --max-procs="$(nproc)" clang-tidy-22 -p build/lint --quiet <<<"$sources"
+# GCC reports our own deprecated calls; clang also reports one inside libstdc++'s stable_sort.
+xargs --no-run-if-empty --max-args=1 --max-procs="$(nproc)" \
+    clang-tidy-22 -p build/lint --quiet --extra-arg=-Wno-deprecated-declarations <<<"$sources"

@@ -13,6 +13,7 @@ namespace {
 constexpr double deepestShade = 0.58;
 constexpr float weakestOutline = 0.03F;
 constexpr float weakestLabel = 0.08F;
+constexpr size_t maxLabels = 3;     // With links on show, only their source is labelled.
 constexpr double thickestLink = 26; // Pixels, at a weight of 1.
 constexpr QColor ink(12, 14, 20);
 
@@ -37,7 +38,7 @@ public:
             const Links links = linksAt(m_frame, word);
             outline(gaze);
             const auto linkLabels = link(links, gaze);
-            label(gaze);
+            label(gaze, links.targets.empty() ? maxLabels : 1);
             for (const auto& [place, text] : linkLabels) {
                 chip(text, place, Qt::AlignCenter, withAlpha(ink, 0.85), colourOnPhoto(Module::Relation));
             }
@@ -63,7 +64,9 @@ private:
         for (const auto& [word, opacity] : m_words) {
             const Gaze gaze = gazeAt(m_frame, word);
             for (int region = 0; region < std::ssize(gaze.weights); ++region) {
-                light[region] += opacity * gaze.on(region) / std::max(gaze.on(gaze.strongestRegion()), 1e-6F);
+                // Squared, or a large box with some attention would light as much of the photo as the best one.
+                const double relative = gaze.on(region) / std::max(gaze.on(gaze.strongestRegion()), 1e-6F);
+                light[region] += opacity * relative * relative;
             }
         }
         std::set<double> xs{std::floor(m_photo.left()), std::ceil(m_photo.right())};
@@ -109,11 +112,12 @@ private:
         }
     }
 
-    void label(const Gaze& gaze)
+    void label(const Gaze& gaze, size_t most)
     {
         std::vector<int> order(gaze.weights.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::stable_sort(order, std::greater(), [&](int region) { return gaze.on(region); });
+        order.resize(std::min(order.size(), most));
         for (const int region : order) {
             const QRectF shown = rectOf(region) & m_visible;
             if ((gaze.on(region) >= weakestLabel || region == order.front()) && !shown.isEmpty()) {

@@ -1,6 +1,7 @@
 #include "widgets/transport_bar.h"
 
 #include <QAction>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QEvent>
 #include <QHBoxLayout>
@@ -72,7 +73,7 @@ TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_scrubbe
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(4);
-    for (QAction* action : {m_first, m_previous, m_play, m_next, m_last, m_loop}) {
+    for (QAction* action : {m_first, m_previous, m_play, m_next, m_last}) {
         action->setToolTip(action->text() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
         auto* button = new QToolButton;
         button->setDefaultAction(action);
@@ -80,8 +81,13 @@ TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_scrubbe
         button->setMinimumSize(30, 28);
         layout->addWidget(button);
     }
-    layout->insertWidget(5, m_scrubber, 1);
-    layout->insertWidget(6, m_speed);
+    auto* loop = new QCheckBox(m_loop->text());
+    loop->setToolTip(tr("Loop (L)"));
+    connect(loop, &QCheckBox::clicked, playback, &Playback::setLoops);
+    connect(m_loop, &QAction::toggled, loop, &QCheckBox::setChecked);
+    layout->addWidget(m_scrubber, 1);
+    layout->addWidget(m_speed);
+    layout->addWidget(loop);
 
     m_scrubber->setAccessibleName(tr("Word"));
     m_speed->setAccessibleName(tr("Speed"));

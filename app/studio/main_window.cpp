@@ -42,7 +42,10 @@ MainWindow::MainWindow(const StudioOptions& options)
     statusBar()->addPermanentWidget(device);
     connect(service, &CaptionService::engineReady, device,
             [device](const QString& name) { device->setText(tr("Running on the %1").arg(name)); });
-    connect(service, &CaptionService::engineFailed, device, [device] { device->setText(tr("No model is running")); });
+    connect(service, &CaptionService::engineFailed, device, [device](const QString& cause) {
+        device->setText(tr("No model is running"));
+        device->setToolTip(plainTooltip(cause));
+    });
     connect(page, &ExplainPage::statusMessage, this,
             [this](const QString& text) { statusBar()->showMessage(text, 4000); });
 

@@ -3,6 +3,8 @@
 #include "text/object_classes.h"
 #include "text/tag_modules.h"
 
+#include <algorithm>
+
 namespace cnm {
 
 void ExplanationScores::add(const Trace& trace)

@@ -3,6 +3,8 @@
 #include "trace/trace.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace cnm {
 

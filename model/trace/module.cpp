@@ -1,6 +1,7 @@
 #include "trace/module.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 namespace cnm {

@@ -1,6 +1,8 @@
 #include "trace/trace.h"
 
 #include <algorithm>
+#include <cctype>
+#include <iterator>
 
 namespace cnm {
 

@@ -88,6 +88,14 @@ void PhotoStrip::add(const std::vector<PhotoEntry>& entries, bool choose)
             }
         });
     }
+    // Runs after the decoding above: if nothing opened and nothing is on show, fall back on the first photo.
+    m_decoder.start([this, choice] {
+        QMetaObject::invokeMethod(this, [this, choice] {
+            if (choice == m_latestChoice && currentRow() < 0) {
+                setCurrentRow(0);
+            }
+        });
+    });
 }
 
 void PhotoStrip::chooseNeighbour(int offset)

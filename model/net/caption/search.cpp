@@ -4,9 +4,12 @@
 #include "base/hash.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <random>
+#include <utility>
 
 namespace cnm {
 namespace {

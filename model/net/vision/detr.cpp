@@ -80,7 +80,7 @@ Detr::Detr(const frozen::Weights& weights)
     for (int index = 0; index < layerCount; ++index) {
         m_encoder.emplace_back(weights / "model.encoder.layers" / std::to_string(index));
         const auto layer = weights / "model.decoder.layers" / std::to_string(index);
-        m_decoder.emplace_back(layer).cross.emplace(layer, "encoder_attn");
+        m_decoder.emplace_back(Layer(layer), Attention(layer, "encoder_attn"));
     }
     for (const char* index : {"0", "1", "2"}) {
         m_boxLayers.emplace_back(frozen::Weights{weights.file, {m_device, at::kFloat}, "bbox_predictor.layers."} /
@@ -98,9 +98,9 @@ Detr::Output Detr::forward(const Tensor& image) const
         memory = layer.feedForward(layer.self(memory, positions, memory, positions));
     }
     Tensor states = at::zeros_like(m_queryPositions);
-    for (const Layer& layer : m_decoder) {
+    for (const auto& [layer, cross] : m_decoder) {
         states = layer.self(states, m_queryPositions, states, m_queryPositions);
-        states = layer.feedForward(layer.cross.value()(states, m_queryPositions, memory, positions));
+        states = layer.feedForward(cross(states, m_queryPositions, memory, positions));
     }
     states = m_closingNorm(states).squeeze(0);
     const Tensor hidden = m_boxLayers[1](m_boxLayers[0](states, Activation::Relu), Activation::Relu);

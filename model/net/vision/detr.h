@@ -40,7 +40,6 @@ private:
         [[nodiscard]] Tensor feedForward(const Tensor& states) const;
 
         Attention self;
-        std::optional<Attention> cross;
         frozen::Linear widen, narrow;
         frozen::LayerNorm norm;
     };
@@ -52,7 +51,7 @@ private:
     frozen::Linear m_projection;
     Tensor m_queryPositions;
     std::vector<Layer> m_encoder;
-    std::vector<Layer> m_decoder;
+    std::vector<std::pair<Layer, Attention>> m_decoder; ///< Each with its attention to the encoder.
     frozen::LayerNorm m_closingNorm;
     frozen::Linear m_classifier;
     std::vector<frozen::Linear> m_boxLayers;

@@ -1,0 +1,160 @@
+#include "base/files.h"
+#include "base/json.h"
+#include "base/resources.h"
+#include "cli/progress_printer.h"
+#include "support/testing.h"
+#include "trace/trace_json.h"
+
+#include <QProcess>
+
+#include <sstream>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+struct Outcome {
+    int status = 0;
+    std::vector<std::string> lines;
+    QString errors;
+};
+
+Outcome cnmRun(const QStringList& arguments)
+{
+    QProcess process;
+    process.start(qt(installPrefix() / "bin" / "cnm"), arguments);
+    process.waitForFinished(-1);
+    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
+            splitLines(process.readAllStandardOutput().toStdString()), process.readAllStandardError()};
+}
+
+QString cat()
+{
+    return qt(example("cat.jpg"));
+}
+
+} // namespace
+
+class TestCli : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+private Q_SLOTS:
+    void aBatchGoesOnPastBadFiles()
+    {
+        writeFileAtomically(m_scratch / "notes.jpg", "no picture");
+        const Outcome outcome = cnmRun({"caption", qt(m_scratch / "notes.jpg"), cat(), "absent.png"});
+        QCOMPARE(outcome.status, 1);
+        QCOMPARE(outcome.lines.size(), 3U);
+        QVERIFY(outcome.lines[0].empty() && outcome.lines[1].find("cat") != std::string::npos);
+        QVERIFY(outcome.errors.contains(QRegularExpression("Running on the [CG]PU")));
+        QVERIFY(outcome.errors.contains("notes.jpg: this is not a picture") &&
+                outcome.errors.contains("absent.png: there is no such file"));
+    }
+
+    void editsReachTheTrace()
+    {
+        const Outcome outcome = cnmRun(
+            {"caption", "--json", "--layout", "F,A,O,R,F,O", "--prefix", "The", "--hide-region", "0", cat(), "absent"});
+        const Json trace = Json::parse(outcome.lines.at(0));
+        QCOMPARE(trace["words"].size(), 6U);
+        QVERIFY(trace["words"][0]["text"] == "the");
+        QVERIFY(trace["words"][1]["layers"][0]["modules"]["attribute"] == 1.0);
+        QVERIFY(trace["words"][1]["tag"] == "JJ");
+        QVERIFY(trace["words"][2]["layers"][0]["attention"]["object"][0] == 0.0);
+        QVERIFY(Json::parse(outcome.lines.at(1))["image"] == "absent");
+
+        const Json muted = Json::parse(cnmRun({"caption", "--json", "--mute", "attribute", cat()}).lines.at(0));
+        QVERIFY(muted["words"][1]["layers"][0]["modules"]["attribute"] == 0.0);
+    }
+
+    void storedExamplesAreWhatTheShippedModelComputes()
+    {
+        const Json examples = readJsonFile(example("examples.json"));
+        QStringList arguments{"caption", "--json", "--device", "cpu", "--precision", "float32"};
+        for (const Json& entry : examples) {
+            arguments << qt(example(entry["file"]));
+        }
+        const Outcome outcome = cnmRun(arguments);
+        QCOMPARE(outcome.lines.size(), examples.size());
+        for (const std::string& line : outcome.lines) {
+            writeFileAtomically(m_scratch / "trace.json", line);
+            const Trace live = readTrace(m_scratch / "trace.json");
+            const Trace stored = readTrace(Path(live.image).replace_extension(".trace.json"));
+            QCOMPARE(live.caption(), stored.caption());
+            QCOMPARE(live.regions.size(), stored.regions.size());
+            VERIFY_NEAR(live.words.back().probability, stored.words.back().probability, 0.02F);
+        }
+    }
+
+    void wrongUsageExitsWith2()
+    {
+        for (const QStringList& arguments :
+             QList<QStringList>{{},
+                                {"caption"},
+                                {"caption", "--beam", "0", cat()},
+                                {"caption", "--device", "tpu", cat()},
+                                {"caption", "--backbone", "vgg", cat()},
+                                {"caption", "--layout", "F,X", cat()},
+                                {"caption", "--layout", "F,O", "--mute", "object", cat()}}) {
+            const Outcome outcome = cnmRun(arguments);
+            QVERIFY2(outcome.status == 2 && outcome.lines.empty() && !outcome.errors.isEmpty(),
+                     qPrintable(arguments.join(' ')));
+        }
+    }
+
+    void unusableModelsAreNamed()
+    {
+        const Outcome foreign = cnmRun({"caption", "--model", qt(fixture("format1")), cat()});
+        QVERIFY(foreign.status == 1 && foreign.errors.contains("cannot take a new photo"));
+        QVERIFY(cnmRun({"caption", "--model", "nowhere", cat()}).errors.startsWith("nowhere: there is no such model"));
+    }
+
+    void fromPhotosToAModelOfOnesOwn()
+    {
+        const Path data = m_scratch / "coco";
+        const QString features = qt(m_scratch / "features");
+        const QString model = qt(m_scratch / "model");
+        writeFileAtomically(data / "images/1.jpg", readFile(example("cat.jpg"), 1 << 20));
+        writeFileAtomically(data / "images/2.jpg", readFile(example("coffee.jpg"), 1 << 20));
+        writeFileAtomically(data / "images/3.jpg", "damaged");
+        Json json;
+        for (const auto& [id, caption] :
+             {std::pair(1, "A tabby cat."), std::pair(2, "Some hot coffee."), std::pair(3, "Nothing.")}) {
+            json["images"].push_back({{"id", id}, {"file_name", std::to_string(id) + ".jpg"}});
+            json["annotations"].push_back({{"image_id", id}, {"caption", caption}});
+        }
+        writeFileAtomically(data / "annotations/captions_train.json", toText(json));
+        writeFileAtomically(m_scratch / "recipe.json",
+                            R"({"model": {"architecture": {"hidden_width": 32, "module_width": 32, "region_width": 32}},
+            "data": {"min_word_count": 1}, "training": {"epochs": 60, "learning_rate": 0.02}})");
+
+        cnmRun({"features", qt(data), "-o", features, "--limit", "1"});
+        const Outcome resumed = cnmRun({"features", qt(data), "-o", features});
+        QVERIFY(resumed.status == 1 && resumed.errors.contains("3.jpg: this is not a picture"));
+        QVERIFY(resumed.lines.at(0).starts_with("2 photos are cached"));
+        QCOMPARE(
+            cnmRun({"train", qt(data), "--features", features, "--recipe", qt(m_scratch / "recipe.json"), "-o", model})
+                .status,
+            0);
+        QCOMPARE(cnmRun({"caption", "--model", model, cat()}).lines.at(0), "a tabby cat");
+        const Outcome scores =
+            cnmRun({"evaluate", qt(data), "--features", features, "--split", "train", "--model", model, "--json"});
+        QVERIFY(Json::parse(scores.lines.at(0))["cider_d"] > 5);
+    }
+
+    void timeLeftAllowsForAResumedStart()
+    {
+        std::ostringstream log;
+        cli::ProgressPrinter printer(log, false);
+        const auto start = cli::ProgressPrinter::Clock::now();
+        printer.progress({"Work", 50, 100}, start);
+        printer.progress({"Work", 51, 100}, start + std::chrono::seconds(1));
+        printer.progress({"Work", 60, 100}, start + std::chrono::minutes(20));
+        QCOMPARE(log.str(), "Work: 50%\nWork: 60%, 1 h 20 min left\n");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCli)
+#include "test_cli.moc"

@@ -1,0 +1,244 @@
+#include "base/files.h"
+#include "base/resources.h"
+#include "engine/engine_library.h"
+#include "studio/explain/explain_page.h"
+#include "studio/explain/photo_strip.h"
+#include "studio/main_window.h"
+#include "support/mock_server.h"
+#include "support/sample_trace.h"
+#include "support/testing.h"
+#include "widgets/notice_bar.h"
+#include "widgets/playback.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMimeData>
+#include <QPushButton>
+#include <QSemaphore>
+#include <QSignalSpy>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+constexpr int patience = 600'000; // The first run downloads the pretrained networks.
+
+std::unique_ptr<Engine> shippedEngine()
+{
+    return loadEngine({findModel(defaultModelName), shippedTagger(), {}});
+}
+
+/// The real window, shown and active.
+struct Studio {
+    explicit Studio(const StudioOptions& options = {.createEngine = shippedEngine}) : window(options)
+    {
+        window.show();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+    }
+
+    [[nodiscard]] Playback& playback() const { return *window.findChild<Playback*>(); }
+    [[nodiscard]] ExplainPage& page() const { return *window.findChild<ExplainPage*>(); }
+    [[nodiscard]] NoticeBar& notice(const char* name) const { return *window.findChild<NoticeBar*>(name); }
+    [[nodiscard]] std::string shownImage() const
+    {
+        return playback().frame().trace ? playback().frame().trace->image : "";
+    }
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) { QTest::keyClick(&window, key, modifiers); }
+
+    void click(const QString& text) const
+    {
+        const auto buttons = window.findChildren<QPushButton*>();
+        const auto found =
+            std::ranges::find_if(buttons, [&](auto* button) { return button->isVisible() && button->text() == text; });
+        QVERIFY(found != buttons.end());
+        QTest::mouseClick(*found, Qt::LeftButton);
+    }
+
+    void drop(const std::vector<Path>& files)
+    {
+        QList<QUrl> urls;
+        std::ranges::transform(files, std::back_inserter(urls),
+                               [](const Path& file) { return QUrl::fromLocalFile(qt(file)); });
+        QMimeData mime;
+        mime.setUrls(urls);
+        QDragEnterEvent enter({}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QDropEvent release({}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QApplication::sendEvent(&page(), &enter);
+        QApplication::sendEvent(&page(), &release);
+    }
+
+    MainWindow window;
+};
+
+/// Lets a test hold a request inside the model. It ignores the stop token, as a network in mid-operation does.
+struct Gate {
+    QSemaphore entered;
+    QSemaphore mayLeave;
+    QThread* thread = nullptr;
+};
+
+class GatedEngine : public Engine {
+public:
+    explicit GatedEngine(Gate& gate) : m_gate(gate) {}
+    [[nodiscard]] std::string device() const override { return "test"; }
+    [[nodiscard]] ModelIdentity model() const override { return {}; }
+    void loadVision(const std::function<Path(const std::string&)>& /*findWeights*/) override {}
+
+    Trace caption(const CaptionRequest& request) override
+    {
+        m_gate.thread = QThread::currentThread();
+        m_gate.entered.release();
+        m_gate.mayLeave.acquire();
+        Trace trace = sampleTrace();
+        trace.image = request.image;
+        return trace;
+    }
+
+private:
+    Gate& m_gate;
+};
+
+} // namespace
+
+class TestStudio : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+private Q_SLOTS:
+    void fromOpeningAPhotoToTheLastWord()
+    {
+        Studio studio;
+        QTRY_VERIFY(studio.playback().isPlaying()); // An example.
+
+        const Path photo = m_scratch / "my cat.jpg";
+        QVERIFY(QImage(qt(example("cat.jpg"))).mirrored(true, false).save(qt(photo)));
+        QTimer::singleShot(0, [&] {
+            auto* dialog = studio.window.findChild<QFileDialog*>();
+            dialog->findChild<QLineEdit*>("fileNameEdit")->setText(qt(photo));
+            static_cast<QDialog*>(dialog)->accept();
+        });
+        studio.click("Open…");
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownImage(), photo.string(), patience);
+        QVERIFY(studio.window.findChild<QLabel*>("device")->text().contains(QRegularExpression("CPU|GPU")));
+
+        studio.window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&studio.window));
+        const TraceFrame& frame = studio.playback().frame();
+        QSignalSpy ended(&studio.playback(), &Playback::reachedLastWord);
+        studio.press(Qt::Key_BracketRight);
+        studio.press(Qt::Key_BracketRight);
+        QCOMPARE(studio.playback().speed(), 4.0);
+        QVERIFY(ended.wait(patience));
+        QCOMPARE(frame.revealedWords, frame.wordCount());
+
+        studio.press(Qt::Key_C);
+        QVERIFY2(QGuiApplication::clipboard()->text().contains(QRegularExpression("^[A-Z].* cat .*\\.$")),
+                 frame.trace->caption().c_str());
+    }
+
+    void theKeyboardDrivesPlayback()
+    {
+        Studio studio;
+        QTRY_VERIFY(studio.playback().isPlaying());
+        const TraceFrame& frame = studio.playback().frame();
+        studio.press(Qt::Key_Space);
+        QVERIFY(!studio.playback().isPlaying());
+        studio.press(Qt::Key_End);
+        studio.press(Qt::Key_Left);
+        QCOMPARE(frame.word, frame.wordCount() - 2);
+        studio.press(Qt::Key_Home);
+        studio.press(Qt::Key_Right);
+        QCOMPARE(frame.word, 1);
+        studio.press(Qt::Key_L);
+        studio.press(Qt::Key_H);
+        studio.press(Qt::Key_R);
+        QVERIFY(!studio.playback().loops() && frame.head == 0 && frame.hoveredRegion == 0);
+        const std::string first = studio.shownImage();
+        studio.press(Qt::Key_PageDown);
+        QTRY_VERIFY(!studio.shownImage().empty() && studio.shownImage() != first);
+    }
+
+    void aStaleResultNeverShows()
+    {
+        Gate gate;
+        Studio studio({{example("cat.jpg")}, [&] { return std::make_unique<GatedEngine>(gate); }});
+        QStringList shown;
+        connect(&studio.playback(), &Playback::traceChanged, this,
+                [&] { shown << QString::fromStdString(studio.shownImage()); });
+        QTRY_VERIFY(gate.entered.available() == 1);
+
+        QSignalSpy chosen(studio.window.findChild<PhotoStrip*>(), &PhotoStrip::chosen);
+        QGuiApplication::clipboard()->setImage(QImage(qt(example("coffee.jpg"))));
+        studio.press(Qt::Key_V, Qt::ControlModifier);
+        const bool staysResponsive = chosen.wait();
+        gate.mayLeave.release(2);
+        QVERIFY(staysResponsive);
+        QTRY_COMPARE(studio.shownImage(), "Pasted photo");
+        QVERIFY(!shown.contains(qt(example("cat.jpg"))));
+        QVERIFY(gate.thread != QThread::currentThread());
+
+        QCOMPARE(studio.playback().frame().layer, 1);
+        studio.press(Qt::Key_D);
+        QCOMPARE(studio.playback().frame().layer, 0);
+    }
+
+    void aBadFileIsNamedAndTheRestOpen()
+    {
+        writeFileAtomically(m_scratch / "<b>notes.jpg", "no picture");
+        Studio studio;
+        studio.drop({m_scratch / "<b>notes.jpg", example("coffee.jpg")});
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownImage(), example("coffee.jpg").string(), patience);
+        QVERIFY(studio.notice("fileNotice").text().contains("<b>notes.jpg: this is not a picture"));
+        QCOMPARE(studio.notice("fileNotice").findChild<QLabel*>()->textFormat(), Qt::PlainText);
+    }
+
+    void startingOnABadFileFallsBackOnAnExample()
+    {
+        const Studio studio({{m_scratch / "absent.jpg"}, shippedEngine});
+        QTRY_VERIFY(studio.playback().isPlaying());
+        QVERIFY(studio.notice("fileNotice").text().contains("absent.jpg: there is no such file"));
+    }
+
+    void aDamagedModelIsNamedAndTheExamplesStillPlay()
+    {
+        writeFileAtomically(m_scratch / "broken.safetensors", "rubbish");
+        Studio studio({{example("cat.jpg")},
+                       [&] { return loadEngine({m_scratch / "broken.safetensors", shippedTagger(), {}}); }});
+        QTRY_VERIFY_WITH_TIMEOUT(
+            studio.window.findChild<PhotoStrip*>()->currentRow() >= 0 &&
+                studio.notice("modelNotice").text().contains("broken.safetensors: the file is damaged"),
+            patience);
+        studio.press(Qt::Key_PageDown);
+        QTRY_VERIFY(studio.playback().isPlaying());
+    }
+
+    void aDownloadCanBeCancelledAndContinued()
+    {
+        MockServer hub;
+        hub.respond = [&](const QByteArray&) {
+            return hub.requests.size() == 1 ? MockServer::reply(200, QByteArray(2000, 'x')).chopped(1000)
+                                            : QByteArray();
+        };
+        const auto restore = qScopeGuard([cache = qgetenv("HF_HUB_CACHE"), endpoint = qgetenv("HF_ENDPOINT")] {
+            qputenv("HF_HUB_CACHE", cache);
+            qputenv("HF_ENDPOINT", endpoint);
+        });
+        qputenv("HF_HUB_CACHE", (m_scratch / "hub").c_str());
+        qputenv("HF_ENDPOINT", hub.url().toEncoded());
+        Studio studio({{example("cat.jpg")}, shippedEngine});
+        QTRY_VERIFY_WITH_TIMEOUT(studio.notice("modelNotice").text().contains("Downloading facebook/detr-resnet-50"),
+                                 patience);
+        studio.click("Cancel");
+        QVERIFY(studio.notice("modelNotice").text().contains("paused"));
+        const auto before = hub.requests.size();
+        studio.click("Try Again");
+        QTRY_VERIFY(hub.requests.size() > before);
+        QVERIFY(hub.requests.back().contains("range: bytes=1000-"));
+    }
+};
+
+QTEST_MAIN(TestStudio)
+#include "test_studio.moc"

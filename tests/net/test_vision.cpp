@@ -1,0 +1,153 @@
+#include "hub/weights_store.h"
+#include "net/vision/colour_grid.h"
+#include "net/vision/detr.h"
+#include "net/vision/dinov2.h"
+#include "net/vision/region_proposal.h"
+#include "net/vision/roi_pooling.h"
+#include "net/vision/uniform_areas.h"
+#include "photo/photo.h"
+#include "support/testing.h"
+
+#include <dlfcn.h>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+constexpr int64_t tokenStride = 8; // As in make_vision_reference.py.
+
+TensorFile weightsOf(const std::string& network)
+{
+    return TensorFile(weightsFinder({})(network));
+}
+
+/// The test picture's top left 224 pixels, or all of it doubled to 512.
+SquarePixels testPixels(int side)
+{
+    const QImage picture(qt(fixture("vision/picture.png")));
+    const int zoom = side == Detr::inputSide ? 2 : 1;
+    SquarePixels pixels{side};
+    for (int index = 0; index < side * side; ++index) {
+        const QColor colour = picture.pixelColor(index % side / zoom, index / side / zoom);
+        for (const int channel : {colour.red(), colour.green(), colour.blue()}) {
+            pixels.rgb.push_back(static_cast<uint8_t>(channel));
+        }
+    }
+    return pixels;
+}
+
+Tensor reference(const std::string& name)
+{
+    return TensorFile(fixture("vision/reference.safetensors")).tensor(name);
+}
+
+double largestDifference(const Tensor& ours, const Tensor& theirs)
+{
+    return (ours.cpu() - theirs).abs().max().item<double>();
+}
+
+Tensor backboneTokens(const Compute& compute)
+{
+    const Dinov2 backbone(weightsOf("dinov2_small"), compute);
+    return backbone.forward(frozen::normalisedImage(testPixels(Dinov2::inputSide), compute.device))[0].slice(
+        0, 0, INT64_MAX, tokenStride);
+}
+
+} // namespace
+
+class TestVision : public QObject {
+    Q_OBJECT
+
+    Compute m_fastest = openCompute({}); // CUDA must be registered before the first tensor.
+
+private Q_SLOTS:
+    void backboneMatchesTransformers()
+    {
+        VERIFY_NEAR(largestDifference(backboneTokens({}), reference("dinov2.tokens")), 0, 1e-3);
+    }
+
+    void detectorMatchesTransformers()
+    {
+        const Detr detector(weightsOf(Detr::name), {});
+        const Detr::Output output = detector.forward(frozen::normalisedImage(testPixels(Detr::inputSide), at::kCPU));
+        VERIFY_NEAR(largestDifference(output.logits, reference("detr.logits")), 0, 1e-3);
+        VERIFY_NEAR(largestDifference(output.boxes, reference("detr.boxes")), 0, 1e-3);
+        const auto objects = detector.detect(testPixels, 0.9F);
+        QVERIFY(std::ranges::find(objects, "cup", &Region::label) != objects.end());
+    }
+
+    void bfloat16StaysClose()
+    {
+        const Tensor expected = reference("dinov2.tokens");
+        const Tensor error = backboneTokens({at::kCPU, at::kBFloat16}) - expected;
+        VERIFY_NEAR((error.square().mean() / expected.square().mean()).sqrt().item<double>(), 0, 0.05);
+    }
+
+    void cudaStaysClose()
+    {
+        if (!m_fastest.device.is_cuda()) {
+            QSKIP("there is no CUDA GPU");
+        }
+        VERIFY_NEAR(largestDifference(backboneTokens(m_fastest), reference("dinov2.tokens")), 0, 0.05);
+    }
+
+    // OpenCV brings the reference BLAS. If LibTorch called that, it would run a hundred times slower.
+    void matrixProductsAvoidTheReferenceBlas()
+    {
+        void* libTorch = dlopen("libtorch_cpu.so", RTLD_LAZY | RTLD_NOLOAD);
+        QVERIFY(libTorch != nullptr);
+        Dl_info provider{};
+        const bool hasOwnBlas = dlsym(libTorch, "mkl_blas_sgemm") != nullptr;
+        QVERIFY(dladdr(hasOwnBlas ? dlsym(libTorch, "sgemm_") : dlsym(RTLD_DEFAULT, "sgemm_"), &provider) != 0);
+        QVERIFY2(std::filesystem::canonical(provider.dli_fname).parent_path().filename() != "blas", provider.dli_fname);
+    }
+
+    void poolingWeighsCellsByOverlap()
+    {
+        const Tensor cells = toTensor<float>({0, 10, 20, 30}, {2, 2, 1});
+        const Tensor pooled = poolRegions(cells, {{{0, 0, 1, 1}}, {{0.25F, 0, 0.75F, 0.5F}}, {{1, 1, 0, 0}}});
+        VERIFY_NEAR(largestDifference(pooled, toTensor<float>({15, 20.0F / 3, 30}, {3, 1})), 0, 1e-4);
+    }
+
+    void coloursFallInTheirOwnBins()
+    {
+        std::set<int64_t> bins;
+        for (const char* name : {"black", "white", "red", "darkorange", "saddlebrown", "yellow", "green", "blue"}) {
+            QImage image(4, 4, QImage::Format_RGB32);
+            image.fill(QColor(name));
+            const Tensor histogram = colourGrid(pixelSource(photoFromImage(image)))[0][0];
+            VERIFY_NEAR(histogram.max().item<double>(), 1, 1e-5);
+            bins.insert(histogram.argmax().item<int64_t>());
+        }
+        QCOMPARE(bins.size(), 8U);
+    }
+
+    void uniformAreasFindTheHorizon()
+    {
+        const Tensor cells = at::zeros({16, 16, 2});
+        cells.slice(0, 4).fill_(1);
+        QVERIFY(uniformAreas(cells, 2) == (std::vector<Box>{{0, 0, 1, 0.25F}, {0, 0.25F, 1, 0.75F}}));
+    }
+
+    void choosingKeepsVarietyAndUncoveredBackgrounds()
+    {
+        std::vector<Region> regions = rankObjects({{{0, 0, 0.1F, 0.1F}, "kite"},
+                                                   {{0, 0, 0.2F, 0.2F}, "person"},
+                                                   {{0, 0, 0.5F, 1}, "person"},
+                                                   {{0, 0, 0.3F, 0.3F}, "dog", 0.6F},
+                                                   {{0, 0, 0.01F, 0.01F}, "cup"}});
+        regions.insert(regions.begin(), wholePicture());
+        regions.push_back({{0, 0, 0.5F, 1}, "covered", 1, RegionKind::Background});
+        regions.push_back({{0.5F, 0, 0.5F, 1}, "free", 1, RegionKind::Background});
+        const Tensor rows = at::zeros({std::ssize(regions), 1});
+        std::string labels;
+        for (const Region& region : chosenRegions({regions, rows, rows}, {.minScore = 0.7, .maxObjects = 2}).regions) {
+            labels += region.label + ",";
+        }
+        QCOMPARE(labels, ",person,kite,free,");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestVision)
+#include "test_vision.moc"

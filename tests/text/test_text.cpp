@@ -1,0 +1,91 @@
+#include "base/files.h"
+#include "base/resources.h"
+#include "support/testing.h"
+#include "text/object_classes.h"
+#include "text/tag_modules.h"
+#include "text/tagger.h"
+#include "text/vocabulary.h"
+
+#include <random>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+class TestText : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+private Q_SLOTS:
+    void tokenises()
+    {
+        QCOMPARE(tokenise(" A dog’s BALL,\nisn't \"red\"."), (Words{"a", "dog", "'s", "ball", "is", "n't", "red"}));
+        QCOMPARE(tokenise("black-and-white café at 3:30 & 2.5%"),
+                 (Words{"black-and-white", "café", "at", "3:30", "&", "2.5", "%"}));
+        QCOMPARE(tokenise("a dog 's ball"), tokenise("a dog's ball"));
+    }
+
+    void anyBytesGiveWordsWithoutSpaces()
+    {
+        std::mt19937 random(1);
+        for (int round = 0; round < 2000; ++round) {
+            std::string text(random() % 12, ' ');
+            std::ranges::generate(text, [&] { return "as'n t-.,1\n\xE2\x80\x99"[random() % 14]; });
+            for (const std::string& word : tokenise(text)) {
+                QVERIFY2(!word.empty() && word.find_first_of(" \n") == std::string::npos, text.c_str());
+            }
+        }
+    }
+
+    void vocabularyKeepsCommonWordsFirst()
+    {
+        const auto vocabulary = Vocabulary::fromCaptions({{"b", "a", "c"}, {"b", "a", "b"}}, 2);
+        QCOMPARE(vocabulary.words(), (Words{"b", "a"}));
+        QCOMPARE(vocabulary.ids({"a", "c"}), (std::vector<WordId>{3, Vocabulary::unknown}));
+    }
+
+    void wordsNameObjectClasses()
+    {
+        const auto id = objectClassId;
+        QCOMPARE(classesNamedBy({"women", "feed", "hot", "dogs", "to", "puppies"}),
+                 (std::vector<int64_t>{id("person"), 0, id("hot dog"), id("hot dog"), 0, id("dog")}));
+        QCOMPARE(objectClassName(18), "dog");
+        QVERIFY(objectClassName(12).empty());
+    }
+
+    void shippedTaggerGivesThePapersLayout()
+    {
+        std::string layout;
+        for (const std::string& tag :
+             Tagger::load(shippedTagger()).tag(tokenise("two brown dogs catching a frisbee in the park"))) {
+            layout += moduleName(moduleForTag(tag)).front();
+        }
+        QCOMPARE(layout, "raorforfo");
+    }
+
+    void shippedTaggerReaches93PercentOnEwt()
+    {
+        SKIP_WITHOUT_SHARED_DATA();
+        QVERIFY(Tagger::load(shippedTagger()).accuracy(readTaggedText(sharedData() / "pos/ewt-test.txt")) >= 0.93);
+    }
+
+    void taggerLearnsAndRoundTrips()
+    {
+        const auto sentences = readTaggedText(fixture("toy/tagged.txt"));
+        Tagger::train(sentences, 20).save(m_scratch / "tagger.json");
+        QVERIFY(Tagger::load(m_scratch / "tagger.json").accuracy(sentences) > 0.9);
+    }
+
+    void opensFormat1()
+    {
+        QCOMPARE(Tagger::load(fixture("format1/tagger.json")).tag({"a", "red", "dog"}), (Words{"DT", "JJ", "NN"}));
+    }
+
+    void reportsABadLine()
+    {
+        writeFileAtomically(m_scratch / "bad.txt", "snake_case_NN\r\n\r\na_DT dog\r\n");
+        VERIFY_FAILS_WITH(readTaggedText(m_scratch / "bad.txt"), "bad.txt: line 3 has \"dog\"");
+    }
+};
+
+QTEST_APPLESS_MAIN(TestText)
+#include "test_text.moc"

@@ -1,0 +1,89 @@
+#include "base/files.h"
+#include "base/json.h"
+#include "support/sample_trace.h"
+#include "support/testing.h"
+#include "trace/trace_json.h"
+
+using namespace cnm;
+using namespace cnm::testing;
+
+class TestTrace : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    Trace reread(const std::string& text)
+    {
+        writeFileAtomically(m_scratch / "trace.json", text);
+        return readTrace(m_scratch / "trace.json");
+    }
+
+    Trace rereadWith(const char* pointer, const Json& value)
+    {
+        Json json = Json::parse(traceToJson(sampleTrace()));
+        json[Json::json_pointer(pointer)] = value;
+        return reread(toText(json));
+    }
+
+private Q_SLOTS:
+    void jsonFollowsThePublicContract()
+    {
+        const Json json = Json::parse(traceToJson(sampleTrace()));
+        QVERIFY(json["format"] == 1);
+        QVERIFY(json["caption"] == "a dog on grass");
+        QCOMPARE(toText(json["edits"]), "{}");
+        QCOMPARE(toText(json["regions"][1]),
+                 R"({"box":[10.0,10.0,60.0,50.0],"label":"dog","score":0.9,"kind":"detected"})");
+        QVERIFY(json["relations"][1][0][3] == 0.7);
+        QCOMPARE(toText(json["words"][0]["layers"][1]["modules"]),
+                 R"({"object":0.02,"attribute":0.01,"relation":0.01,"function":0.96})");
+        QCOMPARE(failureToJson("a\xFF", "why"), "{\"image\":\"a\uFFFD\",\"error\":\"why\"}");
+    }
+
+    void roundTripsWithEditsAndAbsentParts()
+    {
+        Trace trace = sampleTrace();
+        trace.edits = {{Module::Attribute}, {2}, {"a"}, {Module::Function, Module::Object}};
+        trace.words[0].forced = trace.words[0].unknown = true;
+        trace.words[1].layers[0] = {std::nullopt, {trace.words[1].layers[0].attention[0], {}, {}}};
+        trace.relations.clear();
+        QVERIFY(traceToJson(trace).find("relations") == std::string::npos);
+        QVERIFY(reread(traceToJson(trace)) == trace);
+    }
+
+    void opensFormat1()
+    {
+        const Trace trace = readTrace(fixture("format1/trace.json"));
+        QCOMPARE(trace.words.at(0).text, "a");
+        QCOMPARE(trace.regions.at(1).label, "cat");
+        QCOMPARE(trace.relations.size(), 8U);
+    }
+
+    void refusesDamage()
+    {
+        VERIFY_FAILS_WITH(rereadWith("/format", 2), "format 2");
+        VERIFY_FAILS_WITH(rereadWith("/words/1/layers/0/attention/object", {1}), "does not match the regions");
+        VERIFY_FAILS_WITH(rereadWith("/words/1/layers", Json::array()), "differ in their layers");
+        VERIFY_FAILS_WITH(rereadWith("/words/1/probability", 7), "outside 0 to 1");
+        VERIFY_FAILS_WITH(rereadWith("/width", "wide"), "trace.json: this is not a valid trace");
+    }
+
+    void readsAsASentence()
+    {
+        Trace trace = sampleTrace();
+        trace.words[2].text = "'s";
+        QCOMPARE(trace.sentence(), "A dog's grass.");
+    }
+
+    void refusesContradictoryEdits()
+    {
+        VERIFY_FAILS_WITH(requireConsistent({.muted = {allModules.begin(), allModules.end()}}), "at least one module");
+        VERIFY_FAILS_WITH(requireConsistent({.muted = {Module::Object}, .layout = {Module::Object}}), "is muted");
+        VERIFY_FAILS_WITH(requireConsistent({.prefix = {"a", "b"}, .layout = {Module::Object}}),
+                          "longer than the layout");
+        VERIFY_FAILS_WITH(requireRegionsExist({.hiddenRegions = {3}}, 3), "no region 3");
+        VERIFY_FAILS_WITH(requireRegionsExist({.hiddenRegions = {0}}, 1), "at least one region");
+    }
+};
+
+QTEST_APPLESS_MAIN(TestTrace)
+#include "test_trace.moc"
