@@ -11,6 +11,7 @@ namespace cnm {
 namespace {
 
 constexpr double deepestShade = 0.58;
+constexpr double restingShade = 0.36; // For FUNCTION words, which come too often to black the photo out.
 constexpr float weakestOutline = 0.03F;
 constexpr float weakestLabel = 0.08F;
 constexpr size_t maxLabels = 3;     // With links on show, only their source is labelled.
@@ -61,8 +62,10 @@ private:
     void shade()
     {
         std::vector<double> light(m_trace.regions.size());
+        double depth = 0;
         for (const auto& [word, opacity] : m_words) {
             const Gaze gaze = gazeAt(m_frame, word);
+            depth += opacity * (gaze.weights.empty() ? restingShade : deepestShade);
             for (int region = 0; region < std::ssize(gaze.weights); ++region) {
                 // Squared, or a large box with some attention would light as much of the photo as the best one.
                 const double relative = gaze.on(region) / std::max(gaze.on(gaze.strongestRegion()), 1e-6F);
@@ -88,7 +91,7 @@ private:
                 for (const auto& [rect, brightness] : lit) {
                     brightest = std::max(brightest, rect.contains(cell.center()) ? brightness : 0);
                 }
-                m_painter.fillRect(cell, withAlpha(ink, deepestShade * (1 - brightest)));
+                m_painter.fillRect(cell, withAlpha(ink, depth * (1 - brightest)));
             }
         }
         m_painter.setRenderHint(QPainter::Antialiasing);

@@ -5,6 +5,7 @@
 #include <QCoreApplication>
 
 #include <cmath>
+#include <map>
 
 namespace cnm {
 namespace {
@@ -28,11 +29,15 @@ QString inQuotes(const Word& word)
 
 QString narrateRegion(const TraceFrame& frame)
 {
-    QStringList users;
+    std::multimap<float, int, std::greater<>> wordsByShare;
     for (int word = 0; word < frame.wordCount(); ++word) {
         if (const float share = gazeAt(frame, word).on(frame.hoveredRegion); share >= weakestUse) {
-            users << inQuotes(frame.wordAt(word)) + " " + percent(share);
+            wordsByShare.emplace(share, word);
         }
+    }
+    QStringList users;
+    for (const auto& [share, word] : wordsByShare) {
+        users << inQuotes(frame.wordAt(word)) + " " + percent(share);
     }
     QString name = regionName(*frame.trace, frame.hoveredRegion);
     if (const Region& region = frame.trace->regions.at(frame.hoveredRegion); region.kind == RegionKind::Detected) {

@@ -128,9 +128,9 @@ private:
                 reply->abort();
                 return;
             }
-            m_monitor.progress(
-                {"Downloading " + m_weights.repository + " (" + std::to_string(m_weights.bytes / 1'000'000) + " MB)",
-                 received(), m_weights.bytes});
+            m_monitor.progress({"Downloading " + m_weights.repository + " (" +
+                                    std::to_string((m_weights.bytes + 500'000) / 1'000'000) + " MB)",
+                                received(), m_weights.bytes});
         });
         const std::stop_callback onStop(m_monitor.stop, [&] {
             QMetaObject::invokeMethod(reply.get(), &QNetworkReply::abort, Qt::QueuedConnection);

@@ -77,7 +77,8 @@ private Q_SLOTS:
 
     void opensFormat1()
     {
-        QCOMPARE(Tagger::load(fixture("format1/tagger.json")).tag({"a", "red", "dog"}), (Words{"DT", "JJ", "NN"}));
+        QCOMPARE(Tagger::load(fixture("format1/tagger.json")).tag(tokenise("a red dog on the grass")),
+                 (Words{"DT", "JJ", "NN", "IN", "DT", "NN"}));
     }
 
     void reportsABadLine()

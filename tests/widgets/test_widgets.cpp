@@ -53,7 +53,7 @@ private Q_SLOTS:
         frame.previousWord = 0;
         frame.blend = 0.5;
         const int value = painted(frame).pixelColor(onDog).value();
-        QVERIFY(value > painted(frameAt(0)).pixelColor(onDog).value() + 40 && value < 215);
+        QVERIFY(value > painted(frameAt(0)).pixelColor(onDog).value() + 10 && value < 235);
         VERIFY_NEAR(frame.easedModules().value_or(ModuleWeights{})[0], 0.46F, 1e-6F);
     }
 
