@@ -1,6 +1,6 @@
 cnm_library(progress_printer SOURCES progress_printer.cpp PUBLIC cnm_base)
 
-add_executable(cnm caption.cpp evaluate.cpp features.cpp main.cpp options.cpp tagger.cpp train.cpp)
+add_executable(cnm caption.cpp evaluate.cpp features.cpp main.cpp options.cpp score.cpp tagger.cpp train.cpp)
 target_link_libraries(cnm PRIVATE CLI11::CLI11 cnm_engine cnm_hub cnm_photo cnm_progress_printer cnm_train)
 target_compile_definitions(cnm PRIVATE CNM_VERSION="${PROJECT_VERSION}")
 cnm_enable_warnings(cnm)

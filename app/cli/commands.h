@@ -21,6 +21,7 @@ struct Command {
 Command captionCommand(CLI::App& program);
 Command evaluateCommand(CLI::App& program);
 Command featuresCommand(CLI::App& program);
+Command scoreCommand(CLI::App& program);
 Command taggerCommand(CLI::App& program);
 Command trainCommand(CLI::App& program);
 

@@ -37,8 +37,9 @@ int run(int argc, char** argv, cli::ProgressPrinter& printer)
     CLI::App program("Captions photos with CNM, and trains it.", "cnm");
     program.set_version_flag("--version", CNM_VERSION);
     program.require_subcommand(1);
-    const std::array commands{cli::captionCommand(program), cli::featuresCommand(program), cli::trainCommand(program),
-                              cli::evaluateCommand(program), cli::taggerCommand(program)};
+    const std::array commands{cli::captionCommand(program), cli::featuresCommand(program),
+                              cli::trainCommand(program),   cli::evaluateCommand(program),
+                              cli::scoreCommand(program),   cli::taggerCommand(program)};
     try {
         program.parse(argc, argv);
         const auto& command = *std::ranges::find_if(commands, [](const auto& one) { return one.parser->parsed(); });

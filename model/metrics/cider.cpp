@@ -1,6 +1,6 @@
 #include "metrics/cider.h"
 
-#include "base/hash.h"
+#include "metrics/ngrams.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,21 +11,6 @@ namespace {
 
 constexpr double lengthSigma = 6;
 
-/// The hashes of all n-grams of one order, sorted.
-std::vector<uint64_t> ngrams(const Words& words, size_t order)
-{
-    std::vector<uint64_t> hashes;
-    for (size_t start = 0; start + order <= words.size(); ++start) {
-        uint64_t hash = 0;
-        for (const std::string& word : std::span(words).subspan(start, order)) {
-            hash = scatter(hash + std::hash<std::string>()(word));
-        }
-        hashes.push_back(hash);
-    }
-    std::ranges::sort(hashes);
-    return hashes;
-}
-
 } // namespace
 
 CiderD::CiderD(const std::vector<std::vector<Words>>& corpus)
@@ -35,7 +20,9 @@ CiderD::CiderD(const std::vector<std::vector<Words>>& corpus)
         std::vector<uint64_t> seen;
         for (const Words& reference : references) {
             for (size_t order = 1; order <= maxOrder; ++order) {
-                std::ranges::copy(ngrams(reference, order), std::back_inserter(seen));
+                for (const auto& [ngram, count] : countNgrams(reference, order)) {
+                    seen.push_back(ngram);
+                }
             }
         }
         std::ranges::sort(seen);
@@ -51,17 +38,13 @@ CiderD::Vector CiderD::vectorOf(const Words& words) const
     // coco-caption measures length in bigrams.
     Vector vector{.length = std::max(0.0, static_cast<double>(words.size()) - 1)};
     for (size_t order = 0; order < maxOrder; ++order) {
-        const auto hashes = ngrams(words, order + 1);
         double squares = 0;
-        for (auto first = hashes.begin(); first != hashes.end();) {
-            const auto last = std::upper_bound(first, hashes.end(), *first);
-            const auto frequency = m_documentFrequency.find(*first);
+        for (const auto& [ngram, count] : countNgrams(words, order + 1)) {
+            const auto frequency = m_documentFrequency.find(ngram);
             const double weight =
-                static_cast<double>(last - first) *
-                (m_logImageCount - (frequency == m_documentFrequency.end() ? 0 : std::log(frequency->second)));
-            vector.weights.at(order).emplace_back(*first, weight);
+                count * (m_logImageCount - (frequency == m_documentFrequency.end() ? 0 : std::log(frequency->second)));
+            vector.weights.at(order).emplace_back(ngram, weight);
             squares += weight * weight;
-            first = last;
         }
         vector.norms.at(order) = std::sqrt(squares);
     }

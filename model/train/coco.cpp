@@ -1,7 +1,7 @@
 #include "train/coco.h"
 
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json_records.h"
 
 #include <charconv>
 #include <map>
@@ -45,29 +45,6 @@ int64_t idOf(const Json& value)
         }
     }
     return value.get<int64_t>();
-}
-
-/// Calls `read` on each record of a list, and names the record that it fails on.
-template <typename Function>
-void forEachRecord(const Path& file, const Json& json, const std::string& list, const Function& read)
-{
-    if (!json.contains(list) || !json[list].is_array()) {
-        throw FileError(file, "this is not a COCO annotation file, since it has no \"" + list + "\" list");
-    }
-    size_t index = 0;
-    const auto failure = [&](const std::string& cause) {
-        return FileError(file, list + "[" + std::to_string(index) + "] is not valid (" + cause + ")");
-    };
-    for (const Json& record : json[list]) {
-        try {
-            read(record);
-        } catch (const Json::exception& error) {
-            throw failure(describe(error));
-        } catch (const Error& error) {
-            throw failure(error.what());
-        }
-        ++index;
-    }
 }
 
 Path findPhoto(const Path& folder, const std::string& setName, const std::string& fileName)

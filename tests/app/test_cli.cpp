@@ -144,6 +144,17 @@ private Q_SLOTS:
         QVERIFY(Json::parse(scores.lines.at(0))["cider_d"] > 5);
     }
 
+    void scoringOneImageSaysWhyCiderIsZero()
+    {
+        writeFileAtomically(m_scratch / "results.json", R"([{"image_id": 1001, "caption": "A dog on the grass."}])");
+        const Outcome outcome = cnmRun(
+            {"score", "--json", qt(m_scratch / "results.json"), qt(fixture("toy/annotations/captions_val.json"))});
+        const Json scores = Json::parse(outcome.lines.at(0));
+        QVERIFY(outcome.status == 0 && scores["images"] == 1 && scores["rouge_l"] == 1 && scores["cider_d"] == 0);
+        VERIFY_NEAR(scores["bleu4"].get<double>(), 1, 1e-6);
+        QVERIFY(outcome.errors.contains("single image"));
+    }
+
     void timeLeftAllowsForAResumedStart()
     {
         std::ostringstream log;

@@ -1,0 +1,31 @@
+#include "metrics/ngrams.h"
+
+#include "base/hash.h"
+
+#include <algorithm>
+#include <span>
+
+namespace cnm {
+
+std::vector<std::pair<uint64_t, int>> countNgrams(const Words& words, size_t order)
+{
+    std::vector<uint64_t> hashes;
+    for (size_t start = 0; start + order <= words.size(); ++start) {
+        uint64_t hash = 0;
+        for (const std::string& word : std::span(words).subspan(start, order)) {
+            hash = scatter(hash + std::hash<std::string>()(word));
+        }
+        hashes.push_back(hash);
+    }
+    std::ranges::sort(hashes);
+    std::vector<std::pair<uint64_t, int>> counts;
+    for (const uint64_t hash : hashes) {
+        if (counts.empty() || counts.back().first != hash) {
+            counts.emplace_back(hash, 0);
+        }
+        ++counts.back().second;
+    }
+    return counts;
+}
+
+} // namespace cnm

@@ -1,0 +1,146 @@
+#include "metrics/results_file.h"
+
+#include "base/json_records.h"
+
+#include <set>
+#include <sstream>
+#include <unordered_map>
+
+namespace cnm {
+namespace {
+
+/// One spelling for 42, 42.0, "42" and " 000042".
+std::string keyOf(const Json& id)
+{
+    if (id.is_number_integer()) {
+        return toText(id);
+    }
+    if (id.is_number() && std::abs(id.get<double>()) < 1e15 && id == id.get<int64_t>()) {
+        return std::to_string(id.get<int64_t>());
+    }
+    if (!id.is_string()) {
+        throw Error("an image id must be a whole number or text");
+    }
+    std::string text = id;
+    text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
+    if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos) {
+        text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+    }
+    return text;
+}
+
+/// Gives either form of file as COCO's: {"annotations": [{"image_id", "caption"}]}. A bare list stays one.
+Json readCaptionFile(const Path& file)
+{
+    Json json = readJsonFile(file);
+    if (!json.is_object() || json.contains("annotations") || json.contains("images")) {
+        return json;
+    }
+    Json records = Json::array();
+    for (const auto& [id, captions] : json.items()) {
+        for (const Json& caption : captions) { // A lone caption iterates as itself.
+            records.push_back({{"image_id", id}, {"caption", caption}});
+        }
+    }
+    return {{"annotations", std::move(records)}};
+}
+
+Words splitAtSpaces(const std::string& text)
+{
+    std::istringstream stream(text);
+    return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// Text that is tokenised already is taken as it is, since a second pass would change tokens such as "st.".
+std::vector<std::vector<Words>> wordsOf(const std::vector<std::vector<std::string>>& captionsByImage)
+{
+    std::vector<std::vector<Words>> tokenised;
+    std::vector<std::vector<Words>> asGiven;
+    size_t total = 0;
+    size_t changed = 0;
+    for (const auto& captions : captionsByImage) {
+        tokenised.push_back(tokeniseAll(captions));
+        asGiven.emplace_back();
+        for (const std::string& caption : captions) {
+            asGiven.back().push_back(splitAtSpaces(caption));
+            changed += asGiven.back().back() == tokenised.back()[asGiven.back().size() - 1] ? 0 : 1;
+            ++total;
+        }
+    }
+    return 100 * changed < total ? asGiven : tokenised;
+}
+
+class References {
+public:
+    explicit References(const Path& file)
+    {
+        const Json json = readCaptionFile(file);
+        forEachRecord(file, json, "annotations", [this](const Json& record) {
+            m_captions[keyOf(record.at("image_id"))].push_back(record.at("caption"));
+        });
+        if (json.contains("images")) {
+            forEachRecord(file, json, "images", [this](const Json& record) {
+                if (record.contains("file_name")) {
+                    m_keyByFileName[record["file_name"]] = keyOf(record.at("id"));
+                }
+            });
+        }
+    }
+
+    /// The references' own key for a result's, which may be a file name with or without folders.
+    [[nodiscard]] std::string resolve(const std::string& key) const
+    {
+        for (const std::string& name : {key, key.substr(key.find_last_of("/\\") + 1)}) {
+            if (const auto found = m_keyByFileName.find(name);
+                found != m_keyByFileName.end() && !m_captions.contains(key)) {
+                return found->second;
+            }
+        }
+        return key;
+    }
+
+    [[nodiscard]] std::vector<std::string> of(const std::string& key) const
+    {
+        const auto found = m_captions.find(key);
+        return found == m_captions.end() ? std::vector<std::string>() : found->second;
+    }
+
+private:
+    std::unordered_map<std::string, std::vector<std::string>> m_captions;
+    std::unordered_map<std::string, std::string> m_keyByFileName;
+};
+
+} // namespace
+
+MatchedResults matchResults(const Path& results, const Path& references)
+{
+    const Json json = readCaptionFile(results);
+    const References known(references);
+    MatchedResults matched;
+    std::set<std::string> seen;
+    std::vector<std::vector<std::string>> captionsByImage; // The references, and last the result.
+    forEachRecord(results, json, json.contains("annotations") ? "annotations" : "", [&](const Json& record) {
+        const std::string id = keyOf(record.at("image_id"));
+        const std::string key = known.resolve(id);
+        if (!seen.insert(key).second) {
+            throw Error("image id " + id + " is repeated");
+        }
+        if (auto captions = known.of(key); captions.empty()) {
+            matched.idsWithoutReferences.push_back(id);
+        } else {
+            captions.push_back(record.at("caption"));
+            captionsByImage.push_back(std::move(captions));
+        }
+    });
+    for (auto& captions : wordsOf(captionsByImage)) {
+        matched.captions.candidates.push_back(std::move(captions.back()));
+        captions.pop_back();
+        matched.captions.references.push_back(std::move(captions));
+    }
+    if (captionsByImage.empty()) {
+        throw FileError(results, "none of its images has references in " + references.string());
+    }
+    return matched;
+}
+
+} // namespace cnm
