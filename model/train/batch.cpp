@@ -21,8 +21,8 @@ private:
 };
 
 /// Weighted sampling without replacement (Efraimidis and Spirakis 2006).
-std::vector<const TrainingCaption*> drawCaptions(const TrainingImage& image, const DataSettings& settings,
-                                                 Chance& chance)
+std::vector<const TrainingCaption*> chooseCaptions(const TrainingImage& image, const DataSettings& settings,
+                                                   Chance& chance)
 {
     const double share = image.hasFeatures() ? settings.captionShare : settings.captionShareWithoutFeatures;
     const auto count = static_cast<size_t>((share * static_cast<double>(image.captions.size())) + chance.uniform());
@@ -42,6 +42,7 @@ struct Row {
     int64_t photo = 0;
     const std::vector<Token>* tokens = nullptr;
     bool imposesLayout = false;
+    std::optional<float> advantage;
 };
 
 RegionBatch photosOf(std::span<const Sample> samples, const TrainingSet& set, Chance& chance)
@@ -82,7 +83,7 @@ Tensor drawUnmuted(const std::vector<Row>& rows, double muteShare, Chance& chanc
     for (const Row& row : rows) {
         for (const Module module : allModules) {
             const bool used = std::ranges::find(*row.tokens, module, &Token::module) != row.tokens->end();
-            unmuted.push_back(!used && chance.happens(muteShare) ? 0 : 1);
+            unmuted.push_back(!row.advantage && !used && chance.happens(muteShare) ? 0 : 1);
         }
     }
     return toTensor(unmuted, {-1, moduleCount});
@@ -95,7 +96,7 @@ std::vector<Sample> planEpoch(const TrainingSet& set, const Recipe& recipe, int 
     Chance chance(scatter(recipe.training.seed) + epoch);
     std::vector<Sample> samples;
     for (const TrainingImage& image : set.images) {
-        if (auto captions = drawCaptions(image, recipe.data, chance); !captions.empty()) {
+        if (auto captions = chooseCaptions(image, recipe.data, chance); !captions.empty()) {
             samples.push_back({&image, std::move(captions)});
             std::swap(samples.back(), samples[chance.number() % samples.size()]);
         }
@@ -114,13 +115,16 @@ Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const E
     std::vector<Row> rows;
     for (size_t photo = 0; photo < samples.size(); ++photo) {
         for (const TrainingCaption* caption : samples[photo].captions) {
-            rows.push_back({static_cast<int64_t>(photo), &caption->tokens, chance.happens(edits.layoutShare)});
+            rows.push_back({static_cast<int64_t>(photo), &caption->tokens,
+                            !caption->advantage && chance.happens(edits.layoutShare), caption->advantage});
         }
     }
     std::ranges::stable_sort(rows, std::greater(), [](const Row& row) { return row.tokens->size(); });
 
     std::vector<int64_t> rowsAtPosition(rows.front().tokens->size());
     std::vector<int64_t> columns;
+    std::vector<float> isReference;
+    std::vector<float> advantages;
     for (size_t position = 0; position < rowsAtPosition.size(); ++position) {
         for (const Row& row : rows) {
             if (position < row.tokens->size()) {
@@ -129,6 +133,8 @@ Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const E
                                {row.photo, position == 0 ? Vocabulary::boundary : (*row.tokens)[position - 1].word,
                                 token.word, static_cast<int64_t>(token.module),
                                 token.namedClass == 0 ? -1 : token.namedClass, row.imposesLayout ? 1 : 0});
+                isReference.push_back(row.advantage ? 0 : 1);
+                advantages.push_back(row.advantage.value_or(0));
                 ++rowsAtPosition[position];
             }
         }
@@ -147,6 +153,8 @@ Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const E
             previousWords.to(device),
             words.to(device),
             modules.to(device),
+            toTensor(isReference).to(device),
+            toTensor(advantages).to(device),
             imposed.to(device),
             named.to(device)};
 }

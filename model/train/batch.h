@@ -26,6 +26,8 @@ struct Batch {
     Tensor previousWords; ///< By token.
     Tensor words;         ///< By token.
     Tensor modules;       ///< By token: the module for the word's part of speech.
+    Tensor isReference;   ///< By token: 1 in a true caption, and 0 in one that the model drew.
+    Tensor advantages;    ///< By token: 0 in a true caption.
     Tensor imposed;       ///< [tokens, 4]
     Tensor namedRegions;  ///< [tokens, regions]: 1 for the visible regions that the word names.
 };

@@ -31,8 +31,10 @@ Losses computeLosses(const Captioner& captioner, const Batch& batch, const Train
         const Tensor onNamed = (byToken(layer, &LayerStep::attention).select(1, 0) * batch.namedRegions).sum(1);
         grounding.push_back(-((onNamed + 1e-4).log() * namesARegion).sum());
     }
-    return {captioner.output().loss(noise.hidden(byToken(layerCount - 1, &LayerStep::output)), batch.words),
-            at::stack(linguistic).mean(), at::stack(grounding).mean()};
+    const Tensor surprisals =
+        captioner.output().surprisals(noise.hidden(byToken(layerCount - 1, &LayerStep::output)), batch.words);
+    return {surprisals.dot(batch.isReference), surprisals.dot(batch.advantages), at::stack(linguistic).mean(),
+            at::stack(grounding).mean()};
 }
 
 } // namespace cnm

@@ -7,7 +7,8 @@ namespace cnm {
 
 /// Each is summed over the batch's tokens, and averaged over the decoder layers where it applies to all.
 struct Losses {
-    Tensor language;   ///< The paper's Eq. 10.
+    Tensor language;   ///< The paper's Eq. 10, on the true captions.
+    Tensor policy;     ///< Eq. 11, on the captions that the model drew.
     Tensor linguistic; ///< Eq. 9, on every controller.
     Tensor grounding;  ///< Minus the log of OBJECT's attention on the regions that a word names.
 };

@@ -16,7 +16,11 @@ std::string trainingIdentity(Recipe recipe)
 {
     recipe.model.name.clear();
     recipe.model.search = {};
-    return toText(settingsToJson(recipe));
+    Json identity = settingsToJson(recipe);
+    if (recipe.selfCritical.epochs == 0) {
+        identity.erase("self_critical"); // So that the stage can be added to a finished run.
+    }
+    return toText(identity);
 }
 
 } // namespace cnm

@@ -67,11 +67,32 @@ struct TrainingSettings {
     }
 };
 
+/// A second stage that rewards CIDEr-D itself (the paper's Eq. 11).
+struct SelfCriticalSettings {
+    int epochs = 0;
+    int imagesPerBatch = 32;
+    int draws = 5; ///< Captions drawn for each photo.
+    double learningRate = 0.0002;
+    double linguisticWeight = 0.5;
+    double referenceWeight = 0.05; ///< Of cross-entropy on one true caption, which keeps the model taking edits.
+
+    void fields(const auto& visit)
+    {
+        visit("epochs", epochs, 0, 10'000);
+        visit("images_per_batch", imagesPerBatch, 1, 4096);
+        visit("draws", draws, 2, 64);
+        visit("learning_rate", learningRate, 1e-8, 1);
+        visit("linguistic_weight", linguisticWeight, 0, 100);
+        visit("reference_weight", referenceWeight, 0, 100);
+    }
+};
+
 struct Recipe {
     ModelSettings model;
     DataSettings data;
     EditSettings edits;
     TrainingSettings training;
+    SelfCriticalSettings selfCritical;
 
     void fields(const auto& visit)
     {
@@ -79,6 +100,7 @@ struct Recipe {
         visit("data", data);
         visit("edits", edits);
         visit("training", training);
+        visit("self_critical", selfCritical);
     }
 };
 

@@ -8,6 +8,7 @@
 #include "train/checkpoint.h"
 #include "train/evaluator.h"
 #include "train/losses.h"
+#include "train/self_critic.h"
 
 #include <numeric>
 
@@ -51,10 +52,13 @@ public:
         if (std::filesystem::exists(job.features / splitName(Split::Dev))) {
             m_dev.emplace(job.data, job.features, Split::Dev);
         }
-        for (int epoch = 0; epoch < m_settings.epochs; ++epoch) {
-            const auto images = std::ssize(planEpoch(set, job.recipe, epoch));
-            m_epochStarts.push_back(m_epochStarts.back() +
-                                    ((images + m_settings.imagesPerBatch - 1) / m_settings.imagesPerBatch));
+        if (job.recipe.selfCritical.epochs > 0) {
+            m_critic = std::make_unique<SelfCritic>(set, tagger, job.recipe);
+        }
+        for (int epoch = 0; epoch < epochCount(); ++epoch) {
+            const int batch =
+                isSelfCritical(epoch) ? job.recipe.selfCritical.imagesPerBatch : m_settings.imagesPerBatch;
+            m_epochStarts.push_back(m_epochStarts.back() + ((std::ssize(samplesOf(epoch)) + batch - 1) / batch));
         }
     }
 
@@ -64,7 +68,7 @@ public:
             m_monitor.message(c10::str("Resuming at step ", m_position.step, " of ", m_epochStarts.back()));
         }
         save(); // Finds out now, not in an hour, whether the folder can be written.
-        for (auto epoch = static_cast<int>(m_position.history.size()); epoch < m_settings.epochs; ++epoch) {
+        for (auto epoch = static_cast<int>(m_position.history.size()); epoch < epochCount(); ++epoch) {
             trainEpoch(epoch);
             closeEpoch(epoch);
         }
@@ -72,15 +76,34 @@ public:
     }
 
 private:
+    [[nodiscard]] int epochCount() const { return m_settings.epochs + m_job.recipe.selfCritical.epochs; }
+    [[nodiscard]] bool isSelfCritical(int epoch) const { return epoch >= m_settings.epochs; }
+
+    [[nodiscard]] std::vector<Sample> samplesOf(int epoch) const
+    {
+        return isSelfCritical(epoch) ? m_critic->planEpoch(epoch) : planEpoch(m_set, m_job.recipe, epoch);
+    }
+
+    /// Each stage warms up, and then falls linearly to zero.
+    [[nodiscard]] double learningRate(bool selfCritical) const
+    {
+        const int64_t boundary = m_epochStarts[m_settings.epochs];
+        const auto [first, last] =
+            selfCritical ? std::pair(boundary, m_epochStarts.back()) : std::pair(int64_t{0}, boundary);
+        const double done = (static_cast<double>(m_position.step - first) + 0.5) / static_cast<double>(last - first);
+        return (selfCritical ? m_job.recipe.selfCritical.learningRate : m_settings.learningRate) *
+               std::min(done / warmUpShare, (1 - done) / (1 - warmUpShare));
+    }
+
     void trainEpoch(int epoch)
     {
-        const std::vector<Sample> samples = planEpoch(m_set, m_job.recipe, epoch);
+        const std::vector<Sample> samples = samplesOf(epoch);
         const int64_t start = m_epochStarts[epoch];
         const int64_t steps = m_epochStarts[epoch + 1] - start;
         while (m_position.step < start + steps) {
             const int64_t index = m_position.step - start;
-            trainStep(partOf(samples, index, steps));
-            m_monitor.progress({c10::str("Epoch ", epoch + 1, "/", m_settings.epochs, ", loss ",
+            trainStep(partOf(samples, index, steps), isSelfCritical(epoch));
+            m_monitor.progress({c10::str("Epoch ", epoch + 1, "/", epochCount(), ", loss ",
                                          std::round(100 * m_position.languageLoss / m_position.tokens) / 100),
                                 m_position.step, m_epochStarts.back()});
             if (m_monitor.stop.stop_requested()) {
@@ -107,34 +130,54 @@ private:
         for (const Sample& sample : samples) {
             const auto lightest = static_cast<size_t>(std::ranges::min_element(loads) - loads.begin());
             hands[lightest].push_back(sample);
-            loads[lightest] += tokensOf(sample);
+            loads[lightest] += tokenCount(sample);
         }
         return hands;
     }
 
-    static size_t tokensOf(const Sample& sample)
+    static size_t tokenCount(const Sample& sample)
     {
         return std::transform_reduce(sample.captions.begin(), sample.captions.end(), size_t{0}, std::plus(),
                                      [](const TrainingCaption* caption) { return caption->tokens.size(); });
     }
 
-    void trainStep(std::span<const Sample> samples)
+    /// One worker's part of the loss, summed over its true captions' tokens. `own` gets the parts.
+    Tensor crossEntropyLoss(const std::vector<Sample>& hand, uint64_t seed, Losses& own) const
+    {
+        const at::Device device = m_model.captioner.device();
+        const TrainingNoise noise{{m_settings.dropout, scatter(seed), device},
+                                  {m_settings.featureDropout, scatter(seed + 1), device}};
+        own = computeLosses(m_model.captioner, makeBatch(hand, m_set, m_job.recipe.edits, seed, device), noise);
+        return own.language + own.linguistic * m_settings.linguisticWeight + own.grounding * m_settings.groundingWeight;
+    }
+
+    Tensor selfCriticalLoss(std::vector<Sample> hand, uint64_t seed, Losses& own) const
+    {
+        const SelfCriticalSettings& settings = m_job.recipe.selfCritical;
+        const auto drawn = m_critic->addDrawnCaptions(hand, m_model, seed);
+        // No dropout and no dropped regions: the gradient must be that of the model that drew the captions.
+        const EditSettings edits{m_job.recipe.edits.layoutShare, m_job.recipe.edits.muteShare, 0, 0};
+        const Batch batch = makeBatch(hand, m_set, edits, seed, m_model.captioner.device());
+        own = computeLosses(m_model.captioner, batch, {});
+        const Tensor referenceShare = batch.isReference.mean();
+        own.linguistic = own.linguistic * referenceShare;
+        return own.policy / settings.draws + own.language * settings.referenceWeight +
+               (own.linguistic + own.grounding * referenceShare * m_settings.groundingWeight) *
+                   settings.linguisticWeight;
+    }
+
+    void trainStep(std::span<const Sample> samples, bool selfCritical)
     {
         const auto hands = deal(samples);
         const auto tokens = static_cast<double>(
-            std::transform_reduce(samples.begin(), samples.end(), size_t{0}, std::plus(), tokensOf));
-        const at::Device device = m_model.captioner.device();
+            std::transform_reduce(samples.begin(), samples.end(), size_t{0}, std::plus(), tokenCount));
         std::vector<std::vector<Tensor>> gradients(hands.size());
         std::vector<Losses> losses(hands.size());
         m_workers.run(hands.size(), [&](size_t hand) {
             const uint64_t seed = scatter(scatter(scatter(m_settings.seed) + m_position.step) + hand);
-            const TrainingNoise noise{{m_settings.dropout, scatter(seed), device},
-                                      {m_settings.featureDropout, scatter(seed + 1), device}};
-            const Losses& own = losses[hand] = computeLosses(
-                m_model.captioner, makeBatch(hands[hand], m_set, m_job.recipe.edits, seed, device), noise);
-            gradients[hand] = m_optimiser.gradientsOf((own.language + own.linguistic * m_settings.linguisticWeight +
-                                                       own.grounding * m_settings.groundingWeight) /
-                                                      tokens);
+            const Tensor loss = selfCritical ? selfCriticalLoss(hands[hand], seed, losses[hand])
+                                             : crossEntropyLoss(hands[hand], seed, losses[hand]);
+            gradients[hand] = m_optimiser.gradientsOf(loss / tokens);
         });
         for (const Losses& own : losses) {
             m_position.languageLoss += own.language.item<double>();
@@ -145,14 +188,14 @@ private:
                             "the loss diverged, so lower learning_rate; the last good checkpoint is kept");
         }
         m_position.tokens += tokens;
-        const double done = (static_cast<double>(m_position.step) + 0.5) / static_cast<double>(m_epochStarts.back());
-        const double rate = m_settings.learningRate * std::min(done / warmUpShare, (1 - done) / (1 - warmUpShare));
+        const double rate = learningRate(selfCritical);
         m_optimiser.update(gradients, rate, ++m_position.step, m_workers);
     }
 
     void closeEpoch(int epoch)
     {
         Json record = {{"epoch", epoch + 1},
+                       {"stage", isSelfCritical(epoch) ? "self_critical" : "cross_entropy"},
                        {"step", m_position.step},
                        {"language_loss", m_position.languageLoss / m_position.tokens},
                        {"linguistic_loss", m_position.linguisticLoss / m_position.tokens}};
@@ -191,6 +234,7 @@ private:
     Checkpoint m_checkpoint;
     RunPosition m_position;
     std::optional<Evaluator> m_dev;
+    std::unique_ptr<SelfCritic> m_critic;
     std::vector<int64_t> m_epochStarts{0}; ///< The step at which each epoch starts, and finally the total.
     Clock::time_point m_lastSave;
 };

@@ -12,6 +12,19 @@ namespace {
 
 constexpr size_t photosForStatistics = 4096;
 
+RegionSet regionsOf(const CaptionedImage& image, const RegionsById& features, const RegionPolicy& policy)
+{
+    if (const auto cached = features.find(image.id); cached != features.end()) {
+        return chosenRegions(cached->second, policy);
+    }
+    std::vector<Region> regions = rankObjects(image.objects);
+    regions.resize(std::min(regions.size(), static_cast<size_t>(policy.maxObjects)));
+    regions.insert(regions.begin(), wholePicture());
+    return {regions, {}, {}};
+}
+
+} // namespace
+
 std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, const Tagger& tagger, size_t maxWords)
 {
     const Words tags = tagger.tag(words);
@@ -27,19 +40,6 @@ std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, co
     }
     return tokens;
 }
-
-RegionSet regionsOf(const CaptionedImage& image, const RegionsById& features, const RegionPolicy& policy)
-{
-    if (const auto cached = features.find(image.id); cached != features.end()) {
-        return chosenRegions(cached->second, policy);
-    }
-    std::vector<Region> regions = rankObjects(image.objects);
-    regions.resize(std::min(regions.size(), static_cast<size_t>(policy.maxObjects)));
-    regions.insert(regions.begin(), wholePicture());
-    return {regions, {}, {}};
-}
-
-} // namespace
 
 TrainingSet makeTrainingSet(const DataSet& data, const RegionsById& features, const Tagger& tagger,
                             const Recipe& recipe, const Workers& workers)

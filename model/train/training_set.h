@@ -19,7 +19,8 @@ struct Token {
 
 struct TrainingCaption {
     std::vector<Token> tokens;
-    double consensus = 0; ///< CIDEr-D against the image's other captions.
+    double consensus = 0;           ///< CIDEr-D against the image's other captions.
+    std::optional<float> advantage; ///< Only for a caption that the model drew: its reward over the baseline.
 };
 
 struct TrainingImage {
@@ -35,6 +36,8 @@ struct TrainingSet {
     Vocabulary vocabulary;
     int64_t featureWidth = 0;
 };
+
+std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, const Tagger& tagger, size_t maxWords);
 
 /// Tokenises and tags the captions, and pairs them with their regions.
 TrainingSet makeTrainingSet(const DataSet& data, const RegionsById& features, const Tagger& tagger,

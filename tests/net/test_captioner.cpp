@@ -91,7 +91,7 @@ private Q_SLOTS:
         const Tensor states = Parameters(2, at::kCPU).get("", {7, 10}, 30);
         const Tensor logProbabilities = model.captioner.output().logProbabilities(states);
         VERIFY_NEAR(logProbabilities.exp().sum().item<double>(), 7, 1e-4);
-        VERIFY_NEAR(model.captioner.output().loss(states, at::arange(int64_t{7})).item<double>(),
+        VERIFY_NEAR(model.captioner.output().surprisals(states, at::arange(int64_t{7})).sum().item<double>(),
                     -logProbabilities.trace().item<double>(), 1e-4);
     }
 

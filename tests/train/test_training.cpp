@@ -39,6 +39,11 @@ class TestTraining : public QObject {
             {});
     }
 
+    static double recorded(const TrainingJob& job, size_t epoch, const char* key)
+    {
+        return Json::parse(splitLines(readFile(job.output / "history.jsonl", 1 << 20)).at(epoch)).at(key);
+    }
+
     /// The share of captions that are one of their image's references.
     static double exactShare(const Evaluation& scores)
     {
@@ -73,14 +78,24 @@ private Q_SLOTS:
         VERIFY_NEAR(score(m_scratch / "run", {.muted = {Attribute}}).meanWords, 5, 1e-9);
     }
 
+    void selfCriticalTrainingRaisesCider()
+    {
+        TrainingJob job = toyJob("critic", 3);
+        train(job, {});
+        const double before = score(job.output).ciderD;
+        job.recipe.selfCritical = {.epochs = 12, .imagesPerBatch = 12, .learningRate = 0.005, .referenceWeight = 0};
+        train(job, {});
+        const Evaluation after = score(job.output);
+        QVERIFY2(after.ciderD > before + 0.5, qPrintable(QString("%1 to %2").arg(before).arg(after.ciderD)));
+        QVERIFY(recorded(job, 14, "linguistic_loss") < recorded(job, 2, "linguistic_loss"));
+    }
+
     void adamWAloneLowersTheLoss()
     {
         TrainingJob job = toyJob("adamw", 5);
         job.recipe.training.muon = false;
         train(job, {});
-        const auto history = splitLines(readFile(m_scratch / "adamw/history.jsonl", 1 << 20));
-        const auto loss = [](const std::string& line) { return Json::parse(line)["language_loss"].get<double>(); };
-        QVERIFY(loss(history.at(4)) < 0.8 * loss(history.at(0)));
+        QVERIFY(recorded(job, 4, "language_loss") < 0.8 * recorded(job, 0, "language_loss"));
     }
 
     void aResumedRunEndsWithTheSameWeights()

@@ -74,7 +74,7 @@ private:
 };
 
 std::vector<SearchResult> searchCaptions(const Model& model, const std::vector<CaptionTask>& tasks,
-                                         EditedDecoder decoder, const CaptionOptions& options)
+                                         EditedDecoder decoder, SearchOptions options)
 {
     std::vector<SearchRequest> requests;
     for (const CaptionTask& task : tasks) {
@@ -85,11 +85,9 @@ std::vector<SearchResult> searchCaptions(const Model& model, const std::vector<C
     const auto step = [&](const auto& parents, const auto& previousWords) {
         return toVector<float>(decoder.step(parents, previousWords).logProbabilities);
     };
-    return search(step, model.vocabulary, requests,
-                  {.beamWidth = static_cast<size_t>(options.beamWidth),
-                   .maxWords = static_cast<size_t>(model.settings.search.maxWords),
-                   .wordBonus = model.settings.search.wordBonus,
-                   .stop = options.stop});
+    options.maxWords = static_cast<size_t>(model.settings.search.maxWords);
+    options.wordBonus = model.settings.search.wordBonus;
+    return search(step, model.vocabulary, requests, options);
 }
 
 Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t regionCount, const Vocabulary& vocabulary)
@@ -163,8 +161,9 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
     const c10::InferenceMode inference;
     const EditedDecoder start(model.captioner, tasks);
     std::vector<std::vector<WordId>> captions;
-    std::ranges::transform(searchCaptions(model, tasks, start, options), std::back_inserter(captions),
-                           &SearchResult::best);
+    std::ranges::transform(searchCaptions(model, tasks, start,
+                                          {.beamWidth = static_cast<size_t>(options.beamWidth), .stop = options.stop}),
+                           std::back_inserter(captions), &SearchResult::best);
 
     std::vector<Trace> traces;
     traces.reserve(tasks.size());
@@ -185,6 +184,17 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
         }
     }
     return traces;
+}
+
+std::vector<Words> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, uint64_t seed)
+{
+    const c10::InferenceMode inference;
+    std::vector<Words> captions;
+    for (const SearchResult& result : searchCaptions(model, tasks, {model.captioner, tasks}, {.samplingSeed = seed})) {
+        std::ranges::transform(result.best(), std::back_inserter(captions.emplace_back()),
+                               [&](WordId word) { return model.vocabulary.text(word); });
+    }
+    return captions;
 }
 
 } // namespace cnm

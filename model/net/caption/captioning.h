@@ -24,4 +24,7 @@ struct CaptionOptions {
 std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionTask>& tasks,
                                   const CaptionOptions& options);
 
+/// One caption for each task, drawn at random from the model's distribution.
+std::vector<Words> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, uint64_t seed);
+
 } // namespace cnm

@@ -122,23 +122,30 @@ private:
         if (words.size() == m_lastLength) {
             return {Vocabulary::boundary};
         }
-        std::vector<WordId> choices;
-        for (WordId word = m_request.exactLength ? 1 : 0; word < m_vocabulary.size(); ++word) {
-            choices.push_back(word);
-            if (words.size() + 1 == m_lastLength && dangles(m_vocabulary.text(word))) {
-                scores[static_cast<size_t>(word)] -= rulePenalty;
-            }
+        for (WordId word = 0; words.size() + 1 == m_lastLength && word < m_vocabulary.size(); ++word) {
+            scores[static_cast<size_t>(word)] -= dangles(m_vocabulary.text(word)) ? rulePenalty : 0;
         }
-        std::vector<float> keys(scores.begin(), scores.end());
+        const WordId first = m_request.exactLength ? Vocabulary::boundary + 1 : Vocabulary::boundary;
         if (m_options.samplingSeed) {
-            // The best word under Gumbel noise is a draw from the distribution.
-            std::ranges::for_each(keys,
-                                  [this](float& key) { key += std::extreme_value_distribution<float>()(m_random); });
+            return {first + draw(scores.subspan(static_cast<size_t>(first)))};
         }
+        std::vector<WordId> choices(static_cast<size_t>(m_vocabulary.size() - first));
+        std::iota(choices.begin(), choices.end(), first);
         std::vector<WordId> best(std::min(m_width, choices.size()));
-        const auto keyOf = [&](WordId word) { return keys[static_cast<size_t>(word)]; };
-        std::ranges::partial_sort_copy(choices, best, std::greater(), keyOf, keyOf);
+        const auto scoreOf = [&](WordId word) { return scores[static_cast<size_t>(word)]; };
+        std::ranges::partial_sort_copy(choices, best, std::greater(), scoreOf, scoreOf);
         return best;
+    }
+
+    WordId draw(std::span<const float> scores)
+    {
+        const float highest = std::ranges::max(scores);
+        std::vector<double> cumulative(scores.size());
+        std::transform_inclusive_scan(
+            scores.begin(), scores.end(), cumulative.begin(), std::plus(),
+            [highest](float score) { return std::exp(score - highest); }, 0.0);
+        const double point = std::uniform_real_distribution(0.0, cumulative.back())(m_random);
+        return std::upper_bound(cumulative.begin(), cumulative.end() - 1, point) - cumulative.begin();
     }
 
     const SearchRequest& m_request;

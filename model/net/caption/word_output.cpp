@@ -18,15 +18,16 @@ Tensor WordOutput::logProbabilities(const Tensor& states) const
     return at::cat({first.slice(1, 0, -1), first.slice(1, -1) + rare}, 1);
 }
 
-Tensor WordOutput::loss(const Tensor& states, const Tensor& words) const
+Tensor WordOutput::surprisals(const Tensor& states, const Tensor& words) const
 {
-    const auto summed = [](const Tensor& logits, const Tensor& targets) {
-        return -logits.log_softmax(1).gather(1, targets.unsqueeze(1)).sum();
+    const auto level = [](const Tensor& logits, const Tensor& targets) {
+        return -logits.log_softmax(1).gather(1, targets.unsqueeze(1)).squeeze(1);
     };
     const Tensor rareRows = words.ge(m_frequentCount).nonzero().squeeze(1);
-    return summed(at::linear(states, m_frequentWords, m_frequentBias), words.clamp_max(m_frequentCount)) +
-           summed(at::linear(states.index_select(0, rareRows), m_rareWords, m_rareBias),
-                  words.index_select(0, rareRows) - m_frequentCount);
+    const Tensor rare = level(at::linear(states.index_select(0, rareRows), m_rareWords, m_rareBias),
+                              words.index_select(0, rareRows) - m_frequentCount);
+    return level(at::linear(states, m_frequentWords, m_frequentBias), words.clamp_max(m_frequentCount))
+        .index_add(0, rareRows, rare);
 }
 
 } // namespace cnm

@@ -14,8 +14,8 @@ public:
     /// [rows, vocabulary]
     [[nodiscard]] Tensor logProbabilities(const Tensor& states) const;
 
-    /// The summed negative log-probability of one word for each row.
-    [[nodiscard]] Tensor loss(const Tensor& states, const Tensor& words) const;
+    /// [rows]: the negative log-probability of one word for each row.
+    [[nodiscard]] Tensor surprisals(const Tensor& states, const Tensor& words) const;
 
 private:
     int64_t m_frequentCount;
