@@ -27,7 +27,7 @@ cnm_test(train/training cnm_train cnm_net)
 cnm_test(widgets/widgets cnm_widgets)
 cnm_test(app/cli cnm_progress_printer cnm_trace)
 cnm_test(app/studio cnm_studio cnm_engine_loader Qt6::Network)
-add_dependencies(test_cli cnm)
+add_dependencies(test_cli cnm cnm-bench)
 
 add_executable(cnm-bench bench/bench.cpp)
 target_link_libraries(cnm-bench PRIVATE cnm_engine_loader cnm_hub cnm_photo)

@@ -8,3 +8,5 @@ cnm_enable_warnings(cnm-engine)
 
 cnm_library(engine_loader SOURCES engine_library.cpp PUBLIC cnm_trace PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(cnm_engine_loader cnm-engine)
+# Under deep binding, a program must not hold its own copies of variables such as std::cerr, which -fPIE allows.
+target_compile_options(cnm_engine_loader INTERFACE -fPIC)

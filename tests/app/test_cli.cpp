@@ -155,6 +155,18 @@ private Q_SLOTS:
         QVERIFY(outcome.errors.contains("single image"));
     }
 
+    // The benchmark opens the engine as the window does. The dynamic linker logs what each symbol is bound to.
+    void theEngineAsALibraryAvoidsTheReferenceBlas()
+    {
+        QProcess process;
+        process.setEnvironment(QProcess::systemEnvironment() << "LD_BIND_NOW=1" << "LD_DEBUG=bindings");
+        process.start(qt(installPrefix() / "bin" / "cnm-bench"), {"absent.jpg"});
+        process.waitForFinished(-1);
+        const QString log = process.readAllStandardError();
+        QVERIFY(log.contains("libtorch_cpu.so"));
+        QVERIFY(!log.contains(QRegularExpression("libtorch_cpu.* to .*/libblas.*`sgemm_'")));
+    }
+
     void timeLeftAllowsForAResumedStart()
     {
         std::ostringstream log;
