@@ -27,7 +27,6 @@ WeightsChart::WeightsChart(Playback* playback)
     m_plot->legend->setIconSize(14, 12);
     m_plot->legend->setIconTextPadding(3);
     m_plot->legend->setFont(sizedFont(font(), 9));
-    m_plot->axisRect()->setMinimumMargins({0, 6, 4, 0});
     for (const Module module : allModules) {
         m_plot->addGraph()->setName(moduleTitle(module));
     }

@@ -60,12 +60,12 @@ std::vector<std::vector<Words>> wordsOf(const std::vector<std::vector<std::strin
     size_t changed = 0;
     for (const auto& captions : captionsByImage) {
         tokenised.push_back(tokeniseAll(captions));
-        asGiven.emplace_back();
-        for (const std::string& caption : captions) {
-            asGiven.back().push_back(splitAtSpaces(caption));
-            changed += asGiven.back().back() == tokenised.back()[asGiven.back().size() - 1] ? 0 : 1;
-            ++total;
+        auto& given = asGiven.emplace_back();
+        for (size_t index = 0; index < captions.size(); ++index) {
+            given.push_back(splitAtSpaces(captions[index]));
+            changed += given[index] == tokenised.back()[index] ? 0 : 1;
         }
+        total += captions.size();
     }
     return 100 * changed < total ? asGiven : tokenised;
 }

@@ -21,16 +21,20 @@ struct Entry {
 };
 using Entries = std::unordered_map<int64_t, Entry>;
 
+Path captionsFile(const Path& folder, const std::string& setName)
+{
+    return folder / "annotations" / ("captions_" + setName + ".json");
+}
+
 /// Such as "train" or "train2017".
 std::string findSetName(const Path& folder, const std::string& split)
 {
     for (const char* year : {"", "2017", "2014"}) {
-        if (std::filesystem::exists(folder / "annotations" / ("captions_" + split + year + ".json"))) {
+        if (std::filesystem::exists(captionsFile(folder, split + year))) {
             return split + year;
         }
     }
-    throw FileError(folder / "annotations" / ("captions_" + split + ".json"),
-                    "there is no such file, so this is not a COCO-format folder");
+    throw FileError(captionsFile(folder, split), "there is no such file, so this is not a COCO-format folder");
 }
 
 /// Some tools write ids as strings.
@@ -59,7 +63,7 @@ Path findPhoto(const Path& folder, const std::string& setName, const std::string
 
 Entries readCaptions(const Path& folder, const std::string& setName)
 {
-    const Path file = folder / "annotations" / ("captions_" + setName + ".json");
+    const Path file = captionsFile(folder, setName);
     const Json json = readJsonFile(file);
     Entries entries;
     forEachRecord(file, json, "images", [&](const Json& record) {
@@ -135,7 +139,7 @@ DataSet readCoco(const Path& folder, Split split, Boxes boxes)
         }
     }
     if (data.images.empty()) {
-        throw FileError(folder / "annotations" / ("captions_" + setName + ".json"), "it holds no captions");
+        throw FileError(captionsFile(folder, setName), "it holds no captions");
     }
     const auto captionCount = [](const CaptionedImage& image) {
         return std::min(image.captions.size(), fullCaptionCount);

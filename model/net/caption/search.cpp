@@ -122,8 +122,10 @@ private:
         if (words.size() == m_lastLength) {
             return {Vocabulary::boundary};
         }
-        for (WordId word = 0; words.size() + 1 == m_lastLength && word < m_vocabulary.size(); ++word) {
-            scores[static_cast<size_t>(word)] -= dangles(m_vocabulary.text(word)) ? rulePenalty : 0;
+        if (words.size() + 1 == m_lastLength) {
+            for (WordId word = 0; word < m_vocabulary.size(); ++word) {
+                scores[static_cast<size_t>(word)] -= dangles(m_vocabulary.text(word)) ? rulePenalty : 0;
+            }
         }
         const WordId first = m_request.exactLength ? Vocabulary::boundary + 1 : Vocabulary::boundary;
         if (m_options.samplingSeed) {
