@@ -8,6 +8,7 @@ Usage: ./build.sh run [PHOTO...]         build, then open the window
        ./build.sh test [CTEST_OPTION...]  build, then run the tests
        ./build.sh bench [PHOTO...]       build, then time each stage
        ./build.sh build                  only build, into build/bin
+       ./build.sh server                 build cnm without Qt or root, into build-server/bin
 
 Set CNM_LIBTORCH to use your own LibTorch instead of downloading one.
 TEXT
@@ -15,7 +16,9 @@ TEXT
 
 command=${1:-build}
 shift || true
+preset=default
 case $command in
+server) preset=server targets=(cnm) ;;
 run | build) targets=(cnm cnm-studio) ;;
 bench) targets=(cnm-bench) ;;
 test) targets=(all) ;;
@@ -28,12 +31,16 @@ root=$(dirname "$(readlink -f "$0")")
     cd "$root"
     # shellcheck source=scripts/setup.sh
     source scripts/setup.sh
-    install_packages "${BUILD_PACKAGES[@]}"
+    if [[ $preset == server ]]; then
+        CNM_LIBTORCH=${CNM_LIBTORCH:-$(installed_pytorch)}
+    else
+        install_packages "${BUILD_PACKAGES[@]}"
+    fi
     install_libtorch
-    cmake --preset default --log-level=WARNING -DCNM_LIBTORCH="${CNM_LIBTORCH:-$LIBTORCH_HOME/torch}" >/dev/null
+    cmake --preset "$preset" --log-level=WARNING -DCNM_LIBTORCH="${CNM_LIBTORCH:-$LIBTORCH_HOME/torch}" >/dev/null
     # A compiler that has LibTorch's headers open takes about 1.5 GB.
     jobs=$(awk -v cores="$(nproc)" '/MemAvailable/ { n = int($2 / 1500000); print (n < 1 ? 1 : n < cores ? n : cores) }' /proc/meminfo)
-    cmake --build --preset default --parallel "$jobs" --target "${targets[@]}" >&2
+    cmake --build --preset "$preset" --parallel "$jobs" --target "${targets[@]}" >&2
 )
 
 # Photos are named from the caller's folder, so only the tests change it.

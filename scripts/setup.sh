@@ -5,7 +5,7 @@
 BUILD_PACKAGES=(
     ca-certificates ccache cmake fonts-dejavu-core g++ libcli11-dev libgl-dev libopencv-core-dev libopencv-imgproc-dev
     libqcustomplot-dev ninja-build nlohmann-json3-dev python3-pip qt6-base-dev qt6-image-formats-plugins
-    qt6-qpa-plugins unzip
+    qt6-qpa-plugins unzip zlib1g-dev
 )
 LIBTORCH_HOME="${XDG_CACHE_HOME:-$HOME/.cache}/cnm-studio/libtorch-2.11.0"
 
@@ -64,6 +64,11 @@ unpack_wheels() {
 
 has_nvidia_driver() {
     [[ -e /proc/driver/nvidia/version || -e /usr/lib/wsl/lib/libcuda.so.1 ]]
+}
+
+# The folder of this Python's PyTorch, or nothing.
+installed_pytorch() {
+    python3 -c 'import importlib.util as i; print(i.find_spec("torch").submodule_search_locations[0])' 2>/dev/null || true
 }
 
 install_libtorch() {

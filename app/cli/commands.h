@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/progress.h"
+#include "data/data_set.h"
 #include "net/device_choice.h"
 #include "trace/edits.h"
-#include "train/coco.h"
 
 #include <CLI/CLI.hpp>
 
@@ -21,6 +21,7 @@ struct Command {
 Command captionCommand(CLI::App& program);
 Command evaluateCommand(CLI::App& program);
 Command featuresCommand(CLI::App& program);
+Command reproduceCommand(CLI::App& program);
 Command scoreCommand(CLI::App& program);
 Command taggerCommand(CLI::App& program);
 Command trainCommand(CLI::App& program);
@@ -29,8 +30,11 @@ Command trainCommand(CLI::App& program);
 void addDeviceOption(CLI::App& parser, ComputeChoice& compute);
 void addPrecisionOption(CLI::App& parser, ComputeChoice& compute);
 void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth);
-void addDataOption(CLI::App& parser, std::string& folder);
+CLI::Option* addDataOption(CLI::App& parser, std::string& data);
+CLI::Option* addFeaturesOption(CLI::App& parser, std::string& folder);
+void addJarsOption(CLI::App& parser, std::string& folder);
 void addSplitOption(CLI::App& parser, Split& split);
+void addSplitsOption(CLI::App& parser, std::vector<Split>& splits);
 void addEditOptions(CLI::App& parser, Edits& edits);
 
 } // namespace cnm::cli

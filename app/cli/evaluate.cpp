@@ -1,11 +1,9 @@
 #include "cli/commands.h"
 
-#include "base/files.h"
-#include "base/json.h"
 #include "base/resources.h"
+#include "cli/score_table.h"
 #include "train/evaluation.h"
 
-#include <iomanip>
 #include <iostream>
 
 namespace cnm::cli {
@@ -16,45 +14,25 @@ struct Arguments {
     std::string features;
     std::string model;
     std::string results;
+    std::string traces;
+    std::string jars;
     bool json = false;
     EvaluationJob job;
 };
 
-void printJson(const Evaluation& scores)
-{
-    const auto tally = [](const Tally& of) {
-        const auto rate = of.rate();
-        return Json{{"rate", rate ? Json(*rate) : Json()}, {"words", of.total}};
-    };
-    std::cout << toText({{"images", scores.captions.size()},
-                         {"cider_d", scores.ciderD},
-                         {"cider_d_standard_error", scores.ciderDError},
-                         {"document_frequency_images", scores.corpusImages},
-                         {"mean_words", scores.meanWords},
-                         {"module_agreement", tally(scores.explanation.moduleAgreement)},
-                         {"attends_to_named_object", tally(scores.explanation.attendsToNamedObject)},
-                         {"largest_box_is_named_object", tally(scores.explanation.largestBoxIsNamedObject)}})
-              << '\n';
-}
-
 void printTable(const Evaluation& scores)
 {
-    const auto row = [](const char* name) -> std::ostream& { return std::cout << std::left << std::setw(42) << name; };
-    const auto tally = [&](const char* name, const Tally& of) {
-        if (const auto rate = of.rate()) {
-            row(name) << 100 * *rate << "% of " << of.total << " words\n";
-        } else {
-            row(name) << "no such words\n";
-        }
-    };
-    std::cout << std::fixed << std::setprecision(1);
-    row("Photos") << scores.captions.size() << '\n';
-    row("CIDEr-D x 100") << 100 * scores.ciderD << " (standard error " << 100 * scores.ciderDError
-                         << ", document frequencies from " << scores.corpusImages << " images)\n";
-    row("Words in a caption") << scores.meanWords << '\n';
-    tally("Strongest module fits the part of speech", scores.explanation.moduleAgreement);
-    tally("OBJECT attends most to the named object", scores.explanation.attendsToNamedObject);
-    tally("The largest box is the named object", scores.explanation.largestBoxIsNamedObject);
+    if (scores.report) {
+        printReport(*scores.report);
+        scoreRow("Document frequencies from") << scores.corpusImages << " images\n";
+    }
+    if (const size_t unscored = scores.captions.size() - (scores.report ? scores.report->images.size() : 0);
+        unscored > 0) {
+        scoreRow("Captioned without references") << unscored << " images\n";
+    }
+    printTally("Strongest module fits the part of speech", scores.explanation.moduleAgreement, "words");
+    printTally("OBJECT attends most to the named object", scores.explanation.attendsToNamedObject, "words");
+    printTally("The largest box is the named object", scores.explanation.largestBoxIsNamedObject, "words");
 }
 
 ExitStatus run(Arguments arguments, const Monitor& monitor)
@@ -63,14 +41,16 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
     arguments.job.data = arguments.data;
     arguments.job.features = arguments.features;
     arguments.job.tagger = shippedTagger();
+    arguments.job.jars = arguments.jars;
+    arguments.job.traces = arguments.traces;
     const Evaluation scores = evaluate(arguments.job, monitor);
-    (arguments.json ? printJson : printTable)(scores);
+    if (arguments.json) {
+        std::cout << toText(evaluationToJson(scores)) << '\n';
+    } else {
+        printTable(scores);
+    }
     if (!arguments.results.empty()) {
-        Json results = Json::array();
-        for (const auto& [id, caption] : scores.captions) {
-            results.push_back({{"image_id", id}, {"caption", caption}});
-        }
-        writeFileAtomically(arguments.results, toText(results) + "\n");
+        writeResults(arguments.results, scores.captions);
     }
     return Done;
 }
@@ -83,14 +63,17 @@ Command evaluateCommand(CLI::App& program)
     CLI::App& parser =
         *program.add_subcommand("evaluate", "Score a model's captions and explanations on cached features");
     addDataOption(parser, arguments->data);
-    parser.add_option("--features", arguments->features, "The cache from cnm features")->required();
+    addFeaturesOption(parser, arguments->features);
     addSplitOption(parser, arguments->job.split);
     addModelOptions(parser, arguments->model, arguments->job.beamWidth);
-    parser.add_option("--results", arguments->results, "Also save the captions, as COCO results JSON");
-    parser.add_flag("--json", arguments->json, "Print JSON, with CIDEr-D on its raw scale");
+    parser.add_option("--results", arguments->results, "Also save the captions, in the COCO server's format");
+    parser.add_option("--traces", arguments->traces, "Also save each trace in this folder, to open in the window");
+    addJarsOption(parser, arguments->jars);
+    parser.add_flag("--json", arguments->json, "Print JSON, on coco-caption's raw scale instead of times 100");
     addDeviceOption(parser, arguments->job.compute);
     addEditOptions(parser, arguments->job.edits);
-    parser.footer("Example:\n  cnm evaluate coco --features features --split dev --model my-model");
+    parser.footer("Examples:\n  cnm evaluate coco --features features --split dev --model my-model\n"
+                  "  cnm evaluate coco --features features --split test --results results.json");
     return {&parser, [arguments](const Monitor& monitor) { return run(*arguments, monitor); }};
 }
 

@@ -1,7 +1,5 @@
-#include "cli/commands.h"
+#include "cli/platform.h"
 #include "cli/progress_printer.h"
-
-#include <QCoreApplication>
 
 #include <unistd.h>
 
@@ -21,6 +19,8 @@ std::stop_token stopOnInterrupt()
     sigaddset(&interrupts, SIGINT);
     sigaddset(&interrupts, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &interrupts, nullptr);
+    // Whoever reads our progress may be gone, and the checkpoint must still be saved.
+    (void)std::signal(SIGPIPE, SIG_IGN);
     const std::stop_source source;
     std::thread([source, interrupts] {
         int received = 0;
@@ -37,18 +37,25 @@ int run(int argc, char** argv, cli::ProgressPrinter& printer)
     CLI::App program("Captions photos with CNM, and trains it.", "cnm");
     program.set_version_flag("--version", CNM_VERSION);
     program.require_subcommand(1);
-    const std::array commands{cli::captionCommand(program), cli::featuresCommand(program),
-                              cli::trainCommand(program),   cli::evaluateCommand(program),
-                              cli::scoreCommand(program),   cli::taggerCommand(program)};
+    std::vector<cli::Command> commands = cli::photoCommands(program);
+    for (const auto add : {cli::featuresCommand, cli::trainCommand, cli::evaluateCommand, cli::scoreCommand,
+                           cli::reproduceCommand, cli::taggerCommand}) {
+        commands.push_back(add(program));
+    }
+    for (const cli::Command& command : commands) {
+        if (command.savesOnInterrupt) {
+            command.parser->add_flag_callback(
+                "--progress-json", [&] { printer.useJson(); },
+                "Write progress and messages to standard error as lines of JSON");
+        }
+    }
     try {
         program.parse(argc, argv);
         const auto& command = *std::ranges::find_if(commands, [](const auto& one) { return one.parser->parsed(); });
         const Monitor monitor{[&](const Progress& progress) { printer.progress(progress); },
                               [&](const std::string& text) { printer.message(text); },
                               command.savesOnInterrupt ? stopOnInterrupt() : std::stop_token()};
-        int programNameOnly = 1;
-        const QCoreApplication qt(programNameOnly, argv);
-        const int status = command.run(monitor);
+        const int status = cli::runOnPlatform(command, monitor, argv);
         if (!std::cout.flush()) {
             throw Error("the results cannot be written to standard output");
         }
@@ -62,6 +69,8 @@ int run(int argc, char** argv, cli::ProgressPrinter& printer)
 
 int main(int argc, char** argv)
 {
+    // At a limit on file size, a write should fail as on a full disk, and not end the program.
+    (void)std::signal(SIGXFSZ, SIG_IGN);
     cli::ProgressPrinter printer(std::cerr, isatty(STDERR_FILENO) != 0);
     try {
         return run(argc, argv, printer);

@@ -19,6 +19,11 @@ void addChoice(CLI::App& parser, const std::string& flag, Choice& target, const 
         ->default_str(names.at(static_cast<size_t>(target)));
 }
 
+std::vector<std::string> splitNames()
+{
+    return {splitName(Split::Train), splitName(Split::Dev), splitName(Split::Val), splitName(Split::Test)};
+}
+
 std::vector<Module> parseModules(const std::string& flag, std::string list)
 {
     std::ranges::replace(list, ',', ' ');
@@ -52,7 +57,26 @@ void addPrecisionOption(CLI::App& parser, ComputeChoice& compute)
 
 void addSplitOption(CLI::App& parser, Split& split)
 {
-    addChoice(parser, "--split", split, {"train", "dev", "val"}, "dev is carved from the training annotations");
+    addChoice(parser, "--split", split, splitNames(), "dev is held out from training, to choose recipes on");
+}
+
+void addSplitsOption(CLI::App& parser, std::vector<Split>& splits)
+{
+    splits = {Split::Train};
+    const auto store = [&splits](const std::vector<std::string>& chosen) {
+        splits.clear();
+        for (uint8_t split = 0; const std::string& name : splitNames()) {
+            if (std::ranges::count(chosen, name) > 0) {
+                splits.push_back(static_cast<Split>(split));
+            }
+            ++split;
+        }
+    };
+    parser.add_option_function<std::vector<std::string>>("--split", store, "One, or several with commas")
+        ->check(CLI::IsMember(splitNames()))
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->default_str("train");
 }
 
 void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth)
@@ -62,9 +86,23 @@ void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth)
     parser.add_option("--beam", beamWidth, "Beam width")->check(CLI::Range(1, maxBeamWidth))->capture_default_str();
 }
 
-void addDataOption(CLI::App& parser, std::string& folder)
+CLI::Option* addDataOption(CLI::App& parser, std::string& data)
 {
-    parser.add_option("DATA", folder, "A COCO-format folder: annotations/ and the photos")->required();
+    return parser
+        .add_option("DATA", data,
+                    "A COCO folder, COCO or Karpathy JSON, a CSV, or a folder of photos with .txt captions")
+        ->required();
+}
+
+CLI::Option* addFeaturesOption(CLI::App& parser, std::string& folder)
+{
+    return parser.add_option("--features", folder, "The cache from cnm features")->required();
+}
+
+void addJarsOption(CLI::App& parser, std::string& folder)
+{
+    parser.add_option("--jars", folder, "The folder of pycocoevalcap, to run its METEOR and SPICE")
+        ->envname("CNM_JARS");
 }
 
 void addEditOptions(CLI::App& parser, Edits& edits)

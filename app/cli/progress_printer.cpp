@@ -1,5 +1,7 @@
 #include "cli/progress_printer.h"
 
+#include "base/json.h"
+
 namespace cnm::cli {
 namespace {
 
@@ -26,7 +28,7 @@ void ProgressPrinter::progress(const Progress& progress, Clock::time_point now)
     if (isNewTask) {
         m_first = progress;
         m_firstTime = now;
-    } else if (!isFinished && now - m_lastPrinted < (m_isTerminal ? 200ms : 30s)) {
+    } else if (!isFinished && now - m_lastPrinted < (m_isTerminal || m_usesJson ? 200ms : 30s)) {
         return;
     }
     m_lastPrinted = now;
@@ -39,13 +41,19 @@ void ProgressPrinter::progress(const Progress& progress, Clock::time_point now)
             static_cast<double>(progress.total - progress.done) / static_cast<double>(progress.done - m_first.done);
         line += ", " + describe((now - m_firstTime) * ratio) + " left";
     }
+    if (m_usesJson) {
+        m_stream << toText({{"progress", line}, {"done", progress.done}, {"total", progress.total}}) + "\n"
+                 << std::flush;
+        return;
+    }
     m_lineIsOpen = m_isTerminal && !isFinished;
     m_stream << (m_isTerminal ? clearLine : "") << line << (m_lineIsOpen ? "" : "\n") << std::flush;
 }
 
 void ProgressPrinter::message(const std::string& text)
 {
-    m_stream << (m_lineIsOpen ? clearLine : "") << text << '\n' << std::flush;
+    m_stream << (m_lineIsOpen ? clearLine : "") << (m_usesJson ? toText({{"message", text}}) : text) << '\n'
+             << std::flush;
     m_lineIsOpen = false;
 }
 

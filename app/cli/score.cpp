@@ -1,10 +1,13 @@
 #include "cli/commands.h"
 
-#include "base/json.h"
+#include "base/resources.h"
+#include "cli/score_table.h"
+#include "data/coco.h"
 #include "metrics/results_file.h"
 
 #include <iomanip>
 #include <iostream>
+#include <unordered_map>
 
 namespace cnm::cli {
 namespace {
@@ -12,34 +15,100 @@ namespace {
 struct Arguments {
     std::string results;
     std::string references;
+    std::string against;
+    std::string instances;
+    std::string jars;
+    bool recalls = false;
+    bool allReferences = false;
     bool json = false;
 };
 
+std::vector<ObjectClasses> annotatedClasses(const Path& file, const std::vector<std::string>& ids)
+{
+    std::unordered_map<std::string, ObjectClasses> classesById;
+    for (const auto& [id, image] : readInstances(file)) {
+        classesById[std::to_string(id)] = classesOf(image.objects);
+    }
+    std::vector<ObjectClasses> classes;
+    for (const std::string& id : ids) {
+        if (!classesById.contains(id)) {
+            throw FileError(file, "it has no image with id " + id);
+        }
+        classes.push_back(classesById[id]);
+    }
+    return classes;
+}
+
+/// The other system's scores, in the order of `ids`.
+std::vector<ScoreSums> rivalScores(const Arguments& arguments, const std::vector<std::string>& ids, const CiderD& cider)
+{
+    const MatchedResults rival = matchResults(arguments.against, arguments.references);
+    std::unordered_map<std::string, ScoreSums> byId;
+    for (const ScoreSums& image : scoreImages(rival.captions, cider)) {
+        byId.emplace(rival.ids[byId.size()], image);
+    }
+    std::vector<ScoreSums> scores;
+    for (const std::string& id : ids) {
+        if (!byId.contains(id)) {
+            throw FileError(arguments.against,
+                            "it has no caption for image " + id + ", and a paired test needs the same images");
+        }
+        scores.push_back(byId[id]);
+    }
+    return scores;
+}
+
+Json differencesToJson(const ByMetric<Difference>& differences)
+{
+    Json json;
+    for (size_t metric = 0; const auto& [value, interval, p] : differences) {
+        json[metrics.at(metric++).key] = {{"difference", value}, {"interval", {interval.low, interval.high}}, {"p", p}};
+    }
+    return json;
+}
+
+void printDifferences(const ByMetric<Difference>& differences, const std::string& rival)
+{
+    std::cout << "\nMinus " << rival << ", by a paired bootstrap\n";
+    for (size_t metric = 0; const auto& [value, interval, p] : differences) {
+        scoreRow(metrics.at(metric++).title)
+            << std::showpos << 100 * value << " (95% interval " << 100 * interval.low << " to " << 100 * interval.high
+            << std::noshowpos << std::setprecision(3) << ", p = " << p << ")\n";
+    }
+}
+
 ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 {
-    const auto [captions, unmatched] = matchResults(arguments.results, arguments.references);
+    const auto [captions, ids, unmatched, allReferences] =
+        matchResults(arguments.results, arguments.references, arguments.allReferences);
     if (!unmatched.empty()) {
         monitor.message(arguments.results + ": these ids have no references and are left out: " + toText(unmatched));
     }
-    if (captions.candidates.size() == 1) {
-        monitor.message("CIDEr-D is 0 for a single image, since it weighs words by how rare they are across images.");
+    const auto& corpus = arguments.allReferences ? allReferences : captions.references;
+    if (corpus.size() == 1) {
+        monitor.message("CIDEr-D is 0 for a single image, since it weighs words by how rare they are across images. "
+                        "--all-references takes that from every image in the references.");
     }
-    const CaptionScores scores = scoreCaptions(captions);
-    const std::array rows{
-        std::tuple("BLEU-1", "bleu1", scores.bleu[0]),   std::tuple("BLEU-2", "bleu2", scores.bleu[1]),
-        std::tuple("BLEU-3", "bleu3", scores.bleu[2]),   std::tuple("BLEU-4", "bleu4", scores.bleu[3]),
-        std::tuple("ROUGE-L", "rouge_l", scores.rougeL), std::tuple("CIDEr-D", "cider_d", scores.ciderD)};
+    const CiderD cider(corpus);
+    const auto rival = arguments.against.empty() ? std::vector<ScoreSums>() : rivalScores(arguments, ids, cider);
+    const auto tagger = arguments.recalls ? std::optional(Tagger::load(shippedTagger())) : std::nullopt;
+    ReportOptions options{.tagger = tagger ? &*tagger : nullptr, .jars = arguments.jars};
+    if (!arguments.instances.empty()) {
+        options.annotated = annotatedClasses(arguments.instances, ids);
+    }
+    const CaptionReport report = reportOn(captions, cider, options);
     if (arguments.json) {
-        Json json = {{"images", captions.candidates.size()}};
-        for (const auto& [title, key, value] : rows) {
-            json[key] = value;
-        }
+        Json json = reportToJson(report);
+        json["document_frequency_images"] = corpus.size();
         json["ids_without_references"] = unmatched;
+        if (!rival.empty()) {
+            json["against"] = differencesToJson(pairedBootstrap(report.images, rival));
+        }
         std::cout << toText(json) << '\n';
     } else {
-        std::cout << std::fixed << std::setprecision(1) << "Images   " << captions.candidates.size() << '\n';
-        for (const auto& [title, key, value] : rows) {
-            std::cout << std::left << std::setw(9) << title << 100 * value << '\n';
+        printReport(report);
+        if (!rival.empty()) {
+            printDifferences(pairedBootstrap(report.images, rival), arguments.against);
         }
     }
     return unmatched.empty() ? Done : InputFailed;
@@ -50,11 +119,18 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 Command scoreCommand(CLI::App& program)
 {
     const auto arguments = std::make_shared<Arguments>();
-    CLI::App& parser = *program.add_subcommand("score", "Score captions with BLEU, ROUGE-L and CIDEr-D");
+    CLI::App& parser = *program.add_subcommand("score", "Score captions with BLEU, ROUGE-L, CIDEr-D and more");
     parser.add_option("RESULTS", arguments->results, "COCO results JSON: a list of image_id and caption")->required();
     parser.add_option("REFERENCES", arguments->references, "COCO captions JSON")->required();
+    parser.add_option("--against", arguments->against, "Another system's results, for a paired test");
+    parser.add_option("--instances", arguments->instances, "COCO instances JSON, for object hallucination (CHAIR)");
+    parser.add_flag("--recalls", arguments->recalls, "Add the recalls of five parts of speech, and the endings");
+    parser.add_flag("--all-references", arguments->allReferences,
+                    "Take CIDEr-D's document frequencies from every image in REFERENCES");
+    addJarsOption(parser, arguments->jars);
     parser.add_flag("--json", arguments->json, "Print JSON, on coco-caption's raw scale instead of times 100");
-    parser.footer("Example:\n  cnm score results.json coco/annotations/captions_val.json");
+    parser.footer("Examples:\n  cnm score results.json coco/annotations/captions_val.json\n"
+                  "  cnm score ours.json coco/annotations/captions_val.json --against theirs.json");
     return {&parser, [arguments](const Monitor& monitor) { return run(*arguments, monitor); }};
 }
 

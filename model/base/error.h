@@ -14,10 +14,14 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// Reads "FILE: cause".
+/// Reads "FILE: cause" or "FILE: line N: cause".
 class FileError : public Error {
 public:
     FileError(const Path& file, const std::string& cause) : Error(file.string() + ": " + cause) {}
+    FileError(const Path& file, size_t line, const std::string& cause)
+        : FileError(file, "line " + std::to_string(line) + ": " + cause)
+    {
+    }
 };
 
 /// Thrown by long work when its stop token fires.

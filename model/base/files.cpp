@@ -18,18 +18,23 @@ std::string lastSystemError()
     return std::generic_category().message(errno);
 }
 
-std::optional<std::string> toUtf8(std::string bytes, const char* encoding)
+/// `bytes` is left as it is; iconv merely does not promise so.
+std::optional<std::string> toUtf8(std::string& bytes, const char* encoding)
 {
-    std::string text(3 * bytes.size(), '\0');
+    std::string text;
+    text.reserve(bytes.size());
     char* in = bytes.data();
-    char* out = text.data();
     size_t inLeft = bytes.size();
-    size_t outLeft = text.size();
     iconv_t converter = iconv_open("UTF-8", encoding);
-    const bool converted = iconv(converter, &in, &inLeft, &out, &outLeft) != static_cast<size_t>(-1);
+    bool valid = true;
+    for (std::string chunk(std::min<size_t>((3 * inLeft) + 4, 1 << 16), '\0'); valid && inLeft > 0;) {
+        char* out = chunk.data();
+        size_t outLeft = chunk.size();
+        valid = iconv(converter, &in, &inLeft, &out, &outLeft) != static_cast<size_t>(-1) || errno == E2BIG;
+        text.append(chunk.data(), out);
+    }
     iconv_close(converter);
-    text.resize(text.size() - outLeft);
-    return converted ? std::optional(std::move(text)) : std::nullopt;
+    return valid ? std::optional(std::move(text)) : std::nullopt;
 }
 
 bool writeAll(int descriptor, std::string_view contents)
@@ -81,7 +86,7 @@ std::string readFile(const Path& file, std::uintmax_t maxBytes)
 
 std::string readTextFile(const Path& file, std::uintmax_t maxBytes)
 {
-    const std::string bytes = readFile(file, maxBytes);
+    std::string bytes = readFile(file, maxBytes);
     const bool isUtf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
     auto text = toUtf8(bytes, isUtf16 ? "UTF-16" : "UTF-8");
     if (!text && !isUtf16) {
@@ -105,6 +110,13 @@ std::vector<std::string> splitLines(std::string_view text)
         text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
     }
     return lines;
+}
+
+std::string trimmed(std::string_view text)
+{
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
 }
 
 void writeFileAtomically(const Path& file, std::string_view contents)

@@ -20,6 +20,9 @@ std::string readTextFile(const Path& file, std::uintmax_t maxBytes);
 /// The lines of a text, whichever line endings it has.
 std::vector<std::string> splitLines(std::string_view text);
 
+/// Without blanks and line breaks at either end.
+std::string trimmed(std::string_view text);
+
 /// Leaves either the old file or the whole new one, whatever interrupts it. Creates missing folders.
 void writeFileAtomically(const Path& file, std::string_view contents);
 

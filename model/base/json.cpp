@@ -30,13 +30,25 @@ bool isTooDeep(std::string_view text)
     return depth > maxDepth;
 }
 
-} // namespace
-
-Json parseJson(std::string_view text, const Path& file)
+void requireShallow(std::string_view text, const Path& file)
 {
     if (isTooDeep(text)) {
         throw FileError(file, "it is nested deeper than the limit of " + std::to_string(maxDepth) + " levels");
     }
+}
+
+} // namespace
+
+std::string readJsonText(const Path& file)
+{
+    std::string text = readTextFile(file, maxBytes);
+    requireShallow(text, file);
+    return text;
+}
+
+Json parseJson(std::string_view text, const Path& file)
+{
+    requireShallow(text, file);
     return interpreting(file, "JSON file", [text] { return Json::parse(text, nullptr, true, true); });
 }
 

@@ -18,6 +18,9 @@ Json parseJson(std::string_view text, const Path& file);
 /// Reads a JSON file of at most 2 GiB.
 Json readJsonFile(const Path& file);
 
+/// The text of a JSON file, within the same limits.
+std::string readJsonText(const Path& file);
+
 /// Never throws: bytes that are not UTF-8, as in some file names, become U+FFFD.
 std::string toText(const Json& json, int indent = -1);
 

@@ -1,5 +1,7 @@
 #include "base/resources.h"
 
+#include <algorithm>
+
 namespace cnm {
 
 Path installPrefix()
@@ -10,6 +12,34 @@ Path installPrefix()
 Path resourceFolder()
 {
     return installPrefix() / "share" / "cnm-studio";
+}
+
+std::string folderNameOf(const std::string& name)
+{
+    std::string folder;
+    for (const char c : name) {
+        if (const auto byte = static_cast<unsigned char>(c); std::isalnum(byte) != 0) {
+            folder += static_cast<char>(std::tolower(byte));
+        } else if (c == '&') {
+            folder += "-x"; // Module/O&3 is not Module/O#3.
+        } else if (!folder.ends_with('-')) {
+            folder += '-';
+        }
+    }
+    return folder;
+}
+
+std::vector<std::string> shippedModels()
+{
+    std::vector<std::string> names;
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator(resourceFolder() / "models", absent)) {
+        if (std::filesystem::exists(entry.path() / modelFileName)) {
+            names.push_back(entry.path().filename());
+        }
+    }
+    std::ranges::sort(names);
+    return names;
 }
 
 Path findModel(const std::string& nameOrFolder)
@@ -25,6 +55,9 @@ Path findModel(const std::string& nameOrFolder)
     }
     if (std::filesystem::exists(nameOrFolder, ignored)) {
         return nameOrFolder;
+    }
+    if (const std::string name = folderNameOf(nameOrFolder); std::ranges::count(shippedModels(), name) > 0) {
+        return resourceFolder() / "models" / name / modelFileName;
     }
     throw FileError(nameOrFolder, "there is no such model folder, nor a model of that name in " +
                                       (resourceFolder() / "models").string());

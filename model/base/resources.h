@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <vector>
+
 namespace cnm {
 
 /// The shipped models, tagger, recipes and examples: ../share/cnm-studio from the program's own folder.
@@ -9,6 +11,12 @@ Path resourceFolder();
 
 /// The folder above the one that the running program is in.
 Path installPrefix();
+
+/// "col-s-l" for "Col/S+L". A model or a variant is found under either.
+std::string folderNameOf(const std::string& name);
+
+/// Their folders' names, sorted.
+std::vector<std::string> shippedModels();
 
 /// `nameOrFolder` if it is a folder or a file, otherwise the shipped model of that name. Returns the model's file.
 Path findModel(const std::string& nameOrFolder);

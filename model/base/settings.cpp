@@ -22,6 +22,15 @@ double readNumber(const Json& json, const Path& file, const std::string& key, do
     return value;
 }
 
+size_t readChoice(const Json& json, const Path& file, const std::string& key, std::span<const char* const> names)
+{
+    const auto found = std::ranges::find_if(names, [&](const char* name) { return json == name; });
+    if (found == names.end()) {
+        throw wrongSetting(json, file, key, "one of " + toText(std::vector<std::string>(names.begin(), names.end())));
+    }
+    return static_cast<size_t>(found - names.begin());
+}
+
 void refuseUnknownKeys(const Json& json, const Path& file, const std::string& prefix,
                        const std::set<std::string>& known)
 {

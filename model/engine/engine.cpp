@@ -7,19 +7,33 @@
 namespace cnm {
 namespace {
 
+Model readPhotoModel(const Path& file, at::Device device)
+{
+    Model model = Model::read(TensorFile(file), device);
+    if (model.input.detector != Detr::name || std::ranges::count(backboneNames(), model.input.backbone) == 0) {
+        throw FileError(file, "it was trained on " + model.input.backbone +
+                                  " features, which this program cannot compute, so it cannot take a new photo; cnm "
+                                  "evaluate --traces explains the photos that have them");
+    }
+    return model;
+}
+
 class Pipeline : public Engine {
 public:
     explicit Pipeline(const EngineOptions& options)
         : m_modelFile(options.model), m_compute(openCompute(options.compute)),
-          m_model(Model::read(TensorFile(options.model), m_compute.device)), m_tagger(Tagger::load(options.tagger))
+          m_model(readPhotoModel(options.model, m_compute.device)), m_tagger(Tagger::load(options.tagger))
     {
-        const auto backbones = backboneNames();
-        if (m_model.input.detector != Detr::name ||
-            std::ranges::find(backbones, m_model.input.backbone) == backbones.end()) {
-            throw FileError(m_modelFile, "it reads regions from " + m_model.input.detector + " and " +
-                                             m_model.input.backbone +
-                                             ", which this program does not have, so it cannot take a new photo");
+    }
+
+    void useModel(const Path& file) override
+    {
+        Model model = readPhotoModel(file, m_compute.device);
+        if (model.input.backbone != m_model.input.backbone) {
+            m_backbone.reset();
         }
+        m_model = std::move(model);
+        m_modelFile = file;
     }
 
     [[nodiscard]] std::string device() const override { return m_compute.description(); }
@@ -51,7 +65,7 @@ public:
         finish("detector");
         const FeatureGrid grid = m_backbone->see(request.pixels);
         finish("backbone");
-        if (grid.whole.size(0) != m_model.input.featureWidth) {
+        if (grid.whole.size(0) != m_model.input.features.width) {
             throw FileError(m_modelFile, "its feature width is not that of " + m_model.input.backbone);
         }
         const RegionSet regions =
@@ -61,12 +75,7 @@ public:
             captionRegions(m_model, {{regions, request.edits}}, {request.beamWidth, &m_tagger, request.stop}).front();
         finish("captioner");
 
-        trace.image = request.image;
-        trace.width = request.width;
-        trace.height = request.height;
-        for (Region& region : trace.regions) {
-            region.box = region.box.scaled(static_cast<float>(request.width), static_cast<float>(request.height));
-        }
+        trace.placeIn(request.image, request.width, request.height);
         return trace;
     }
 

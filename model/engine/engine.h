@@ -38,6 +38,10 @@ public:
     [[nodiscard]] virtual std::string device() const = 0;
     [[nodiscard]] virtual ModelIdentity model() const = 0;
 
+    /// Reads another captioner. The detector stays loaded, and the backbone too if it is the same. After a failure the
+    /// old captioner is still there.
+    virtual void useModel(const Path& file) = 0;
+
     /// Loads the detector and the backbone unless they are loaded. `findWeights` maps a network's name to its file.
     virtual void loadVision(const std::function<Path(const std::string& network)>& findWeights) = 0;
 

@@ -1,3 +1,5 @@
 cnm_library(metrics
-    SOURCES bleu.cpp caption_scores.cpp cider.cpp explanation_scores.cpp ngrams.cpp results_file.cpp rouge.cpp
+    SOURCES
+        bleu.cpp bootstrap.cpp caption_report.cpp caption_scores.cpp cider.cpp explanation_scores.cpp ngrams.cpp
+        official_jars.cpp results_file.cpp rouge.cpp word_scores.cpp
     PUBLIC cnm_text)

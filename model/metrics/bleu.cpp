@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <iterator>
 
 namespace cnm {
 namespace {
@@ -20,14 +20,16 @@ double ratio(double part, double whole)
 void Bleu::add(const Words& candidate, const std::vector<Words>& references)
 {
     for (size_t order = 0; order < maxOrder; ++order) {
-        std::map<uint64_t, int> mostInOneReference;
+        std::vector<std::pair<uint64_t, int>> inReferences;
         for (const Words& reference : references) {
-            for (const auto& [ngram, count] : countNgrams(reference, order + 1)) {
-                mostInOneReference[ngram] = std::max(mostInOneReference[ngram], count);
-            }
+            std::ranges::copy(countNgrams(reference, order + 1), std::back_inserter(inReferences));
         }
         for (const auto& [ngram, count] : countNgrams(candidate, order + 1)) {
-            m_matched.at(order) += std::min(count, mostInOneReference[ngram]);
+            int mostInOneReference = 0;
+            for (const auto& [other, otherCount] : inReferences) {
+                mostInOneReference = std::max(mostInOneReference, other == ngram ? otherCount : 0);
+            }
+            m_matched.at(order) += std::min(count, mostInOneReference);
             m_written.at(order) += count;
         }
     }
@@ -35,6 +37,13 @@ void Bleu::add(const Words& candidate, const std::vector<Words>& references)
         return std::pair(std::abs(std::ssize(reference) - std::ssize(candidate)), reference.size());
     };
     m_referenceLength += static_cast<double>(std::ranges::min_element(references, {}, closestThenShortest)->size());
+}
+
+void Bleu::add(const Bleu& other)
+{
+    std::ranges::transform(m_matched, other.m_matched, m_matched.begin(), std::plus());
+    std::ranges::transform(m_written, other.m_written, m_written.begin(), std::plus());
+    m_referenceLength += other.m_referenceLength;
 }
 
 std::array<double, Bleu::maxOrder> Bleu::scores() const

@@ -13,6 +13,7 @@ public:
 
     /// There must be at least one reference.
     void add(const Words& candidate, const std::vector<Words>& references);
+    void add(const Bleu& other);
     [[nodiscard]] std::array<double, maxOrder> scores() const;
 
 private:

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "metrics/bleu.h"
+#include "metrics/cider.h"
+
+#include <span>
 
 namespace cnm {
 
@@ -10,13 +13,32 @@ struct CaptionSet {
     std::vector<std::vector<Words>> references;
 };
 
-/// On coco-caption's raw scale.
-struct CaptionScores {
-    std::array<double, Bleu::maxOrder> bleu{};
-    double rougeL = 0;
-    double ciderD = 0; ///< With document frequencies from the set itself.
+struct Metric {
+    const char* title;
+    const char* key; ///< In JSON.
 };
 
-CaptionScores scoreCaptions(const CaptionSet& captions);
+inline constexpr std::array metrics{Metric{"BLEU-1", "bleu1"},    Metric{"BLEU-2", "bleu2"},
+                                    Metric{"BLEU-3", "bleu3"},    Metric{"BLEU-4", "bleu4"},
+                                    Metric{"ROUGE-L", "rouge_l"}, Metric{"CIDEr-D", "cider_d"}};
+
+template <typename Value>
+using ByMetric = std::array<Value, metrics.size()>;
+
+/// What one image, or several together, add to the scores of a set.
+struct ScoreSums {
+    Bleu bleu;
+    double rougeL = 0;
+    double ciderD = 0;
+    double images = 0;
+
+    void add(const ScoreSums& other);
+    /// On coco-caption's raw scale.
+    [[nodiscard]] ByMetric<double> scores() const;
+};
+
+std::vector<ScoreSums> scoreImages(const CaptionSet& captions, const CiderD& cider);
+
+ScoreSums sumOf(std::span<const ScoreSums> images);
 
 } // namespace cnm

@@ -39,6 +39,7 @@ CiderD::Vector CiderD::vectorOf(const Words& words) const
     Vector vector{.length = std::max(0.0, static_cast<double>(words.size()) - 1)};
     for (size_t order = 0; order < maxOrder; ++order) {
         double squares = 0;
+        vector.weights.at(order).reserve(words.size());
         for (const auto& [ngram, count] : countNgrams(words, order + 1)) {
             const auto frequency = m_documentFrequency.find(ngram);
             const double weight =
@@ -49,6 +50,14 @@ CiderD::Vector CiderD::vectorOf(const Words& words) const
         vector.norms.at(order) = std::sqrt(squares);
     }
     return vector;
+}
+
+std::vector<CiderD::Vector> CiderD::vectorsOf(const std::vector<Words>& captions) const
+{
+    std::vector<Vector> vectors;
+    std::ranges::transform(captions, std::back_inserter(vectors),
+                           [this](const Words& words) { return vectorOf(words); });
+    return vectors;
 }
 
 double CiderD::similarity(const Vector& candidate, const Vector& reference)
@@ -72,28 +81,34 @@ double CiderD::similarity(const Vector& candidate, const Vector& reference)
 
 double CiderD::score(const Words& candidate, const std::vector<Words>& references) const
 {
-    const Vector vector = vectorOf(candidate);
-    double mean = 0;
-    for (const Words& reference : references) {
-        mean += similarity(vector, vectorOf(reference)) / static_cast<double>(references.size());
+    return scores({candidate}, references).front();
+}
+
+std::vector<double> CiderD::scores(const std::vector<Words>& candidates, const std::vector<Words>& references) const
+{
+    const auto others = vectorsOf(references);
+    std::vector<double> means;
+    for (const Vector& candidate : vectorsOf(candidates)) {
+        double& mean = means.emplace_back();
+        for (const Vector& reference : others) {
+            mean += similarity(candidate, reference) / static_cast<double>(references.size());
+        }
     }
-    return mean;
+    return means;
 }
 
 std::vector<double> CiderD::consensus(const std::vector<Words>& captions) const
 {
-    std::vector<Vector> vectors;
-    std::ranges::transform(captions, std::back_inserter(vectors),
-                           [this](const Words& words) { return vectorOf(words); });
-    std::vector<double> scores(captions.size());
+    const auto vectors = vectorsOf(captions);
+    std::vector<double> means(captions.size());
     for (size_t one = 0; one < vectors.size(); ++one) {
         for (size_t other = 0; other < vectors.size(); ++other) {
             if (one != other) {
-                scores[one] += similarity(vectors[one], vectors[other]) / static_cast<double>(vectors.size() - 1);
+                means[one] += similarity(vectors[one], vectors[other]) / static_cast<double>(vectors.size() - 1);
             }
         }
     }
-    return scores;
+    return means;
 }
 
 } // namespace cnm

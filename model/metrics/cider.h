@@ -16,6 +16,10 @@ public:
 
     [[nodiscard]] double score(const Words& candidate, const std::vector<Words>& references) const;
 
+    /// The same for several candidates of one image.
+    [[nodiscard]] std::vector<double> scores(const std::vector<Words>& candidates,
+                                             const std::vector<Words>& references) const;
+
     /// Each caption's score against the others of its image.
     [[nodiscard]] std::vector<double> consensus(const std::vector<Words>& captions) const;
 
@@ -29,6 +33,7 @@ private:
     };
 
     [[nodiscard]] Vector vectorOf(const Words& words) const;
+    [[nodiscard]] std::vector<Vector> vectorsOf(const std::vector<Words>& captions) const;
     static double similarity(const Vector& candidate, const Vector& reference);
 
     std::unordered_map<uint64_t, int> m_documentFrequency;

@@ -21,7 +21,7 @@ void ExplanationScores::add(const Trace& trace)
         }
         const std::string_view label = objectClassName(named[index]);
         const RegionWeights& attention = layer.attention[indexOf(Module::Object)];
-        if (expected != Module::Object || label.empty() || attention.empty() ||
+        if (expected != Module::Object || label.empty() || attention.size() < 2 ||
             std::ranges::find(trace.regions, label, &Region::label) == trace.regions.end()) {
             continue;
         }

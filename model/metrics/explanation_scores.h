@@ -1,23 +1,9 @@
 #pragma once
 
+#include "metrics/tally.h"
 #include "trace/trace.h"
 
 namespace cnm {
-
-struct Tally {
-    int hits = 0;
-    int total = 0;
-
-    void add(bool hit)
-    {
-        hits += hit ? 1 : 0;
-        ++total;
-    }
-    [[nodiscard]] std::optional<double> rate() const
-    {
-        return total == 0 ? std::nullopt : std::optional(static_cast<double>(hits) / total);
-    }
-};
 
 /// Whether traces are worth looking at, judged on the last decoder layer. The words must carry their tags.
 struct ExplanationScores {

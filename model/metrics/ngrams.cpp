@@ -10,6 +10,7 @@ namespace cnm {
 std::vector<std::pair<uint64_t, int>> countNgrams(const Words& words, size_t order)
 {
     std::vector<uint64_t> hashes;
+    hashes.reserve(words.size());
     for (size_t start = 0; start + order <= words.size(); ++start) {
         uint64_t hash = 0;
         for (const std::string& word : std::span(words).subspan(start, order)) {
@@ -19,6 +20,7 @@ std::vector<std::pair<uint64_t, int>> countNgrams(const Words& words, size_t ord
     }
     std::ranges::sort(hashes);
     std::vector<std::pair<uint64_t, int>> counts;
+    counts.reserve(hashes.size());
     for (const uint64_t hash : hashes) {
         if (counts.empty() || counts.back().first != hash) {
             counts.emplace_back(hash, 0);

@@ -1,9 +1,10 @@
 #include "metrics/results_file.h"
 
+#include "base/files.h"
 #include "base/json_records.h"
 
+#include <ranges>
 #include <set>
-#include <sstream>
 #include <unordered_map>
 
 namespace cnm {
@@ -21,8 +22,7 @@ std::string keyOf(const Json& id)
     if (!id.is_string()) {
         throw Error("an image id must be a whole number or text");
     }
-    std::string text = id;
-    text.erase(text.find_last_not_of(" \t") + 1).erase(0, text.find_first_not_of(" \t"));
+    std::string text = trimmed(id.get_ref<const std::string&>());
     if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos) {
         text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
     }
@@ -45,10 +45,16 @@ Json readCaptionFile(const Path& file)
     return {{"annotations", std::move(records)}};
 }
 
-Words splitAtSpaces(const std::string& text)
+Words splitAtSpaces(std::string_view text)
 {
-    std::istringstream stream(text);
-    return {std::istream_iterator<std::string>(stream), {}};
+    constexpr std::string_view blanks = " \t\r\n\v\f";
+    Words words;
+    for (size_t start = text.find_first_not_of(blanks); start != std::string_view::npos;) {
+        const size_t end = text.find_first_of(blanks, start);
+        words.emplace_back(text.substr(start, end - start));
+        start = text.find_first_not_of(blanks, end);
+    }
+    return words;
 }
 
 /// Text that is tokenised already is taken as it is, since a second pass would change tokens such as "st.".
@@ -67,7 +73,7 @@ std::vector<std::vector<Words>> wordsOf(const std::vector<std::vector<std::strin
         }
         total += captions.size();
     }
-    return 100 * changed < total ? asGiven : tokenised;
+    return std::move(100 * changed < total ? asGiven : tokenised);
 }
 
 class References {
@@ -105,6 +111,12 @@ public:
         return found == m_captions.end() ? std::vector<std::string>() : found->second;
     }
 
+    [[nodiscard]] std::vector<std::vector<std::string>> all() const
+    {
+        const auto captions = std::views::values(m_captions);
+        return {captions.begin(), captions.end()};
+    }
+
 private:
     std::unordered_map<std::string, std::vector<std::string>> m_captions;
     std::unordered_map<std::string, std::string> m_keyByFileName;
@@ -112,7 +124,7 @@ private:
 
 } // namespace
 
-MatchedResults matchResults(const Path& results, const Path& references)
+MatchedResults matchResults(const Path& results, const Path& references, bool withAllReferences)
 {
     const Json json = readCaptionFile(results);
     const References known(references);
@@ -130,6 +142,7 @@ MatchedResults matchResults(const Path& results, const Path& references)
         } else {
             captions.push_back(record.at("caption"));
             captionsByImage.push_back(std::move(captions));
+            matched.ids.push_back(key);
         }
     });
     for (auto& captions : wordsOf(captionsByImage)) {
@@ -140,7 +153,19 @@ MatchedResults matchResults(const Path& results, const Path& references)
     if (captionsByImage.empty()) {
         throw FileError(results, "none of its images has references in " + references.string());
     }
+    if (withAllReferences) {
+        matched.allReferences = wordsOf(known.all());
+    }
     return matched;
+}
+
+void writeResults(const Path& file, const std::vector<ImageResult>& results)
+{
+    Json json = Json::array();
+    for (const auto& [id, name, caption] : results) {
+        json.push_back({{"image_id", name.empty() ? Json(id) : Json(name)}, {"caption", caption}});
+    }
+    writeFileAtomically(file, toText(json) + "\n");
 }
 
 } // namespace cnm

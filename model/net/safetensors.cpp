@@ -116,6 +116,7 @@ TensorFile::TensorFile(Path file) : m_path(std::move(file))
             sum = checksum({static_cast<const char*>(loaded.const_data_ptr()), loaded.nbytes()}, sum);
         }
         m_tensors.emplace(entry.name, loaded);
+        m_offsets.emplace(entry.name, sizeof headerBytes + headerBytes + entry.begin);
     }
     if (hasChecksum && m_metadata[checksumKey] != std::to_string(sum)) {
         throw damaged(m_path, "its checksum is wrong");

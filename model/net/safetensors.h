@@ -19,6 +19,8 @@ public:
     [[nodiscard]] const Tensor& tensor(const std::string& name) const;
     /// The tensor, which must have this shape; -1 stands for any size.
     [[nodiscard]] const Tensor& tensor(const std::string& name, at::IntArrayRef shape) const;
+    /// Where the tensor's bytes begin in the file, for those who read a few of its rows later.
+    [[nodiscard]] uint64_t offsetOf(const std::string& name) const { return m_offsets.at(name); }
     [[nodiscard]] const std::string& metadata(const std::string& key) const;
     /// For our own files: requires a "format" entry of at most `supported`.
     void requireFormat(int supported) const;
@@ -26,6 +28,7 @@ public:
 private:
     Path m_path;
     NamedTensors m_tensors;
+    std::map<std::string, uint64_t> m_offsets;
     Metadata m_metadata;
 };
 

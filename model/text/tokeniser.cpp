@@ -55,6 +55,15 @@ void addWord(std::string_view word, Words& words)
 
 } // namespace
 
+std::string joinWords(const Words& words)
+{
+    std::string text;
+    for (const std::string& word : words) {
+        text += (text.empty() ? "" : " ") + word;
+    }
+    return text;
+}
+
 std::string lowerCase(std::string_view text)
 {
     std::string lower(text);

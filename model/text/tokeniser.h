@@ -14,6 +14,9 @@ Words tokenise(std::string_view caption);
 
 std::vector<Words> tokeniseAll(const std::vector<std::string>& captions);
 
+/// The words with a space between each two.
+std::string joinWords(const Words& words);
+
 /// ASCII letters only, so that the result does not depend on the locale.
 std::string lowerCase(std::string_view text);
 

@@ -16,21 +16,16 @@ Vocabulary::Vocabulary(const Words& words) : m_texts{std::string(endOfCaptionTex
     }
 }
 
-Vocabulary Vocabulary::fromCaptions(const std::vector<Words>& captions, int minCount)
+Vocabulary Vocabulary::extended(const WordCounts& counts, int minCount) const
 {
-    std::unordered_map<std::string, int> counts;
-    for (const Words& caption : captions) {
-        for (const std::string& word : caption) {
-            ++counts[word];
-        }
-    }
     Words kept;
     for (const auto& [word, count] : counts) {
-        if (count >= minCount) {
+        if (count >= minCount && !m_ids.contains(word)) {
             kept.push_back(word);
         }
     }
-    std::ranges::sort(kept, {}, [&](const std::string& word) { return std::pair(-counts[word], word); });
+    std::ranges::sort(kept, {}, [&](const std::string& word) { return std::pair(-counts.at(word), word); });
+    kept.insert(kept.begin(), m_texts.begin() + 2, m_texts.end());
     return Vocabulary(kept);
 }
 
@@ -44,6 +39,13 @@ std::vector<WordId> Vocabulary::ids(const Words& words) const
 {
     std::vector<WordId> result;
     std::ranges::transform(words, std::back_inserter(result), [this](const std::string& word) { return id(word); });
+    return result;
+}
+
+Words Vocabulary::texts(const std::vector<WordId>& ids) const
+{
+    Words result;
+    std::ranges::transform(ids, std::back_inserter(result), [this](WordId word) { return text(word); });
     return result;
 }
 

@@ -14,6 +14,17 @@ std::optional<Module> LayerTrace::strongestModule() const
     return static_cast<Module>(std::ranges::max_element(*modules) - modules->begin());
 }
 
+void Trace::placeIn(const std::string& photo, int photoWidth, int photoHeight)
+{
+    for (Region& region : regions) {
+        region.box = region.box.scaled(static_cast<float>(photoWidth) / static_cast<float>(std::max(width, 1)),
+                                       static_cast<float>(photoHeight) / static_cast<float>(std::max(height, 1)));
+    }
+    image = photo;
+    width = photoWidth;
+    height = photoHeight;
+}
+
 std::vector<std::string> Trace::wordTexts() const
 {
     std::vector<std::string> texts;

@@ -58,6 +58,9 @@ struct Trace {
     std::vector<RelationMatrix> relations; ///< One for each head; empty for a model without RELATION.
     std::vector<Word> words;
 
+    /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
+    void placeIn(const std::string& photo, int photoWidth, int photoHeight);
+
     [[nodiscard]] std::vector<std::string> wordTexts() const;
     /// The words, separated by spaces.
     [[nodiscard]] std::string caption() const;

@@ -1,6 +1,7 @@
 #include "train/batch.h"
 
 #include "base/hash.h"
+#include "net/vision/colour_grid.h"
 #include "train/borrowing.h"
 
 #include <random>
@@ -24,7 +25,7 @@ private:
 std::vector<const TrainingCaption*> chooseCaptions(const TrainingImage& image, const DataSettings& settings,
                                                    Chance& chance)
 {
-    const double share = image.hasFeatures() ? settings.captionShare : settings.captionShareWithoutFeatures;
+    const double share = image.hasFeatures ? settings.captionShare : settings.captionShareWithoutFeatures;
     const auto count = static_cast<size_t>((share * static_cast<double>(image.captions.size())) + chance.uniform());
     std::multimap<double, const TrainingCaption*> byKey;
     for (const TrainingCaption& caption : image.captions) {
@@ -51,8 +52,9 @@ RegionBatch photosOf(std::span<const Sample> samples, const TrainingSet& set, Ch
     std::vector<float> standIn;
     for (const Sample& sample : samples) {
         const TrainingImage& image = *sample.image;
-        photos.push_back(image.hasFeatures() ? image.photo : withBorrowedFeatures(image, set, chance.number() >> 32));
-        standIn.push_back(image.hasFeatures() ? 0 : 1);
+        photos.push_back(image.hasFeatures ? set.photoOf(image)
+                                           : withBorrowedFeatures(image, set, chance.number() >> 32));
+        standIn.push_back(image.hasFeatures ? 0 : 1);
     }
     RegionBatch batch = makeRegionBatch(photos);
     batch.standIn = toTensor(standIn);
@@ -89,29 +91,10 @@ Tensor drawUnmuted(const std::vector<Row>& rows, double muteShare, Chance& chanc
     return toTensor(unmuted, {-1, moduleCount});
 }
 
-} // namespace
-
-std::vector<Sample> planEpoch(const TrainingSet& set, const Recipe& recipe, int epoch)
+/// `trueClasses` are the regions' classes before any was dropped.
+Batch layOut(std::span<const Sample> samples, const RegionBatch& photos, const Tensor& trueClasses,
+             const EditSettings& edits, Chance& chance)
 {
-    Chance chance(scatter(recipe.training.seed) + epoch);
-    std::vector<Sample> samples;
-    for (const TrainingImage& image : set.images) {
-        if (auto captions = chooseCaptions(image, recipe.data, chance); !captions.empty()) {
-            samples.push_back({&image, std::move(captions)});
-            std::swap(samples.back(), samples[chance.number() % samples.size()]);
-        }
-    }
-    return samples;
-}
-
-Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const EditSettings& edits, uint64_t seed,
-                at::Device device)
-{
-    Chance chance(seed);
-    const RegionBatch photos = photosOf(samples, set, chance);
-    const Tensor trueClasses = photos.classes.clone();
-    dropRegionsAndLabels(photos, edits, chance);
-
     std::vector<Row> rows;
     for (size_t photo = 0; photo < samples.size(); ++photo) {
         for (const TrainingCaption* caption : samples[photo].captions) {
@@ -146,17 +129,90 @@ Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const E
                          photos.visible.index_select(0, photoOfToken);
     const Tensor imposed =
         modules.unsqueeze(1).eq(at::arange(int64_t{moduleCount})) * imposes.unsqueeze(1).to(at::kFloat);
-    return {photos.to(device),
-            photoOfToken.slice(0, 0, std::ssize(rows)).to(device),
-            drawUnmuted(rows, edits.muteShare, chance).to(device),
+    return {photos,
+            photoOfToken.slice(0, 0, std::ssize(rows)),
+            drawUnmuted(rows, edits.muteShare, chance),
             rowsAtPosition,
-            previousWords.to(device),
-            words.to(device),
-            modules.to(device),
-            toTensor(isReference).to(device),
-            toTensor(advantages).to(device),
-            imposed.to(device),
-            named.to(device)};
+            previousWords,
+            words,
+            modules,
+            toTensor(isReference),
+            toTensor(advantages),
+            imposed,
+            named};
+}
+
+} // namespace
+
+std::vector<Sample> planEpoch(const TrainingSet& set, const Recipe& recipe, int epoch)
+{
+    Chance chance(scatter(recipe.training.seed) + epoch);
+    std::vector<Sample> samples;
+    for (const TrainingImage& image : set.images) {
+        if (auto captions = chooseCaptions(image, recipe.data, chance); !captions.empty()) {
+            samples.push_back({&image, std::move(captions)});
+            std::swap(samples.back(), samples[chance.number() % samples.size()]);
+        }
+    }
+    return samples;
+}
+
+Batch Batch::to(at::Device device) const
+{
+    Batch moved = *this;
+    moved.photos = photos.to(device);
+    for (Tensor* tensor : {&moved.photoOfRow, &moved.unmuted, &moved.previousWords, &moved.words, &moved.modules,
+                           &moved.isReference, &moved.advantages, &moved.imposed, &moved.namedRegions}) {
+        *tensor = tensor->to(device);
+    }
+    return moved;
+}
+
+EditSettings possibleEdits(EditSettings edits, const Architecture& architecture)
+{
+    if (!architecture.hasController()) {
+        edits.layoutShare = 0;
+        edits.muteShare = 0;
+    }
+    return edits;
+}
+
+Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const EditSettings& edits, uint64_t seed)
+{
+    Chance chance(seed);
+    const RegionBatch photos = photosOf(samples, set, chance);
+    const Tensor trueClasses = photos.classes.clone();
+    dropRegionsAndLabels(photos, edits, chance);
+    return layOut(samples, photos, trueClasses, edits, chance);
+}
+
+Batch makeRebuildingBatch(std::span<const Sample> samples)
+{
+    std::vector<Sample> alone;
+    std::vector<std::vector<WordId>> contents;
+    for (const Sample& sample : samples) {
+        for (const TrainingCaption* caption : sample.captions) {
+            alone.push_back({sample.image, {caption}});
+            // The boundary stands for region 0, so that no caption is left without a region.
+            contents.push_back({Vocabulary::boundary});
+            for (const Token& token : caption->tokens) {
+                if (token.module != Module::Function) {
+                    contents.back().push_back(token.word);
+                }
+            }
+        }
+    }
+    const auto longest = std::ssize(std::ranges::max(contents, {}, &std::vector<WordId>::size));
+    const Tensor words = at::full({std::ssize(contents), longest}, -1, at::kLong);
+    for (int64_t row = 0; const auto& content : contents) {
+        std::ranges::copy(content, words[row++].data_ptr<int64_t>());
+    }
+    const RegionBatch photos{.colours = at::zeros({words.size(0), longest, colourBins}),
+                             .visible = words.ge(0).to(at::kFloat),
+                             .forAttributes = at::zeros(words.sizes()),
+                             .words = words.clamp_min(0)};
+    Chance unused(0);
+    return layOut(alone, photos, at::zeros_like(words), {0, 0, 0, 0}, unused);
 }
 
 } // namespace cnm

@@ -13,7 +13,7 @@ struct Sample {
     std::vector<const TrainingCaption*> captions;
 };
 
-/// One epoch in its order. It depends only on the recipe and the epoch's number, so a resumed run sees the same.
+/// Draws the captions of one epoch of cross-entropy, and shuffles the images.
 std::vector<Sample> planEpoch(const TrainingSet& set, const Recipe& recipe, int epoch);
 
 /// Captions are rows, longest first, so the rows still running at any position are the first ones. "By token" tensors
@@ -30,10 +30,17 @@ struct Batch {
     Tensor advantages;    ///< By token: 0 in a true caption.
     Tensor imposed;       ///< [tokens, 4]
     Tensor namedRegions;  ///< [tokens, regions]: 1 for the visible regions that the word names.
+
+    [[nodiscard]] Batch to(at::Device device) const;
 };
 
+/// Without the edits of modules that the variant cannot take.
+EditSettings possibleEdits(EditSettings edits, const Architecture& architecture);
+
 /// Lays out the samples, with random edits drawn from `seed`.
-Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const EditSettings& edits, uint64_t seed,
-                at::Device device);
+Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const EditSettings& edits, uint64_t seed);
+
+/// Each caption with its own content words in place of a photo.
+Batch makeRebuildingBatch(std::span<const Sample> samples);
 
 } // namespace cnm

@@ -10,10 +10,13 @@ namespace {
 
 constexpr size_t lenderCount = 6;
 
+/// The search is quadratic. The images with the most captions come first, and they match best.
+constexpr size_t maxLenders = 16'000;
+
 /// Words and object classes by one numbering, with their weights.
 using Terms = std::map<size_t, float>;
 
-Terms countTerms(const TrainingImage& image, int64_t vocabularySize)
+Terms countTerms(const TrainingImage& image, const TrainingSet& set)
 {
     Terms terms;
     for (const TrainingCaption& caption : image.captions) {
@@ -23,35 +26,45 @@ Terms countTerms(const TrainingImage& image, int64_t vocabularySize)
             }
         }
     }
-    for (const Region& region : image.photo.regions) {
+    for (const Region& region : image.hasFeatures ? set.photoOf(image).regions : image.regions) {
         if (region.kind == RegionKind::Detected) {
-            terms[static_cast<size_t>(vocabularySize + objectClassId(region.label))] =
+            terms[static_cast<size_t>(set.vocabulary.size() + objectClassId(region.label))] =
                 0.4F * static_cast<float>(image.captions.size());
         }
     }
     return terms;
 }
 
-std::vector<Terms> unitTfIdfVectors(const TrainingSet& set, size_t termCount)
+struct Posting {
+    uint32_t lender;
+    float weight;
+};
+
+/// For each term, the lenders that have it. Their tf-idf vectors have unit length, and the borrower's idf is included.
+std::vector<std::vector<Posting>> indexOfTerms(const TrainingSet& set, const std::vector<size_t>& lenders)
 {
-    std::vector<Terms> vectors;
-    std::vector<float> imagesWithTerm(termCount);
-    for (const TrainingImage& image : set.images) {
-        for (const auto& [term, count] : vectors.emplace_back(countTerms(image, set.vocabulary.size()))) {
-            ++imagesWithTerm[term];
+    std::vector<std::vector<Posting>> postings(static_cast<size_t>(set.vocabulary.size() + objectClassIdCount));
+    for (uint32_t lender = 0; lender < lenders.size(); ++lender) {
+        for (const auto& [term, count] : countTerms(set.images[lenders[lender]], set)) {
+            postings[term].push_back({lender, count});
         }
     }
-    for (Terms& terms : vectors) {
-        float squares = 1e-9F;
-        for (auto& [term, weight] : terms) {
-            weight *= std::log(static_cast<float>(vectors.size()) / imagesWithTerm[term]);
-            squares += weight * weight;
-        }
-        for (auto& [term, weight] : terms) {
-            weight /= std::sqrt(squares);
+    const auto rarityOf = [&](const std::vector<Posting>& list) {
+        return std::log(static_cast<float>(lenders.size()) / static_cast<float>(list.size()));
+    };
+    std::vector<float> squares(lenders.size(), 1e-9F);
+    for (auto& list : postings) {
+        for (Posting& posting : list) {
+            posting.weight *= rarityOf(list);
+            squares[posting.lender] += posting.weight * posting.weight;
         }
     }
-    return vectors;
+    for (auto& list : postings) {
+        for (Posting& posting : list) {
+            posting.weight *= rarityOf(list) / std::sqrt(squares[posting.lender]);
+        }
+    }
+    return postings;
 }
 
 /// The features of the lender's object number `rank` of this class, or of its last one.
@@ -71,28 +84,26 @@ Tensor lentObject(const RegionSet& lender, const std::string& label, int rank)
 
 void findLenders(TrainingSet& set, const Workers& workers)
 {
-    const auto termCount = static_cast<size_t>(set.vocabulary.size() + objectClassIdCount);
-    const std::vector<Terms> vectors = unitTfIdfVectors(set, termCount);
+    if (std::ranges::all_of(set.images, &TrainingImage::hasFeatures)) {
+        return;
+    }
     std::vector<size_t> lenders;
-    std::vector<std::vector<std::pair<uint32_t, float>>> lendersByTerm(termCount);
-    for (size_t index = 0; index < set.images.size(); ++index) {
-        if (set.images[index].hasFeatures()) {
-            for (const auto& [term, weight] : vectors[index]) {
-                lendersByTerm[term].emplace_back(lenders.size(), weight);
-            }
+    for (size_t index = 0; index < set.images.size() && lenders.size() < maxLenders; ++index) {
+        if (set.images[index].hasFeatures) {
             lenders.push_back(index);
         }
     }
+    const auto postings = indexOfTerms(set, lenders);
     std::vector<size_t> places(lenders.size());
     std::iota(places.begin(), places.end(), 0);
     workers.run(set.images.size(), [&](size_t index) {
-        if (set.images[index].hasFeatures()) {
+        if (set.images[index].hasFeatures) {
             return;
         }
         std::vector<float> similarity(lenders.size());
-        for (const auto& [term, weight] : vectors[index]) {
-            for (const auto& [place, lenderWeight] : lendersByTerm[term]) {
-                similarity[place] += weight * lenderWeight;
+        for (const auto& [term, count] : countTerms(set.images[index], set)) {
+            for (const auto& [place, weight] : postings[term]) {
+                similarity[place] += count * weight;
             }
         }
         std::vector<size_t> best(std::min(lenderCount, lenders.size()));
@@ -106,11 +117,15 @@ void findLenders(TrainingSet& set, const Workers& workers)
 
 RegionSet withBorrowedFeatures(const TrainingImage& image, const TrainingSet& set, size_t choice)
 {
+    std::vector<RegionSet> read;
     const auto lender = [&](size_t offset) -> const RegionSet& {
-        return set.images[image.lenders[(choice + offset) % image.lenders.size()]].photo;
+        if (offset == read.size()) {
+            read.push_back(set.photoOf(set.images[image.lenders[(choice + offset) % image.lenders.size()]]));
+        }
+        return read[offset];
     };
-    std::vector<Region> regions = image.photo.regions;
-    std::vector<Tensor> rows(regions.size(), at::zeros({set.featureWidth}, at::kHalf));
+    std::vector<Region> regions = image.regions;
+    std::vector<Tensor> rows(regions.size(), at::zeros({set.features.shape().width}, at::kHalf));
     std::map<std::string, int> seenOfClass;
     for (size_t index = 1; index < regions.size(); ++index) {
         const int rank = seenOfClass[regions[index].label]++;

@@ -1,68 +1,104 @@
 #include "train/checkpoint.h"
 
 #include "base/files.h"
-#include "base/json.h"
+#include "base/settings.h"
 
 namespace cnm {
 namespace {
 
-constexpr int checkpointFormat = 1;
+constexpr int checkpointFormat = 2;
 
-/// Compares only the settings that were stored, so that a run survives a later version's new ones.
+/// A setting that the stored recipe lacks came with a later version, and had its default then.
 bool agrees(const Json& stored, const Json& current)
 {
-    const Json wanted = current.flatten();
-    const Json had = stored.flatten();
-    return std::ranges::all_of(had.items(),
-                               [&](const auto& item) { return wanted.value(item.key(), Json()) == item.value(); });
+    Json began = settingsToJson(Recipe());
+    began.merge_patch(stored);
+    Json now = settingsToJson(Recipe());
+    now.merge_patch(current);
+    if (!stored.contains("self_critical")) {
+        now["self_critical"] = began["self_critical"];
+    }
+    return began == now;
+}
+
+Json sumsToJson(const LossSums& sums)
+{
+    return {{"language_loss", sums.language},
+            {"linguistic_loss", sums.linguistic},
+            {"tokens", sums.tokens},
+            {"reward", sums.reward},
+            {"rewarded_photos", sums.rewardedPhotos}};
+}
+
+LossSums sumsFromJson(const Json& json)
+{
+    return {json.at("language_loss"), json.at("linguistic_loss"), json.at("tokens"), json.value("reward", 0.0),
+            json.value("rewarded_photos", 0.0)};
+}
+
+template <typename Function>
+auto withRecord(const TensorFile& file, const Function& use)
+{
+    const Json json = parseJson(file.metadata("checkpoint"), file.path());
+    return interpreting(file.path(), "checkpoint", [&] {
+        requireKnownFormat(file.path(), json.at("format"), checkpointFormat);
+        return use(json);
+    });
 }
 
 } // namespace
 
-Checkpoint::Checkpoint(Path file, std::string recipeIdentity, std::string dataIdentity)
-    : m_file(std::move(file)), m_recipeIdentity(std::move(recipeIdentity)), m_dataIdentity(std::move(dataIdentity))
-{
-}
-
-void Checkpoint::save(const Model& model, const Optimiser& optimiser, const RunPosition& position) const
+void saveCheckpoint(const Path& file, const RunIdentity& identity, const Model& model, const Optimiser& optimiser,
+                    const RunPosition& position)
 {
     NamedTensors tensors = model.captioner.parameters();
     tensors.merge(optimiser.state());
+    Json record = {{"format", checkpointFormat},
+                   {"recipe", Json::parse(identity.recipe)},
+                   {"data", identity.data},
+                   {"step", position.step},
+                   {"history", position.history},
+                   {"curve", curveToJson(position.curve)},
+                   {"since_curve_point", sumsToJson(position.sinceCurvePoint)}};
+    record.update(sumsToJson(position.ofEpoch));
     Metadata metadata = model.metadata();
-    metadata["checkpoint"] = toText({{"format", checkpointFormat},
-                                     {"recipe", Json::parse(m_recipeIdentity)},
-                                     {"data", m_dataIdentity},
-                                     {"step", position.step},
-                                     {"language_loss", position.languageLoss},
-                                     {"linguistic_loss", position.linguisticLoss},
-                                     {"tokens", position.tokens},
-                                     {"history", position.history}});
-    writeTensorFile(m_file, tensors, metadata);
+    metadata["checkpoint"] = toText(record);
+    writeTensorFile(file, tensors, metadata);
 }
 
-RunPosition Checkpoint::resume(const Model& model, Optimiser& optimiser) const
+RunPosition resumeFrom(const TensorFile& file, const RunIdentity& identity, const Model& model, Optimiser& optimiser)
 {
-    if (!std::filesystem::exists(m_file)) {
-        return {};
-    }
-    const TensorFile file(m_file);
-    const Json json = parseJson(file.metadata("checkpoint"), m_file);
-    return interpreting(m_file, "checkpoint", [&] {
-        requireKnownFormat(m_file, json.at("format"), checkpointFormat);
-        if (!agrees(json.at("recipe"), Json::parse(m_recipeIdentity))) {
-            throw FileError(m_file, "this run began with another recipe, so restore that or choose another folder");
+    return withRecord(file, [&](const Json& json) {
+        if (!agrees(json.at("recipe"), Json::parse(identity.recipe))) {
+            throw FileError(
+                file.path(),
+                "this run began with another recipe, so leave the recipe out to continue it, or choose another folder");
         }
-        if (json.at("data") != m_dataIdentity) {
-            throw FileError(m_file, "this run began on other data (" + json.at("data").get<std::string>() + ", now " +
-                                        m_dataIdentity + "), so restore that or choose another folder");
+        if (json.at("data") != identity.data) {
+            throw FileError(file.path(), "this run began on other data (" + json.at("data").get<std::string>() +
+                                             ", now " + identity.data + "), so restore that or choose another folder");
         }
         const at::NoGradGuard noGradients;
         for (const auto& [name, tensor] : model.captioner.parameters()) {
             tensor.copy_(file.tensor(name, tensor.sizes()));
         }
         optimiser.restore(file);
-        return RunPosition{json.at("step"), json.at("language_loss"), json.at("linguistic_loss"), json.at("tokens"),
-                           json.at("history")};
+        RunPosition position{.step = json.at("step"), .ofEpoch = sumsFromJson(json), .history = json.at("history")};
+        if (json.contains("curve")) {
+            position.sinceCurvePoint = sumsFromJson(json.at("since_curve_point"));
+            position.curve = curveFromJson(json["curve"]);
+        }
+        return position;
+    });
+}
+
+Recipe recipeOf(const TensorFile& file)
+{
+    return withRecord(file, [&](const Json& json) {
+        Recipe recipe;
+        readSettings(json.at("recipe"), file.path(), recipe);
+        readSettings(parseJson(file.metadata("model"), file.path()).at("settings"), file.path(), recipe.model);
+        return recipe;
     });
 }
 

@@ -1,19 +1,19 @@
 #pragma once
 
 #include "base/progress.h"
+#include "data/data_set.h"
+#include "metrics/caption_report.h"
 #include "metrics/explanation_scores.h"
+#include "metrics/results_file.h"
 #include "net/caption/architecture.h"
 #include "net/device_choice.h"
-#include "train/coco.h"
 
 namespace cnm {
 
 struct Evaluation {
-    std::vector<std::pair<int64_t, std::string>> captions; ///< By image id.
-    size_t corpusImages = 0;                               ///< How many images gave CIDEr-D its document frequencies.
-    double ciderD = 0;
-    double ciderDError = 0; ///< The standard error of the mean over the photos.
-    double meanWords = 0;
+    std::vector<ImageResult> captions;
+    size_t corpusImages = 0;             ///< How many images gave CIDEr-D its document frequencies.
+    std::optional<CaptionReport> report; ///< Absent if no image has references.
     ExplanationScores explanation;
 };
 
@@ -26,9 +26,13 @@ struct EvaluationJob {
     int beamWidth = defaultBeamWidth;
     Edits edits;
     ComputeChoice compute;
+    Path jars;   ///< For METEOR and SPICE; may be empty.
+    Path traces; ///< A folder that gets ID.trace.json for each image; may be empty.
 };
 
 /// Captions and scores the photos of a split that have cached features.
 Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor);
+
+Json evaluationToJson(const Evaluation& evaluation);
 
 } // namespace cnm

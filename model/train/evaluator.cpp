@@ -1,13 +1,13 @@
 #include "train/evaluator.h"
 
-#include "net/vision/region_proposal.h"
+#include "train/starting_model.h"
 
 #include <mutex>
 
 namespace cnm {
 namespace {
 
-constexpr size_t photosPerSearch = 16;
+constexpr size_t photosPerSearch = 32;
 
 CiderD ciderOf(const DataSet& data)
 {
@@ -18,64 +18,83 @@ CiderD ciderOf(const DataSet& data)
 
 } // namespace
 
-Evaluator::Evaluator(const Path& data, const Path& features, Split split)
-    : m_folder(features / splitName(split)), m_features(requireFeatureCache(m_folder)),
-      m_data(readCoco(data, split, Boxes::Skip)), m_cider(ciderOf(m_data))
+Evaluator::Evaluator(DataSet data, FeatureCache features)
+    : m_data(std::move(data)), m_features(std::move(features)), m_cider(ciderOf(m_data))
 {
-    std::erase_if(m_data.images, [this](const CaptionedImage& image) { return !m_features.images.contains(image.id); });
+    std::erase_if(m_data.images, [this](const CaptionedImage& image) { return !m_features.contains(image.id); });
     if (m_data.images.empty()) {
-        throw FileError(m_folder,
-                        "none of its features belong to the " + splitName(split) + " images of " + data.string());
+        throw FileError(m_features.folder(), "none of its features belong to this split of the data");
     }
 }
 
-Evaluation Evaluator::score(const Model& model, const CaptionOptions& options, const Edits& edits,
-                            const Workers& workers, const Monitor& monitor) const
+void Evaluator::forEachGroup(const Model& model, size_t count, const Edits& edits, const Workers& workers,
+                             const std::function<void(size_t, const std::vector<CaptionTask>&)>& use) const
 {
-    if (m_features.origin.backbone != model.input.backbone) {
-        throw FileError(m_folder, "it holds features of " + m_features.origin.backbone + ", but the model reads " +
-                                      model.input.backbone);
-    }
-    const auto& images = m_data.images;
-    std::vector<Trace> traces(images.size());
-    std::mutex mutex;
-    int64_t done = 0;
-    workers.run((images.size() + photosPerSearch - 1) / photosPerSearch, [&](size_t group) {
+    requireReadable(model, m_features);
+    workers.run((count + photosPerSearch - 1) / photosPerSearch, [&](size_t group) {
         const size_t first = group * photosPerSearch;
         std::vector<CaptionTask> tasks;
-        for (size_t index = first; index < std::min(images.size(), first + photosPerSearch); ++index) {
-            tasks.push_back({chosenRegions(m_features.images.at(images[index].id), model.settings.regions), edits});
+        for (const CaptionedImage& image : images().subspan(first, std::min(photosPerSearch, count - first))) {
+            tasks.push_back({m_features.read(image.id, model.settings.regions), edits});
         }
-        std::ranges::move(captionRegions(model, tasks, options), &traces[first]);
-        const std::scoped_lock lock(mutex);
-        monitor.progress({"Captioning", done += std::ssize(tasks), std::ssize(images)});
+        use(first, tasks);
     });
+}
 
-    Evaluation result{.corpusImages = m_data.corpus.size()};
-    const auto count = static_cast<double>(images.size());
-    double meanSquare = 0;
-    for (size_t index = 0; index < images.size(); ++index) {
-        const Trace& trace = traces[index];
-        const double cider = m_cider.score(trace.wordTexts(), tokeniseAll(images[index].captions));
-        result.captions.emplace_back(images[index].id, trace.caption());
-        result.ciderD += cider / count;
-        meanSquare += cider * cider / count;
-        result.meanWords += static_cast<double>(trace.words.size()) / count;
-        result.explanation.add(trace);
-    }
-    result.ciderDError =
-        std::sqrt(std::max(0.0, meanSquare - (result.ciderD * result.ciderD)) / std::max(1.0, count - 1));
+Evaluator::Captioned Evaluator::caption(const Model& model, const Request& request, const Workers& workers,
+                                        const Monitor& monitor) const
+{
+    Captioned result{std::vector<Words>(images().size())};
+    std::mutex mutex;
+    int64_t done = 0;
+    forEachGroup(model, images().size(), request.edits, workers, [&](size_t index, const auto& tasks) {
+        const std::vector<Trace> traces = captionRegions(model, tasks, request.options);
+        const std::scoped_lock lock(mutex);
+        for (const Trace& trace : traces) {
+            result.explanation.add(trace);
+            request.seeTrace(images()[index], trace);
+            result.captions[index++] = trace.wordTexts();
+        }
+        monitor.progress({"Captioning", done += std::ssize(tasks), std::ssize(images())});
+    });
     return result;
 }
 
-Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
+std::vector<Words> Evaluator::greedyCaptions(const Model& model, size_t count, const Workers& workers) const
 {
-    const Compute compute = openCompute(job.compute);
-    monitor.message("Running on the " + compute.description());
-    const Model model = Model::read(TensorFile(job.model), compute.device);
-    const Tagger tagger = Tagger::load(job.tagger);
-    return Evaluator(job.data, job.features, job.split)
-        .score(model, {job.beamWidth, &tagger, monitor.stop}, job.edits, Workers(compute), monitor);
+    std::vector<Words> captions(std::min(count, images().size()));
+    forEachGroup(model, captions.size(), {}, workers, [&](size_t index, const auto& tasks) {
+        for (const auto& best : bestCaptions(model, tasks, 1)) {
+            captions[index++] = best.front();
+        }
+    });
+    return captions;
+}
+
+double Evaluator::meanCider(const std::vector<Words>& captions) const
+{
+    double sum = 0;
+    for (size_t index = 0; index < captions.size(); ++index) {
+        sum += m_cider.score(captions[index], tokeniseAll(images()[index].captions));
+    }
+    return sum / static_cast<double>(captions.size());
+}
+
+std::optional<CaptionReport> Evaluator::report(const std::vector<Words>& captions, ReportOptions options) const
+{
+    CaptionSet set;
+    for (size_t index = 0; index < captions.size(); ++index) {
+        const CaptionedImage& image = images()[index];
+        if (image.captions.empty()) {
+            continue;
+        }
+        set.candidates.push_back(captions[index]);
+        set.references.push_back(tokeniseAll(image.captions));
+        if (m_data.hasBoxes) {
+            options.annotated.push_back(classesOf(image.objects));
+        }
+    }
+    return set.candidates.empty() ? std::nullopt : std::optional(reportOn(set, m_cider, options));
 }
 
 } // namespace cnm

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "metrics/cider.h"
 #include "net/caption/captioning.h"
 #include "net/workers.h"
 #include "train/evaluation.h"
@@ -8,18 +7,45 @@
 
 namespace cnm {
 
-/// Holds one split's features and references, to score a model once or after every epoch.
+/// Holds one split's features and references, to score a model once or many times.
 class Evaluator {
 public:
-    Evaluator(const Path& data, const Path& features, Split split);
+    struct Request {
+        CaptionOptions options;
+        Edits edits;
+        /// Gets each trace, with its boxes as fractions. One call runs at a time.
+        std::function<void(const CaptionedImage&, const Trace&)> seeTrace = [](const auto&, const auto&) {};
+    };
 
-    [[nodiscard]] Evaluation score(const Model& model, const CaptionOptions& options, const Edits& edits,
-                                   const Workers& workers, const Monitor& monitor) const;
+    struct Captioned {
+        std::vector<Words> captions;
+        ExplanationScores explanation;
+    };
+
+    Evaluator(DataSet data, FeatureCache features);
+
+    /// Those that have features. Captions are in this order.
+    [[nodiscard]] std::span<const CaptionedImage> images() const { return m_data.images; }
+
+    [[nodiscard]] Captioned caption(const Model& model, const Request& request, const Workers& workers,
+                                    const Monitor& monitor) const;
+
+    /// Of the first `count` images, without traces.
+    [[nodiscard]] std::vector<Words> greedyCaptions(const Model& model, size_t count, const Workers& workers) const;
+
+    /// For captions of the first images, which must have references.
+    [[nodiscard]] double meanCider(const std::vector<Words>& captions) const;
+
+    /// On the images that have references, if any do.
+    [[nodiscard]] std::optional<CaptionReport> report(const std::vector<Words>& captions, ReportOptions options) const;
 
 private:
-    Path m_folder;
-    CachedFeatures m_features;
+    /// Calls `use` with the index of a group's first image, and its tasks.
+    void forEachGroup(const Model& model, size_t count, const Edits& edits, const Workers& workers,
+                      const std::function<void(size_t, const std::vector<CaptionTask>&)>& use) const;
+
     DataSet m_data;
+    FeatureCache m_features;
     CiderD m_cider;
 };
 

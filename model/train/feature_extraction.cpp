@@ -3,6 +3,7 @@
 #include "net/vision/detr.h"
 #include "net/vision/region_proposal.h"
 #include "net/workers.h"
+#include "run/run_lock.h"
 #include "train/feature_cache.h"
 
 #include <mutex>
@@ -10,25 +11,19 @@
 namespace cnm {
 namespace {
 
-constexpr size_t photosPerPart = 128;
-
 /// The photos that are wanted and not yet cached.
 std::vector<CaptionedImage> pendingPhotos(std::vector<CaptionedImage> images, const FeatureJob& job,
                                           const FeatureOrigin& origin, FeatureReport& report)
 {
-    const Path folder = job.cache / splitName(job.split);
-    const CachedFeatures cache = readFeatureCache(folder);
-    if (!cache.images.empty() && cache.origin != origin) {
-        throw FileError(folder, "it holds features of " + cache.origin.backbone + " with " + cache.origin.boxes +
-                                    " boxes, so choose another folder");
-    }
-    report.cached = cache.images.size();
-    report.withoutPhoto = std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
+    const FeatureCache cache(job.cache / splitName(job.split));
+    cache.requireOrigin(origin);
+    report.cached = cache.size();
+    report.absent = std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
         throw FileError(job.data, "it has no photos for the " + splitName(job.split) + " split");
     }
     images.resize(std::min(images.size(), job.limit));
-    std::erase_if(images, [&](const CaptionedImage& image) { return cache.images.contains(image.id); });
+    std::erase_if(images, [&](const CaptionedImage& image) { return cache.contains(image.id); });
     return images;
 }
 
@@ -38,11 +33,14 @@ FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
 {
     const Compute compute = openCompute(job.compute);
     monitor.message("Running on the " + compute.description());
-    DataSet data = readCoco(job.data, job.split, job.split == Split::Train && !job.detect ? Boxes::Read : Boxes::Skip);
+    DataSet data =
+        readDataSet(job.data, job.split, job.split == Split::Train && !job.detect ? Boxes::Read : Boxes::Skip);
     const bool detect = !data.hasBoxes;
-    CachedFeatures part{{job.backbone, detect ? Detr::name : "annotated"}, {}};
+    const FeatureOrigin origin{job.backbone, detect ? Detr::name : "annotated"};
+    const Path folder = job.cache / splitName(job.split);
+    const RunLock folderLock(folder);
     FeatureReport report;
-    const auto pending = pendingPhotos(std::move(data.images), job, part.origin, report);
+    const auto pending = pendingPhotos(std::move(data.images), job, origin, report);
     if (pending.empty()) {
         return report;
     }
@@ -50,12 +48,7 @@ FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
     const Workers workers(compute);
     const auto backbone = loadBackbone(job.backbone, job.findWeights(job.backbone), compute);
     const auto detector = detect ? std::make_unique<Detr>(TensorFile(job.findWeights(Detr::name)), compute) : nullptr;
-    const auto savePart = [&] {
-        if (!part.images.empty()) {
-            addToFeatureCache(job.cache / splitName(job.split), part);
-            report.cached += std::exchange(part.images, {}).size();
-        }
-    };
+    FeatureCacheWriter writer(folder, origin);
     std::mutex mutex;
     int64_t done = 0;
     workers.run(pending.size(), [&](size_t index) {
@@ -76,13 +69,11 @@ FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
         RegionSet regions = candidateRegions(photo, backbone->see(photo),
                                              detector ? detector->detect(photo, minCandidateScore) : image.objects);
         const std::scoped_lock lock(mutex);
-        part.images.emplace(image.id, std::move(regions));
-        if (part.images.size() == photosPerPart) {
-            savePart();
-        }
+        writer.add(image.id, std::move(regions));
+        ++report.cached;
         monitor.progress({"Features", ++done, std::ssize(pending)});
     });
-    savePart();
+    writer.flush();
     if (monitor.stop.stop_requested()) {
         throw Cancelled();
     }

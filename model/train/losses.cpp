@@ -2,6 +2,15 @@
 
 namespace cnm {
 
+void LossSums::add(const LossSums& other)
+{
+    language += other.language;
+    linguistic += other.linguistic;
+    tokens += other.tokens;
+    reward += other.reward;
+    rewardedPhotos += other.rewardedPhotos;
+}
+
 Losses computeLosses(const Captioner& captioner, const Batch& batch, const TrainingNoise& noise)
 {
     DecodingState state = captioner.begin(batch.photos, batch.photoOfRow, batch.unmuted, noise);
@@ -22,19 +31,25 @@ Losses computeLosses(const Captioner& captioner, const Batch& batch, const Train
     };
 
     const size_t layerCount = state.layers.size();
+    const Architecture& architecture = captioner.architecture();
     const Tensor namesARegion = batch.namedRegions.amax(1);
-    std::vector<Tensor> linguistic;
-    std::vector<Tensor> grounding;
+    Tensor linguistic = namesARegion.new_zeros({});
+    Tensor grounding = linguistic;
     for (size_t layer = 0; layer < layerCount; ++layer) {
-        linguistic.push_back(
-            -byToken(layer, &LayerStep::moduleLogits).log_softmax(1).gather(1, batch.modules.unsqueeze(1)).sum());
-        const Tensor onNamed = (byToken(layer, &LayerStep::attention).select(1, 0) * batch.namedRegions).sum(1);
-        grounding.push_back(-((onNamed + 1e-4).log() * namesARegion).sum());
+        if (architecture.hasController()) {
+            linguistic =
+                linguistic -
+                byToken(layer, &LayerStep::moduleLogits).log_softmax(1).gather(1, batch.modules.unsqueeze(1)).sum();
+        }
+        if (architecture.visualModules().front() == Module::Object) {
+            const Tensor onNamed = (byToken(layer, &LayerStep::attention).select(1, 0) * batch.namedRegions).sum(1);
+            grounding = grounding - ((onNamed + 1e-4).log() * namesARegion).sum();
+        }
     }
     const Tensor surprisals =
         captioner.output().surprisals(noise.hidden(byToken(layerCount - 1, &LayerStep::output)), batch.words);
-    return {surprisals.dot(batch.isReference), surprisals.dot(batch.advantages), at::stack(linguistic).mean(),
-            at::stack(grounding).mean()};
+    return {surprisals.dot(batch.isReference), surprisals.dot(batch.advantages),
+            linguistic / static_cast<double>(layerCount), grounding / static_cast<double>(layerCount)};
 }
 
 } // namespace cnm

@@ -13,6 +13,18 @@ struct Losses {
     Tensor grounding;  ///< Minus the log of OBJECT's attention on the regions that a word names.
 };
 
+/// The figures of some steps that a run reports.
+struct LossSums {
+    double language = 0;
+    double linguistic = 0;
+    double tokens = 0;
+    double reward = 0; ///< Of the model's own captions, in the self-critical stage.
+    double rewardedPhotos = 0;
+
+    void add(const LossSums& other);
+};
+
+/// A loss that the variant has no part for is 0.
 Losses computeLosses(const Captioner& captioner, const Batch& batch, const TrainingNoise& noise);
 
 } // namespace cnm

@@ -1,5 +1,6 @@
 #include "train/optimiser.h"
 
+#include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/eye.h>
 #include <torch/csrc/autograd/autograd.h>
 
@@ -7,7 +8,6 @@ namespace cnm {
 namespace {
 
 constexpr double momentumDecay = 0.9;
-constexpr double squaresDecay = 0.98;
 constexpr double muonDecay = 0.95;
 
 /// Whole matrices would cost as much as the rest of the step.
@@ -24,16 +24,19 @@ bool suitsMuon(const std::string& name, const Tensor& tensor)
 /// Five Newton-Schulz steps, carried out on the small Gram matrix.
 Tensor orthogonalisedBlock(const Tensor& block)
 {
-    const Tensor unit = block / (block.square().sum().sqrt() + 1e-12);
     const Tensor identity = at::eye(block.size(0), block.options());
-    Tensor gram = unit.mm(unit.t());
-    Tensor transform = identity;
-    for (int step = 0; step < 5; ++step) {
-        const Tensor factor = at::addmm(identity.mul(3.4445).add_(gram, -4.7750), gram, gram, 1, 2.0315);
-        transform = factor.mm(transform);
+    Tensor gram = block.mm(block.t());
+    const Tensor norm = gram.trace().sqrt() + 1e-12;
+    gram.div_(norm.square());
+    const auto factorOf = [&] { return identity.mul(3.4445).add_(gram, -4.7750).addmm_(gram, gram, 1, 2.0315); };
+    Tensor factor = factorOf();
+    Tensor transform = factor;
+    for (int step = 1; step < 5; ++step) {
         gram = factor.mm(gram).mm(factor);
+        factor = factorOf();
+        transform = factor.mm(transform);
     }
-    return transform.mm(unit);
+    return (transform / norm).mm(block);
 }
 
 } // namespace
@@ -45,8 +48,7 @@ Tensor orthogonalised(const Tensor& matrix)
     return at::cat(blocks);
 }
 
-Optimiser::Optimiser(const NamedTensors& parameters, const TrainingSettings& settings)
-    : m_weightDecay(settings.weightDecay)
+Optimiser::Optimiser(const NamedTensors& parameters, const TrainingSettings& settings) : m_settings(settings)
 {
     for (const auto& [name, tensor] : parameters) {
         if (!name.starts_with("statistics.")) {
@@ -63,7 +65,7 @@ std::vector<Tensor> Optimiser::gradientsOf(const Tensor& loss) const
 {
     std::vector<Tensor> parameters;
     std::ranges::transform(m_slots, std::back_inserter(parameters), &Slot::parameter);
-    return torch::autograd::grad({loss}, parameters);
+    return torch::autograd::grad({loss}, parameters, {}, false, false, true);
 }
 
 void Optimiser::update(const std::vector<std::vector<Tensor>>& gradients, double learningRate, int64_t step,
@@ -72,23 +74,30 @@ void Optimiser::update(const std::vector<std::vector<Tensor>>& gradients, double
     workers.run(m_slots.size(), [&](size_t index) {
         const at::NoGradGuard noGradients;
         const Slot& slot = m_slots[index];
-        const Tensor gradient = at::zeros_like(slot.momentum);
-        for (const auto& ofWorker : gradients) {
+        if (!gradients.front()[index].defined()) {
+            return;
+        }
+        // Gradients may share memory with each other, so none is changed in place.
+        const Tensor& first = gradients.front()[index];
+        const Tensor gradient =
+            first.is_sparse() ? at::zeros_like(slot.momentum).add_(first) : first.clone(at::MemoryFormat::Contiguous);
+        for (const auto& ofWorker : std::span(gradients).subspan(1)) {
             gradient.add_(ofWorker[index]);
         }
-        if (slot.parameter.dim() == 2) {
-            slot.parameter.mul_(1 - (learningRate * m_weightDecay));
+        if (m_settings.gradientLimit > 0) {
+            gradient.clamp_(-m_settings.gradientLimit, m_settings.gradientLimit);
         }
+        const double weightDecay = slot.parameter.dim() == 2 ? m_settings.weightDecay : 0;
         if (slot.squares.defined()) {
-            slot.momentum.lerp_(gradient, 1 - momentumDecay);
-            slot.squares.mul_(squaresDecay).addcmul_(gradient, gradient, 1 - squaresDecay);
-            const Tensor scale = (slot.squares / (1 - std::pow(squaresDecay, step))).sqrt_().add_(1e-8);
-            slot.parameter.addcdiv_(slot.momentum, scale, -learningRate / (1 - std::pow(momentumDecay, step)));
+            at::_fused_adamw_({slot.parameter}, {gradient}, {slot.momentum}, {slot.squares}, {},
+                              {gradient.new_full({}, static_cast<double>(step))}, learningRate, momentumDecay,
+                              m_settings.squaresDecay, weightDecay, 1e-8, false, false);
         } else {
             slot.momentum.lerp_(gradient, 1 - muonDecay);
             const double size =
                 muonUpdateSize * std::sqrt(std::max(std::min(gradient.size(0), muonBlockRows), gradient.size(1)));
-            slot.parameter.add_(orthogonalised(gradient.lerp_(slot.momentum, muonDecay)), -learningRate * size);
+            slot.parameter.mul_(1 - (learningRate * weightDecay))
+                .add_(orthogonalised(gradient.lerp_(slot.momentum, muonDecay)), -learningRate * size);
         }
     });
 }

@@ -2,7 +2,7 @@
 
 #include "net/safetensors.h"
 #include "net/workers.h"
-#include "train/recipe.h"
+#include "run/recipe.h"
 
 namespace cnm {
 
@@ -12,7 +12,8 @@ public:
     /// Takes the parameters that are learned, and makes them require gradients.
     Optimiser(const NamedTensors& parameters, const TrainingSettings& settings);
 
-    /// The gradient of `loss` for each parameter. Several threads may call this at once.
+    /// The gradient of `loss` for each parameter; undefined for one that it does not use. Several threads may call this
+    /// at once.
     [[nodiscard]] std::vector<Tensor> gradientsOf(const Tensor& loss) const;
 
     /// Updates by the sum of the workers' gradients. `step` counts from 1.
@@ -32,7 +33,7 @@ private:
     };
 
     std::vector<Slot> m_slots;
-    double m_weightDecay;
+    TrainingSettings m_settings;
 };
 
 /// Makes the singular values of each block of rows nearly 1.

@@ -1,93 +1,150 @@
-#include "train/self_critic.h"
+#include "train/stage.h"
 
 #include "base/hash.h"
+#include "metrics/word_scores.h"
 #include "net/caption/captioning.h"
 
+#include <deque>
 #include <numeric>
 
 namespace cnm {
 namespace {
 
-/// The end of the caption counts as a word, or the reward would pay for dangling endings.
-Words wordsOf(const std::vector<Token>& tokens, const Vocabulary& vocabulary)
-{
-    Words words;
-    std::ranges::transform(tokens, std::back_inserter(words),
-                           [&](const Token& token) { return vocabulary.text(token.word); });
-    return words;
-}
-
+/// The end of the caption counts as a word, or the reward would pay for dangling endings. An unknown word gets a
+/// text of its own, or it would pay to write one.
 std::vector<Words> referencesOf(const TrainingImage& image, const Vocabulary& vocabulary)
 {
     std::vector<Words> references;
-    std::ranges::transform(image.captions, std::back_inserter(references),
-                           [&](const TrainingCaption& caption) { return wordsOf(caption.tokens, vocabulary); });
+    for (const TrainingCaption& caption : image.captions) {
+        std::ranges::transform(caption.tokens, std::back_inserter(references.emplace_back()), [&](const Token& token) {
+            return token.word == Vocabulary::unknown ? "<rare>" : vocabulary.text(token.word);
+        });
+    }
     return references;
+}
+
+/// One reference makes a noisy reward, so such images are used only where the data has no others.
+auto rewardableOf(const TrainingSet& set)
+{
+    const bool hasSeveral = std::ranges::any_of(
+        set.images, [](const TrainingImage& image) { return image.hasFeatures && image.captions.size() > 1; });
+    return [hasSeveral](const TrainingImage& image) { return !hasSeveral || image.captions.size() > 1; };
 }
 
 CiderD rewardOf(const TrainingSet& set)
 {
+    const auto isRewardable = rewardableOf(set);
     std::vector<std::vector<Words>> corpus;
     for (const TrainingImage& image : set.images) {
-        if (image.captions.size() > 1) {
+        if (isRewardable(image) && corpus.size() < maxCorpusImages) {
             corpus.push_back(referencesOf(image, set.vocabulary));
         }
     }
     return CiderD(corpus);
 }
 
+class SelfCritic : public Stage {
+public:
+    SelfCritic(const TrainingSet& set, const Recipe& recipe, const Tagger& tagger)
+        : Stage({"self_critical", recipe.selfCritical.epochs, recipe.selfCritical.imagesPerBatch,
+                 recipe.selfCritical.learningRate}),
+          m_set(set), m_recipe(recipe), m_settings(recipe.selfCritical), m_tagger(tagger), m_cider(rewardOf(set))
+    {
+    }
+
+    /// The photos with features, shuffled, each with one of its true captions.
+    [[nodiscard]] std::vector<Sample> samplesOf(int epoch) const override
+    {
+        const auto isRewardable = rewardableOf(m_set);
+        uint64_t random = scatter(m_recipe.training.seed) + epoch;
+        std::vector<Sample> samples;
+        for (const TrainingImage& image : m_set.images) {
+            if (image.hasFeatures && isRewardable(image)) {
+                random = scatter(random);
+                samples.push_back({&image, {&image.captions[(random >> 32) % image.captions.size()]}});
+                std::swap(samples.back(), samples[random % samples.size()]);
+            }
+        }
+        return samples;
+    }
+
+    Tensor loss(const Model& model, std::vector<Sample> samples, uint64_t seed, LossSums& sums) const override
+    {
+        const auto written = addOwnCaptions(samples, model, seed, sums);
+        // No dropout and no dropped regions: the gradient must be that of the model that wrote the captions.
+        const EditSettings edits{m_recipe.edits.layoutShare, m_recipe.edits.muteShare, 0, 0};
+        const Batch batch = makeBatch(samples, m_set, possibleEdits(edits, model.settings.architecture), seed)
+                                .to(model.captioner.device());
+        const Losses losses = computeLosses(model.captioner, batch, {});
+        // The model's captions are tagged too, so these two losses are scaled back to one caption for each photo.
+        const Tensor referenceShare = batch.isReference.mean();
+        const Tensor linguistic = losses.linguistic * referenceShare;
+        const Tensor grounding = losses.grounding * referenceShare * m_recipe.training.groundingWeight;
+        sums.language = losses.language.item<double>();
+        sums.linguistic = linguistic.item<double>();
+        return losses.policy / m_settings.draws + losses.language * m_settings.referenceWeight +
+               (linguistic + grounding) * m_settings.linguisticWeight;
+    }
+
+private:
+    [[nodiscard]] std::vector<double> rewardsOf(const std::vector<Words>& captions, const TrainingImage& image) const
+    {
+        const auto references = referencesOf(image, m_set.vocabulary);
+        std::vector<Words> ended = captions;
+        for (Words& caption : ended) {
+            caption.push_back(m_set.vocabulary.text(Vocabulary::boundary));
+        }
+        std::vector<double> rewards = m_cider.scores(ended, references);
+        for (size_t index = 0; m_settings.inventionPenalty > 0 && index < captions.size(); ++index) {
+            rewards[index] -= m_settings.inventionPenalty *
+                              unsupportedNouns(captions[index], m_tagger.tag(captions[index]), references).hits;
+        }
+        return rewards;
+    }
+
+    /// Adds the model's captions to each sample. They live in the result.
+    std::deque<TrainingCaption> addOwnCaptions(std::vector<Sample>& samples, const Model& model, uint64_t seed,
+                                               LossSums& sums) const
+    {
+        std::vector<CaptionTask> tasks;
+        std::ranges::transform(samples, std::back_inserter(tasks),
+                               [this](const Sample& sample) { return CaptionTask{m_set.photoOf(*sample.image)}; });
+        const auto draws = static_cast<size_t>(m_settings.draws);
+        const auto written = m_settings.critique == Critique::Beam ? bestCaptions(model, tasks, draws)
+                                                                   : drawCaptions(model, tasks, draws, seed);
+        const auto greedy =
+            m_settings.critique == Critique::Greedy ? bestCaptions(model, tasks, 1) : std::vector<std::vector<Words>>();
+        std::deque<TrainingCaption> captions;
+        for (size_t photo = 0; photo < samples.size(); ++photo) {
+            const TrainingImage& image = *samples[photo].image;
+            const auto rewards = rewardsOf(written[photo], image);
+            const double total = std::reduce(rewards.begin(), rewards.end());
+            const auto count = static_cast<double>(rewards.size());
+            const double ofGreedy = greedy.empty() ? 0 : rewardsOf(greedy[photo], image).front();
+            for (size_t draw = 0; draw < rewards.size(); ++draw) {
+                const double baseline = greedy.empty() ? (total - rewards[draw]) / std::max(1.0, count - 1) : ofGreedy;
+                captions.push_back({tokensOf(written[photo][draw], m_set.vocabulary, m_tagger, maxCaptionWords), 0,
+                                    static_cast<float>(rewards[draw] - baseline)});
+                samples[photo].captions.push_back(&captions.back());
+            }
+            sums.reward += total / count;
+            ++sums.rewardedPhotos;
+        }
+        return captions;
+    }
+
+    const TrainingSet& m_set;
+    const Recipe& m_recipe;
+    const SelfCriticalSettings& m_settings;
+    const Tagger& m_tagger;
+    CiderD m_cider;
+};
+
 } // namespace
 
-SelfCritic::SelfCritic(const TrainingSet& set, const Tagger& tagger, const Recipe& recipe)
-    : m_tagger(tagger), m_recipe(recipe), m_cider(rewardOf(set))
+std::unique_ptr<Stage> selfCriticalStage(const TrainingSet& set, const Recipe& recipe, const Tagger& tagger)
 {
-    for (const TrainingImage& image : set.images) {
-        if (image.hasFeatures() && image.captions.size() > 1) {
-            m_images.push_back(&image);
-        }
-    }
-    if (m_images.empty()) {
-        throw Error("self-critical training needs photos with at least two captions, so set self_critical.epochs to 0");
-    }
-}
-
-std::vector<Sample> SelfCritic::planEpoch(int epoch) const
-{
-    uint64_t random = scatter(m_recipe.training.seed) + epoch;
-    std::vector<Sample> samples;
-    for (const TrainingImage* image : m_images) {
-        random = scatter(random);
-        samples.push_back({image, {&image->captions[(random >> 32) % image->captions.size()]}});
-        std::swap(samples.back(), samples[random % samples.size()]);
-    }
-    return samples;
-}
-
-std::deque<TrainingCaption> SelfCritic::addDrawnCaptions(std::vector<Sample>& samples, const Model& model,
-                                                         uint64_t seed) const
-{
-    const auto draws = static_cast<size_t>(m_recipe.selfCritical.draws);
-    std::vector<CaptionTask> tasks;
-    for (const Sample& sample : samples) {
-        tasks.insert(tasks.end(), draws, {sample.image->photo, {}});
-    }
-    const std::vector<Words> drawn = drawCaptions(model, tasks, seed);
-    std::deque<TrainingCaption> captions;
-    for (Sample& sample : samples) {
-        const auto references = referencesOf(*sample.image, model.vocabulary);
-        std::vector<double> rewards;
-        while (rewards.size() < draws) {
-            captions.push_back({tokensOf(drawn[captions.size()], model.vocabulary, m_tagger, maxCaptionWords)});
-            rewards.push_back(m_cider.score(wordsOf(captions.back().tokens, model.vocabulary), references));
-            sample.captions.push_back(&captions.back());
-        }
-        const double sum = std::reduce(rewards.begin(), rewards.end());
-        for (size_t draw = 0; draw < draws; ++draw) {
-            const double others = (sum - rewards[draw]) / static_cast<double>(draws - 1);
-            captions[captions.size() - draws + draw].advantage = static_cast<float>(rewards[draw] - others);
-        }
-    }
-    return captions;
+    return std::make_unique<SelfCritic>(set, recipe, tagger);
 }
 
 } // namespace cnm

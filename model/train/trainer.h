@@ -2,23 +2,30 @@
 
 #include "base/progress.h"
 #include "net/device_choice.h"
-#include "train/recipe.h"
+#include "run/recipe.h"
 
 #include <chrono>
 
 namespace cnm {
 
 struct TrainingJob {
-    Path data;     ///< A COCO-format folder.
-    Path features; ///< From extractFeatures. With a dev split in it, every epoch is scored.
-    Path output;   ///< Gets checkpoint.safetensors, history.jsonl and finally model.safetensors.
+    Path data;     ///< Anything that readDataSet() takes.
+    Path features; ///< From extractFeatures or importFeatures. With a dev split in it, the run is scored as it goes.
+    Path output;   ///< Gets checkpoint.safetensors, history.jsonl, progress.json and finally model.safetensors.
     Path tagger;
     Recipe recipe;
     ComputeChoice compute;
+    Path base; ///< A model to fine-tune, whose settings replace the recipe's. Empty to start from nothing.
     std::chrono::seconds checkpointInterval{60};
 };
 
+/// Within the output folder, for a run with a self-critical stage: the model as it was before that.
+inline constexpr const char* crossEntropyFolderName = "cross-entropy";
+
 /// Trains, or resumes the run in the output folder. When the monitor stops it, it saves and throws Cancelled.
 void train(const TrainingJob& job, const Monitor& monitor);
+
+/// The recipe of the run in this folder, if one has begun there.
+std::optional<Recipe> recipeOfRun(const Path& folder);
 
 } // namespace cnm

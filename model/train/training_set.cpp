@@ -1,7 +1,7 @@
 #include "train/training_set.h"
 
+#include "base/hash.h"
 #include "metrics/cider.h"
-#include "net/caption/region_embedding.h"
 #include "net/vision/region_proposal.h"
 #include "text/object_classes.h"
 #include "text/tag_modules.h"
@@ -10,29 +10,54 @@
 namespace cnm {
 namespace {
 
+constexpr int64_t rowsForStatistics = 40'000;
 constexpr size_t photosForStatistics = 4096;
 
-RegionSet regionsOf(const CaptionedImage& image, const RegionsById& features, const RegionPolicy& policy)
+std::vector<Region> annotatedRegions(const CaptionedImage& image, const RegionPolicy& policy)
 {
-    if (const auto cached = features.find(image.id); cached != features.end()) {
-        return chosenRegions(cached->second, policy);
-    }
-    std::vector<Region> regions = rankObjects(image.objects);
-    regions.resize(std::min(regions.size(), static_cast<size_t>(policy.maxObjects)));
-    regions.insert(regions.begin(), wholePicture());
-    return {regions, {}, {}};
+    const std::vector<Region> objects = rankObjects(image.objects);
+    std::vector<Region> regions{wholePicture()};
+    regions.insert(regions.end(), objects.begin(),
+                   objects.begin() + std::min<ptrdiff_t>(std::ssize(objects), policy.maxObjects));
+    return regions;
+}
+
+void keepSomeCaptions(CaptionedImage& image, size_t count, int seed)
+{
+    const uint64_t salt = scatter(scatter(seed) + image.id);
+    std::ranges::sort(image.captions, {}, [salt](const std::string& text) { return scatter(checksum(text) + salt); });
+    image.captions.resize(std::min(image.captions.size(), count));
+}
+
+std::vector<Words> wordsOf(const CaptionedImage& image)
+{
+    std::vector<Words> captions = tokeniseAll(image.captions);
+    std::erase(captions, Words());
+    return captions;
 }
 
 } // namespace
+
+std::string TrainingSet::description() const
+{
+    size_t captions = 0;
+    for (const TrainingImage& image : images) {
+        captions += image.captions.size();
+    }
+    return c10::str(images.size(), " images, ", std::ranges::count_if(images, &TrainingImage::hasFeatures),
+                    " with features, ", captions, " captions, ", vocabulary.size(), " words");
+}
 
 std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, const Tagger& tagger, size_t maxWords)
 {
     const Words tags = tagger.tag(words);
     const auto named = classesNamedBy(words);
     std::vector<Token> tokens;
+    tokens.reserve(std::min(words.size() + 1, maxWords + 1));
     for (size_t index = 0; index < std::min(words.size(), maxWords); ++index) {
         const Module module = moduleForTag(tags[index]);
-        tokens.push_back({vocabulary.id(words[index]), module, module == Module::Object ? named[index] : 0});
+        tokens.push_back({static_cast<int32_t>(vocabulary.id(words[index])), module,
+                          static_cast<uint8_t>(module == Module::Object ? named[index] : 0)});
     }
     // A caption that was cut gets no ending, or the model would learn to stop in mid-sentence.
     if (words.size() <= maxWords) {
@@ -41,33 +66,51 @@ std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, co
     return tokens;
 }
 
-TrainingSet makeTrainingSet(const DataSet& data, const RegionsById& features, const Tagger& tagger,
+TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabulary& known, const Tagger& tagger,
                             const Recipe& recipe, const Workers& workers)
 {
-    std::vector<std::vector<Words>> captions;
-    std::vector<Words> allCaptions;
-    for (const CaptionedImage& image : data.images) {
-        captions.push_back(tokeniseAll(image.captions));
-        std::erase_if(captions.back(), [](const Words& words) { return words.empty(); });
-        allCaptions.insert(allCaptions.end(), captions.back().begin(), captions.back().end());
+    WordCounts counts;
+    std::vector<std::vector<Words>> corpus;
+    for (CaptionedImage& image : data.images) {
+        if (recipe.data.captionsPerImage > 0) {
+            keepSomeCaptions(image, static_cast<size_t>(recipe.data.captionsPerImage), recipe.training.seed);
+        }
+        auto captions = wordsOf(image);
+        for (const Words& words : captions) {
+            for (const std::string& word : words) {
+                ++counts[word];
+            }
+        }
+        if (recipe.data.consensusPower > 0 && corpus.size() < maxCorpusImages) {
+            corpus.push_back(std::move(captions));
+        }
     }
-    TrainingSet set{.vocabulary = Vocabulary::fromCaptions(allCaptions, recipe.data.minWordCount),
-                    .featureWidth = features.begin()->second.features.size(1)};
-    const CiderD cider(captions);
+    const CiderD cider(std::exchange(corpus, {}));
+    TrainingSet set{std::move(features), recipe.model.regions, known.extended(counts, recipe.data.minWordCount)};
+    // Our annotated boxes are of no use beside another detector's regions.
+    const bool usesBoxesAlone = data.hasBoxes && set.features.origin().boxes != importedName;
     set.images.resize(data.images.size());
     workers.run(set.images.size(), [&](size_t index) {
+        const CaptionedImage source = std::move(data.images[index]);
         TrainingImage& image = set.images[index];
-        image.photo = regionsOf(data.images[index], features, recipe.model.regions);
-        const auto consensus = cider.consensus(captions[index]);
-        for (const Words& words : captions[index]) {
+        image = {source.id, set.features.contains(source.id)};
+        if (!image.hasFeatures) {
+            if (!usesBoxesAlone) {
+                return;
+            }
+            image.regions = annotatedRegions(source, set.policy);
+        }
+        const auto captions = wordsOf(source);
+        const auto consensus = recipe.data.consensusPower > 0 && captions.size() > 1
+                                   ? cider.consensus(captions)
+                                   : std::vector<double>(captions.size());
+        for (const Words& words : captions) {
             image.captions.push_back(
                 {tokensOf(words, set.vocabulary, tagger, static_cast<size_t>(recipe.data.maxWords)),
-                 consensus[image.captions.size()]});
+                 static_cast<float>(consensus[image.captions.size()])});
         }
     });
-    std::erase_if(set.images, [&](const TrainingImage& image) {
-        return image.captions.empty() || (!image.hasFeatures() && !data.hasBoxes);
-    });
+    std::erase_if(set.images, [](const TrainingImage& image) { return image.captions.empty(); });
     if (recipe.data.borrowFeatures) {
         findLenders(set, workers);
     }
@@ -76,20 +119,26 @@ TrainingSet makeTrainingSet(const DataSet& data, const RegionsById& features, co
 
 NamedTensors featureStatistics(const TrainingSet& set)
 {
-    std::vector<Tensor> wholes;
-    std::vector<Tensor> all;
+    std::vector<std::vector<Tensor>> rowsByKind(set.features.shape().hasAttributeSet ? 3 : 2);
+    int64_t rowCount = 0;
     for (const TrainingImage& image : set.images) {
-        if (image.hasFeatures() && wholes.size() < photosForStatistics) {
-            wholes.push_back(image.photo.features.slice(0, 0, 1));
-            all.push_back(image.photo.features.slice(0, image.photo.regions.size() > 1 ? 1 : 0));
+        if (image.hasFeatures && rowsByKind[0].size() < photosForStatistics && rowCount < rowsForStatistics) {
+            const RegionSet photo = set.photoOf(image);
+            const int64_t end = std::ssize(photo.regions) - photo.attributeRegions;
+            rowsByKind[0].push_back(photo.features.slice(0, 0, 1));
+            rowsByKind[1].push_back(photo.features.slice(0, end > 1 ? 1 : 0, end));
+            if (rowsByKind.size() == 3) {
+                rowsByKind[2].push_back(photo.features.slice(0, end));
+            }
+            rowCount += std::ssize(photo.regions);
         }
     }
     std::vector<Tensor> means;
     std::vector<Tensor> scales;
-    for (const auto& rows : {wholes, all}) {
+    for (const auto& rows : rowsByKind) {
         const Tensor values = at::cat(rows).to(at::kFloat);
         means.push_back(values.mean(0));
-        scales.push_back(((values - means.back()).square().mean(0) + 1e-4).rsqrt());
+        scales.push_back((values.sub_(means.back()).square_().mean(0) + 1e-4).rsqrt());
     }
     return {{RegionEmbedding::meanName, at::cat(means)}, {RegionEmbedding::scaleName, at::cat(scales)}};
 }

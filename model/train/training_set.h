@@ -1,49 +1,58 @@
 #pragma once
 
+#include "data/data_set.h"
 #include "net/workers.h"
+#include "run/recipe.h"
 #include "text/tagger.h"
 #include "text/vocabulary.h"
-#include "trace/module.h"
-#include "train/coco.h"
 #include "train/feature_cache.h"
-#include "train/recipe.h"
 
 namespace cnm {
 
-/// One target of a caption; the end of the caption is one too.
+/// One target of a caption; the end of the caption is one too. There are millions, so it is kept small.
 struct Token {
-    WordId word = Vocabulary::boundary;
+    int32_t word = Vocabulary::boundary;
     Module module = Module::Function;
-    int64_t namedClass = 0; ///< The object class that the word names, or 0.
+    uint8_t namedClass = 0; ///< The object class that the word names, or 0.
 };
 
 struct TrainingCaption {
     std::vector<Token> tokens;
-    double consensus = 0;           ///< CIDEr-D against the image's other captions.
-    std::optional<float> advantage; ///< Only for a caption that the model drew: its reward over the baseline.
+    float consensus = 0;            ///< CIDEr-D against the image's other captions.
+    std::optional<float> advantage; ///< Only for a caption that the model wrote: its reward over the baseline.
 };
 
 struct TrainingImage {
-    RegionSet photo; ///< Without tensors if the image has no cached features.
+    int64_t id = 0;
+    bool hasFeatures = false;
     std::vector<TrainingCaption> captions;
-    std::vector<size_t> lenders; ///< For an image without features: the most similar images that have them.
-
-    [[nodiscard]] bool hasFeatures() const { return photo.features.defined(); }
+    std::vector<Region> regions; ///< For an image without features: the whole picture and its annotated boxes.
+    std::vector<size_t> lenders; ///< For the same: the most similar images that have features.
 };
 
 struct TrainingSet {
-    std::vector<TrainingImage> images;
+    FeatureCache features;
+    RegionPolicy policy;
     Vocabulary vocabulary;
-    int64_t featureWidth = 0;
+    std::vector<TrainingImage> images;
+
+    /// From disk, for an image that has features.
+    [[nodiscard]] RegionSet photoOf(const TrainingImage& image) const { return features.read(image.id, policy); }
+
+    /// Its counts, as a sentence.
+    [[nodiscard]] std::string description() const;
 };
 
 std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, const Tagger& tagger, size_t maxWords);
 
-/// Tokenises and tags the captions, and pairs them with their regions.
-TrainingSet makeTrainingSet(const DataSet& data, const RegionsById& features, const Tagger& tagger,
+/// Tokenises and tags the captions. The vocabulary is `known`, extended by their words.
+TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabulary& known, const Tagger& tagger,
                             const Recipe& recipe, const Workers& workers);
 
 /// The mean and inverse deviation of each channel, under RegionEmbedding's names.
 NamedTensors featureStatistics(const TrainingSet& set);
+
+/// Enough images to know how common a phrase is, and few enough to keep that table small.
+inline constexpr size_t maxCorpusImages = 120'000;
 
 } // namespace cnm

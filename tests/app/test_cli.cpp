@@ -1,11 +1,7 @@
-#include "base/files.h"
 #include "base/json.h"
-#include "base/resources.h"
 #include "cli/progress_printer.h"
-#include "support/testing.h"
+#include "support/command_line.h"
 #include "trace/trace_json.h"
-
-#include <QProcess>
 
 #include <sstream>
 
@@ -13,21 +9,6 @@ using namespace cnm;
 using namespace cnm::testing;
 
 namespace {
-
-struct Outcome {
-    int status = 0;
-    std::vector<std::string> lines;
-    QString errors;
-};
-
-Outcome cnmRun(const QStringList& arguments)
-{
-    QProcess process;
-    process.start(qt(installPrefix() / "bin" / "cnm"), arguments);
-    process.waitForFinished(-1);
-    return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
-            splitLines(process.readAllStandardOutput().toStdString()), process.readAllStandardError()};
-}
 
 QString cat()
 {
@@ -94,6 +75,7 @@ private Q_SLOTS:
              QList<QStringList>{{},
                                 {"caption"},
                                 {"caption", "--beam", "0", cat()},
+                                {"train", "data", "--features", "f", "-o", "o", "--variant", "Col/X"},
                                 {"caption", "--device", "tpu", cat()},
                                 {"caption", "--backbone", "vgg", cat()},
                                 {"caption", "--layout", "F,X", cat()},
@@ -138,6 +120,8 @@ private Q_SLOTS:
             cnmRun({"train", qt(data), "--features", features, "--recipe", qt(m_scratch / "recipe.json"), "-o", model})
                 .status,
             0);
+        // Without a recipe, the run's own is taken, whatever the default has become.
+        QCOMPARE(cnmRun({"train", qt(data), "--features", features, "-o", model}).status, 0);
         QCOMPARE(cnmRun({"caption", "--model", model, cat()}).lines.at(0), "a tabby cat");
         const Outcome scores =
             cnmRun({"evaluate", qt(data), "--features", features, "--split", "train", "--model", model, "--json"});

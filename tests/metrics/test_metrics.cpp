@@ -1,5 +1,6 @@
 #include "base/files.h"
-#include "metrics/cider.h"
+#include "base/resources.h"
+#include "metrics/caption_report.h"
 #include "metrics/explanation_scores.h"
 #include "metrics/results_file.h"
 #include "support/sample_trace.h"
@@ -7,6 +8,25 @@
 
 using namespace cnm;
 using namespace cnm::testing;
+
+namespace {
+
+std::vector<ScoreSums> imagesOf(const CaptionSet& captions)
+{
+    return scoreImages(captions, CiderD(captions.references));
+}
+
+/// Images whose CIDEr-D is 0 and 2 in turns, plus `lift`.
+std::vector<ScoreSums> alternating(size_t count, double lift)
+{
+    std::vector<ScoreSums> images;
+    while (images.size() < count) {
+        images.push_back({.ciderD = static_cast<double>(images.size() % 2 * 2) + lift, .images = 1});
+    }
+    return images;
+}
+
+} // namespace
 
 class TestMetrics : public QObject {
     Q_OBJECT
@@ -29,11 +49,11 @@ private Q_SLOTS:
                                      tokeniseAll({"a man rides a bike down the street", "a cyclist on the road"})};
         const auto candidates =
             tokeniseAll({"a dog runs on the grass", "two cats on a red sofa", "a man rides a a bike"});
-        const CaptionScores scores = scoreCaptions({candidates, references});
-        VERIFY_NEAR(scores.ciderD, (2.6508873195 + 4.3567984175 + 2.4912162450) / 3, 1e-9);
-        VERIFY_NEAR(scores.rougeL, (0.8333333333 + 0.9104477612 + 0.6963470320) / 3, 1e-9);
-        VERIFY_NEAR(scores.bleu[0], 0.9444444443, 1e-9);
-        VERIFY_NEAR(scores.bleu[3], 0.5491569698, 1e-9);
+        const auto [bleu1, bleu2, bleu3, bleu4, rouge, ciderD] = sumOf(imagesOf({candidates, references})).scores();
+        VERIFY_NEAR(ciderD, (2.6508873195 + 4.3567984175 + 2.4912162450) / 3, 1e-9);
+        VERIFY_NEAR(rouge, (0.8333333333 + 0.9104477612 + 0.6963470320) / 3, 1e-9);
+        VERIFY_NEAR(bleu1, 0.9444444443, 1e-9);
+        VERIFY_NEAR(bleu4, 0.5491569698, 1e-9);
 
         const CiderD cider(references);
         QCOMPARE(cider.consensus(references[1])[0], cider.score(references[1][0], {references[1][1]}));
@@ -53,15 +73,93 @@ private Q_SLOTS:
         QFETCH(QString, suffix);
         QFETCH(double, tolerance);
         const Path folder = sharedData() / "metrics";
-        const CaptionScores scores = scoreCaptions(matchResults(folder / ("fakecap-results" + suffix.toStdString()),
-                                                                folder / ("fakecap-references" + suffix.toStdString()))
-                                                       .captions);
-        VERIFY_NEAR(scores.ciderD, 0.5997905185, tolerance);
-        VERIFY_NEAR(scores.rougeL, 0.3962526936, tolerance);
-        const std::array bleu{0.5793995755, 0.4043912974, 0.2785363857, 0.1908290438};
-        for (size_t order = 0; order < bleu.size(); ++order) {
-            VERIFY_NEAR(scores.bleu.at(order), bleu.at(order), tolerance);
+        const auto matched = matchResults(folder / ("fakecap-results" + suffix.toStdString()),
+                                          folder / ("fakecap-references" + suffix.toStdString()));
+        const auto scores = sumOf(imagesOf(matched.captions)).scores();
+        const std::array expected{0.5793995755, 0.4043912974, 0.2785363857, 0.1908290438, 0.3962526936, 0.5997905185};
+        for (size_t metric = 0; metric < expected.size(); ++metric) {
+            VERIFY_NEAR(scores.at(metric), expected.at(metric), tolerance);
         }
+    }
+
+    void intervalsAgreeWithTheNormalOnes()
+    {
+        const Interval interval = bootstrapIntervals(alternating(400, 0)).back();
+        VERIFY_NEAR(interval.low, 1 - (1.96 / 20), 0.015);
+        VERIFY_NEAR(interval.high, 1 + (1.96 / 20), 0.015);
+    }
+
+    void aPairedTestSeesWhatIntervalsCannot()
+    {
+        const Difference steady = pairedBootstrap(alternating(400, 0.01), alternating(400, 0)).back();
+        VERIFY_NEAR(steady.interval.low, 0.01, 1e-9);
+        QCOMPARE(steady.p, 0.002);
+        auto shifted = alternating(401, 0.01);
+        shifted.erase(shifted.begin());
+        QVERIFY(pairedBootstrap(shifted, alternating(400, 0)).back().p > 0.7);
+    }
+
+    void wordScoresCountWhatTheyClaim()
+    {
+        const CaptionSet captions{
+            tokeniseAll({"two puppies and a hot dog in a field", "a cat sitting on a"}),
+            {tokeniseAll({"two dogs running in a park", "a brown dog"}), tokeniseAll({"a cat sitting on a bed"})}};
+        const Tagger tagger = Tagger::load(shippedTagger());
+        const CaptionReport report = reportOn(captions, CiderD(captions.references), {&tagger, {{1}, {}}});
+        const Json json = reportToJson(report);
+        const auto is = [&](const char* pointer, double rate, int total) {
+            const Json& tally = json[Json::json_pointer(pointer)];
+            return tally.front() == rate && tally.back() == total;
+        };
+        QVERIFY(is("/recalls/nouns", 0.4, 5) && is("/recalls/adjectives", 0, 1) && is("/recalls/verbs", 0.5, 2));
+        QVERIFY(is("/recalls/prepositions", 1, 2) && is("/recalls/quantifiers", 1, 1));
+        QVERIFY(is("/chair_i", 1.0 / 3, 3) && is("/chair_s", 0.5, 2) && is("/ends_on_function_word", 0.5, 2));
+        QVERIFY(is("/unsupported_nouns", 0.25, 4)); // The field.
+        QVERIFY(json["without_person"]["images"] == 1 && json["without_person"]["cider_d"] == report.images[1].ciderD);
+    }
+
+    void missingJarsAreExplained()
+    {
+        const CaptionSet captions{{{"a"}}, {{{"a"}}}};
+        QVERIFY(QString(runMeteor(captions, {}).whyNot.c_str()).contains("--jars"));
+        writeFileAtomically(m_scratch / "jars/spice/spice-1.0.jar", "");
+        QVERIFY(runMeteor(captions, m_scratch / "jars").whyNot.starts_with("there is no meteor-1.5.jar in"));
+        QVERIFY(runSpice(captions, m_scratch / "jars").whyNot.starts_with("it needs Stanford CoreNLP 3.6.0 as"));
+    }
+
+    // A stand-in for Java, since SPICE's parser is too large to be a test's dependency.
+    void spiceIsTheMeanOfWhatItsJarReports()
+    {
+        for (const char* file :
+             {"spice-1.0.jar", "lib/stanford-corenlp-3.6.0.jar", "lib/stanford-corenlp-3.6.0-models.jar"}) {
+            writeFileAtomically(m_scratch / "spice" / file, "");
+        }
+        const auto scoreWith = [this](const std::string& script) {
+            writeFileAtomically(m_scratch / "bin/java", "#!/bin/sh\n" + script);
+            std::filesystem::permissions(m_scratch / "bin/java", std::filesystem::perms::owner_all);
+            const auto restore = qScopeGuard([path = qgetenv("PATH")] { qputenv("PATH", path); });
+            qputenv("PATH", (m_scratch / "bin").c_str());
+            return runSpice({{{"a"}, {"b"}}, {{{"a"}}, {{"c"}}}}, m_scratch / "spice");
+        };
+        QCOMPARE(scoreWith(R"(while [ "$1" != -out ]; do shift; done
+            echo '[{"scores": {"All": {"f": 0.5}}}, {"scores": {"All": {"f": 0}}}]' > "$2")")
+                     .value,
+                 0.25);
+        QCOMPARE(scoreWith("echo java.lang.OutOfMemoryError >&2; exit 1").whyNot,
+                 "java failed (java.lang.OutOfMemoryError)");
+    }
+
+    void meteorMatchesCocoCaption()
+    {
+        SKIP_WITHOUT_SHARED_DATA();
+        if (qEnvironmentVariableIsEmpty("CNM_JARS")) {
+            QSKIP("set CNM_JARS to the folder of pycocoevalcap");
+        }
+        const Path folder = sharedData() / "metrics";
+        const auto matched =
+            matchResults(folder / "fakecap-results-tokenised.json", folder / "fakecap-references-tokenised.json");
+        VERIFY_NEAR(runMeteor(matched.captions, qEnvironmentVariable("CNM_JARS").toStdString()).value.value_or(0),
+                    0.195255, 1e-6);
     }
 
     void resultsMatchByNumberTextOrFileName()
@@ -72,7 +170,7 @@ private Q_SLOTS:
         QCOMPARE(matched.captions.candidates, (std::vector<Words>{{"a", "dog"}, {}, {"bus"}}));
         QCOMPARE(matched.captions.references.at(1).at(0), (Words{"a", "cat"}));
         QCOMPARE(matched.idsWithoutReferences, Words{"9"});
-        QVERIFY(std::isfinite(scoreCaptions(matched.captions).rougeL));
+        QVERIFY(std::isfinite(sumOf(imagesOf(matched.captions)).rougeL));
     }
 
     void badResultsAreNamed()

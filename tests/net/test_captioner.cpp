@@ -15,9 +15,19 @@ constexpr int64_t featureWidth = 8;
 /// Two layers, random weights.
 Model randomModel()
 {
-    ModelSettings settings{.architecture = {2, 16, 12, 10, 6, 5, 8, true, true, 0.4, 4}, .search = {.maxWords = 5}};
+    ModelSettings settings{.architecture = {.layers = 2,
+                                            .regionWidth = 16,
+                                            .moduleWidth = 12,
+                                            .hiddenWidth = 10,
+                                            .controllerWidth = 6,
+                                            .attentionWidth = 5,
+                                            .relationResidual = true,
+                                            .controllerReadsWord = true,
+                                            .wholePictureShare = 0.4,
+                                            .frequentWords = 4},
+                           .search = {.maxWords = 5}};
     return {settings,
-            {"detector", "backbone", featureWidth},
+            {"detector", "backbone", {featureWidth}},
             Vocabulary({"dog", "cat", "red", "runs", "grass"}),
             Parameters(1, at::kCPU)};
 }
@@ -162,7 +172,7 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(readModel(good.substr(0, good.size() - 1)), "cut short");
         VERIFY_FAILS_WITH(readModel(good + "x"), "past its last tensor");
         VERIFY_FAILS_WITH(readModel(std::string(good).replace(good.size() - 9, 4, "oops")), "checksum");
-        VERIFY_FAILS_WITH(readModel(replaced(R"("format":"1")", R"("format":"2")")), "format 2");
+        VERIFY_FAILS_WITH(readModel(replaced(R"("format":"1")", R"("format":"3")")), "format 3");
         VERIFY_FAILS_WITH(readModel(replaced(R"("F32")", R"("F64")")), "does not match its shape");
         VERIFY_FAILS_WITH(readModel(replaced(R"(layers\":2)", R"(layers\":3)")), "no tensor named decoder.2");
         VERIFY_FAILS_WITH(readModel(replaced(R"(hidden_width\":32)", R"(hidden_width\":33)")), "instead of");

@@ -38,7 +38,8 @@ private Q_SLOTS:
 
     void vocabularyKeepsCommonWordsFirst()
     {
-        const auto vocabulary = Vocabulary::fromCaptions({{"b", "a", "c"}, {"b", "a", "b"}}, 2);
+        const auto vocabulary = Vocabulary().extended({{"a", 2}, {"b", 3}, {"c", 1}}, 2);
+        QCOMPARE(vocabulary.extended({{"a", 9}, {"z", 5}}, 1).words(), (Words{"b", "a", "z"}));
         QCOMPARE(vocabulary.words(), (Words{"b", "a"}));
         QCOMPARE(vocabulary.ids({"a", "c"}), (std::vector<WordId>{3, Vocabulary::unknown}));
     }

@@ -1,9 +1,24 @@
 #pragma once
 
+#include "trace/module.h"
+
+#include <span>
+
 namespace cnm {
+
+/// A single module is the paper's Module/O, A or R: it has no FUNCTION module and no controller.
+enum class ModuleChoice : uint8_t { Object, Attribute, Relation, All };
+
+/// How the modules are weighed: the paper's Col/S, Col/H and Col/1.
+enum class Fusion : uint8_t { Soft, Hard, Ones };
 
 /// The shape of a CNM. Symbols are the paper's; it uses 1000 for the widths and 512 for attention.
 struct Architecture {
+    ModuleChoice modules = ModuleChoice::All;
+    Fusion fusion = Fusion::Soft;
+    bool dictionary = false;  ///< SGAE's.
+    int dictionarySize = 512; ///< K, its entries.
+    bool rawRegions = false;  ///< The modules read bare features, as in the paper. Their width is then d_r.
     int layers = 1;           ///< M, the stacked decoders.
     int regionWidth = 256;    ///< d_r: a region's features, label and box, mapped to one vector.
     int moduleWidth = 256;    ///< d_v
@@ -16,9 +31,22 @@ struct Architecture {
     double wholePictureShare = 0;     ///< Extra weight of region 0 in the pooled means; 0 is the paper's plain mean.
     int frequentWords = 1280;         ///< The rest share one output and a second softmax, which training seldom needs.
 
+    [[nodiscard]] bool hasFunctionModule() const { return modules == ModuleChoice::All; }
+    [[nodiscard]] bool hasController() const { return modules == ModuleChoice::All && fusion != Fusion::Ones; }
+    [[nodiscard]] std::span<const Module> visualModules() const
+    {
+        return modules == ModuleChoice::All ? std::span(allModules).first(visualModuleCount)
+                                            : std::span(allModules).subspan(static_cast<size_t>(modules), 1);
+    }
+
     void fields(const auto& visit)
     {
         constexpr int widest = 8192;
+        visit("modules", modules, std::array{"object", "attribute", "relation", "all"});
+        visit("fusion", fusion, std::array{"soft", "hard", "ones"});
+        visit("dictionary", dictionary);
+        visit("dictionary_size", dictionarySize, 1, 100'000);
+        visit("raw_regions", rawRegions);
         visit("layers", layers, 1, 8);
         visit("region_width", regionWidth, 1, widest);
         visit("module_width", moduleWidth, 1, widest);

@@ -3,36 +3,35 @@
 namespace cnm {
 namespace {
 
-/// [photos, regions]: each region's weight in the pooled means.
-Tensor poolingWeights(const Tensor& visible, double wholePictureShare)
+/// [photos, modules, regions]: each region's weight in the pooled means.
+Tensor poolingWeights(const Tensor& readable, double wholePictureShare)
 {
-    Tensor weights = visible / visible.sum(1, true) * (1 - wholePictureShare);
-    weights.select(1, 0).add_(visible.select(1, 0), wholePictureShare);
-    return weights / weights.sum(1, true);
+    Tensor weights = readable / readable.sum(2, true) * (1 - wholePictureShare);
+    weights.select(2, 0).add_(readable.select(2, 0), wholePictureShare);
+    return weights / weights.sum(2, true);
 }
 
 } // namespace
 
 void DecodingState::transformRows(const std::function<Tensor(const Tensor&)>& transform)
 {
-    for (Tensor* tensor : {&shared.vectors, &shared.regionBias, &shared.unmuted}) {
+    for (Tensor* tensor : {&shared.photoOfRow, &shared.unmuted}) {
         *tensor = transform(*tensor);
     }
     for (LayerState& layer : layers) {
-        for (Tensor* tensor :
-             {&layer.keys, &layer.pooledGates, &layer.first.hidden, &layer.first.cell, &layer.controller.hidden,
-              &layer.controller.cell, &layer.second.hidden, &layer.second.cell}) {
+        for (Tensor* tensor : {&layer.pooledGates, &layer.first.hidden, &layer.first.cell, &layer.controller.hidden,
+                               &layer.controller.cell, &layer.second.hidden, &layer.second.cell}) {
             *tensor = transform(*tensor);
         }
     }
 }
 
-Captioner::Captioner(Parameters parameters, const Architecture& architecture, int64_t featureWidth,
+Captioner::Captioner(Parameters parameters, const Architecture& architecture, FeatureShape features,
                      int64_t vocabularySize)
-    : m_parameters(std::move(parameters)), m_wholePictureShare(architecture.wholePictureShare),
-      m_regions(m_parameters, architecture, featureWidth), m_modules(m_parameters, architecture),
+    : m_parameters(std::move(parameters)), m_architecture(architecture),
+      m_regions(m_parameters, architecture, features), m_modules(m_parameters, architecture, m_regions.width()),
       m_words(m_parameters.get("words", {vocabularySize, architecture.hiddenWidth}, 0.2)),
-      m_output(m_parameters, architecture, vocabularySize)
+      m_output(m_parameters, architecture, vocabularySize), m_dictionary(m_parameters, architecture, m_regions.width())
 {
     for (int layer = 0; layer < architecture.layers; ++layer) {
         m_layers.emplace_back(m_parameters, "decoder." + std::to_string(layer), architecture);
@@ -42,17 +41,26 @@ Captioner::Captioner(Parameters parameters, const Architecture& architecture, in
 DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfRow, const Tensor& unmuted,
                                const TrainingNoise& noise) const
 {
-    const auto [vectors, relations] = m_modules(m_regions(photos, noise.features), photos);
-    const Tensor means =
-        poolingWeights(photos.visible, m_wholePictureShare).unsqueeze(1).unsqueeze(1).matmul(vectors).squeeze(2);
-    const Tensor pooled =
-        noise.hidden((means.index_select(0, photoOfRow) * unmuted.slice(1, 0, 3).unsqueeze(2)).flatten(1));
-    DecodingState state{{vectors.index_select(0, photoOfRow),
-                         maskToBias(photos.visible).index_select(0, photoOfRow).unsqueeze(1), unmuted},
-                        {},
-                        relations * photos.visible.unsqueeze(1).unsqueeze(3)};
+    const RegionPacking packing(photos.visible);
+    const Tensor regions = photos.words.defined()
+                               ? m_dictionary.asRegions(at::embedding(m_words, packing.pack(photos.words)))
+                               : m_regions(photos, packing, noise.features);
+    const auto [packed, readable, relations] = m_modules(regions, photos, packing);
+    std::vector<Tensor> padded;
+    std::ranges::transform(packed, std::back_inserter(padded), [&](const Tensor& one) { return packing.unpack(one); });
+    const Tensor vectors = at::stack(padded, 1);
+    Tensor means = poolingWeights(readable, m_architecture.wholePictureShare)
+                       .unsqueeze(2)
+                       .matmul(vectors)
+                       .squeeze(2)
+                       .index_select(0, photoOfRow);
+    if (m_architecture.hasFunctionModule()) {
+        means = means * unmuted.slice(1, 0, visualModuleCount).unsqueeze(2);
+    }
+    const Tensor pooled = noise.hidden(means.flatten(1));
+    DecodingState state{{vectors, readable, photoOfRow, unmuted, &m_dictionary}, {}, relations};
     for (const DecoderLayer& layer : m_layers) {
-        state.layers.push_back(layer.begin(vectors, photoOfRow, pooled));
+        state.layers.push_back(layer.begin(packed, packing, pooled));
     }
     return state;
 }

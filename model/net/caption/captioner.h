@@ -12,7 +12,7 @@ namespace cnm {
 struct DecodingState {
     SharedState shared;
     std::vector<LayerState> layers;
-    Tensor relations; ///< [photos, heads, from, to]; the one tensor that is not by row.
+    Tensor relations; ///< [photos, heads, from, to]; undefined without RELATION.
 
     /// Replaces each tensor that is by row, to reorder or drop rows.
     void transformRows(const std::function<Tensor(const Tensor&)>& transform);
@@ -26,9 +26,10 @@ struct TrainingNoise {
 /// CNM (Yang, Zhang and Cai 2019): regions in, one word at a time out.
 class Captioner {
 public:
-    Captioner(Parameters parameters, const Architecture& architecture, int64_t featureWidth, int64_t vocabularySize);
+    Captioner(Parameters parameters, const Architecture& architecture, FeatureShape features, int64_t vocabularySize);
 
     [[nodiscard]] const NamedTensors& parameters() const { return m_parameters.all(); }
+    [[nodiscard]] const Architecture& architecture() const { return m_architecture; }
     [[nodiscard]] at::Device device() const { return m_words.device(); }
     [[nodiscard]] const WordOutput& output() const { return m_output; }
 
@@ -42,12 +43,13 @@ public:
 
 private:
     Parameters m_parameters;
-    double m_wholePictureShare;
+    Architecture m_architecture;
     RegionEmbedding m_regions;
     VisualModules m_modules;
     Tensor m_words;
     std::vector<DecoderLayer> m_layers;
     WordOutput m_output;
+    Dictionary m_dictionary;
 };
 
 } // namespace cnm

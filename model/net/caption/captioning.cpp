@@ -17,24 +17,25 @@ public:
         Tensor logProbabilities;
     };
 
-    EditedDecoder(const Captioner& captioner, const std::vector<CaptionTask>& tasks)
-        : m_captioner(captioner), m_tasks(tasks), m_taskOfRow(tasks.size())
+    EditedDecoder(const Captioner& captioner, const std::vector<CaptionTask>& tasks, size_t rowsPerTask = 1)
+        : m_captioner(captioner), m_tasks(tasks)
     {
-        std::iota(m_taskOfRow.begin(), m_taskOfRow.end(), 0);
         std::vector<RegionSet> photos;
         std::ranges::transform(tasks, std::back_inserter(photos), &CaptionTask::photo);
         const RegionBatch batch = makeRegionBatch(photos);
         const Tensor unmuted = at::ones({std::ssize(tasks), moduleCount});
-        for (const int64_t row : m_taskOfRow) {
-            for (const int region : editsOf(row).hiddenRegions) {
-                batch.visible[row][region] = 0;
+        for (int64_t task = 0; task < std::ssize(tasks); ++task) {
+            m_taskOfRow.insert(m_taskOfRow.end(), rowsPerTask, task);
+            for (const int region : editsOf(task).hiddenRegions) {
+                batch.visible[task][region] = 0;
             }
-            for (const Module module : editsOf(row).muted) {
-                unmuted[row][static_cast<int64_t>(module)] = 0;
+            for (const Module module : editsOf(task).muted) {
+                unmuted[task][static_cast<int64_t>(module)] = 0;
             }
         }
         const at::Device device = captioner.device();
-        m_state = captioner.begin(batch.to(device), toTensor(m_taskOfRow).to(device), unmuted.to(device));
+        const Tensor rows = toTensor(m_taskOfRow);
+        m_state = captioner.begin(batch.to(device), rows.to(device), unmuted.index_select(0, rows).to(device));
     }
 
     Step step(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords)
@@ -50,6 +51,8 @@ public:
     }
 
     [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
+    [[nodiscard]] size_t rowCount() const { return m_taskOfRow.size(); }
+    [[nodiscard]] const Edits& editsOfRow(size_t row) const { return editsOf(m_taskOfRow[row]); }
 
 private:
     [[nodiscard]] const Edits& editsOf(int64_t task) const { return m_tasks[static_cast<size_t>(task)].edits; }
@@ -58,7 +61,7 @@ private:
     {
         std::vector<float> weights(m_taskOfRow.size() * moduleCount);
         for (size_t row = 0; row < m_taskOfRow.size(); ++row) {
-            const auto& layout = editsOf(m_taskOfRow[row]).layout;
+            const auto& layout = editsOfRow(row).layout;
             if (m_position < layout.size()) {
                 weights[(row * moduleCount) + indexOf(layout[m_position])] = 1;
             }
@@ -73,14 +76,24 @@ private:
     size_t m_position = 0;
 };
 
-std::vector<SearchResult> searchCaptions(const Model& model, const std::vector<CaptionTask>& tasks,
-                                         EditedDecoder decoder, SearchOptions options)
+void requirePossible(const Edits& edits, const ModelSettings& model)
+{
+    const Architecture& architecture = model.architecture;
+    if (!edits.layout.empty() && !architecture.hasController()) {
+        throw Error(model.name + " has no controller, so it cannot follow a layout");
+    }
+    if (!edits.muted.empty() && !architecture.hasFunctionModule()) {
+        throw Error(model.name + " has only one module, so none can be muted");
+    }
+}
+
+std::vector<SearchResult> searchCaptions(const Model& model, EditedDecoder decoder, SearchOptions options)
 {
     std::vector<SearchRequest> requests;
-    for (const CaptionTask& task : tasks) {
-        const auto& layout = task.edits.layout;
-        requests.push_back(
-            {model.vocabulary.ids(task.edits.prefix), layout.empty() ? std::nullopt : std::optional(layout.size())});
+    for (size_t row = 0; row < decoder.rowCount(); ++row) {
+        const Edits& edits = decoder.editsOfRow(row);
+        requests.push_back({model.vocabulary.ids(edits.prefix),
+                            edits.layout.empty() ? std::nullopt : std::optional(edits.layout.size())});
     }
     const auto step = [&](const auto& parents, const auto& previousWords) {
         return toVector<float>(decoder.step(parents, previousWords).logProbabilities);
@@ -90,8 +103,9 @@ std::vector<SearchResult> searchCaptions(const Model& model, const std::vector<C
     return search(step, model.vocabulary, requests, options);
 }
 
-Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t regionCount, const Vocabulary& vocabulary)
+Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t regionCount, const Model& model)
 {
+    const Vocabulary& vocabulary = model.vocabulary;
     const Tensor probabilities = step.logProbabilities[row].exp().cpu();
     Word word{.text = vocabulary.text(id),
               .probability = probabilities[id].item<float>(),
@@ -104,10 +118,12 @@ Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t reg
     }
     for (const LayerStep& layer : step.layers) {
         LayerTrace& trace = word.layers.emplace_back();
-        std::ranges::copy(toVector<float>(layer.moduleWeights[row]), trace.modules.emplace().begin());
-        for (size_t module = 0; module < visualModuleCount; ++module) {
-            trace.attention.at(module) =
-                toVector<float>(layer.attention[row][static_cast<int64_t>(module)].slice(0, 0, regionCount));
+        if (layer.moduleWeights.defined()) {
+            std::ranges::copy(toVector<float>(layer.moduleWeights[row]), trace.modules.emplace().begin());
+        }
+        for (int64_t place = 0; const Module module : model.settings.architecture.visualModules()) {
+            trace.attention.at(indexOf(module)) =
+                toVector<float>(layer.attention[row][place++].slice(0, 0, regionCount));
         }
     }
     return word;
@@ -115,7 +131,7 @@ Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t reg
 
 /// Feeds the chosen captions through once more and keeps every weight. This costs a fraction of the search, and
 /// spares the search from carrying them for captions that lose.
-void recordWords(EditedDecoder decoder, const std::vector<std::vector<WordId>>& captions, const Vocabulary& vocabulary,
+void recordWords(EditedDecoder decoder, const std::vector<std::vector<WordId>>& captions, const Model& model,
                  std::vector<Trace>& traces)
 {
     std::vector<int64_t> rows(captions.size());
@@ -130,8 +146,8 @@ void recordWords(EditedDecoder decoder, const std::vector<std::vector<WordId>>& 
             }
             Trace& trace = traces[row];
             previousWords[row] = captions[row][position];
-            Word& word = trace.words.emplace_back(
-                wordAt(step, rows[row], previousWords[row], std::ssize(trace.regions), vocabulary));
+            Word& word =
+                trace.words.emplace_back(wordAt(step, rows[row], previousWords[row], std::ssize(trace.regions), model));
             if (position < trace.edits.prefix.size()) {
                 word.text = trace.edits.prefix[position];
                 word.forced = true;
@@ -140,10 +156,13 @@ void recordWords(EditedDecoder decoder, const std::vector<std::vector<WordId>>& 
     }
 }
 
-std::vector<RelationMatrix> relationsOf(const Tensor& heads, int64_t regionCount)
+std::vector<RelationMatrix> relationsOf(const Tensor& relations, int64_t photo, int64_t regionCount)
 {
+    if (!relations.defined()) {
+        return {};
+    }
     std::vector<RelationMatrix> matrices;
-    for (const Tensor& head : heads.cpu().slice(1, 0, regionCount).slice(2, 0, regionCount).unbind(0)) {
+    for (const Tensor& head : relations[photo].cpu().slice(1, 0, regionCount).slice(2, 0, regionCount).unbind(0)) {
         std::ranges::transform(head.unbind(0), std::back_inserter(matrices.emplace_back()), toVector<float>);
     }
     return matrices;
@@ -156,14 +175,15 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
 {
     for (const CaptionTask& task : tasks) {
         requireConsistent(task.edits);
+        requirePossible(task.edits, model.settings);
         requireRegionsExist(task.edits, task.photo.regions.size());
     }
     const c10::InferenceMode inference;
     const EditedDecoder start(model.captioner, tasks);
     std::vector<std::vector<WordId>> captions;
-    std::ranges::transform(searchCaptions(model, tasks, start,
-                                          {.beamWidth = static_cast<size_t>(options.beamWidth), .stop = options.stop}),
-                           std::back_inserter(captions), &SearchResult::best);
+    std::ranges::transform(
+        searchCaptions(model, start, {.beamWidth = static_cast<size_t>(options.beamWidth), .stop = options.stop}),
+        std::back_inserter(captions), &SearchResult::best);
 
     std::vector<Trace> traces;
     traces.reserve(tasks.size());
@@ -172,9 +192,9 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
             {.model = model.identity(),
              .edits = task.edits,
              .regions = task.photo.regions,
-             .relations = relationsOf(start.relations()[std::ssize(traces)], std::ssize(task.photo.regions))});
+             .relations = relationsOf(start.relations(), std::ssize(traces), std::ssize(task.photo.regions))});
     }
-    recordWords(start, captions, model.vocabulary, traces);
+    recordWords(start, captions, model, traces);
     if (options.tagger != nullptr) {
         for (Trace& trace : traces) {
             const Words tags = options.tagger->tag(trace.wordTexts());
@@ -186,13 +206,28 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
     return traces;
 }
 
-std::vector<Words> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, uint64_t seed)
+std::vector<std::vector<Words>> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
+                                             uint64_t seed)
 {
     const c10::InferenceMode inference;
-    std::vector<Words> captions;
-    for (const SearchResult& result : searchCaptions(model, tasks, {model.captioner, tasks}, {.samplingSeed = seed})) {
-        std::ranges::transform(result.best(), std::back_inserter(captions.emplace_back()),
-                               [&](WordId word) { return model.vocabulary.text(word); });
+    const auto results = searchCaptions(model, {model.captioner, tasks, count}, {.samplingSeed = seed});
+    std::vector<std::vector<Words>> captions(tasks.size());
+    for (size_t row = 0; row < results.size(); ++row) {
+        captions[row / count].push_back(model.vocabulary.texts(results[row].best()));
+    }
+    return captions;
+}
+
+std::vector<std::vector<Words>> bestCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count)
+{
+    const c10::InferenceMode inference;
+    std::vector<std::vector<Words>> captions;
+    for (const SearchResult& result :
+         searchCaptions(model, {model.captioner, tasks}, {.beamWidth = count, .wantedEndings = count})) {
+        std::transform(result.endings.begin(),
+                       result.endings.begin() + std::min(std::ssize(result.endings), static_cast<ptrdiff_t>(count)),
+                       std::back_inserter(captions.emplace_back()),
+                       [&](int ending) { return model.vocabulary.texts(result.wordsTo(ending)); });
     }
     return captions;
 }

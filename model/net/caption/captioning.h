@@ -24,7 +24,11 @@ struct CaptionOptions {
 std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionTask>& tasks,
                                   const CaptionOptions& options);
 
-/// One caption for each task, drawn at random from the model's distribution.
-std::vector<Words> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, uint64_t seed);
+/// For each task, `count` captions drawn at random from the model's distribution.
+std::vector<std::vector<Words>> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
+                                             uint64_t seed);
+
+/// For each task, the best captions of a beam that is `count` wide: that many, unless the vocabulary is tiny.
+std::vector<std::vector<Words>> bestCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count);
 
 } // namespace cnm

@@ -1,73 +1,121 @@
 #include "net/caption/decoder_layer.h"
 
-#include "trace/module.h"
-
 namespace cnm {
+namespace {
+
+/// One-hot at the largest logit, with the gradient of the softmax (Jang et al. 2017).
+Tensor straightThrough(const Tensor& logits)
+{
+    const Tensor soft = logits.softmax(1);
+    return at::zeros_like(soft).scatter_(1, soft.argmax(1, true), 1) + (soft - soft.detach());
+}
+
+} // namespace
 
 DecoderLayer::DecoderLayer(Parameters& parameters, const std::string& name, const Architecture& architecture)
-    : m_architecture(architecture),
-      m_pooledGates(parameters, name + ".lstm1.pooled", 3L * architecture.moduleWidth, 4L * architecture.hiddenWidth),
-      m_firstGates(parameters, name + ".lstm1", 3L * architecture.hiddenWidth, 4L * architecture.hiddenWidth),
-      m_queries(parameters, name + ".attention.queries", architecture.hiddenWidth, 3L * architecture.attentionWidth),
-      m_attentionScorer(parameters.get(name + ".attention.scorer", {3, architecture.attentionWidth},
-                                       1 / std::sqrt(architecture.attentionWidth))),
-      m_function(parameters, name + ".function", architecture.hiddenWidth, architecture.moduleWidth),
-      m_controllerGates(parameters, name + ".controller.lstm",
-                        (3L * architecture.moduleWidth) +
-                            ((architecture.controllerReadsWord ? 2L : 1L) * architecture.hiddenWidth) +
-                            architecture.controllerWidth,
-                        4L * architecture.controllerWidth),
-      m_moduleLogits(parameters, name + ".controller.logits", architecture.controllerWidth, moduleCount),
-      m_secondGates(parameters, name + ".lstm2", (4L * architecture.moduleWidth) + (2L * architecture.hiddenWidth),
-                    4L * architecture.hiddenWidth)
+    : m_architecture(architecture)
 {
-    for (size_t index = 0; index < visualModuleCount; ++index) {
-        m_keys.emplace_back(parameters, name + ".attention.keys." + std::string(moduleName(allModules.at(index))),
-                            architecture.moduleWidth, architecture.attentionWidth);
+    const auto dense = [&](const std::string& part, int64_t inputs, int64_t outputs) {
+        return Dense(parameters, name + "." + part, inputs, outputs);
+    };
+    const int64_t modules = std::ssize(architecture.visualModules());
+    const int64_t hidden = architecture.hiddenWidth;
+    const int64_t attention = architecture.attentionWidth;
+    const int64_t controller = architecture.controllerWidth;
+    const int64_t visual = modules * architecture.moduleWidth;
+    const int64_t fused = visual + (architecture.hasFunctionModule() ? architecture.moduleWidth : 0);
+    const int64_t recalled = architecture.dictionary ? hidden : 0;
+
+    m_pooledGates = dense("lstm1.pooled", visual, 4 * hidden);
+    m_layers.firstGates = dense("lstm1", 3 * hidden, 4 * hidden);
+    m_layers.queries = dense("attention.queries", hidden, modules * attention);
+    m_attentionScorer = parameters.get(name + ".attention.scorer", {modules, attention}, 1 / std::sqrt(attention));
+    if (architecture.hasFunctionModule()) {
+        m_layers.function = dense("function", hidden, architecture.moduleWidth);
+    }
+    if (architecture.hasController()) {
+        const int64_t clues = visual + ((architecture.controllerReadsWord ? 2 : 1) * hidden);
+        m_layers.controllerGates = dense("controller.lstm", clues + controller, 4 * controller);
+        m_layers.moduleLogits = dense("controller.logits", controller, moduleCount);
+    }
+    if (recalled > 0) {
+        m_layers.dictionaryQuery = dense("dictionary_query", fused + hidden, hidden);
+    }
+    m_layers.secondGates = dense("lstm2", fused + (2 * hidden) + recalled, 4 * hidden);
+    for (const Module module : architecture.visualModules()) {
+        m_keys.push_back(
+            dense("attention.keys." + std::string(moduleName(module)), architecture.moduleWidth, attention));
     }
 }
 
-LayerState DecoderLayer::begin(const Tensor& vectors, const Tensor& photoOfRow, const Tensor& pooled) const
+LayerState DecoderLayer::begin(const std::vector<Tensor>& vectors, const RegionPacking& packing,
+                               const Tensor& pooled) const
 {
-    auto keys = vectors.unbind(1);
+    std::vector<Tensor> keys(vectors.size());
     for (size_t index = 0; index < keys.size(); ++index) {
-        keys[index] = m_keys[index](keys[index].contiguous());
+        keys[index] = packing.unpack(m_keys[index](vectors[index]));
     }
     const auto atRest = [&](int64_t width) {
         const Tensor zeros = pooled.new_zeros({pooled.size(0), width});
         return LstmState{zeros, zeros};
     };
-    return {at::stack(keys, 1).index_select(0, photoOfRow), m_pooledGates(pooled), atRest(m_architecture.hiddenWidth),
-            atRest(m_architecture.controllerWidth), atRest(m_architecture.hiddenWidth)};
+    return {{m_layers.firstGates.forSequence(), m_layers.queries.forSequence(), m_layers.function.forSequence(),
+             m_layers.controllerGates.forSequence(), m_layers.moduleLogits.forSequence(),
+             m_layers.dictionaryQuery.forSequence(), m_layers.secondGates.forSequence()},
+            at::stack(keys, 1),
+            m_pooledGates(pooled),
+            atRest(m_architecture.hiddenWidth),
+            atRest(m_architecture.controllerWidth),
+            atRest(m_architecture.hiddenWidth)};
 }
 
 LayerStep DecoderLayer::step(const Tensor& input, const Tensor& imposed, const SharedState& shared, LayerState& state,
                              const Dropout& dropout) const
 {
+    const auto& layers = state.layers;
     const Tensor context = state.second.hidden;
-    state.first =
-        advanceLstm(m_firstGates(at::cat({input, context, state.first.hidden}, 1)) + state.pooledGates, state.first);
+    state.first = advanceLstm(layers.firstGates(at::cat({input, context, state.first.hidden}, 1)) + state.pooledGates,
+                              state.first);
 
-    // Eq. 7: additive attention, for the three visual modules at once.
-    const Tensor queries = m_queries(state.first.hidden).view({input.size(0), 3, 1, -1});
-    const Tensor scores = (state.keys + queries).tanh_().matmul(m_attentionScorer.unsqueeze(2)).squeeze(3);
-    const Tensor attention = (scores + shared.regionBias).softmax(2);
-    const Tensor attended =
-        attention.unsqueeze(2).matmul(shared.vectors).squeeze(2) * shared.unmuted.slice(1, 0, 3).unsqueeze(2);
+    const Tensor queries = layers.queries(state.first.hidden).view({input.size(0), std::ssize(m_keys), -1});
+    const auto [attention, attended] =
+        attend({queries, state.keys, shared.vectors, m_attentionScorer, shared.readable, shared.photoOfRow});
+    LayerStep step{.attention = attention};
+    const Tensor fused = dropout(fuse(attended, imposed, shared, state, dropout, step).flatten(1));
 
-    // Eq. 8: the controller weighs the four modules.
-    std::vector<Tensor> clues{attended.flatten(1), context, state.controller.hidden};
+    std::vector<Tensor> inputs{fused, state.first.hidden, context};
+    if (m_layers.dictionaryQuery.exists()) {
+        const Tensor query = leakyRelu(layers.dictionaryQuery(at::cat({fused, state.first.hidden}, 1)));
+        inputs.push_back(shared.dictionary->recall(dropout(query)));
+    }
+    state.second = advanceLstm(layers.secondGates(at::cat(inputs, 1)), state.second);
+    step.output = input + state.second.hidden;
+    return step;
+}
+
+Tensor DecoderLayer::fuse(const Tensor& attended, const Tensor& imposed, const SharedState& shared, LayerState& state,
+                          const Dropout& dropout, LayerStep& step) const
+{
+    if (!m_architecture.hasFunctionModule()) {
+        return attended;
+    }
+    const Tensor context = state.second.hidden;
+    const Tensor vectors = at::cat({attended, leakyRelu(state.layers.function(context)).unsqueeze(1)}, 1);
+    if (!m_architecture.hasController()) {
+        return vectors * shared.unmuted.unsqueeze(2);
+    }
+    std::vector<Tensor> clues{(attended * shared.unmuted.slice(1, 0, visualModuleCount).unsqueeze(2)).flatten(1),
+                              context, state.controller.hidden};
     if (m_architecture.controllerReadsWord) {
         clues.push_back(state.first.hidden);
     }
-    state.controller = advanceLstm(m_controllerGates(at::cat(clues, 1)), state.controller);
-    const Tensor logits = m_moduleLogits(state.controller.hidden) + maskToBias(shared.unmuted);
-    const Tensor weights = imposed.addcmul(logits.softmax(1), 1 - imposed.sum(1, true));
-    const Tensor fused = at::cat({attended, leakyRelu(m_function(context)).unsqueeze(1)}, 1) * weights.unsqueeze(2);
-
-    state.second =
-        advanceLstm(m_secondGates(at::cat({dropout(fused.flatten(1)), state.first.hidden, context}, 1)), state.second);
-    return {attention, logits, weights, input + state.second.hidden};
+    state.controller = advanceLstm(state.layers.controllerGates(at::cat(clues, 1)), state.controller);
+    step.moduleLogits = state.layers.moduleLogits(state.controller.hidden) + maskToBias(shared.unmuted);
+    const Tensor chosen = m_architecture.fusion == Fusion::Hard
+                              ? straightThrough(dropout.withGumbelNoise(step.moduleLogits))
+                              : step.moduleLogits.softmax(1);
+    step.moduleWeights = imposed.addcmul(chosen, 1 - imposed.sum(1, true));
+    return vectors * step.moduleWeights.unsqueeze(2);
 }
 
 } // namespace cnm

@@ -1,5 +1,7 @@
 #include "net/caption/layers.h"
 
+#include "net/caption/cpu_loops.h"
+
 #include <ATen/Context.h>
 
 namespace cnm {
@@ -66,20 +68,27 @@ Tensor Dropout::operator()(const Tensor& input) const
     if (m_rate == 0) {
         return input;
     }
-    return input * at::empty(input.sizes(), input.options()).bernoulli_(1 - m_rate, m_generator).div_(1 - m_rate);
+    const Tensor mask = at::empty(input.sizes(), input.options());
+    if (!mask.is_cpu()) {
+        return input * mask.bernoulli_(1 - m_rate, m_generator).div_(1 - m_rate);
+    }
+    const auto seed = at::empty({}, at::kLong).random_(m_generator).item<int64_t>();
+    loops::dropoutMask(static_cast<uint64_t>(seed), static_cast<float>(m_rate), mask.data_ptr<float>(), mask.numel());
+    return input * mask;
+}
+
+Tensor Dropout::withGumbelNoise(const Tensor& logits) const
+{
+    if (!m_generator.defined()) {
+        return logits;
+    }
+    return logits - at::empty(logits.sizes(), logits.options()).exponential_(1, m_generator).clamp_min_(1e-20).log_();
 }
 
 Dense::Dense(Parameters& parameters, const std::string& name, int64_t inputs, int64_t outputs)
     : m_weight(parameters.get(name + ".weight", {outputs, inputs}, 1 / std::sqrt(inputs))),
       m_bias(parameters.get(name + ".bias", {outputs}, 0))
 {
-}
-
-LstmState advanceLstm(const Tensor& gates, const LstmState& before)
-{
-    const auto parts = gates.chunk(4, 1);
-    const Tensor cell = (parts[0].sigmoid() * before.cell).addcmul(parts[1].sigmoid(), parts[2].tanh());
-    return {parts[3].sigmoid() * cell.tanh(), cell};
 }
 
 } // namespace cnm

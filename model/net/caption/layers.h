@@ -1,5 +1,6 @@
 #pragma once
 
+#include "net/caption/sequence_linear.h"
 #include "net/safetensors.h"
 
 namespace cnm {
@@ -32,6 +33,9 @@ public:
     Dropout(double rate, uint64_t seed, at::Device device);
     Tensor operator()(const Tensor& input) const;
 
+    /// Adds Gumbel noise from the same generator, so that the largest logit is a draw from their softmax.
+    [[nodiscard]] Tensor withGumbelNoise(const Tensor& logits) const;
+
 private:
     double m_rate = 0;
     at::Generator m_generator;
@@ -40,8 +44,15 @@ private:
 /// A fully connected layer. Its matrix is named NAME.weight, which the optimiser tells from lookup tables.
 class Dense {
 public:
+    /// A layer that the model lacks.
+    Dense() = default;
     Dense(Parameters& parameters, const std::string& name, int64_t inputs, int64_t outputs);
+
+    [[nodiscard]] bool exists() const { return m_weight.defined(); }
     Tensor operator()(const Tensor& input) const { return at::linear(input, m_weight, m_bias); }
+
+    /// The same layer, to be applied at every word of one batch of captions.
+    [[nodiscard]] SequenceLinear forSequence() const { return {m_weight, m_bias}; }
 
 private:
     Tensor m_weight;
@@ -52,14 +63,6 @@ inline Tensor leakyRelu(const Tensor& input)
 {
     return at::leaky_relu(input, 0.1);
 }
-
-struct LstmState {
-    Tensor hidden;
-    Tensor cell;
-};
-
-/// One LSTM step from its [rows, 4 x width] gate inputs.
-LstmState advanceLstm(const Tensor& gates, const LstmState& before);
 
 /// 0 where `allowed` is 1, and so low where it is 0 that a softmax gives exactly 0.
 inline Tensor maskToBias(const Tensor& allowed)

@@ -5,7 +5,7 @@
 namespace cnm {
 namespace {
 
-constexpr int modelFormat = 1;
+constexpr int modelFormat = 2;
 
 /// Names how a photo becomes region features. A change to that needs a new name, with the old one still served.
 constexpr const char* preprocessing = "squash-224-512-v1";
@@ -14,7 +14,7 @@ constexpr const char* preprocessing = "squash-224-512-v1";
 
 Model::Model(ModelSettings modelSettings, ModelInput modelInput, Vocabulary words, Parameters parameters)
     : settings(std::move(modelSettings)), input(std::move(modelInput)), vocabulary(std::move(words)),
-      captioner(std::move(parameters), settings.architecture, input.featureWidth, vocabulary.size())
+      captioner(std::move(parameters), settings.architecture, input.features, vocabulary.size())
 {
 }
 
@@ -29,8 +29,9 @@ Model Model::read(const TensorFile& file, at::Device device)
         if (json.at("preprocessing") != preprocessing) {
             throw FileError(file.path(), "its preprocessing is not known to this program");
         }
-        const ModelInput looksAt{json.at("detector"), json.at("backbone"), json.at("feature_width")};
-        if (looksAt.featureWidth < 1 || looksAt.featureWidth > INT32_MAX) {
+        const ModelInput looksAt{
+            json.at("detector"), json.at("backbone"), {json.at("feature_width"), json.value("attribute_set", false)}};
+        if (looksAt.features.width < 1 || looksAt.features.width > INT32_MAX) {
             throw FileError(file.path(), "the file is damaged (its feature width is impossible)");
         }
         return Model(stored, looksAt, Vocabulary(json.at("vocabulary").get<Words>()), Parameters(file, device));
@@ -44,7 +45,8 @@ Metadata Model::metadata() const
                               {"detector", input.detector},
                               {"backbone", input.backbone},
                               {"preprocessing", preprocessing},
-                              {"feature_width", input.featureWidth},
+                              {"feature_width", input.features.width},
+                              {"attribute_set", input.features.hasAttributeSet},
                               {"vocabulary", vocabulary.words()}})}};
 }
 

@@ -11,7 +11,7 @@ namespace cnm {
 struct ModelInput {
     std::string detector;
     std::string backbone;
-    int64_t featureWidth = 0;
+    FeatureShape features;
 };
 
 /// A captioner with all that is needed to use it. It is stored as one safetensors file.

@@ -6,8 +6,14 @@ namespace cnm {
 
 RegionBatch RegionBatch::to(at::Device device) const
 {
-    return {features.to(device), colours.to(device), boxes.to(device),  classes.to(device),
-            kinds.to(device),    visible.to(device), standIn.to(device)};
+    RegionBatch moved = *this;
+    for (Tensor* tensor : {&moved.features, &moved.colours, &moved.boxes, &moved.classes, &moved.kinds, &moved.visible,
+                           &moved.standIn, &moved.forAttributes, &moved.words}) {
+        if (tensor->defined()) {
+            *tensor = tensor->to(device);
+        }
+    }
+    return moved;
 }
 
 RegionBatch makeRegionBatch(const std::vector<RegionSet>& photos)
@@ -23,7 +29,8 @@ RegionBatch makeRegionBatch(const std::vector<RegionSet>& photos)
                             .classes = at::zeros({count, longest}, at::kLong),
                             .kinds = at::zeros({count, longest}, at::kLong),
                             .visible = at::zeros({count, longest}),
-                            .standIn = at::zeros({count})};
+                            .standIn = at::zeros({count}),
+                            .forAttributes = at::zeros({count, longest})};
     for (int64_t index = 0; index < count; ++index) {
         const RegionSet& photo = photos[static_cast<size_t>(index)];
         batch.features[index].slice(0, 0, std::ssize(photo.regions)).copy_(photo.features);
@@ -36,6 +43,7 @@ RegionBatch makeRegionBatch(const std::vector<RegionSet>& photos)
             batch.classes.data_ptr<int64_t>()[slot] = objectClassId(region.label);
             batch.kinds.data_ptr<int64_t>()[slot] = static_cast<int64_t>(region.kind);
             batch.visible.data_ptr<float>()[slot] = 1;
+            batch.forAttributes.data_ptr<float>()[slot] = photo.isForAttributes(slot - (index * longest)) ? 1 : 0;
             ++slot;
         }
     }

@@ -25,31 +25,51 @@ Tensor classCountsOf(const RegionBatch& batch)
 
 } // namespace
 
-RegionEmbedding::RegionEmbedding(Parameters& parameters, const Architecture& architecture, int64_t featureWidth)
-    : m_mean(parameters.get(meanName, {2 * featureWidth}, 0)),
-      m_scale(parameters.get(scaleName, {2 * featureWidth}, 1)),
-      m_wholeFeatures(parameters, "regions.whole_features", featureWidth, architecture.regionWidth),
-      m_boxFeatures(parameters, "regions.box_features", featureWidth, architecture.regionWidth),
-      m_geometry(parameters, "regions.geometry", geometryWidth, architecture.regionWidth),
-      m_classes(parameters.get("regions.classes", {objectClassIdCount, architecture.regionWidth}, 0.7)),
-      m_kinds(parameters.get("regions.kinds", {regionKindCount, architecture.regionWidth}, 0.3)),
-      m_classCounts(parameters.get("regions.class_counts", {maxClassCount + 1, architecture.regionWidth}, 0.3)),
-      m_standIn(parameters.get("regions.stand_in", {architecture.regionWidth}, 0))
+RegionEmbedding::RegionEmbedding(Parameters& parameters, const Architecture& architecture, FeatureShape features)
+    : m_features(features), m_width(architecture.rawRegions ? features.width : architecture.regionWidth),
+      m_mean(parameters.get(meanName, {(features.hasAttributeSet ? 3 : 2) * features.width}, 0)),
+      m_scale(parameters.get(scaleName, m_mean.sizes(), 1))
 {
+    if (architecture.rawRegions) {
+        return;
+    }
+    m_projections.emplace_back(parameters, "regions.whole_features", features.width, m_width);
+    m_projections.emplace_back(parameters, "regions.box_features", features.width, m_width);
+    if (features.hasAttributeSet) {
+        m_projections.emplace_back(parameters, "regions.attribute_features", features.width, m_width);
+    }
+    m_geometry = Dense(parameters, "regions.geometry", geometryWidth, m_width);
+    m_classes = parameters.get("regions.classes", {objectClassIdCount, m_width}, 0.7);
+    m_kinds = parameters.get("regions.kinds", {regionKindCount, m_width}, 0.3);
+    m_classCounts = parameters.get("regions.class_counts", {maxClassCount + 1, m_width}, 0.3);
+    m_standIn = parameters.get("regions.stand_in", {m_width}, 0);
 }
 
-Tensor RegionEmbedding::operator()(const RegionBatch& batch, const Dropout& featureDropout) const
+Tensor RegionEmbedding::operator()(const RegionBatch& batch, const RegionPacking& packing,
+                                   const Dropout& featureDropout) const
 {
-    const auto standardised = [&](const Tensor& features, int64_t row) {
-        const Tensor known = features.abs().amax(2, true).gt(0).to(at::kFloat);
-        return featureDropout((features - m_mean.view({2, -1})[row]) * m_scale.view({2, -1})[row] * known);
+    const Tensor features = packing.pack(batch.features);
+    const Tensor kinds = packing.pack(batch.kinds);
+    // Each region's row in the statistics.
+    const Tensor sources =
+        kinds.ne(static_cast<int64_t>(RegionKind::Whole)) + packing.pack(batch.forAttributes).to(at::kLong);
+    const auto statistic = [&](const Tensor& rows) {
+        return at::embedding(rows.view({-1, m_features.width}), sources);
     };
-    const Tensor seen = at::cat({m_wholeFeatures(standardised(batch.features.slice(1, 0, 1), 0)),
-                                 m_boxFeatures(standardised(batch.features.slice(1, 1), 1))},
-                                1);
-    return seen + m_geometry(geometryOf(batch.boxes) * 0.5) + at::embedding(m_classes, batch.classes) +
-           at::embedding(m_kinds, batch.kinds) + at::embedding(m_classCounts, classCountsOf(batch)) +
-           batch.standIn.view({-1, 1, 1}) * m_standIn;
+    const Tensor standardised =
+        featureDropout((features - statistic(m_mean)) * statistic(m_scale) * features.abs().amax(1, true).sign());
+    if (m_projections.empty()) {
+        return standardised;
+    }
+    const Tensor regions = m_geometry(packing.pack(geometryOf(batch.boxes)) * 0.5) +
+                           at::embedding(m_classes, packing.pack(batch.classes)) + at::embedding(m_kinds, kinds) +
+                           at::embedding(m_classCounts, packing.pack(classCountsOf(batch))) +
+                           packing.pack(batch.standIn.unsqueeze(1).expand_as(batch.visible)).unsqueeze(1) * m_standIn;
+    for (int64_t source = 0; const Dense& projection : m_projections) {
+        const Tensor rows = sources.eq(source++).nonzero().squeeze(1);
+        regions.index_add_(0, rows, projection(standardised.index_select(0, rows)));
+    }
+    return regions;
 }
 
 } // namespace cnm

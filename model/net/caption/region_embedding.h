@@ -3,26 +3,38 @@
 #include "net/caption/architecture.h"
 #include "net/caption/layers.h"
 #include "net/caption/region_batch.h"
+#include "net/caption/region_packing.h"
 
 namespace cnm {
 
-/// The modules' common input, R in the paper: standardised features plus embeddings of each region's class and box.
+struct FeatureShape {
+    int64_t width = 0;
+    bool hasAttributeSet = false; ///< ATTRIBUTE has regions and features of its own, as in the paper.
+
+    bool operator==(const FeatureShape&) const = default;
+};
+
+/// The modules' input, R in the paper: standardised features plus embeddings of each region's class and box.
 class RegionEmbedding {
 public:
-    /// These parameters are measured on the training set, not learned. Each is [2 x features]: whole picture, boxes.
+    /// These parameters are measured on the training set, not learned. Each holds a row of channels for the whole
+    /// picture, one for boxes, and one for an attribute set if there is one.
     static constexpr const char* meanName = "statistics.mean";
     static constexpr const char* scaleName = "statistics.inverse_deviation";
 
-    RegionEmbedding(Parameters& parameters, const Architecture& architecture, int64_t featureWidth);
+    RegionEmbedding(Parameters& parameters, const Architecture& architecture, FeatureShape features);
 
-    /// [photos, regions, regionWidth]. A feature vector of zeros means "unknown", and adds nothing.
-    Tensor operator()(const RegionBatch& batch, const Dropout& featureDropout) const;
+    [[nodiscard]] int64_t width() const { return m_width; }
+
+    /// [visible regions, width]. A feature vector of zeros means "unknown", and adds nothing.
+    Tensor operator()(const RegionBatch& batch, const RegionPacking& packing, const Dropout& featureDropout) const;
 
 private:
+    FeatureShape m_features;
+    int64_t m_width;
     Tensor m_mean;
     Tensor m_scale;
-    Dense m_wholeFeatures;
-    Dense m_boxFeatures;
+    std::vector<Dense> m_projections; ///< One for each row of the statistics. Raw regions have none of what follows.
     Dense m_geometry;
     Tensor m_classes;
     Tensor m_kinds;

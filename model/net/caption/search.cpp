@@ -96,7 +96,8 @@ public:
             }
         }
         std::ranges::stable_sort(m_result.endings, std::greater(), [this](int index) { return node(index).score; });
-        if (!m_live.empty() && !m_result.endings.empty() && !canStillWin(m_live.front().node)) {
+        if (!m_live.empty() && m_result.endings.size() >= m_options.wantedEndings &&
+            !canStillWin(m_live.front().node)) {
             m_live.clear();
         }
     }
@@ -110,7 +111,7 @@ private:
     {
         const auto wordsLeft = static_cast<double>(m_lastLength - m_result.wordsTo(index).size());
         return node(index).score + (std::max(0.0, m_options.wordBonus) * wordsLeft) >
-               node(m_result.endings.front()).score;
+               node(m_result.endings[m_options.wantedEndings - 1]).score;
     }
 
     std::vector<WordId> nextWords(const std::vector<WordId>& words, std::span<float> scores)
@@ -118,7 +119,9 @@ private:
         if (words.size() < m_request.forced.size()) {
             return {m_request.forced[words.size()]};
         }
-        applyRules(words, m_vocabulary, scores);
+        if (!m_options.samplingSeed) {
+            applyRules(words, m_vocabulary, scores);
+        }
         if (words.size() == m_lastLength) {
             return {Vocabulary::boundary};
         }
@@ -131,11 +134,14 @@ private:
         if (m_options.samplingSeed) {
             return {first + draw(scores.subspan(static_cast<size_t>(first)))};
         }
-        std::vector<WordId> choices(static_cast<size_t>(m_vocabulary.size() - first));
-        std::iota(choices.begin(), choices.end(), first);
-        std::vector<WordId> best(std::min(m_width, choices.size()));
         const auto scoreOf = [&](WordId word) { return scores[static_cast<size_t>(word)]; };
-        std::ranges::partial_sort_copy(choices, best, std::greater(), scoreOf, scoreOf);
+        std::vector<WordId> best;
+        for (WordId word = first; std::cmp_less(word, scores.size()); ++word) {
+            if (best.size() < m_width || scoreOf(word) > scoreOf(best.back())) {
+                best.insert(std::ranges::upper_bound(best, scoreOf(word), std::greater(), scoreOf), word);
+                best.resize(std::min(best.size(), m_width));
+            }
+        }
         return best;
     }
 

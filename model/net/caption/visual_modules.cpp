@@ -3,32 +3,79 @@
 #include "net/vision/colour_grid.h"
 
 namespace cnm {
+namespace {
 
-VisualModules::VisualModules(Parameters& parameters, const Architecture& architecture)
-    : m_heads(architecture.relationHeads), m_residual(architecture.relationResidual),
-      m_object(parameters, "object", architecture.regionWidth, architecture.moduleWidth),
-      m_attribute(parameters, "attribute", architecture.regionWidth, architecture.moduleWidth),
-      m_colours(parameters, "attribute.colours", colourBins, architecture.moduleWidth),
-      m_queryKeyValue(parameters, "relation.query_key_value", architecture.regionWidth, 3L * architecture.regionWidth),
-      m_joinHeads(parameters, "relation.join_heads", architecture.regionWidth, architecture.regionWidth),
-      m_relationHidden(parameters, "relation.hidden", architecture.regionWidth, architecture.regionWidth),
-      m_relationOutput(parameters, "relation.output", architecture.regionWidth, architecture.moduleWidth)
+/// The visible regions of a set, or all visible ones for a photo that has none in it.
+Tensor visibleOf(const Tensor& isInSet, const Tensor& visible)
 {
+    const Tensor own = isInSet * visible;
+    return own + (visible * (1 - own.amax(1, true)));
 }
 
-VisualModules::Output VisualModules::operator()(const Tensor& regions, const RegionBatch& batch) const
+} // namespace
+
+VisualModules::VisualModules(Parameters& parameters, const Architecture& architecture, int64_t regionWidth)
+    : m_heads(architecture.relationHeads), m_residual(architecture.relationResidual)
 {
-    // The root of a histogram has length 1; this brings its entries to the size of the other inputs.
-    const Tensor colours = (batch.colours * colourBins).sqrt();
+    const auto has = [&](Module module) { return std::ranges::count(architecture.visualModules(), module) > 0; };
+    if (has(Module::Object)) {
+        m_object = Dense(parameters, "object", regionWidth, architecture.moduleWidth);
+    }
+    if (has(Module::Attribute)) {
+        m_attribute = Dense(parameters, "attribute", regionWidth, architecture.moduleWidth);
+        if (!architecture.rawRegions) {
+            m_colours = Dense(parameters, "attribute.colours", colourBins, architecture.moduleWidth);
+        }
+    }
+    if (has(Module::Relation)) {
+        if (regionWidth % m_heads != 0) {
+            throw Error(c10::str("regions of width ", regionWidth, " cannot be shared among ", m_heads,
+                                 " heads, so change relation_heads"));
+        }
+        m_queryKeyValue = Dense(parameters, "relation.query_key_value", regionWidth, 3 * regionWidth);
+        m_joinHeads = Dense(parameters, "relation.join_heads", regionWidth, regionWidth);
+        m_relationHidden = Dense(parameters, "relation.hidden", regionWidth, regionWidth);
+        m_relationOutput = Dense(parameters, "relation.output", regionWidth, architecture.moduleWidth);
+    }
+}
 
-    const auto parts = m_queryKeyValue(regions).unflatten(2, {3, m_heads, -1}).permute({2, 0, 3, 1, 4}).unbind(0);
+VisualModules::Output VisualModules::operator()(const Tensor& regions, const RegionBatch& batch,
+                                                const RegionPacking& packing) const
+{
+    const Tensor objects = visibleOf(1 - batch.forAttributes, batch.visible);
+    std::vector<Tensor> vectors;
+    std::vector<Tensor> readable;
+    Tensor relations;
+    if (m_object.exists()) {
+        vectors.push_back(m_object(regions));
+        readable.push_back(objects);
+    }
+    if (m_attribute.exists()) {
+        vectors.push_back(m_attribute(regions));
+        readable.push_back(visibleOf(batch.forAttributes, batch.visible));
+        if (m_colours.exists()) {
+            // The root of a histogram has length 1; this brings its entries to the size of the other inputs.
+            vectors.back() = vectors.back() + m_colours((packing.pack(batch.colours) * colourBins).sqrt());
+        }
+    }
+    if (m_queryKeyValue.exists()) {
+        std::tie(vectors.emplace_back(), relations) = relate(regions, objects, packing);
+        readable.push_back(objects);
+    }
+    std::ranges::transform(vectors, vectors.begin(), leakyRelu);
+    return {vectors, at::stack(readable, 1), relations};
+}
+
+std::pair<Tensor, Tensor> VisualModules::relate(const Tensor& regions, const Tensor& readable,
+                                                const RegionPacking& packing) const
+{
+    const auto parts =
+        packing.unpack(m_queryKeyValue(regions)).unflatten(2, {3, m_heads, -1}).permute({2, 0, 3, 1, 4}).unbind(0);
     const Tensor scores = parts[0].matmul(parts[1].transpose(2, 3)) / std::sqrt(parts[0].size(3));
-    const Tensor relations = (scores + maskToBias(batch.visible).unsqueeze(1).unsqueeze(1)).softmax(3);
-    const Tensor context = m_joinHeads(relations.matmul(parts[2]).transpose(1, 2).flatten(2));
-    const Tensor relation = m_relationOutput(m_relationHidden(m_residual ? regions + context : context).relu());
-
-    return {leakyRelu(at::stack({m_object(regions), m_attribute(regions) + m_colours(colours), relation}, 1)),
-            relations};
+    const Tensor relations = (scores + maskToBias(readable).unsqueeze(1).unsqueeze(1)).softmax(3);
+    const Tensor context = m_joinHeads(packing.pack(relations.matmul(parts[2]).transpose(1, 2)).flatten(1));
+    return {m_relationOutput(m_relationHidden(m_residual ? regions + context : context).relu()),
+            relations * readable.unsqueeze(1).unsqueeze(3)};
 }
 
 } // namespace cnm

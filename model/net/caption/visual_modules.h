@@ -3,22 +3,28 @@
 #include "net/caption/architecture.h"
 #include "net/caption/layers.h"
 #include "net/caption/region_batch.h"
+#include "net/caption/region_packing.h"
 
 namespace cnm {
 
-/// OBJECT, ATTRIBUTE and RELATION (the paper's Eq. 1 to 5). They run once for a photo.
+/// OBJECT, ATTRIBUTE and RELATION (the paper's Eq. 1 to 5), or the one that a variant has. They run once for a photo.
 class VisualModules {
 public:
     struct Output {
-        Tensor vectors;   ///< [photos, 3, regions, moduleWidth]
-        Tensor relations; ///< [photos, heads, from, to]
+        std::vector<Tensor> vectors; ///< For each module: [visible regions, moduleWidth].
+        Tensor readable;             ///< [photos, modules, regions]: 1 where the module may look.
+        Tensor relations;            ///< [photos, heads, from, to]; undefined without RELATION.
     };
 
-    VisualModules(Parameters& parameters, const Architecture& architecture);
+    VisualModules(Parameters& parameters, const Architecture& architecture, int64_t regionWidth);
 
-    Output operator()(const Tensor& regions, const RegionBatch& batch) const;
+    Output operator()(const Tensor& regions, const RegionBatch& batch, const RegionPacking& packing) const;
 
 private:
+    /// RELATION's vectors, before the last activation, and its self-attention.
+    [[nodiscard]] std::pair<Tensor, Tensor> relate(const Tensor& regions, const Tensor& readable,
+                                                   const RegionPacking& packing) const;
+
     int64_t m_heads;
     bool m_residual;
     Dense m_object;

@@ -7,7 +7,7 @@ WordOutput::WordOutput(Parameters& parameters, const Architecture& architecture,
       m_frequentWords(parameters.get("output.frequent", {m_frequentCount + 1, architecture.hiddenWidth}, 0.02)),
       m_frequentBias(parameters.get("output.frequent_bias", {m_frequentCount + 1}, 0)),
       m_rareWords(parameters.get("output.rare", {vocabularySize - m_frequentCount, architecture.hiddenWidth}, 0.02)),
-      m_rareBias(parameters.get("output.rare_bias", {vocabularySize - m_frequentCount}, 0))
+      m_rareBias(parameters.get(rareBiasName, {vocabularySize - m_frequentCount}, 0))
 {
 }
 

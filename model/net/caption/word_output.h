@@ -9,6 +9,8 @@ namespace cnm {
 /// exact distribution, and training pays for the second level only where a rare word is the target.
 class WordOutput {
 public:
+    static constexpr const char* rareBiasName = "output.rare_bias";
+
     WordOutput(Parameters& parameters, const Architecture& architecture, int64_t vocabularySize);
 
     /// [rows, vocabulary]

@@ -10,7 +10,13 @@ struct RegionSet {
     std::vector<Region> regions;
     Tensor features; ///< [regions, channels] in float16, so that a photo and its cached features agree exactly.
     Tensor colours;  ///< [regions, colourBins] in float16.
+    /// Imported features may have a second set, from a detector of attributes. Its regions come last. ATTRIBUTE reads
+    /// only those, and the other modules only the rest.
+    int64_t attributeRegions = 0;
 
+    [[nodiscard]] bool isForAttributes(int64_t index) const { return index >= std::ssize(regions) - attributeRegions; }
+
+    /// For a set without attribute regions.
     [[nodiscard]] RegionSet subset(const std::vector<int64_t>& indices) const
     {
         const Tensor rows = toTensor(indices);

@@ -2,10 +2,13 @@
 
 #include "net/caption/model_settings.h"
 
+#include <vector>
+
 namespace cnm {
 
 /// Which captions an epoch shows.
 struct DataSettings {
+    int captionsPerImage = 0; ///< The paper's X: a fixed random choice of this many; 0 for all.
     int minWordCount = 5;
     int maxWords = 16;                      ///< Longer captions are cut, as in the paper.
     double captionShare = 1;                ///< Of an image's captions, in each epoch.
@@ -15,6 +18,7 @@ struct DataSettings {
 
     void fields(const auto& visit)
     {
+        visit("captions_per_image", captionsPerImage, 0, 100);
         visit("min_word_count", minWordCount, 1, 1000);
         visit("max_words", maxWords, 1, 40);
         visit("caption_share", captionShare, 0.01, 1);
@@ -43,8 +47,14 @@ struct EditSettings {
 struct TrainingSettings {
     int seed = 1;
     int epochs = 4;
+    int dictionaryEpochs = 1; ///< Of rebuilding captions, before the rest. Only for a model with a dictionary.
     int imagesPerBatch = 96;
-    double learningRate = 0.002; ///< The peak, after a short warm-up. It falls linearly to zero.
+    int imagesPerPass = 4096;    ///< A larger batch is computed in parts, to save memory.
+    double learningRate = 0.002; ///< The peak.
+    int decayEvery = 0;          ///< In epochs. With 0, the rate warms up and then falls linearly to zero.
+    double decayFactor = 0.8;
+    double squaresDecay = 0.98; ///< Adam's second beta.
+    double gradientLimit = 0;   ///< Clamps each element of the gradient; 0 for no limit.
     double weightDecay = 0.05;
     bool muon = true; ///< Orthogonalised updates for the matrices; otherwise AdamW for everything.
     double dropout = 0.1;
@@ -56,8 +66,14 @@ struct TrainingSettings {
     {
         visit("seed", seed, 0, 1'000'000'000);
         visit("epochs", epochs, 1, 10'000);
+        visit("dictionary_epochs", dictionaryEpochs, 0, 10'000);
         visit("images_per_batch", imagesPerBatch, 1, 4096);
+        visit("images_per_pass", imagesPerPass, 1, 4096);
         visit("learning_rate", learningRate, 1e-8, 1);
+        visit("decay_every", decayEvery, 0, 10'000);
+        visit("decay_factor", decayFactor, 0.01, 1);
+        visit("squares_decay", squaresDecay, 0.5, 0.9999);
+        visit("gradient_limit", gradientLimit, 0, 1000);
         visit("weight_decay", weightDecay, 0, 1);
         visit("muon", muon);
         visit("dropout", dropout, 0, 0.9);
@@ -67,12 +83,21 @@ struct TrainingSettings {
     }
 };
 
+/// Which of the model's captions are rewarded, and against what.
+enum class Critique : uint8_t {
+    Samples, ///< Random ones, each against the mean of the others.
+    Greedy,  ///< Random ones, against the greedy caption, as in the paper.
+    Beam,    ///< The best of a beam, each against the mean of the others.
+};
+
 /// A second stage that rewards CIDEr-D itself (the paper's Eq. 11).
 struct SelfCriticalSettings {
     int epochs = 0;
     int imagesPerBatch = 32;
-    int draws = 5; ///< Captions drawn for each photo.
+    Critique critique = Critique::Samples;
+    int draws = 5; ///< The model's captions for each photo.
     double learningRate = 0.0002;
+    double inventionPenalty = 0; ///< Taken from the reward for each noun that no reference has.
     double linguisticWeight = 0.5;
     double referenceWeight = 0.05; ///< Of cross-entropy on one true caption, which keeps the model taking edits.
 
@@ -80,12 +105,18 @@ struct SelfCriticalSettings {
     {
         visit("epochs", epochs, 0, 10'000);
         visit("images_per_batch", imagesPerBatch, 1, 4096);
+        visit("critique", critique, std::array{"samples", "greedy", "beam"});
         visit("draws", draws, 2, 64);
         visit("learning_rate", learningRate, 1e-8, 1);
+        visit("invention_penalty", inventionPenalty, 0, 10);
         visit("linguistic_weight", linguisticWeight, 0, 100);
         visit("reference_weight", referenceWeight, 0, 100);
     }
 };
+
+inline constexpr const char* defaultRecipeName = "cnm";
+inline constexpr const char* laptopRecipeName = "laptop";
+inline constexpr const char* fineTuningRecipeName = "fine-tune";
 
 struct Recipe {
     ModelSettings model;
@@ -106,6 +137,20 @@ struct Recipe {
 
 /// Settings that the file leaves out keep their defaults.
 Recipe readRecipe(const Path& file);
+
+struct RecipeChoice {
+    std::string recipe;       ///< A shipped recipe's name, or a file.
+    std::string variant;      ///< One of variantNames(), laid over the recipe; may be empty.
+    int captionsPerImage = 0; ///< Replaces the recipe's unless it is 0.
+};
+
+Recipe chooseRecipe(const RecipeChoice& choice);
+
+/// The paper's variants as it writes them, in the order of its Table 1.
+std::vector<std::string> variantNames();
+
+/// In one sentence.
+std::string describeVariant(const std::string& name);
 
 /// Every setting that affects the weights, as text. A run can resume only under the same one.
 std::string trainingIdentity(Recipe recipe);

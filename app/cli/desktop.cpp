@@ -1,0 +1,28 @@
+#include "cli/platform.h"
+
+#include "hub/weights_store.h"
+#include "photo/photo.h"
+
+#include <QCoreApplication>
+
+namespace cnm::cli {
+
+std::vector<Command> photoCommands(CLI::App& program)
+{
+    return {captionCommand(program)};
+}
+
+void connectToPhotos(FeatureJob& job, const Monitor& monitor)
+{
+    job.openPhoto = [](const Path& file) { return pixelSource(readPhoto(file)); };
+    job.findWeights = weightsFinder(monitor);
+}
+
+ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** argv)
+{
+    int programNameOnly = 1;
+    const QCoreApplication qt(programNameOnly, argv);
+    return command.run(monitor);
+}
+
+} // namespace cnm::cli

@@ -1,0 +1,57 @@
+#include "cli/score_table.h"
+
+#include <iomanip>
+#include <iostream>
+
+namespace cnm::cli {
+
+std::ostream& scoreRow(const std::string& title)
+{
+    return std::cout << std::fixed << std::setprecision(1) << std::left << std::setw(42) << title;
+}
+
+void printTally(const std::string& title, const Tally& tally, const char* unit)
+{
+    if (const auto rate = tally.rate()) {
+        scoreRow(title) << 100 * *rate << "% of " << tally.total << ' ' << unit << '\n';
+    } else {
+        scoreRow(title) << "no such " << unit << '\n';
+    }
+}
+
+void printReport(const CaptionReport& report)
+{
+    scoreRow("Images") << report.images.size() << '\n';
+    for (size_t metric = 0; metric < metrics.size(); ++metric) {
+        const auto [low, high] = report.intervals.at(metric);
+        scoreRow(metrics.at(metric).title)
+            << 100 * report.scores.at(metric) << " (95% interval " << 100 * low << " to " << 100 * high << ")\n";
+    }
+    for (const auto& [title, score] : {std::pair("METEOR", report.meteor), std::pair("SPICE", report.spice)}) {
+        if (score.value) {
+            scoreRow(title) << 100 * *score.value << '\n';
+        } else {
+            scoreRow(title) << "not run: " << score.whyNot << '\n';
+        }
+    }
+    if (const auto& subset = report.withoutPerson) {
+        scoreRow("CIDEr-D without a person") << 100 * subset->value << " (standard error "
+                                             << 100 * subset->standardError << ", " << subset->images << " images)\n";
+    }
+    scoreRow("Words in a caption") << report.meanWords << '\n';
+    scoreRow("Different words") << report.differentWords << '\n';
+    if (report.tagged) {
+        for (size_t part = 0; part < recalledParts.size(); ++part) {
+            printTally(std::string("Recall of ") + recalledParts.at(part).name, report.tagged->recalls.at(part),
+                       "words");
+        }
+        printTally("Ends on a function word", report.tagged->endsOnFunctionWord, "captions");
+        printTally("Nouns that no reference has", report.tagged->unsupportedNouns, "nouns");
+    }
+    if (report.hallucination) {
+        printTally("Invented objects (CHAIRi)", report.hallucination->mentions, "mentions");
+        printTally("Has an invented object (CHAIRs)", report.hallucination->captions, "captions");
+    }
+}
+
+} // namespace cnm::cli

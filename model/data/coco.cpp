@@ -1,0 +1,217 @@
+#include "data/coco.h"
+
+#include "base/files.h"
+#include "base/json_stream.h"
+#include "text/tokeniser.h"
+
+#include <charconv>
+#include <deque>
+#include <unordered_map>
+
+namespace cnm {
+namespace {
+
+/// Some tools write ids as strings.
+int64_t idOf(const Json& value)
+{
+    if (value.is_string()) {
+        const std::string text = trimmed(value.get_ref<const std::string&>());
+        int64_t id = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), id);
+        if (error == std::errc() && end == text.data() + text.size()) {
+            return id;
+        }
+    }
+    return value.get<int64_t>();
+}
+
+/// Looks for photos in those of the usual places that exist.
+class PhotoFinder {
+public:
+    PhotoFinder(const Path& root, const std::string& setName)
+        : m_folders{root / "images", root / setName, root / "images" / setName}
+    {
+        std::erase_if(m_folders, [](const Path& folder) { return !std::filesystem::is_directory(folder / "."); });
+    }
+
+    Path operator()(const Path& name) const
+    {
+        for (const Path& folder : m_folders) {
+            if (std::error_code ignored; std::filesystem::is_regular_file(folder / name, ignored)) {
+                return folder / name;
+            }
+        }
+        return {};
+    }
+
+private:
+    std::vector<Path> m_folders;
+};
+
+float sideOf(const Json& record, const char* side)
+{
+    return record.contains(side) && record[side].is_number() ? record[side].get<float>() : 0;
+}
+
+/// Karpathy's `tokens` are not the scorer's, so the raw text is read.
+CaptionedImage karpathyImage(const Json& record, const PhotoFinder& findPhoto)
+{
+    const Path name = record.at("filename").get<std::string>();
+    CaptionedImage image{.id = idOf(record.at(record.contains("cocoid") ? "cocoid" : "imgid")),
+                         .photo = findPhoto(record.value("filepath", "") / name),
+                         .split = markedSplit(record.at("split"))};
+    if (image.photo.empty()) {
+        image.photo = findPhoto(name);
+    }
+    for (const Json& sentence : record.at("sentences")) {
+        image.captions.push_back(sentence.at("raw"));
+    }
+    return image;
+}
+
+std::vector<CaptionedImage> readCaptions(const Path& file, const PhotoFinder& findPhoto, Split split)
+{
+    struct Entry {
+        CaptionedImage image;
+        bool isListed = false;
+        RecordPlace firstMention;
+    };
+    std::unordered_map<int64_t, Entry> entries;
+    const auto readImage = [&](const Json& record, const RecordPlace& /*place*/) {
+        CaptionedImage image = record.contains("sentences")
+                                   ? karpathyImage(record, findPhoto)
+                                   : CaptionedImage{.id = idOf(record.at("id")),
+                                                    .photo = findPhoto(record.at("file_name").get<std::string>()),
+                                                    .width = sideOf(record, "width"),
+                                                    .height = sideOf(record, "height"),
+                                                    .split = split};
+        Entry& entry = entries[image.id];
+        if (std::exchange(entry.isListed, true)) {
+            throw Error("image id " + std::to_string(image.id) + " is repeated");
+        }
+        std::ranges::move(entry.image.captions, std::back_inserter(image.captions));
+        entry.image = std::move(image);
+    };
+    const auto readCaption = [&](const Json& record, const RecordPlace& place) {
+        Entry& entry = entries.try_emplace(idOf(record.at("image_id")), Entry{.firstMention = place}).first->second;
+        entry.image.captions.push_back(record.at("caption"));
+    };
+    if (!streamRecords(file, {{"images", readImage}, {"annotations", readCaption}}).contains("images")) {
+        throw FileError(file, "it has no \"images\" list");
+    }
+    std::vector<CaptionedImage> images;
+    images.reserve(entries.size());
+    for (auto& [id, entry] : entries) {
+        if (!entry.isListed) {
+            throw entry.firstMention.failure(file, "there is no image with id " + std::to_string(id));
+        }
+        images.push_back(std::move(entry.image));
+    }
+    return images;
+}
+
+Path annotationFile(const Path& folder, const std::string& kind, const std::string& setName)
+{
+    return folder / "annotations" / (kind + "_" + setName + ".json");
+}
+
+} // namespace
+
+Split markedSplit(const std::string& name)
+{
+    const std::string key = lowerCase(trimmed(name));
+    if (key.starts_with("train") || key == "restval") {
+        return Split::Train;
+    }
+    if (key.starts_with("val") || key == "dev") {
+        return Split::Val;
+    }
+    if (key.starts_with("test")) {
+        return Split::Test;
+    }
+    throw Error("the split \"" + name + "\" is not train, restval, val or test");
+}
+
+std::map<int64_t, CaptionedImage> readInstances(const Path& file)
+{
+    struct Annotation {
+        int64_t image;
+        int64_t category;
+        Box box;
+        RecordPlace place;
+    };
+    std::map<int64_t, std::string> categories;
+    std::map<int64_t, CaptionedImage> images;
+    std::deque<Annotation> annotations; // The lists come in any order.
+    const auto readCategory = [&](const Json& record, const auto&) {
+        categories[idOf(record.at("id"))] = record.at("name");
+    };
+    const auto readImage = [&](const Json& record, const auto&) {
+        images[idOf(record.at("id"))] = {.width = record.at("width"), .height = record.at("height")};
+    };
+    const auto readBox = [&](const Json& record, const RecordPlace& place) {
+        if (const Json isCrowd = record.value("iscrowd", Json()); isCrowd != 1 && isCrowd != true) {
+            const Json& box = record.at("bbox");
+            annotations.push_back({idOf(record.at("image_id")),
+                                   idOf(record.at("category_id")),
+                                   {box.at(0), box.at(1), box.at(2), box.at(3)},
+                                   place});
+        }
+    };
+    if (streamRecords(file, {{"categories", readCategory}, {"images", readImage}, {"annotations", readBox}}).size() <
+        3) {
+        throw FileError(file, R"(it lacks one of the lists "images", "annotations" and "categories")");
+    }
+    for (; !annotations.empty(); annotations.pop_front()) {
+        const auto& [imageId, categoryId, box, place] = annotations.front();
+        const auto category = categories.find(categoryId);
+        if (category == categories.end()) {
+            throw place.failure(file, "its category is not in the list of categories");
+        }
+        if (const auto found = images.find(imageId); found != images.end()) {
+            CaptionedImage& image = found->second;
+            if (image.width <= 0 || image.height <= 0) {
+                throw place.failure(file, "its image has no size");
+            }
+            image.objects.push_back({box.scaled(1 / image.width, 1 / image.height), category->second});
+        }
+    }
+    return images;
+}
+
+bool isCocoFolder(const Path& folder)
+{
+    std::error_code ignored;
+    return std::filesystem::is_directory(folder / "annotations", ignored);
+}
+
+DataSet readCocoFolder(const Path& folder, Split split, Boxes boxes)
+{
+    for (const char* kind : {"captions", "image_info"}) {
+        for (const char* year : {"", "2017", "2014"}) {
+            const std::string setName = splitName(split) + year;
+            const Path file = annotationFile(folder, kind, setName);
+            if (!std::filesystem::exists(file)) {
+                continue;
+            }
+            const Path boxFile = annotationFile(folder, "instances", setName);
+            DataSet data{.hasBoxes = boxes == Boxes::Read && std::filesystem::exists(boxFile)};
+            auto instances = data.hasBoxes ? readInstances(boxFile) : std::map<int64_t, CaptionedImage>();
+            data.images = readCaptions(file, PhotoFinder(folder, setName), split);
+            for (CaptionedImage& image : data.images) {
+                if (auto annotated = instances.extract(image.id)) {
+                    image.objects = std::move(annotated.mapped().objects);
+                }
+            }
+            return data;
+        }
+    }
+    throw NoSuchSplit(annotationFile(folder, "captions", splitName(split)), "there is no such file");
+}
+
+std::vector<CaptionedImage> readCaptionJson(const Path& file)
+{
+    return readCaptions(file, PhotoFinder(std::filesystem::absolute(file).parent_path(), ""), Split::Train);
+}
+
+} // namespace cnm

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "base/error.h"
+#include "trace/region.h"
+
+#include <vector>
+
+namespace cnm {
+
+/// Dev is for choosing recipes and watching a run. It is carved from the training images, unless one file marks both
+/// training and validation images, as Karpathy's does; then it is the latter.
+enum class Split : uint8_t { Train, Dev, Val, Test };
+
+std::string splitName(Split split);
+
+struct CaptionedImage {
+    int64_t id = 0;
+    std::string name; ///< Stands for the id in results, where the data has no ids of its own.
+    Path photo;       ///< Empty when the file is absent; the captions and boxes are still of use.
+    float width = 0;  ///< In pixels; 0 if the data does not say.
+    float height = 0;
+    Split split = Split::Train;
+    std::vector<std::string> captions; ///< Never empty in train and dev.
+    std::vector<Region> objects;       ///< Annotated boxes, as fractions.
+};
+
+enum class Boxes : uint8_t { Read, Skip };
+
+struct DataSet {
+    std::vector<CaptionedImage> images;
+    bool hasBoxes = false;
+    /// For CIDEr-D's document frequencies: the captions of all images of the split. A carved split takes those of the
+    /// first 5,000 training images, so that its scores are on the scale of COCO's validation split.
+    std::vector<std::vector<std::string>> corpus;
+};
+
+/// The data is sound, but has no images in this split.
+class NoSuchSplit : public FileError {
+public:
+    using FileError::FileError;
+};
+
+/// `data` is a COCO-format folder, a JSON file in COCO's or Karpathy's format, a CSV file, or a folder of photos with
+/// .txt captions or a CSV. Images with the most captions come first, in a fixed shuffled order, so any beginning of the
+/// list is the most useful sample of its size.
+DataSet readDataSet(const Path& data, Split split, Boxes boxes = Boxes::Read);
+
+} // namespace cnm

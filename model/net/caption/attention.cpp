@@ -1,0 +1,119 @@
+#include "net/caption/attention.h"
+
+#include "net/caption/cpu_loops.h"
+#include "net/caption/cpu_vectors.h"
+#include "net/caption/layers.h"
+
+#include <torch/csrc/autograd/custom_function.h>
+
+namespace cnm {
+namespace {
+
+using torch::autograd::AutogradContext;
+using torch::autograd::variable_list;
+
+/// One module of one row looking at one region. Each field counts vectors in a contiguous tensor.
+struct Look {
+    int64_t query;  ///< In [rows, modules].
+    int64_t region; ///< In [photos, modules, regions].
+    int64_t weight; ///< In [rows, modules, regions].
+    int64_t module;
+};
+
+std::vector<Look> looksOf(const Tensor& readable, const Tensor& photoOfRow)
+{
+    const int64_t modules = readable.size(1);
+    const int64_t regions = readable.size(2);
+    const float* isReadable = readable.const_data_ptr<float>();
+    const int64_t* photos = photoOfRow.const_data_ptr<int64_t>();
+    std::vector<Look> looks;
+    for (int64_t query = 0; query < photoOfRow.size(0) * modules; ++query) {
+        const int64_t module = query % modules;
+        const int64_t first = ((photos[query / modules] * modules) + module) * regions;
+        for (int64_t region = 0; region < regions; ++region) {
+            if (isReadable[first + region] > 0) {
+                looks.push_back({query, first + region, (query * regions) + region, module});
+            }
+        }
+    }
+    return looks;
+}
+
+struct CpuAttention : torch::autograd::Function<CpuAttention> {
+    static variable_list forward(AutogradContext* context, const Tensor& queryTensor, const Tensor& keyTensor,
+                                 const Tensor& vectorTensor, const Tensor& scorerTensor, const Tensor& readable,
+                                 const Tensor& photoOfRow)
+    {
+        const auto looks = looksOf(readable, photoOfRow);
+        const Vectors queries(queryTensor);
+        const Vectors keys(keyTensor);
+        const Vectors vectors(vectorTensor);
+        const Vectors scorer(scorerTensor);
+        const Vectors activations(at::empty({std::ssize(looks), keys.width}));
+        const Vectors scores(at::full({photoOfRow.size(0), readable.size(1), readable.size(2)}, -1e9F));
+        for (int64_t index = 0; const Look& look : looks) {
+            loops::tanhOfSum(keys[look.region], queries[look.query], activations[index], keys.width);
+            scores.data[look.weight] = loops::dot(activations[index++], scorer[look.module], keys.width);
+        }
+        const Vectors weights(scores.tensor.softmax(2));
+        const Vectors attended(at::zeros({photoOfRow.size(0), readable.size(1), vectors.width}));
+        for (const Look& look : looks) {
+            loops::addScaled(vectors[look.region], weights.data[look.weight], attended[look.query], vectors.width);
+        }
+        context->save_for_backward(
+            {activations.tensor, vectorTensor, scorerTensor, weights.tensor, readable, photoOfRow});
+        return {weights.tensor, attended.tensor};
+    }
+
+    static variable_list backward(AutogradContext* context, const variable_list& gradients)
+    {
+        const auto saved = context->get_saved_variables();
+        const Vectors activations(saved[0]);
+        const Vectors vectors(saved[1]);
+        const Vectors scorer(saved[2]);
+        const Vectors weights(saved[3]);
+        const auto looks = looksOf(saved[4], saved[5]);
+        const Vectors ofAttended(gradients[1]);
+        const Vectors ofWeights(gradients[0].clone());
+        const Vectors ofVectors(at::zeros(vectors.tensor.sizes()));
+        for (const Look& look : looks) {
+            ofWeights.data[look.weight] += loops::dot(ofAttended[look.query], vectors[look.region], vectors.width);
+            loops::addScaled(ofAttended[look.query], weights.data[look.weight], ofVectors[look.region], vectors.width);
+        }
+
+        const Vectors ofScores(weights.tensor * (ofWeights.tensor - (weights.tensor * ofWeights.tensor).sum(2, true)));
+        const Vectors ofQueries(at::zeros({saved[5].size(0), saved[4].size(1), scorer.width}));
+        const Vectors ofKeys(at::zeros({saved[4].size(0), saved[4].size(1), saved[4].size(2), scorer.width}));
+        const Vectors ofScorer(at::zeros(scorer.tensor.sizes()));
+        for (int64_t index = 0; const Look& look : looks) {
+            const float ofScore = ofScores.data[look.weight];
+            loops::addScaled(activations[index], ofScore, ofScorer[look.module], scorer.width);
+            loops::addTanhGradient(activations[index++], scorer[look.module], ofScore, ofKeys[look.region],
+                                   ofQueries[look.query], scorer.width);
+        }
+        return {ofQueries.tensor, ofKeys.tensor, ofVectors.tensor, ofScorer.tensor, Tensor(), Tensor()};
+    }
+};
+
+} // namespace
+
+Attended attend(const AttentionInput& input)
+{
+    if (!input.queries.is_cpu()) {
+        return attendWithTensorOperations(input);
+    }
+    const auto outputs = CpuAttention::apply(input.queries, input.keys, input.vectors, input.scorer,
+                                             input.readable.contiguous(), input.photoOfRow.contiguous());
+    return {outputs[0], outputs[1]};
+}
+
+Attended attendWithTensorOperations(const AttentionInput& input)
+{
+    const auto byRow = [&](const Tensor& byPhoto) { return byPhoto.index_select(0, input.photoOfRow); };
+    const Tensor scores =
+        (byRow(input.keys) + input.queries.unsqueeze(2)).tanh_().matmul(input.scorer.unsqueeze(2)).squeeze(3);
+    const Tensor weights = (scores + maskToBias(byRow(input.readable))).softmax(2);
+    return {weights, weights.unsqueeze(2).matmul(byRow(input.vectors)).squeeze(2)};
+}
+
+} // namespace cnm

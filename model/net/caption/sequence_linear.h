@@ -1,0 +1,27 @@
+#pragma once
+
+#include "net/tensor.h"
+
+#include <ATen/core/List.h>
+
+#include <optional>
+
+namespace cnm {
+
+/// A linear layer for use at every word of a sequence. Plain autograd would write and add a whole weight gradient at
+/// each word; this collects the words' inputs and gradients, and multiplies them once.
+class SequenceLinear {
+public:
+    SequenceLinear() = default;
+    SequenceLinear(Tensor weight, Tensor bias);
+
+    /// `input` is [rows, inputs].
+    Tensor operator()(const Tensor& input) const;
+
+private:
+    Tensor m_weight;
+    Tensor m_bias;
+    std::optional<c10::List<Tensor>> m_uses; ///< Absent when no gradient is wanted.
+};
+
+} // namespace cnm

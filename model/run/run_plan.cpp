@@ -1,0 +1,62 @@
+#include "run/run_plan.h"
+
+#include "base/files.h"
+#include "base/settings.h"
+#include "run/run_progress.h"
+
+namespace cnm {
+namespace {
+
+constexpr int planFormat = 1;
+constexpr const char* planFileName = "plan.json";
+
+} // namespace
+
+void writeRunPlan(const Path& folder, const RunPlan& plan)
+{
+    writeFileAtomically(folder / planFileName,
+                        toText({{"format", planFormat}, {"plan", settingsToJson(plan)}}, 2) + "\n");
+}
+
+std::optional<RunPlan> readRunPlan(const Path& folder)
+{
+    const Path file = folder / planFileName;
+    if (!std::filesystem::exists(file)) {
+        return std::nullopt;
+    }
+    const Json json = readJsonFile(file);
+    return interpreting(file, "plan of a run", [&] {
+        requireKnownFormat(file, json.at("format"), planFormat);
+        RunPlan plan;
+        readSettings(json.at("plan"), file, plan);
+        return plan;
+    });
+}
+
+std::vector<std::vector<std::string>> commandsOf(const RunPlan& plan, const Path& folder)
+{
+    std::vector<std::string> train{"train", plan.data, "--features", plan.features, "--output", folder};
+    // A checkpoint has its own recipe and weights, and more features would make it another run.
+    if (std::filesystem::exists(folder / checkpointFileName)) {
+        return {train};
+    }
+    const auto add = [](std::vector<std::string>& command, const char* flag, const std::string& value) {
+        if (!value.empty()) {
+            command.insert(command.end(), {flag, value});
+        }
+    };
+    const auto unlessZero = [](int count) { return count > 0 ? std::to_string(count) : ""; };
+    add(train, "--name", plan.name);
+    add(train, "--from", plan.base);
+    add(train, "--variant", plan.variant);
+    add(train, "--recipe", plan.recipe);
+    add(train, "--captions-per-image", unlessZero(plan.captionsPerImage));
+    if (!plan.makesFeatures) {
+        return {train};
+    }
+    std::vector<std::string> features{"features", plan.data, "--output", plan.features, "--split", "train,dev"};
+    add(features, "--limit", unlessZero(plan.photoLimit));
+    return {features, train};
+}
+
+} // namespace cnm

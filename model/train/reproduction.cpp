@@ -1,0 +1,88 @@
+#include "train/reproduction.h"
+
+#include "base/files.h"
+#include "base/resources.h"
+#include "run/run_lock.h"
+#include "train/feature_cache.h"
+#include "train/trainer.h"
+
+namespace cnm {
+namespace {
+
+constexpr int scoresFormat = 1;
+constexpr const char* scoresFileName = "scores.json";
+
+Json scoresIn(const Path& folder)
+{
+    const Path file = folder / scoresFileName;
+    if (!std::filesystem::exists(file)) {
+        return {};
+    }
+    Json scores = readJsonFile(file);
+    interpreting(file, "scores file", [&] { requireKnownFormat(file, scores.at("format"), scoresFormat); });
+    return scores;
+}
+
+/// What the scores of a folder must have been measured under to stand.
+Json termsOf(const Reproduction& reproduction, const Recipe& recipe)
+{
+    return {{"split", splitName(reproduction.split)},
+            {"jars", reproduction.jars.string()},
+            {"self_critical", recipe.selfCritical.epochs > 0},
+            {"recipe", trainingIdentity(recipe)}};
+}
+
+void score(const Reproduction& reproduction, const Path& folder, const Json& terms, const Monitor& monitor)
+{
+    const Evaluation evaluation = evaluate({.model = folder / modelFileName,
+                                            .data = reproduction.data,
+                                            .features = reproduction.features,
+                                            .tagger = reproduction.tagger,
+                                            .split = reproduction.split,
+                                            .compute = reproduction.compute,
+                                            .jars = reproduction.jars},
+                                           monitor);
+    // Ctrl-C ends the jars too, and that must not be stored as their failure.
+    if (monitor.stop.stop_requested()) {
+        throw Cancelled();
+    }
+    writeResults(folder / "results.json", evaluation.captions);
+    Json scores = {{"format", scoresFormat}, {"terms", terms}};
+    scores.update(evaluationToJson(evaluation));
+    writeFileAtomically(folder / scoresFileName, toText(scores, 2) + "\n");
+}
+
+} // namespace
+
+void reproduce(const Reproduction& reproduction, const PaperJob& job, const Monitor& monitor)
+{
+    const Path folder = reproduction.output / folderNameOf(job.name());
+    const Recipe recipe = chooseRecipe({reproduction.recipe, job.variant, job.captionsPerImage});
+    const Json terms = termsOf(reproduction, recipe);
+    if (Json scores = scoresIn(folder); scores.contains("terms")) {
+        if (reproduction.jars.empty()) {
+            scores["terms"]["jars"] = ""; // Scores that the jars gave are not given up for ones without.
+        }
+        if (scores["terms"] == terms) {
+            return;
+        }
+    }
+    // Days of training must not end in finding nothing to score on.
+    FeatureCache::require(reproduction.features / splitName(reproduction.split));
+    train({reproduction.data, reproduction.features, folder, reproduction.tagger, recipe, reproduction.compute},
+          monitor);
+    const RunLock lock(folder);
+    if (std::filesystem::exists(folder / crossEntropyFolderName / modelFileName)) {
+        score(reproduction, folder / crossEntropyFolderName, terms, monitor);
+    }
+    score(reproduction, folder, terms, monitor);
+}
+
+Json reproducedScores(const Path& output, const PaperJob& job, bool beforeSelfCritical)
+{
+    const Path folder = output / folderNameOf(job.name());
+    const Path earlier = folder / crossEntropyFolderName;
+    return scoresIn(beforeSelfCritical && std::filesystem::exists(earlier) ? earlier : folder);
+}
+
+} // namespace cnm

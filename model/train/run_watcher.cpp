@@ -1,0 +1,63 @@
+#include "train/run_watcher.h"
+
+namespace cnm {
+namespace {
+
+constexpr size_t watchedPhotos = 128;
+constexpr size_t samplePhotos = 4;
+
+} // namespace
+
+RunWatcher::RunWatcher(const Path& data, const Path& features, const Tagger& tagger, const Workers& workers)
+    : m_tagger(tagger), m_workers(workers)
+{
+    if (FeatureCache cache(features / splitName(Split::Dev)); cache.size() > 0) {
+        m_dev.emplace(readDataSet(data, Split::Dev, Boxes::Skip), std::move(cache));
+    }
+}
+
+RunProgress RunWatcher::emptyProgress(const Model& model, int64_t totalSteps) const
+{
+    RunProgress progress{model.settings.name, totalSteps};
+    if (m_dev) {
+        progress.watchedPhotos = std::min(m_dev->images().size(), watchedPhotos);
+        for (const CaptionedImage& image : m_dev->images().first(std::min(progress.watchedPhotos, samplePhotos))) {
+            progress.samples.push_back(
+                {image.photo.empty() ? Path() : std::filesystem::absolute(image.photo), image.captions.front()});
+        }
+    }
+    return progress;
+}
+
+CurvePoint RunWatcher::curvePoint(const Model& model, int64_t step, const LossSums& sums) const
+{
+    CurvePoint point{step, sums.language / sums.tokens};
+    if (model.settings.architecture.hasController()) {
+        point.linguisticLoss = sums.linguistic / sums.tokens;
+    }
+    if (m_dev) {
+        const auto captions = m_dev->greedyCaptions(model, watchedPhotos, m_workers);
+        point.ciderD = m_dev->meanCider(captions);
+        std::transform(captions.begin(), captions.begin() + std::min<ptrdiff_t>(std::ssize(captions), samplePhotos),
+                       std::back_inserter(point.captions), joinWords);
+    }
+    return point;
+}
+
+Json RunWatcher::epochRecord(const Model& model, const LossSums& sums) const
+{
+    Json record = {{"language_loss", sums.language / sums.tokens}, {"linguistic_loss", sums.linguistic / sums.tokens}};
+    if (sums.rewardedPhotos > 0) {
+        record["reward"] = sums.reward / sums.rewardedPhotos;
+    }
+    if (m_dev) {
+        const auto [captions, explanation] = m_dev->caption(model, {.options = {.tagger = &m_tagger}}, m_workers, {});
+        record["dev"] = {{"cider_d", m_dev->meanCider(captions)},
+                         {"module_agreement", explanation.moduleAgreement.rate().value_or(0)},
+                         {"attends_to_named_object", explanation.attendsToNamedObject.rate().value_or(0)},
+                         {"example", joinWords(captions.front())}};
+    }
+    return record;
+}
+
+} // namespace cnm

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "run/run_progress.h"
+#include "train/evaluator.h"
+#include "train/losses.h"
+
+namespace cnm {
+
+/// Scores a run as it goes, on the dev split if that has features. It never changes the model.
+class RunWatcher {
+public:
+    RunWatcher(const Path& data, const Path& features, const Tagger& tagger, const Workers& workers);
+
+    /// With an empty curve.
+    [[nodiscard]] RunProgress emptyProgress(const Model& model, int64_t totalSteps) const;
+
+    /// Quick: greedy captions of a few photos.
+    [[nodiscard]] CurvePoint curvePoint(const Model& model, int64_t step, const LossSums& sums) const;
+
+    /// The losses and the scores on the whole dev split, for the history.
+    [[nodiscard]] Json epochRecord(const Model& model, const LossSums& sums) const;
+
+private:
+    const Tagger& m_tagger;
+    const Workers& m_workers;
+    std::optional<Evaluator> m_dev;
+};
+
+} // namespace cnm

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "net/caption/model.h"
+#include "train/training_set.h"
+
+namespace cnm {
+
+/// Random weights, with the statistics of the set's features.
+Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device);
+
+/// A copy of `base` for fine-tuning, grown to the set's vocabulary, which must begin with its own. The recipe's model
+/// must be settingsForFineTuning().
+Model grownModel(const Model& base, const Recipe& recipe, const TrainingSet& set, at::Device device);
+
+/// The settings of `base` under another name, such that added words leave its own where they are.
+ModelSettings settingsForFineTuning(const Model& base, const std::string& name);
+
+/// Throws unless the model reads the kind of features that the cache holds.
+void requireReadable(const Model& model, const FeatureCache& features);
+
+} // namespace cnm

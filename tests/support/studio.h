@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/engine_library.h"
+#include "studio/explain/explain_page.h"
+#include "studio/main_window.h"
+#include "support/testing.h"
+#include "widgets/notice_bar.h"
+#include "widgets/playback.h"
+
+#include <QMimeData>
+#include <QPushButton>
+
+namespace cnm::testing {
+
+inline constexpr int patience = 600'000; // The first run downloads the pretrained networks.
+
+inline std::unique_ptr<Engine> realEngine(const Path& model)
+{
+    return loadEngine({model, shippedTagger(), {}});
+}
+
+/// The real window, shown and active.
+struct Studio {
+    explicit Studio(const StudioOptions& options = {.createEngine = realEngine}) : window(options)
+    {
+        window.show();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+    }
+
+    [[nodiscard]] Playback& playback() const { return *window.findChild<Playback*>(); }
+    [[nodiscard]] ExplainPage& page() const { return *window.findChild<ExplainPage*>(); }
+    [[nodiscard]] NoticeBar& notice(const char* name) const { return *window.findChild<NoticeBar*>(name); }
+    [[nodiscard]] std::string shownImage() const
+    {
+        return playback().frame().trace ? playback().frame().trace->image : "";
+    }
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) { QTest::keyClick(&window, key, modifiers); }
+
+    void click(const QString& text) const
+    {
+        const auto buttons = window.findChildren<QPushButton*>();
+        const auto found =
+            std::ranges::find_if(buttons, [&](auto* button) { return button->isVisible() && button->text() == text; });
+        QVERIFY(found != buttons.end());
+        QTest::mouseClick(*found, Qt::LeftButton);
+    }
+
+    void drop(const std::vector<Path>& files)
+    {
+        QList<QUrl> urls;
+        std::ranges::transform(files, std::back_inserter(urls),
+                               [](const Path& file) { return QUrl::fromLocalFile(qt(file)); });
+        QMimeData mime;
+        mime.setUrls(urls);
+        QDragEnterEvent enter({}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QDropEvent release({}, Qt::CopyAction, &mime, Qt::LeftButton, {});
+        QApplication::sendEvent(&page(), &enter);
+        QApplication::sendEvent(&page(), &release);
+    }
+
+    MainWindow window;
+};
+
+} // namespace cnm::testing
