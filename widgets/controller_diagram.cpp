@@ -69,7 +69,7 @@ void ControllerDiagram::paintFrame(QPainter& painter, const Theme& theme)
     painter.drawRoundedRect(controller, 6, 6);
     painter.setPen(theme.text);
     painter.setFont(sizedFont(font(), 12));
-    painter.drawText(controller, Qt::AlignCenter, tr("controller"));
+    painter.drawText(controller, Qt::AlignCenter, frame().trace && !weights ? tr("no controller") : tr("controller"));
     if (!frame().trace) {
         return;
     }

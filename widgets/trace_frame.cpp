@@ -40,7 +40,7 @@ QString narrateRegion(const TraceFrame& frame)
         users << inQuotes(frame.wordAt(word)) + " " + percent(share);
     }
     QString name = regionName(*frame.trace, frame.hoveredRegion);
-    if (const Region& region = frame.trace->regions.at(frame.hoveredRegion); region.kind == RegionKind::Detected) {
+    if (const Region& region = frame.trace->regions.at(frame.hoveredRegion); !region.label.empty()) {
         name += tr(" (detector %1 sure)").arg(percent(region.score));
     }
     return users.empty() ? tr("%1: no word gave it %2 of its attention").arg(name, percent(weakestUse))
@@ -104,7 +104,9 @@ Links linksAt(const TraceFrame& frame, int word)
 QString regionName(const Trace& trace, int region)
 {
     const Region& named = trace.regions.at(static_cast<size_t>(region));
-    const std::array names{tr("whole picture"), QString::fromStdString(named.label), tr("background"), tr("drawn box")};
+    const std::array names{tr("whole picture"),
+                           named.label.empty() ? tr("region") : QString::fromStdString(named.label), tr("background"),
+                           tr("drawn box")};
     const auto isAlike = [&](const Region& other) { return other.kind == named.kind && other.label == named.label; };
     const QString& name = names.at(static_cast<size_t>(named.kind));
     if (std::ranges::count_if(trace.regions, isAlike) == 1) {

@@ -1,13 +1,12 @@
 #include "widgets/weights_chart.h"
 
-#include "widgets/theme.h"
-
-#include <qcustomplot.h>
+#include "widgets/plot_style.h"
 
 namespace cnm {
 
 WeightsChart::WeightsChart(Playback* playback)
-    : m_playback(playback), m_plot(new QCustomPlot(this)), m_cursor(new QCPItemStraightLine(m_plot))
+    : m_playback(playback), m_plot(new QCustomPlot(this)), m_cursor(new QCPItemStraightLine(m_plot)),
+      m_note(addNote(*m_plot))
 {
     setMinimumHeight(150);
     setAccessibleName(tr("Module weights along the sentence"));
@@ -38,6 +37,7 @@ WeightsChart::WeightsChart(Playback* playback)
     m_plot->xAxis->setTickLabelRotation(-40);
     m_plot->xAxis->grid()->setVisible(false);
     m_cursor->setLayer("grid");
+    m_note->setText(tr("This model has no controller"));
 
     connect(m_plot, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) {
         m_playback->seek(qRound(m_plot->xAxis->pixelToCoord(event->position().x())));
@@ -67,17 +67,8 @@ void WeightsChart::applyTheme()
     constexpr std::array shapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,
                                 QCPScatterStyle::ssCross};
     const Theme theme(palette());
-    m_plot->setBackground(theme.surface);
+    stylePlot(*m_plot, theme);
     m_plot->legend->setTextColor(theme.faintText);
-    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setBasePen(Qt::NoPen);
-        axis->setTickPen(Qt::NoPen);
-        axis->setSubTicks(false);
-        axis->setTickLabelColor(theme.faintText);
-        axis->setTickLabelFont(sizedFont(font(), 10));
-        axis->grid()->setPen(QPen(theme.line, 1));
-        axis->grid()->setZeroLinePen(Qt::NoPen);
-    }
     for (const Module module : allModules) {
         QCPGraph* graph = m_plot->graph(static_cast<int>(module));
         graph->setPen(QPen(withAlpha(theme.of(module), 0.7), 1.4));
@@ -109,7 +100,8 @@ void WeightsChart::replot()
     m_plot->axisRect()->setMinimumMargins({0, 6, 4, 18 + (longestLabel * 2 / 3)});
     m_plot->xAxis->setTicker(words);
     m_plot->xAxis->setRange(-0.5, std::max(frame.wordCount(), 1) - 0.5);
-    m_cursor->setVisible(frame.trace != nullptr);
+    m_note->setVisible(frame.trace && !frame.layerAt(0).modules);
+    m_cursor->setVisible(frame.trace && !m_note->visible());
     m_cursor->point1->setCoords(frame.word, 0);
     m_cursor->point2->setCoords(frame.word, 1);
     m_plot->replot(QCustomPlot::rpQueuedReplot);

@@ -6,6 +6,7 @@
 
 class QCustomPlot;
 class QCPItemStraightLine;
+class QCPItemText;
 
 namespace cnm {
 
@@ -29,6 +30,7 @@ private:
     Playback* m_playback;
     QCustomPlot* m_plot;
     QCPItemStraightLine* m_cursor;
+    QCPItemText* m_note;
 };
 
 } // namespace cnm

@@ -1,10 +1,12 @@
 #include "studio/caption_service.h"
 
+#include "base/resources.h"
 #include "hub/weights_store.h"
 
 namespace cnm {
 
-CaptionService::CaptionService(EngineFactory factory, QObject* parent) : QObject(parent), m_factory(std::move(factory))
+CaptionService::CaptionService(EngineFactory factory, std::string model, QObject* parent)
+    : QObject(parent), m_factory(std::move(factory)), m_modelToLoad(std::move(model))
 {
     m_worker.setMaxThreadCount(1);
     m_worker.setExpiryTimeout(-1); // oneDNN keeps its compiled kernels with the thread.
@@ -36,6 +38,11 @@ void CaptionService::warmUp()
     });
 }
 
+void CaptionService::useModel(const std::string& model)
+{
+    m_worker.start([this, model] { m_modelToLoad = model; });
+}
+
 void CaptionService::request(CaptionRequest request)
 {
     cancel();
@@ -55,8 +62,13 @@ void CaptionService::cancel()
 
 Engine& CaptionService::engine()
 {
-    if (!m_engine) {
-        m_engine = m_factory();
+    if (m_modelToLoad) {
+        if (const Path file = findModel(*m_modelToLoad); m_engine) {
+            m_engine->useModel(file);
+        } else {
+            m_engine = m_factory(file);
+        }
+        m_modelToLoad.reset();
         deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
     }
     return *m_engine;

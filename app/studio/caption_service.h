@@ -6,10 +6,12 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <optional>
+
 namespace cnm {
 
-/// Makes an engine that is ready for loadVision(). It runs on the worker thread.
-using EngineFactory = std::function<std::unique_ptr<Engine>()>;
+/// Makes an engine for a model's file, ready for loadVision(). It runs on the worker thread.
+using EngineFactory = std::function<std::unique_ptr<Engine>(const Path& model)>;
 
 /// Runs the networks on one thread of their own. Only the latest request delivers; earlier ones are stopped, and
 /// anything that they still send is dropped.
@@ -17,11 +19,14 @@ class CaptionService : public QObject {
     Q_OBJECT
 
 public:
-    explicit CaptionService(EngineFactory factory, QObject* parent = nullptr);
+    /// `model` is anything that findModel() takes, here and below.
+    CaptionService(EngineFactory factory, std::string model, QObject* parent = nullptr);
     ~CaptionService() override;
 
     /// Loads all that is on disk already, and downloads nothing.
     void warmUp();
+    /// For the requests that follow. The file is read anew, since training may have changed it.
+    void useModel(const std::string& model);
     void request(CaptionRequest request);
     void cancel();
 
@@ -40,7 +45,8 @@ private:
     void deliver(const std::stop_token& stop, std::function<void()> signal);
 
     EngineFactory m_factory;
-    std::unique_ptr<Engine> m_engine; ///< Touched only by the worker.
+    std::unique_ptr<Engine> m_engine; ///< Touched only by the worker, like the next.
+    std::optional<std::string> m_modelToLoad;
     std::stop_source m_latest;
     QThreadPool m_worker;
 };

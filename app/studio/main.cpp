@@ -37,7 +37,7 @@ int main(int argc, char** argv)
     parser.setApplicationDescription("Captions photos with CNM, and shows why it chose each word.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "Photos to open.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "Photos or saved traces to open.", "[FILE...]");
     parser.addOptions(
         {{"model", "A shipped model's name, or a folder from cnm train.", "NAME_OR_DIR", defaultModelName},
          {"device", "auto, cpu or cuda. auto takes a CUDA GPU if there is one.", "DEVICE", "auto"}});
@@ -53,16 +53,20 @@ int main(int argc, char** argv)
         return refuse("There is no display to open a window on. cnm caption PHOTO works without one.");
     }
 
-    const std::string model = parser.value("model").toStdString();
-    StudioOptions options{.usesShippedModel = model == defaultModelName};
-    options.createEngine = [model, device] {
-        return loadEngine({findModel(model), shippedTagger(), {static_cast<DeviceChoice>(device)}});
+    StudioOptions options{.model = parser.value("model").toStdString()};
+    options.createEngine = [device](const Path& model) {
+        return loadEngine({model, shippedTagger(), {static_cast<DeviceChoice>(device)}});
     };
     for (const QString& file : parser.positionalArguments()) {
         options.photos.emplace_back(file.toStdString());
     }
     applyStudioLook(Theme(QApplication::palette()).isDark);
-    MainWindow window(options);
-    window.show();
-    return QApplication::exec();
+    try {
+        MainWindow window(options);
+        window.show();
+        return QApplication::exec();
+    } catch (const Error& error) {
+        std::cerr << error.what() << '\n';
+        return 1;
+    }
 }

@@ -1,35 +1,89 @@
 #include "studio/main_window.h"
 
 #include "studio/explain/explain_page.h"
+#include "studio/train/train_page.h"
 #include "widgets/theme.h"
 
 #include <QApplication>
 #include <QLabel>
 #include <QMenuBar>
+#include <QStandardPaths>
 #include <QStatusBar>
+#include <QTabBar>
+#include <QTabWidget>
 
 namespace cnm {
+namespace {
+
+Path runsFolder(const StudioOptions& options)
+{
+    return options.runsFolder.empty()
+               ? Path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString()) / "runs"
+               : options.runsFolder;
+}
+
+} // namespace
 
 MainWindow::MainWindow(const StudioOptions& options)
 {
     setWindowTitle(tr("CNM Studio"));
     resize(1280, 720);
-    auto* service = new CaptionService(options.createEngine, this);
-    auto* page = new ExplainPage(service, options.usesShippedModel);
-    setCentralWidget(page);
+    auto* service = new CaptionService(options.createEngine, options.model, this);
+    auto* explain = new ExplainPage(service, options.model);
+    auto* train = new TrainPage(runsFolder(options));
+    auto* pages = new QTabWidget;
+    pages->setDocumentMode(true);
+    pages->addTab(explain, tr("Explain"));
+    pages->addTab(train, tr("Train"));
+    pages->tabBar()->setFocusPolicy(Qt::NoFocus);
+    pages->tabBar()->setDrawBase(false);
+    auto* margin = new QWidget;
+    margin->setFixedWidth(10);
+    pages->setCornerWidget(margin, Qt::TopLeftCorner);
+    setCentralWidget(pages);
 
     QMenu* file = menuBar()->addMenu(tr("&File"));
     QMenu* playback = menuBar()->addMenu(tr("&Playback"));
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    page->fillMenus(file, playback, view);
+    explain->fillMenus(file, playback, view);
+    const QList<QAction*> ofExplain = file->actions() + view->actions() << playback->menuAction();
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     view->addSeparator();
+    for (int page = 0; page < pages->count(); ++page) {
+        view->addAction(pages->tabText(page), Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + page), this,
+                        [pages, page] { pages->setCurrentIndex(page); });
+    }
     view->addAction(tr("Switch Light and &Dark"), Qt::Key_T, this,
                     [this] { applyStudioLook(!Theme(palette()).isDark); });
 
-    auto* hint =
-        new QLabel(tr("Drop or paste a photo · Space pauses · ← → step · C copies the caption · point at a region"));
+    QLabel* hint = fillStatusBar(service);
+    const auto showPage = [=] {
+        // Explain's single keys would take Space and the arrows from the other page's controls.
+        const bool explains = pages->currentWidget() == explain;
+        for (QAction* action : ofExplain) {
+            action->setEnabled(explains);
+        }
+        hint->setText(
+            explains ? tr("Drop or paste a photo · Space pauses · ← → step · C copies the caption · point at a region")
+                     : tr("Closing the window pauses a run · point at a chart for its values"));
+    };
+    showPage();
+    connect(pages, &QTabWidget::currentChanged, hint, showPage);
+    connect(explain, &ExplainPage::statusMessage, this,
+            [this](const QString& text) { statusBar()->showMessage(text, 4000); });
+    connect(train, &TrainPage::explainRequested, this, [=](const QString& name, const Path& model) {
+        pages->setCurrentWidget(explain);
+        explain->openModel(name, model);
+    });
+
+    explain->start(options.photos);
+    service->warmUp();
+}
+
+QLabel* MainWindow::fillStatusBar(const CaptionService* service)
+{
+    auto* hint = new QLabel;
     auto* device = new QLabel(tr("Starting the model…"));
     device->setObjectName("device");
     for (QLabel* label : {hint, device}) {
@@ -46,11 +100,7 @@ MainWindow::MainWindow(const StudioOptions& options)
         device->setText(tr("No model is running"));
         device->setToolTip(plainTooltip(cause));
     });
-    connect(page, &ExplainPage::statusMessage, this,
-            [this](const QString& text) { statusBar()->showMessage(text, 4000); });
-
-    page->start(options.photos);
-    service->warmUp();
+    return hint;
 }
 
 void applyStudioLook(bool dark)

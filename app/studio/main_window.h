@@ -1,15 +1,19 @@
 #pragma once
 
+#include "base/resources.h"
 #include "studio/caption_service.h"
 
 #include <QMainWindow>
+
+class QLabel;
 
 namespace cnm {
 
 struct StudioOptions {
     std::vector<Path> photos;
     EngineFactory createEngine;
-    bool usesShippedModel = true;
+    std::string model = defaultModelName;
+    Path runsFolder; ///< Of the Train page; empty for the user's data folder.
 };
 
 class MainWindow : public QMainWindow {
@@ -17,6 +21,10 @@ class MainWindow : public QMainWindow {
 
 public:
     explicit MainWindow(const StudioOptions& options);
+
+private:
+    /// Returns the label for hints.
+    QLabel* fillStatusBar(const CaptionService* service);
 };
 
 /// The application's style and its light or dark colours.

@@ -1,21 +1,14 @@
 #include "base/files.h"
-#include "base/resources.h"
-#include "engine/engine_library.h"
-#include "studio/explain/explain_page.h"
 #include "studio/explain/photo_strip.h"
-#include "studio/main_window.h"
 #include "support/mock_server.h"
 #include "support/sample_trace.h"
-#include "support/testing.h"
-#include "widgets/notice_bar.h"
-#include "widgets/playback.h"
+#include "support/studio.h"
+#include "trace/trace_json.h"
 
 #include <QClipboard>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
-#include <QMimeData>
-#include <QPushButton>
 #include <QSemaphore>
 #include <QSignalSpy>
 
@@ -23,55 +16,6 @@ using namespace cnm;
 using namespace cnm::testing;
 
 namespace {
-
-constexpr int patience = 600'000; // The first run downloads the pretrained networks.
-
-std::unique_ptr<Engine> shippedEngine()
-{
-    return loadEngine({findModel(defaultModelName), shippedTagger(), {}});
-}
-
-/// The real window, shown and active.
-struct Studio {
-    explicit Studio(const StudioOptions& options = {.createEngine = shippedEngine}) : window(options)
-    {
-        window.show();
-        QVERIFY(QTest::qWaitForWindowActive(&window));
-    }
-
-    [[nodiscard]] Playback& playback() const { return *window.findChild<Playback*>(); }
-    [[nodiscard]] ExplainPage& page() const { return *window.findChild<ExplainPage*>(); }
-    [[nodiscard]] NoticeBar& notice(const char* name) const { return *window.findChild<NoticeBar*>(name); }
-    [[nodiscard]] std::string shownImage() const
-    {
-        return playback().frame().trace ? playback().frame().trace->image : "";
-    }
-    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) { QTest::keyClick(&window, key, modifiers); }
-
-    void click(const QString& text) const
-    {
-        const auto buttons = window.findChildren<QPushButton*>();
-        const auto found =
-            std::ranges::find_if(buttons, [&](auto* button) { return button->isVisible() && button->text() == text; });
-        QVERIFY(found != buttons.end());
-        QTest::mouseClick(*found, Qt::LeftButton);
-    }
-
-    void drop(const std::vector<Path>& files)
-    {
-        QList<QUrl> urls;
-        std::ranges::transform(files, std::back_inserter(urls),
-                               [](const Path& file) { return QUrl::fromLocalFile(qt(file)); });
-        QMimeData mime;
-        mime.setUrls(urls);
-        QDragEnterEvent enter({}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QDropEvent release({}, Qt::CopyAction, &mime, Qt::LeftButton, {});
-        QApplication::sendEvent(&page(), &enter);
-        QApplication::sendEvent(&page(), &release);
-    }
-
-    MainWindow window;
-};
 
 /// Lets a test hold a request inside the model. It ignores the stop token, as a network in mid-operation does.
 struct Gate {
@@ -85,6 +29,7 @@ public:
     explicit GatedEngine(Gate& gate) : m_gate(gate) {}
     [[nodiscard]] std::string device() const override { return "test"; }
     [[nodiscard]] ModelIdentity model() const override { return {}; }
+    void useModel(const Path& /*file*/) override {}
     void loadVision(const std::function<Path(const std::string&)>& /*findWeights*/) override {}
 
     Trace caption(const CaptionRequest& request) override
@@ -161,10 +106,42 @@ private Q_SLOTS:
         QTRY_VERIFY(!studio.shownImage().empty() && studio.shownImage() != first);
     }
 
+    void everyShippedModelExplains()
+    {
+        Studio studio;
+        QTRY_VERIFY(studio.playback().isPlaying());
+        QCOMPARE(shippedModels().size(), 5U);
+        const TraceFrame& frame = studio.playback().frame();
+        for (const auto& [name, layers] : {std::pair("Module/O", 1U), std::pair("Col/S", 1U), std::pair("Col/S+L", 1U),
+                                           std::pair("CNM#3", 3U), std::pair("cnm", 1U)}) {
+            studio.press(Qt::Key_M);
+            QTRY_VERIFY_WITH_TIMEOUT(frame.trace && frame.trace->model.name == name, patience);
+            QCOMPARE(frame.trace->layerCount(), layers);
+            QVERIFY(!studio.window.grab().isNull());
+        }
+    }
+
+    void aSavedTraceOpensWithOrWithoutItsPhoto()
+    {
+        Trace trace = sampleTrace();
+        writeFileAtomically(m_scratch / "alone.json", traceToJson(trace));
+        writeFileAtomically(m_scratch / "broken.json", "{}");
+        Studio studio({{m_scratch / "broken.json", m_scratch / "alone.json"}, realEngine});
+        QTRY_COMPARE(studio.shownImage(), trace.image);
+        QVERIFY(studio.notice("fileNotice").text().contains("broken.json: this is not a valid trace"));
+
+        trace.image = example("cat.jpg");
+        writeFileAtomically(m_scratch / "cat.json", traceToJson(trace));
+        studio.drop({m_scratch / "cat.json"});
+        QTRY_COMPARE(studio.shownImage(), trace.image);
+        QCOMPARE(studio.playback().frame().trace->words, trace.words);
+        VERIFY_NEAR(studio.playback().frame().trace->regions[0].box.width, QImage(qt(trace.image)).width(), 0.1);
+    }
+
     void aStaleResultNeverShows()
     {
         Gate gate;
-        Studio studio({{example("cat.jpg")}, [&] { return std::make_unique<GatedEngine>(gate); }});
+        Studio studio({{example("cat.jpg")}, [&](const Path&) { return std::make_unique<GatedEngine>(gate); }});
         QStringList shown;
         connect(&studio.playback(), &Playback::traceChanged, this,
                 [&] { shown << QString::fromStdString(studio.shownImage()); });
@@ -197,7 +174,7 @@ private Q_SLOTS:
 
     void startingOnABadFileFallsBackOnAnExample()
     {
-        const Studio studio({{m_scratch / "absent.jpg"}, shippedEngine});
+        const Studio studio({{m_scratch / "absent.jpg"}, realEngine});
         QTRY_VERIFY(studio.playback().isPlaying());
         QVERIFY(studio.notice("fileNotice").text().contains("absent.jpg: there is no such file"));
     }
@@ -205,8 +182,8 @@ private Q_SLOTS:
     void aDamagedModelIsNamedAndTheExamplesStillPlay()
     {
         writeFileAtomically(m_scratch / "broken.safetensors", "rubbish");
-        Studio studio({{example("cat.jpg")},
-                       [&] { return loadEngine({m_scratch / "broken.safetensors", shippedTagger(), {}}); }});
+        Studio studio(
+            {{example("cat.jpg")}, [&](const Path&) { return realEngine(m_scratch / "broken.safetensors"); }});
         QTRY_VERIFY_WITH_TIMEOUT(
             studio.window.findChild<PhotoStrip*>()->currentRow() >= 0 &&
                 studio.notice("modelNotice").text().contains("broken.safetensors: the file is damaged"),
@@ -228,7 +205,7 @@ private Q_SLOTS:
         });
         qputenv("HF_HUB_CACHE", (m_scratch / "hub").c_str());
         qputenv("HF_ENDPOINT", hub.url().toEncoded());
-        Studio studio({{example("cat.jpg")}, shippedEngine});
+        Studio studio({{example("cat.jpg")}, realEngine});
         QTRY_VERIFY_WITH_TIMEOUT(studio.notice("modelNotice").text().contains("Downloading facebook/detr-resnet-50"),
                                  patience);
         studio.click("Cancel");

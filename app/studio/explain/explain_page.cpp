@@ -1,12 +1,12 @@
 #include "studio/explain/explain_page.h"
 
 #include "base/resources.h"
-#include "studio/explain/card.h"
 #include "studio/explain/model_panel.h"
 #include "studio/explain/photo_strip.h"
 #include "trace/trace_json.h"
 #include "widgets/candidates_view.h"
 #include "widgets/caption_view.h"
+#include "widgets/card.h"
 #include "widgets/controller_diagram.h"
 #include "widgets/narration_line.h"
 #include "widgets/notice_bar.h"
@@ -41,11 +41,11 @@ std::vector<Path> localFiles(const QList<QUrl>& urls)
 
 } // namespace
 
-ExplainPage::ExplainPage(CaptionService* service, bool useStoredTraces)
-    : m_service(service), m_useStoredTraces(useStoredTraces), m_playback(new Playback(this)), m_strip(new PhotoStrip),
-      m_fileNotice(new NoticeBar), m_modelNotice(new NoticeBar), m_title(new QLabel),
-      m_photoView(new PhotoView(m_playback)), m_captionView(new CaptionView(m_playback)),
-      m_transport(new TransportBar(m_playback)), m_modelPanel(new ModelPanel(m_playback))
+ExplainPage::ExplainPage(CaptionService* service, const std::string& model)
+    : m_service(service), m_playback(new Playback(this)), m_strip(new PhotoStrip), m_fileNotice(new NoticeBar),
+      m_modelNotice(new NoticeBar), m_title(new QLabel), m_photoView(new PhotoView(m_playback)),
+      m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
+      m_modelPanel(new ModelPanel(m_playback, model))
 {
     setAcceptDrops(true);
     m_fileNotice->setObjectName("fileNotice");
@@ -56,6 +56,11 @@ ExplainPage::ExplainPage(CaptionService* service, bool useStoredTraces)
     connect(m_strip, &PhotoStrip::chosen, this, &ExplainPage::showPhoto);
     connect(m_strip, &PhotoStrip::failed, this, &ExplainPage::reportBadFile);
     connect(m_modelPanel, &ModelPanel::beamWidthChanged, this, &ExplainPage::findTrace);
+    connect(m_modelPanel, &ModelPanel::modelChanged, this, [this] {
+        m_service->useModel(m_modelPanel->model());
+        m_traces.clear();
+        findTrace();
+    });
     // Otherwise the strip takes the focus, and with it chooses its first photo.
     m_photoView->setFocusPolicy(Qt::StrongFocus);
     m_photoView->setFocus();
@@ -174,14 +179,25 @@ void ExplainPage::open(const std::vector<Path>& files)
 {
     m_fileNotice->hide();
     std::vector<PhotoEntry> entries;
-    std::ranges::transform(files, std::back_inserter(entries),
-                           [](const Path& file) { return PhotoEntry{QString::fromStdString(file.filename()), file}; });
+    for (const Path& file : files) {
+        try {
+            entries.push_back(entryOfFile(file));
+        } catch (const Error& error) {
+            reportBadFile(error.what());
+        }
+    }
     m_strip->add(entries, true);
+}
+
+void ExplainPage::openModel(const QString& title, const Path& model)
+{
+    m_modelPanel->choose(title, model);
 }
 
 void ExplainPage::browse()
 {
-    const QString filters = tr("Photos (*.jpg *.jpeg *.jfif *.png *.webp *.tif *.tiff *.bmp *.gif);;All files (*)");
+    const QString filters =
+        tr("Photos (*.jpg *.jpeg *.jfif *.png *.webp *.tif *.tiff *.bmp *.gif);;Traces (*.json);;All files (*)");
     if (const auto files = localFiles(QFileDialog::getOpenFileUrls(this, tr("Open Photos"), {}, filters));
         !files.empty()) {
         open(files);
@@ -246,12 +262,18 @@ void ExplainPage::findTrace()
     m_modelNotice->hide();
     m_playback->setTrace(nullptr);
     m_title->setText(m_entry.credit.isEmpty() ? m_entry.name : m_entry.name + " · " + m_entry.credit);
+    if (m_entry.savedTrace) {
+        Trace trace = *m_entry.savedTrace;
+        trace.placeIn(trace.image, m_photo.originalSize.width(), m_photo.originalSize.height());
+        showTrace(std::make_shared<const Trace>(std::move(trace)));
+        return;
+    }
     const int beamWidth = m_modelPanel->beamWidth();
     if (const auto known = m_traces.find({m_key, beamWidth}); known != m_traces.end()) {
         showTrace(known->second);
         return;
     }
-    if (m_useStoredTraces && beamWidth == defaultBeamWidth && !m_entry.storedTrace.empty()) {
+    if (m_modelPanel->model() == defaultModelName && beamWidth == defaultBeamWidth && !m_entry.storedTrace.empty()) {
         try {
             showTrace(std::make_shared<const Trace>(readTrace(m_entry.storedTrace)));
             return;

@@ -25,12 +25,13 @@ class ExplainPage : public QWidget {
     Q_OBJECT
 
 public:
-    /// Without `useStoredTraces`, as with a model of the user's own, the examples are captioned anew.
-    ExplainPage(CaptionService* service, bool useStoredTraces);
+    /// `model` is the one that the service began with.
+    ExplainPage(CaptionService* service, const std::string& model);
 
     /// Adds the examples, and then shows the first of `files` that opens, or else the first example.
     void start(const std::vector<Path>& files);
     void open(const std::vector<Path>& files);
+    void openModel(const QString& title, const Path& model);
     void fillMenus(QMenu* file, QMenu* playback, QMenu* view);
 
 Q_SIGNALS:
@@ -52,7 +53,6 @@ private:
     void reportBadFile(const QString& message);
 
     CaptionService* m_service;
-    bool m_useStoredTraces;
     Playback* m_playback;
     PhotoStrip* m_strip;
     NoticeBar* m_fileNotice;
@@ -66,7 +66,8 @@ private:
     int m_key = -1;
     PhotoEntry m_entry;
     Photo m_photo;
-    std::map<std::pair<int, int>, std::shared_ptr<const Trace>> m_traces; ///< By photo and beam width.
+    std::map<std::pair<int, int>, std::shared_ptr<const Trace>>
+        m_traces; ///< The chosen model's, by photo and beam width.
     QStringList m_badFiles;
 };
 

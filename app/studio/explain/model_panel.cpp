@@ -1,17 +1,29 @@
 #include "studio/explain/model_panel.h"
 
 #include "net/caption/architecture.h"
+#include "studio/model_names.h"
+#include "widgets/theme.h"
 
 #include <QAction>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QGridLayout>
 #include <QLabel>
 
 namespace cnm {
 
-ModelPanel::ModelPanel(Playback* playback)
-    : m_playback(playback), m_identity(new QLabel), m_beam(new QComboBox), m_layer(new QComboBox), m_head(new QComboBox)
+ModelPanel::ModelPanel(Playback* playback, const std::string& model)
+    : m_playback(playback), m_model(new QComboBox), m_identity(new QLabel), m_beam(new QComboBox),
+      m_layer(new QComboBox), m_head(new QComboBox)
 {
+    m_model->setAccessibleName(tr("Model"));
+    m_model->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    for (const std::string& shipped : shippedModelsInOrder()) {
+        m_model->addItem(titleOfModel(shipped), QString::fromStdString(shipped));
+    }
+    choose(titleOfModel(model), model);
+    m_identity->setForegroundRole(QPalette::PlaceholderText);
+    m_identity->setFont(sizedFont(font(), 11));
     m_identity->setTextFormat(Qt::PlainText);
     m_identity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (const int width : {1, 2, 3, 5, 8}) {
@@ -22,7 +34,11 @@ ModelPanel::ModelPanel(Playback* playback)
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setVerticalSpacing(3);
-    layout->addWidget(m_identity, 0, 0, 1, 3);
+    auto* top = new QHBoxLayout;
+    top->addWidget(m_model, 5);
+    top->addSpacing(8);
+    top->addWidget(m_identity, 6);
+    layout->addLayout(top, 0, 0, 1, 3);
     int column = 0;
     for (const auto& [box, name] : {std::pair(m_beam, tr("Beam width")), std::pair(m_layer, tr("Decoder layer")),
                                     std::pair(m_head, tr("Relation head"))}) {
@@ -39,11 +55,39 @@ ModelPanel::ModelPanel(Playback* playback)
     };
     addAction(tr("Next Relation Head"), Qt::Key_H, this, cycle(m_head));
     addAction(tr("Next Decoder Layer"), Qt::Key_D, this, cycle(m_layer));
+    addAction(tr("Next Model"), Qt::Key_M, this, cycle(m_model));
+    addAction(tr("Open a Model…"), this, &ModelPanel::browse);
+    connect(m_model, &QComboBox::currentIndexChanged, this, &ModelPanel::modelChanged);
     connect(m_beam, &QComboBox::currentIndexChanged, this, &ModelPanel::beamWidthChanged);
     connect(m_layer, &QComboBox::currentIndexChanged, playback, &Playback::setLayer);
     connect(m_head, &QComboBox::currentIndexChanged, playback, [playback](int index) { playback->setHead(index - 1); });
     connect(playback, &Playback::traceChanged, this, &ModelPanel::showTrace);
     showTrace();
+}
+
+std::string ModelPanel::model() const
+{
+    return m_model->currentData().toString().toStdString();
+}
+
+void ModelPanel::choose(const QString& title, const std::string& model)
+{
+    {
+        const QSignalBlocker saidOnceBelow(m_model);
+        if (m_model->findData(QString::fromStdString(model)) < 0) {
+            m_model->addItem(title, QString::fromStdString(model));
+        }
+        m_model->setCurrentIndex(m_model->findData(QString::fromStdString(model)));
+    }
+    Q_EMIT modelChanged();
+}
+
+void ModelPanel::browse()
+{
+    if (const std::string folder = QFileDialog::getExistingDirectory(this, tr("Open a Model's Folder")).toStdString();
+        !folder.empty()) {
+        choose(titleOfModel(folder), folder);
+    }
 }
 
 int ModelPanel::beamWidth() const
@@ -60,9 +104,8 @@ void ModelPanel::showTrace()
         return;
     }
     const ModelIdentity& model = frame.trace->model;
-    m_identity->setText(tr("%1 · %2 · %3 attention")
-                            .arg(QString::fromStdString(model.name), QString::fromStdString(model.backbone),
-                                 QString::fromStdString(model.attention)));
+    m_identity->setText(
+        tr("%1 · %2").arg(QString::fromStdString(model.backbone), QString::fromStdString(model.attention)));
     const QSignalBlocker quietLayer(m_layer);
     const QSignalBlocker quietHead(m_head);
     m_layer->clear();

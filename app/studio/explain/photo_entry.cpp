@@ -1,8 +1,29 @@
 #include "studio/explain/photo_entry.h"
 
 #include "base/json.h"
+#include "trace/trace_json.h"
 
 namespace cnm {
+
+PhotoEntry entryOfFile(const Path& file)
+{
+    PhotoEntry entry{QString::fromStdString(file.filename()), file};
+    if (!entry.name.endsWith(".json", Qt::CaseInsensitive)) {
+        return entry;
+    }
+    entry.savedTrace = std::make_shared<const Trace>(readTrace(file));
+    const Trace& trace = *entry.savedTrace;
+    entry.credit = QObject::tr("a saved trace of %1").arg(QString::fromStdString(trace.model.name));
+    entry.file = file.parent_path() / trace.image;
+    if (std::error_code ignored; !std::filesystem::is_regular_file(entry.file, ignored)) {
+        entry.file.clear();
+        entry.credit += QObject::tr(", without its photo");
+        entry.pasted = QImage(QSize(trace.width, trace.height).scaled(640, 640, Qt::KeepAspectRatio).expandedTo({1, 1}),
+                              QImage::Format_RGB32);
+        entry.pasted.fill(Qt::gray);
+    }
+    return entry;
+}
 
 std::vector<PhotoEntry> readExamples(const Path& folder)
 {

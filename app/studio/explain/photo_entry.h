@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "trace/trace.h"
 
 #include <QImage>
 #include <QString>
@@ -14,7 +15,11 @@ struct PhotoEntry {
     QImage pasted;
     QString credit;
     Path storedTrace; ///< For an example: what the shipped model made of it, so that it plays at once and offline.
+    std::shared_ptr<const Trace> savedTrace; ///< For a trace that the user opened, which no model replaces.
 };
+
+/// A photo, or a saved trace with the photo that it names. Throws FileError for a damaged trace.
+PhotoEntry entryOfFile(const Path& file);
 
 /// The built-in examples, from examples.json in the resources. Throws FileError.
 std::vector<PhotoEntry> readExamples(const Path& folder);

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "run/run_plan.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QSpinBox;
+
+namespace cnm {
+
+/// Asks what to train, and on what.
+class RunForm : public QWidget {
+    Q_OBJECT
+
+public:
+    RunForm();
+
+    /// One run works at a time, since it takes every core.
+    void setBusy(bool isBusy);
+
+Q_SIGNALS:
+    void startRequested(const cnm::RunPlan& plan);
+
+private:
+    [[nodiscard]] RunPlan plan() const;
+    QWidget* withBrowser(QLineEdit* field, bool takesFiles);
+    void chooseRecipeFile();
+    void refresh();
+
+    QFormLayout* m_layout;
+    QLineEdit* m_data;
+    QComboBox* m_model;
+    QLabel* m_about;
+    QComboBox* m_recipe;
+    QSpinBox* m_captions;
+    QSpinBox* m_photos;
+    QLineEdit* m_features;
+    QPushButton* m_start;
+    bool m_isBusy = false;
+};
+
+} // namespace cnm

@@ -1,0 +1,139 @@
+#include "base/files.h"
+#include "hub/hub_settings.h"
+#include "studio/train/run_list.h"
+#include "studio/train/sample_captions.h"
+#include "support/studio.h"
+#include "widgets/curve_chart.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+
+#include <csignal>
+
+using namespace cnm;
+using namespace cnm::testing;
+using State = TrainingRun::State;
+
+class TestTrainPage : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    [[nodiscard]] std::unique_ptr<Studio> openTrainPage() const
+    {
+        auto studio = std::make_unique<Studio>(
+            StudioOptions{.createEngine = realEngine, .runsFolder = m_scratch / QTest::currentTestFunction()});
+        studio->press(Qt::Key_2, Qt::ControlModifier);
+        return studio;
+    }
+
+    static TrainingRun& currentRun(const Studio& studio) { return *studio.window.findChild<RunList*>()->currentRun(); }
+    static QString status(const Studio& studio) { return studio.window.findChild<QLabel*>("runStatus")->text(); }
+
+    static void startToyRun(const Studio& studio, const QString& variant,
+                            const Path& recipe = fixture("toy/recipe.json"))
+    {
+        studio.window.findChild<QLineEdit*>("data")->setText(qt(fixture("toy")));
+        studio.window.findChild<QLineEdit*>("features")->setText(qt(fixture("format1/features")));
+        studio.window.findChild<QComboBox*>("model")->setCurrentText("New " + variant);
+        auto* recipes = studio.window.findChild<QComboBox*>("recipe");
+        recipes->setItemData(recipes->currentIndex(), qt(recipe));
+        studio.click("Start");
+    }
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        // The features go to a scratch cache, and the pretrained networks stay where they are.
+        qputenv("HF_HUB_CACHE", HubSettings::fromEnvironment().cache.c_str());
+        qputenv("XDG_CACHE_HOME", (m_scratch / "cache").c_str());
+    }
+
+    void aRunSurvivesAPauseAKillAndAClosedWindow()
+    {
+        Json endless = readJsonFile(fixture("toy/recipe.json"));
+        endless["training"]["epochs"] = 200;
+        writeFileAtomically(m_scratch / "long.json", toText(endless));
+        auto studio = openTrainPage();
+        const auto points = [&] { return currentRun(*studio).progress().curve.size(); };
+        startToyRun(*studio, "Col/S+L", m_scratch / "long.json");
+        QTRY_VERIFY_WITH_TIMEOUT(points() > 0, patience);
+        studio->click("Pause");
+        QTRY_COMPARE_WITH_TIMEOUT(currentRun(*studio).state(), State::Paused, patience);
+
+        size_t before = points();
+        studio->click("Resume");
+        QTRY_VERIFY_WITH_TIMEOUT(points() > before, patience);
+        QCOMPARE(kill(static_cast<pid_t>(currentRun(*studio).processId()), SIGKILL), 0);
+        QTRY_VERIFY(status(*studio).contains("killed or crashed"));
+
+        before = points();
+        studio->click("Resume");
+        QTRY_VERIFY_WITH_TIMEOUT(points() > before, patience);
+        before = points();
+        studio.reset();
+        studio = openTrainPage();
+        QVERIFY(currentRun(*studio).state() == State::Paused && points() >= before);
+        QCOMPARE(currentRun(*studio).name(), "Col/S+L");
+    }
+
+    void runsAreOverlaidAndAFailureIsNamed()
+    {
+        const auto studio = openTrainPage();
+        for (const char* variant : {"Col/S", "Module/O"}) {
+            startToyRun(*studio, variant);
+            QTRY_COMPARE_WITH_TIMEOUT(currentRun(*studio).state(), State::Finished, patience);
+        }
+        const auto charts = studio->window.findChildren<CurveChart*>();
+        QCOMPARE(charts.at(0)->curves().size(), 2);
+        QCOMPARE(charts.at(0)->curves().back().points.back().y(),
+                 currentRun(*studio).progress().curve.back().languageLoss);
+        QCOMPARE(charts.at(1)->curves().size(), 1); // Module/O has no controller.
+        studio->window.findChild<RunList*>()->item(1)->setCheckState(Qt::Unchecked);
+        QCOMPARE(charts.at(0)->curves().size(), 1);
+
+        writeFileAtomically(m_scratch / "<b>bad.json", R"({"training": {"epoch": 1}})");
+        startToyRun(*studio, "Col/1", m_scratch / "<b>bad.json");
+        QTRY_VERIFY_WITH_TIMEOUT(status(*studio).contains("<b>bad.json: there is no setting named training.epoch"),
+                                 patience);
+    }
+
+    void fromAFolderOfPhotosToExplain()
+    {
+        for (int copy = 0; copy < 10; ++copy) {
+            for (const auto& [photo, caption] : {std::pair("cat", "Mittens looking at the camera."),
+                                                 std::pair("coffee", "A ristretto on a saucer.")}) {
+                const Path stem = m_scratch / "my photos" / (photo + std::to_string(copy));
+                const QImage image(qt(example(photo + std::string(".jpg"))));
+                writeFileAtomically(stem.string() + ".txt", caption);
+                QVERIFY(image.copy(image.rect().adjusted(4 * copy, 0, 0, -3 * copy)).save(qt(stem) + ".jpg"));
+            }
+        }
+        writeFileAtomically(m_scratch / "my photos/damaged.jpg", "no picture");
+        writeFileAtomically(m_scratch / "my photos/damaged.txt", "Nothing.");
+        const auto studio = openTrainPage();
+        studio->window.findChild<QLineEdit*>("data")->setText(qt(m_scratch / "my photos"));
+        studio->click("Start");
+        QTRY_VERIFY_WITH_TIMEOUT(!currentRun(*studio).isBusy(), patience);
+        QVERIFY2(status(*studio).contains(QRegularExpression("Finished.*1 unreadable")), qPrintable(status(*studio)));
+        QVERIFY(studio->window.findChild<SampleCaptions*>()->accessibleDescription().contains(
+            QRegularExpression("mittens|ristretto")));
+        QCOMPARE(studio->window.findChildren<CurveChart*>().at(2)->curves().size(), 1);
+
+        studio->click("Open in Explain");
+        studio->drop({example("cat.jpg")});
+        QTRY_COMPARE_WITH_TIMEOUT(studio->shownImage(), example("cat.jpg").string(), patience);
+        QCOMPARE(studio->playback().frame().trace->caption(), "mittens looking at the camera");
+    }
+
+    void aStoredRunStillOpens()
+    {
+        const TrainingRun run(fixture("format1/run"), nullptr);
+        QVERIFY(run.hasPlan() && run.state() == State::Paused);
+        QCOMPARE(run.name(), "Col/S+L");
+        QVERIFY(run.progress().curve.at(0).linguisticLoss > 0);
+    }
+};
+
+QTEST_MAIN(TestTrainPage)
+#include "test_train_page.moc"
