@@ -44,7 +44,7 @@ public:
         return text(run({request}, options).front().best());
     }
 
-    Vocabulary vocabulary{{"a", "dog", "cat", "runs", "sits", "and"}};
+    Vocabulary vocabulary{{"a", "dog", "cat", "runs", "sits", "and", "it"}};
 
 private:
     Table m_table;
@@ -108,6 +108,19 @@ private Q_SLOTS:
                                  {{"and", "a"}, 1},
                                  {{"sits", edge}, 1}});
         QCOMPARE(language.best({.beamWidth = 1}), "a dog and a dog sits");
+    }
+
+    void strictEndingsAreNeitherPronounsNorRepeats()
+    {
+        const Language language(
+            {{{edge, "dog"}, 1}, {{"dog", "it"}, 0.9}, {{"dog", "sits"}, 0.1}, {{"it", edge}, 1}, {{"sits", edge}, 1}});
+        QCOMPARE(language.best({.beamWidth = 2}), "dog it");
+        QCOMPARE(language.best({.beamWidth = 2, .strictEndings = true}), "dog sits");
+
+        const Language twice({{{"dog", edge}, 0.9}, {{"dog", "runs"}, 0.1}, {{"runs", edge}, 1}});
+        const SearchRequest request{twice.vocabulary.ids({"dog", "and", "dog"})};
+        QCOMPARE(twice.best({}, request), "dog and dog");
+        QCOMPARE(twice.best({.strictEndings = true}, request), "dog and dog runs");
     }
 
     void theLengthLimitLeavesNoDanglingEnd()

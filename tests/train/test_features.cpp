@@ -143,6 +143,7 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(importTsv(good + next.substr(0, next.size() - 9)),
                           "features.tsv: line 2: its boxes and features");
         VERIFY_FAILS_WITH(importTsv(good + "1002\t3\n"), "line 2: it has 2 fields");
+        VERIFY_FAILS_WITH(importTsv(good + next.substr(4)), "line 2: it does not start with an image id");
         VERIFY_FAILS_WITH(importTsv(good + good), "line 2: image id 1001 is repeated");
         VERIFY_FAILS_WITH(importTsv(good + "\n1002,200,100\n"), "line 3: it does not start with an image id");
         VERIFY_FAILS_WITH(importTsv(good + tsvLine(1002, twelve() / 0)),

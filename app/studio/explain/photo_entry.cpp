@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "trace/trace_json.h"
 
+#include <QObject>
+
 namespace cnm {
 
 PhotoEntry entryOfFile(const Path& file)

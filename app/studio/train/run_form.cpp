@@ -58,6 +58,7 @@ RunForm::RunForm()
     m_photos->setToolTip(tr("Compute features for at most this many photos, those with the most captions first"));
 
     m_model->setObjectName("model");
+    m_model->setToolTip(tr("A new model needs tens of thousands of captions. With fewer, fine-tune."));
     for (const std::string& model : shippedModelsInOrder()) {
         m_model->addItem(tr("Fine-tune %1").arg(titleOfModel(model)));
         m_model->setItemData(m_model->count() - 1, QString::fromStdString(model), baseRole);

@@ -65,11 +65,13 @@ struct Architecture {
 struct SearchSettings {
     int maxWords = 20;
     double wordBonus = 0; ///< Added to a caption's log-probability for each word, since beams favour short captions.
+    bool strictEndings = false; ///< Forbids padding such as "on it" or "cars and cars", which CIDEr-D rewards.
 
     void fields(const auto& visit)
     {
         visit("max_words", maxWords, 1, 40);
         visit("word_bonus", wordBonus, -5, 5);
+        visit("strict_endings", strictEndings);
     }
 };
 

@@ -99,6 +99,7 @@ std::vector<SearchResult> searchCaptions(const Model& model, EditedDecoder decod
         return toVector<float>(decoder.step(parents, previousWords).logProbabilities);
     };
     options.maxWords = static_cast<size_t>(model.settings.search.maxWords);
+    options.strictEndings = model.settings.search.strictEndings;
     options.wordBonus = model.settings.search.wordBonus;
     return search(step, model.vocabulary, requests, options);
 }

@@ -17,8 +17,11 @@ namespace {
 /// A rule lowers a score by this much in place of removing the word, so that some caption always comes out.
 constexpr float rulePenalty = 1e4F;
 
-bool dangles(const std::string& word)
+bool dangles(const std::string& word, const SearchOptions& options)
 {
+    if (word == "it" || word == "them") {
+        return options.strictEndings;
+    }
     constexpr std::array words{"a",     "an",  "the",  "in",    "for",  "at",   "of",  "with", "before",
                                "after", "on",  "upon", "near",  "to",   "is",   "are", "am",   "and",
                                "or",    "its", "his",  "their", "from", "into", "that"};
@@ -26,16 +29,20 @@ bool dangles(const std::string& word)
 }
 
 /// Penalises a word that doubles the last or repeats three in a row, and an ending that dangles or repeats two.
-void applyRules(const std::vector<WordId>& words, const Vocabulary& vocabulary, std::span<float> scores)
+void applyRules(const std::vector<WordId>& words, const Vocabulary& vocabulary, const SearchOptions& options,
+                std::span<float> scores)
 {
     const auto penalise = [&](WordId word) { scores[static_cast<size_t>(word)] -= rulePenalty; };
     penalise(Vocabulary::unknown);
-    if (words.empty() || dangles(vocabulary.text(words.back()))) {
+    if (words.empty() || dangles(vocabulary.text(words.back()), options)) {
         penalise(Vocabulary::boundary);
     }
     const size_t count = words.size();
     if (count > 0) {
         penalise(words.back());
+        if (options.strictEndings && std::ranges::count(words, words.back()) > 1) {
+            penalise(Vocabulary::boundary);
+        }
     }
     for (size_t third = 2; third < count; ++third) {
         if (words[third - 2] == words[count - 2] && words[third - 1] == words[count - 1]) {
@@ -120,14 +127,14 @@ private:
             return {m_request.forced[words.size()]};
         }
         if (!m_options.samplingSeed) {
-            applyRules(words, m_vocabulary, scores);
+            applyRules(words, m_vocabulary, m_options, scores);
         }
         if (words.size() == m_lastLength) {
             return {Vocabulary::boundary};
         }
         if (words.size() + 1 == m_lastLength) {
             for (WordId word = 0; word < m_vocabulary.size(); ++word) {
-                scores[static_cast<size_t>(word)] -= dangles(m_vocabulary.text(word)) ? rulePenalty : 0;
+                scores[static_cast<size_t>(word)] -= dangles(m_vocabulary.text(word), m_options) ? rulePenalty : 0;
             }
         }
         const WordId first = m_request.exactLength ? Vocabulary::boundary + 1 : Vocabulary::boundary;

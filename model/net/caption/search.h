@@ -23,6 +23,7 @@ struct SearchOptions {
     size_t beamWidth = 1;
     size_t maxWords = 20; ///< After the forced ones.
     double wordBonus = 0;
+    bool strictEndings = false;
     size_t wantedEndings = 1; ///< The search goes on until no live caption can join this many best.
     /// Draws one caption at random in place of searching. It follows no rule, or self-critical training would push
     /// probability towards the words that are never drawn.

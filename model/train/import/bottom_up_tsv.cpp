@@ -82,9 +82,13 @@ public:
                 throw FileError(m_file, line.number, "it cannot be read, or is longer than the limit of 32 MiB");
             }
             const std::string_view first = bare(std::string_view(start).substr(0, start.find_first_of("\t\n")));
-            if (const auto id = numberIn<int64_t>(first); id && !m_lines.emplace(*id, line).second) {
+            const auto id = numberIn<int64_t>(first);
+            if (id && !m_lines.emplace(*id, line).second) {
                 throw FileError(m_file, line.number, c10::str("image id ", *id, " is repeated"));
-            } else if (!id && !first.empty() && !(m_lines.empty() && first.ends_with("id"))) {
+            }
+            const bool isBlank = trimmed(start.substr(0, start.find('\n'))).empty();
+            const bool isHeader = m_lines.empty() && first.ends_with("id");
+            if (!id && !isBlank && !isHeader) {
                 throw FileError(m_file, line.number, "it does not start with an image id and a tab");
             }
             monitor.progress({"Indexing " + m_file.filename().string(), line.offset + line.size, size});
