@@ -1,23 +1,31 @@
 cnm_library(progress_printer SOURCES progress_printer.cpp PUBLIC cnm_base)
 
-cnm_library(commands
-    SOURCES evaluate.cpp features.cpp main.cpp options.cpp reproduce.cpp score.cpp score_table.cpp tagger.cpp train.cpp
-    PUBLIC CLI11::CLI11 cnm_progress_printer cnm_train)
+cnm_library(commands SOURCES main.cpp options.cpp score.cpp score_table.cpp
+    PUBLIC CLI11::CLI11 cnm_data cnm_metrics cnm_progress_printer)
 target_compile_definitions(cnm_commands PRIVATE CNM_VERSION="${PROJECT_VERSION}")
-# These files only parse arguments, and optimising CLI11 for each of them would triple their build time.
-target_compile_options(cnm_commands PUBLIC -O0)
+# Not -O0, though these files only parse arguments: the linker would use their copies of the standard containers.
+target_compile_options(cnm_commands PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_precompile_headers(cnm_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 
+cnm_library(training_commands SOURCES evaluate.cpp features.cpp reproduce.cpp tagger.cpp train.cpp
+    PUBLIC cnm_commands cnm_train)
+target_precompile_headers(cnm_training_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
+
+add_executable(cnm-score score_only.cpp)
+target_link_libraries(cnm-score PRIVATE cnm_commands)
+cnm_enable_warnings(cnm-score)
+
 if(CNM_SERVER)
-    add_executable(cnm server.cpp)
+    add_executable(cnm score_shortcut.cpp server.cpp)
 else()
-    add_executable(cnm caption.cpp desktop.cpp)
+    add_executable(cnm caption.cpp desktop.cpp score_shortcut.cpp)
     target_link_libraries(cnm PRIVATE cnm_engine cnm_hub cnm_photo)
 
     # What a server builds, for the tests.
     add_executable(cnm-server EXCLUDE_FROM_ALL server.cpp)
-    target_link_libraries(cnm-server PRIVATE cnm_commands)
+    target_link_libraries(cnm-server PRIVATE cnm_training_commands)
     cnm_enable_warnings(cnm-server)
 endif()
-target_link_libraries(cnm PRIVATE cnm_commands)
+target_link_libraries(cnm PRIVATE cnm_training_commands)
+add_dependencies(cnm cnm-score)
 cnm_enable_warnings(cnm)

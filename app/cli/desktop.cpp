@@ -7,9 +7,10 @@
 
 namespace cnm::cli {
 
-std::vector<Command> photoCommands(CLI::App& program)
+std::vector<Command> platformCommands(CLI::App& program)
 {
-    return {captionCommand(program)};
+    return {captionCommand(program), featuresCommand(program),  trainCommand(program), evaluateCommand(program),
+            scoreCommand(program),   reproduceCommand(program), taggerCommand(program)};
 }
 
 void connectToPhotos(FeatureJob& job, const Monitor& monitor)

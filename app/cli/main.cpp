@@ -37,11 +37,7 @@ int run(int argc, char** argv, cli::ProgressPrinter& printer)
     CLI::App program("Captions photos with CNM, and trains it.", "cnm");
     program.set_version_flag("--version", CNM_VERSION);
     program.require_subcommand(1);
-    std::vector<cli::Command> commands = cli::photoCommands(program);
-    for (const auto add : {cli::featuresCommand, cli::trainCommand, cli::evaluateCommand, cli::scoreCommand,
-                           cli::reproduceCommand, cli::taggerCommand}) {
-        commands.push_back(add(program));
-    }
+    const std::vector<cli::Command> commands = cli::platformCommands(program);
     for (const cli::Command& command : commands) {
         if (command.savesOnInterrupt) {
             command.parser->add_flag_callback(

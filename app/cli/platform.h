@@ -3,11 +3,11 @@
 #include "cli/commands.h"
 #include "train/feature_extraction.h"
 
-/// What needs Qt: decoding photos and downloading weights. desktop.cpp has it, and server.cpp does without.
+/// What differs between the programs: desktop.cpp has Qt for photos and downloads, server.cpp does without, and
+/// score_only.cpp has no LibTorch either.
 namespace cnm::cli {
 
-/// The subcommands that exist only with Qt.
-std::vector<Command> photoCommands(CLI::App& program);
+std::vector<Command> platformCommands(CLI::App& program);
 
 /// Sets the job's ways to photos and weights, or throws an Error that says what to do without them.
 void connectToPhotos(FeatureJob& job, const Monitor& monitor);

@@ -72,13 +72,14 @@ void requireReadableFile(const Path& file)
 std::string readFile(const Path& file, std::uintmax_t maxBytes)
 {
     requireReadableFile(file);
-    const auto size = std::filesystem::file_size(file);
+    // The size is that of the opened file, since another process may replace it at any moment.
+    std::ifstream stream(file, std::ios::binary | std::ios::ate);
+    const auto size = static_cast<std::uintmax_t>(std::max<std::streamoff>(stream.tellg(), 0));
     if (size > maxBytes) {
         throw FileError(file, "the file is larger than the limit of " + std::to_string(maxBytes >> 20) + " MiB");
     }
     std::string contents(size, '\0');
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream.read(contents.data(), static_cast<std::streamsize>(size))) {
+    if (!stream.seekg(0).read(contents.data(), static_cast<std::streamsize>(size))) {
         throw FileError(file, "cannot be read (" + lastSystemError() + ")");
     }
     return contents;

@@ -2,6 +2,9 @@
 
 #include "metrics/rouge.h"
 
+#include <algorithm>
+#include <future>
+
 namespace cnm {
 
 void ScoreSums::add(const ScoreSums& other)
@@ -20,12 +23,20 @@ ByMetric<double> ScoreSums::scores() const
 
 std::vector<ScoreSums> scoreImages(const CaptionSet& captions, const CiderD& cider)
 {
-    std::vector<ScoreSums> images;
-    for (const Words& candidate : captions.candidates) {
-        const auto& references = captions.references[images.size()];
-        images.push_back({{}, rougeL(candidate, references), cider.score(candidate, references), 1});
-        images.back().bleu.add(candidate, references);
-    }
+    std::vector<ScoreSums> images(captions.candidates.size());
+    constexpr unsigned maxThreads = 8;
+    std::atomic<size_t> next = 0;
+    const auto work = [&] {
+        for (size_t image = next++; image < images.size(); image = next++) {
+            const Words& candidate = captions.candidates[image];
+            const auto& references = captions.references[image];
+            images[image] = {{}, rougeL(candidate, references), cider.score(candidate, references), 1};
+            images[image].bleu.add(candidate, references);
+        }
+    };
+    std::vector<std::future<void>> threads(std::clamp(std::thread::hardware_concurrency(), 1U, maxThreads));
+    std::ranges::generate(threads, [&] { return std::async(std::launch::async, work); });
+    std::ranges::for_each(threads, &std::future<void>::get);
     return images;
 }
 

@@ -11,13 +11,17 @@ std::vector<std::pair<uint64_t, int>> countNgrams(const Words& words, size_t ord
 {
     std::vector<uint64_t> hashes;
     hashes.reserve(words.size());
+    for (const std::string& word : words) {
+        hashes.push_back(checksum(word));
+    }
     for (size_t start = 0; start + order <= words.size(); ++start) {
         uint64_t hash = 0;
-        for (const std::string& word : std::span(words).subspan(start, order)) {
-            hash = scatter(hash + std::hash<std::string>()(word));
+        for (const uint64_t ofWord : std::span(hashes).subspan(start, order)) {
+            hash = scatter(hash + ofWord);
         }
-        hashes.push_back(hash);
+        hashes[start] = hash;
     }
+    hashes.resize(std::max(words.size() + 1, order) - order);
     std::ranges::sort(hashes);
     std::vector<std::pair<uint64_t, int>> counts;
     counts.reserve(hashes.size());

@@ -2,6 +2,8 @@
 #include "base/settings.h"
 #include "support/testing.h"
 
+#include <future>
+
 using namespace cnm;
 using namespace cnm::testing;
 
@@ -38,6 +40,20 @@ class TestFiles : public QObject {
     Scratch m_scratch;
 
 private Q_SLOTS:
+    void aFileThatIsBeingReplacedIsReadWhole()
+    {
+        const Scratch scratch;
+        writeFileAtomically(scratch / "file", "x.");
+        auto writer = std::async(std::launch::async, [&] {
+            for (size_t round = 0; round < 200; ++round) {
+                writeFileAtomically(scratch / "file", std::string(round % 7, 'x') + ".");
+            }
+        });
+        while (writer.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+            QVERIFY(readFile(scratch / "file", 100).ends_with('.'));
+        }
+    }
+
     void readsTextInAnyCommonEncoding()
     {
         using namespace std::string_literals;

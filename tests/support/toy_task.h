@@ -22,6 +22,16 @@ inline TrainingJob toyJob(const Path& output, int epochs = 0, const std::string&
     return job;
 }
 
+/// The toy recipe is narrow, to keep the stored files small, and one run in several then misses a part of the task.
+inline TrainingJob sureToyJob(const Path& output, const std::string& variant = "")
+{
+    TrainingJob job = toyJob(output, 0, variant);
+    job.recipe.model.architecture.regionWidth = 32;
+    job.recipe.model.architecture.moduleWidth = 32;
+    job.recipe.training.learningRate = 0.015;
+    return job;
+}
+
 inline EvaluationJob toyEvaluation(const Path& run, const Edits& edits = {})
 {
     return {run / modelFileName, fixture("toy"), fixture("format1/features"), shippedTagger(), Split::Val, 3, edits};

@@ -168,7 +168,7 @@ private Q_SLOTS:
     {
         writeFileAtomically(m_scratch / "objects.tsv", toyTsv({"dog", "cat", "bus", "car", "grass", "street"}, 2));
         writeFileAtomically(m_scratch / "attributes.tsv", toyTsv({"red", "blue"}, 3));
-        TrainingJob job = toyJob(m_scratch / "model");
+        TrainingJob job = sureToyJob(m_scratch / "model");
         job.features = m_scratch / "imported";
         job.recipe.model.architecture.rawRegions = true;
         importFeatures({job.data,

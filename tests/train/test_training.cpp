@@ -43,7 +43,7 @@ class TestTraining : public QObject {
 private Q_SLOTS:
     void learnsTheToyTaskAndTakesEdits()
     {
-        train(toyJob(m_scratch / "run"), {});
+        train(sureToyJob(m_scratch / "run"), {});
         const Evaluation free = score(m_scratch / "run");
         QVERIFY(exactShare(free) >= 0.9);
         QVERIFY(free.explanation.moduleAgreement.rate() > 0.9);

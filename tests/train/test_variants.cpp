@@ -35,8 +35,8 @@ private Q_SLOTS:
         QFETCH(int, layers);
         QFETCH(QString, weights);
         const std::string name = QTest::currentDataTag();
-        TrainingJob job = toyJob(m_scratch / folderNameOf(name), 0, name);
-        job.recipe.training.epochs = weights == "hard" ? 40 : 25; // Its choices are noisy in training.
+        TrainingJob job = sureToyJob(m_scratch / folderNameOf(name), name);
+        job.recipe.training.epochs = weights == "hard" ? 32 : 20; // Its choices are noisy in training.
         job.recipe.training.dictionaryEpochs = 12;
         job.recipe.model.architecture.dictionarySize = 32;
         train(job, {});

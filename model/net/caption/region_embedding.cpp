@@ -56,7 +56,7 @@ Tensor RegionEmbedding::operator()(const RegionBatch& batch, const RegionPacking
     const auto statistic = [&](const Tensor& rows) {
         return at::embedding(rows.view({-1, m_features.width}), sources);
     };
-    const Tensor standardised =
+    Tensor standardised =
         featureDropout((features - statistic(m_mean)) * statistic(m_scale) * features.abs().amax(1, true).sign());
     if (m_projections.empty()) {
         return standardised;

@@ -48,7 +48,7 @@ Tensor floatsIn(std::string_view text)
     if (size % 4 != 0) {
         return {};
     }
-    const Tensor floats = at::empty({size / 4});
+    Tensor floats = at::empty({size / 4});
     auto* next = static_cast<uint8_t*>(floats.data_ptr());
     uint32_t bits = 0;
     for (int held = 0; const char digit : text) {
