@@ -46,7 +46,7 @@ private Q_SLOTS:
         train(sureToyJob(m_scratch / "run"), {});
         const Evaluation free = score(m_scratch / "run");
         QVERIFY(exactShare(free) >= 0.9);
-        QVERIFY(free.explanation.moduleAgreement.rate() > 0.9);
+        QVERIFY(free.explanation.moduleAgreement.rate() > 0.75); // Whether a colour comes is a coin toss.
         QVERIFY(free.explanation.attendsToNamedObject.rate() > 0.9);
 
         using enum Module;

@@ -59,7 +59,8 @@ private Q_SLOTS:
             VERIFY_FAILS_WITH(score(job.output, {.layout = {Module::Object}}), "has no controller");
         } else {
             const bool hasLinguisticLoss = name != "Col/S" && name != "Col/H";
-            QCOMPARE(scores.explanation.moduleAgreement.rate() > 0.9, hasLinguisticLoss);
+            // Whether a colour comes is a coin toss, so one word in five may disagree.
+            QCOMPARE(scores.explanation.moduleAgreement.rate() > 0.75, hasLinguisticLoss);
         }
         if (name.ends_with("SGAE")) {
             QVERIFY(recorded(job, 11, "stage") == "dictionary" && recorded(job, 12, "stage") == "cross_entropy");
