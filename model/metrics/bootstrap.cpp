@@ -46,13 +46,15 @@ ByMetric<Difference> pairedBootstrap(std::span<const ScoreSums> one, std::span<c
 {
     auto ofOne = resampledScores(one);
     const auto ofOther = resampledScores(other);
+    const auto scoresOfOne = sumOf(one).scores();
+    const auto scoresOfOther = sumOf(other).scores();
     ByMetric<Difference> differences;
     for (size_t metric = 0; metric < metrics.size(); ++metric) {
         std::vector<double>& values = ofOne.at(metric);
         std::ranges::transform(values, ofOther.at(metric), values.begin(), std::minus());
         const auto rarerSide = std::min(std::ranges::count_if(values, [](double value) { return value <= 0; }),
                                         std::ranges::count_if(values, [](double value) { return value >= 0; }));
-        differences.at(metric) = {sumOf(one).scores().at(metric) - sumOf(other).scores().at(metric), middleOf(values),
+        differences.at(metric) = {scoresOfOne.at(metric) - scoresOfOther.at(metric), middleOf(values),
                                   std::min(1.0, 2.0 * static_cast<double>(rarerSide + 1) / resamples)};
     }
     return differences;

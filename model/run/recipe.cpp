@@ -2,6 +2,7 @@
 
 #include "base/resources.h"
 #include "base/settings.h"
+#include "run/paper_tables.h"
 
 namespace cnm {
 namespace {
@@ -70,7 +71,7 @@ Recipe chooseRecipe(const RecipeChoice& choice)
     }
     if (choice.captionsPerImage > 0) {
         recipe.data.captionsPerImage = choice.captionsPerImage;
-        recipe.model.name += "&" + std::to_string(choice.captionsPerImage);
+        recipe.model.name = PaperJob{recipe.model.name, choice.captionsPerImage}.name();
     }
     return recipe;
 }

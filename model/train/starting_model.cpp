@@ -18,7 +18,6 @@ Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device)
 
 Model grownModel(const Model& base, const Recipe& recipe, const TrainingSet& set, at::Device device)
 {
-    requireReadable(base, set.features);
     Model model(recipe.model, base.input, set.vocabulary, Parameters(recipe.training.seed, device));
     for (const auto& [name, known] : base.captioner.parameters()) {
         // Only the tables of words grow. A new word starts as the average one.

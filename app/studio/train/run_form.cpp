@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/resources.h"
+#include "run/paper_tables.h"
 #include "run/recipe.h"
 #include "studio/model_names.h"
 #include "widgets/theme.h"
@@ -106,8 +107,9 @@ RunForm::RunForm()
 
 void RunForm::setBusy(bool isBusy)
 {
-    m_isBusy = isBusy;
-    refresh();
+    if (std::exchange(m_isBusy, isBusy) != isBusy) {
+        refresh();
+    }
 }
 
 RunPlan RunForm::plan() const
@@ -126,8 +128,8 @@ RunPlan RunForm::plan() const
         plan.features = Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) /
                         "features" / std::to_string(checksum(plan.data) + plan.photoLimit);
     }
-    plan.name = plan.base.empty() ? plan.variant : "Tuned on " + Path(plan.data).stem().string();
-    plan.name += plan.captionsPerImage > 0 ? "&" + std::to_string(plan.captionsPerImage) : "";
+    const std::string title = plan.base.empty() ? plan.variant : "Tuned on " + Path(plan.data).stem().string();
+    plan.name = PaperJob{title, plan.captionsPerImage}.name();
     return plan;
 }
 
