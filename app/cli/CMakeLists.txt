@@ -1,13 +1,13 @@
 cnm_library(progress_printer SOURCES progress_printer.cpp PUBLIC cnm_base)
 
 cnm_library(commands SOURCES main.cpp options.cpp score.cpp score_table.cpp
-    PUBLIC CLI11::CLI11 cnm_data cnm_metrics cnm_progress_printer)
+    PUBLIC CLI11::CLI11 cnm_catalogue cnm_data cnm_metrics cnm_progress_printer)
 target_compile_definitions(cnm_commands PRIVATE CNM_VERSION="${PROJECT_VERSION}")
 # Not -O0, though these files only parse arguments: the linker would use their copies of the standard containers.
 target_compile_options(cnm_commands PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_precompile_headers(cnm_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 
-cnm_library(training_commands SOURCES evaluate.cpp features.cpp reproduce.cpp tagger.cpp train.cpp
+cnm_library(training_commands SOURCES evaluate.cpp features.cpp fit.cpp reproduce.cpp tagger.cpp train.cpp
     PUBLIC cnm_commands cnm_train)
 target_precompile_headers(cnm_training_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 

@@ -14,28 +14,30 @@ namespace {
 struct Arguments {
     std::vector<std::string> photos;
     bool json = false;
-    std::string model;
-    std::string backbone;
-    std::string attention;
+    Cell cell;
     int beamWidth = defaultBeamWidth;
     ComputeChoice compute;
     Edits edits;
 };
 
-void requireOffered(const std::string& flag, const std::string& wanted, const std::string& offered)
+CellFiles filesOf(const Arguments& arguments)
 {
-    if (!wanted.empty() && wanted != offered) {
-        throw CLI::ValidationError(flag, "this model has " + offered + ", not " + wanted);
+    try {
+        return findCell(arguments.cell);
+    } catch (const NoSuchCell& error) {
+        throw CLI::ValidationError(error.what());
     }
 }
 
 ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 {
-    const auto engine = createEngine({findModel(arguments.model), shippedTagger(), arguments.compute});
-    requireOffered("--backbone", arguments.backbone, engine->model().backbone);
-    requireOffered("--attention", arguments.attention, engine->model().attention);
+    const CellFiles cell = filesOf(arguments);
+    const auto engine = createEngine({shippedTagger(), arguments.compute});
     monitor.message("Running on the " + engine->device());
-    engine->loadVision(weightsFinder(monitor));
+    if (cell.adapter.kind == AdapterKind::Starter) {
+        monitor.message(cell.backbone + " goes through the starter adapter, which is weaker than one from cnm fit");
+    }
+    engine->load(cell, weightsFinder(monitor));
 
     ExitStatus status = Done;
     for (const std::string& path : arguments.photos) {
@@ -45,8 +47,9 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
             if (!photo.warning.empty()) {
                 monitor.message(path + ": " + photo.warning);
             }
-            const Trace trace = engine->caption({path, photo.originalSize.width(), photo.originalSize.height(),
-                                                 pixelSource(photo), arguments.edits, arguments.beamWidth});
+            const Trace trace =
+                engine->caption({path, photo.originalSize.width(), photo.originalSize.height(), pixelSource(photo),
+                                 arguments.edits, arguments.beamWidth, cell, weightsFinder(monitor)});
             line = arguments.json ? traceToJson(trace) : trace.caption();
         } catch (const std::exception& error) {
             const std::string message = describeFailure(path, error);
@@ -68,9 +71,10 @@ Command captionCommand(CLI::App& program)
     CLI::App& parser = *program.add_subcommand("caption", "Caption photos, one line for each");
     parser.add_option("PATH", arguments->photos, "Photos")->required();
     parser.add_flag("--json", arguments->json, "Print the whole trace");
-    addModelOptions(parser, arguments->model, arguments->beamWidth);
-    parser.add_option("--backbone", arguments->backbone, "The backbone: dinov2_small");
-    parser.add_option("--attention", arguments->attention, "The attention type: spatial");
+    addModelOptions(parser, arguments->cell.model, arguments->beamWidth);
+    addBackboneOption(parser, arguments->cell.backbone, "In place of the model's own; downloaded when first chosen");
+    addAttentionOption(parser, arguments->cell.attention, "Take the model's sibling with this attention type");
+    addAdapterOption(parser, arguments->cell.adapter);
     addDeviceOption(parser, arguments->compute);
     addPrecisionOption(parser, arguments->compute);
     addEditOptions(parser, arguments->edits);
@@ -79,8 +83,9 @@ Command captionCommand(CLI::App& program)
         ->check(CLI::NonNegativeNumber)
         ->delimiter(',')
         ->allow_extra_args(false);
-    parser.footer("Examples:\n  cnm caption dog.jpg cat.png\n  cnm caption --json --mute attribute dog.jpg\n"
-                  "  cnm caption --layout F,A,O,R,F,O dog.jpg");
+    parser.footer(
+        "Examples:\n  cnm caption dog.jpg cat.png\n  cnm caption --json --mute attribute dog.jpg\n"
+        "  cnm caption --layout F,A,O,R,F,O dog.jpg\n  cnm caption --backbone resnet50 --attention aoa dog.jpg");
     return {&parser, [arguments](const Monitor& monitor) { return run(*arguments, monitor); }};
 }
 

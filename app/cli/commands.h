@@ -21,6 +21,7 @@ struct Command {
 Command captionCommand(CLI::App& program);
 Command evaluateCommand(CLI::App& program);
 Command featuresCommand(CLI::App& program);
+Command fitCommand(CLI::App& program);
 Command reproduceCommand(CLI::App& program);
 Command scoreCommand(CLI::App& program);
 Command taggerCommand(CLI::App& program);
@@ -30,6 +31,9 @@ Command trainCommand(CLI::App& program);
 void addDeviceOption(CLI::App& parser, ComputeChoice& compute);
 void addPrecisionOption(CLI::App& parser, ComputeChoice& compute);
 void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth);
+CLI::Option* addBackboneOption(CLI::App& parser, std::string& backbone, const std::string& help);
+CLI::Option* addAttentionOption(CLI::App& parser, std::string& attention, const std::string& help);
+void addAdapterOption(CLI::App& parser, std::string& adapter);
 CLI::Option* addDataOption(CLI::App& parser, std::string& data);
 CLI::Option* addFeaturesOption(CLI::App& parser, std::string& folder);
 void addJarsOption(CLI::App& parser, std::string& folder);

@@ -9,14 +9,13 @@ namespace cnm::cli {
 
 std::vector<Command> platformCommands(CLI::App& program)
 {
-    return {captionCommand(program), featuresCommand(program),  trainCommand(program), evaluateCommand(program),
-            scoreCommand(program),   reproduceCommand(program), taggerCommand(program)};
+    return {captionCommand(program), featuresCommand(program),  trainCommand(program),  evaluateCommand(program),
+            scoreCommand(program),   reproduceCommand(program), taggerCommand(program), fitCommand(program)};
 }
 
-void connectToPhotos(FeatureJob& job, const Monitor& monitor)
+PhotoAccess photoAccess(const Monitor& monitor)
 {
-    job.openPhoto = [](const Path& file) { return pixelSource(readPhoto(file)); };
-    job.findWeights = weightsFinder(monitor);
+    return {[](const Path& file) { return pixelSource(readPhoto(file)); }, weightsFinder(monitor)};
 }
 
 ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** argv)

@@ -1,7 +1,8 @@
-#include "cli/commands.h"
+#include "cli/platform.h"
 
 #include "base/resources.h"
 #include "cli/score_table.h"
+#include "run/cells.h"
 #include "train/evaluation.h"
 
 #include <iostream>
@@ -13,6 +14,8 @@ struct Arguments {
     std::string data;
     std::string features;
     std::string model;
+    std::string attention;
+    std::string adapter;
     std::string results;
     std::string traces;
     std::string jars;
@@ -37,7 +40,9 @@ void printTable(const Evaluation& scores)
 
 ExitStatus run(Arguments arguments, const Monitor& monitor)
 {
-    arguments.job.model = findModel(arguments.model);
+    arguments.job.model = findCell({.model = arguments.model, .attention = arguments.attention}).model;
+    arguments.job.adapter = adapterNamed(arguments.adapter);
+    arguments.job.photos = photoAccess(monitor);
     arguments.job.data = arguments.data;
     arguments.job.features = arguments.features;
     arguments.job.tagger = shippedTagger();
@@ -66,6 +71,10 @@ Command evaluateCommand(CLI::App& program)
     addFeaturesOption(parser, arguments->features);
     addSplitOption(parser, arguments->job.split);
     addModelOptions(parser, arguments->model, arguments->job.beamWidth);
+    addAttentionOption(parser, arguments->attention, "Take the model's sibling with this attention type");
+    addAdapterOption(parser, arguments->adapter);
+    parser.add_flag("--zero-features", arguments->job.zeroFeatures,
+                    "Withhold the backbone's features, to see what they add");
     parser.add_option("--results", arguments->results, "Also save the captions, in the COCO server's format");
     parser.add_option("--traces", arguments->traces, "Also save each trace in this folder, to open in the window");
     addJarsOption(parser, arguments->jars);

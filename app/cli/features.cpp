@@ -1,4 +1,6 @@
 #include "cli/platform.h"
+#include "net/caption/architecture.h"
+#include "train/feature_extraction.h"
 #include "train/import/feature_import.h"
 
 #include <iostream>
@@ -9,6 +11,7 @@ namespace {
 struct Arguments {
     std::string data;
     std::string cache;
+    std::string boxesFrom;
     std::vector<Split> splits;
     std::vector<std::string> objects;
     std::vector<std::string> attributes;
@@ -53,7 +56,9 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
     FeatureJob& job = arguments.job;
     job.data = arguments.data;
     job.cache = arguments.cache;
-    connectToPhotos(job, monitor);
+    job.boxesFrom = arguments.boxesFrom;
+    job.photos = photoAccess(monitor);
+    job.photos.require();
     size_t unreadable = 0;
     for (const Split split : splits) {
         job.split = split;
@@ -84,6 +89,18 @@ Command featuresCommand(CLI::App& program)
                                            "Take features from bottom-up TSV files or folders of npz or npy files")
                                ->excludes(detect);
     parser.add_option("--import-attributes", arguments->attributes, "The same for ATTRIBUTE alone")->needs(objects);
+    addBackboneOption(parser, arguments->job.backbone, "Whose features to cache")
+        ->capture_default_str()
+        ->excludes(objects);
+    CLI::Option* grid = parser
+                            .add_option("--grid", arguments->job.gridSide,
+                                        "Cache N x N cells for the classical decoders, in place of regions")
+                            ->check(CLI::Range(1, maxGridSide))
+                            ->excludes(objects, detect);
+    parser
+        .add_option("--boxes-from", arguments->boxesFrom,
+                    "Take the photos and boxes of this cache, made with another backbone")
+        ->excludes(objects, detect, grid);
     addDeviceOption(parser, arguments->job.compute);
     addPrecisionOption(parser, arguments->job.compute);
     parser.footer("Examples:\n  cnm features coco -o features --split train,dev\n"

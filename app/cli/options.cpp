@@ -1,7 +1,9 @@
 #include "cli/commands.h"
 
 #include "base/resources.h"
+#include "hub/catalogue.h"
 #include "net/caption/architecture.h"
+#include "net/caption/attention/types.h"
 #include "text/tokeniser.h"
 
 namespace cnm::cli {
@@ -84,6 +86,22 @@ void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth)
     model = defaultModelName;
     parser.add_option("--model", model, "A shipped model's name, or a folder from cnm train")->capture_default_str();
     parser.add_option("--beam", beamWidth, "Beam width")->check(CLI::Range(1, maxBeamWidth))->capture_default_str();
+}
+
+CLI::Option* addBackboneOption(CLI::App& parser, std::string& backbone, const std::string& help)
+{
+    return parser.add_option("--backbone", backbone, help)->check(CLI::IsMember(backboneNames()));
+}
+
+CLI::Option* addAttentionOption(CLI::App& parser, std::string& attention, const std::string& help)
+{
+    return parser.add_option("--attention", attention, help)->check(CLI::IsMember(attentionNames()));
+}
+
+void addAdapterOption(CLI::App& parser, std::string& adapter)
+{
+    parser.add_option("--adapter", adapter,
+                      "For another backbone than the model's own: a file from cnm fit, or starter");
 }
 
 CLI::Option* addDataOption(CLI::App& parser, std::string& data)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "train/feature_extraction.h"
+#include "train/photo_access.h"
 
 /// What differs between the programs: desktop.cpp has Qt for photos and downloads, server.cpp does without, and
 /// score_only.cpp has no LibTorch either.
@@ -9,8 +9,8 @@ namespace cnm::cli {
 
 std::vector<Command> platformCommands(CLI::App& program);
 
-/// Sets the job's ways to photos and weights, or throws an Error that says what to do without them.
-void connectToPhotos(FeatureJob& job, const Monitor& monitor);
+/// Where the platform has no way to photos, using the result throws an Error that says what to do.
+PhotoAccess photoAccess(const Monitor& monitor);
 
 /// Runs the command with whatever the platform must have running around it.
 ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** argv);

@@ -4,13 +4,13 @@ namespace cnm::cli {
 
 std::vector<Command> platformCommands(CLI::App& program)
 {
-    return {featuresCommand(program), trainCommand(program),     evaluateCommand(program),
-            scoreCommand(program),    reproduceCommand(program), taggerCommand(program)};
+    return {featuresCommand(program),  trainCommand(program),  evaluateCommand(program), scoreCommand(program),
+            reproduceCommand(program), taggerCommand(program), fitCommand(program)};
 }
 
-void connectToPhotos(FeatureJob& /*job*/, const Monitor& /*monitor*/)
+PhotoAccess photoAccess(const Monitor& /*monitor*/)
 {
-    throw Error("this server build cannot decode photos, so use --import, or copy a cache made with the full build");
+    return {};
 }
 
 ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** /*argv*/)

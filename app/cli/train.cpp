@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "cli/platform.h"
 
 #include "base/resources.h"
 #include "train/trainer.h"
@@ -23,6 +23,7 @@ Recipe recipeFor(const Arguments& arguments)
     RecipeChoice choice = arguments.choice;
     if (choice.recipe.empty() && choice.variant.empty() && choice.captionsPerImage == 0) {
         if (auto begun = recipeOfRun(arguments.output)) {
+            begun->model.attention = choice.attention.empty() ? begun->model.attention : choice.attention;
             return *begun;
         }
     }
@@ -37,6 +38,8 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 {
     TrainingJob job{arguments.data,  arguments.features,   arguments.output,
                     shippedTagger(), recipeFor(arguments), arguments.compute};
+    job.attention = arguments.choice.attention;
+    job.photos = photoAccess(monitor);
     if (!arguments.base.empty()) {
         job.base = findModel(arguments.base);
     }
@@ -57,8 +60,10 @@ Command trainCommand(CLI::App& program)
     addDataOption(parser, arguments->data);
     addFeaturesOption(parser, arguments->features);
     parser.add_option("-o,--output", arguments->output, "The run's folder, which becomes the model")->required();
-    parser.add_option("--recipe", arguments->choice.recipe,
-                      "cnm (the shipped model's), laptop, paper, fine-tune, or a file");
+    parser.add_option(
+        "--recipe", arguments->choice.recipe,
+        "cnm (the shipped model's), laptop, paper, classical, fine-tune, another in docs/training.md, or a file");
+    addAttentionOption(parser, arguments->choice.attention, "In place of the recipe's, or that of the --from model");
     CLI::Option* variant = parser.add_option("--variant", arguments->choice.variant,
                                              "One of the paper's, such as Col/S+L or CNM#3, laid over the recipe");
     variant->each([](const std::string& name) {

@@ -1,3 +1,3 @@
 cnm_library(base
-    SOURCES files.cpp json.cpp json_stream.cpp resources.cpp settings.cpp subprocess.cpp table.cpp
+    SOURCES files.cpp json.cpp json_stream.cpp resources.cpp safetensors_header.cpp settings.cpp subprocess.cpp table.cpp
     PUBLIC nlohmann_json::nlohmann_json Threads::Threads)

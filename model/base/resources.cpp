@@ -14,6 +14,16 @@ Path resourceFolder()
     return installPrefix() / "share" / "cnm-studio";
 }
 
+Path userDataFolder()
+{
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return Path(value != nullptr ? value : "");
+    };
+    const Path chosen = variable("XDG_DATA_HOME");
+    return (chosen.is_absolute() ? chosen : variable("HOME") / ".local" / "share") / "cnm-studio";
+}
+
 std::string folderNameOf(const std::string& name)
 {
     std::string folder;

@@ -9,6 +9,9 @@ namespace cnm {
 /// The shipped models, tagger, recipes and examples: ../share/cnm-studio from the program's own folder.
 Path resourceFolder();
 
+/// Where the user's own adapters and runs are kept: cnm-studio in XDG_DATA_HOME, or in ~/.local/share.
+Path userDataFolder();
+
 /// The folder above the one that the running program is in.
 Path installPrefix();
 

@@ -148,6 +148,16 @@ std::vector<CaptionedImage> readCaptionTable(const Path& file)
     return images;
 }
 
+std::vector<Path> photosUnder(const Path& folder)
+{
+    if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
+        throw FileError(folder, "there is no such folder");
+    }
+    std::vector<Path> photos;
+    std::ranges::copy_if(filesUnder(folder), std::back_inserter(photos), isPhoto);
+    return photos;
+}
+
 std::vector<CaptionedImage> readPhotoFolder(const Path& folder)
 {
     const std::set<Path> files = filesUnder(folder);

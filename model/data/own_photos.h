@@ -9,6 +9,9 @@ namespace cnm {
 /// folder's one CSV is read. Photos without a caption are the test split.
 std::vector<CaptionedImage> readPhotoFolder(const Path& folder);
 
+/// The photos in the folder and below, by their suffixes.
+std::vector<Path> photosUnder(const Path& folder);
+
 /// A table with a column of photos, one or more of captions, and optionally one of splits.
 std::vector<CaptionedImage> readCaptionTable(const Path& file);
 

@@ -1,19 +1,63 @@
 #include "engine/engine.h"
 
+#include "engine/bounded_cache.h"
+#include "hub/catalogue.h"
 #include "net/caption/captioning.h"
+#include "net/vision/adapter.h"
 #include "net/vision/detr.h"
 #include "net/vision/region_proposal.h"
+
+#include <malloc.h>
 
 namespace cnm {
 namespace {
 
+constexpr size_t mebibyte = 1 << 20;
+
+/// What one backbone made of one photo.
+struct Sighting {
+    FeatureGrid grid;
+    Classifier classifier;
+};
+
+template <typename Network>
+size_t bytesOfNetwork(const Network& network)
+{
+    size_t bytes = 0;
+    for (const auto& [name, tensor] : network.parameters()) {
+        bytes += tensor.nbytes();
+    }
+    return bytes;
+}
+
+size_t bytesOfObjects(const std::vector<Region>& objects)
+{
+    return (objects.size() + 1) * sizeof(Region);
+}
+
+size_t bytesOfSighting(const Sighting& sighting)
+{
+    return sighting.grid.cells.nbytes() +
+           (sighting.classifier.weight.defined() ? sighting.classifier.weight.nbytes() : 0);
+}
+
+/// Training or fitting may replace a file while the program runs.
+std::string versionOf(const Path& file)
+{
+    std::error_code absent;
+    return c10::str(file.string(), "@", std::filesystem::last_write_time(file, absent).time_since_epoch().count());
+}
+
 Model readPhotoModel(const Path& file, at::Device device)
 {
     Model model = Model::read(TensorFile(file), device);
-    if (model.input.detector != Detr::name || std::ranges::count(backboneNames(), model.input.backbone) == 0) {
+    if ((model.input.gridSide == 0 && model.input.detector != Detr::name) || !isBackbone(model.input.backbone)) {
         throw FileError(file, "it was trained on " + model.input.backbone +
                                   " features, which this program cannot compute, so it cannot take a new photo; cnm "
                                   "evaluate --traces explains the photos that have them");
+    }
+    if (model.input.features.width != publishedWeights(model.input.backbone).channels) {
+        throw FileError(file, "its feature width is not that of " + model.input.backbone);
     }
     return model;
 }
@@ -21,71 +65,134 @@ Model readPhotoModel(const Path& file, at::Device device)
 class Pipeline : public Engine {
 public:
     explicit Pipeline(const EngineOptions& options)
-        : m_modelFile(options.model), m_compute(openCompute(options.compute)),
-          m_model(readPhotoModel(options.model, m_compute.device)), m_tagger(Tagger::load(options.tagger))
+        : m_compute(openCompute(options.compute)), m_tagger(Tagger::load(options.tagger))
     {
-    }
-
-    void useModel(const Path& file) override
-    {
-        Model model = readPhotoModel(file, m_compute.device);
-        if (model.input.backbone != m_model.input.backbone) {
-            m_backbone.reset();
-        }
-        m_model = std::move(model);
-        m_modelFile = file;
     }
 
     [[nodiscard]] std::string device() const override { return m_compute.description(); }
 
-    [[nodiscard]] ModelIdentity model() const override { return m_model.identity(); }
-
-    void loadVision(const std::function<Path(const std::string&)>& findWeights) override
+    void load(const CellFiles& cell, const WeightsFinder& findWeights) override
     {
-        if (!m_detector) {
-            m_detector = std::make_unique<Detr>(TensorFile(findWeights(m_model.input.detector)), m_compute);
+        const auto model = modelOf(cell);
+        adapterOf(cell, *model);
+        if (model->input.gridSide == 0) {
+            loadDetector(findWeights);
         }
-        if (!m_backbone) {
-            m_backbone = loadBackbone(m_model.input.backbone, findWeights(m_model.input.backbone), m_compute);
-        }
+        loadBackbone(cell, *model, findWeights);
     }
 
     Trace caption(const CaptionRequest& request) override
     {
-        if (!m_detector || !m_backbone) {
-            throw std::logic_error("loadVision() must come before caption()");
+        const auto model = modelOf(request.cell);
+        const auto adapter = adapterOf(request.cell, *model);
+        const int side = model->input.gridSide;
+        const auto objects = side == 0 ? objectsOf(request) : nullptr;
+        const auto sighting = sightingOf(request, *model);
+        RegionSet regions =
+            objects ? chosenRegions(candidateRegions(request.pixels, sighting->grid, *objects), model->settings.regions)
+                    : gridRegions(sighting->grid, side);
+        if (adapter) {
+            regions.features = (*adapter)(regions.features, sighting->classifier).to(at::kCPU, at::kHalf);
         }
-        const auto finish = [&](const char* stage) {
-            request.stageDone(stage);
-            if (request.stop.stop_requested()) {
-                throw Cancelled();
-            }
-        };
-        auto objects = m_detector->detect(request.pixels, minCandidateScore);
-        finish("detector");
-        const FeatureGrid grid = m_backbone->see(request.pixels);
-        finish("backbone");
-        if (grid.whole.size(0) != m_model.input.features.width) {
-            throw FileError(m_modelFile, "its feature width is not that of " + m_model.input.backbone);
-        }
-        const RegionSet regions =
-            chosenRegions(candidateRegions(request.pixels, grid, std::move(objects)), m_model.settings.regions);
-        finish("regions");
+        finish(request, "regions");
         Trace trace =
-            captionRegions(m_model, {{regions, request.edits}}, {request.beamWidth, &m_tagger, request.stop}).front();
-        finish("captioner");
-
+            captionRegions(*model, {{regions, request.edits}}, {request.beamWidth, &m_tagger, request.stop}).front();
+        finish(request, "captioner");
+        trace.model.backbone = request.cell.backbone;
+        trace.model.adapter = adapter ? adapter->kind() : "";
         trace.placeIn(request.image, request.width, request.height);
         return trace;
     }
 
 private:
-    Path m_modelFile;
+    static void finish(const CaptionRequest& request, const char* stage)
+    {
+        request.stageDone(stage);
+        if (request.stop.stop_requested()) {
+            throw Cancelled();
+        }
+    }
+
+    static std::string backboneKey(const CellFiles& cell, const Model& model)
+    {
+        return model.tunedBackbone.empty() ? cell.backbone : versionOf(cell.model);
+    }
+
+    std::shared_ptr<const Model> modelOf(const CellFiles& cell)
+    {
+        return m_models.get(versionOf(cell.model), [&] { return readPhotoModel(cell.model, m_compute.device); });
+    }
+
+    std::shared_ptr<const Adapter> adapterOf(const CellFiles& cell, const Model& model)
+    {
+        const Path& file = cell.adapter.file;
+        if (cell.backbone == model.input.backbone) {
+            return nullptr;
+        }
+        auto adapter =
+            m_adapters.get(versionOf(file), [&] { return Adapter::read(TensorFile(file), m_compute.device); });
+        adapter->requireEnds(cell.backbone, model.input.backbone, file);
+        return adapter;
+    }
+
+    void loadDetector(const WeightsFinder& findWeights)
+    {
+        if (!m_detector) {
+            m_detector = std::make_unique<Detr>(TensorFile(findWeights(Detr::name)), m_compute);
+        }
+    }
+
+    /// Only one is loaded at a time, since all ten would take 1.3 GB.
+    void loadBackbone(const CellFiles& cell, const Model& model, const WeightsFinder& findWeights)
+    {
+        if (m_backbone && m_backboneKey == backboneKey(cell, model)) {
+            return;
+        }
+        const Path file = findWeights(cell.backbone);
+        m_backbone.reset();
+        {
+            const TensorFile published(file);
+            m_classifier = classifierOf(cell.backbone, published);
+            m_backbone = cnm::loadBackbone(cell.backbone, published, m_compute, model.tunedBackbone);
+        }
+        m_backboneKey = backboneKey(cell, model);
+        malloc_trim(0); // The allocator would keep the last backbone's memory, and the file's.
+    }
+
+    std::shared_ptr<const std::vector<Region>> objectsOf(const CaptionRequest& request)
+    {
+        return m_objects.get(request.photoKey, [&] {
+            loadDetector(request.findWeights);
+            finish(request, "loading");
+            auto objects = m_detector->detect(request.pixels, minCandidateScore);
+            request.stageDone("detector");
+            return objects;
+        });
+    }
+
+    std::shared_ptr<const Sighting> sightingOf(const CaptionRequest& request, const Model& model)
+    {
+        const std::string key =
+            request.photoKey.empty() ? "" : request.photoKey + " " + backboneKey(request.cell, model);
+        return m_sightings.get(key, [&] {
+            loadBackbone(request.cell, model, request.findWeights);
+            finish(request, "loading");
+            Sighting sighting{m_backbone->see(request.pixels), m_classifier};
+            request.stageDone("backbone");
+            return sighting;
+        });
+    }
+
     Compute m_compute;
-    Model m_model;
     Tagger m_tagger;
     std::unique_ptr<Detr> m_detector;
     std::unique_ptr<Backbone> m_backbone;
+    std::string m_backboneKey;
+    Classifier m_classifier;
+    BoundedCache<Model> m_models{256 * mebibyte, bytesOfNetwork};
+    BoundedCache<Adapter> m_adapters{64 * mebibyte, bytesOfNetwork};
+    BoundedCache<std::vector<Region>> m_objects{mebibyte, bytesOfObjects};
+    BoundedCache<Sighting> m_sightings{192 * mebibyte, bytesOfSighting};
 };
 
 } // namespace

@@ -4,6 +4,7 @@
 #include "base/pixels.h"
 #include "net/caption/architecture.h"
 #include "net/device_choice.h"
+#include "run/cells.h"
 #include "trace/trace.h"
 
 #include <memory>
@@ -11,8 +12,10 @@
 
 namespace cnm {
 
+/// Maps a pretrained network's name to its file.
+using WeightsFinder = std::function<Path(const std::string& network)>;
+
 struct EngineOptions {
-    Path model;
     Path tagger;
     ComputeChoice compute;
 };
@@ -24,8 +27,11 @@ struct CaptionRequest {
     PixelSource pixels;
     Edits edits;
     int beamWidth = defaultBeamWidth;
+    CellFiles cell;
+    WeightsFinder findWeights; ///< Asked only for a network that has to run and is not loaded.
+    std::string photoKey; ///< The same for the same pixels, so that their objects and grids are reused; may be empty.
     std::stop_token stop;
-    /// Called as each stage ends, for the benchmark.
+    /// Called at the end of each stage that ran, and of "loading" before a pretrained network runs.
     std::function<void(const char* stage)> stageDone = [](const char*) {};
 };
 
@@ -36,20 +42,14 @@ public:
 
     /// Such as "CPU (2 threads, float32)".
     [[nodiscard]] virtual std::string device() const = 0;
-    [[nodiscard]] virtual ModelIdentity model() const = 0;
 
-    /// Reads another captioner. The detector stays loaded, and the backbone too if it is the same. After a failure the
-    /// old captioner is still there.
-    virtual void useModel(const Path& file) = 0;
+    /// Loads all that the cell needs ahead of its first photo. A damaged model is reported before any download.
+    virtual void load(const CellFiles& cell, const WeightsFinder& findWeights) = 0;
 
-    /// Loads the detector and the backbone unless they are loaded. `findWeights` maps a network's name to its file.
-    virtual void loadVision(const std::function<Path(const std::string& network)>& findWeights) = 0;
-
-    /// Needs loadVision() first. Throws Cancelled if the request's stop token fires.
+    /// Throws Cancelled if the request's stop token fires. After any failure, other cells work as before.
     virtual Trace caption(const CaptionRequest& request) = 0;
 };
 
-/// Chooses the device and reads the captioner, so that a damaged model is reported before any download.
 std::unique_ptr<Engine> createEngine(const EngineOptions& options);
 
 } // namespace cnm

@@ -40,6 +40,58 @@ milliseconds requestedWait(const QNetworkReply& reply)
     return std::chrono::seconds(std::clamp(seconds, 0, maxRequestedWaitSeconds));
 }
 
+bool isOnHub(const QUrl& url, const HubSettings& settings)
+{
+    const auto origin = [](const QUrl& of) { return std::tuple(of.scheme(), of.host(), of.port()); };
+    return origin(url) == origin(settings.endpoint);
+}
+
+QNetworkRequest requestFor(const QUrl& url, const HubSettings& settings)
+{
+    QNetworkRequest request(url);
+    // Qt's own redirects would hand the token to the next host.
+    request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
+    if (!settings.token.isEmpty() && isOnHub(url, settings)) {
+        request.setRawHeader("Authorization", "Bearer " + settings.token);
+    }
+    request.setRawHeader("Accept-Encoding", "identity");
+    request.setTransferTimeout(static_cast<int>(settings.timeout.count()));
+    if (url.scheme() == "https" && !settings.certificateFile.isEmpty()) {
+        QSslConfiguration ssl = request.sslConfiguration();
+        ssl.addCaCertificates(settings.certificateFile);
+        request.setSslConfiguration(ssl);
+    }
+    return request;
+}
+
+void await(QNetworkReply& reply, const std::stop_token& stop)
+{
+    QEventLoop loop;
+    QObject::connect(&reply, &QNetworkReply::finished, &loop, &QEventLoop::quit);
+    const std::stop_callback onStop(
+        stop, [&] { QMetaObject::invokeMethod(&reply, &QNetworkReply::abort, Qt::QueuedConnection); });
+    loop.exec();
+    if (stop.stop_requested()) {
+        throw Cancelled();
+    }
+}
+
+/// The reply that describes the file: the one that would send us on to where its bytes are, if any does.
+std::unique_ptr<QNetworkReply> headOf(QUrl url, QNetworkAccessManager& network, const HubSettings& settings,
+                                      const std::stop_token& stop)
+{
+    for (int redirects = 0; redirects <= maxRedirects; ++redirects) {
+        std::unique_ptr<QNetworkReply> reply(network.head(requestFor(url, settings)));
+        await(*reply, stop);
+        const QUrl target = reply->attribute(QNetworkRequest::RedirectionTargetAttribute).toUrl();
+        url = url.resolved(target);
+        if (target.isEmpty() || reply->hasRawHeader("X-Linked-Etag") || !isOnHub(url, settings)) {
+            return reply;
+        }
+    }
+    throw Error("the server redirected too often");
+}
+
 class Transfer {
 public:
     Transfer(const PublishedWeights& weights, const Path& partial, const HubSettings& settings, const Monitor& monitor)
@@ -80,36 +132,17 @@ private:
         return (m_file.fileName() + " cannot be written: " + m_file.errorString()).toStdString();
     }
 
-    [[nodiscard]] QNetworkRequest requestFor(const QUrl& url) const
+    std::unique_ptr<QNetworkReply> get(const QUrl& url)
     {
-        QNetworkRequest request(url);
-        // Qt's own redirects would hand the token to the next host.
-        request.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-        const auto origin = [](const QUrl& of) { return std::tuple(of.scheme(), of.host(), of.port()); };
-        if (!m_settings.token.isEmpty() && origin(url) == origin(m_settings.endpoint)) {
-            request.setRawHeader("Authorization", "Bearer " + m_settings.token);
-        }
-        request.setRawHeader("Accept-Encoding", "identity");
+        QNetworkRequest request = requestFor(url, m_settings);
         if (received() > 0) {
             request.setRawHeader("Range", "bytes=" + QByteArray::number(qint64{received()}) + "-");
         }
-        request.setTransferTimeout(static_cast<int>(m_settings.timeout.count()));
-        if (url.scheme() == "https" && !m_settings.certificateFile.isEmpty()) {
-            QSslConfiguration ssl = request.sslConfiguration();
-            ssl.addCaCertificates(m_settings.certificateFile);
-            request.setSslConfiguration(ssl);
-        }
-        return request;
-    }
-
-    std::unique_ptr<QNetworkReply> get(const QUrl& url)
-    {
-        std::unique_ptr<QNetworkReply> reply(m_network.get(requestFor(url)));
-        QEventLoop loop;
+        std::unique_ptr<QNetworkReply> reply(m_network.get(request));
+        const QObject whileWaiting;
         std::string fault;
         bool started = false;
-        QObject::connect(reply.get(), &QNetworkReply::finished, &loop, &QEventLoop::quit);
-        QObject::connect(reply.get(), &QNetworkReply::readyRead, &loop, [&] {
+        QObject::connect(reply.get(), &QNetworkReply::readyRead, &whileWaiting, [&] {
             const int status = statusOf(*reply);
             const QByteArray bytes = reply->readAll();
             if (status != 200 && status != 206) {
@@ -128,17 +161,10 @@ private:
                 reply->abort();
                 return;
             }
-            m_monitor.progress({"Downloading " + m_weights.repository + " (" +
-                                    std::to_string((m_weights.bytes + 500'000) / 1'000'000) + " MB)",
+            m_monitor.progress({"Downloading " + m_weights.repository + " (" + m_weights.sizeAndLicence() + ")",
                                 received(), m_weights.bytes});
         });
-        const std::stop_callback onStop(m_monitor.stop, [&] {
-            QMetaObject::invokeMethod(reply.get(), &QNetworkReply::abort, Qt::QueuedConnection);
-        });
-        loop.exec();
-        if (m_monitor.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        await(*reply, m_monitor.stop);
         if (!fault.empty()) {
             throw Error(fault);
         }
@@ -190,7 +216,33 @@ private:
 QUrl downloadUrl(const PublishedWeights& weights, const HubSettings& settings)
 {
     return {settings.endpoint.toString(QUrl::StripTrailingSlash).remove(QRegularExpression("/$")) +
-            QString::fromStdString("/" + weights.repository + "/resolve/" + weights.commit + "/" + weightsFileName)};
+            QString::fromStdString("/" + weights.repository + "/resolve/" +
+                                   (weights.commit.empty() ? "main" : weights.commit) + "/" + weightsFileName)};
+}
+
+PublishedWeights pinnedByHub(PublishedWeights weights, const HubSettings& settings, const std::stop_token& stop)
+{
+    QNetworkAccessManager network;
+    const auto reply = headOf(downloadUrl(weights, settings), network, settings, stop);
+    if (const int status = statusOf(*reply); status == 0 || status >= 400) {
+        throw Error(status == 0 ? reply->errorString().toStdString()
+                                : "the server answered with status " + std::to_string(status));
+    }
+    const auto header = [&](const char* linked, const char* plain) {
+        return reply->rawHeader(reply->hasRawHeader(linked) ? linked : plain);
+    };
+    const QString commit = reply->rawHeader("X-Repo-Commit");
+    const QString checksum = QString(header("X-Linked-Etag", "ETag")).remove("W/").remove('"');
+    const int64_t bytes = header("X-Linked-Size", "Content-Length").toLongLong();
+    // Both become names of files.
+    static const QRegularExpression hexadecimal(R"(\A[0-9a-f]{40} [0-9a-f]{64}\z)");
+    if (!hexadecimal.match(commit + " " + checksum).hasMatch() || bytes <= 0 || bytes > 2 * weights.bytes) {
+        throw Error("the server did not describe the file as the hub does");
+    }
+    weights.commit = commit.toStdString();
+    weights.sha256 = checksum.toStdString();
+    weights.bytes = bytes;
+    return weights;
 }
 
 void waitUnlessStopped(milliseconds duration, const std::stop_token& stop)

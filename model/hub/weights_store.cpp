@@ -1,5 +1,6 @@
 #include "hub/weights_store.h"
 
+#include "base/files.h"
 #include "hub/download.h"
 
 #include <QCryptographicHash>
@@ -37,16 +38,31 @@ bool hasRightChecksum(const Path& path, const PublishedWeights& weights)
            hash.result().toHex().toStdString() == weights.sha256;
 }
 
+Path mainRefIn(const Path& cache, const PublishedWeights& weights)
+{
+    return cache / cacheFolderName(weights) / "refs" / "main";
+}
+
+/// Weights that are not pinned are whatever the cache has for the main branch.
+std::optional<Path> findInCache(const Path& cache, PublishedWeights weights)
+{
+    if (weights.isPinned()) {
+        return hasRightSize(snapshotIn(cache, weights), weights) ? std::optional(snapshotIn(cache, weights))
+                                                                 : std::nullopt;
+    }
+    QFile ref(mainRefIn(cache, weights));
+    weights.commit = ref.open(QIODevice::ReadOnly) ? ref.read(64).trimmed().toStdString() : "";
+    std::error_code absent;
+    return fs::exists(snapshotIn(cache, weights), absent) ? std::optional(snapshotIn(cache, weights)) : std::nullopt;
+}
+
 /// The folder may hold OWNER/NAME/, NAME/, or a copy of a Hugging Face cache.
 std::optional<Path> findInFolder(const Path& folder, const PublishedWeights& weights)
 {
     for (const Path& file :
          {folder / weights.repository / weightsFileName, folder / Path(weights.repository).filename() / weightsFileName,
-          snapshotIn(folder, weights)}) {
+          findInCache(folder, weights).value_or(snapshotIn(folder, weights))}) {
         if (std::error_code ignored; !folder.empty() && fs::exists(file, ignored)) {
-            if (!hasRightChecksum(file, weights)) {
-                throw FileError(file, "its checksum is not that of " + weights.repository + ", so copy it again");
-            }
             return file;
         }
     }
@@ -97,9 +113,6 @@ void downloadBlob(const PublishedWeights& weights, const Path& blob, const HubSe
 
 void fillCache(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor)
 {
-    if (settings.offline) {
-        throw Error("HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set");
-    }
     const CacheLock lock(settings.cache, weights, monitor);
     const Path blob = settings.cache / cacheFolderName(weights) / "blobs" / weights.sha256;
     const Path snapshot = snapshotIn(settings.cache, weights);
@@ -123,13 +136,24 @@ void fillCache(const PublishedWeights& weights, const HubSettings& settings, con
 Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor)
 {
     if (const auto local = findInFolder(settings.localFolder, weights)) {
+        if (weights.isPinned() && !hasRightChecksum(*local, weights)) {
+            throw FileError(*local, "its checksum is not that of " + weights.repository + ", so copy it again");
+        }
         return *local;
     }
-    const Path snapshot = snapshotIn(settings.cache, weights);
+    if (const auto cached = findInCache(settings.cache, weights)) {
+        return *cached;
+    }
     try {
-        if (!hasRightSize(snapshot, weights)) {
-            fillCache(weights, settings, monitor);
+        if (settings.offline) {
+            throw Error("HF_HUB_OFFLINE or TRANSFORMERS_OFFLINE is set");
         }
+        const PublishedWeights pinned = weights.isPinned() ? weights : pinnedByHub(weights, settings, monitor.stop);
+        fillCache(pinned, settings, monitor);
+        if (!weights.isPinned()) {
+            writeFileAtomically(mainRefIn(settings.cache, weights), pinned.commit);
+        }
+        return snapshotIn(settings.cache, pinned);
     } catch (const Cancelled&) {
         throw;
     } catch (const std::runtime_error& error) {
@@ -137,7 +161,11 @@ Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings,
                     downloadUrl(weights, settings).toDisplayString().toStdString() + " as FOLDER/" +
                     weights.repository + "/" + weightsFileName + " and set CNM_WEIGHTS_DIR=FOLDER");
     }
-    return snapshot;
+}
+
+bool isDownloaded(const PublishedWeights& weights, const HubSettings& settings)
+{
+    return findInFolder(settings.localFolder, weights) || findInCache(settings.cache, weights);
 }
 
 std::function<Path(const std::string&)> weightsFinder(const Monitor& monitor)

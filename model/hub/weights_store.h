@@ -11,6 +11,9 @@ namespace cnm {
 /// to do. Needs a QCoreApplication.
 Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor);
 
+/// Whether obtainWeights() would need no download.
+bool isDownloaded(const PublishedWeights& weights, const HubSettings& settings);
+
 /// obtainWeights() by a network's name, under the environment's settings.
 std::function<Path(const std::string& network)> weightsFinder(const Monitor& monitor);
 

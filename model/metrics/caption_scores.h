@@ -22,6 +22,9 @@ inline constexpr std::array metrics{Metric{"BLEU-1", "bleu1"},    Metric{"BLEU-2
                                     Metric{"BLEU-3", "bleu3"},    Metric{"BLEU-4", "bleu4"},
                                     Metric{"ROUGE-L", "rouge_l"}, Metric{"CIDEr-D", "cider_d"}};
 
+inline constexpr size_t bleu4Index = 3;
+inline constexpr size_t ciderIndex = 5;
+
 template <typename Value>
 using ByMetric = std::array<Value, metrics.size()>;
 

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/safetensors_header.h"
 
 #include <bit>
 #include <charconv>
@@ -13,7 +13,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "safetensors data is read in place");
 
-constexpr uint64_t maxHeaderBytes = 100'000'000; // The format's own limit.
 constexpr const char* metadataKey = "__metadata__";
 constexpr const char* checksumKey = "fnv1a";
 
@@ -81,21 +80,10 @@ void sortAndRequireExactCover(const Path& file, std::vector<Entry>& entries, uin
 
 TensorFile::TensorFile(Path file) : m_path(std::move(file))
 {
-    requireReadableFile(m_path);
-    const uint64_t fileBytes = std::filesystem::file_size(m_path);
-    std::ifstream stream(m_path, std::ios::binary);
-    uint64_t headerBytes = 0;
-    if (!stream.read(reinterpret_cast<char*>(&headerBytes), sizeof headerBytes) || headerBytes > maxHeaderBytes ||
-        headerBytes > fileBytes - sizeof headerBytes || stream.peek() != '{') {
-        throw damaged(m_path, "it does not start with a safetensors header");
-    }
-    std::string headerText(headerBytes, '\0');
-    stream.read(headerText.data(), std::ssize(headerText));
-
+    const SafetensorsHeader header = readSafetensorsHeader(m_path);
     std::vector<Entry> entries;
     interpreting(m_path, "safetensors file", [&] {
-        const Json header = parseJson(headerText, m_path);
-        for (const auto& [name, value] : header.items()) {
+        for (const auto& [name, value] : header.json.items()) {
             if (name == metadataKey) {
                 m_metadata = value.get<Metadata>();
             } else {
@@ -103,7 +91,9 @@ TensorFile::TensorFile(Path file) : m_path(std::move(file))
             }
         }
     });
-    sortAndRequireExactCover(m_path, entries, fileBytes - sizeof headerBytes - headerBytes);
+    sortAndRequireExactCover(m_path, entries, header.dataBytes);
+    std::ifstream stream(m_path, std::ios::binary);
+    stream.seekg(static_cast<std::streamoff>(header.dataOffset));
 
     const bool hasChecksum = m_metadata.contains(checksumKey);
     uint64_t sum = emptyChecksum;
@@ -116,7 +106,7 @@ TensorFile::TensorFile(Path file) : m_path(std::move(file))
             sum = checksum({static_cast<const char*>(loaded.const_data_ptr()), loaded.nbytes()}, sum);
         }
         m_tensors.emplace(entry.name, loaded);
-        m_offsets.emplace(entry.name, sizeof headerBytes + headerBytes + entry.begin);
+        m_offsets.emplace(entry.name, header.dataOffset + entry.begin);
     }
     if (hasChecksum && m_metadata[checksumKey] != std::to_string(sum)) {
         throw damaged(m_path, "its checksum is wrong");

@@ -73,6 +73,10 @@ Recipe chooseRecipe(const RecipeChoice& choice)
         recipe.data.captionsPerImage = choice.captionsPerImage;
         recipe.model.name = PaperJob{recipe.model.name, choice.captionsPerImage}.name();
     }
+    if (!choice.attention.empty()) {
+        recipe.model.attention = choice.attention;
+        recipe.model.requireUsable(findRecipe(choice.recipe));
+    }
     return recipe;
 }
 
@@ -81,6 +85,10 @@ Recipe readRecipe(const Path& file)
     Recipe recipe;
     readSettings(readJsonFile(file), file, recipe);
     recipe.model.requireUsable(file);
+    if (recipe.selfCritical.epochs > 0 && recipe.backboneTuning.epochs > 0) {
+        throw FileError(file,
+                        "self_critical reads cached features, which backbone_tuning outdates, so choose one of them");
+    }
     return recipe;
 }
 

@@ -61,6 +61,11 @@ struct TrainingSettings {
     double featureDropout = 0.1;
     double linguisticWeight = 1; ///< Lambda in the paper's Eq. 12.
     double groundingWeight = 0;  ///< Pulls OBJECT's attention to the boxes that a word names. Not in the paper.
+    double coverageWeight = 1;   ///< Of soft attention's doubly stochastic penalty.
+    int decayAfter = 0;          ///< The rate is steady, and decays after this many epochs without a better dev BLEU-4.
+    int stopAfter = 0; ///< A stage ends after this many such epochs, and the best epoch is the one that is kept.
+
+    [[nodiscard]] bool watchesBleu() const { return decayAfter > 0 || stopAfter > 0; }
 
     void fields(const auto& visit)
     {
@@ -80,6 +85,23 @@ struct TrainingSettings {
         visit("feature_dropout", featureDropout, 0, 0.9);
         visit("linguistic_weight", linguisticWeight, 0, 100);
         visit("grounding_weight", groundingWeight, 0, 100);
+        visit("coverage_weight", coverageWeight, 0, 100);
+        visit("decay_after", decayAfter, 0, 10'000);
+        visit("stop_after", stopAfter, 0, 10'000);
+    }
+};
+
+/// A second stage of cross-entropy that reads the photos themselves, and trains the backbone too.
+struct BackboneTuningSettings {
+    int epochs = 0;
+    int imagesPerBatch = 32;
+    double learningRate = 0.0001; ///< The backbone's. The captioner keeps its own.
+
+    void fields(const auto& visit)
+    {
+        visit("epochs", epochs, 0, 10'000);
+        visit("images_per_batch", imagesPerBatch, 1, 4096);
+        visit("learning_rate", learningRate, 1e-8, 1);
     }
 };
 
@@ -116,6 +138,7 @@ struct SelfCriticalSettings {
 
 inline constexpr const char* defaultRecipeName = "cnm";
 inline constexpr const char* laptopRecipeName = "laptop";
+inline constexpr const char* classicalRecipeName = "classical";
 inline constexpr const char* fineTuningRecipeName = "fine-tune";
 
 struct Recipe {
@@ -124,6 +147,7 @@ struct Recipe {
     EditSettings edits;
     TrainingSettings training;
     SelfCriticalSettings selfCritical;
+    BackboneTuningSettings backboneTuning;
 
     void fields(const auto& visit)
     {
@@ -132,6 +156,7 @@ struct Recipe {
         visit("edits", edits);
         visit("training", training);
         visit("self_critical", selfCritical);
+        visit("backbone_tuning", backboneTuning);
     }
 };
 
@@ -142,6 +167,7 @@ struct RecipeChoice {
     std::string recipe;       ///< A shipped recipe's name, or a file.
     std::string variant;      ///< One of variantNames(), laid over the recipe; may be empty.
     int captionsPerImage = 0; ///< Replaces the recipe's unless it is 0.
+    std::string attention;    ///< Replaces the recipe's unless it is empty.
 };
 
 Recipe chooseRecipe(const RecipeChoice& choice);

@@ -9,11 +9,39 @@ using ModuleWeights = std::array<float, moduleCount>;
 using RegionWeights = std::vector<float>;
 using RelationMatrix = std::vector<RegionWeights>; ///< [from region][to region]
 
+/// What is special about an attention type, for one thing that it looked at. A type has only some of these.
+struct AttentionDetail {
+    std::optional<float> gate;        ///< How much of what was seen got through. For AoA, the mean over its channels.
+    std::optional<float> sentinel;    ///< The share of attention that went to no region; the weights sum to the rest.
+    std::vector<RegionWeights> heads; ///< The weights are their mean.
+
+    bool operator==(const AttentionDetail&) const = default;
+};
+
+/// What attention looks at: the visual modules' regions by the modules' indices, and then a classical decoder's grid.
+inline constexpr size_t gridSource = visualModuleCount;
+inline constexpr size_t sourceCount = gridSource + 1;
+
+struct GridSize {
+    int rows = 0;
+    int columns = 0;
+
+    [[nodiscard]] size_t cells() const { return static_cast<size_t>(rows) * static_cast<size_t>(columns); }
+    bool operator==(const GridSize&) const = default;
+};
+
 /// What one decoder layer did for one word.
 struct LayerTrace {
     std::optional<ModuleWeights> modules;                   ///< Absent for a model without a controller.
     std::array<RegionWeights, visualModuleCount> attention; ///< Empty for a module that the model lacks.
+    RegionWeights grid;                                     ///< A classical decoder's attention, row by row.
+    std::array<AttentionDetail, sourceCount> details;
 
+    [[nodiscard]] RegionWeights& weightsOf(size_t source) { return source == gridSource ? grid : attention.at(source); }
+    [[nodiscard]] const RegionWeights& weightsOf(size_t source) const
+    {
+        return source == gridSource ? grid : attention.at(source);
+    }
     [[nodiscard]] std::optional<Module> strongestModule() const;
     bool operator==(const LayerTrace&) const = default;
 };
@@ -43,6 +71,7 @@ struct ModelIdentity {
     std::string name;
     std::string backbone;
     std::string attention;
+    std::string adapter; ///< "fitted" or "starter" if the captioner was trained on another backbone.
 
     bool operator==(const ModelIdentity&) const = default;
 };
@@ -57,6 +86,7 @@ struct Trace {
     std::vector<Region> regions;
     std::vector<RelationMatrix> relations; ///< One for each head; empty for a model without RELATION.
     std::vector<Word> words;
+    GridSize grid; ///< Empty unless the model attends over the feature grid. Its only region is then the whole picture.
 
     /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
     void placeIn(const std::string& photo, int photoWidth, int photoHeight);

@@ -55,6 +55,11 @@ Json regionToJson(const Region& region)
             {"kind", kindNames.at(static_cast<size_t>(region.kind))}};
 }
 
+std::string_view sourceName(size_t source)
+{
+    return source == gridSource ? "grid" : moduleName(allModules.at(source));
+}
+
 Json layerToJson(const LayerTrace& layer)
 {
     Json json = Json::object();
@@ -64,9 +69,20 @@ Json layerToJson(const LayerTrace& layer)
         }
     }
     json["attention"] = Json::object();
-    for (size_t index = 0; index < visualModuleCount; ++index) {
-        if (!layer.attention.at(index).empty()) {
-            json["attention"][moduleName(allModules.at(index))] = numbers(layer.attention.at(index));
+    for (size_t source = 0; source < sourceCount; ++source) {
+        const AttentionDetail& detail = layer.details.at(source);
+        const std::string_view name = sourceName(source);
+        if (!layer.weightsOf(source).empty()) {
+            json["attention"][name] = numbers(layer.weightsOf(source));
+        }
+        if (detail.gate) {
+            json["gate"][name] = number(*detail.gate);
+        }
+        if (detail.sentinel) {
+            json["sentinel"][name] = number(*detail.sentinel);
+        }
+        if (!detail.heads.empty()) {
+            json["heads"][name] = arrayOf(detail.heads, numbers);
         }
     }
     return json;
@@ -102,18 +118,23 @@ public:
         Trace trace{json.at("image"),
                     json.at("width"),
                     json.at("height"),
-                    {model.at("name"), model.at("backbone"), model.at("attention")},
+                    {model.at("name"), model.at("backbone"), model.at("attention"), model.value("adapter", "")},
                     edits(json.value("edits", Json::object()))};
         require(trace.width > 0 && trace.height > 0, "the photo has no size");
         for (const Json& entry : json.at("regions")) {
             trace.regions.push_back(region(entry));
         }
+        if (json.contains("grid")) {
+            trace.grid = {json["grid"].at(0), json["grid"].at(1)};
+            require(trace.grid.rows > 0 && trace.grid.columns > 0, "its grid has no size");
+        }
+        m_cellCount = trace.grid.cells();
         m_regionCount = trace.regions.size();
         require(m_regionCount > 0, "it has no regions");
         for (const Json& head : json.value("relations", Json::array())) {
             require(head.size() == m_regionCount, "a relation matrix does not match the regions");
             std::ranges::transform(head, std::back_inserter(trace.relations.emplace_back()),
-                                   [this](const Json& row) { return weights(row); });
+                                   [this](const Json& row) { return weights(row, m_regionCount); });
         }
         for (const Json& entry : json.at("words")) {
             trace.words.push_back(word(entry));
@@ -138,9 +159,9 @@ private:
         return value;
     }
 
-    [[nodiscard]] RegionWeights weights(const Json& json) const
+    [[nodiscard]] RegionWeights weights(const Json& json, size_t count) const
     {
-        require(json.size() == m_regionCount, "a list of weights does not match the regions");
+        require(json.size() == count, "a list of weights does not match the regions");
         RegionWeights values;
         std::ranges::transform(json, std::back_inserter(values), [this](const Json& value) { return share(value); });
         return values;
@@ -184,9 +205,18 @@ private:
             std::ranges::transform(allModules, result.modules.emplace().begin(),
                                    [&](Module module) { return share(json["modules"].at(moduleName(module))); });
         }
-        for (size_t index = 0; index < visualModuleCount; ++index) {
-            if (const auto name = moduleName(allModules.at(index)); json.at("attention").contains(name)) {
-                result.attention.at(index) = weights(json["attention"][name]);
+        for (size_t source = 0; source < sourceCount; ++source) {
+            const std::string_view name = sourceName(source);
+            const size_t count = source == gridSource ? m_cellCount : m_regionCount;
+            const auto has = [&](const char* key) { return json.contains(key) && json[key].contains(name); };
+            if (json.at("attention").contains(name)) {
+                result.weightsOf(source) = weights(json["attention"][name], count);
+            }
+            AttentionDetail& detail = result.details.at(source);
+            detail.gate = has("gate") ? std::optional(share(json["gate"][name])) : std::nullopt;
+            detail.sentinel = has("sentinel") ? std::optional(share(json["sentinel"][name])) : std::nullopt;
+            for (const Json& head : has("heads") ? json["heads"][name] : Json::array()) {
+                detail.heads.push_back(weights(head, count));
             }
         }
         return result;
@@ -210,6 +240,7 @@ private:
 
     Path m_file;
     size_t m_regionCount = 0;
+    size_t m_cellCount = 0;
 };
 
 } // namespace
@@ -226,6 +257,12 @@ std::string traceToJson(const Trace& trace)
          {{"name", trace.model.name}, {"backbone", trace.model.backbone}, {"attention", trace.model.attention}}},
         {"edits", editsToJson(trace.edits)},
         {"regions", arrayOf(trace.regions, regionToJson)}};
+    if (!trace.model.adapter.empty()) {
+        json["model"]["adapter"] = trace.model.adapter;
+    }
+    if (trace.grid.cells() > 0) {
+        json["grid"] = {trace.grid.rows, trace.grid.columns};
+    }
     if (!trace.relations.empty()) {
         json["relations"] = arrayOf(trace.relations, [](const RelationMatrix& head) { return arrayOf(head, numbers); });
     }

@@ -1,5 +1,6 @@
 cnm_library(train
     SOURCES
+        adapter_fitting.cpp live_backbone.cpp plateau.cpp ridge.cpp
         batch.cpp borrowing.cpp checkpoint.cpp cross_entropy.cpp evaluation.cpp evaluator.cpp feature_cache.cpp
         feature_extraction.cpp losses.cpp optimiser.cpp reproduction.cpp run_watcher.cpp schedule.cpp self_critic.cpp
         starting_model.cpp trainer.cpp training_set.cpp training_step.cpp

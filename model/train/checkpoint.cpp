@@ -6,7 +6,7 @@
 namespace cnm {
 namespace {
 
-constexpr int checkpointFormat = 2;
+constexpr int checkpointFormat = 3;
 
 /// A setting that the stored recipe lacks came with a later version, and had its default then.
 bool agrees(const Json& stored, const Json& current)
@@ -51,7 +51,7 @@ auto withRecord(const TensorFile& file, const Function& use)
 void saveCheckpoint(const Path& file, const RunIdentity& identity, const Model& model, const Optimiser& optimiser,
                     const RunPosition& position)
 {
-    NamedTensors tensors = model.captioner.parameters();
+    NamedTensors tensors = model.parameters();
     tensors.merge(optimiser.state());
     Json record = {{"format", checkpointFormat},
                    {"recipe", Json::parse(identity.recipe)},
@@ -79,7 +79,7 @@ RunPosition resumeFrom(const TensorFile& file, const RunIdentity& identity, cons
                                              ", now " + identity.data + "), so restore that or choose another folder");
         }
         const at::NoGradGuard noGradients;
-        for (const auto& [name, tensor] : model.captioner.parameters()) {
+        for (const auto& [name, tensor] : model.parameters()) {
             tensor.copy_(file.tensor(name, tensor.sizes()));
         }
         optimiser.restore(file);

@@ -7,9 +7,8 @@ namespace {
 
 class CrossEntropy : public Stage {
 public:
-    CrossEntropy(const char* name, int epochs, const TrainingSet& set, const Recipe& recipe)
-        : Stage({name, epochs, recipe.training.imagesPerBatch, recipe.training.learningRate}), m_set(set),
-          m_recipe(recipe)
+    CrossEntropy(const Plan& plan, const TrainingSet& set, const Recipe& recipe)
+        : Stage(plan), m_set(set), m_recipe(recipe)
     {
     }
 
@@ -25,15 +24,16 @@ public:
         sums.language = losses.language.item<double>();
         sums.linguistic = losses.linguistic.item<double>();
         return losses.language + losses.linguistic * settings.linguisticWeight +
-               losses.grounding * settings.groundingWeight;
+               losses.grounding * settings.groundingWeight + losses.coverage * settings.coverageWeight;
     }
 
-private:
+protected:
     [[nodiscard]] virtual Batch batchOf(const std::vector<Sample>& samples, const Model& model, uint64_t seed) const
     {
         return makeBatch(samples, m_set, possibleEdits(m_recipe.edits, model.settings.architecture), seed);
     }
 
+private:
     const TrainingSet& m_set;
     const Recipe& m_recipe;
 };
@@ -42,7 +42,7 @@ class Rebuilding : public CrossEntropy {
 public:
     using CrossEntropy::CrossEntropy;
 
-private:
+protected:
     [[nodiscard]] Batch batchOf(const std::vector<Sample>& samples, const Model& /*model*/,
                                 uint64_t /*seed*/) const override
     {
@@ -50,16 +50,55 @@ private:
     }
 };
 
+class Through : public CrossEntropy {
+public:
+    Through(FeatureMaker features, const Plan& plan, const TrainingSet& set, const Recipe& recipe)
+        : CrossEntropy(plan, set, recipe), m_features(std::move(features))
+    {
+    }
+
+    [[nodiscard]] std::vector<Sample> samplesOf(int epoch) const override
+    {
+        std::vector<Sample> samples = CrossEntropy::samplesOf(epoch);
+        std::erase_if(samples, [](const Sample& sample) { return !sample.image->hasFeatures; });
+        return samples;
+    }
+
+protected:
+    [[nodiscard]] Batch batchOf(const std::vector<Sample>& samples, const Model& model, uint64_t seed) const override
+    {
+        Batch batch = CrossEntropy::batchOf(samples, model, seed);
+        batch.photos.features = m_features(model, samples, batch.photos.features);
+        return batch;
+    }
+
+private:
+    FeatureMaker m_features;
+};
+
+Stage::Plan planOf(const char* name, int epochs, const TrainingSettings& settings)
+{
+    return {name, epochs, settings.imagesPerBatch, settings.learningRate};
+}
+
 } // namespace
+
+std::unique_ptr<Stage> stageThrough(FeatureMaker features, const Stage::Plan& plan, const TrainingSet& set,
+                                    const Recipe& recipe)
+{
+    return std::make_unique<Through>(std::move(features), plan, set, recipe);
+}
 
 std::unique_ptr<Stage> crossEntropyStage(const TrainingSet& set, const Recipe& recipe)
 {
-    return std::make_unique<CrossEntropy>("cross_entropy", recipe.training.epochs, set, recipe);
+    return std::make_unique<CrossEntropy>(planOf("cross_entropy", recipe.training.epochs, recipe.training), set,
+                                          recipe);
 }
 
 std::unique_ptr<Stage> dictionaryStage(const TrainingSet& set, const Recipe& recipe)
 {
-    return std::make_unique<Rebuilding>("dictionary", recipe.training.dictionaryEpochs, set, recipe);
+    return std::make_unique<Rebuilding>(planOf("dictionary", recipe.training.dictionaryEpochs, recipe.training), set,
+                                        recipe);
 }
 
 } // namespace cnm

@@ -1,8 +1,12 @@
 #include "train/evaluation.h"
 
 #include "base/files.h"
+#include "hub/catalogue.h"
+#include "net/vision/adapter.h"
+#include "run/cells.h"
 #include "trace/trace_json.h"
-#include "train/evaluator.h"
+#include "train/live_backbone.h"
+#include "train/starting_model.h"
 
 namespace cnm {
 namespace {
@@ -18,6 +22,54 @@ void saveTrace(const Path& folder, const CaptionedImage& image, Trace trace)
     writeFileAtomically(folder / (std::to_string(image.id) + ".trace.json"), traceToJson(trace) + "\n");
 }
 
+double millionsOf(const NamedTensors& parameters)
+{
+    double count = 0;
+    for (const auto& [name, tensor] : parameters) {
+        count += name.starts_with("statistics.") ? 0 : static_cast<double>(tensor.numel());
+    }
+    return count / 1e6;
+}
+
+/// How the model gets to read the cache; empty if it can as it is. Adds to the description of the model in `result`.
+Evaluator::Sight sightOf(const EvaluationJob& job, const Model& model, const FeatureCache& features,
+                         const Compute& compute, Evaluation& result)
+{
+    const std::string& backbone = features.origin().backbone;
+    const bool adapts = backbone != model.input.backbone && isBackbone(backbone) && isBackbone(model.input.backbone) &&
+                        features.origin().gridSide == model.input.gridSide && model.tunedBackbone.empty();
+    if (!adapts) {
+        requireReadable(model, features);
+    }
+    result.model.backbone = backbone;
+    result.parameterMillions += isBackbone(backbone) ? publishedWeights(backbone).parameterMillions : 0;
+    if (job.zeroFeatures) {
+        return [width = model.input.features.width](const CaptionedImage&, const RegionSet& cached) {
+            return at::zeros({std::ssize(cached.regions), width});
+        };
+    }
+    if (!adapts) {
+        if (!job.adapter.empty()) {
+            throw FileError(job.adapter, "the model reads these features without an adapter");
+        }
+        return model.tunedBackbone.empty() ? Evaluator::Sight()
+                                           : LiveBackbone(features, job.photos, compute).forEvaluation(model);
+    }
+    const Path file = job.adapter.empty() ? findAdapter(backbone, model.input.backbone).file : job.adapter;
+    const Adapter adapter = Adapter::read(TensorFile(file), compute.device);
+    adapter.requireEnds(backbone, model.input.backbone, file);
+    result.model.adapter = adapter.kind();
+    result.parameterMillions += millionsOf(adapter.parameters());
+    Classifier classifier;
+    if (adapter.ends().from.empty()) {
+        job.photos.require();
+        classifier = classifierOf(backbone, TensorFile(job.photos.findWeights(backbone)));
+    }
+    return [adapter, classifier](const CaptionedImage&, const RegionSet& cached) {
+        return adapter(cached.features, classifier);
+    };
+}
+
 } // namespace
 
 Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
@@ -27,13 +79,17 @@ Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
     const Model model = Model::read(TensorFile(job.model), compute.device);
     const Tagger tagger = Tagger::load(job.tagger);
     DataSet data = readDataSet(job.data, job.split);
-    Evaluation result{.corpusImages = data.corpus.size()};
-    const Evaluator evaluator(std::move(data), FeatureCache::require(job.features / splitName(job.split)));
+    Evaluation result{.corpusImages = data.corpus.size(),
+                      .model = model.identity(),
+                      .parameterMillions = millionsOf(model.captioner.parameters())};
+    Evaluator evaluator(std::move(data), FeatureCache::require(job.features / splitName(job.split)));
+    evaluator.seeThrough(sightOf(job, model, evaluator.features(), compute, result));
 
     Evaluator::Request request{{job.beamWidth, &tagger, monitor.stop}, job.edits};
     if (!job.traces.empty()) {
-        request.seeTrace = [&](const CaptionedImage& image, const Trace& trace) {
-            saveTrace(job.traces, image, trace);
+        request.seeTrace = [&](const CaptionedImage& image, Trace trace) {
+            trace.model = result.model;
+            saveTrace(job.traces, image, std::move(trace));
         };
     }
     const auto [captions, explanation] = evaluator.caption(model, request, Workers(compute), monitor);
@@ -49,7 +105,11 @@ Json evaluationToJson(const Evaluation& evaluation)
 {
     Json json = evaluation.report ? reportToJson(*evaluation.report) : Json{{"images", 0}};
     const ExplanationScores& explanation = evaluation.explanation;
-    json.update({{"captioned_images", evaluation.captions.size()},
+    json.update({{"backbone", evaluation.model.backbone},
+                 {"attention", evaluation.model.attention},
+                 {"adapter", evaluation.model.adapter},
+                 {"parameters_m", evaluation.parameterMillions},
+                 {"captioned_images", evaluation.captions.size()},
                  {"document_frequency_images", evaluation.corpusImages},
                  {"module_agreement", tallyToJson(explanation.moduleAgreement, "words")},
                  {"attends_to_named_object", tallyToJson(explanation.attendsToNamedObject, "words")},

@@ -7,6 +7,7 @@
 #include "metrics/results_file.h"
 #include "net/caption/architecture.h"
 #include "net/device_choice.h"
+#include "train/photo_access.h"
 
 namespace cnm {
 
@@ -15,6 +16,8 @@ struct Evaluation {
     size_t corpusImages = 0;             ///< How many images gave CIDEr-D its document frequencies.
     std::optional<CaptionReport> report; ///< Absent if no image has references.
     ExplanationScores explanation;
+    ModelIdentity model;
+    double parameterMillions = 0; ///< Of the captioner, its adapter and its backbone.
 };
 
 struct EvaluationJob {
@@ -26,8 +29,11 @@ struct EvaluationJob {
     int beamWidth = defaultBeamWidth;
     Edits edits;
     ComputeChoice compute;
-    Path jars;   ///< For METEOR and SPICE; may be empty.
-    Path traces; ///< A folder that gets ID.trace.json for each image; may be empty.
+    Path jars;    ///< For METEOR and SPICE; may be empty.
+    Path traces;  ///< A folder that gets ID.trace.json for each image; may be empty.
+    Path adapter; ///< For features of another backbone than the model's; empty for the one that findAdapter() gives.
+    bool zeroFeatures = false; ///< Leaves the captioner the detector's labels, the boxes and the colours.
+    PhotoAccess photos;        ///< For a fine-tuned backbone, and the starter adapter.
 };
 
 /// Captions and scores the photos of a split that have cached features.

@@ -30,12 +30,17 @@ Evaluator::Evaluator(DataSet data, FeatureCache features)
 void Evaluator::forEachGroup(const Model& model, size_t count, const Edits& edits, const Workers& workers,
                              const std::function<void(size_t, const std::vector<CaptionTask>&)>& use) const
 {
-    requireReadable(model, m_features);
+    if (!m_sight) {
+        requireReadable(model, m_features);
+    }
     workers.run((count + photosPerSearch - 1) / photosPerSearch, [&](size_t group) {
         const size_t first = group * photosPerSearch;
         std::vector<CaptionTask> tasks;
         for (const CaptionedImage& image : images().subspan(first, std::min(photosPerSearch, count - first))) {
             tasks.push_back({m_features.read(image.id, model.settings.regions), edits});
+            if (m_sight) {
+                tasks.back().photo.features = m_sight(image, tasks.back().photo).to(at::kCPU, at::kHalf);
+            }
         }
         use(first, tasks);
     });
@@ -71,13 +76,13 @@ std::vector<Words> Evaluator::greedyCaptions(const Model& model, size_t count, c
     return captions;
 }
 
-double Evaluator::meanCider(const std::vector<Words>& captions) const
+ScoreSums Evaluator::scoreSums(const std::vector<Words>& captions) const
 {
-    double sum = 0;
-    for (size_t index = 0; index < captions.size(); ++index) {
-        sum += m_cider.score(captions[index], tokeniseAll(images()[index].captions));
+    CaptionSet set{captions};
+    for (const CaptionedImage& image : images().first(captions.size())) {
+        set.references.push_back(tokeniseAll(image.captions));
     }
-    return sum / static_cast<double>(captions.size());
+    return sumOf(scoreImages(set, m_cider));
 }
 
 std::optional<CaptionReport> Evaluator::report(const std::vector<Words>& captions, ReportOptions options) const

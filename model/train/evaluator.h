@@ -22,7 +22,13 @@ public:
         ExplanationScores explanation;
     };
 
+    /// Gives the features that the model is to read for an image, in place of the cached ones.
+    using Sight = std::function<Tensor(const CaptionedImage&, const RegionSet& cached)>;
+
     Evaluator(DataSet data, FeatureCache features);
+
+    [[nodiscard]] const FeatureCache& features() const { return m_features; }
+    void seeThrough(Sight sight) { m_sight = std::move(sight); }
 
     /// Those that have features. Captions are in this order.
     [[nodiscard]] std::span<const CaptionedImage> images() const { return m_data.images; }
@@ -34,7 +40,7 @@ public:
     [[nodiscard]] std::vector<Words> greedyCaptions(const Model& model, size_t count, const Workers& workers) const;
 
     /// For captions of the first images, which must have references.
-    [[nodiscard]] double meanCider(const std::vector<Words>& captions) const;
+    [[nodiscard]] ScoreSums scoreSums(const std::vector<Words>& captions) const;
 
     /// On the images that have references, if any do.
     [[nodiscard]] std::optional<CaptionReport> report(const std::vector<Words>& captions, ReportOptions options) const;
@@ -47,6 +53,7 @@ private:
     DataSet m_data;
     FeatureCache m_features;
     CiderD m_cider;
+    Sight m_sight;
 };
 
 } // namespace cnm

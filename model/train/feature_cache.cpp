@@ -11,6 +11,7 @@ namespace cnm {
 namespace {
 
 constexpr int formatWithAttributeSets = 2;
+constexpr int formatWithGrids = 3;
 constexpr size_t imagesPerPart = 128;
 constexpr const char* attributeCounts = "attribute_counts";
 
@@ -42,7 +43,9 @@ FeatureCache FeatureCache::require(const Path& folder)
 void FeatureCache::requireOrigin(const FeatureOrigin& origin) const
 {
     if (size() > 0 && origin != m_origin) {
-        throw FileError(m_folder, "it holds " + m_origin.backbone + " features with " + m_origin.boxes + " boxes" +
+        throw FileError(m_folder, "it holds " + m_origin.backbone + " features " +
+                                      (m_origin.gridSide > 0 ? c10::str("on a grid of ", m_origin.gridSide)
+                                                             : "with " + m_origin.boxes + " boxes") +
                                       (m_origin.hasAttributeSet ? " and an attribute set" : "") +
                                       ", so choose another folder");
     }
@@ -53,8 +56,15 @@ void FeatureCache::addPart(const TensorFile& file)
     const auto damaged = [&](const std::string& cause) {
         return FileError(file.path(), "the file is damaged (" + cause + ")");
     };
-    file.requireFormat(formatWithAttributeSets);
-    const FeatureOrigin origin{file.metadata("backbone"), file.metadata("boxes"), file.contains(attributeCounts)};
+    file.requireFormat(formatWithGrids);
+    FeatureOrigin origin{file.metadata("backbone"), file.metadata("boxes"), file.contains(attributeCounts)};
+    if (origin.boxes == gridName) {
+        const Tensor cells = file.tensor("region_counts", {-1}) - 1;
+        origin.gridSide = cells.numel() > 0 ? cells[0].clamp(0, maxGridSide * maxGridSide).sqrt().item<int>() : 0;
+        if (origin.gridSide == 0 || cells.ne(origin.gridSide * origin.gridSide).any().item<bool>()) {
+            throw damaged("its grids are not squares of one size");
+        }
+    }
     const Tensor& features = file.tensor("features", {-1, -1});
     const int64_t rows = features.size(0);
     if (!m_parts.empty() && (origin != m_origin || features.size(1) != m_width)) {
@@ -127,7 +137,7 @@ RegionSet FeatureCache::read(int64_t id) const
 
 RegionSet FeatureCache::read(int64_t id, const RegionPolicy& policy) const
 {
-    return m_origin.boxes == importedName ? read(id) : chosenRegions(read(id), policy);
+    return m_origin.boxes == importedName || m_origin.boxes == gridName ? read(id) : chosenRegions(read(id), policy);
 }
 
 void FeatureCacheWriter::add(int64_t id, RegionSet regions)
@@ -172,9 +182,10 @@ void FeatureCacheWriter::flush()
     if (m_origin.hasAttributeSet) {
         tensors[attributeCounts] = toTensor(forAttributes);
     }
+    const int formatOfRegions = m_origin.hasAttributeSet ? formatWithAttributeSets : 1;
     // An image is in one part only, so its id makes the name unique.
     writeTensorFile(m_folder / ("part-" + std::to_string(ids.front()) + ".safetensors"), tensors,
-                    {{"format", std::to_string(m_origin.hasAttributeSet ? formatWithAttributeSets : 1)},
+                    {{"format", std::to_string(m_origin.boxes == gridName ? formatWithGrids : formatOfRegions)},
                      {"backbone", m_origin.backbone},
                      {"boxes", m_origin.boxes}});
 }

@@ -11,14 +11,18 @@ namespace cnm {
 /// How the features of a cache were made.
 struct FeatureOrigin {
     std::string backbone;
-    std::string boxes; ///< "annotated", the detector's name, or importedName.
+    std::string boxes; ///< "annotated", the detector's name, importedName, or gridName.
     bool hasAttributeSet = false;
+    int gridSide = 0;
 
     bool operator==(const FeatureOrigin&) const = default;
 };
 
 /// Stands for the backbone and the detector of features that another program made.
 inline constexpr const char* importedName = "imported";
+
+/// In place of boxes, for the cells of a feature grid.
+inline constexpr const char* gridName = "grid";
 
 /// The features of one split. Only an index is kept in memory, and any thread may read.
 class FeatureCache {
@@ -40,7 +44,7 @@ public:
 
     /// Every candidate region of the image.
     [[nodiscard]] RegionSet read(int64_t id) const;
-    /// The regions that a model gets. Imported ones were chosen already, so it gets all of those.
+    /// The regions that a model gets. It gets all that were imported, and all cells of a grid.
     [[nodiscard]] RegionSet read(int64_t id, const RegionPolicy& policy) const;
 
 private:

@@ -27,16 +27,42 @@ std::vector<CaptionedImage> pendingPhotos(std::vector<CaptionedImage> images, co
     return images;
 }
 
+FeatureCache cacheWithBoxes(const Path& folder)
+{
+    FeatureCache cache = FeatureCache::require(folder);
+    if (cache.origin().boxes == importedName || cache.origin().boxes == gridName) {
+        throw FileError(folder, "it holds " + cache.origin().boxes + " features, which have no boxes to take");
+    }
+    return cache;
+}
+
+std::vector<Region> objectsOf(RegionSet photo)
+{
+    std::erase_if(photo.regions, [](const Region& region) { return region.kind != RegionKind::Detected; });
+    return photo.regions;
+}
+
 } // namespace
 
 FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
 {
     const Compute compute = openCompute(job.compute);
     monitor.message("Running on the " + compute.description());
-    DataSet data =
-        readDataSet(job.data, job.split, job.split == Split::Train && !job.detect ? Boxes::Read : Boxes::Skip);
-    const bool detect = !data.hasBoxes;
-    const FeatureOrigin origin{job.backbone, detect ? Detr::name : "annotated"};
+    std::optional<FeatureCache> known;
+    if (!job.boxesFrom.empty()) {
+        known = cacheWithBoxes(job.boxesFrom / splitName(job.split));
+    }
+    const bool mayAnnotate = job.split == Split::Train && !job.detect && !known && job.gridSide == 0;
+    DataSet data = readDataSet(job.data, job.split, mayAnnotate ? Boxes::Read : Boxes::Skip);
+    FeatureOrigin origin{job.backbone, data.hasBoxes ? "annotated" : Detr::name};
+    if (known) {
+        origin.boxes = known->origin().boxes;
+        std::erase_if(data.images, [&](const CaptionedImage& image) { return !known->contains(image.id); });
+    } else if (job.gridSide > 0) {
+        origin.boxes = gridName;
+        origin.gridSide = job.gridSide;
+    }
+    const bool detect = !known && origin.boxes == Detr::name;
     const Path folder = job.cache / splitName(job.split);
     const RunLock folderLock(folder);
     FeatureReport report;
@@ -46,8 +72,9 @@ FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
     }
 
     const Workers workers(compute);
-    const auto backbone = loadBackbone(job.backbone, job.findWeights(job.backbone), compute);
-    const auto detector = detect ? std::make_unique<Detr>(TensorFile(job.findWeights(Detr::name)), compute) : nullptr;
+    const auto backbone = loadBackbone(job.backbone, TensorFile(job.photos.findWeights(job.backbone)), compute);
+    const auto detector =
+        detect ? std::make_unique<Detr>(TensorFile(job.photos.findWeights(Detr::name)), compute) : nullptr;
     FeatureCacheWriter writer(folder, origin);
     std::mutex mutex;
     int64_t done = 0;
@@ -58,7 +85,7 @@ FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
         const CaptionedImage& image = pending[index];
         PixelSource photo;
         try {
-            photo = job.openPhoto(image.photo);
+            photo = job.photos.open(image.photo);
         } catch (const FileError& error) {
             const std::scoped_lock lock(mutex);
             monitor.message(error.what());
@@ -66,8 +93,15 @@ FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
             ++done;
             return;
         }
-        RegionSet regions = candidateRegions(photo, backbone->see(photo),
-                                             detector ? detector->detect(photo, minCandidateScore) : image.objects);
+        const auto objects = [&] {
+            if (known) {
+                return objectsOf(known->read(image.id));
+            }
+            return detector ? detector->detect(photo, minCandidateScore) : image.objects;
+        };
+        const FeatureGrid grid = backbone->see(photo);
+        RegionSet regions =
+            job.gridSide > 0 ? gridRegions(grid, job.gridSide) : candidateRegions(photo, grid, objects());
         const std::scoped_lock lock(mutex);
         writer.add(image.id, std::move(regions));
         ++report.cached;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "base/pixels.h"
 #include "base/progress.h"
 #include "data/data_set.h"
+#include "hub/catalogue.h"
 #include "net/device_choice.h"
+#include "train/photo_access.h"
 
 namespace cnm {
 
@@ -11,12 +12,13 @@ struct FeatureJob {
     Path data;  ///< Anything that readDataSet() takes.
     Path cache; ///< Gets one folder for each split.
     Split split = Split::Train;
-    std::string backbone = "dinov2_small";
+    std::string backbone = defaultBackbone;
+    int gridSide = 0; ///< Caches a square of cells for the classical decoders in place of regions, unless it is 0.
+    Path boxesFrom;   ///< Another cache, whose photos and objects are taken, so that the detector need not run again.
     bool detect = false;     ///< Use the detector for training photos too. The other splits always use it.
     size_t limit = SIZE_MAX; ///< At most this many photos, those with the most captions first.
     ComputeChoice compute;
-    std::function<PixelSource(const Path&)> openPhoto;
-    std::function<Path(const std::string& network)> findWeights;
+    PhotoAccess photos;
 };
 
 struct FeatureReport {

@@ -11,6 +11,7 @@ struct Losses {
     Tensor policy;     ///< Eq. 11, on the captions that the model drew.
     Tensor linguistic; ///< Eq. 9, on every controller.
     Tensor grounding;  ///< Minus the log of OBJECT's attention on the regions that a word names.
+    Tensor coverage; ///< For each caption, how far its attention is from giving each region 1 in all (Xu et al. 2015).
 };
 
 /// The figures of some steps that a run reports.

@@ -61,6 +61,14 @@ Optimiser::Optimiser(const NamedTensors& parameters, const TrainingSettings& set
     std::ranges::stable_sort(m_slots, std::greater(), [](const Slot& slot) { return slot.parameter.numel(); });
 }
 
+void Optimiser::add(const NamedTensors& parameters, double rateShare, int64_t stepsBefore)
+{
+    for (const auto& [name, tensor] : parameters) {
+        m_slots.push_back({name, tensor, at::zeros_like(tensor), at::zeros_like(tensor), rateShare, stepsBefore});
+        tensor.set_requires_grad(true);
+    }
+}
+
 std::vector<Tensor> Optimiser::gradientsOf(const Tensor& loss) const
 {
     std::vector<Tensor> parameters;
@@ -90,8 +98,9 @@ void Optimiser::update(const std::vector<std::vector<Tensor>>& gradients, double
         const double weightDecay = slot.parameter.dim() == 2 ? m_settings.weightDecay : 0;
         if (slot.squares.defined()) {
             at::_fused_adamw_({slot.parameter}, {gradient}, {slot.momentum}, {slot.squares}, {},
-                              {gradient.new_full({}, static_cast<double>(step))}, learningRate, momentumDecay,
-                              m_settings.squaresDecay, weightDecay, 1e-8, false, false);
+                              {gradient.new_full({}, static_cast<double>(step - slot.stepsBefore))},
+                              learningRate * slot.rateShare, momentumDecay, m_settings.squaresDecay, weightDecay, 1e-8,
+                              false, false);
         } else {
             slot.momentum.lerp_(gradient, 1 - muonDecay);
             const double size =

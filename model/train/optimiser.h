@@ -12,6 +12,9 @@ public:
     /// Takes the parameters that are learned, and makes them require gradients.
     Optimiser(const NamedTensors& parameters, const TrainingSettings& settings);
 
+    /// More parameters, for AdamW at `rateShare` of the rate, which join after `stepsBefore` updates.
+    void add(const NamedTensors& parameters, double rateShare, int64_t stepsBefore);
+
     /// The gradient of `loss` for each parameter; undefined for one that it does not use. Several threads may call this
     /// at once.
     [[nodiscard]] std::vector<Tensor> gradientsOf(const Tensor& loss) const;
@@ -30,6 +33,8 @@ private:
         Tensor parameter;
         Tensor momentum;
         Tensor squares; ///< Undefined under Muon.
+        double rateShare = 1;
+        int64_t stepsBefore = 0;
     };
 
     std::vector<Slot> m_slots;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/resources.h"
+#include "base/settings.h"
 #include "run/run_lock.h"
 #include "train/feature_cache.h"
 #include "train/trainer.h"
@@ -63,6 +64,11 @@ void reproduce(const Reproduction& reproduction, const PaperJob& job, const Moni
         if (reproduction.jars.empty()) {
             scores["terms"]["jars"] = ""; // Scores that the jars gave are not given up for ones without.
         }
+        // Settings that came with a later version had their defaults then.
+        Recipe scored;
+        readSettings(parseJson(scores["terms"].value("recipe", "{}"), folder / scoresFileName), folder / scoresFileName,
+                     scored);
+        scores["terms"]["recipe"] = trainingIdentity(scored);
         if (scores["terms"] == terms) {
             return;
         }

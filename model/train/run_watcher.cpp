@@ -16,6 +16,13 @@ RunWatcher::RunWatcher(const Path& data, const Path& features, const Tagger& tag
     }
 }
 
+void RunWatcher::seeThrough(Evaluator::Sight sight)
+{
+    if (m_dev) {
+        m_dev->seeThrough(std::move(sight));
+    }
+}
+
 RunProgress RunWatcher::emptyProgress(const Model& model, int64_t totalSteps) const
 {
     RunProgress progress{model.settings.name, totalSteps};
@@ -37,7 +44,7 @@ CurvePoint RunWatcher::curvePoint(const Model& model, int64_t step, const LossSu
     }
     if (m_dev) {
         const auto captions = m_dev->greedyCaptions(model, watchedPhotos, m_workers);
-        point.ciderD = m_dev->meanCider(captions);
+        point.ciderD = m_dev->scoreSums(captions).scores()[ciderIndex];
         std::transform(captions.begin(), captions.begin() + std::min<ptrdiff_t>(std::ssize(captions), samplePhotos),
                        std::back_inserter(point.captions), joinWords);
     }
@@ -52,7 +59,9 @@ Json RunWatcher::epochRecord(const Model& model, const LossSums& sums) const
     }
     if (m_dev) {
         const auto [captions, explanation] = m_dev->caption(model, {.options = {.tagger = &m_tagger}}, m_workers, {});
-        record["dev"] = {{"cider_d", m_dev->meanCider(captions)},
+        const auto scores = m_dev->scoreSums(captions).scores();
+        record["dev"] = {{"cider_d", scores[ciderIndex]},
+                         {"bleu4", scores[bleu4Index]},
                          {"module_agreement", explanation.moduleAgreement.rate().value_or(0)},
                          {"attends_to_named_object", explanation.attendsToNamedObject.rate().value_or(0)},
                          {"example", joinWords(captions.front())}};

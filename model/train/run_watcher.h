@@ -20,6 +20,9 @@ public:
     /// The losses and the scores on the whole dev split, for the history.
     [[nodiscard]] Json epochRecord(const Model& model, const LossSums& sums) const;
 
+    [[nodiscard]] bool hasDevSplit() const { return m_dev.has_value(); }
+    void seeThrough(Evaluator::Sight sight);
+
 private:
     const Tagger& m_tagger;
     const Workers& m_workers;

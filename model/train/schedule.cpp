@@ -7,12 +7,18 @@ constexpr double warmUpShare = 0.02;
 
 } // namespace
 
-Schedule::Schedule(const TrainingSet& set, const Recipe& recipe, const Tagger& tagger) : m_settings(recipe.training)
+Schedule::Schedule(const TrainingSet& set, const Recipe& recipe, const Tagger& tagger, FeatureMaker tuning)
+    : m_settings(recipe.training)
 {
     if (recipe.model.architecture.dictionary) {
         add(dictionaryStage(set, recipe));
     }
     add(crossEntropyStage(set, recipe));
+    if (const BackboneTuningSettings& settings = recipe.backboneTuning; settings.epochs > 0) {
+        add(stageThrough(std::move(tuning),
+                         {backboneStageName, settings.epochs, settings.imagesPerBatch, recipe.training.learningRate},
+                         set, recipe));
+    }
     m_epochsBeforeSelfCritical = m_epochs.size();
     if (recipe.selfCritical.epochs > 0) {
         add(selfCriticalStage(set, recipe, tagger));
@@ -32,16 +38,16 @@ void Schedule::add(std::unique_ptr<Stage> stage)
     m_stages.push_back(std::move(stage));
 }
 
-double Schedule::learningRate(size_t epoch, int64_t step) const
+double Schedule::learningRate(size_t epoch, int64_t step, int decays) const
 {
     const Epoch& now = m_epochs[epoch];
     const Stage::Plan& plan = now.stage->plan();
-    if (m_settings.decayEvery > 0) {
-        const int decays = now.indexInStage / m_settings.decayEvery;
+    if (m_settings.decayEvery > 0 || m_settings.decayAfter > 0) {
+        decays += m_settings.decayEvery > 0 ? now.indexInStage / m_settings.decayEvery : 0;
         return plan.learningRate * std::pow(m_settings.decayFactor, decays);
     }
     const int64_t first = m_epochs[epoch - now.indexInStage].firstStep;
-    const Epoch& last = m_epochs[epoch - now.indexInStage + plan.epochs - 1];
+    const Epoch& last = m_epochs[endOfStage(epoch) - 1];
     const double done =
         (static_cast<double>(step - first) + 0.5) / static_cast<double>(last.firstStep + last.steps - first);
     return plan.learningRate * std::min(done / warmUpShare, (1 - done) / (1 - warmUpShare));

@@ -4,6 +4,8 @@
 
 namespace cnm {
 
+inline constexpr const char* backboneStageName = "backbone_tuning";
+
 /// The stages of a recipe, laid out in epochs and steps.
 class Schedule {
 public:
@@ -14,14 +16,22 @@ public:
         int64_t steps = 0;
     };
 
-    Schedule(const TrainingSet& set, const Recipe& recipe, const Tagger& tagger);
+    /// `tuning` is for the stage that trains the backbone, if the recipe has one.
+    Schedule(const TrainingSet& set, const Recipe& recipe, const Tagger& tagger, FeatureMaker tuning = {});
 
     [[nodiscard]] const std::vector<Epoch>& epochs() const { return m_epochs; }
     [[nodiscard]] int64_t totalSteps() const { return m_epochs.back().firstStep + m_epochs.back().steps; }
     /// How many epochs come before the self-critical stage.
     [[nodiscard]] size_t epochsBeforeSelfCritical() const { return m_epochsBeforeSelfCritical; }
 
-    [[nodiscard]] double learningRate(size_t epoch, int64_t step) const;
+    /// `decays` is how often the stage has been on a plateau for decay_after epochs.
+    [[nodiscard]] double learningRate(size_t epoch, int64_t step, int decays = 0) const;
+
+    /// The first epoch of the stage after that of `epoch`, or the count of epochs.
+    [[nodiscard]] size_t endOfStage(size_t epoch) const
+    {
+        return epoch - m_epochs[epoch].indexInStage + m_epochs[epoch].stage->plan().epochs;
+    }
 
 private:
     void add(std::unique_ptr<Stage> stage);

@@ -76,14 +76,16 @@ public:
         const Batch batch = makeBatch(samples, m_set, possibleEdits(edits, model.settings.architecture), seed)
                                 .to(model.captioner.device());
         const Losses losses = computeLosses(model.captioner, batch, {});
-        // The model's captions are tagged too, so these two losses are scaled back to one caption for each photo.
+        // The model's captions are tagged too, so these losses are scaled back to one caption for each photo.
         const Tensor referenceShare = batch.isReference.mean();
         const Tensor linguistic = losses.linguistic * referenceShare;
-        const Tensor grounding = losses.grounding * referenceShare * m_recipe.training.groundingWeight;
+        const Tensor ofAttention = (losses.grounding * m_recipe.training.groundingWeight +
+                                    losses.coverage * m_recipe.training.coverageWeight) *
+                                   referenceShare;
         sums.language = losses.language.item<double>();
         sums.linguistic = linguistic.item<double>();
         return losses.policy / m_settings.draws + losses.language * m_settings.referenceWeight +
-               (linguistic + grounding) * m_settings.linguisticWeight;
+               (linguistic + ofAttention) * m_settings.linguisticWeight;
     }
 
 private:

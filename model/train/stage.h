@@ -36,6 +36,13 @@ private:
 /// The paper's Eq. 10 and 12.
 std::unique_ptr<Stage> crossEntropyStage(const TrainingSet& set, const Recipe& recipe);
 
+/// Gives [photos, regions, channels] for some samples, in place of their cached features.
+using FeatureMaker = std::function<Tensor(const Model&, const std::vector<Sample>&, const Tensor& cached)>;
+
+/// The same loss on features that carry a gradient. Only the images that have cached ones take part.
+std::unique_ptr<Stage> stageThrough(FeatureMaker features, const Stage::Plan& plan, const TrainingSet& set,
+                                    const Recipe& recipe);
+
 /// Fills SGAE's dictionary by rebuilding each caption from its content words, which reach the decoder only through
 /// the dictionary. SGAE itself starts from the caption's scene graph; this is our substitute.
 std::unique_ptr<Stage> dictionaryStage(const TrainingSet& set, const Recipe& recipe);

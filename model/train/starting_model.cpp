@@ -7,8 +7,15 @@ namespace cnm {
 Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device)
 {
     const FeatureOrigin& origin = set.features.origin();
+    if (recipe.model.architecture.isClassical() != (origin.gridSide > 0)) {
+        throw FileError(set.features.folder(),
+                        origin.gridSide > 0
+                            ? "it holds feature grids, which only a classical decoder reads, so add --recipe classical"
+                            : "it holds regions, and a classical decoder reads grids, so run cnm features with --grid");
+    }
+    const bool isOurs = origin.boxes != importedName && origin.boxes != gridName;
     Model model(recipe.model,
-                {origin.boxes == importedName ? importedName : Detr::name, origin.backbone, set.features.shape()},
+                {isOurs ? Detr::name : origin.boxes, origin.backbone, set.features.shape(), origin.gridSide},
                 set.vocabulary, Parameters(recipe.training.seed, device));
     for (const auto& [name, values] : featureStatistics(set)) {
         model.captioner.parameters().at(name).copy_(values);
@@ -20,6 +27,9 @@ Model grownModel(const Model& base, const Recipe& recipe, const TrainingSet& set
 {
     Model model(recipe.model, base.input, set.vocabulary, Parameters(recipe.training.seed, device));
     for (const auto& [name, known] : base.captioner.parameters()) {
+        if (!model.captioner.parameters().contains(name)) {
+            continue; // It belongs to another attention type.
+        }
         // Only the tables of words grow. A new word starts as the average one.
         const Tensor& grown = model.captioner.parameters().at(name);
         grown.slice(0, 0, known.size(0)).copy_(known);
@@ -43,14 +53,17 @@ ModelSettings settingsForFineTuning(const Model& base, const std::string& name)
 
 void requireReadable(const Model& model, const FeatureCache& features)
 {
-    const auto describe = [](const std::string& backbone, FeatureShape shape) {
+    const auto describe = [](const std::string& backbone, FeatureShape shape, int gridSide) {
         return c10::str(backbone, " features of width ", shape.width,
-                        shape.hasAttributeSet ? " with an attribute set" : "");
+                        shape.hasAttributeSet ? " with an attribute set" : "",
+                        gridSide > 0 ? c10::str(" on a grid of ", gridSide) : "");
     };
-    if (features.origin().backbone != model.input.backbone || features.shape() != model.input.features) {
-        throw FileError(features.folder(), "it holds " + describe(features.origin().backbone, features.shape()) +
-                                               ", but the model reads " +
-                                               describe(model.input.backbone, model.input.features));
+    if (features.origin().backbone != model.input.backbone || features.shape() != model.input.features ||
+        features.origin().gridSide != model.input.gridSide) {
+        throw FileError(
+            features.folder(),
+            "it holds " + describe(features.origin().backbone, features.shape(), features.origin().gridSide) +
+                ", but the model reads " + describe(model.input.backbone, model.input.features, model.input.gridSide));
     }
 }
 

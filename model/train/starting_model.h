@@ -9,7 +9,7 @@ namespace cnm {
 Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device);
 
 /// A copy of `base` for fine-tuning, grown to the set's vocabulary, which must begin with its own. The recipe's model
-/// must be settingsForFineTuning().
+/// must be settingsForFineTuning(), but may have another attention type, whose own parts start from nothing.
 Model grownModel(const Model& base, const Recipe& recipe, const TrainingSet& set, at::Device device);
 
 /// The settings of `base` under another name, such that added words leave its own where they are.

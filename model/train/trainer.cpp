@@ -4,6 +4,8 @@
 #include "base/resources.h"
 #include "run/run_lock.h"
 #include "train/checkpoint.h"
+#include "train/live_backbone.h"
+#include "train/plateau.h"
 #include "train/run_watcher.h"
 #include "train/schedule.h"
 #include "train/starting_model.h"
@@ -22,16 +24,24 @@ constexpr double hopelessLossFactor = 5;
 class Run {
 public:
     Run(const TrainingJob& job, const Monitor& monitor, const Tagger& tagger, const Workers& workers,
-        const TrainingSet& set, Model model)
-        : m_job(job), m_monitor(monitor), m_workers(workers), m_model(std::move(model)),
-          m_optimiser(m_model.captioner.parameters(), job.recipe.training), m_schedule(set, job.recipe, tagger),
+        const TrainingSet& set, Model model, const LiveBackbone* backbone)
+        : m_job(job), m_monitor(monitor), m_workers(workers), m_backbone(backbone), m_model(std::move(model)),
+          m_optimiser(m_model.captioner.parameters(), job.recipe.training),
+          m_schedule(set, job.recipe, tagger, backbone != nullptr ? backbone->forTraining(set) : FeatureMaker()),
           m_watcher(job.data, job.features, tagger, workers),
           m_identity{trainingIdentity(job.recipe), set.description()}
     {
+        if (job.recipe.training.watchesBleu() && !m_watcher.hasDevSplit()) {
+            throw FileError(job.features,
+                            "decay_after and stop_after need dev features, so run cnm features --split dev");
+        }
     }
 
-    void resume(const TensorFile& checkpoint)
+    void resume(const TensorFile& checkpoint, bool isTuning)
     {
+        if (isTuning && m_backbone != nullptr) {
+            startTuning();
+        }
         m_position = resumeFrom(checkpoint, m_identity, m_model, m_optimiser);
         m_monitor.message(c10::str("Resuming at step ", m_position.step, " of ", m_schedule.totalSteps()));
     }
@@ -39,18 +49,72 @@ public:
     void finish()
     {
         save(); // Finds out now, not in an hour, whether the folder can be written.
-        for (size_t epoch = m_position.history.size(); epoch < m_schedule.epochs().size(); ++epoch) {
+        for (size_t epoch = nextEpoch(); epoch < m_schedule.epochs().size(); epoch = nextEpoch()) {
             if (epoch == m_schedule.epochsBeforeSelfCritical() &&
                 m_position.step == m_schedule.epochs()[epoch].firstStep) {
                 m_model.save(m_job.output / crossEntropyFolderName / modelFileName);
             }
+            if (m_schedule.epochs()[epoch].stage->plan().name == std::string_view(backboneStageName) &&
+                m_model.tunedBackbone.empty()) {
+                startTuning();
+            }
             trainEpoch(epoch);
             closeEpoch(epoch);
         }
-        m_model.save(m_job.output / modelFileName);
+        (keepsBest() ? Model::read(TensorFile(bestFile()), at::kCPU) : m_model).save(m_job.output / modelFileName);
     }
 
 private:
+    [[nodiscard]] bool keepsBest() const { return m_job.recipe.training.stopAfter > 0; }
+    [[nodiscard]] Path bestFile() const { return m_job.output / "best.safetensors"; }
+
+    [[nodiscard]] Plateau plateauOf(size_t epoch) const
+    {
+        return plateauAfter(m_position.history, m_schedule.epochs()[epoch].stage->plan().name, m_job.recipe.training);
+    }
+
+    /// Past the rest of a stage that stopped early.
+    [[nodiscard]] size_t nextEpoch() const
+    {
+        if (m_position.history.empty()) {
+            return 0;
+        }
+        const size_t last = Json::parse(m_position.history.back()).at("epoch").get<size_t>() - 1;
+        return plateauOf(last).stops ? m_schedule.endOfStage(last) : last + 1;
+    }
+
+    void startTuning()
+    {
+        m_model.tunedBackbone = m_backbone->tunableTensors();
+        const auto& epochs = m_schedule.epochs();
+        const int64_t firstStep = epochs[epochs.size() - epochs.back().stage->plan().epochs].firstStep;
+        m_optimiser.add(m_model.backboneParameters(),
+                        m_job.recipe.backboneTuning.learningRate / m_job.recipe.training.learningRate, firstStep);
+    }
+
+    void refreshWatcher()
+    {
+        if (!m_model.tunedBackbone.empty()) {
+            m_watcher.seeThrough(m_backbone->forEvaluation(m_model));
+        }
+    }
+
+    /// Saves the epoch if it is the best so far. At the end of a stage, goes back to the best.
+    void keepBest(size_t epoch)
+    {
+        if (plateauOf(epoch).stalledEpochs == 0) {
+            writeTensorFile(bestFile(), m_model.parameters(), m_model.metadata());
+        }
+        if (const size_t next = nextEpoch();
+            next == m_schedule.endOfStage(epoch) && next < m_schedule.epochs().size()) {
+            const TensorFile best(bestFile());
+            for (const auto& [name, tensor] : m_model.captioner.parameters()) {
+                tensor.detach().copy_(best.tensor(name, tensor.sizes()));
+            }
+            m_position.step = m_schedule.epochs()[next].firstStep;
+        }
+    }
+
     void trainEpoch(size_t index)
     {
         const Schedule::Epoch& epoch = m_schedule.epochs()[index];
@@ -58,10 +122,11 @@ private:
         const auto boundary = [&](int64_t step) {
             return samples.begin() + (std::ssize(samples) * (step - epoch.firstStep) / epoch.steps);
         };
+        const int decays = plateauOf(index).decays;
         for (int64_t& step = m_position.step; step < epoch.firstStep + epoch.steps;) {
             const LossSums sums = trainingStep(
                 m_model, m_optimiser,
-                {epoch.stage, {boundary(step), boundary(step + 1)}, step, m_schedule.learningRate(index, step)},
+                {epoch.stage, {boundary(step), boundary(step + 1)}, step, m_schedule.learningRate(index, step, decays)},
                 m_job.recipe.training, m_workers);
             const double hopeless = hopelessLossFactor * std::log(m_model.vocabulary.size()) * sums.tokens;
             requireSound(sums.language < hopeless);
@@ -88,6 +153,7 @@ private:
     void addCurvePoint()
     {
         requireFiniteWeights();
+        refreshWatcher();
         m_position.curve.push_back(
             m_watcher.curvePoint(m_model, m_position.step, std::exchange(m_position.sinceCurvePoint, {})));
         publishProgress();
@@ -98,9 +164,13 @@ private:
         requireFiniteWeights();
         Json record = {
             {"epoch", index + 1}, {"stage", m_schedule.epochs()[index].stage->plan().name}, {"step", m_position.step}};
+        refreshWatcher();
         record.update(m_watcher.epochRecord(m_model, std::exchange(m_position.ofEpoch, {})));
         m_position.history.push_back(toText(record));
         m_monitor.message(m_position.history.back());
+        if (keepsBest()) {
+            keepBest(index);
+        }
         save();
     }
 
@@ -115,7 +185,7 @@ private:
 
     void requireFiniteWeights() const
     {
-        for (const auto& [name, tensor] : m_model.captioner.parameters()) {
+        for (const auto& [name, tensor] : m_model.parameters()) {
             requireSound(std::isfinite(tensor.detach().sum().item<float>()));
         }
     }
@@ -145,6 +215,7 @@ private:
     const TrainingJob& m_job;
     const Monitor& m_monitor;
     const Workers& m_workers;
+    const LiveBackbone* m_backbone; ///< Null unless the recipe tunes it.
     Model m_model;
     Optimiser m_optimiser;
     Schedule m_schedule;
@@ -186,24 +257,39 @@ void train(const TrainingJob& job, const Monitor& monitor)
         throw FileError(job.output, "it holds a model that training would replace, so choose another folder");
     } else if (!job.base.empty()) {
         base = Model::read(TensorFile(job.base), at::kCPU);
+        if (!base->tunedBackbone.empty()) {
+            throw FileError(job.base,
+                            "its backbone was fine-tuned, so cached features do not suit it and it cannot be a base");
+        }
     }
     TrainingJob settled = job;
     if (base) {
         requireReadable(*base, features);
         if (!job.base.empty()) {
             settled.recipe.model = settingsForFineTuning(*base, job.recipe.model.name);
+            if (!job.attention.empty()) {
+                settled.recipe.model.attention = job.attention;
+                settled.recipe.model.architecture.attentionHeads = job.recipe.model.architecture.attentionHeads;
+                settled.recipe.model.architecture.refinerLayers = job.recipe.model.architecture.refinerLayers;
+                settled.recipe.model.requireUsable(job.base);
+            }
         }
     }
 
+    std::optional<LiveBackbone> backbone;
+    if (job.recipe.backboneTuning.epochs > 0) {
+        backbone.emplace(features, job.photos, compute);
+    }
     const TrainingSet set = makeTrainingSet(readDataSet(job.data, Split::Train), std::move(features),
                                             base ? base->vocabulary : Vocabulary(), tagger, settled.recipe, workers);
     requireTrainable(set, job.data);
     monitor.message("Training on " + set.description());
     Run run(settled, monitor, tagger, workers, set,
             base && !checkpoint ? grownModel(*base, settled.recipe, set, compute.device)
-                                : newModel(settled.recipe, set, compute.device));
+                                : newModel(settled.recipe, set, compute.device),
+            backbone ? &*backbone : nullptr);
     if (checkpoint) {
-        run.resume(*checkpoint);
+        run.resume(*checkpoint, base && !base->tunedBackbone.empty());
     }
     checkpoint.reset();
     base.reset();

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "net/device_choice.h"
 #include "run/recipe.h"
+#include "train/photo_access.h"
 
 #include <chrono>
 
@@ -17,6 +18,8 @@ struct TrainingJob {
     ComputeChoice compute;
     Path base; ///< A model to fine-tune, whose settings replace the recipe's. Empty to start from nothing.
     std::chrono::seconds checkpointInterval{60};
+    std::string attention; ///< Replaces that of `base` unless it is empty.
+    PhotoAccess photos;    ///< For a recipe that tunes the backbone.
 };
 
 /// Within the output folder, for a run with a self-critical stage: the model as it was before that.

@@ -87,13 +87,17 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
     }
     const CiderD cider(std::exchange(corpus, {}));
     TrainingSet set{std::move(features), recipe.model.regions, known.extended(counts, recipe.data.minWordCount)};
-    // Our annotated boxes are of no use beside another detector's regions.
-    const bool usesBoxesAlone = data.hasBoxes && set.features.origin().boxes != importedName;
+    // Our annotated boxes are of no use beside another detector's regions, or a grid.
+    const bool usesBoxesAlone =
+        data.hasBoxes && set.features.origin().boxes != importedName && set.features.origin().boxes != gridName;
     set.images.resize(data.images.size());
     workers.run(set.images.size(), [&](size_t index) {
         const CaptionedImage source = std::move(data.images[index]);
         TrainingImage& image = set.images[index];
         image = {source.id, set.features.contains(source.id)};
+        if (recipe.backboneTuning.epochs > 0) {
+            image.photo = source.photo;
+        }
         if (!image.hasFeatures) {
             if (!usesBoxesAlone) {
                 return;
@@ -111,7 +115,7 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
         }
     });
     std::erase_if(set.images, [](const TrainingImage& image) { return image.captions.empty(); });
-    if (recipe.data.borrowFeatures) {
+    if (recipe.data.borrowFeatures && usesBoxesAlone) {
         findLenders(set, workers);
     }
     return set;

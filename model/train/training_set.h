@@ -28,6 +28,7 @@ struct TrainingImage {
     std::vector<TrainingCaption> captions;
     std::vector<Region> regions; ///< For an image without features: the whole picture and its annotated boxes.
     std::vector<size_t> lenders; ///< For the same: the most similar images that have features.
+    std::string photo;           ///< Its file, if the recipe tunes the backbone.
 };
 
 struct TrainingSet {

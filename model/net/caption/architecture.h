@@ -12,7 +12,10 @@ enum class ModuleChoice : uint8_t { Object, Attribute, Relation, All };
 /// How the modules are weighed: the paper's Col/S, Col/H and Col/1.
 enum class Fusion : uint8_t { Soft, Hard, Ones };
 
-/// The shape of a CNM. Symbols are the paper's; it uses 1000 for the widths and 512 for attention.
+/// A classical decoder has no modules: it attends over the backbone's feature grid, at hiddenWidth throughout.
+enum class Decoder : uint8_t { Cnm, Classical };
+
+/// The shape of a captioner. Symbols are the paper's; it uses 1000 for the widths and 512 for attention.
 struct Architecture {
     ModuleChoice modules = ModuleChoice::All;
     Fusion fusion = Fusion::Soft;
@@ -30,11 +33,18 @@ struct Architecture {
     bool controllerReadsWord = false; ///< Adds LSTM1's output to Eq. 8, which otherwise lacks the previous word.
     double wholePictureShare = 0;     ///< Extra weight of region 0 in the pooled means; 0 is the paper's plain mean.
     int frequentWords = 1280;         ///< The rest share one output and a second softmax, which training seldom needs.
+    Decoder decoder = Decoder::Cnm;
+    int attentionHeads = 8; ///< For AoA, like the next.
+    int refinerLayers = 1;
 
-    [[nodiscard]] bool hasFunctionModule() const { return modules == ModuleChoice::All; }
-    [[nodiscard]] bool hasController() const { return modules == ModuleChoice::All && fusion != Fusion::Ones; }
+    [[nodiscard]] bool isClassical() const { return decoder == Decoder::Classical; }
+    [[nodiscard]] bool hasFunctionModule() const { return !isClassical() && modules == ModuleChoice::All; }
+    [[nodiscard]] bool hasController() const { return hasFunctionModule() && fusion != Fusion::Ones; }
     [[nodiscard]] std::span<const Module> visualModules() const
     {
+        if (isClassical()) {
+            return {};
+        }
         return modules == ModuleChoice::All ? std::span(allModules).first(visualModuleCount)
                                             : std::span(allModules).subspan(static_cast<size_t>(modules), 1);
     }
@@ -58,6 +68,9 @@ struct Architecture {
         visit("controller_reads_word", controllerReadsWord);
         visit("whole_picture_share", wholePictureShare, 0, 0.9);
         visit("frequent_words", frequentWords, 2, 1'000'000);
+        visit("decoder", decoder, std::array{"cnm", "classical"});
+        visit("attention_heads", attentionHeads, 1, 64);
+        visit("refiner_layers", refinerLayers, 0, 12);
     }
 };
 
@@ -77,5 +90,7 @@ struct SearchSettings {
 
 inline constexpr int defaultBeamWidth = 5;
 inline constexpr int maxBeamWidth = 64;
+inline constexpr std::array offeredBeamWidths{1, 2, 3, 5, 8};
+inline constexpr int maxGridSide = 16;
 
 } // namespace cnm

@@ -18,6 +18,11 @@ void DecodingState::transformRows(const std::function<Tensor(const Tensor&)>& tr
     for (Tensor* tensor : {&shared.photoOfRow, &shared.unmuted}) {
         *tensor = transform(*tensor);
     }
+    if (grid) {
+        for (Tensor* tensor : {&grid->summary, &grid->seen, &grid->lstm.hidden, &grid->lstm.cell}) {
+            *tensor = transform(*tensor);
+        }
+    }
     for (LayerState& layer : layers) {
         for (Tensor* tensor : {&layer.pooledGates, &layer.first.hidden, &layer.first.cell, &layer.controller.hidden,
                                &layer.controller.cell, &layer.second.hidden, &layer.second.cell}) {
@@ -27,14 +32,18 @@ void DecodingState::transformRows(const std::function<Tensor(const Tensor&)>& tr
 }
 
 Captioner::Captioner(Parameters parameters, const Architecture& architecture, FeatureShape features,
-                     int64_t vocabularySize)
-    : m_parameters(std::move(parameters)), m_architecture(architecture),
+                     int64_t vocabularySize, const std::string& attention)
+    : m_parameters(std::move(parameters)), m_architecture(architecture), m_attention(findAttentionType(attention)),
       m_regions(m_parameters, architecture, features), m_modules(m_parameters, architecture, m_regions.width()),
       m_words(m_parameters.get("words", {vocabularySize, architecture.hiddenWidth}, 0.2)),
       m_output(m_parameters, architecture, vocabularySize), m_dictionary(m_parameters, architecture, m_regions.width())
 {
+    if (architecture.isClassical()) {
+        m_grid.emplace(m_parameters, architecture, attention, features.width);
+        return;
+    }
     for (int layer = 0; layer < architecture.layers; ++layer) {
-        m_layers.emplace_back(m_parameters, "decoder." + std::to_string(layer), architecture);
+        m_layers.emplace_back(m_parameters, "decoder." + std::to_string(layer), architecture, attention);
     }
 }
 
@@ -45,10 +54,13 @@ DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfR
     const Tensor regions = photos.words.defined()
                                ? m_dictionary.asRegions(at::embedding(m_words, packing.pack(photos.words)))
                                : m_regions(photos, packing, noise.features);
+    if (m_grid) {
+        const SharedState shared{photos.visible.unsqueeze(1).clone(), photoOfRow, unmuted};
+        shared.readable.select(2, 0).zero_();
+        return {.shared = shared, .grid = m_grid->begin(regions, packing, shared, noise.hidden)};
+    }
     const auto [packed, readable, relations] = m_modules(regions, photos, packing);
-    std::vector<Tensor> padded;
-    std::ranges::transform(packed, std::back_inserter(padded), [&](const Tensor& one) { return packing.unpack(one); });
-    const Tensor vectors = at::stack(padded, 1);
+    const Tensor vectors = padded(packed, packing);
     Tensor means = poolingWeights(readable, m_architecture.wholePictureShare)
                        .unsqueeze(2)
                        .matmul(vectors)
@@ -58,9 +70,9 @@ DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfR
         means = means * unmuted.slice(1, 0, visualModuleCount).unsqueeze(2);
     }
     const Tensor pooled = noise.hidden(means.flatten(1));
-    DecodingState state{{vectors, readable, photoOfRow, unmuted, &m_dictionary}, {}, relations};
+    DecodingState state{{readable, photoOfRow, unmuted, &m_dictionary}, {}, relations};
     for (const DecoderLayer& layer : m_layers) {
-        state.layers.push_back(layer.begin(packed, packing, pooled));
+        state.layers.push_back(layer.begin({packed, vectors, readable, &packing}, pooled, noise.hidden));
     }
     return state;
 }
@@ -70,6 +82,9 @@ std::vector<LayerStep> Captioner::step(DecodingState& state, const Tensor& previ
 {
     // Sparse, or every step's gradient would be a whole table of zeros.
     Tensor input = noise.hidden(at::embedding(m_words, previousWords, -1, false, true));
+    if (m_grid && state.grid) {
+        return {m_grid->step(input, state.shared, *state.grid, noise.hidden)};
+    }
     std::vector<LayerStep> steps;
     for (size_t layer = 0; layer < m_layers.size(); ++layer) {
         steps.push_back(m_layers[layer].step(input, imposed, state.shared, state.layers[layer], noise.hidden));

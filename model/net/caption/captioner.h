@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/caption/decoder_layer.h"
+#include "net/caption/grid_decoder.h"
 #include "net/caption/region_embedding.h"
 #include "net/caption/visual_modules.h"
 #include "net/caption/word_output.h"
@@ -12,7 +12,8 @@ namespace cnm {
 struct DecodingState {
     SharedState shared;
     std::vector<LayerState> layers;
-    Tensor relations; ///< [photos, heads, from, to]; undefined without RELATION.
+    Tensor relations;              ///< [photos, heads, from, to]; undefined without RELATION.
+    std::optional<GridState> grid; ///< In place of layers, for a classical decoder.
 
     /// Replaces each tensor that is by row, to reorder or drop rows.
     void transformRows(const std::function<Tensor(const Tensor&)>& transform);
@@ -23,13 +24,15 @@ struct TrainingNoise {
     Dropout features;
 };
 
-/// CNM (Yang, Zhang and Cai 2019): regions in, one word at a time out.
+/// CNM (Yang, Zhang and Cai 2019) or a classical decoder: regions in, one word at a time out.
 class Captioner {
 public:
-    Captioner(Parameters parameters, const Architecture& architecture, FeatureShape features, int64_t vocabularySize);
+    Captioner(Parameters parameters, const Architecture& architecture, FeatureShape features, int64_t vocabularySize,
+              const std::string& attention = "spatial");
 
     [[nodiscard]] const NamedTensors& parameters() const { return m_parameters.all(); }
     [[nodiscard]] const Architecture& architecture() const { return m_architecture; }
+    [[nodiscard]] const AttentionType& attention() const { return *m_attention; }
     [[nodiscard]] at::Device device() const { return m_words.device(); }
     [[nodiscard]] const WordOutput& output() const { return m_output; }
 
@@ -44,10 +47,12 @@ public:
 private:
     Parameters m_parameters;
     Architecture m_architecture;
+    const AttentionType* m_attention;
     RegionEmbedding m_regions;
     VisualModules m_modules;
     Tensor m_words;
     std::vector<DecoderLayer> m_layers;
+    std::optional<GridDecoder> m_grid;
     WordOutput m_output;
     Dictionary m_dictionary;
 };

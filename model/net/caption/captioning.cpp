@@ -79,6 +79,9 @@ private:
 void requirePossible(const Edits& edits, const ModelSettings& model)
 {
     const Architecture& architecture = model.architecture;
+    if (architecture.isClassical() && (!edits.muted.empty() || !edits.hiddenRegions.empty())) {
+        throw Error(model.name + " is a classical decoder, so it has no modules to mute and no regions to hide");
+    }
     if (!edits.layout.empty() && !architecture.hasController()) {
         throw Error(model.name + " has no controller, so it cannot follow a layout");
     }
@@ -104,6 +107,20 @@ std::vector<SearchResult> searchCaptions(const Model& model, EditedDecoder decod
     return search(step, model.vocabulary, requests, options);
 }
 
+/// For one source of one row, and its regions from `first` to before `end`.
+AttentionDetail detailOf(const Glance& glance, int64_t row, int64_t place, int64_t first, int64_t end)
+{
+    const auto share = [&](const Tensor& shares) {
+        return shares.defined() ? std::optional(shares[row][place].item<float>()) : std::nullopt;
+    };
+    AttentionDetail detail{share(glance.gate), share(glance.sentinel)};
+    if (glance.heads.defined()) {
+        std::ranges::transform(glance.heads[row][place].slice(1, first, end).unbind(0),
+                               std::back_inserter(detail.heads), toVector<float>);
+    }
+    return detail;
+}
+
 Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t regionCount, const Model& model)
 {
     const Vocabulary& vocabulary = model.vocabulary;
@@ -122,9 +139,16 @@ Word wordAt(const EditedDecoder::Step& step, int64_t row, WordId id, int64_t reg
         if (layer.moduleWeights.defined()) {
             std::ranges::copy(toVector<float>(layer.moduleWeights[row]), trace.modules.emplace().begin());
         }
-        for (int64_t place = 0; const Module module : model.settings.architecture.visualModules()) {
-            trace.attention.at(indexOf(module)) =
-                toVector<float>(layer.attention[row][place++].slice(0, 0, regionCount));
+        const Architecture& architecture = model.settings.architecture;
+        const auto record = [&](size_t source, int64_t place, int64_t first, int64_t end) {
+            trace.weightsOf(source) = toVector<float>(layer.glance.weights[row][place].slice(0, first, end));
+            trace.details.at(source) = detailOf(layer.glance, row, place, first, end);
+        };
+        for (int64_t place = 0; const Module module : architecture.visualModules()) {
+            record(indexOf(module), place++, 0, regionCount);
+        }
+        if (architecture.isClassical()) {
+            record(gridSource, 0, 1, INT64_MAX);
         }
     }
     return word;
@@ -194,6 +218,10 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
              .edits = task.edits,
              .regions = task.photo.regions,
              .relations = relationsOf(start.relations(), std::ssize(traces), std::ssize(task.photo.regions))});
+        if (const int side = model.input.gridSide; side > 0) {
+            traces.back().regions.resize(1);
+            traces.back().grid = {side, side};
+        }
     }
     recordWords(start, captions, model, traces);
     if (options.tagger != nullptr) {

@@ -12,7 +12,8 @@ Tensor straightThrough(const Tensor& logits)
 
 } // namespace
 
-DecoderLayer::DecoderLayer(Parameters& parameters, const std::string& name, const Architecture& architecture)
+DecoderLayer::DecoderLayer(Parameters& parameters, const std::string& name, const Architecture& architecture,
+                           const std::string& attention)
     : m_architecture(architecture)
 {
     const auto dense = [&](const std::string& part, int64_t inputs, int64_t outputs) {
@@ -20,7 +21,6 @@ DecoderLayer::DecoderLayer(Parameters& parameters, const std::string& name, cons
     };
     const int64_t modules = std::ssize(architecture.visualModules());
     const int64_t hidden = architecture.hiddenWidth;
-    const int64_t attention = architecture.attentionWidth;
     const int64_t controller = architecture.controllerWidth;
     const int64_t visual = modules * architecture.moduleWidth;
     const int64_t fused = visual + (architecture.hasFunctionModule() ? architecture.moduleWidth : 0);
@@ -28,8 +28,12 @@ DecoderLayer::DecoderLayer(Parameters& parameters, const std::string& name, cons
 
     m_pooledGates = dense("lstm1.pooled", visual, 4 * hidden);
     m_layers.firstGates = dense("lstm1", 3 * hidden, 4 * hidden);
-    m_layers.queries = dense("attention.queries", hidden, modules * attention);
-    m_attentionScorer = parameters.get(name + ".attention.scorer", {modules, attention}, 1 / std::sqrt(attention));
+    std::vector<std::string> sources;
+    for (const Module module : architecture.visualModules()) {
+        sources.emplace_back(moduleName(module));
+    }
+    m_attention = makeAttention(
+        attention, {&parameters, name + ".attention", sources, architecture.moduleWidth, 3 * hidden, architecture});
     if (architecture.hasFunctionModule()) {
         m_layers.function = dense("function", hidden, architecture.moduleWidth);
     }
@@ -42,27 +46,18 @@ DecoderLayer::DecoderLayer(Parameters& parameters, const std::string& name, cons
         m_layers.dictionaryQuery = dense("dictionary_query", fused + hidden, hidden);
     }
     m_layers.secondGates = dense("lstm2", fused + (2 * hidden) + recalled, 4 * hidden);
-    for (const Module module : architecture.visualModules()) {
-        m_keys.push_back(
-            dense("attention.keys." + std::string(moduleName(module)), architecture.moduleWidth, attention));
-    }
 }
 
-LayerState DecoderLayer::begin(const std::vector<Tensor>& vectors, const RegionPacking& packing,
-                               const Tensor& pooled) const
+LayerState DecoderLayer::begin(const Scene& scene, const Tensor& pooled, const Dropout& dropout) const
 {
-    std::vector<Tensor> keys(vectors.size());
-    for (size_t index = 0; index < keys.size(); ++index) {
-        keys[index] = packing.unpack(m_keys[index](vectors[index]));
-    }
     const auto atRest = [&](int64_t width) {
         const Tensor zeros = pooled.new_zeros({pooled.size(0), width});
         return LstmState{zeros, zeros};
     };
-    return {{m_layers.firstGates.forSequence(), m_layers.queries.forSequence(), m_layers.function.forSequence(),
-             m_layers.controllerGates.forSequence(), m_layers.moduleLogits.forSequence(),
-             m_layers.dictionaryQuery.forSequence(), m_layers.secondGates.forSequence()},
-            at::stack(keys, 1),
+    return {{m_layers.firstGates.forSequence(), m_layers.function.forSequence(), m_layers.controllerGates.forSequence(),
+             m_layers.moduleLogits.forSequence(), m_layers.dictionaryQuery.forSequence(),
+             m_layers.secondGates.forSequence()},
+            m_attention->begin(m_attention->refine(scene, dropout)),
             m_pooledGates(pooled),
             atRest(m_architecture.hiddenWidth),
             atRest(m_architecture.controllerWidth),
@@ -74,14 +69,11 @@ LayerStep DecoderLayer::step(const Tensor& input, const Tensor& imposed, const S
 {
     const auto& layers = state.layers;
     const Tensor context = state.second.hidden;
-    state.first = advanceLstm(layers.firstGates(at::cat({input, context, state.first.hidden}, 1)) + state.pooledGates,
-                              state.first);
+    const Tensor firstInput = at::cat({input, context, state.first.hidden}, 1);
+    state.first = advanceLstm(layers.firstGates(firstInput) + state.pooledGates, state.first);
 
-    const Tensor queries = layers.queries(state.first.hidden).view({input.size(0), std::ssize(m_keys), -1});
-    const auto [attention, attended] =
-        attend({queries, state.keys, shared.vectors, m_attentionScorer, shared.readable, shared.photoOfRow});
-    LayerStep step{.attention = attention};
-    const Tensor fused = dropout(fuse(attended, imposed, shared, state, dropout, step).flatten(1));
+    LayerStep step{state.look({state.first.hidden, firstInput, state.first.cell, shared.photoOfRow})};
+    const Tensor fused = dropout(fuse(step.glance.vectors, imposed, shared, state, dropout, step).flatten(1));
 
     std::vector<Tensor> inputs{fused, state.first.hidden, context};
     if (m_layers.dictionaryQuery.exists()) {

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "net/caption/attention.h"
+#include "net/caption/attention/network.h"
 #include "net/caption/dictionary.h"
-#include "net/caption/lstm.h"
-#include "net/caption/region_packing.h"
 
 namespace cnm {
 
 /// What all layers read. Each row is one caption in the making.
 struct SharedState {
-    Tensor vectors;    ///< [photos, visual modules, regions, moduleWidth]
     Tensor readable;   ///< [photos, visual modules, regions]: 1 where the module may look.
     Tensor photoOfRow; ///< [rows]
     Tensor unmuted;    ///< [rows, 4]: 1, or 0 for a muted module.
@@ -20,7 +17,6 @@ struct SharedState {
 template <typename Layer>
 struct WordLayers {
     Layer firstGates;
-    Layer queries;
     Layer function;
     Layer controllerGates;
     Layer moduleLogits;
@@ -30,7 +26,7 @@ struct WordLayers {
 
 struct LayerState {
     WordLayers<SequenceLinear> layers;
-    Tensor keys;        ///< [photos, visual modules, regions, attentionWidth]
+    Look look;
     Tensor pooledGates; ///< LSTM1's input from the pooled means, which is the same for every word.
     LstmState first;
     LstmState controller;
@@ -38,7 +34,7 @@ struct LayerState {
 };
 
 struct LayerStep {
-    Tensor attention;     ///< [rows, visual modules, regions]
+    Glance glance;
     Tensor moduleLogits;  ///< [rows, 4]: the controller's own choice. Undefined without one, like the next.
     Tensor moduleWeights; ///< [rows, 4]: what was used, after edits.
     Tensor output;
@@ -47,11 +43,11 @@ struct LayerStep {
 /// One top-down decoder with its attention networks, FUNCTION module and controller (the paper's Tables 9 to 12).
 class DecoderLayer {
 public:
-    DecoderLayer(Parameters& parameters, const std::string& name, const Architecture& architecture);
+    DecoderLayer(Parameters& parameters, const std::string& name, const Architecture& architecture,
+                 const std::string& attention);
 
-    /// `vectors` has each visual module's packed regions, and `pooled` is [rows, visual modules x moduleWidth].
-    [[nodiscard]] LayerState begin(const std::vector<Tensor>& vectors, const RegionPacking& packing,
-                                   const Tensor& pooled) const;
+    /// `pooled` is [rows, visual modules x moduleWidth].
+    [[nodiscard]] LayerState begin(const Scene& scene, const Tensor& pooled, const Dropout& dropout) const;
 
     /// `imposed` is [rows, 4]: weights that replace the controller's, or zeros to leave it free.
     LayerStep step(const Tensor& input, const Tensor& imposed, const SharedState& shared, LayerState& state,
@@ -64,8 +60,7 @@ private:
 
     Architecture m_architecture;
     Dense m_pooledGates;
-    std::vector<Dense> m_keys;
-    Tensor m_attentionScorer;
+    SharedAttention m_attention;
     WordLayers<Dense> m_layers;
 };
 

@@ -5,7 +5,8 @@
 namespace cnm {
 namespace {
 
-constexpr int modelFormat = 2;
+constexpr int modelFormat = 3;
+constexpr std::string_view backbonePrefix = "backbone.";
 
 /// Names how a photo becomes region features. A change to that needs a new name, with the old one still served.
 constexpr const char* preprocessing = "squash-224-512-v1";
@@ -14,7 +15,7 @@ constexpr const char* preprocessing = "squash-224-512-v1";
 
 Model::Model(ModelSettings modelSettings, ModelInput modelInput, Vocabulary words, Parameters parameters)
     : settings(std::move(modelSettings)), input(std::move(modelInput)), vocabulary(std::move(words)),
-      captioner(std::move(parameters), settings.architecture, input.features, vocabulary.size())
+      captioner(std::move(parameters), settings.architecture, input.features, vocabulary.size(), settings.attention)
 {
 }
 
@@ -29,13 +30,41 @@ Model Model::read(const TensorFile& file, at::Device device)
         if (json.at("preprocessing") != preprocessing) {
             throw FileError(file.path(), "its preprocessing is not known to this program");
         }
-        const ModelInput looksAt{
-            json.at("detector"), json.at("backbone"), {json.at("feature_width"), json.value("attribute_set", false)}};
+        const ModelInput looksAt{json.at("detector"),
+                                 json.at("backbone"),
+                                 {json.at("feature_width"), json.value("attribute_set", false)},
+                                 json.value("grid_side", 0)};
         if (looksAt.features.width < 1 || looksAt.features.width > INT32_MAX) {
             throw FileError(file.path(), "the file is damaged (its feature width is impossible)");
         }
-        return Model(stored, looksAt, Vocabulary(json.at("vocabulary").get<Words>()), Parameters(file, device));
+        if (looksAt.gridSide < 0 || looksAt.gridSide > maxGridSide ||
+            (looksAt.gridSide > 0) != stored.architecture.isClassical()) {
+            throw FileError(file.path(), "the file is damaged (its grid does not suit its decoder)");
+        }
+        Model model(stored, looksAt, Vocabulary(json.at("vocabulary").get<Words>()), Parameters(file, device));
+        for (const auto& [name, tensor] : file.tensors()) {
+            if (name.starts_with(backbonePrefix)) {
+                model.tunedBackbone[name.substr(backbonePrefix.size())] = tensor.to(at::kFloat);
+            }
+        }
+        return model;
     });
+}
+
+NamedTensors Model::backboneParameters() const
+{
+    NamedTensors tensors;
+    for (const auto& [name, tensor] : tunedBackbone) {
+        tensors[std::string(backbonePrefix) + name] = tensor;
+    }
+    return tensors;
+}
+
+NamedTensors Model::parameters() const
+{
+    NamedTensors tensors = captioner.parameters();
+    tensors.merge(backboneParameters());
+    return tensors;
 }
 
 Metadata Model::metadata() const
@@ -47,12 +76,15 @@ Metadata Model::metadata() const
                               {"preprocessing", preprocessing},
                               {"feature_width", input.features.width},
                               {"attribute_set", input.features.hasAttributeSet},
+                              {"grid_side", input.gridSide},
                               {"vocabulary", vocabulary.words()}})}};
 }
 
 void Model::save(const Path& file) const
 {
-    writeTensorFile(file, quantised(captioner.parameters()), metadata());
+    NamedTensors tensors = quantised(captioner.parameters());
+    tensors.merge(backboneParameters());
+    writeTensorFile(file, tensors, metadata());
 }
 
 } // namespace cnm

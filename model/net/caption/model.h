@@ -12,6 +12,7 @@ struct ModelInput {
     std::string detector;
     std::string backbone;
     FeatureShape features;
+    int gridSide = 0; ///< For a classical decoder, which needs no detector.
 };
 
 /// A captioner with all that is needed to use it. It is stored as one safetensors file.
@@ -20,6 +21,7 @@ struct Model {
     ModelInput input;
     Vocabulary vocabulary;
     Captioner captioner;
+    NamedTensors tunedBackbone; ///< By published name: what fine-tuning changed in the backbone. Mostly empty.
 
     Model(ModelSettings modelSettings, ModelInput modelInput, Vocabulary words, Parameters parameters);
 
@@ -27,9 +29,14 @@ struct Model {
 
     [[nodiscard]] ModelIdentity identity() const { return {settings.name, input.backbone, settings.attention}; }
 
+    /// The tuned tensors under the names that files have for them.
+    [[nodiscard]] NamedTensors backboneParameters() const;
+    /// Those and the captioner's.
+    [[nodiscard]] NamedTensors parameters() const;
+
     /// The header entries that read() needs.
     [[nodiscard]] Metadata metadata() const;
-    /// Saves with int8 matrices.
+    /// Saves the captioner's matrices as int8.
     void save(const Path& file) const;
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "base/error.h"
+#include "base/json.h"
 #include "net/caption/architecture.h"
+#include "net/caption/attention/types.h"
 #include "net/vision/region_policy.h"
 
 namespace cnm {
@@ -26,8 +27,17 @@ struct ModelSettings {
     /// Checks what the ranges alone cannot, and blames `file`.
     void requireUsable(const Path& file) const
     {
-        if (attention != "spatial") {
-            throw FileError(file, "the attention type \"" + attention + "\" is not known, only \"spatial\"");
+        if (findAttentionType(attention) == nullptr) {
+            throw FileError(file,
+                            "the attention type \"" + attention + "\" is not known, only " + toText(attentionNames()));
+        }
+        const int attended = architecture.isClassical() ? architecture.hiddenWidth : architecture.moduleWidth;
+        if (attention == "aoa" && attended % architecture.attentionHeads != 0) {
+            throw FileError(file,
+                            "AoA cannot share a width of " + std::to_string(attended) + " among its attention_heads");
+        }
+        if (architecture.isClassical() && architecture.dictionary) {
+            throw FileError(file, "a classical decoder has no dictionary");
         }
         if (architecture.regionWidth % architecture.relationHeads != 0) {
             throw FileError(file, "region_width must be a multiple of relation_heads");

@@ -26,11 +26,12 @@ Tensor classCountsOf(const RegionBatch& batch)
 } // namespace
 
 RegionEmbedding::RegionEmbedding(Parameters& parameters, const Architecture& architecture, FeatureShape features)
-    : m_features(features), m_width(architecture.rawRegions ? features.width : architecture.regionWidth),
+    : m_features(features),
+      m_width(architecture.rawRegions || architecture.isClassical() ? features.width : architecture.regionWidth),
       m_mean(parameters.get(meanName, {(features.hasAttributeSet ? 3 : 2) * features.width}, 0)),
       m_scale(parameters.get(scaleName, m_mean.sizes(), 1))
 {
-    if (architecture.rawRegions) {
+    if (architecture.rawRegions || architecture.isClassical()) {
         return;
     }
     m_projections.emplace_back(parameters, "regions.whole_features", features.width, m_width);
@@ -56,8 +57,8 @@ Tensor RegionEmbedding::operator()(const RegionBatch& batch, const RegionPacking
     const auto statistic = [&](const Tensor& rows) {
         return at::embedding(rows.view({-1, m_features.width}), sources);
     };
-    Tensor standardised =
-        featureDropout((features - statistic(m_mean)) * statistic(m_scale) * features.abs().amax(1, true).sign());
+    Tensor standardised = featureDropout((features - statistic(m_mean)) * statistic(m_scale) *
+                                         features.detach().abs().amax(1, true).sign());
     if (m_projections.empty()) {
         return standardised;
     }

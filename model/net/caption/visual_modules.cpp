@@ -1,5 +1,6 @@
 #include "net/caption/visual_modules.h"
 
+#include "net/caption/attention/attend.h"
 #include "net/vision/colour_grid.h"
 
 namespace cnm {
@@ -69,13 +70,11 @@ VisualModules::Output VisualModules::operator()(const Tensor& regions, const Reg
 std::pair<Tensor, Tensor> VisualModules::relate(const Tensor& regions, const Tensor& readable,
                                                 const RegionPacking& packing) const
 {
-    const auto parts =
-        packing.unpack(m_queryKeyValue(regions)).unflatten(2, {3, m_heads, -1}).permute({2, 0, 3, 1, 4}).unbind(0);
-    const Tensor scores = parts[0].matmul(parts[1].transpose(2, 3)) / std::sqrt(parts[0].size(3));
-    const Tensor relations = (scores + maskToBias(readable).unsqueeze(1).unsqueeze(1)).softmax(3);
-    const Tensor context = m_joinHeads(packing.pack(relations.matmul(parts[2]).transpose(1, 2)).flatten(1));
+    const Attended related =
+        selfAttend(m_queryKeyValue(regions), m_heads, maskToBias(readable).unsqueeze(1).unsqueeze(1), packing);
+    const Tensor context = m_joinHeads(related.vectors);
     return {m_relationOutput(m_relationHidden(m_residual ? regions + context : context).relu()),
-            relations * readable.unsqueeze(1).unsqueeze(3)};
+            related.weights * readable.unsqueeze(1).unsqueeze(3)};
 }
 
 } // namespace cnm

@@ -1,39 +1,95 @@
 #include "net/vision/backbone.h"
 
+#include "hub/catalogue.h"
+#include "net/vision/densenet.h"
 #include "net/vision/dinov2.h"
+#include "net/vision/inception.h"
+#include "net/vision/regnet.h"
+#include "net/vision/resnet.h"
 
 namespace cnm {
 namespace {
 
-struct Entry {
-    const char* name;
-    std::unique_ptr<Backbone> (*load)(const TensorFile&, const Compute&);
+/// A CNN whose feature of the whole picture is the mean of its grid.
+template <typename Trunk>
+class Convolutional : public Backbone {
+public:
+    explicit Convolutional(const frozen::Weights& weights) : m_trunk(weights), m_device(weights.compute.device) {}
+
+    [[nodiscard]] FeatureGrid see(const PixelSource& photo) const override
+    {
+        const Tensor image = frozen::normalisedImage(photo(Trunk::inputSide), m_device, Trunk::normalisation);
+        const Tensor cells = m_trunk.forward(image)[0].permute({1, 2, 0}).to(at::kCPU, at::kFloat);
+        return {cells.mean(at::IntArrayRef{0, 1}), cells};
+    }
+
+private:
+    Trunk m_trunk;
+    at::Device m_device;
+};
+
+struct Family {
+    std::string name;
+    std::unique_ptr<Backbone> (*load)(const frozen::Weights&);
+    std::string classifier;
+    std::vector<std::string> tunedPrefixes;
 };
 
 template <typename Network>
-std::unique_ptr<Backbone> load(const TensorFile& file, const Compute& compute)
+std::unique_ptr<Backbone> load(const frozen::Weights& weights)
 {
-    return std::make_unique<Network>(file, compute);
+    return std::make_unique<Network>(weights);
 }
 
-constexpr std::array backbones{Entry{"dinov2_small", load<Dinov2>}};
+const Family& familyOf(const std::string& backbone)
+{
+    static const std::vector<Family> families{
+        {"dinov2", load<Dinov2>, "", {"encoder.", "layernorm."}},
+        {"resnet", load<Convolutional<ResNet>>, "fc", {"layer2.", "layer3.", "layer4."}},
+        {"densenet",
+         load<Convolutional<DenseNet>>,
+         "classifier",
+         {"features.transition", "features.denseblock2.", "features.denseblock3.", "features.denseblock4.",
+          "features.norm5."}},
+        {"inception", load<Convolutional<Inception>>, "fc", {"Mixed_"}},
+        {"regnet", load<Convolutional<RegNet>>, "head.fc", {"s2.", "s3.", "s4."}}};
+    const auto family = std::ranges::find(families, publishedWeights(backbone).family, &Family::name);
+    if (family == families.end()) {
+        throw Error(backbone + " is not a backbone");
+    }
+    return *family;
+}
 
 } // namespace
 
-std::vector<std::string> backboneNames()
+std::unique_ptr<Backbone> loadBackbone(const std::string& name, const TensorFile& published, const Compute& compute,
+                                       const NamedTensors& tuned)
 {
-    std::vector<std::string> names;
-    std::ranges::transform(backbones, std::back_inserter(names), &Entry::name);
-    return names;
+    return familyOf(name).load({&published, compute, "", &tuned});
 }
 
-std::unique_ptr<Backbone> loadBackbone(const std::string& name, const Path& weights, const Compute& compute)
+NamedTensors tunableTensors(const std::string& name, const TensorFile& published)
 {
-    const auto* entry = std::ranges::find(backbones, name, &Entry::name);
-    if (entry == backbones.end()) {
-        throw Error("there is no backbone named " + name);
+    const Family& family = familyOf(name);
+    NamedTensors tensors;
+    for (const auto& entry : published.tensors()) {
+        const auto begins = [&](const std::string& prefix) { return entry.first.starts_with(prefix); };
+        if (entry.second.is_floating_point() && entry.first.find(".running_") == std::string::npos &&
+            std::ranges::any_of(family.tunedPrefixes, begins)) {
+            tensors[entry.first] = entry.second.to(at::kFloat, false, true);
+        }
     }
-    return entry->load(TensorFile(weights), compute);
+    return tensors;
+}
+
+Classifier classifierOf(const std::string& name, const TensorFile& published)
+{
+    const std::string& layer = familyOf(name).classifier;
+    if (layer.empty()) {
+        return {};
+    }
+    return {published.tensor(layer + ".weight", {imageNetClasses, publishedWeights(name).channels}).to(at::kFloat),
+            published.tensor(layer + ".bias", {imageNetClasses}).to(at::kFloat)};
 }
 
 } // namespace cnm

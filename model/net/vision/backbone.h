@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/pixels.h"
 #include "net/device.h"
+#include "net/safetensors.h"
 
 #include <memory>
 
@@ -20,9 +21,23 @@ public:
     [[nodiscard]] virtual FeatureGrid see(const PixelSource& photo) const = 0;
 };
 
-std::vector<std::string> backboneNames();
+inline constexpr int64_t imageNetClasses = 1000;
 
-/// `name` is one of backboneNames().
-std::unique_ptr<Backbone> loadBackbone(const std::string& name, const Path& weights, const Compute& compute);
+/// A CNN's last layer, which scores ImageNet's classes from a mean of its features.
+struct Classifier {
+    Tensor weight;
+    Tensor bias;
+};
+
+/// `name` is one of backboneNames(). `tuned` replaces published tensors of the same names; if those require gradients,
+/// so does what the backbone sees.
+std::unique_ptr<Backbone> loadBackbone(const std::string& name, const TensorFile& published, const Compute& compute,
+                                       const NamedTensors& tuned = {});
+
+/// Copies of the tensors that fine-tuning changes. The stem, a CNN's first stage and the batch statistics stay.
+NamedTensors tunableTensors(const std::string& name, const TensorFile& published);
+
+/// On the CPU. Its tensors are undefined for a backbone that has none.
+Classifier classifierOf(const std::string& name, const TensorFile& published);
 
 } // namespace cnm

@@ -41,8 +41,6 @@ Dinov2::Layer::Layer(const frozen::Weights& layer)
 {
 }
 
-Dinov2::Dinov2(const TensorFile& file, const Compute& compute) : Dinov2(frozen::Weights{&file, compute, ""}) {}
-
 Dinov2::Dinov2(const frozen::Weights& weights)
     : m_patchProjection(weights["embeddings.patch_embeddings.projection.weight"].flatten(1),
                         weights["embeddings.patch_embeddings.projection.bias"], weights.compute),
@@ -58,15 +56,14 @@ Dinov2::Dinov2(const frozen::Weights& weights)
 
 Tensor Dinov2::forward(const Tensor& image) const
 {
-    const c10::InferenceMode inference;
     const Tensor patches = image.reshape({1, 3, gridSide, patchSide, gridSide, patchSide})
                                .permute({0, 2, 4, 1, 3, 5})
                                .reshape({1, gridSide * gridSide, -1});
     Tensor tokens = at::cat({m_classToken, m_patchPositions + m_patchProjection(patches)}, 1);
     for (const Layer& layer : m_layers) {
         const auto parts = layer.queryKeyValue(layer.attentionNorm(tokens)).chunk(3, 2);
-        tokens += layer.output(frozen::attend(parts[0], parts[1], parts[2], headCount));
-        tokens += layer.narrow(layer.widen(layer.feedForwardNorm(tokens), frozen::Activation::Gelu));
+        tokens = tokens + layer.output(frozen::attend(parts[0], parts[1], parts[2], headCount));
+        tokens = tokens + layer.narrow(layer.widen(layer.feedForwardNorm(tokens), frozen::Activation::Gelu));
     }
     return m_closingNorm(tokens);
 }

@@ -10,7 +10,7 @@ class Dinov2 : public Backbone {
 public:
     static constexpr int inputSide = 224;
 
-    Dinov2(const TensorFile& file, const Compute& compute);
+    explicit Dinov2(const frozen::Weights& weights);
 
     /// A normalised [1, 3, 224, 224] image to [1, 257, 384]: the class token, then the patches row by row.
     [[nodiscard]] Tensor forward(const Tensor& image) const;
@@ -24,8 +24,6 @@ private:
         frozen::LayerNorm attentionNorm, feedForwardNorm;
         frozen::Linear queryKeyValue, output, widen, narrow;
     };
-
-    explicit Dinov2(const frozen::Weights& weights);
 
     frozen::Linear m_patchProjection;
     Tensor m_classToken;

@@ -8,7 +8,6 @@
 namespace cnm::frozen {
 namespace {
 
-constexpr double batchNormEpsilon = 1e-5;
 constexpr int64_t typicalTokenCount = 256;
 
 // LibTorch has no C++ header for its fused oneDNN operations.
@@ -18,9 +17,10 @@ Tensor callOneDnn(const char* name, const char* overload, std::vector<c10::IValu
     return arguments.front().toTensor();
 }
 
-bool canPack(const Compute& compute)
+bool canPack(const Tensor& weight, const Compute& compute)
 {
-    return compute.device.is_cpu() && (compute.visionType == at::kFloat || processorHasBFloat16()) &&
+    return !weight.requires_grad() && compute.device.is_cpu() &&
+           (compute.visionType == at::kFloat || processorHasBFloat16()) &&
            c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""}).has_value();
 }
 
@@ -48,12 +48,28 @@ Tensor activate(const Tensor& input, Activation activation)
     return activation == Activation::Relu ? input.relu() : at::gelu(input);
 }
 
+std::pair<Tensor, Tensor> scaleAndShiftOf(const Weights& batchNorm, double epsilon)
+{
+    const Tensor scale = batchNorm["weight"] * (batchNorm["running_var"] + epsilon).rsqrt();
+    return {scale, batchNorm["bias"] - batchNorm["running_mean"] * scale};
+}
+
 } // namespace
+
+Tensor Weights::operator[](const std::string& name) const
+{
+    if (tuned != nullptr && tuned->contains(prefix + name)) {
+        const Tensor& own = tuned->at(prefix + name);
+        (void)file->tensor(prefix + name, own.sizes());
+        return own.cpu();
+    }
+    return file->tensor(prefix + name).to(at::kFloat);
+}
 
 Linear::Linear(const Tensor& weight, const Tensor& bias, const Compute& compute)
     : m_weight(weight.to(compute.device, compute.visionType)), m_bias(bias.to(compute.device, compute.visionType))
 {
-    if (canPack(compute)) {
+    if (canPack(m_weight, compute)) {
         m_weight = callOneDnn("mkldnn::_reorder_linear_weight", "", {m_weight, typicalTokenCount});
     }
 }
@@ -69,20 +85,37 @@ Tensor Linear::operator()(const Tensor& input, Activation activation) const
                       {typed, m_weight, m_bias, oneDnnName(activation), noScalars(), exactGelu});
 }
 
-Convolution::Convolution(const Weights& convolution, const Weights& batchNorm, int64_t stride, int64_t inputSide)
-    : m_stride{stride, stride}
+BatchNorm::BatchNorm(const Weights& weights)
 {
-    const Compute& compute = convolution.compute;
-    const Tensor scale = batchNorm["weight"] * (batchNorm["running_var"] + batchNormEpsilon).rsqrt();
-    m_weight = (convolution["weight"] * scale.view({-1, 1, 1, 1}))
+    const auto [scale, shift] = scaleAndShiftOf(weights, usualBatchNormEpsilon);
+    m_scale = scale.view({1, -1, 1, 1}).to(weights.compute.device, weights.compute.visionType);
+    m_shift = shift.view({1, -1, 1, 1}).to(weights.compute.device, weights.compute.visionType);
+}
+
+Convolution::Convolution(const Weights& convolution, const Weights& batchNorm, const Shape& shape, double epsilon)
+    : Convolution(convolution["weight"], scaleAndShiftOf(batchNorm, epsilon), shape, convolution.compute)
+{
+}
+
+Convolution::Convolution(const Weights& convolution, const Shape& shape)
+    : Convolution(convolution["weight"], {at::ones({1}), at::zeros({convolution["weight"].size(0)})}, shape,
+                  convolution.compute)
+{
+}
+
+Convolution::Convolution(const Tensor& weight, const std::pair<Tensor, Tensor>& scaleAndShift, const Shape& shape,
+                         const Compute& compute)
+    : m_weight((weight * scaleAndShift.first.view({-1, 1, 1, 1}))
                    .to(compute.device, compute.visionType)
-                   .contiguous(at::MemoryFormat::ChannelsLast);
-    m_bias = (batchNorm["bias"] - batchNorm["running_mean"] * scale).to(compute.device, compute.visionType);
-    m_padding = {m_weight.size(2) / 2, m_weight.size(3) / 2};
-    if (canPack(compute)) {
-        const std::vector<int64_t> inputSize{1, m_weight.size(1), inputSide, inputSide};
+                   .contiguous(at::MemoryFormat::ChannelsLast)),
+      m_bias(scaleAndShift.second.to(compute.device, compute.visionType)), m_groups(shape.groups),
+      m_stride{shape.stride, shape.stride},
+      m_padding{shape.padded ? weight.size(2) / 2 : 0, shape.padded ? weight.size(3) / 2 : 0}
+{
+    if (canPack(m_weight, compute)) {
+        const std::vector<int64_t> inputSize{1, m_weight.size(1) * m_groups, shape.inputSide, shape.inputSide};
         m_weight = callOneDnn("mkldnn::_reorder_convolution_weight", "",
-                              {m_weight, m_padding, m_stride, noDilation(), 1, inputSize});
+                              {m_weight, m_padding, m_stride, noDilation(), m_groups, inputSize});
     }
 }
 
@@ -90,11 +123,19 @@ Tensor Convolution::operator()(const Tensor& input, Activation activation) const
 {
     const Tensor typed = input.to(m_bias.scalar_type());
     if (!m_weight.is_mkldnn()) {
-        return activate(at::conv2d(typed, m_weight, m_bias, m_stride, m_padding), activation);
+        return activate(at::conv2d(typed, m_weight, m_bias, m_stride, m_padding, noDilation(), m_groups), activation);
     }
-    return callOneDnn(
-        "mkldnn::_convolution_pointwise", "",
-        {typed, m_weight, m_bias, m_padding, m_stride, noDilation(), 1, oneDnnName(activation), noScalars(), {}});
+    return callOneDnn("mkldnn::_convolution_pointwise", "",
+                      {typed,
+                       m_weight,
+                       m_bias,
+                       m_padding,
+                       m_stride,
+                       noDilation(),
+                       m_groups,
+                       oneDnnName(activation),
+                       noScalars(),
+                       {}});
 }
 
 Tensor Convolution::addAndRelu(const Tensor& input, const Tensor& shortcut) const
@@ -119,12 +160,15 @@ Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, i
     return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values)).transpose(1, 2).flatten(2);
 }
 
-Tensor normalisedImage(const SquarePixels& pixels, at::Device device)
+Tensor normalisedImage(const SquarePixels& pixels, at::Device device, Normalisation normalisation)
 {
+    const Tensor image = toTensor(pixels.rgb, {1, pixels.side, pixels.side, 3}).to(device).to(at::kFloat).div_(255);
+    if (normalisation == Normalisation::Symmetric) {
+        return image.mul_(2).sub_(1).permute({0, 3, 1, 2});
+    }
     const Tensor mean = toTensor<float>({0.485F, 0.456F, 0.406F}).to(device);
     const Tensor deviation = toTensor<float>({0.229F, 0.224F, 0.225F}).to(device);
-    const Tensor image = toTensor(pixels.rgb, {1, pixels.side, pixels.side, 3}).to(device).to(at::kFloat);
-    return image.div_(255).sub_(mean).div_(deviation).permute({0, 3, 1, 2});
+    return image.sub_(mean).div_(deviation).permute({0, 3, 1, 2});
 }
 
 } // namespace cnm::frozen

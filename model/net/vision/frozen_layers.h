@@ -4,22 +4,30 @@
 #include "net/device.h"
 #include "net/safetensors.h"
 
-/// Inference-only layers of the pretrained networks. On the CPU their weights are packed once for oneDNN.
+/// The layers of the pretrained networks. On the CPU their weights are packed once for oneDNN, unless they require
+/// gradients. Fine-tuning builds its network anew from such tensors at every step.
 namespace cnm::frozen {
 
 enum class Activation : uint8_t { None, Relu, Gelu };
+
+/// Symmetric maps each channel to between -1 and 1.
+enum class Normalisation : uint8_t { ImageNet, Symmetric };
+
+inline constexpr double usualBatchNormEpsilon = 1e-5;
 
 /// A place in a published weights file, such as "encoder.layer.3.".
 struct Weights {
     const TensorFile* file = nullptr;
     Compute compute;
     std::string prefix;
+    const NamedTensors* tuned = nullptr; ///< Takes precedence over the file.
 
-    [[nodiscard]] Weights operator/(const std::string& child) const { return {file, compute, prefix + child + "."}; }
-    [[nodiscard]] Tensor operator[](const std::string& name) const
+    [[nodiscard]] Weights operator/(const std::string& child) const
     {
-        return file->tensor(prefix + name).to(at::kFloat);
+        return {file, compute, prefix + child + ".", tuned};
     }
+    /// In float32 on the CPU.
+    [[nodiscard]] Tensor operator[](const std::string& name) const;
     [[nodiscard]] bool has(const std::string& name) const { return file->contains(prefix + name); }
 };
 
@@ -36,19 +44,43 @@ private:
     Tensor m_bias;
 };
 
-/// A convolution with its batch norm folded in. Tensors are channels-last.
+/// With its stored statistics, over [batch, channels, H, W].
+class BatchNorm {
+public:
+    explicit BatchNorm(const Weights& weights);
+    Tensor operator()(const Tensor& input) const { return m_shift.addcmul(input, m_scale); }
+
+private:
+    Tensor m_scale;
+    Tensor m_shift;
+};
+
+/// A convolution, with the batch norm that follows it folded in. Tensors are channels-last.
 class Convolution {
 public:
-    /// Any input size works, but the weights are packed for `inputSide`; others may repack them at every call.
-    Convolution(const Weights& convolution, const Weights& batchNorm, int64_t stride, int64_t inputSide);
+    struct Shape {
+        int64_t inputSide = 0; ///< Any size works, but others may repack the weights at every call.
+        int64_t stride = 1;
+        int64_t groups = 1;
+        bool padded = true; ///< By half the kernel.
+    };
+
+    Convolution(const Weights& convolution, const Weights& batchNorm, const Shape& shape,
+                double epsilon = usualBatchNormEpsilon);
+    /// Without a batch norm or a bias.
+    Convolution(const Weights& convolution, const Shape& shape);
 
     Tensor operator()(const Tensor& input, Activation activation) const;
     /// relu(convolution(input) + shortcut)
     [[nodiscard]] Tensor addAndRelu(const Tensor& input, const Tensor& shortcut) const;
 
 private:
+    Convolution(const Tensor& weight, const std::pair<Tensor, Tensor>& scaleAndShift, const Shape& shape,
+                const Compute& compute);
+
     Tensor m_weight;
     Tensor m_bias;
+    int64_t m_groups;
     std::vector<int64_t> m_stride;
     std::vector<int64_t> m_padding;
 };
@@ -68,7 +100,8 @@ private:
 /// Multi-head attention over [batch, tokens, width].
 Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads);
 
-/// [1, 3, side, side] in float32 and channels-last, normalised with ImageNet's mean and deviation.
-Tensor normalisedImage(const SquarePixels& pixels, at::Device device);
+/// [1, 3, side, side] in float32 and channels-last.
+Tensor normalisedImage(const SquarePixels& pixels, at::Device device,
+                       Normalisation normalisation = Normalisation::ImageNet);
 
 } // namespace cnm::frozen

@@ -29,6 +29,11 @@ float coveredShare(const Box& area, const std::vector<Box>& boxes)
 
 } // namespace
 
+Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
+{
+    return at::cat({grid.whole.unsqueeze(0), poolRegions(grid.cells, regions).slice(0, 1)});
+}
+
 std::vector<Region> rankObjects(std::vector<Region> objects)
 {
     std::erase_if(objects, [](const Region& object) { return object.box.area() < minObjectArea; });
@@ -50,9 +55,21 @@ RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, st
     for (const Box& area : uniformAreas(grid.cells, candidateAreas)) {
         regions.push_back({area, "", 1, RegionKind::Background});
     }
-    const Tensor features = at::cat({grid.whole.unsqueeze(0), poolRegions(grid.cells, regions).slice(0, 1)});
     const Tensor colours = poolRegions(colourGrid(photo), regions);
-    return {regions, features.to(at::kHalf), colours.to(at::kHalf)};
+    return {regions, featuresOf(grid, regions).to(at::kHalf), colours.to(at::kHalf)};
+}
+
+RegionSet gridRegions(const FeatureGrid& grid, int side)
+{
+    const float step = 1 / static_cast<float>(side);
+    std::vector<Region> regions{wholePicture()};
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const Box cell{static_cast<float>(column), static_cast<float>(row), 1, 1};
+            regions.push_back({cell.scaled(step, step), "", 1, RegionKind::Background});
+        }
+    }
+    return {regions, featuresOf(grid, regions).to(at::kHalf), at::zeros({std::ssize(regions), colourBins}, at::kHalf)};
 }
 
 RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy)

@@ -9,6 +9,9 @@ namespace cnm {
 /// Detections under this score are never candidates.
 inline constexpr float minCandidateScore = 0.5F;
 
+/// [regions, channels]. Region 0 must be the whole picture.
+Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions);
+
 /// Orders objects so that any cut keeps variety: the largest of each class first, then the second largest of each.
 /// Specks are dropped, since the detector does not find them.
 std::vector<Region> rankObjects(std::vector<Region> objects);
@@ -16,6 +19,9 @@ std::vector<Region> rankObjects(std::vector<Region> objects);
 /// Everything that a policy may choose from: the whole picture, the ranked objects, and uniform areas. This is what
 /// the feature cache stores, so one cache serves every policy.
 RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, std::vector<Region> objects);
+
+/// What a classical decoder reads: the whole picture, then a square of cells, row by row.
+RegionSet gridRegions(const FeatureGrid& grid, int side);
 
 /// The candidates that the captioner gets: the whole picture, then objects, then backgrounds.
 RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy);

@@ -2,26 +2,33 @@
 
 #include <ATen/ops/max_pool2d.h>
 
+#include <span>
+
 namespace cnm {
 
 using frozen::Activation;
 
-ResNet::ResNet(const frozen::Weights& weights, int inputSide) : m_stem(weights / "conv1", weights / "bn1", 2, inputSide)
+ResNet::ResNet(const frozen::Weights& weights, int side)
+    : m_stem(weights / "conv1", weights / "bn1", {.inputSide = side, .stride = 2})
 {
-    int side = inputSide / 4;
+    side /= 4;
+    const int depth = weights.has("layer1.0.conv3.weight") ? 3 : 2;
     for (int stage = 1; stage <= 4; ++stage) {
         const auto blocks = weights / ("layer" + std::to_string(stage));
         for (int index = 0; index == 0 || (blocks / std::to_string(index)).has("conv1.weight"); ++index) {
-            const auto block = blocks / std::to_string(index);
+            const auto names = blocks / std::to_string(index);
             const int stride = stage > 1 && index == 0 ? 2 : 1;
-            m_blocks.push_back({{block / "conv1", block / "bn1", 1, side},
-                                {block / "conv2", block / "bn2", stride, side},
-                                {block / "conv3", block / "bn3", 1, side / stride},
-                                std::nullopt});
-            if (index == 0) {
-                m_blocks.back().shortcut.emplace(block / "downsample.0", block / "downsample.1", stride, side);
+            Block& block = m_blocks.emplace_back();
+            if (names.has("downsample.0.weight")) {
+                block.shortcut = {names / "downsample.0", names / "downsample.1", {side, stride}};
             }
-            side /= stride;
+            for (int place = 1; place <= depth; ++place) {
+                const int ownStride = place == depth - 1 ? stride : 1; // On the first 3 x 3.
+                block.path.push_back({names / ("conv" + std::to_string(place)),
+                                      names / ("bn" + std::to_string(place)),
+                                      {side, ownStride}});
+                side /= ownStride;
+            }
         }
     }
 }
@@ -30,8 +37,11 @@ Tensor ResNet::forward(const Tensor& image) const
 {
     Tensor map = at::max_pool2d(m_stem(image, Activation::Relu), 3, 2, 1);
     for (const Block& block : m_blocks) {
-        const Tensor inner = block.filter(block.reduce(map, Activation::Relu), Activation::Relu);
-        map = block.expand.addAndRelu(inner, block.shortcut ? (*block.shortcut)(map, Activation::None) : map);
+        Tensor inner = map;
+        for (const frozen::Convolution& convolution : std::span(block.path).first(block.path.size() - 1)) {
+            inner = convolution(inner, Activation::Relu);
+        }
+        map = block.path.back().addAndRelu(inner, block.shortcut ? (*block.shortcut)(map, Activation::None) : map);
     }
     return map;
 }

@@ -6,20 +6,21 @@
 
 namespace cnm {
 
-/// The trunk of a bottleneck ResNet under timm's names. Its depth is read from the weights.
+/// The trunk of a ResNet (He et al. 2016) under timm's names. Its depth and kind of block are read from the weights.
 class ResNet {
 public:
-    /// It is fastest on square images of `inputSide`.
-    ResNet(const frozen::Weights& weights, int inputSide);
+    static constexpr int inputSide = 224;
+    static constexpr auto normalisation = frozen::Normalisation::ImageNet;
 
-    /// [batch, 3, H, W] to [batch, 2048, H / 32, W / 32].
+    /// It is fastest on square images of `side`.
+    explicit ResNet(const frozen::Weights& weights, int side = inputSide);
+
+    /// [batch, 3, H, W] to [batch, channels, H / 32, W / 32].
     [[nodiscard]] Tensor forward(const Tensor& image) const;
 
 private:
     struct Block {
-        frozen::Convolution reduce;
-        frozen::Convolution filter;
-        frozen::Convolution expand;
+        std::vector<frozen::Convolution> path; ///< Three in a bottleneck, two in ResNet-18.
         std::optional<frozen::Convolution> shortcut;
     };
 

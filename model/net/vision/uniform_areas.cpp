@@ -3,8 +3,6 @@
 namespace cnm {
 namespace {
 
-constexpr int64_t minCells = 3;
-
 /// A rectangle of cells, indexed by axis (0 down, 1 across), with its best cut.
 struct Area {
     std::array<int64_t, 2> begin{};
@@ -16,6 +14,7 @@ struct Area {
 
 Area withBestCut(const Tensor& cells, std::array<int64_t, 2> begin, std::array<int64_t, 2> end)
 {
+    const int64_t minCells = (cells.size(0) + 5) / 6; // No area is narrower than a sixth of the photo.
     Area area{begin, end};
     const Tensor inside = cells.slice(0, begin[0], end[0]).slice(1, begin[1], end[1]);
     const Tensor centred = inside - inside.mean(at::IntArrayRef{0, 1});

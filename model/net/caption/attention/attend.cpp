@@ -1,4 +1,4 @@
-#include "net/caption/attention.h"
+#include "net/caption/attention/attend.h"
 
 #include "net/caption/cpu_loops.h"
 #include "net/caption/cpu_vectors.h"
@@ -39,6 +39,7 @@ std::vector<Look> looksOf(const Tensor& readable, const Tensor& photoOfRow)
     return looks;
 }
 
+/// An empty scorer stands for dot products.
 struct CpuAttention : torch::autograd::Function<CpuAttention> {
     static variable_list forward(AutogradContext* context, const Tensor& queryTensor, const Tensor& keyTensor,
                                  const Tensor& vectorTensor, const Tensor& scorerTensor, const Tensor& readable,
@@ -49,20 +50,25 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
         const Vectors keys(keyTensor);
         const Vectors vectors(vectorTensor);
         const Vectors scorer(scorerTensor);
-        const Vectors activations(at::empty({std::ssize(looks), keys.width}));
+        const bool isAdditive = scorerTensor.numel() > 0;
+        const Vectors activations(at::empty({isAdditive ? std::ssize(looks) : 0, keys.width}));
         const Vectors scores(at::full({photoOfRow.size(0), readable.size(1), readable.size(2)}, -1e9F));
         for (int64_t index = 0; const Look& look : looks) {
-            loops::tanhOfSum(keys[look.region], queries[look.query], activations[index], keys.width);
-            scores.data[look.weight] = loops::dot(activations[index++], scorer[look.module], keys.width);
+            if (isAdditive) {
+                loops::tanhOfSum(keys[look.region], queries[look.query], activations[index], keys.width);
+                scores.data[look.weight] = loops::dot(activations[index++], scorer[look.module], keys.width);
+            } else {
+                scores.data[look.weight] = loops::dot(keys[look.region], queries[look.query], keys.width);
+            }
         }
         const Vectors weights(scores.tensor.softmax(2));
         const Vectors attended(at::zeros({photoOfRow.size(0), readable.size(1), vectors.width}));
         for (const Look& look : looks) {
             loops::addScaled(vectors[look.region], weights.data[look.weight], attended[look.query], vectors.width);
         }
-        context->save_for_backward(
-            {activations.tensor, vectorTensor, scorerTensor, weights.tensor, readable, photoOfRow});
-        return {weights.tensor, attended.tensor};
+        context->save_for_backward({activations.tensor, vectorTensor, scorerTensor, weights.tensor, readable,
+                                    photoOfRow, queries.tensor, keys.tensor});
+        return {weights.tensor, attended.tensor, scores.tensor};
     }
 
     static variable_list backward(AutogradContext* context, const variable_list& gradients)
@@ -81,12 +87,21 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
             loops::addScaled(ofAttended[look.query], weights.data[look.weight], ofVectors[look.region], vectors.width);
         }
 
-        const Vectors ofScores(weights.tensor * (ofWeights.tensor - (weights.tensor * ofWeights.tensor).sum(2, true)));
-        const Vectors ofQueries(at::zeros({saved[5].size(0), saved[4].size(1), scorer.width}));
-        const Vectors ofKeys(at::zeros({saved[4].size(0), saved[4].size(1), saved[4].size(2), scorer.width}));
+        const Vectors ofScores(weights.tensor * (ofWeights.tensor - (weights.tensor * ofWeights.tensor).sum(2, true)) +
+                               gradients[2]);
+        const Vectors queries(saved[6]);
+        const Vectors keys(saved[7]);
+        const bool isAdditive = scorer.tensor.numel() > 0;
+        const Vectors ofQueries(at::zeros(queries.tensor.sizes()));
+        const Vectors ofKeys(at::zeros(keys.tensor.sizes()));
         const Vectors ofScorer(at::zeros(scorer.tensor.sizes()));
         for (int64_t index = 0; const Look& look : looks) {
             const float ofScore = ofScores.data[look.weight];
+            if (!isAdditive) {
+                loops::addScaled(keys[look.region], ofScore, ofQueries[look.query], keys.width);
+                loops::addScaled(queries[look.query], ofScore, ofKeys[look.region], keys.width);
+                continue;
+            }
             loops::addScaled(activations[index], ofScore, ofScorer[look.module], scorer.width);
             loops::addTanhGradient(activations[index++], scorer[look.module], ofScore, ofKeys[look.region],
                                    ofQueries[look.query], scorer.width);
@@ -102,18 +117,30 @@ Attended attend(const AttentionInput& input)
     if (!input.queries.is_cpu()) {
         return attendWithTensorOperations(input);
     }
-    const auto outputs = CpuAttention::apply(input.queries, input.keys, input.vectors, input.scorer,
+    const auto outputs = CpuAttention::apply(input.queries, input.keys, input.vectors,
+                                             input.scorer.defined() ? input.scorer : at::empty({0}),
                                              input.readable.contiguous(), input.photoOfRow.contiguous());
-    return {outputs[0], outputs[1]};
+    return {outputs[0], outputs[1], outputs[2]};
 }
 
 Attended attendWithTensorOperations(const AttentionInput& input)
 {
     const auto byRow = [&](const Tensor& byPhoto) { return byPhoto.index_select(0, input.photoOfRow); };
-    const Tensor scores =
-        (byRow(input.keys) + input.queries.unsqueeze(2)).tanh_().matmul(input.scorer.unsqueeze(2)).squeeze(3);
-    const Tensor weights = (scores + maskToBias(byRow(input.readable))).softmax(2);
-    return {weights, weights.unsqueeze(2).matmul(byRow(input.vectors)).squeeze(2)};
+    const Tensor matches =
+        input.scorer.defined()
+            ? (byRow(input.keys) + input.queries.unsqueeze(2)).tanh_().matmul(input.scorer.unsqueeze(2))
+            : byRow(input.keys).matmul(input.queries.unsqueeze(3));
+    const Tensor scores = matches.squeeze(3) + maskToBias(byRow(input.readable));
+    const Tensor weights = scores.softmax(2);
+    return {weights, weights.unsqueeze(2).matmul(byRow(input.vectors)).squeeze(2), scores};
+}
+
+Attended selfAttend(const Tensor& queryKeyValue, int64_t heads, const Tensor& bias, const RegionPacking& packing)
+{
+    const auto parts = packing.unpack(queryKeyValue).unflatten(2, {3, heads, -1}).permute({2, 0, 3, 1, 4}).unbind(0);
+    const Tensor scores = parts[0].matmul(parts[1].transpose(2, 3)) / std::sqrt(parts[0].size(3)) + bias;
+    const Tensor weights = scores.softmax(3);
+    return {weights, packing.pack(weights.matmul(parts[2]).transpose(1, 2)).flatten(1), scores};
 }
 
 } // namespace cnm

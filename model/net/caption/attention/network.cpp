@@ -1,0 +1,22 @@
+#include "net/caption/attention/network.h"
+
+#include "net/caption/attention/types.h"
+
+namespace cnm {
+
+SharedAttention makeAttention(const std::string& type, const AttentionPlace& place)
+{
+    constexpr std::array factories{softAttention, spatialAttention, adaptiveAttention, attentionOnAttention};
+    static_assert(factories.size() == attentionTypes.size());
+    const auto index = std::ranges::find(attentionTypes, type, &AttentionType::name) - attentionTypes.begin();
+    return factories.at(static_cast<size_t>(index))(place);
+}
+
+Tensor padded(const std::vector<Tensor>& packed, const RegionPacking& packing)
+{
+    std::vector<Tensor> sources(packed.size());
+    std::ranges::transform(packed, sources.begin(), [&](const Tensor& one) { return packing.unpack(one); });
+    return at::stack(sources, 1);
+}
+
+} // namespace cnm

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "net/caption/architecture.h"
+#include "net/caption/layers.h"
+#include "net/caption/lstm.h"
+#include "net/caption/region_packing.h"
+
+#include <functional>
+
+/// What all attention types share. A network serves several sources at once: CNM's visual modules, or the one grid of a
+/// classical decoder.
+namespace cnm {
+
+/// Where in a decoder the network sits.
+struct AttentionPlace {
+    Parameters* parameters = nullptr;
+    std::string name;
+    std::vector<std::string> sources;
+    int64_t width = 0; ///< Of the sources' vectors, and of what is returned for each.
+    int64_t lstmInputs = 0;
+    Architecture architecture;
+
+    [[nodiscard]] Dense dense(const std::string& part, int64_t inputs, int64_t outputs) const
+    {
+        return {*parameters, name + "." + part, inputs, outputs};
+    }
+};
+
+/// What there is to look at. It is the same for every word.
+struct Scene {
+    std::vector<Tensor> packed; ///< For each source: [visible regions, width].
+    Tensor vectors;             ///< The same, padded: [photos, sources, regions, width].
+    Tensor readable;            ///< [photos, sources, regions]: 1 where the source may be looked at.
+    const RegionPacking* packing = nullptr;
+};
+
+/// All by row.
+struct Query {
+    Tensor state;
+    Tensor lstmInput; ///< With the LSTM's previous state. Undefined, like the next, if attention comes before the LSTM.
+    Tensor lstmCell;
+    Tensor photoOfRow;
+};
+
+/// Each starts [rows, sources]. The last three are undefined for a type that lacks them.
+struct Glance {
+    Tensor weights; ///< Over the regions. With the sentinel's share they sum to 1.
+    Tensor vectors;
+    Tensor gate;
+    Tensor sentinel;
+    Tensor heads; ///< [rows, sources, heads, regions]; `weights` is their mean.
+};
+
+using Look = std::function<Glance(const Query&)>;
+
+class AttentionNetwork {
+public:
+    virtual ~AttentionNetwork() = default;
+
+    /// The scene that begin() is to get.
+    [[nodiscard]] virtual Scene refine(const Scene& scene, const Dropout& /*dropout*/) const { return scene; }
+
+    /// Does what is needed once for some photos, and returns what runs at each word.
+    [[nodiscard]] virtual Look begin(const Scene& scene) const = 0;
+};
+
+using SharedAttention = std::shared_ptr<const AttentionNetwork>;
+
+/// `type` is one of attentionNames().
+SharedAttention makeAttention(const std::string& type, const AttentionPlace& place);
+
+SharedAttention softAttention(const AttentionPlace& place);
+SharedAttention spatialAttention(const AttentionPlace& place);
+SharedAttention adaptiveAttention(const AttentionPlace& place);
+SharedAttention attentionOnAttention(const AttentionPlace& place);
+
+/// Packed vectors of each source as [photos, sources, regions, width].
+Tensor padded(const std::vector<Tensor>& packed, const RegionPacking& packing);
+
+} // namespace cnm

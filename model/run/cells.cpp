@@ -1,0 +1,105 @@
+#include "run/cells.h"
+
+#include "base/safetensors_header.h"
+#include "hub/catalogue.h"
+
+namespace cnm {
+namespace {
+
+bool isThere(const Path& file)
+{
+    std::error_code ignored;
+    return std::filesystem::exists(file, ignored);
+}
+
+std::string adapterFileName(const std::string& from, const std::string& to)
+{
+    return from + "-to-" + to + ".safetensors";
+}
+
+Path shippedAdapter(const std::string& from, const std::string& to)
+{
+    return resourceFolder() / "adapters" / adapterFileName(from, to);
+}
+
+Path siblingOf(const Path& file, const std::string& own, const std::string& wanted)
+{
+    std::string family = std::filesystem::absolute(file).lexically_normal().parent_path();
+    if (family.ends_with("-" + own)) {
+        family.resize(family.size() - own.size() - 1);
+    }
+    for (const Path& folder : {Path(family + "-" + wanted), Path(family)}) {
+        if (const Path sibling = folder / modelFileName;
+            isThere(sibling) && readModelHeader(sibling).attention == wanted) {
+            return sibling;
+        }
+    }
+    throw NoSuchCell("this model has " + own + " attention, and no sibling with " + wanted +
+                     "; cnm train --attention makes one, in " + family + "-" + wanted);
+}
+
+} // namespace
+
+ModelHeader readModelHeader(const Path& file)
+{
+    const Json header = readSafetensorsHeader(file).json;
+    return interpreting(file, "model", [&] {
+        const Json model = parseJson(header.at("__metadata__").at("model").get<std::string>(), file);
+        const Json& settings = model.at("settings");
+        ModelHeader result{model.at("backbone"), settings.value("attention", "spatial"),
+                           model.value("grid_side", 0) > 0};
+        for (const auto& tensor : header.items()) {
+            result.hasTunedBackbone = result.hasTunedBackbone || tensor.key().starts_with("backbone.");
+        }
+        return result;
+    });
+}
+
+CellFiles findCell(const Cell& cell)
+{
+    CellFiles files{findModel(cell.model)};
+    ModelHeader header = readModelHeader(files.model);
+    if (!cell.attention.empty() && cell.attention != header.attention) {
+        files.model = siblingOf(files.model, header.attention, cell.attention);
+        header = readModelHeader(files.model);
+    }
+    files.backbone = cell.backbone.empty() ? header.backbone : cell.backbone;
+    if (files.backbone == header.backbone) {
+        if (!cell.adapter.empty()) {
+            throw NoSuchCell("this model reads " + header.backbone + " without an adapter");
+        }
+    } else if (header.hasTunedBackbone || !isBackbone(header.backbone)) {
+        throw NoSuchCell("this model reads only its own " + header.backbone + " features");
+    } else if (cell.adapter.empty()) {
+        files.adapter = findAdapter(files.backbone, header.backbone);
+    } else {
+        files.adapter = {adapterNamed(cell.adapter),
+                         cell.adapter == "starter" ? AdapterKind::Starter : AdapterKind::Own};
+    }
+    return files;
+}
+
+AdapterFile findAdapter(const std::string& from, const std::string& to)
+{
+    for (const AdapterFile& adapter : {AdapterFile{ownAdapterFile(from, to), AdapterKind::Own},
+                                       AdapterFile{shippedAdapter(from, to), AdapterKind::Shipped},
+                                       AdapterFile{shippedAdapter("starter", to), AdapterKind::Starter}}) {
+        if (isThere(adapter.file)) {
+            return adapter;
+        }
+    }
+    throw NoSuchCell("this model reads " + to + ", and there is no adapter to that from " + from +
+                     "; cnm fit makes one");
+}
+
+Path ownAdapterFile(const std::string& from, const std::string& to)
+{
+    return userDataFolder() / "adapters" / adapterFileName(from, to);
+}
+
+Path adapterNamed(const std::string& nameOrFile)
+{
+    return nameOrFile == "starter" ? shippedAdapter(nameOrFile, defaultBackbone) : Path(nameOrFile);
+}
+
+} // namespace cnm
