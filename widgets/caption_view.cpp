@@ -29,6 +29,12 @@ void CaptionView::setPlaceholder(const QString& text)
     update();
 }
 
+void CaptionView::markWords(std::vector<bool> marks)
+{
+    m_marks = std::move(marks);
+    update();
+}
+
 QRectF CaptionView::wordRect(int word) const
 {
     return m_cells.at(static_cast<size_t>(word));
@@ -83,7 +89,7 @@ void CaptionView::paintWord(QPainter& painter, const Theme& theme, int word) con
 {
     const TraceFrame& now = frame();
     const QRectF cell = wordRect(word).adjusted(1, 2, -1, -2);
-    const QRectF bar(cell.left() + padding - 1, cell.bottom() - 30, cell.width() - (2 * padding) + 2, barHeight);
+    const QRectF bar(cell.left() + padding - 1, cell.bottom() - 33, cell.width() - (2 * padding) + 2, barHeight);
     const bool isHovering = now.hoveredRegion != noRegion;
     painter.setOpacity(1);
     painter.fillRect(bar, withAlpha(theme.line, 0.6));
@@ -104,10 +110,19 @@ void CaptionView::paintWord(QPainter& painter, const Theme& theme, int word) con
     const bool isFaint = isHovering ? use < 0.1 && word != now.word : word > now.word;
     const double opacity = isNew ? now.blend : 1;
     painter.setOpacity(isFaint ? 0.4 : opacity);
-    painter.setPen(colour);
     painter.setFont(m_wordFont);
+    if (word < std::ssize(m_marks) && m_marks[word]) {
+        const QRectF marker(bar.left(), cell.top() + 8, bar.width(), bar.top() - cell.top() - 14);
+        painter.fillRect(marker, withAlpha(QColor(0xFFC933), theme.isDark ? 0.22 : 0.45));
+        painter.setFont([](QFont font) {
+            font.setUnderline(true);
+            return font;
+        }(m_wordFont));
+    }
+    painter.setPen(colour);
     painter.drawText(QRectF(cell.topLeft(), QPointF(cell.right(), bar.top())), Qt::AlignCenter,
                      QString::fromStdString(now.wordAt(word).text));
+    QStringList lines;
     if (const auto strongest = layer.strongestModule(); strongest && layer.modules) {
         double left = bar.left();
         for (const Module module : allModules) {
@@ -115,10 +130,18 @@ void CaptionView::paintWord(QPainter& painter, const Theme& theme, int word) con
             painter.fillRect(QRectF(left, bar.top(), length, barHeight), theme.of(module));
             left += length;
         }
-        painter.setFont(m_moduleFont);
-        painter.drawText(QRectF(QPointF(cell.left(), bar.bottom()), cell.bottomRight()), Qt::AlignCenter,
-                         moduleTitle(*strongest));
+        lines << moduleTitle(*strongest);
     }
+    // FUNCTION's words use no attention, so they have no share to show.
+    if (const auto detail = detailShareAt(now, word); detail && layer.strongestModule() != Module::Function) {
+        if (!layer.modules) {
+            painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width() * detail->share, barHeight)), theme.faintText);
+        }
+        lines << (detail->isSentinel ? tr("sent. %1") : tr("gate %1")).arg(percent(detail->share));
+    }
+    painter.setFont(lines.size() > 1 ? sizedFont(m_moduleFont, 9, QFont::Medium) : m_moduleFont);
+    painter.drawText(QRectF(QPointF(cell.left(), bar.bottom()), cell.bottomRight()),
+                     static_cast<int>(Qt::AlignCenter) | Qt::TextDontClip, lines.join('\n'));
 }
 
 int CaptionView::wordAt(QPointF point) const

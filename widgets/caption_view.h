@@ -5,6 +5,7 @@
 namespace cnm {
 
 /// The caption, word by word: each in its module's colour, over a bar of its four weights and the module's name.
+/// Under that is its gate or its sentinel's share, if it has one.
 class CaptionView : public FrameView {
     Q_OBJECT
 
@@ -13,6 +14,9 @@ public:
 
     /// Shown while there is no trace.
     void setPlaceholder(const QString& text);
+    /// Highlights those for which `marks` is true.
+    void markWords(std::vector<bool> marks);
+
     [[nodiscard]] QRectF wordRect(int word) const;
 
 protected:
@@ -27,6 +31,7 @@ private:
     [[nodiscard]] int wordAt(QPointF point) const;
 
     QString m_placeholder;
+    std::vector<bool> m_marks;
     std::vector<QRectF> m_cells;
     QFont m_wordFont;
     QFont m_moduleFont;

@@ -94,6 +94,18 @@ void Playback::setHead(int head)
     }
 }
 
+void Playback::setAttentionHead(int head)
+{
+    m_frame.attentionHead = head;
+    Q_EMIT frameChanged();
+}
+
+void Playback::revealAll()
+{
+    m_frame.revealedWords = m_frame.wordCount();
+    Q_EMIT frameChanged();
+}
+
 void Playback::setHoveredRegion(int region)
 {
     if (m_frame.trace && region != m_frame.hoveredRegion && region < std::ssize(m_frame.trace->regions)) {

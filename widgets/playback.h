@@ -28,6 +28,8 @@ public:
     void setLoops(bool loops);
     void setLayer(int layer);
     void setHead(int head);
+    void setAttentionHead(int head);
+    void revealAll();
     void setHoveredRegion(int region);
 
 Q_SIGNALS:

@@ -29,6 +29,19 @@ inline void stylePlot(QCustomPlot& plot, const Theme& theme)
     }
 }
 
+/// For a legend that has a row of the plot's layout to itself.
+inline void styleLegendAsRow(QCustomPlot& plot)
+{
+    plot.legend->setFillOrder(QCPLegend::foColumnsFirst);
+    plot.legend->setVisible(true);
+    plot.legend->setBorderPen(Qt::NoPen);
+    plot.legend->setBrush(Qt::NoBrush);
+    plot.legend->setMargins({});
+    plot.legend->setIconSize(14, 12);
+    plot.legend->setIconTextPadding(3);
+    plot.legend->setFont(sizedFont(plot.font(), 9));
+}
+
 /// A line in the middle of the plot that says why it is empty.
 inline QCPItemText* addNote(QCustomPlot& plot)
 {

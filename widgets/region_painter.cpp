@@ -1,5 +1,6 @@
 #include "widgets/region_painter.h"
 
+#include "widgets/heat_map_painter.h"
 #include "widgets/theme.h"
 
 #include <QPainterPath>
@@ -29,9 +30,24 @@ public:
         m_words.emplace_back(frame.word, m_words.empty() ? 1 : frame.blend);
     }
 
+    void paintAttention()
+    {
+        if (m_trace.grid.cells() > 0) {
+            paintHeatMap(m_painter, m_frame, m_photo);
+        } else {
+            shade();
+        }
+    }
+
+    void paintThumbnail()
+    {
+        paintAttention();
+        outline(gazeAt(m_frame, m_frame.word), 0.4);
+    }
+
     void paint()
     {
-        shade();
+        paintAttention();
         for (const auto& [word, opacity] : m_words) {
             m_painter.setOpacity(opacity);
             m_labels.clear();
@@ -105,12 +121,12 @@ private:
         m_painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), 3, 3);
     }
 
-    void outline(const Gaze& gaze)
+    void outline(const Gaze& gaze, double scale = 1)
     {
         for (int region = 0; region < std::ssize(gaze.weights); ++region) {
             if (const float weight = gaze.on(region); weight >= weakestOutline) {
                 stroke(rectOf(region),
-                       QPen(withAlpha(colourOnPhoto(gaze.module), 0.3 + (2 * weight)), 1 + (4 * weight)));
+                       QPen(withAlpha(colourOnPhoto(gaze.module), 0.3 + (2 * weight)), scale * (1 + (4 * weight))));
             }
         }
     }
@@ -223,6 +239,13 @@ void paintRegions(QPainter& painter, const TraceFrame& frame, const QRectF& phot
     }
 }
 
+void paintAttentionAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo)
+{
+    painter.save();
+    RegionPainter(painter, frame, photo, photo).paintThumbnail();
+    painter.restore();
+}
+
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo)
 {
     const Box& box = trace.regions.at(static_cast<size_t>(region)).box;
@@ -233,6 +256,9 @@ QRectF regionRect(const Trace& trace, int region, const QRectF& photo)
 
 int regionAt(const Trace& trace, const QRectF& photo, QPointF point)
 {
+    if (trace.grid.cells() > 0) {
+        return noRegion;
+    }
     int found = noRegion;
     // Objects go before the backgrounds that overlap them.
     const auto rank = [&](int index) {

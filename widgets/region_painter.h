@@ -7,8 +7,11 @@
 namespace cnm {
 
 /// Draws a frame's attention and relation links over a photo that is already painted at `photo`. Labels stay inside
-/// `visible`. It uses only vector operations, so it suits any paint device.
+/// `visible`. But for a heat map it uses only vector operations, so it suits any paint device.
 void paintRegions(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible);
+
+/// The same without labels or links, for a thumbnail.
+void paintAttentionAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo);
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo);
 

@@ -47,6 +47,19 @@ QString narrateRegion(const TraceFrame& frame)
                          : tr("%1: used for %2").arg(name, users.join(", "));
 }
 
+QString narrateCells(const TraceFrame& frame, const RegionWeights& cells)
+{
+    const auto [rows, columns] = frame.trace->grid;
+    const auto best = std::ranges::max_element(cells) - cells.begin();
+    const auto third = [](ptrdiff_t place, ptrdiff_t count) { return 3 * ((2 * place) + 1) / (2 * count); };
+    const std::array places{tr("top left"), tr("top"),         tr("top right"), tr("left"),        tr("centre"),
+                            tr("right"),    tr("bottom left"), tr("bottom"),    tr("bottom right")};
+    return tr("For %1, the decoder looks most at the %2 (%3 on one of %4 cells)")
+        .arg(inQuotes(frame.wordAt(frame.word)),
+             places.at((3 * third(best / columns, rows)) + third(best % columns, columns)), percent(cells[best]),
+             QString::number(cells.size()));
+}
+
 } // namespace
 
 std::optional<ModuleWeights> TraceFrame::easedModules() const
@@ -64,13 +77,37 @@ int Gaze::strongestRegion() const
     return weights.empty() ? noRegion : static_cast<int>(std::ranges::max_element(weights) - weights.begin());
 }
 
+size_t sourceAt(const TraceFrame& frame, int word)
+{
+    const LayerTrace& layer = frame.layerAt(word);
+    if (layer.modules) {
+        return std::max_element(layer.modules->begin(), layer.modules->begin() + visualModuleCount) -
+               layer.modules->begin();
+    }
+    static_assert(gridSource == visualModuleCount);
+    return std::ranges::find_if_not(layer.attention, &RegionWeights::empty) - layer.attention.begin();
+}
+
+std::optional<DetailShare> detailShareAt(const TraceFrame& frame, int word)
+{
+    const AttentionDetail& detail = frame.layerAt(word).details.at(sourceAt(frame, word));
+    if (detail.sentinel) {
+        return DetailShare{true, *detail.sentinel};
+    }
+    return detail.gate ? std::optional(DetailShare{false, *detail.gate}) : std::nullopt;
+}
+
 Gaze gazeAt(const TraceFrame& frame, int word)
 {
     const LayerTrace& layer = frame.layerAt(word);
-    const auto firstPresent =
-        std::ranges::find_if_not(layer.attention, &RegionWeights::empty) - layer.attention.begin();
-    const Module module = layer.strongestModule().value_or(static_cast<Module>(firstPresent));
-    return {module, module == Module::Function ? RegionWeights() : layer.attention.at(indexOf(module))};
+    if (layer.strongestModule() == Module::Function) {
+        return {};
+    }
+    const size_t source = sourceAt(frame, word);
+    const auto& heads = layer.details.at(source).heads;
+    const bool showsHead = frame.attentionHead >= 0 && frame.attentionHead < std::ssize(heads);
+    const RegionWeights& weights = showsHead ? heads[frame.attentionHead] : layer.weightsOf(source);
+    return source == gridSource ? Gaze{.cells = weights} : Gaze{static_cast<Module>(source), weights};
 }
 
 Links linksAt(const TraceFrame& frame, int word)
@@ -125,6 +162,9 @@ QString narrate(const TraceFrame& frame)
         return narrateRegion(frame);
     }
     const Gaze gaze = gazeAt(frame, frame.word);
+    if (!gaze.cells.empty()) {
+        return narrateCells(frame, gaze.cells);
+    }
     const QString word = inQuotes(frame.wordAt(frame.word));
     if (gaze.weights.empty()) {
         return tr("For %1, FUNCTION reads the sentence so far and looks at no region").arg(word);

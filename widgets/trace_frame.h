@@ -21,6 +21,7 @@ struct TraceFrame {
     int layer = 0;
     int head = allHeads;
     int hoveredRegion = noRegion;
+    int attentionHead = allHeads; ///< AoA's; `head` is that of the relations.
 
     [[nodiscard]] int wordCount() const { return trace ? static_cast<int>(trace->words.size()) : 0; }
     [[nodiscard]] const Word& wordAt(int index) const { return trace->words.at(static_cast<size_t>(index)); }
@@ -37,12 +38,24 @@ struct TraceFrame {
 struct Gaze {
     Module module = Module::Function;
     RegionWeights weights; ///< Empty for FUNCTION, which looks at no region.
+    RegionWeights cells;   ///< In their place, for a classical decoder.
 
     [[nodiscard]] int strongestRegion() const;
     [[nodiscard]] float on(int region) const { return weights.empty() ? 0 : weights.at(static_cast<size_t>(region)); }
 };
 
 Gaze gazeAt(const TraceFrame& frame, int word);
+
+/// The index in LayerTrace::details of the grid, or else of the strongest module that looks at regions.
+size_t sourceAt(const TraceFrame& frame, int word);
+
+/// That source's sentinel or gate.
+struct DetailShare {
+    bool isSentinel = false;
+    float share = 0;
+};
+
+std::optional<DetailShare> detailShareAt(const TraceFrame& frame, int word);
 
 /// The strongest self-attention out of the region that RELATION attends to.
 struct Links {

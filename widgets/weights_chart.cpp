@@ -18,14 +18,7 @@ WeightsChart::WeightsChart(Playback* playback)
     m_plot->plotLayout()->addElement(0, 0, m_plot->legend);
     m_plot->plotLayout()->setRowStretchFactor(0, 0.001);
     m_plot->plotLayout()->setRowSpacing(0);
-    m_plot->legend->setFillOrder(QCPLegend::foColumnsFirst);
-    m_plot->legend->setVisible(true);
-    m_plot->legend->setBorderPen(Qt::NoPen);
-    m_plot->legend->setBrush(Qt::NoBrush);
-    m_plot->legend->setMargins({});
-    m_plot->legend->setIconSize(14, 12);
-    m_plot->legend->setIconTextPadding(3);
-    m_plot->legend->setFont(sizedFont(font(), 9));
+    styleLegendAsRow(*m_plot);
     for (const Module module : allModules) {
         m_plot->addGraph()->setName(moduleTitle(module));
     }

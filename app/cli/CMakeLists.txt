@@ -7,7 +7,8 @@ target_compile_definitions(cnm_commands PRIVATE CNM_VERSION="${PROJECT_VERSION}"
 target_compile_options(cnm_commands PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_precompile_headers(cnm_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 
-cnm_library(training_commands SOURCES evaluate.cpp features.cpp fit.cpp reproduce.cpp tagger.cpp train.cpp
+cnm_library(training_commands
+    SOURCES evaluate.cpp features.cpp fit.cpp grid.cpp grid_report.cpp reproduce.cpp tagger.cpp train.cpp
     PUBLIC cnm_commands cnm_train)
 target_precompile_headers(cnm_training_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 

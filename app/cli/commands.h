@@ -22,6 +22,8 @@ Command captionCommand(CLI::App& program);
 Command evaluateCommand(CLI::App& program);
 Command featuresCommand(CLI::App& program);
 Command fitCommand(CLI::App& program);
+std::vector<Command> gridCommands(CLI::App& program);
+Command gridReportCommand(CLI::App& grid);
 Command reproduceCommand(CLI::App& program);
 Command scoreCommand(CLI::App& program);
 Command taggerCommand(CLI::App& program);

@@ -9,8 +9,11 @@ namespace cnm::cli {
 
 std::vector<Command> platformCommands(CLI::App& program)
 {
-    return {captionCommand(program), featuresCommand(program),  trainCommand(program),  evaluateCommand(program),
-            scoreCommand(program),   reproduceCommand(program), taggerCommand(program), fitCommand(program)};
+    std::vector commands{captionCommand(program),  featuresCommand(program), trainCommand(program),
+                         evaluateCommand(program), scoreCommand(program),    reproduceCommand(program),
+                         taggerCommand(program),   fitCommand(program)};
+    std::ranges::move(gridCommands(program), std::back_inserter(commands));
+    return commands;
 }
 
 PhotoAccess photoAccess(const Monitor& monitor)

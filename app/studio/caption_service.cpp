@@ -1,12 +1,25 @@
 #include "studio/caption_service.h"
 
-#include "base/resources.h"
 #include "hub/weights_store.h"
 
 namespace cnm {
+namespace {
 
-CaptionService::CaptionService(EngineFactory factory, std::string model, QObject* parent)
-    : QObject(parent), m_factory(std::move(factory)), m_modelToLoad(std::move(model))
+constexpr int backgroundPriority = -1;
+
+Path downloadedWeights(const std::string& name)
+{
+    HubSettings offline = HubSettings::fromEnvironment();
+    offline.offline = true;
+    if (!isDownloaded(publishedWeights(name), offline)) {
+        throw Error(publishedWeights(name).title + " is not downloaded yet; choosing a cell that needs it does that");
+    }
+    return obtainWeights(publishedWeights(name), offline, {});
+}
+
+} // namespace
+
+CaptionService::CaptionService(EngineFactory factory, QObject* parent) : QObject(parent), m_factory(std::move(factory))
 {
     m_worker.setMaxThreadCount(1);
     m_worker.setExpiryTimeout(-1); // oneDNN keeps its compiled kernels with the thread.
@@ -15,42 +28,37 @@ CaptionService::CaptionService(EngineFactory factory, std::string model, QObject
 CaptionService::~CaptionService()
 {
     cancel();
+    cancelSurvey();
     m_worker.waitForDone();
 }
 
-void CaptionService::warmUp()
+void CaptionService::warmUp(const Cell& cell)
 {
-    m_worker.start([this] {
+    m_worker.start([this, cell] {
+        bool isModelSound = false;
         try {
-            engine();
+            const CellFiles files = findCell(cell);
+            engine().load(files, [&](const std::string& name) {
+                isModelSound = true;
+                return downloadedWeights(name);
+            });
         } catch (const std::exception& error) {
-            deliver({}, [this, message = firstLine(error)] { Q_EMIT engineFailed(QString::fromStdString(message)); });
-            return;
-        }
-        HubSettings offline = HubSettings::fromEnvironment();
-        offline.offline = true;
-        try {
-            engine().loadVision(
-                [&](const std::string& name) { return obtainWeights(publishedWeights(name), offline, {}); });
-        } catch (const std::exception&) {
-            return; // The first photo downloads them, or says why it cannot.
+            if (!isModelSound) { // Otherwise the first photo downloads the weights, or says why it cannot.
+                deliver({},
+                        [this, message = firstLine(error)] { Q_EMIT engineFailed(QString::fromStdString(message)); });
+            }
         }
     });
 }
 
-void CaptionService::useModel(const std::string& model)
-{
-    m_worker.start([this, model] { m_modelToLoad = model; });
-}
-
-void CaptionService::request(CaptionRequest request)
+void CaptionService::request(const Cell& cell, CaptionRequest request)
 {
     cancel();
     m_latest = {};
     request.stop = m_latest.get_token();
-    m_worker.start([this, request = std::move(request)] {
+    m_worker.start([this, cell, request = std::move(request)] {
         if (!request.stop.stop_requested()) {
-            serve(request);
+            serve(cell, request);
         }
     });
 }
@@ -60,41 +68,70 @@ void CaptionService::cancel()
     m_latest.request_stop();
 }
 
+void CaptionService::survey(const std::vector<Cell>& cells, CaptionRequest request)
+{
+    cancelSurvey();
+    m_latestSurvey = {};
+    request.stop = m_latestSurvey.get_token();
+    request.findWeights = downloadedWeights;
+    for (const Cell& cell : cells) {
+        const auto task = [this, cell, request] {
+            if (!request.stop.stop_requested()) {
+                deliver(request.stop, [this, cell, outcome = attempt(cell, request)] {
+                    Q_EMIT surveyed(cell, outcome.first, outcome.second);
+                });
+            }
+        };
+        m_worker.start(task, backgroundPriority);
+    }
+}
+
+void CaptionService::cancelSurvey()
+{
+    m_latestSurvey.request_stop();
+}
+
 Engine& CaptionService::engine()
 {
-    if (m_modelToLoad) {
-        if (const Path file = findModel(*m_modelToLoad); m_engine) {
-            m_engine->useModel(file);
-        } else {
-            m_engine = m_factory(file);
-        }
-        m_modelToLoad.reset();
+    if (!m_engine) {
+        m_engine = m_factory();
         deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
     }
     return *m_engine;
 }
 
-void CaptionService::serve(const CaptionRequest& request)
+CaptionService::Outcome CaptionService::attempt(const Cell& cell, CaptionRequest request)
 {
+    try {
+        request.cell = findCell(cell);
+        return {std::make_shared<const Trace>(engine().caption(request)), {}};
+    } catch (const std::exception& error) {
+        const bool explainsItself = dynamic_cast<const Error*>(&error) != nullptr;
+        return {nullptr, QString::fromStdString(explainsItself ? error.what() : describeFailure(request.image, error))};
+    }
+}
+
+void CaptionService::serve(const Cell& cell, CaptionRequest request)
+{
+    const std::stop_token stop = request.stop;
     int64_t lastPercent = -1;
     const auto report = [&](const Progress& progress) {
         const int64_t percent = progress.total > 0 ? 100 * progress.done / progress.total : 0;
         if (std::exchange(lastPercent, percent) != percent) {
-            deliver(request.stop, [this, progress] {
+            deliver(stop, [this, progress] {
                 Q_EMIT downloading(QString::fromStdString(progress.task), progress.done, progress.total);
             });
         }
     };
-    try {
-        engine().loadVision(weightsFinder({.progress = report, .stop = request.stop}));
-        deliver(request.stop, [this] { Q_EMIT captioning(); });
-        deliver(request.stop,
-                [this, trace = std::make_shared<const Trace>(engine().caption(request))] { Q_EMIT captioned(trace); });
-    } catch (const std::exception& error) {
-        const bool explainsItself = dynamic_cast<const Error*>(&error) != nullptr;
-        const std::string message = explainsItself ? error.what() : describeFailure(request.image, error);
-        deliver(request.stop, [this, message] { Q_EMIT failed(QString::fromStdString(message)); });
-    }
+    request.findWeights = weightsFinder({.progress = report, .stop = stop});
+    request.stageDone = [&](const char* /*stage*/) { deliver(stop, [this] { Q_EMIT captioning(); }); };
+    deliver(stop, [this, outcome = attempt(cell, std::move(request))] {
+        if (outcome.first) {
+            Q_EMIT captioned(outcome.first);
+        } else {
+            Q_EMIT failed(outcome.second);
+        }
+    });
 }
 
 // The token is checked on the window's thread, where newer requests are made, so nothing stale can slip through.

@@ -6,48 +6,55 @@
 #include <QObject>
 #include <QThreadPool>
 
-#include <optional>
-
 namespace cnm {
 
-/// Makes an engine for a model's file, ready for loadVision(). It runs on the worker thread.
-using EngineFactory = std::function<std::unique_ptr<Engine>(const Path& model)>;
+/// It runs on the worker thread.
+using EngineFactory = std::function<std::unique_ptr<Engine>()>;
 
 /// Runs the networks on one thread of their own. Only the latest request delivers; earlier ones are stopped, and
-/// anything that they still send is dropped.
+/// anything that they still send is dropped. The same holds for a survey, which runs while no request waits.
 class CaptionService : public QObject {
     Q_OBJECT
 
 public:
-    /// `model` is anything that findModel() takes, here and below.
-    CaptionService(EngineFactory factory, std::string model, QObject* parent = nullptr);
+    explicit CaptionService(EngineFactory factory, QObject* parent = nullptr);
     ~CaptionService() override;
 
-    /// Loads all that is on disk already, and downloads nothing.
-    void warmUp();
-    /// For the requests that follow. The file is read anew, since training may have changed it.
-    void useModel(const std::string& model);
-    void request(CaptionRequest request);
+    /// Loads all of the cell that is on disk already, and downloads nothing.
+    void warmUp(const Cell& cell);
+
+    void request(const Cell& cell, CaptionRequest request);
     void cancel();
+
+    /// The same photo through each of the cells, in order, without any download.
+    void survey(const std::vector<Cell>& cells, CaptionRequest request);
+    void cancelSurvey();
 
 Q_SIGNALS:
     void engineReady(const QString& device);
     void engineFailed(const QString& message);
+
     /// These four are for the latest request only.
     void downloading(const QString& task, qint64 done, qint64 total);
     void captioning();
     void captioned(const std::shared_ptr<const cnm::Trace>& trace);
     void failed(const QString& message);
 
+    /// The trace is null after a failure.
+    void surveyed(const cnm::Cell& cell, const std::shared_ptr<const cnm::Trace>& trace, const QString& failure);
+
 private:
+    using Outcome = std::pair<std::shared_ptr<const Trace>, QString>;
+
     Engine& engine();
-    void serve(const CaptionRequest& request);
+    Outcome attempt(const Cell& cell, CaptionRequest request);
+    void serve(const Cell& cell, CaptionRequest request);
     void deliver(const std::stop_token& stop, std::function<void()> signal);
 
     EngineFactory m_factory;
-    std::unique_ptr<Engine> m_engine; ///< Touched only by the worker, like the next.
-    std::optional<std::string> m_modelToLoad;
+    std::unique_ptr<Engine> m_engine; ///< Touched only by the worker.
     std::stop_source m_latest;
+    std::stop_source m_latestSurvey;
     QThreadPool m_worker;
 };
 

@@ -54,9 +54,7 @@ int main(int argc, char** argv)
     }
 
     StudioOptions options{.model = parser.value("model").toStdString()};
-    options.createEngine = [device](const Path& model) {
-        return loadEngine({model, shippedTagger(), {static_cast<DeviceChoice>(device)}});
-    };
+    options.createEngine = [device] { return loadEngine({shippedTagger(), {static_cast<DeviceChoice>(device)}}); };
     for (const QString& file : parser.positionalArguments()) {
         options.photos.emplace_back(file.toStdString());
     }

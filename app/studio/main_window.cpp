@@ -1,39 +1,33 @@
 #include "studio/main_window.h"
 
+#include "studio/compare/compare_page.h"
 #include "studio/explain/explain_page.h"
+#include "studio/grid/grid_page.h"
 #include "studio/train/train_page.h"
 #include "widgets/theme.h"
 
 #include <QApplication>
 #include <QLabel>
 #include <QMenuBar>
-#include <QStandardPaths>
 #include <QStatusBar>
 #include <QTabBar>
 #include <QTabWidget>
 
 namespace cnm {
-namespace {
-
-Path runsFolder(const StudioOptions& options)
-{
-    return options.runsFolder.empty()
-               ? Path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString()) / "runs"
-               : options.runsFolder;
-}
-
-} // namespace
 
 MainWindow::MainWindow(const StudioOptions& options)
 {
     setWindowTitle(tr("CNM Studio"));
     resize(1280, 720);
-    auto* service = new CaptionService(options.createEngine, options.model, this);
+    auto* service = new CaptionService(options.createEngine, this);
     auto* explain = new ExplainPage(service, options.model);
-    auto* train = new TrainPage(runsFolder(options));
+    auto* train = new TrainPage(options.runsFolder.empty() ? userDataFolder() / "runs" : options.runsFolder);
+    auto* compare = new ComparePage;
     auto* pages = new QTabWidget;
     pages->setDocumentMode(true);
     pages->addTab(explain, tr("Explain"));
+    pages->addTab(compare, tr("Compare"));
+    pages->addTab(new GridPage, tr("Grid"));
     pages->addTab(train, tr("Train"));
     pages->tabBar()->setFocusPolicy(Qt::NoFocus);
     pages->tabBar()->setDrawBase(false);
@@ -64,21 +58,32 @@ MainWindow::MainWindow(const StudioOptions& options)
         for (QAction* action : ofExplain) {
             action->setEnabled(explains);
         }
-        hint->setText(
-            explains ? tr("Drop or paste a photo · Space pauses · ← → step · C copies the caption · point at a region")
-                     : tr("Closing the window pauses a run · point at a chart for its values"));
+        const QStringList hints{
+            tr("Drop or paste a photo · Space pauses · ← → step · S swaps · P pins · C copies the caption"),
+            tr("Marked words are not in all of the captions · Space pauses · ← → step"),
+            tr("Score = mean μ + backbone α + attention type β + interaction γ"),
+            tr("Closing the window pauses a run · point at a chart for its values")};
+        hint->setText(hints.at(pages->currentIndex()));
     };
     showPage();
     connect(pages, &QTabWidget::currentChanged, hint, showPage);
     connect(explain, &ExplainPage::statusMessage, this,
             [this](const QString& text) { statusBar()->showMessage(text, 4000); });
+    connect(explain, &ExplainPage::pinRequested, this,
+            [=, this](const QString& title, const QImage& photo, const std::shared_ptr<const Trace>& trace) {
+                statusBar()->showMessage(compare->pin({title, photo, trace}), 4000);
+            });
+    connect(compare, &ComparePage::pinsChanged, pages, [=] {
+        const size_t count = compare->pins().size();
+        pages->setTabText(pages->indexOf(compare), count > 0 ? tr("Compare (%1)").arg(count) : tr("Compare"));
+    });
     connect(train, &TrainPage::explainRequested, this, [=](const QString& name, const Path& model) {
         pages->setCurrentWidget(explain);
         explain->openModel(name, model);
     });
 
     explain->start(options.photos);
-    service->warmUp();
+    service->warmUp({options.model});
 }
 
 QLabel* MainWindow::fillStatusBar(const CaptionService* service)

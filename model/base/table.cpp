@@ -3,6 +3,8 @@
 #include "base/files.h"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <optional>
 
 namespace cnm {
@@ -10,6 +12,11 @@ namespace {
 
 constexpr std::uintmax_t maxBytes = 1ULL << 30;
 constexpr size_t maxTitleLines = 30;
+
+bool looksLikeFormula(std::string_view text)
+{
+    return text.find_first_of("=+-@\t\r") == 0;
+}
 
 class RowReader {
 public:
@@ -105,6 +112,29 @@ std::vector<TableRow> readTable(const Path& file, const std::function<bool(const
         return rows;
     }
     return {};
+}
+
+std::string csvCell(const std::string& text)
+{
+    std::string cell = looksLikeFormula(text) ? "'" : "";
+    for (const char c : text) {
+        cell.append(c == '"' ? 2 : 1, c);
+    }
+    return cell.find_first_of(",;|\"\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string withoutFormulaGuard(const std::string& cell)
+{
+    return cell.starts_with('\'') && looksLikeFormula(cell.substr(1)) ? cell.substr(1) : cell;
+}
+
+std::string decimal(double value, int places)
+{
+    std::array<char, 400> text{};
+    const std::string written(text.data(),
+                              std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed, places).ptr);
+    return written.starts_with('-') && written.find_first_not_of("-0.") == std::string::npos ? written.substr(1)
+                                                                                             : written;
 }
 
 std::string columnKey(const std::string& header)

@@ -22,4 +22,11 @@ std::vector<TableRow> readTable(const Path& file, const std::function<bool(const
 /// "image_name" for "Image Name".
 std::string columnKey(const std::string& header);
 
+/// Text as a cell of a CSV file. What a spreadsheet would take for a formula gets an apostrophe in front.
+std::string csvCell(const std::string& text);
+std::string withoutFormulaGuard(const std::string& cell);
+
+/// With this many places after the point, whatever the locale.
+std::string decimal(double value, int places);
+
 } // namespace cnm

@@ -4,14 +4,13 @@ cnm_library(net
         caption/attention/adaptive.cpp caption/attention/additive.cpp caption/attention/aoa.cpp
         caption/attention/attend.cpp caption/attention/network.cpp caption/attention/soft.cpp
         caption/attention/spatial.cpp
-        caption/grid_decoder.cpp caption/captioner.cpp caption/captioning.cpp caption/cpu_loops.cpp
-        caption/decoder_layer.cpp caption/dictionary.cpp caption/layers.cpp caption/lstm.cpp caption/model.cpp
+        caption/captioner.cpp caption/captioning.cpp caption/cpu_loops.cpp caption/decoder_layer.cpp
+        caption/dictionary.cpp caption/grid_decoder.cpp caption/layers.cpp caption/lstm.cpp caption/model.cpp
         caption/region_batch.cpp caption/region_embedding.cpp caption/search.cpp caption/sequence_linear.cpp
         caption/visual_modules.cpp caption/word_output.cpp
-        vision/adapter.cpp vision/backbone.cpp vision/colour_grid.cpp
-        vision/densenet.cpp vision/detr.cpp vision/dinov2.cpp vision/frozen_layers.cpp
-        vision/inception.cpp vision/regnet.cpp
-        vision/region_proposal.cpp vision/resnet.cpp vision/roi_pooling.cpp vision/uniform_areas.cpp
+        vision/adapter.cpp vision/backbone.cpp vision/colour_grid.cpp vision/densenet.cpp vision/detr.cpp
+        vision/dinov2.cpp vision/frozen_layers.cpp vision/inception.cpp vision/region_proposal.cpp vision/regnet.cpp
+        vision/resnet.cpp vision/roi_pooling.cpp vision/uniform_areas.cpp
     PUBLIC cnm_catalogue cnm_text LibTorch::LibTorch
     PRIVATE ${CMAKE_DL_LIBS})
 cnm_uses_libtorch(cnm_net)

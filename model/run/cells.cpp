@@ -46,8 +46,7 @@ ModelHeader readModelHeader(const Path& file)
     return interpreting(file, "model", [&] {
         const Json model = parseJson(header.at("__metadata__").at("model").get<std::string>(), file);
         const Json& settings = model.at("settings");
-        ModelHeader result{model.at("backbone"), settings.value("attention", "spatial"),
-                           model.value("grid_side", 0) > 0};
+        ModelHeader result{model.at("backbone"), settings.value("attention", "spatial")};
         for (const auto& tensor : header.items()) {
             result.hasTunedBackbone = result.hasTunedBackbone || tensor.key().starts_with("backbone.");
         }
@@ -64,19 +63,25 @@ CellFiles findCell(const Cell& cell)
         header = readModelHeader(files.model);
     }
     files.backbone = cell.backbone.empty() ? header.backbone : cell.backbone;
-    if (files.backbone == header.backbone) {
-        if (!cell.adapter.empty()) {
-            throw NoSuchCell("this model reads " + header.backbone + " without an adapter");
-        }
-    } else if (header.hasTunedBackbone || !isBackbone(header.backbone)) {
-        throw NoSuchCell("this model reads only its own " + header.backbone + " features");
-    } else if (cell.adapter.empty()) {
-        files.adapter = findAdapter(files.backbone, header.backbone);
-    } else {
-        files.adapter = {adapterNamed(cell.adapter),
-                         cell.adapter == "starter" ? AdapterKind::Starter : AdapterKind::Own};
-    }
+    files.adapter = adapterFor(header, files.backbone, cell.adapter);
     return files;
+}
+
+AdapterFile adapterFor(const ModelHeader& model, const std::string& backbone, const std::string& chosen)
+{
+    if (backbone == model.backbone) {
+        if (!chosen.empty()) {
+            throw NoSuchCell("this model reads " + model.backbone + " without an adapter");
+        }
+        return {};
+    }
+    if (model.hasTunedBackbone || !isBackbone(model.backbone)) {
+        throw NoSuchCell("this model reads only its own " + model.backbone + " features");
+    }
+    if (chosen.empty()) {
+        return findAdapter(backbone, model.backbone);
+    }
+    return {adapterNamed(chosen), chosen == "starter" ? AdapterKind::Starter : AdapterKind::Own};
 }
 
 AdapterFile findAdapter(const std::string& from, const std::string& to)

@@ -35,7 +35,6 @@ struct CellFiles {
 struct ModelHeader {
     std::string backbone;
     std::string attention;
-    bool isClassical = false;
     bool hasTunedBackbone = false;
 };
 
@@ -49,6 +48,9 @@ ModelHeader readModelHeader(const Path& file);
 
 /// The attention type chooses among siblings: the folders NAME and NAME-TYPE. The backbone chooses an adapter.
 CellFiles findCell(const Cell& cell);
+
+/// What the model needs to read this backbone; none for its own. Throws NoSuchCell.
+AdapterFile adapterFor(const ModelHeader& model, const std::string& backbone, const std::string& chosen = {});
 
 /// The user's own if there is one, else a shipped one, else the starter. Throws NoSuchCell.
 AdapterFile findAdapter(const std::string& from, const std::string& to);

@@ -1,1 +1,1 @@
-cnm_library(trace SOURCES edits.cpp module.cpp trace.cpp trace_json.cpp PUBLIC cnm_base)
+cnm_library(trace SOURCES differing_words.cpp edits.cpp module.cpp trace.cpp trace_json.cpp PUBLIC cnm_base)

@@ -101,6 +101,36 @@ Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
     return result;
 }
 
+BeamScores scoreAtBeamWidths(const EvaluationJob& job, std::span<const int> widths, const Monitor& monitor)
+{
+    const Compute compute = openCompute(job.compute);
+    const Model model = Model::read(TensorFile(job.model), compute.device);
+    DataSet data = readDataSet(job.data, job.split, Boxes::Skip);
+    if (std::ranges::any_of(data.images, [](const CaptionedImage& image) { return image.captions.empty(); })) {
+        throw FileError(job.data,
+                        "its " + splitName(job.split) + " split has images without captions to score against");
+    }
+    Evaluator evaluator(std::move(data), FeatureCache::require(job.features / splitName(job.split)));
+    Evaluation about{.model = model.identity(), .parameterMillions = millionsOf(model.captioner.parameters())};
+    evaluator.seeThrough(sightOf(job, model, evaluator.features(), compute, about));
+    BeamScores result{about.model, about.parameterMillions};
+    const Workers workers(compute);
+    for (const int beam : widths) {
+        const auto start = std::chrono::steady_clock::now();
+        const auto captions = evaluator.plainCaptions(model, SIZE_MAX, static_cast<size_t>(beam), workers);
+        const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+        const auto images = evaluator.scoresOf(captions);
+        result.widths.push_back({beam, sumOf(images).scores(), bootstrapIntervals(images)[ciderIndex],
+                                 time.count() / static_cast<double>(captions.size())});
+        monitor.progress({"Scoring " + about.model.backbone + " with " + about.model.attention,
+                          std::ssize(result.widths), std::ssize(widths)});
+        if (monitor.stop.stop_requested()) {
+            throw Cancelled();
+        }
+    }
+    return result;
+}
+
 Json evaluationToJson(const Evaluation& evaluation)
 {
     Json json = evaluation.report ? reportToJson(*evaluation.report) : Json{{"images", 0}};

@@ -39,6 +39,22 @@ struct EvaluationJob {
 /// Captions and scores the photos of a split that have cached features.
 Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor);
 
+struct BeamScores {
+    struct Width {
+        int beam = 0;
+        ByMetric<double> scores{};
+        Interval ciderInterval;
+        double millisecondsPerPhoto = 0; ///< Of the search, in batches.
+    };
+
+    ModelIdentity model;
+    double parameterMillions = 0;
+    std::vector<Width> widths;
+};
+
+/// Only the caption metrics, which is several times as fast. Every image must have references.
+BeamScores scoreAtBeamWidths(const EvaluationJob& job, std::span<const int> widths, const Monitor& monitor);
+
 Json evaluationToJson(const Evaluation& evaluation);
 
 } // namespace cnm

@@ -65,24 +65,25 @@ Evaluator::Captioned Evaluator::caption(const Model& model, const Request& reque
     return result;
 }
 
-std::vector<Words> Evaluator::greedyCaptions(const Model& model, size_t count, const Workers& workers) const
+std::vector<Words> Evaluator::plainCaptions(const Model& model, size_t count, size_t beamWidth,
+                                            const Workers& workers) const
 {
     std::vector<Words> captions(std::min(count, images().size()));
     forEachGroup(model, captions.size(), {}, workers, [&](size_t index, const auto& tasks) {
-        for (const auto& best : bestCaptions(model, tasks, 1)) {
+        for (const auto& best : bestCaptions(model, tasks, beamWidth)) {
             captions[index++] = best.front();
         }
     });
     return captions;
 }
 
-ScoreSums Evaluator::scoreSums(const std::vector<Words>& captions) const
+std::vector<ScoreSums> Evaluator::scoresOf(const std::vector<Words>& captions) const
 {
     CaptionSet set{captions};
     for (const CaptionedImage& image : images().first(captions.size())) {
         set.references.push_back(tokeniseAll(image.captions));
     }
-    return sumOf(scoreImages(set, m_cider));
+    return scoreImages(set, m_cider);
 }
 
 std::optional<CaptionReport> Evaluator::report(const std::vector<Words>& captions, ReportOptions options) const

@@ -37,10 +37,11 @@ public:
                                     const Monitor& monitor) const;
 
     /// Of the first `count` images, without traces.
-    [[nodiscard]] std::vector<Words> greedyCaptions(const Model& model, size_t count, const Workers& workers) const;
+    [[nodiscard]] std::vector<Words> plainCaptions(const Model& model, size_t count, size_t beamWidth,
+                                                   const Workers& workers) const;
 
     /// For captions of the first images, which must have references.
-    [[nodiscard]] ScoreSums scoreSums(const std::vector<Words>& captions) const;
+    [[nodiscard]] std::vector<ScoreSums> scoresOf(const std::vector<Words>& captions) const;
 
     /// On the images that have references, if any do.
     [[nodiscard]] std::optional<CaptionReport> report(const std::vector<Words>& captions, ReportOptions options) const;

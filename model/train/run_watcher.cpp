@@ -43,8 +43,8 @@ CurvePoint RunWatcher::curvePoint(const Model& model, int64_t step, const LossSu
         point.linguisticLoss = sums.linguistic / sums.tokens;
     }
     if (m_dev) {
-        const auto captions = m_dev->greedyCaptions(model, watchedPhotos, m_workers);
-        point.ciderD = m_dev->scoreSums(captions).scores()[ciderIndex];
+        const auto captions = m_dev->plainCaptions(model, watchedPhotos, 1, m_workers);
+        point.ciderD = sumOf(m_dev->scoresOf(captions)).scores()[ciderIndex];
         std::transform(captions.begin(), captions.begin() + std::min<ptrdiff_t>(std::ssize(captions), samplePhotos),
                        std::back_inserter(point.captions), joinWords);
     }
@@ -59,7 +59,7 @@ Json RunWatcher::epochRecord(const Model& model, const LossSums& sums) const
     }
     if (m_dev) {
         const auto [captions, explanation] = m_dev->caption(model, {.options = {.tagger = &m_tagger}}, m_workers, {});
-        const auto scores = m_dev->scoreSums(captions).scores();
+        const auto scores = sumOf(m_dev->scoresOf(captions)).scores();
         record["dev"] = {{"cider_d", scores[ciderIndex]},
                          {"bleu4", scores[bleu4Index]},
                          {"module_agreement", explanation.moduleAgreement.rate().value_or(0)},

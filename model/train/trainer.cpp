@@ -61,6 +61,10 @@ public:
             trainEpoch(epoch);
             closeEpoch(epoch);
         }
+        if (m_position.step < m_schedule.totalSteps()) {
+            publishProgress(m_position.curve.empty() ? m_position.step
+                                                     : m_position.curve.back().step); // It stopped early.
+        }
         (keepsBest() ? Model::read(TensorFile(bestFile()), at::kCPU) : m_model).save(m_job.output / modelFileName);
     }
 
@@ -156,7 +160,7 @@ private:
         refreshWatcher();
         m_position.curve.push_back(
             m_watcher.curvePoint(m_model, m_position.step, std::exchange(m_position.sinceCurvePoint, {})));
-        publishProgress();
+        publishProgress(m_schedule.totalSteps());
     }
 
     void closeEpoch(size_t index)
@@ -190,9 +194,9 @@ private:
         }
     }
 
-    void publishProgress() const
+    void publishProgress(int64_t totalSteps) const
     {
-        RunProgress progress = m_watcher.emptyProgress(m_model, m_schedule.totalSteps());
+        RunProgress progress = m_watcher.emptyProgress(m_model, totalSteps);
         progress.curve = m_position.curve;
         writeRunProgress(m_job.output, progress);
     }
@@ -207,7 +211,7 @@ private:
             lines += line + "\n";
         }
         writeFileAtomically(m_job.output / "history.jsonl", lines);
-        publishProgress();
+        publishProgress(m_schedule.totalSteps());
         // The paper's largest model has 3 GB of state. Saving should take at most a tenth of the time.
         m_lastSave = std::max(Clock::now(), start + 10 * (Clock::now() - start) - m_job.checkpointInterval);
     }

@@ -28,9 +28,7 @@ class GatedEngine : public Engine {
 public:
     explicit GatedEngine(Gate& gate) : m_gate(gate) {}
     [[nodiscard]] std::string device() const override { return "test"; }
-    [[nodiscard]] ModelIdentity model() const override { return {}; }
-    void useModel(const Path& /*file*/) override {}
-    void loadVision(const std::function<Path(const std::string&)>& /*findWeights*/) override {}
+    void load(const CellFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
 
     Trace caption(const CaptionRequest& request) override
     {
@@ -111,10 +109,9 @@ private Q_SLOTS:
     {
         Studio studio;
         QTRY_VERIFY(studio.playback().isPlaying());
-        QCOMPARE(shippedModels().size(), 5U);
         const TraceFrame& frame = studio.playback().frame();
         for (const auto& [name, layers] : {std::pair("Module/O", 1U), std::pair("Col/S", 1U), std::pair("Col/S+L", 1U),
-                                           std::pair("CNM#3", 3U), std::pair("cnm", 1U)}) {
+                                           std::pair("CNM#3", 3U), std::pair("classical", 1U), std::pair("cnm", 1U)}) {
             studio.press(Qt::Key_M);
             QTRY_VERIFY_WITH_TIMEOUT(frame.trace && frame.trace->model.name == name, patience);
             QCOMPARE(frame.trace->layerCount(), layers);
@@ -142,7 +139,7 @@ private Q_SLOTS:
     void aStaleResultNeverShows()
     {
         Gate gate;
-        Studio studio({{example("cat.jpg")}, [&](const Path&) { return std::make_unique<GatedEngine>(gate); }});
+        Studio studio({{example("cat.jpg")}, [&] { return std::make_unique<GatedEngine>(gate); }});
         QStringList shown;
         connect(&studio.playback(), &Playback::traceChanged, this,
                 [&] { shown << QString::fromStdString(studio.shownImage()); });
@@ -180,17 +177,16 @@ private Q_SLOTS:
         QVERIFY(studio.notice("fileNotice").text().contains("absent.jpg: there is no such file"));
     }
 
-    void aDamagedModelIsNamedAndTheExamplesStillPlay()
+    void aDamagedModelIsNamedAndTheOthersStillWork()
     {
         writeFileAtomically(m_scratch / "broken.safetensors", "rubbish");
-        Studio studio(
-            {{example("cat.jpg")}, [&](const Path&) { return realEngine(m_scratch / "broken.safetensors"); }});
+        Studio studio({{example("cat.jpg")}, realEngine, m_scratch / "broken.safetensors"});
         QTRY_VERIFY_WITH_TIMEOUT(
             studio.window.findChild<PhotoStrip*>()->currentRow() >= 0 &&
                 studio.notice("modelNotice").text().contains("broken.safetensors: the file is damaged"),
             patience);
-        studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY(studio.playback().isPlaying());
+        studio.press(Qt::Key_M);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.playback().isPlaying(), patience);
     }
 
     void aDownloadCanBeCancelledAndContinued()

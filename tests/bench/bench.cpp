@@ -1,8 +1,9 @@
-// Times each stage from a photo's file to its trace, once warm, and reports the peak memory.
+// Times each stage from a photo's file to its trace, once warm, and then swaps among the cells that are downloaded.
 
 #include "base/resources.h"
 #include "engine/engine_library.h"
 #include "hub/weights_store.h"
+#include "net/caption/attention/types.h"
 #include "photo/photo.h"
 
 #include <QCoreApplication>
@@ -53,10 +54,13 @@ private:
 
 void timePhoto(Engine& engine, const Path& file, StageTimes& times)
 {
+    static const CellFiles cell = findCell({});
     const auto start = Clock::now();
     auto stageStart = start;
     const auto stageDone = [&](const char* stage) {
-        times.add(stage, millisecondsSince(std::exchange(stageStart, Clock::now())));
+        if (stage != std::string_view("loading")) {
+            times.add(stage, millisecondsSince(std::exchange(stageStart, Clock::now())));
+        }
     };
     const Photo photo = readPhoto(file);
     stageDone("decode");
@@ -64,8 +68,44 @@ void timePhoto(Engine& engine, const Path& file, StageTimes& times)
                     .width = photo.originalSize.width(),
                     .height = photo.originalSize.height(),
                     .pixels = pixelSource(photo),
+                    .cell = cell,
                     .stageDone = stageDone});
     times.add("whole photo", millisecondsSince(start));
+}
+
+/// Each time includes finding and, the first time, reading the cell's files.
+void timeSwaps(Engine& engine, const Path& file)
+{
+    const Photo photo = readPhoto(file);
+    StageTimes times;
+    std::map<std::string, int> runs;
+    int cells = 0;
+    for (const std::string& backbone : backboneNames()) {
+        if (!isDownloaded(publishedWeights(backbone), HubSettings::fromEnvironment())) {
+            continue;
+        }
+        std::string swap = "to " + backbone;
+        for (const std::string& attention : attentionNames()) {
+            const auto start = Clock::now();
+            engine.caption({.pixels = pixelSource(photo),
+                            .cell = findCell({defaultModelName, backbone, attention}),
+                            .findWeights = weightsFinder({}),
+                            .photoKey = "swapped",
+                            .stageDone = [&](const char* stage) { ++runs[stage]; }});
+            times.add(cells++ == 0 ? "a new photo" : swap, millisecondsSince(start));
+            swap = "attention swap";
+        }
+    }
+    times.print();
+    std::cout << cells << " cells; runs of the detector: " << runs["detector"]
+              << ", of a backbone: " << runs["backbone"] << '\n';
+}
+
+void printPeakMemory(const char* title)
+{
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    std::cout << title << usage.ru_maxrss / 1024 << " MiB\n";
 }
 
 void run(std::vector<Path> photos)
@@ -76,8 +116,8 @@ void run(std::vector<Path> photos)
                      [](const Path& file) { return file.extension() == ".jpg"; });
     }
     const auto start = Clock::now();
-    const auto engine = loadEngine({findModel(defaultModelName), shippedTagger(), {}});
-    engine->loadVision(weightsFinder({}));
+    const auto engine = loadEngine({shippedTagger(), {}});
+    engine->load(findCell({}), weightsFinder({}));
     StageTimes cold;
     timePhoto(*engine, photos.at(0), cold);
     std::cout << std::fixed << std::setprecision(0) << engine->device() << ", " << photos.size() << " photos, "
@@ -90,9 +130,9 @@ void run(std::vector<Path> photos)
         }
     }
     warm.print();
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    std::cout << "Peak memory: " << usage.ru_maxrss / 1024 << " MiB\n";
+    printPeakMemory("Peak memory: ");
+    timeSwaps(*engine, photos.at(0));
+    printPeakMemory("Peak memory after all cells: ");
 }
 
 } // namespace

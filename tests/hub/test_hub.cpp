@@ -61,6 +61,32 @@ class TestHub : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void weightsThatAreNotPinnedAreCheckedAgainstTheHub()
+    {
+        Hub hub;
+        const QByteArray commit(40, 'a');
+        const QByteArray checksum = QByteArray::fromStdString(std::exchange(hub.weights.sha256, ""));
+        hub.weights.commit.clear();
+        hub.weights.bytes = 49'000;
+        QByteArray claimed = "../../" + checksum.mid(6);
+        hub.server.respond = [&](const QByteArray& request) {
+            return request.startsWith("head /owner/tiny/resolve/main/")
+                       ? MockServer::reply(302, {},
+                                           "Location: /bytes\r\nX-Linked-Size: 50000\r\nX-Repo-Commit: " + commit +
+                                               "\r\nX-Linked-Etag: \"" + claimed + "\"\r\n")
+                       : hub.ranged(request);
+        };
+        VERIFY_FAILS_WITH(hub.deliversTheFile(), "did not describe the file");
+        claimed = QByteArray(64, 'b');
+        VERIFY_FAILS_WITH(hub.deliversTheFile(), "wrong checksum");
+        QVERIFY(!isDownloaded(hub.weights, hub.settings));
+        claimed = checksum;
+        QVERIFY(hub.deliversTheFile());
+        QVERIFY(hub.server.requests.back().startsWith("get /owner/tiny/resolve/" + commit));
+        hub.settings.offline = true;
+        QVERIFY(isDownloaded(hub.weights, hub.settings) && hub.deliversTheFile());
+    }
+
     void followsHuggingFacesVariables()
     {
         QCOMPARE(settingsUnder({}).cache, "/nonexistent/.cache/huggingface/hub");

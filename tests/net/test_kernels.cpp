@@ -1,4 +1,4 @@
-#include "net/caption/attention.h"
+#include "net/caption/attention/attend.h"
 #include "net/caption/layers.h"
 #include "net/caption/lstm.h"
 #include "support/testing.h"
@@ -36,16 +36,23 @@ private Q_SLOTS:
     {
         const Tensor readable = m_noise.get("", {2, 3, 5}, 1).gt(0).to(at::kFloat);
         readable.select(2, 4).fill_(1);
-        const AttentionInput input{learned({4, 3, 19}),
-                                   learned({2, 3, 5, 19}),
-                                   learned({2, 3, 5, 11}),
-                                   learned({3, 19}),
-                                   readable,
-                                   toTensor<int64_t>({1, 0, 1, 1})};
+        AttentionInput input{learned({4, 3, 19}),
+                             learned({2, 3, 5, 19}),
+                             learned({2, 3, 5, 11}),
+                             learned({3, 19}),
+                             readable,
+                             toTensor<int64_t>({1, 0, 1, 1})};
         const Attended ours = attend(input);
         const Attended plain = attendWithTensorOperations(input);
-        compare({ours.weights, ours.vectors}, {plain.weights, plain.vectors},
+        compare({ours.weights, ours.vectors, ours.scores.logsumexp(2)},
+                {plain.weights, plain.vectors, plain.scores.logsumexp(2)},
                 {input.queries, input.keys, input.vectors, input.scorer});
+
+        input.scorer = Tensor();
+        const Attended byDots = attend(input);
+        const Attended plainByDots = attendWithTensorOperations(input);
+        compare({byDots.weights, byDots.vectors}, {plainByDots.weights, plainByDots.vectors},
+                {input.queries, input.keys, input.vectors});
     }
 
     void lstmEvenWhenSaturated()

@@ -6,7 +6,7 @@
 #include "net/vision/roi_pooling.h"
 #include "net/vision/uniform_areas.h"
 #include "photo/photo.h"
-#include "support/testing.h"
+#include "support/test_picture.h"
 
 #include <dlfcn.h>
 
@@ -17,39 +17,15 @@ namespace {
 
 constexpr int64_t tokenStride = 8; // As in make_vision_reference.py.
 
-TensorFile weightsOf(const std::string& network)
-{
-    return TensorFile(weightsFinder({})(network));
-}
-
-/// The test picture's top left 224 pixels, or all of it doubled to 512.
-SquarePixels testPixels(int side)
-{
-    const QImage picture(qt(fixture("vision/picture.png")));
-    const int zoom = side == Detr::inputSide ? 2 : 1;
-    SquarePixels pixels{side};
-    for (int index = 0; index < side * side; ++index) {
-        const QColor colour = picture.pixelColor(index % side / zoom, index / side / zoom);
-        for (const int channel : {colour.red(), colour.green(), colour.blue()}) {
-            pixels.rgb.push_back(static_cast<uint8_t>(channel));
-        }
-    }
-    return pixels;
-}
-
 Tensor reference(const std::string& name)
 {
     return TensorFile(fixture("vision/reference.safetensors")).tensor(name);
 }
 
-double largestDifference(const Tensor& ours, const Tensor& theirs)
-{
-    return (ours.cpu() - theirs).abs().max().item<double>();
-}
-
 Tensor backboneTokens(const Compute& compute)
 {
-    const Dinov2 backbone(weightsOf("dinov2_small"), compute);
+    const TensorFile weights = weightsOf("dinov2_small");
+    const Dinov2 backbone({&weights, compute, ""});
     return backbone.forward(frozen::normalisedImage(testPixels(Dinov2::inputSide), compute.device))[0].slice(
         0, 0, INT64_MAX, tokenStride);
 }

@@ -14,9 +14,9 @@ namespace cnm::testing {
 
 inline constexpr int patience = 600'000; // The first run downloads the pretrained networks.
 
-inline std::unique_ptr<Engine> realEngine(const Path& model)
+inline std::unique_ptr<Engine> realEngine()
 {
-    return loadEngine({model, shippedTagger(), {}});
+    return loadEngine({shippedTagger(), {}});
 }
 
 /// The real window, shown and active.

@@ -182,6 +182,7 @@ private Q_SLOTS:
         QTest::addColumn<QString>("folder");
         QTest::newRow("1") << "format1";
         QTest::newRow("2") << "format2";
+        QTest::newRow("3") << "format3";
     }
 
     void storedFilesOfEveryFormatStillWork()

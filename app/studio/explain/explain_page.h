@@ -9,15 +9,18 @@
 class QLabel;
 class QMenu;
 class QMimeData;
+class QTabBar;
 
 namespace cnm {
 
+class AttentionStrip;
 class CaptionView;
 class ModelPanel;
 class NoticeBar;
 class PhotoStrip;
 class PhotoView;
 class Playback;
+class SwapPanel;
 class TransportBar;
 
 /// Captions one photo at a time, and animates why each word was chosen.
@@ -25,7 +28,7 @@ class ExplainPage : public QWidget {
     Q_OBJECT
 
 public:
-    /// `model` is the one that the service began with.
+    /// `model` is anything that findModel() takes.
     ExplainPage(CaptionService* service, const std::string& model);
 
     /// Adds the examples, and then shows the first of `files` that opens, or else the first example.
@@ -36,6 +39,7 @@ public:
 
 Q_SIGNALS:
     void statusMessage(const QString& text);
+    void pinRequested(const QString& title, const QImage& photo, const std::shared_ptr<const cnm::Trace>& trace);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -43,12 +47,18 @@ protected:
 
 private:
     void layOut();
+    QWidget* layOutSidePanel();
     void connectService();
+    void connectSwapping();
+    void pin();
     void browse();
     void openMimeData(const QMimeData* mime);
     void copyCaption();
     void showPhoto(int key, const PhotoEntry& entry, const Photo& photo);
+    void chooseCell(const Cell& cell);
+    [[nodiscard]] CaptionRequest request() const;
     void findTrace();
+    void showFailure(const QString& message);
     void showTrace(const std::shared_ptr<const Trace>& trace);
     void reportBadFile(const QString& message);
 
@@ -62,12 +72,18 @@ private:
     CaptionView* m_captionView;
     TransportBar* m_transport;
     ModelPanel* m_modelPanel;
+    AttentionStrip* m_attentionStrip;
+    SwapPanel* m_swapPanel;
+    QTabBar* m_sideTabs;
 
+    Cell m_cell;
+    Cell m_workingCell; ///< The last that gave a trace, which takes over again if a swap fails.
+    Cell m_failedCell;
     int m_key = -1;
     PhotoEntry m_entry;
     Photo m_photo;
-    std::map<std::pair<int, int>, std::shared_ptr<const Trace>>
-        m_traces; ///< The chosen model's, by photo and beam width.
+    /// By photo, beam width and cell.
+    std::map<std::tuple<int, int, Cell>, std::shared_ptr<const Trace>> m_traces;
     QStringList m_badFiles;
 };
 

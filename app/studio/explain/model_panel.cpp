@@ -26,7 +26,7 @@ ModelPanel::ModelPanel(Playback* playback, const std::string& model)
     m_identity->setFont(sizedFont(font(), 11));
     m_identity->setTextFormat(Qt::PlainText);
     m_identity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    for (const int width : {1, 2, 3, 5, 8}) {
+    for (const int width : offeredBeamWidths) {
         m_beam->addItem(QString::number(width), width);
     }
     m_beam->setCurrentIndex(m_beam->findData(defaultBeamWidth));
@@ -104,8 +104,7 @@ void ModelPanel::showTrace()
         return;
     }
     const ModelIdentity& model = frame.trace->model;
-    m_identity->setText(
-        tr("%1 · %2").arg(QString::fromStdString(model.backbone), QString::fromStdString(model.attention)));
+    m_identity->setText(titleOfPairing(model.backbone, model.attention));
     const QSignalBlocker quietLayer(m_layer);
     const QSignalBlocker quietHead(m_head);
     m_layer->clear();

@@ -1,0 +1,158 @@
+#include "studio/explain/swap_panel.h"
+
+#include "studio/explain/adapter_fitter.h"
+#include "widgets/theme.h"
+
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace cnm {
+
+SwapPanel::SwapPanel()
+    : m_matrix(new CellMatrix(CellCatalogue::rowTitles(), CellCatalogue::columnTitles())), m_survey(new QPushButton),
+      m_fit(new QPushButton), m_note(new QLabel), m_fitter(new AdapterFitter)
+{
+    m_survey->setToolTip(tr("Caption this photo with every cell that is ready. It downloads nothing."));
+    m_fit->setToolTip(tr("Fit the chosen backbone to the captioner on a folder of your photos. It takes about 2,000 "
+                         "photos and a few minutes, and needs no captions."));
+    m_note->setWordWrap(true);
+    m_note->setFont(sizedFont(font(), 10));
+    m_note->setForegroundRole(QPalette::PlaceholderText);
+    auto* bottom = new QHBoxLayout;
+    bottom->addWidget(m_note, 1);
+    bottom->addWidget(m_fit);
+    bottom->addWidget(m_survey);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(m_matrix, 1);
+    layout->addWidget(m_fitter);
+    layout->addLayout(bottom);
+
+    connect(m_matrix, &CellMatrix::chosen, this, [this](int row, int column) {
+        if (m_catalogue) {
+            const Cell cell = m_catalogue->cell((row * m_matrix->columnCount()) + column);
+            Q_EMIT chosen(cell);
+        }
+    });
+    connect(m_survey, &QPushButton::clicked, this, &SwapPanel::toggleSurvey);
+    connect(m_fit, &QPushButton::clicked, this, &SwapPanel::fitOrForget);
+    connect(m_fitter, &AdapterFitter::ended, this, &SwapPanel::adaptersChanged);
+}
+
+void SwapPanel::showCell(const Cell& cell, int beamWidth)
+{
+    m_cell = cell;
+    m_beamWidth = beamWidth;
+    if (isVisible()) {
+        reload();
+    }
+}
+
+void SwapPanel::showEvent(QShowEvent* /*event*/)
+{
+    reload();
+}
+
+void SwapPanel::reload()
+{
+    try {
+        m_catalogue.emplace(m_cell.model);
+    } catch (const Error& error) {
+        m_fitter->showMessage(error.what());
+    }
+    refresh();
+}
+
+void SwapPanel::refresh()
+{
+    if (!m_catalogue) {
+        return;
+    }
+    std::vector<CellFace> faces;
+    for (int index = 0; index < m_catalogue->size(); ++index) {
+        CellFace& face = faces.emplace_back(m_catalogue->face(index, m_beamWidth));
+        if (const auto result = m_surveyed.find(m_catalogue->cell(index)); result != m_surveyed.end()) {
+            const auto& [caption, failure] = result->second;
+            face.caption = caption;
+            face.status = failure.isEmpty() ? face.status : tr("failed");
+            face.tooltip += "\n" + (failure.isEmpty() ? "“" + caption + "”" : failure);
+        }
+    }
+    const int chosen = m_catalogue->indexOf(m_cell);
+    m_matrix->setFaces(std::move(faces), chosen);
+    const AdapterKind adapter = chosen >= 0 ? m_catalogue->adapter(chosen).kind : AdapterKind::None;
+    m_fit->setText(adapter == AdapterKind::Own ? tr("Drop My Adapter") : tr("Fit Adapter…"));
+    m_fit->setEnabled(adapter != AdapterKind::None && !m_fitter->isBusy());
+    const QString whenIdle = m_surveyed.empty() ? tr("Try All") : tr("Show Scores");
+    m_survey->setText(m_awaited > 0 ? tr("Stop") : whenIdle);
+    m_note->setText(adapter == AdapterKind::Starter
+                        ? tr("This backbone goes through the starter adapter, which is weaker than a fitted one.")
+                        : tr("Our CIDEr-D with its 95% interval. A column shares one captioner, which hides most "
+                             "interaction."));
+}
+
+void SwapPanel::toggleSurvey()
+{
+    if (m_awaited > 0) {
+        m_awaited = 0;
+        Q_EMIT surveyCancelled();
+    } else if (!m_surveyed.empty()) {
+        m_surveyed.clear();
+    } else if (m_catalogue) {
+        std::vector<Cell> cells;
+        for (int index = 0; index < m_catalogue->size(); ++index) {
+            if (m_catalogue->isReady(index)) {
+                cells.push_back(m_catalogue->cell(index));
+            }
+        }
+        if (cells.empty()) {
+            m_fitter->showMessage(tr("No backbone is downloaded yet. A click on a cell downloads its own."));
+        }
+        m_awaited = cells.size();
+        Q_EMIT surveyRequested(cells);
+    }
+    refresh();
+}
+
+void SwapPanel::endSurvey()
+{
+    m_awaited = 0;
+    m_surveyed.clear();
+    Q_EMIT surveyCancelled();
+    refresh();
+}
+
+void SwapPanel::addSurveyed(const Cell& cell, const QString& caption, const QString& failure)
+{
+    m_surveyed[cell] = {caption, failure};
+    m_awaited -= m_awaited > 0 ? 1 : 0;
+    refresh();
+}
+
+void SwapPanel::fitOrForget()
+{
+    if (!m_catalogue) {
+        return;
+    }
+    const AdapterFile adapter = m_catalogue->adapter(m_catalogue->indexOf(m_cell));
+    if (adapter.kind == AdapterKind::Own) {
+        const Path aside = Path(adapter.file).replace_extension(".dropped.safetensors");
+        std::error_code failure;
+        std::filesystem::rename(adapter.file, aside, failure);
+        m_fitter->showMessage(QString::fromStdString(failure ? adapter.file.string() + ": " + failure.message()
+                                                             : "Your adapter is set aside as " + aside.string()));
+        Q_EMIT adaptersChanged();
+        return;
+    }
+    const Cell cell = m_cell;
+    if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose a Folder of Photos"));
+        !folder.isEmpty()) {
+        m_fitter->start(folder, cell.backbone, cell.model);
+        refresh();
+    }
+}
+
+} // namespace cnm

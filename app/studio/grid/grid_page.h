@@ -1,0 +1,58 @@
+#pragma once
+
+#include "metrics/grid/grid_report.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QDoubleSpinBox;
+class QLabel;
+class QListWidget;
+class QTableWidget;
+
+namespace cnm {
+
+class GridChartView;
+class NoticeBar;
+
+/// How much of a table's scores is the backbone, how much the attention type, and how much their pairing.
+class GridPage : public QWidget {
+    Q_OBJECT
+
+public:
+    GridPage();
+
+    /// Anything that openGrid() takes. After a failure, which it shows, the table before is still there.
+    void open(const std::string& nameOrPath);
+    void exportTo(const Path& file);
+
+    [[nodiscard]] const GridAnalysis& analysis() const { return m_analysis; }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* layOutControls();
+    void offerChoices();
+    void analyse();
+    void fillTable();
+    void browse(bool folder);
+    void askWhereToExport(const QString& filter, const QString& suffix);
+
+    GridSource m_source;
+    GridAnalysis m_analysis;
+    QComboBox* m_sources;
+    QComboBox* m_metric;
+    QComboBox* m_cost;
+    QComboBox* m_beam;
+    QDoubleSpinBox* m_noise;
+    QListWidget* m_included;
+    NoticeBar* m_notice;
+    QLabel* m_label;
+    QLabel* m_verdict;
+    QTableWidget* m_table;
+    std::vector<GridChartView*> m_charts;
+    int m_openSource = 0;
+};
+
+} // namespace cnm

@@ -1,0 +1,9 @@
+#pragma once
+
+namespace cnm {
+
+/// The chance that a ratio of two variances with these degrees of freedom reaches `ratio` by luck. With 1 in the
+/// numerator it is the two-sided p of Student's t, for t squared.
+double chanceOfRatio(double ratio, double numeratorDegrees, double denominatorDegrees);
+
+} // namespace cnm

@@ -1,0 +1,209 @@
+#include "metrics/grid/grid_report.h"
+
+#include "base/resources.h"
+#include "base/table.h"
+#include "metrics/grid/grid_results.h"
+
+namespace cnm {
+namespace {
+
+constexpr size_t nameColumns = 2;
+
+std::string inPercent(double share)
+{
+    return decimal(100 * share, 0) + "%";
+}
+
+Json cellToJson(const GridCell& cell, const GridAnalysis& analysis)
+{
+    Json json = {
+        {"backbone", cell.backbone}, {"attention", cell.attention},          {"runs", cell.runs},
+        {"score", cell.score},       {analysis.question.metric, cell.score}, {"interaction", cell.interaction}};
+    if (cell.pairing != Pairing::NoiseUnknown) {
+        json["pairing"] = pairingName(cell.pairing);
+    }
+    for (const auto& [key, value] :
+         {std::pair(parametersKey, cell.parameters), std::pair(analysis.question.cost.c_str(), cell.cost),
+          std::pair("score_change_percent", cell.scoreChange),
+          std::pair("parameters_change_percent", cell.parametersChange), std::pair(bestEpochKey, cell.bestEpoch)}) {
+        if (value) {
+            json[key] = *value;
+        }
+    }
+    for (const auto& [beam, score] : cell.byBeam) {
+        if (beam > 0) {
+            json["by_beam"][std::to_string(beam)] = score;
+        }
+    }
+    return json;
+}
+
+std::string latexText(const std::string& text)
+{
+    static const std::map<char, const char*> commands{{'\\', "\\textbackslash{}"},
+                                                      {'~', "\\textasciitilde{}"},
+                                                      {'^', "\\textasciicircum{}"},
+                                                      {'<', "\\textless{}"},
+                                                      {'>', "\\textgreater{}"},
+                                                      {'|', "\\textbar{}"},
+                                                      {'[', "{[}"},
+                                                      {'*', "{*}"},
+                                                      {'\n', " "},
+                                                      {'\r', " "}};
+    std::string escaped;
+    for (const char c : text) {
+        if (commands.contains(c)) {
+            escaped += commands.at(c);
+        } else {
+            escaped +=
+                std::string_view("&%$#_{}").find(c) != std::string_view::npos ? std::string{'\\', c} : std::string{c};
+        }
+    }
+    return escaped;
+}
+
+} // namespace
+
+GridSource openGrid(const std::string& nameOrPath)
+{
+    if (nameOrPath == paperTableName) {
+        return {readGridTable(resourceFolder() / "paper" / "backbones-and-attention.csv"),
+                "The paper's figures, not ours: Table 1 of Bartosiewicz and Iwanowski, on Karpathy's split of COCO."};
+    }
+    if (nameOrPath == shippedTableName) {
+        return {readGridTable(resourceFolder() / "grid" / "cnm.csv"),
+                "Our shipped cells, on 1,496 COCO validation photos. The backbones share one captioner for each "
+                "attention type, which hides most interaction; cnm grid run trains independent cells."};
+    }
+    std::error_code ignored;
+    return {std::filesystem::is_directory(nameOrPath, ignored) ? readGridResults(nameOrPath)
+                                                               : readGridTable(nameOrPath),
+            "From " + nameOrPath};
+}
+
+std::string metricTitle(const std::string& key)
+{
+    const auto* metric = std::ranges::find(gridMetrics, key, &GridMetric::key);
+    return metric != gridMetrics.end() ? metric->title : key;
+}
+
+std::string pairingName(Pairing pairing)
+{
+    constexpr std::array names{"", "within noise", "synergy", "antagonism"};
+    return names.at(static_cast<size_t>(pairing));
+}
+
+std::string noiseVerdict(const GridAnalysis& analysis)
+{
+    if (!analysis.noise || !analysis.interactionP) {
+        return "With one run in each cell, interaction cannot be told from noise; pure noise would give it " +
+               inPercent(analysis.interactionShareOfPureNoise) + ".";
+    }
+    const double p = *analysis.interactionP;
+    return std::string(analysis.hasRepeatedRuns() ? "Runs of one cell deviate by " : "If runs deviate by ") +
+           decimal(*analysis.noise, 2) + (analysis.hasRepeatedRuns() ? ", and" : ",") + " the interaction is " +
+           (p < 0.05 ? "beyond" : "within") + " that noise (p " + (p < 0.001 ? "< 0.001" : "= " + decimal(p, 3)) + ").";
+}
+
+std::string rankingVerdict(const GridAnalysis& analysis)
+{
+    if (analysis.rankings.size() < 2) {
+        return {};
+    }
+    const BeamRanking worst = std::ranges::min(analysis.rankings, {}, &BeamRanking::keptPairs);
+    if (worst.keptPairs == 1) {
+        return "The ranking holds at every beam width.";
+    }
+    return "The ranking does not quite hold: at width " + std::to_string(worst.beam) + ", " +
+           inPercent(1 - worst.keptPairs) + " of the pairs of cells change places. The best cell " +
+           (std::ranges::all_of(analysis.rankings, &BeamRanking::keepsBest) ? "stays the same." : "changes too.");
+}
+
+std::vector<std::vector<std::string>> cellTable(const GridAnalysis& analysis)
+{
+    const auto number = [](std::optional<double> value, int places) { return value ? decimal(*value, places) : ""; };
+    std::vector<std::vector<std::string>> rows{{"Attention", "Backbone", metricTitle(analysis.question.metric),
+                                                "Parameters M", "Score change %", "Size change %", "Interaction",
+                                                "Pairing", "Best epoch"}};
+    for (const std::string& attention : analysis.attentions) {
+        for (const GridCell& cell : analysis.cells) {
+            if (cell.attention == attention) {
+                rows.push_back({attention, cell.backbone, decimal(cell.score, 2), number(cell.parameters, 2),
+                                number(cell.scoreChange, 2), number(cell.parametersChange, 2),
+                                analysis.obstacle.empty() ? decimal(cell.interaction, 2) : "",
+                                pairingName(cell.pairing), number(cell.bestEpoch, 1)});
+            }
+        }
+    }
+    for (auto column = std::ssize(rows.front()) - 1; column > 0 && rows.size() > 1; --column) {
+        if (std::all_of(rows.begin() + 1, rows.end(), [&](const auto& row) { return row.begin()[column].empty(); })) {
+            std::ranges::for_each(rows, [&](auto& row) { row.erase(row.begin() + column); });
+        }
+    }
+    return rows;
+}
+
+Json analysisToJson(const GridAnalysis& analysis, const std::string& label)
+{
+    const VarianceShares& share = analysis.share;
+    Json json = {
+        {"source", label},
+        {"metric", analysis.question.metric},
+        {"mean", analysis.mean},
+        {"share", {{"backbone", share.backbone}, {"attention", share.attention}, {"interaction", share.interaction}}},
+        {"interaction_share_of_pure_noise", analysis.interactionShareOfPureNoise}};
+    if (analysis.hasRepeatedRuns()) {
+        json["share"]["noise"] = share.noise;
+    }
+    if (analysis.noise && analysis.interactionP) {
+        json.update({{"noise", *analysis.noise}, {"interaction_p", *analysis.interactionP}});
+    }
+    for (size_t index = 0; const double effect : analysis.backboneEffects) {
+        json["effects"]["backbone"][analysis.backbones[index++]] = effect;
+    }
+    for (size_t index = 0; const double effect : analysis.attentionEffects) {
+        json["effects"]["attention"][analysis.attentions[index++]] = effect;
+    }
+    for (const auto& [key, cells] : {std::pair("cells", analysis.cells), std::pair("pareto", analysis.paretoFront())}) {
+        json[key] = Json::array();
+        for (const GridCell& cell : cells) {
+            json[key].push_back(cellToJson(cell, analysis));
+        }
+    }
+    for (const BeamRanking& ranking : analysis.rankings) {
+        json["rankings"].push_back(
+            {{"beam", ranking.beam}, {"kept_pairs", ranking.keptPairs}, {"keeps_best", ranking.keepsBest}});
+    }
+    return json;
+}
+
+std::string analysisToCsv(const GridAnalysis& analysis, const std::string& label)
+{
+    std::string text;
+    for (const auto& row : cellTable(analysis)) {
+        const std::string source = text.empty() ? "Source" : csvCell(label);
+        for (size_t column = 0; column < row.size(); ++column) {
+            text += (column < nameColumns ? csvCell(row[column]) : row[column]) + ",";
+        }
+        text += source + "\n";
+    }
+    return text;
+}
+
+std::string analysisToLatex(const GridAnalysis& analysis, const std::string& label)
+{
+    const auto rows = cellTable(analysis);
+    std::string text = "\\begin{table}\n\\centering\\small\n\\caption{" + latexText(label) + "}\n\\begin{tabular}{ll" +
+                       std::string(rows.front().size() - nameColumns, 'r') + "}\n";
+    for (size_t index = 0; index < rows.size(); ++index) {
+        text += index < 2 || rows[index][0] != rows[index - 1][0] ? "\\hline\n" : "";
+        for (size_t column = 0; const std::string& cell : rows[index]) {
+            text += column > 0 ? " & " : "";
+            text += column++ >= nameColumns && cell.starts_with('-') ? "$" + cell + "$" : latexText(cell);
+        }
+        text += " \\\\\n";
+    }
+    return text + "\\hline\n\\end{tabular}\n\\end{table}\n";
+}
+
+} // namespace cnm

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/json.h"
+#include "metrics/grid/grid_analysis.h"
+
+/// An analysis in words and as files.
+namespace cnm {
+
+inline constexpr const char* paperTableName = "paper";
+inline constexpr const char* shippedTableName = "shipped";
+
+struct GridSource {
+    GridTable table;
+    std::string label; ///< Whose figures these are, and what to keep in mind. It goes wherever they do.
+};
+
+/// One of the two names above, a CSV file, or a folder from cnm grid run.
+GridSource openGrid(const std::string& nameOrPath);
+
+std::string metricTitle(const std::string& key);
+
+/// Empty where nothing can be said.
+std::string pairingName(Pairing pairing);
+
+/// A sentence on whether the interaction is more than noise.
+std::string noiseVerdict(const GridAnalysis& analysis);
+
+/// A sentence on whether the ranking holds at other beam widths; empty if there is only one.
+std::string rankingVerdict(const GridAnalysis& analysis);
+
+/// A header and a row for each cell, by attention type as in the paper's Table 1. The first two columns are names.
+std::vector<std::vector<std::string>> cellTable(const GridAnalysis& analysis);
+
+Json analysisToJson(const GridAnalysis& analysis, const std::string& label);
+std::string analysisToCsv(const GridAnalysis& analysis, const std::string& label);
+std::string analysisToLatex(const GridAnalysis& analysis, const std::string& label);
+
+} // namespace cnm

@@ -1,0 +1,155 @@
+#include "base/json.h"
+#include "engine/engine_library.h"
+#include "hub/weights_store.h"
+#include "net/caption/attention/types.h"
+#include "photo/photo.h"
+#include "support/command_line.h"
+#include "support/shape_photos.h"
+
+using namespace cnm;
+using namespace cnm::testing;
+
+class TestCells : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+    Path m_shapes = writeShapePhotos(m_scratch / "shapes");
+
+private Q_SLOTS:
+    void initTestCase() { qputenv("XDG_DATA_HOME", (m_scratch / "home").c_str()); }
+
+    void everyCellHasItsFiles()
+    {
+        for (const char* model : {"cnm", "classical"}) {
+            for (const std::string& backbone : backboneNames()) {
+                for (const std::string& attention : attentionNames()) {
+                    const CellFiles files = findCell({model, backbone, attention});
+                    QCOMPARE(readModelHeader(files.model).attention, attention);
+                    const AdapterKind ofCnn =
+                        publishedWeights(backbone).isPinned() ? AdapterKind::Shipped : AdapterKind::Starter;
+                    QCOMPARE(files.adapter.kind, backbone == defaultBackbone ? AdapterKind::None : ofCnn);
+                }
+            }
+        }
+        VERIFY_FAILS_WITH(findCell({"col-s", "", "aoa"}), "no sibling with aoa");
+    }
+
+    void aSwapRunsOnlyWhatItMust()
+    {
+        const auto engine = loadEngine({shippedTagger(), {}});
+        const Photo photo = readPhoto(example("cat.jpg"));
+        QStringList ran;
+        const auto caption = [&](const Cell& cell, const WeightsFinder& findWeights = weightsFinder({})) {
+            ran.clear();
+            const Trace trace = engine->caption({.width = 1,
+                                                 .height = 1,
+                                                 .pixels = pixelSource(photo),
+                                                 .cell = findCell(cell),
+                                                 .findWeights = findWeights,
+                                                 .photoKey = "cat",
+                                                 .stageDone = [&](const char* stage) { ran << stage; }});
+            return QString::fromStdString(trace.caption());
+        };
+        const QString first = caption({});
+        QVERIFY(ran.contains("detector") && ran.contains("backbone"));
+        for (const char* backbone : {"dinov2_small", "resnet18", "resnet50"}) {
+            for (const std::string& attention : attentionNames()) {
+                const QString text = caption({"cnm", backbone, attention});
+                QVERIFY2(text.contains(" cat"), qPrintable(text));
+                QVERIFY(!ran.contains("detector"));
+                QCOMPARE(ran.contains("backbone"),
+                         attention == attentionNames()[0] && backbone != std::string(defaultBackbone));
+            }
+        }
+        QVERIFY(caption({"cnm", "resnet50", "", "starter"}).contains(" cat"));
+        QVERIFY(caption({"classical"}).contains(" cat"));
+        VERIFY_FAILS_WITH(
+            caption({"cnm", "densenet121"}, [](const std::string&) -> Path { throw Error("no network"); }),
+            "no network");
+        QCOMPARE(caption({}), first);
+    }
+
+    void captionNamesItsCell()
+    {
+        const Outcome outcome = cnmRun({"caption", "--json", "--model", "classical", "--backbone", "resnet18",
+                                        "--attention", "aoa", qt(example("cat.jpg"))});
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        const Json trace = Json::parse(outcome.lines.at(0));
+        QCOMPARE(toText(trace["model"]),
+                 R"({"name":"classical","backbone":"resnet18","attention":"aoa","adapter":"fitted"})");
+        QCOMPARE(toText(trace["grid"]), "[8,8]");
+        const Json& layer = trace["words"][0]["layers"][0];
+        QVERIFY(layer["attention"]["grid"].size() == 64 && layer["heads"]["grid"].size() == 4 &&
+                !layer.contains("modules"));
+        QCOMPARE(cnmRun({"caption", "--model", "col-s", "--attention", "soft", "a.jpg"}).status, 2);
+    }
+
+    void fitMakesTheAdapterThatIsUsedFromThenOn()
+    {
+        writeFileAtomically(m_scratch / "shapes" / "broken.jpg", "no picture");
+        const Outcome outcome = cnmRun({"fit", qt(m_scratch / "shapes"), "--backbone", "resnet18"});
+        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        QVERIFY(outcome.errors.contains("broken.jpg") && outcome.errors.contains("only 48 photos"));
+        const AdapterFile adapter = findCell({"cnm", "resnet18"}).adapter;
+        QCOMPARE(adapter.kind, AdapterKind::Own);
+        QCOMPARE(adapter.file.string(), outcome.lines.at(0));
+        QCOMPARE(cnmRun({"caption", "--backbone", "resnet18", qt(example("cat.jpg"))}).status, 0);
+        QVERIFY(cnmRun({"caption", "--backbone", "resnet50", "--adapter", qt(adapter.file), "a.jpg"})
+                    .errors.contains("it adapts resnet18"));
+        QVERIFY(cnmRun({"fit", qt(example("")), "--backbone", "resnet18"}).errors.contains("it has 5 usable photos"));
+    }
+
+    void fitTrainsOnCaptions()
+    {
+        for (const QString backbone : {"dinov2_small", "resnet18"}) {
+            QCOMPARE(cnmRun({"features", qt(m_shapes), "-o", qt(m_scratch / "grids-") + backbone, "--backbone",
+                             backbone, "--grid", "8"})
+                         .status,
+                     0);
+        }
+        const auto fit = [&](const QString& epochs) {
+            const Path file = m_scratch / ("after-" + epochs.toStdString());
+            cnmRun({"fit", qt(m_shapes), "--model", "classical", "--starter", "--features",
+                    qt(m_scratch / "grids-resnet18"), "--target-features", qt(m_scratch / "grids-dinov2_small"),
+                    "--epochs", epochs, "-o", qt(file)});
+            return readFile(file, 1 << 24);
+        };
+        QVERIFY(fit("0") != fit("2"));
+    }
+
+    void gridRunsOneJobAtATimeAndReports()
+    {
+        const QStringList run{"grid",
+                              "run",
+                              qt(m_shapes),
+                              "-o",
+                              qt(m_scratch / "grid"),
+                              "--backbones",
+                              "resnet18,resnet50",
+                              "--attentions",
+                              "soft,aoa",
+                              "--seeds",
+                              "2",
+                              "--grid",
+                              "2",
+                              "--recipe",
+                              qt(fixture("toy/classical.json"))};
+        QCOMPARE(cnmRun(run + QStringList{"--list"}).lines.at(7), "8\tresnet50-aoa-seed2");
+        QCOMPARE(cnmRun(run + QStringList{"--job", "9"}).status, 2);
+        for (const char* job : {"1", "4"}) {
+            QCOMPARE(cnmRun(run + QStringList{"--job", job}).lines.size(), 1U);
+        }
+        const QStringList report{"grid", "report", "--json", qt(m_scratch / "grid")};
+        QVERIFY(cnmRun(report).errors.contains("no cider for resnet18 + aoa, resnet50 + soft"));
+        const Path done = m_scratch / "grid" / "resnet18-soft-seed1" / "cell.json";
+        const auto written = std::filesystem::last_write_time(done);
+        QCOMPARE(cnmRun(run, "cnm-server").lines.size(), 8U);
+        QVERIFY(std::filesystem::last_write_time(done) == written);
+        const Json json = Json::parse(cnmRun(report).lines.at(0));
+        QVERIFY(json["cells"].size() == 4 && json["cells"][3]["runs"] == 2 && json["share"].contains("noise"));
+        QVERIFY(json["rankings"].size() == 5 && json["cells"][0].contains("best_epoch"));
+        QVERIFY(cnmRun(run + QStringList{"--limit", "30"}).errors.contains("another recipe, split, limit or grid"));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestCells)
+#include "test_cells.moc"

@@ -1,0 +1,181 @@
+#include "hub/weights_store.h"
+#include "studio/compare/compare_page.h"
+#include "studio/explain/adapter_fitter.h"
+#include "studio/grid/grid_page.h"
+#include "support/shape_photos.h"
+#include "support/studio.h"
+#include "trace/differing_words.h"
+#include "widgets/attention_strip.h"
+#include "widgets/cell_matrix.h"
+
+#include <QListWidget>
+#include <QSignalSpy>
+#include <QXmlStreamReader>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+enum Row : uint8_t { Dinov2, ResNet18, ResNet50, ResNet101 };
+enum Column : uint8_t { Soft, Spatial, Adaptive, Aoa };
+
+/// The window with the matrix open, and the first example playing.
+struct Swapping : Studio {
+    Swapping()
+    {
+        QTRY_VERIFY(playback().isPlaying());
+        press(Qt::Key_S);
+    }
+
+    [[nodiscard]] CellMatrix& matrix() const { return *window.findChild<CellMatrix*>(); }
+
+    void clickCell(int row, int column) const
+    {
+        QTest::mouseClick(matrix().viewport(), Qt::LeftButton, {},
+                          matrix().visualRect(matrix().model()->index(row, column)).center());
+    }
+
+    [[nodiscard]] std::string shownCell() const
+    {
+        const auto& trace = playback().frame().trace;
+        return trace ? trace->model.backbone + " " + trace->model.attention : "";
+    }
+};
+
+} // namespace
+
+class TestSwapping : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        qputenv("XDG_DATA_HOME", (m_scratch / "home").c_str());
+        for (const char* network : {"detr_resnet50", "dinov2_small", "resnet18", "resnet50"}) {
+            weightsFinder({})(network);
+        }
+        qputenv("HF_HUB_OFFLINE", "1");
+    }
+
+    void oneClickSwapsAndPinsGoSideBySide()
+    {
+        Swapping studio;
+        QVERIFY(studio.matrix().face(Dinov2, Spatial).headline.contains("±"));
+        QCOMPARE(studio.matrix().face(ResNet101, Soft).headline, "starter adapter");
+        auto* strip = studio.window.findChild<AttentionStrip*>();
+        QVERIFY(!strip->isVisible());
+        studio.press(Qt::Key_P);
+
+        studio.clickCell(ResNet18, Aoa);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet18 aoa", patience);
+        QVERIFY(studio.playback().isPlaying() && studio.matrix().isChosen(ResNet18, Aoa) && strip->isVisible());
+        studio.playback().seek(1);
+        const Gaze ofAll = gazeAt(studio.playback().frame(), 1);
+        QTest::mouseClick(strip, Qt::LeftButton, {}, strip->headRect(2).center().toPoint());
+        QCOMPARE(studio.playback().frame().attentionHead, 2);
+        QVERIFY(gazeAt(studio.playback().frame(), 1).weights != ofAll.weights);
+        studio.press(Qt::Key_P);
+        studio.press(Qt::Key_P);
+
+        auto* compare = studio.window.findChild<ComparePage*>();
+        QCOMPARE(compare->pins().size(), 2U);
+        QVERIFY(compare->pins()[1].title.startsWith("ResNet-18 + AoA"));
+        studio.press(Qt::Key_2, Qt::ControlModifier);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        studio.press(Qt::Key_Home);
+        studio.press(Qt::Key_Right);
+        studio.press(Qt::Key_Right);
+        const auto playbacks = compare->findChildren<Playback*>();
+        QCOMPARE(playbacks.size(), 3);
+        QVERIFY(std::ranges::all_of(playbacks, [](const Playback* one) { return one->frame().word == 2; }));
+    }
+
+    void differingWordsAreThoseNotInAll()
+    {
+        const auto marks = differingWords(
+            {{"a", "cat", "on", "a", "bed"}, {"a", "grey", "cat", "on", "a", "sofa"}, {"a", "cat", "in", "a", "bed"}});
+        QCOMPARE(marks[0], (std::vector{false, false, true, false, true}));
+        QCOMPARE(marks[1], (std::vector{false, true, false, true, false, true}));
+        QCOMPARE(differingWords({{"alone"}})[0], std::vector{false});
+    }
+
+    void withoutANetworkTheCurrentModelKeepsWorking()
+    {
+        if (isDownloaded(publishedWeights("resnet101"), HubSettings::fromEnvironment())) {
+            QSKIP("ResNet-101 is in this machine's cache");
+        }
+        const Swapping studio;
+        QVERIFY(studio.matrix().face(ResNet101, Soft).tooltip.contains("about 179 MB, BSD-3-Clause"));
+        studio.clickCell(ResNet101, Soft);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            studio.notice("modelNotice").text().contains("timm/resnet101.tv_in1k could not be downloaded"), patience);
+        QVERIFY(studio.matrix().isChosen(Dinov2, Spatial) && studio.playback().isPlaying());
+        studio.clickCell(Dinov2, Adaptive);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "dinov2_small adaptive", patience);
+    }
+
+    void tryAllFillsTheMatrixAndStops()
+    {
+        const Swapping studio;
+        QSignalSpy arrived(studio.window.findChild<CaptionService*>(), &CaptionService::surveyed);
+        studio.click("Try All");
+        studio.click("Stop");
+        studio.clickCell(Dinov2, Soft);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "dinov2_small soft", patience);
+        QCOMPARE(arrived.size(), 0);
+
+        studio.click("Try All");
+        QTRY_VERIFY_WITH_TIMEOUT(studio.matrix().face(ResNet50, Aoa).caption.contains("cat"), patience);
+        QCOMPARE(studio.matrix().face(Dinov2, Soft).caption.toStdString(), studio.playback().frame().trace->caption());
+    }
+
+    void anAdapterIsFittedFromThePanelAndDropped()
+    {
+        writeShapePhotos(m_scratch / "shapes");
+        const Swapping studio;
+        studio.clickCell(ResNet18, Spatial);
+        auto* fitter = studio.window.findChild<AdapterFitter*>();
+        QSignalSpy ended(fitter, &AdapterFitter::ended);
+        fitter->start(qt(m_scratch / "shapes"), "resnet18", defaultModelName);
+        QVERIFY(ended.wait(patience));
+        QVERIFY2(fitter->text().contains("48 photos"), qPrintable(fitter->text()));
+        QCOMPARE(studio.matrix().face(ResNet18, Soft).headline, "your adapter");
+        studio.click("Drop My Adapter");
+        QVERIFY(studio.matrix().face(ResNet18, Soft).score.has_value());
+    }
+
+    void theGridPageRecomputesAndExports()
+    {
+        Studio studio;
+        studio.press(Qt::Key_3, Qt::ControlModifier);
+        GridPage& page = *studio.window.findChild<GridPage*>();
+        QCOMPARE(page.analysis().rankings.size(), 5U);
+        page.open(paperTableName);
+        for (const char* name : {"Regnet16", "Self"}) {
+            page.findChild<QListWidget*>()->findItems(name, Qt::MatchExactly).at(0)->setCheckState(Qt::Unchecked);
+        }
+        VERIFY_NEAR(page.analysis().share.interaction, 0.052, 1e-3);
+        page.exportTo(m_scratch / "grid.pdf");
+        QVERIFY(readFile(m_scratch / "grid.pdf", 1 << 24).starts_with("%PDF"));
+
+        page.open(m_scratch / "absent.csv");
+        QVERIFY(studio.notice("gridNotice").text().contains("absent.csv: there is no such file"));
+        QCOMPARE(page.analysis().cells.size(), 18U);
+        writeFileAtomically(m_scratch / "own.csv",
+                            "backbone;attention;cider\n<b>x</b>;p;1,5\n<b>x</b>;q;2\ny;p;3\ny;q;7\n");
+        page.open(m_scratch / "own.csv");
+        page.exportTo(m_scratch / "grid.svg");
+        QXmlStreamReader svg(QByteArray::fromStdString(readFile(m_scratch / "grid.svg", 1 << 24)));
+        QString texts;
+        while (!svg.atEnd()) {
+            texts += svg.readNext() == QXmlStreamReader::Characters ? svg.text().toString() : QString();
+            QVERIFY(svg.name() != QLatin1String("image"));
+        }
+        QVERIFY(!svg.hasError() && texts.contains("<b>x</b>") && texts.contains("own.csv"));
+    }
+};
+
+QTEST_MAIN(TestSwapping)
+#include "test_swapping.moc"

@@ -1,0 +1,157 @@
+#include "base/files.h"
+#include "metrics/grid/f_test.h"
+#include "metrics/grid/grid_report.h"
+#include "support/testing.h"
+
+#include <random>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+const GridCell& cellOf(const GridAnalysis& analysis, const std::string& name)
+{
+    return *std::ranges::find(analysis.cells, name, &GridCell::name);
+}
+
+/// Three by three with four seeds, additive but for `bonus` in the first cell.
+GridTable noisyTable(unsigned seed, double bonus)
+{
+    std::mt19937 random(seed);
+    std::normal_distribution noise(0.0, 1.0);
+    GridTable table;
+    for (int run = 0; run < 36; ++run) {
+        const int backbone = run % 3;
+        const int attention = run / 3 % 3;
+        const double score = 100 + (3 * backbone) - attention + noise(random) + (run % 9 == 0 ? bonus : 0);
+        table.push_back(
+            {std::to_string(backbone), std::to_string(attention), std::to_string(run), 0, {{"cider", score}}});
+    }
+    return table;
+}
+
+} // namespace
+
+class TestGrid : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    GridTable read(const std::string& text)
+    {
+        writeFileAtomically(m_scratch / "table.csv", text);
+        return readGridTable(m_scratch / "table.csv");
+    }
+
+private Q_SLOTS:
+    void thePapersTable()
+    {
+        const auto [table, label] = openGrid(paperTableName);
+        QVERIFY(label.starts_with("The paper's figures"));
+        const GridAnalysis analysis = analyseGrid(table, {});
+        VERIFY_NEAR(analysis.mean, 102.9939, 1e-4);
+        VERIFY_NEAR(analysis.share.backbone, 0.1470, 1e-4);
+        VERIFY_NEAR(analysis.share.attention, 0.0339, 1e-4);
+        VERIFY_NEAR(analysis.share.interaction, 0.8191, 1e-4);
+        VERIFY_NEAR(analysis.interactionShareOfPureNoise, 18.0 / 27, 1e-12);
+        VERIFY_NEAR(analysis.backboneEffects[0], 3.0811, 1e-4);
+        VERIFY_NEAR(analysis.attentionEffects[2], 1.8718, 1e-4);
+        const GridCell& best = cellOf(analysis, "Regnet16 + Self");
+        VERIFY_NEAR(best.interaction, 12.4954, 1e-4);
+        VERIFY_NEAR(best.scoreChange.value_or(0), 6.27, 0.015);
+        VERIFY_NEAR(best.parametersChange.value_or(0), 30.08, 0.015);
+        VERIFY_NEAR(cellOf(analysis, "Densenet121 + Adaptive").parametersChange.value_or(0), -75.86, 0.015);
+        QCOMPARE(best.pairing, Pairing::NoiseUnknown);
+        QStringList front;
+        for (const GridCell& cell : analysis.paretoFront()) {
+            front << QString::fromStdString(cell.name());
+        }
+        QCOMPARE(front.join(", "), "Densenet121 + Adaptive, Densenet121 + Soft, InceptionV3 + Adaptive, Densenet201 + "
+                                   "Soft, Resnet101 + Self, Regnet16 + Self");
+
+        VERIFY_NEAR(analyseGrid(table, {.withoutAttentions = {"Self"}}).share.interaction, 0.696, 1e-3);
+        VERIFY_NEAR(analyseGrid(table, {.withoutBackbones = {"Regnet16"}}).share.interaction, 0.587, 1e-3);
+        VERIFY_NEAR(
+            analyseGrid(table, {.withoutBackbones = {"Regnet16"}, .withoutAttentions = {"Self"}}).share.interaction,
+            0.052, 1e-3);
+        const GridAnalysis assumed = analyseGrid(table, {.assumedNoise = 4});
+        QCOMPARE(std::ranges::count(assumed.cells, Pairing::WithinNoise, &GridCell::pairing), 25);
+        QCOMPARE(cellOf(assumed, "InceptionV3 + Self").pairing, Pairing::Antagonism);
+    }
+
+    void theFTestMatchesPrintedTables()
+    {
+        VERIFY_NEAR(chanceOfRatio(7.7086, 1, 4), 0.05, 1e-5);
+        VERIFY_NEAR(chanceOfRatio(4.4307, 4, 20), 0.01, 1e-5);
+        VERIFY_NEAR(chanceOfRatio(3.8415, 1, 1e6), 0.05, 1e-5);
+        VERIFY_NEAR(chanceOfRatio(1, 10, 10), 0.5, 1e-9);
+        QCOMPARE(chanceOfRatio(0, 2, 3), 1.0);
+    }
+
+    void seedsSeparateInteractionFromNoise()
+    {
+        int falseAlarms = 0;
+        for (unsigned seed = 0; seed < 200; ++seed) {
+            const GridAnalysis plain = analyseGrid(noisyTable(seed, 0), {});
+            falseAlarms += std::ranges::count(plain.cells, Pairing::WithinNoise, &GridCell::pairing) < 9 ? 1 : 0;
+            VERIFY_NEAR(plain.share.backbone + plain.share.attention + plain.share.interaction + plain.share.noise, 1,
+                        1e-9);
+            const GridAnalysis paired = analyseGrid(noisyTable(seed, 8), {});
+            QCOMPARE(paired.cells[0].pairing, Pairing::Synergy);
+            QVERIFY(paired.interactionP.value_or(1) < 0.01);
+        }
+        QVERIFY2(falseAlarms > 0 && falseAlarms < 18, qPrintable(QString::number(falseAlarms)));
+    }
+
+    void aMissingCellIsNamed()
+    {
+        const GridTable table = read("backbone,attention,cider\na,x,1\na,y,2\nb,x,3\nb,y,\nc,x,1\nc,y,1\n");
+        QCOMPARE(analyseGrid(table, {}).obstacle, "there is no cider for b + y");
+        QCOMPARE(analyseGrid(table, {.withoutBackbones = {"b"}}).obstacle, "");
+        QVERIFY(analyseGrid(table, {.withoutAttentions = {"y"}}).obstacle.starts_with("an interaction takes"));
+    }
+
+    void beamWidthsMayChangeTheRanking()
+    {
+        const GridAnalysis analysis =
+            analyseGrid(read("backbone,attention,beam,cider\na,x,1,1\na,y,1,2\nb,x,1,4\nb,y,1,3\n"
+                             "a,x,5,5\na,y,5,6\nb,x,5,7\nb,y,5,8\n"),
+                        {});
+        QCOMPARE(analysis.mean, 6.5);
+        QCOMPARE(analysis.rankings[0].keptPairs, 5.0 / 6);
+        QVERIFY(rankingVerdict(analysis).ends_with("changes too."));
+    }
+
+    void aSpreadsheetsTableIsTheCleanOne()
+    {
+        const GridTable clean = read("backbone,attention,cider,bleu4\na,x,1.5,2\na,y,1000.25,3\n");
+        QCOMPARE(read("\xEF\xBB\xBFMy "
+                      "runs;;\r\n\r\nNotes;Attention;BACKBONE;CIDEr-D;BLEU-4\r\n;x;a;1,5;2\r\n;;\r\nok;y;A;1.000,25;3"),
+                 clean);
+        QCOMPARE(read(gridTableToCsv(clean)), clean);
+        VERIFY_FAILS_WITH(read("backbone,attention,cider\na,x,high\n"), "table.csv: line 2: cider is \"high\"");
+        VERIFY_FAILS_WITH(read("backbone,attention,cider\na,x,1,5\n"), "line 2: it has more cells");
+        VERIFY_FAILS_WITH(read("backbone,attention,cider\na,x,1\na,x,2\n"), "line 3: a with x is there twice");
+        VERIFY_FAILS_WITH(read("model,score\na,1\n"), "it has no header");
+    }
+
+    void namesStayText()
+    {
+        const GridTable table =
+            read("backbone,attention,cider\n=1+1,x,1\n=1+1,\"50% & more_\",2\nb,x,3\nb,50% & more_,5\n");
+        const GridAnalysis analysis = analyseGrid(table, {});
+        QVERIFY(QString::fromStdString(analysisToCsv(analysis, "")).contains("\nx,'=1+1,1.00,"));
+        QVERIFY(QString::fromStdString(analysisToLatex(analysis, "")).contains(R"(50\% \& more\_ & b & 5.00)"));
+        QCOMPARE(read(gridTableToCsv(table)), table);
+    }
+
+    void aStoredResultStillOpens()
+    {
+        const GridTable table = openGrid(fixture("format3/grid")).table;
+        QCOMPARE(table.size(), 5U);
+        QVERIFY(table[4].backbone == "resnet18" && table[4].beam == 8 && table[4].numbers.contains(bestEpochKey));
+    }
+};
+
+QTEST_APPLESS_MAIN(TestGrid)
+#include "test_grid.moc"
