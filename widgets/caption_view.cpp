@@ -107,7 +107,7 @@ void CaptionView::paintWord(QPainter& painter, const Theme& theme, int word) con
     painter.drawRoundedRect(cell, 7, 7);
 
     const bool isNew = word == now.word && word == now.revealedWords - 1 && word > now.previousWord;
-    const bool isFaint = isHovering ? use < 0.1 && word != now.word : word > now.word;
+    const bool isFaint = isHovering ? use < 0.1 && word != now.word : word > now.word && m_marks.empty();
     const double opacity = isNew ? now.blend : 1;
     painter.setOpacity(isFaint ? 0.4 : opacity);
     painter.setFont(m_wordFont);

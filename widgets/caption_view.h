@@ -14,7 +14,7 @@ public:
 
     /// Shown while there is no trace.
     void setPlaceholder(const QString& text);
-    /// Highlights those for which `marks` is true.
+    /// Highlights those for which `marks` is true, and keeps the words to come readable.
     void markWords(std::vector<bool> marks);
 
     [[nodiscard]] QRectF wordRect(int word) const;

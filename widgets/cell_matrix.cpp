@@ -50,7 +50,7 @@ private:
     static void paintCaption(QPainter& painter, const QRectF& box, const QString& caption, const QFont& font)
     {
         constexpr int flags = static_cast<int>(Qt::AlignCenter) | Qt::TextWordWrap;
-        for (int pixels = 12; pixels >= 8; --pixels) {
+        for (int pixels = 11; pixels >= 8; --pixels) {
             painter.setFont(sizedFont(font, pixels));
             if (painter.boundingRect(box, flags, caption).height() <= box.height()) {
                 break;

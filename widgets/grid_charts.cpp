@@ -193,14 +193,19 @@ private:
         line->setLineStyle(QCPGraph::lsStepLeft);
         line->setPen(QPen(m_theme.faintText, 1, Qt::DashLine));
         fitAxes(0.25);
+        if (const double cheapest = front.front().cost.value_or(0); cheapest > 0) {
+            const auto doubling = QSharedPointer<QCPAxisTickerLog>::create();
+            doubling->setLogBase(2);
+            m_plot.xAxis->setTicker(doubling);
+            m_plot.xAxis->setScaleType(QCPAxis::stLogarithmic);
+            m_plot.xAxis->setRangeLower(cheapest / 2.4); // Room for the labels, on the side of the front that is empty.
+        }
         double lastLabelled = -HUGE_VAL;
         for (const GridCell& cell : front) {
             const QPointF point(cell.cost.value_or(0), cell.score);
             line->addData(point.x(), point.y());
             if (point.y() - lastLabelled > m_plot.yAxis->range().size() / 16) {
-                const bool isLeft = point.x() < m_plot.xAxis->range().center();
-                label(point, QString::fromStdString(cell.backbone),
-                      Qt::AlignBottom | (isLeft ? Qt::AlignHCenter : Qt::AlignRight), 9);
+                label(point, QString::fromStdString(cell.backbone), Qt::AlignBottom | Qt::AlignRight, 9);
                 lastLabelled = point.y();
             }
         }
@@ -285,6 +290,7 @@ GridChartView::GridChartView(GridChart kind) : m_kind(kind), m_plot(new QCustomP
     m_plot->setAutoAddPlottableToLegend(false);
     styleLegendAsRow(*m_plot);
     m_plot->legend->setWrap(4);
+    m_plot->legend->setMaximumSize(10'000, 100); // An empty one would otherwise narrow the whole plot.
 }
 
 void GridChartView::setAnalysis(GridAnalysis analysis)
@@ -321,6 +327,7 @@ void GridChartView::redraw()
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setTicker(QSharedPointer<QCPAxisTicker>::create());
         axis->setRangeReversed(false);
+        axis->setScaleType(QCPAxis::stLinear);
         axis->grid()->setVisible(true);
     }
     const QString obstacle = ChartDrawer(*m_plot, m_analysis, theme).draw(m_kind);

@@ -36,7 +36,10 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
                                                shippedTagger(), arguments.onCaptions.starter,
                                                arguments.onCaptions.epochs, job.output, job.compute, job.photos},
                                               monitor);
-    monitor.message("Fitted on " + std::to_string(photos) + " photos");
+    monitor.message(photos < advisedFittingPhotos
+                        ? "Fitted on only " + std::to_string(photos) + " photos, where a good adapter takes about " +
+                              std::to_string(advisedFittingPhotos)
+                        : "Fitted on " + std::to_string(photos) + " photos");
     std::cout << job.output.string() << '\n';
     return Done;
 }

@@ -95,8 +95,8 @@ Engine& CaptionService::engine()
 {
     if (!m_engine) {
         m_engine = m_factory();
-        deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
     }
+    deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
     return *m_engine;
 }
 

@@ -29,13 +29,9 @@ public:
 
     [[nodiscard]] size_t photos() const { return m_photos; }
 
-    void solveInto(const Adapter& adapter, const Path& source, const Monitor& monitor)
+    void solveInto(const Adapter& adapter, const Path& source)
     {
         requireEnough(m_photos, source);
-        if (m_photos < advisedFittingPhotos) {
-            monitor.message(c10::str(source.string(), ": only ", m_photos, " photos; a good adapter takes about ",
-                                     advisedFittingPhotos));
-        }
         const NamedTensors& tensors = adapter.parameters();
         for (size_t map = 0; map < m_ridges.size(); ++map) {
             const LinearFit fit = m_ridges.at(map).solve();
@@ -84,10 +80,11 @@ int64_t sharedRegions(const RegionSet& one, const RegionSet& other)
     return std::ranges::mismatch(one.regions, other.regions).in1 - one.regions.begin();
 }
 
+/// Not Cancelled, which promises that the same command continues from there.
 void stopIfAsked(const Monitor& monitor)
 {
     if (monitor.stop.stop_requested()) {
-        throw Cancelled();
+        throw Error("stopped, and no adapter was saved");
     }
 }
 
@@ -159,7 +156,7 @@ size_t fitOnPhotos(const PhotoFit& job, const Monitor& monitor)
         monitor.progress({"Fitting", ++done, std::ssize(files)});
     });
     const Adapter adapter({job.backbone, job.target}, Parameters(0, at::kCPU));
-    regressions.solveInto(adapter, job.folder, monitor);
+    regressions.solveInto(adapter, job.folder);
     adapter.save(job.output);
     return regressions.photos();
 }
@@ -198,7 +195,7 @@ size_t fitOnCaptions(const CaptionFit& job, const Monitor& monitor)
         monitor.progress({"Fitting", static_cast<int64_t>(regressions.photos()), std::ssize(data.images)});
         stopIfAsked(monitor);
     }
-    regressions.solveInto(adapter, own.folder(), monitor);
+    regressions.solveInto(adapter, own.folder());
     if (job.epochs > 0) {
         const TrainingSet set = makeTrainingSet(std::move(data), std::move(own), model.vocabulary,
                                                 Tagger::load(job.tagger), recipeOfFitting(model), workers);

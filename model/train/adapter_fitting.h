@@ -7,7 +7,7 @@
 
 namespace cnm {
 
-/// Fewer photos than this give an adapter that is worse than the starter.
+/// The whole picture's map has a row of data for each photo, and up to 3,024 inputs.
 inline constexpr size_t advisedFittingPhotos = 2000;
 inline constexpr size_t fewestFittingPhotos = 20;
 

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/resources.h"
 #include "net/vision/adapter.h"
 #include "support/test_picture.h"
 
@@ -103,8 +104,8 @@ private Q_SLOTS:
 
     void theStarterReadsRanksAndNotScales()
     {
-        const Adapter starter = Adapter::read(
-            TensorFile(fixture("../../resources/adapters/starter-to-dinov2_small.safetensors")), at::kCPU);
+        const Adapter starter =
+            Adapter::read(TensorFile(resourceFolder() / "adapters" / "starter-to-dinov2_small.safetensors"), at::kCPU);
         const TensorFile weights = weightsOf("resnet18");
         const Tensor features = loadBackbone("resnet18", weights, {})->see(testPixels).cells[3];
         const Classifier classifier = classifierOf("resnet18", weights);
@@ -117,9 +118,8 @@ private Q_SLOTS:
 
     void aStoredAdapterStillOpensAndKnowsItsEnds()
     {
-        const Path file = fixture("../../resources/adapters/resnet18-to-dinov2_small.safetensors");
+        const Path file = fixture("format1/adapter.safetensors");
         const TensorFile stored(file);
-        QCOMPARE(stored.metadata("format"), "1"); // Copy it to tests/data before the format changes.
         const Adapter adapter = Adapter::read(stored, at::kCPU);
         adapter.requireEnds("resnet18", defaultBackbone, file);
         VERIFY_FAILS_WITH(adapter.requireEnds("resnet50", defaultBackbone, file), "it adapts resnet18 to dinov2_small");

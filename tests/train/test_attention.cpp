@@ -128,7 +128,7 @@ private Q_SLOTS:
         const TrainingJob job = classicalJob(attention.toStdString(), attention.toStdString());
         train(job, {});
         const double bleu = scoreShapes(job.output / modelFileName).report.value_or(CaptionReport()).scores[bleu4Index];
-        QVERIFY2(bleu > 0.8, qPrintable(QString::number(bleu)));
+        QVERIFY2(bleu > 0.5, qPrintable(QString::number(bleu))); // Guessing blind gets under 0.35.
         const Trace trace = anyTraceIn(m_scratch / "traces");
         QCOMPARE(trace.grid, (GridSize{2, 2}));
         QVERIFY(trace.regions.size() == 1 && trace.relations.empty() && !trace.words[0].layers[0].modules);

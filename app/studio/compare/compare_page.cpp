@@ -19,11 +19,11 @@ ComparePage::ComparePage()
     m_timeline->setObjectName("timeline");
     m_hint->setAlignment(Qt::AlignCenter);
     m_hint->setWordWrap(true);
+    m_hint->setMargin(40);
     m_hint->setFont(sizedFont(font(), 15));
     m_hint->setForegroundRole(QPalette::PlaceholderText);
-    m_hint->setText(
-        tr("In Explain, pin a result with P. Then swap the backbone, the attention type or the model, and pin "
-           "again.\nUp to four play side by side here."));
+    m_hint->setText(tr("In Explain, pin a result with P. Then swap the backbone, the attention type or the model, and "
+                       "pin again. Up to four play side by side here."));
     m_panels->setSpacing(8);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 0);

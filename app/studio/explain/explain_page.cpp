@@ -393,7 +393,7 @@ void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
 {
     m_traces[{m_key, m_modelPanel->beamWidth(), m_cell}] = trace;
     m_workingCell = m_cell;
-    m_swapPanel->showCell(m_cell, m_modelPanel->beamWidth()); // A download may have made its row ready.
+    m_swapPanel->showCell(m_cell, m_modelPanel->beamWidth());
     if (trace->detectedCount() == 0 && trace->grid.cells() == 0) {
         m_modelNotice->showMessage(tr("The detector recognised no object here, so the caption is mostly a guess."));
     }

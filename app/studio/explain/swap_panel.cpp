@@ -39,6 +39,7 @@ SwapPanel::SwapPanel()
     });
     connect(m_survey, &QPushButton::clicked, this, &SwapPanel::toggleSurvey);
     connect(m_fit, &QPushButton::clicked, this, &SwapPanel::fitOrForget);
+    connect(this, &SwapPanel::adaptersChanged, this, &SwapPanel::reload);
     connect(m_fitter, &AdapterFitter::ended, this, &SwapPanel::adaptersChanged);
 }
 
@@ -46,7 +47,11 @@ void SwapPanel::showCell(const Cell& cell, int beamWidth)
 {
     m_cell = cell;
     m_beamWidth = beamWidth;
-    if (isVisible()) {
+    // A cell that was not ready may have been downloaded by now.
+    const int index = m_catalogue ? m_catalogue->indexOf(cell) : -1;
+    if (m_catalogue && index >= 0 && m_catalogue->isReady(index)) {
+        refresh();
+    } else if (isVisible()) {
         reload();
     }
 }

@@ -16,7 +16,6 @@ class SwapPanel : public QWidget {
 public:
     SwapPanel();
 
-    /// Looks again at what is on disk.
     void showCell(const Cell& cell, int beamWidth);
 
     /// Puts the scores back in place of the captions.

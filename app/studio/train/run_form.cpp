@@ -61,6 +61,9 @@ RunForm::RunForm()
     m_model->setObjectName("model");
     m_model->setToolTip(tr("A new model needs tens of thousands of captions. With fewer, fine-tune."));
     for (const std::string& model : shippedModelsInOrder()) {
+        if (model == classicalRecipeName) {
+            continue; // It reads grids, and this page caches regions.
+        }
         m_model->addItem(tr("Fine-tune %1").arg(titleOfModel(model)));
         m_model->setItemData(m_model->count() - 1, QString::fromStdString(model), baseRole);
     }
