@@ -7,14 +7,15 @@ namespace {
 
 using Caption = std::vector<std::string>;
 
-/// The indices in `one` of a longest subsequence that it shares with `other`.
+/// The indices in `one` of the heaviest subsequence that it shares with `other`. Long words weigh far more, or two
+/// articles would be matched in place of a noun.
 std::vector<size_t> sharedPlaces(const Caption& one, const Caption& other)
 {
     std::vector longest(one.size() + 1, std::vector<size_t>(other.size() + 1));
     for (size_t i = one.size(); i-- > 0;) {
         for (size_t j = other.size(); j-- > 0;) {
             longest[i][j] =
-                one[i] == other[j] ? longest[i + 1][j + 1] + 1 : std::max(longest[i + 1][j], longest[i][j + 1]);
+                one[i] == other[j] ? longest[i + 1][j + 1] + (one[i].size() * one[i].size()) : std::max(longest[i + 1][j], longest[i][j + 1]);
         }
     }
     std::vector<size_t> places;

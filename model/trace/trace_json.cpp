@@ -9,6 +9,7 @@ namespace cnm {
 namespace {
 
 constexpr int traceFormat = 1;
+constexpr int widestGrid = 256;
 constexpr std::uintmax_t maxTraceBytes = 64 << 20;
 constexpr std::array<std::string_view, regionKindCount> kindNames{"whole", "detected", "background", "drawn"};
 
@@ -126,7 +127,8 @@ public:
         }
         if (json.contains("grid")) {
             trace.grid = {json["grid"].at(0), json["grid"].at(1)};
-            require(trace.grid.rows > 0 && trace.grid.columns > 0, "its grid has no size");
+            const auto [narrow, wide] = std::minmax(trace.grid.rows, trace.grid.columns);
+            require(narrow > 0 && wide <= widestGrid, "its grid must have from 1 to 256 cells on a side");
         }
         m_cellCount = trace.grid.cells();
         m_regionCount = trace.regions.size();

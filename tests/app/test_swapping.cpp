@@ -98,7 +98,8 @@ private Q_SLOTS:
             {{"a", "cat", "on", "a", "bed"}, {"a", "grey", "cat", "on", "a", "sofa"}, {"a", "cat", "in", "a", "bed"}});
         QCOMPARE(marks[0], (std::vector{false, false, true, false, true}));
         QCOMPARE(marks[1], (std::vector{false, true, false, true, false, true}));
-        QCOMPARE(differingWords({{"alone"}})[0], std::vector{false});
+        QCOMPARE(differingWords({{"of", "a", "cat"}, {"cat", "of", "a"}})[0], (std::vector{true, true, false}));
+QCOMPARE(differingWords({{"alone"}})[0], std::vector{false});
     }
 
     void withoutANetworkTheCurrentModelKeepsWorking()

@@ -129,6 +129,7 @@ private Q_SLOTS:
                       "runs;;\r\n\r\nNotes;Attention;BACKBONE;CIDEr-D;BLEU-4\r\n;x;a;1,5;2\r\n;;\r\nok;y;A;1.000,25;3"),
                  clean);
         QCOMPARE(read(gridTableToCsv(clean)), clean);
+        QCOMPARE(read("backbone,attention,cider\nRe\u0301seau,x,1\n")[0].backbone, "R\u00E9seau");
         VERIFY_FAILS_WITH(read("backbone,attention,cider\na,x,high\n"), "table.csv: line 2: cider is \"high\"");
         VERIFY_FAILS_WITH(read("backbone,attention,cider\na,x,1,5\n"), "line 2: it has more cells");
         VERIFY_FAILS_WITH(read("backbone,attention,cider\na,x,1\na,x,2\n"), "line 3: a with x is there twice");

@@ -126,7 +126,11 @@ QWidget* ComparePage::panelOf(size_t index, const std::vector<bool>& differs)
     const bool isLow = m_pins.size() > 2;
     auto* body = new QBoxLayout(isLow ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
     body->addWidget(photo, 1);
-    body->addWidget(caption, isLow ? 1 : 0);
+    auto* words = new QVBoxLayout;
+words->addStretch();
+words->addWidget(caption);
+words->addStretch();
+body->addLayout(words, isLow ? 1 : 0);
     card->stack().addLayout(top);
     card->stack().addLayout(body, 1);
     card->stack().addWidget(new NarrationLine(own));

@@ -31,6 +31,26 @@ std::string keyOf(const std::string& header)
     return key == "cider_d" ? "cider" : key;
 }
 
+/// A Mac may store an accented letter as the letter and then its accent. This joins those of Latin-1.
+std::string withComposedAccents(std::string text)
+{
+    constexpr std::array<std::array<std::string_view, 3>, 7> accents{{{"\u0300", "AEIOUaeiou", "ÀÈÌÒÙàèìòù"},
+                                                                      {"\u0301", "AEIOUYaeiouy", "ÁÉÍÓÚÝáéíóúý"},
+                                                                      {"\u0302", "AEIOUaeiou", "ÂÊÎÔÛâêîôû"},
+                                                                      {"\u0303", "ANOano", "ÃÑÕãñõ"},
+                                                                      {"\u0308", "AEIOUaeiouy", "ÄËÏÖÜäëïöüÿ"},
+                                                                      {"\u030A", "Aa", "Åå"},
+                                                                      {"\u0327", "Cc", "Çç"}}};
+    for (const auto& [accent, letters, joined] : accents) {
+        for (size_t at = text.find(accent, 1); at != std::string::npos; at = text.find(accent, at + 1)) {
+            if (const size_t letter = letters.find(text[at - 1]); letter != std::string_view::npos) {
+                text.replace(at - 1, 1 + accent.size(), joined.substr(2 * letter, 2));
+            }
+        }
+    }
+    return text;
+}
+
 bool isHeader(const TableRow& row)
 {
     return std::ranges::count(row.cells, "backbone", keyOf) > 0 &&
@@ -82,7 +102,7 @@ public:
 private:
     static bool isAbsent(const std::string& text)
     {
-        static const std::set<std::string> marks{"", "_", "–", "—", "na", "n/a", "#n/a"};
+        static const std::set<std::string> marks{"", "_", "–", "—", "na", "nan", "n/a", "#n/a"};
         return marks.contains(columnKey(text));
     }
 
@@ -94,7 +114,7 @@ private:
     /// A name keeps its first spelling, whatever its case further down.
     std::string name(const TableRow& line, const std::string& key)
     {
-        const std::string text = withoutFormulaGuard(cell(line, key));
+        const std::string text = withComposedAccents(withoutFormulaGuard(cell(line, key)));
         auto& known = m_names[key];
         if (text.empty()) {
             throw FileError(m_file, line.line, "the " + key + " is empty");
