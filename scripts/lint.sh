@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.h' | xargs clang-format-22 --dry-run --Werror
-shellcheck --external-sources build.sh .ci/run scripts/*.sh
+shellcheck --external-sources build.sh .ci/run scripts/*.sh scripts/*.slurm
 ruff check --quiet .
 ruff format --quiet --check .
 

@@ -28,14 +28,15 @@ Path siblingOf(const Path& file, const std::string& own, const std::string& want
     if (family.ends_with("-" + own)) {
         family.resize(family.size() - own.size() - 1);
     }
-    for (const Path& folder : {Path(family + "-" + wanted), Path(family)}) {
+    const Path named = family + "-" + wanted;
+    for (const Path& folder : {named, Path(family)}) {
         if (const Path sibling = folder / modelFileName;
             isThere(sibling) && readModelHeader(sibling).attention == wanted) {
             return sibling;
         }
     }
     throw NoSuchCell("this model has " + own + " attention, and no sibling with " + wanted +
-                     "; cnm train --attention makes one, in " + family + "-" + wanted);
+                     "; cnm train --attention makes one, in " + named.string());
 }
 
 } // namespace

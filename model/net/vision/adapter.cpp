@@ -46,7 +46,7 @@ void Adapter::requireEnds(const std::string& from, const std::string& to, const 
 
 Tensor Adapter::inputsOf(const Tensor& features, const Classifier& classifier) const
 {
-    const Tensor values = features.to(at::kCPU, at::kFloat);
+    Tensor values = features.to(at::kCPU, at::kFloat);
     if (!m_ends.from.empty()) {
         return values;
     }

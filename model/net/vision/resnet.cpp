@@ -41,7 +41,8 @@ Tensor ResNet::forward(const Tensor& image) const
         for (const frozen::Convolution& convolution : std::span(block.path).first(block.path.size() - 1)) {
             inner = convolution(inner, Activation::Relu);
         }
-        map = block.path.back().addAndRelu(inner, block.shortcut ? (*block.shortcut)(map, Activation::None) : map);
+        const std::optional<frozen::Convolution>& shortcut = block.shortcut;
+        map = block.path.back().addAndRelu(inner, shortcut ? (*shortcut)(map, Activation::None) : map);
     }
     return map;
 }
