@@ -162,9 +162,11 @@ QString narrate(const TraceFrame& frame)
         return narrateRegion(frame);
     }
     const Gaze gaze = gazeAt(frame, frame.word);
-if (const auto detail = detailShareAt(frame, frame.word); !gaze.cells.empty() && detail && detail->isSentinel && detail->share > 0.5F) {
-return tr("For %1, the decoder turns to its sentinel (%2) more than to the photo").arg(inQuotes(frame.wordAt(frame.word)), percent(detail->share));
-}
+    if (const auto detail = detailShareAt(frame, frame.word);
+        !gaze.cells.empty() && detail && detail->isSentinel && detail->share > 0.5F) {
+        return tr("For %1, the decoder turns to its sentinel (%2) more than to the photo")
+            .arg(inQuotes(frame.wordAt(frame.word)), percent(detail->share));
+    }
     if (!gaze.cells.empty()) {
         return narrateCells(frame, gaze.cells);
     }

@@ -14,8 +14,8 @@ std::vector<size_t> sharedPlaces(const Caption& one, const Caption& other)
     std::vector longest(one.size() + 1, std::vector<size_t>(other.size() + 1));
     for (size_t i = one.size(); i-- > 0;) {
         for (size_t j = other.size(); j-- > 0;) {
-            longest[i][j] =
-                one[i] == other[j] ? longest[i + 1][j + 1] + (one[i].size() * one[i].size()) : std::max(longest[i + 1][j], longest[i][j + 1]);
+            longest[i][j] = one[i] == other[j] ? longest[i + 1][j + 1] + (one[i].size() * one[i].size())
+                                               : std::max(longest[i + 1][j], longest[i][j + 1]);
         }
     }
     std::vector<size_t> places;

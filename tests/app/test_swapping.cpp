@@ -99,7 +99,7 @@ private Q_SLOTS:
         QCOMPARE(marks[0], (std::vector{false, false, true, false, true}));
         QCOMPARE(marks[1], (std::vector{false, true, false, true, false, true}));
         QCOMPARE(differingWords({{"of", "a", "cat"}, {"cat", "of", "a"}})[0], (std::vector{true, true, false}));
-QCOMPARE(differingWords({{"alone"}})[0], std::vector{false});
+        QCOMPARE(differingWords({{"alone"}})[0], std::vector{false});
     }
 
     void withoutANetworkTheCurrentModelKeepsWorking()

@@ -127,10 +127,10 @@ QWidget* ComparePage::panelOf(size_t index, const std::vector<bool>& differs)
     auto* body = new QBoxLayout(isLow ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
     body->addWidget(photo, 1);
     auto* words = new QVBoxLayout;
-words->addStretch();
-words->addWidget(caption);
-words->addStretch();
-body->addLayout(words, isLow ? 1 : 0);
+    words->addStretch();
+    words->addWidget(caption);
+    words->addStretch();
+    body->addLayout(words, isLow ? 1 : 0);
     card->stack().addLayout(top);
     card->stack().addLayout(body, 1);
     card->stack().addWidget(new NarrationLine(own));
