@@ -8,6 +8,7 @@ Usage: ./build.sh run [PHOTO...]         build, then open the window
        ./build.sh test [CTEST_OPTION...]  build, then run the tests
        ./build.sh bench [PHOTO...]       build, then time each stage
        ./build.sh build                  only build, into build/bin
+       ./build.sh package                make a .deb and an archive in build/packages
        ./build.sh server                 build cnm without Qt or root, into build-server/bin
 
 Set CNM_LIBTORCH to use your own LibTorch instead of downloading one.
@@ -19,7 +20,7 @@ shift || true
 preset=default
 case $command in
 server) preset=server targets=(cnm) ;;
-run | build) targets=(cnm cnm-studio) ;;
+run | build | package) targets=(cnm cnm-studio) ;;
 bench) targets=(cnm-bench) ;;
 test) targets=(all) ;;
 -h | --help | help) usage && exit 0 ;;
@@ -36,6 +37,11 @@ root=$(dirname "$(readlink -f "$0")")
     else
         install_packages "${BUILD_PACKAGES[@]}"
     fi
+    if [[ $command == package ]]; then
+        install_packages dpkg-dev file
+        [[ -z ${CNM_LIBTORCH:-} ]] || fail "The packages hold the pinned LibTorch, so unset CNM_LIBTORCH."
+        [[ -d $LIBTORCH_HOME/licences ]] || rm -f "$LIBTORCH_HOME/.libtorch-wheels-done"
+    fi
     install_libtorch
     cmake --preset "$preset" --log-level=WARNING -DCNM_LIBTORCH="${CNM_LIBTORCH:-$LIBTORCH_HOME/torch}" >/dev/null
     # A compiler that has LibTorch's headers open takes about 1.5 GB.
@@ -47,5 +53,6 @@ root=$(dirname "$(readlink -f "$0")")
 case $command in
 run) exec "$root/build/bin/cnm-studio" "$@" ;;
 bench) exec "$root/build/bin/cnm-bench" "$@" ;;
+package) cd "$root/build" && exec cpack ;;
 test) cd "$root" && exec ctest --preset default "$@" ;;
 esac

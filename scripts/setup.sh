@@ -3,9 +3,9 @@
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(
-    ca-certificates ccache cmake fonts-dejavu-core g++ libcli11-dev libgl-dev libopencv-core-dev libopencv-imgproc-dev
-    libqcustomplot-dev ninja-build nlohmann-json3-dev python3-pip qt6-base-dev qt6-image-formats-plugins
-    qt6-qpa-plugins qt6-svg-dev unzip zlib1g-dev
+    ca-certificates ccache cmake fonts-dejavu-core g++ libcli11-dev libgif-dev libgl-dev libheif-dev libjpeg-dev
+    libopencv-core-dev libopencv-imgproc-dev libqcustomplot-dev libqt6sql6-sqlite libqt6svg6 ninja-build
+    nlohmann-json3-dev python3-pip qt6-base-dev qt6-image-formats-plugins qt6-qpa-plugins qt6-svg-dev unzip zlib1g-dev
 )
 LIBTORCH_HOME="${XDG_CACHE_HOME:-$HOME/.cache}/cnm-studio/libtorch-2.11.0"
 
@@ -57,6 +57,8 @@ unpack_wheels() {
         else
             unzip -qo "$wheel" 'nvidia/*.so*' -d "$LIBTORCH_HOME"
         fi
+        mkdir -p "$LIBTORCH_HOME/licences"
+        unzip -qoj "$wheel" '*.dist-info/*' -x '*/RECORD' '*/WHEEL' -d "$LIBTORCH_HOME/licences/$(basename "$wheel" | cut -d- -f1)"
     done
     rm -r "$downloads"
     touch "$marker"

@@ -29,13 +29,15 @@ AttentionStrip::AttentionStrip(Playback* playback) : FrameView(playback)
 
 void AttentionStrip::setPhoto(const QImage& photo)
 {
-    m_thumbnail = photo.scaled(8 * stripHeight, 3 * stripHeight, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    m_thumbnail = thumbnailOf(photo);
 }
 
 int AttentionStrip::headCount() const
 {
-    return frame().trace ? static_cast<int>(
-                               frame().layerAt(frame().word).details.at(sourceAt(frame(), frame().word)).heads.size())
+    return frame().trace ? static_cast<int>(frame()
+                                                .layerAt(frame().word)
+                                                .details.at(frame().layerAt(frame().word).leadingSource())
+                                                .heads.size())
                          : 0;
 }
 

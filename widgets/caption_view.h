@@ -1,11 +1,11 @@
 #pragma once
 
+#include "widgets/caption_painter.h"
 #include "widgets/frame_view.h"
 
 namespace cnm {
 
-/// The caption, word by word: each in its module's colour, over a bar of its four weights and the module's name.
-/// Under that is its gate or its sentinel's share, if it has one.
+/// The painted caption, where a click goes to a word.
 class CaptionView : public FrameView {
     Q_OBJECT
 
@@ -27,14 +27,11 @@ protected:
 
 private:
     void layOut();
-    void paintWord(QPainter& painter, const Theme& theme, int word) const;
     [[nodiscard]] int wordAt(QPointF point) const;
 
     QString m_placeholder;
     std::vector<bool> m_marks;
-    std::vector<QRectF> m_cells;
-    QFont m_wordFont;
-    QFont m_moduleFont;
+    CaptionPainter m_caption;
 };
 
 } // namespace cnm

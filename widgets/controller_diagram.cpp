@@ -40,21 +40,50 @@ void paintFlow(QPainter& painter, QPointF from, QPointF to, double width, const 
 
 } // namespace
 
-ControllerDiagram::ControllerDiagram(Playback* playback) : FrameView(playback)
+ControllerDiagram::ControllerDiagram(Playback* playback) : ChoiceView(playback)
 {
     setMinimumHeight(118);
     setAccessibleName(tr("Module weights"));
 }
 
-void ControllerDiagram::paintFrame(QPainter& painter, const Theme& theme)
+QRectF ControllerDiagram::partRect(int part) const
+{
+    const double boxWidth = (width() - 2 - (3 * gap)) / 4;
+    if (std::cmp_less(part, moduleCount)) {
+        return {1 + (part * (boxWidth + gap)), 1, boxWidth, moduleHeight};
+    }
+    const QRectF controller((width() - controllerWidth - boxWidth) / 2, height() - controllerHeight - 1,
+                            controllerWidth, controllerHeight);
+    return part == static_cast<int>(DiagramPart::Controller)
+               ? controller
+               : QRectF(controller.topRight() + QPointF(30, 0), QPointF(width(), controller.bottom()));
+}
+
+QString ControllerDiagram::partName(int part) const
+{
+    return tr("%1: click for its equations (E)").arg(partTitle(static_cast<DiagramPart>(part)));
+}
+
+void ControllerDiagram::open(std::optional<DiagramPart> part)
+{
+    m_open = part;
+    update();
+    Q_EMIT opened(part);
+}
+
+void ControllerDiagram::choose(int part)
+{
+    const auto chosen = static_cast<DiagramPart>(part);
+    open(chosen == m_open ? std::nullopt : std::optional(chosen));
+}
+
+void ControllerDiagram::paintParts(QPainter& painter, const Theme& theme)
 {
     const auto weights = frame().trace ? frame().easedModules() : std::nullopt;
-    const double boxWidth = (width() - 2 - (3 * gap)) / 4;
-    const QRectF controller((width() - controllerWidth) / 2 - (boxWidth / 2), height() - controllerHeight - 1,
-                            controllerWidth, controllerHeight);
+    const QRectF controller = partRect(static_cast<int>(DiagramPart::Controller));
     double inlet = controller.center().x() - (flowWidth / 2);
     for (const Module module : allModules) {
-        const QRectF box(1 + (static_cast<double>(indexOf(module)) * (boxWidth + gap)), 1, boxWidth, moduleHeight);
+        const QRectF box = partRect(static_cast<int>(module));
         const auto weight = weights ? std::optional<double>(weights->at(indexOf(module))) : std::nullopt;
         const double flow = flowWidth * weight.value_or(0);
         if (weight) {
@@ -70,6 +99,11 @@ void ControllerDiagram::paintFrame(QPainter& painter, const Theme& theme)
     painter.setPen(theme.text);
     painter.setFont(sizedFont(font(), 12));
     painter.drawText(controller, Qt::AlignCenter, frame().trace && !weights ? tr("no controller") : tr("controller"));
+    if (m_open) {
+        painter.setPen(QPen(palette().highlight(), 2.5));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(partRect(static_cast<int>(*m_open)), 6, 6);
+    }
     if (!frame().trace) {
         return;
     }

@@ -26,6 +26,14 @@ protected:
         paintFrame(painter, Theme(palette()));
     }
 
+    /// Says why there is nothing to show.
+    void paintNote(QPainter& painter, const Theme& theme, const QString& text) const
+    {
+        painter.setFont(sizedFont(font(), 13));
+        painter.setPen(theme.faintText);
+        painter.drawText(rect(), Qt::TextWordWrap | Qt::AlignCenter, text);
+    }
+
     [[nodiscard]] Playback& playback() const { return *m_playback; }
     [[nodiscard]] const TraceFrame& frame() const { return m_playback->frame(); }
 

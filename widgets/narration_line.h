@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/frame_view.h"
+#include "widgets/region_painter.h"
 
 namespace cnm {
 
@@ -10,13 +11,7 @@ public:
     explicit NarrationLine(Playback* playback) : FrameView(playback) { setFixedHeight(24); }
 
 protected:
-    void paintFrame(QPainter& painter, const Theme& theme) override
-    {
-        painter.setFont(sizedFont(font(), 13));
-        painter.setPen(theme.text);
-        painter.drawText(rect(), Qt::AlignCenter,
-                         painter.fontMetrics().elidedText(narrate(frame()), Qt::ElideRight, width()));
-    }
+    void paintFrame(QPainter& painter, const Theme& theme) override { paintNarration(painter, theme, frame(), rect()); }
 };
 
 } // namespace cnm

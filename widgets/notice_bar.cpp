@@ -1,5 +1,8 @@
 #include "widgets/notice_bar.h"
 
+#include "base/error.h"
+#include "widgets/theme.h"
+
 #include <QHBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
@@ -18,6 +21,7 @@ NoticeBar::NoticeBar()
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // A long path must not widen the window.
     m_text->setWordWrap(true);
     m_progress->setFixedWidth(160);
+    m_progress->setAccessibleName(tr("Progress"));
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 6, 8, 6);
     layout->addWidget(m_text, 1);
@@ -32,12 +36,36 @@ NoticeBar::NoticeBar()
 
 void NoticeBar::showMessage(const QString& text, bool canRetry)
 {
+    setToolTip({});
     m_text->setText(text);
     m_progress->hide();
     m_cancel->hide();
     m_retry->setVisible(canRetry);
     m_dismiss->show();
     show();
+}
+
+void NoticeBar::showMessages(const QStringList& messages)
+{
+    constexpr int listed = 3;
+    constexpr int inTooltip = 40;
+    QStringList lines = messages.mid(0, listed);
+    if (messages.size() > listed) {
+        lines << tr("…and %1 more; point here for the list.").arg(messages.size() - listed);
+    }
+    if (!lines.isEmpty()) {
+        showMessage(lines.join('\n'));
+        setToolTip(plainTooltip(messages.mid(0, inTooltip).join('\n')));
+    }
+}
+
+void NoticeBar::attempt(const std::function<void()>& action)
+{
+    try {
+        action();
+    } catch (const std::exception& error) {
+        showMessage(qText(firstLine(error)));
+    }
 }
 
 void NoticeBar::showProgress(const QString& text, qint64 done, qint64 total)

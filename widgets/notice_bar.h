@@ -16,6 +16,10 @@ public:
     NoticeBar();
 
     void showMessage(const QString& text, bool canRetry = false);
+    /// The first few, with the rest in a tooltip. Does nothing for none.
+    void showMessages(const QStringList& messages);
+    /// Runs `action`, and shows what it throws.
+    void attempt(const std::function<void()>& action);
     /// A total of 0 means unknown.
     void showProgress(const QString& text, qint64 done, qint64 total);
     /// Empty when hidden.

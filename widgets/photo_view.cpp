@@ -62,7 +62,7 @@ void PhotoView::paintFrame(QPainter& painter, const Theme& /*theme*/)
         return;
     }
     const QRectF target = photoRect();
-    const QSize pixels = (target.size() * devicePixelRatioF()).toSize().boundedTo(m_photo.size());
+    const QSize pixels = (target.size() * painter.deviceTransform().m11()).toSize().boundedTo(m_photo.size());
     if (m_fitted.size() != pixels) {
         m_fitted = QPixmap::fromImage(m_photo.scaled(pixels, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
     }

@@ -12,6 +12,7 @@ public:
     explicit PhotoView(Playback* playback);
 
     void setPhoto(const QImage& photo);
+
     /// About the centre of the view.
     void zoomBy(double factor);
     void panBy(QPointF pixels);

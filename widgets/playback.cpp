@@ -1,13 +1,6 @@
 #include "widgets/playback.h"
 
 namespace cnm {
-namespace {
-
-constexpr double wordMilliseconds = 1100;
-constexpr double easingMilliseconds = 380;
-constexpr double lastWordHold = 2.5; // Time to read the whole caption before it loops.
-
-} // namespace
 
 Playback::Playback(QObject* parent) : QObject(parent)
 {
@@ -112,6 +105,18 @@ void Playback::setHoveredRegion(int region)
         m_frame.hoveredRegion = region;
         Q_EMIT frameChanged();
     }
+}
+
+void Playback::setOutlinesAll(bool outlinesAll)
+{
+    m_frame.outlinesAll = outlinesAll;
+    Q_EMIT frameChanged();
+}
+
+void Playback::pickLink(std::optional<std::pair<int, int>> link)
+{
+    m_frame.pickedLink = link;
+    Q_EMIT frameChanged();
 }
 
 void Playback::moveTo(int word)

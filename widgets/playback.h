@@ -30,7 +30,9 @@ public:
     void setHead(int head);
     void setAttentionHead(int head);
     void revealAll();
+    void setOutlinesAll(bool outlinesAll);
     void setHoveredRegion(int region);
+    void pickLink(std::optional<std::pair<int, int>> link);
 
 Q_SIGNALS:
     void traceChanged();

@@ -1,10 +1,12 @@
 #include "widgets/region_painter.h"
 
 #include "widgets/heat_map_painter.h"
-#include "widgets/theme.h"
 
+#include <QObject>
+#include <QPaintEngine>
 #include <QPainterPath>
 
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -45,9 +47,33 @@ public:
         outline(gazeAt(m_frame, m_frame.word), 0.4);
     }
 
+    void paintLinksThumbnail()
+    {
+        const Links links = linksFrom(m_frame, relatedRegion(m_frame));
+        m_painter.fillRect(m_photo, withAlpha(ink, restingShade));
+        link(links, {}, 0.4);
+    }
+
+    void paintAllOutlines()
+    {
+        for (int region = 0; region < regionCount(); ++region) {
+            const bool isObject = m_trace.regions[region].kind == RegionKind::Detected;
+            const QColor colour = isObject ? QColor(0xFFC933) : QColor(Qt::white);
+            stroke(rectOf(region), QPen(colour, isObject ? 2.5 : 1.5, isObject ? Qt::SolidLine : Qt::DashLine));
+        }
+        for (int region = 0; region < regionCount(); ++region) {
+            chip(regionName(m_trace, region), rectOf(region).topLeft(), Qt::AlignTop, withAlpha(ink, 0.85), Qt::white);
+        }
+    }
+
     void paint()
     {
+        if (m_frame.outlinesAll) {
+            paintAllOutlines();
+            return;
+        }
         paintAttention();
+        markEditedRegions();
         for (const auto& [word, opacity] : m_words) {
             m_painter.setOpacity(opacity);
             m_labels.clear();
@@ -100,6 +126,7 @@ private:
             }
         }
         m_painter.setRenderHint(QPainter::Antialiasing, false); // Or the cells' seams would show.
+        std::map<double, std::vector<QRectF>> cellsByShade;
         for (auto y = ys.begin(); std::next(y) != ys.end(); ++y) {
             for (auto x = xs.begin(); std::next(x) != xs.end(); ++x) {
                 const QRectF cell(QPointF(*x, *y), QPointF(*std::next(x), *std::next(y)));
@@ -107,10 +134,43 @@ private:
                 for (const auto& [rect, brightness] : lit) {
                     brightest = std::max(brightest, rect.contains(cell.center()) ? brightness : 0);
                 }
-                m_painter.fillRect(cell, withAlpha(ink, depth * (1 - brightest)));
+                cellsByShade[depth * (1 - brightest)].push_back(cell);
             }
         }
+        for (const auto& [alpha, cells] : cellsByShade) {
+            fill(cells, withAlpha(ink, alpha));
+        }
         m_painter.setRenderHint(QPainter::Antialiasing);
+    }
+
+    /// A viewer of vector files smooths every edge, and shows no seam only within one path.
+    void fill(const std::vector<QRectF>& cells, const QColor& colour)
+    {
+        QPainterPath joined;
+        for (const QRectF& cell : cells) {
+            if (m_painter.paintEngine()->type() == QPaintEngine::Raster) {
+                m_painter.fillRect(cell, colour);
+            } else {
+                joined.addRect(cell);
+            }
+        }
+        m_painter.fillPath(joined.simplified(), colour);
+    }
+
+    void markEditedRegions()
+    {
+        for (int region = 0; region < regionCount(); ++region) {
+            const QRectF rect = rectOf(region);
+            if (m_trace.edits.hiddenRegions.contains(region)) {
+                stroke(rect, QPen(withAlpha(Qt::white, 0.8), 1.5, Qt::DotLine));
+                m_painter.drawLines(
+                    {QLineF(rect.topLeft(), rect.bottomRight()), QLineF(rect.bottomLeft(), rect.topRight())});
+                chip(QObject::tr("%1, hidden").arg(regionName(m_trace, region)), rect.center(), Qt::AlignCenter,
+                     withAlpha(ink, 0.85), Qt::white);
+            } else if (m_trace.regions[region].kind == RegionKind::Drawn) {
+                stroke(rect, QPen(withAlpha(Qt::white, 0.8), 1.5, Qt::DashLine));
+            }
+        }
     }
 
     void stroke(const QRectF& rect, const QPen& pen)
@@ -155,12 +215,12 @@ private:
     {
         const QRectF rect = rectOf(region);
         const bool isWhole = m_trace.regions[region].kind == RegionKind::Whole;
-        return isWhole ? rect.topLeft() + QPointF(std::min(46.0, rect.width() / 2), std::min(46.0, rect.height() / 2))
+        return isWhole ? rect.topLeft() + QPointF(std::min(46.0, rect.width() / 7), std::min(46.0, rect.height() / 6))
                        : rect.center();
     }
 
     /// Returns the links' labels, which go on top of everything else.
-    std::vector<std::pair<QPointF, QString>> link(const Links& links, const Gaze& gaze)
+    std::vector<std::pair<QPointF, QString>> link(const Links& links, const Gaze& gaze, double scale = 1)
     {
         std::vector<std::pair<QPointF, QString>> labels;
         const QColor colour = colourOnPhoto(Module::Relation);
@@ -177,20 +237,20 @@ private:
             }
             QPainterPath arc(chord.p1());
             arc.quadTo(chord.center() + bend, chord.p2());
-            const double width = std::max(1.0, thickestLink * weight);
+            const double width = std::max(1.0, thickestLink * weight * scale);
             if (gaze.on(target) < weakestOutline) {
                 stroke(rectOf(target), QPen(withAlpha(colour, 0.7), 1, Qt::DashLine));
             }
             m_painter.strokePath(arc, QPen(withAlpha(ink, 0.55), width + 2.5, Qt::SolidLine, Qt::RoundCap));
             m_painter.strokePath(arc, QPen(colour, width, Qt::SolidLine, Qt::RoundCap));
-            dot(chord.p2(), 3.5 + (width / 2), colour);
+            dot(chord.p2(), (3.5 * scale) + (width / 2), colour);
             if (m_visible.contains(chord.p2())) {
                 labels.emplace_back(chord.p2() + QPointF(0, 18 + (width / 2)),
                                     "→ " + regionName(m_trace, target) + "  " + percent(weight));
             }
         }
-        if (!links.targets.empty()) {
-            dot(anchorOf(links.from), 8, Qt::white);
+        if (links.from != noRegion && (scale < 1 || !links.targets.empty())) {
+            dot(anchorOf(links.from), 2 + (6 * scale), Qt::white);
         }
         return labels;
     }
@@ -244,6 +304,26 @@ void paintAttentionAlone(QPainter& painter, const TraceFrame& frame, const QRect
     painter.save();
     RegionPainter(painter, frame, photo, photo).paintThumbnail();
     painter.restore();
+}
+
+void paintLinksAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo)
+{
+    painter.save();
+    RegionPainter(painter, frame, photo, photo).paintLinksThumbnail();
+    painter.restore();
+}
+
+void paintNarration(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room)
+{
+    painter.setFont(sizedFont(painter.font(), 13));
+    painter.setPen(theme.text);
+    painter.drawText(room, Qt::AlignCenter,
+                     painter.fontMetrics().elidedText(narrate(frame), Qt::ElideRight, qRound(room.width())));
+}
+
+QImage thumbnailOf(const QImage& photo)
+{
+    return photo.isNull() ? photo : photo.scaled(360, 240, Qt::KeepAspectRatio, Qt::SmoothTransformation);
 }
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/theme.h"
 #include "widgets/trace_frame.h"
 
 #include <QPainter>
@@ -12,6 +13,15 @@ void paintRegions(QPainter& painter, const TraceFrame& frame, const QRectF& phot
 
 /// The same without labels or links, for a thumbnail.
 void paintAttentionAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo);
+
+/// For a thumbnail: the links out of the region that RELATION attends to, whichever module has the word.
+void paintLinksAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo);
+
+/// narrate() on one line.
+void paintNarration(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room);
+
+/// Small enough to draw many times a frame.
+QImage thumbnailOf(const QImage& photo);
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo);
 

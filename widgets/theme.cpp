@@ -1,10 +1,13 @@
 #include "widgets/theme.h"
 
+#include <map>
+
 namespace cnm {
 namespace {
 
-constexpr std::array<QRgb, visualModuleCount> onLight{0xD1242F, 0x0A66D6, 0x8A3FDB};
-constexpr std::array<QRgb, visualModuleCount> onDark{0xFF6B66, 0x55ABFF, 0xC792FF};
+// Blue and purple are one hue to red-green colour blindness, so they differ in lightness.
+constexpr std::array<QRgb, visualModuleCount> onLight{0xD1242F, 0x087BB8, 0x6A14B8};
+constexpr std::array<QRgb, visualModuleCount> onDark{0xFF6B5A, 0x55C8FA, 0xB066FF};
 
 } // namespace
 
@@ -61,6 +64,24 @@ QFont sizedFont(QFont font, int pixels, QFont::Weight weight)
 QString moduleTitle(Module module)
 {
     return QString::fromStdString(std::string(moduleName(module))).toUpper();
+}
+
+QString partOfSpeechName(const std::string& tag)
+{
+    static const std::map<std::string, const char*> names{
+        {"NN", "a noun"},      {"JJ", "an adjective"}, {"VB", "a verb"},       {"IN", "a preposition"},
+        {"RP", "a particle"},  {"CD", "a number"},     {"DT", "a determiner"}, {"CC", "a conjunction"},
+        {"RB", "an adverb"},   {"PR", "a pronoun"},    {"WD", "a pronoun"},    {"TO", "“to”"},
+        {"PO", "a possessive"}};
+    const auto found = names.find(tag.substr(0, 2));
+    return found == names.end() ? qText(tag) : QString(found->second);
+}
+
+QRectF fittedIn(QSizeF size, const QRectF& room)
+{
+    QRectF fitted({}, size.scaled(room.size(), Qt::KeepAspectRatio));
+    fitted.moveCenter(room.center());
+    return fitted.toRect();
 }
 
 QString percent(double share)

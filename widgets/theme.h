@@ -4,6 +4,7 @@
 
 #include <QFont>
 #include <QPalette>
+#include <QRectF>
 
 namespace cnm {
 
@@ -31,6 +32,17 @@ QFont sizedFont(QFont font, int pixels, QFont::Weight weight = QFont::Normal);
 
 /// Such as "OBJECT".
 QString moduleTitle(Module module);
+/// Such as "a noun" for a Penn tag.
+QString partOfSpeechName(const std::string& tag);
+
+/// The largest rectangle of this shape in the middle of `room`, on whole pixels.
+QRectF fittedIn(QSizeF size, const QRectF& room);
+
+inline QString qText(const std::string& text)
+{
+    return QString::fromStdString(text);
+}
+
 /// Such as "62%". A small share reads "<1%", so that "0%" means none.
 QString percent(double share);
 /// For a tooltip, which would otherwise read a file name such as "<b>" as markup.

@@ -77,20 +77,9 @@ int Gaze::strongestRegion() const
     return weights.empty() ? noRegion : static_cast<int>(std::ranges::max_element(weights) - weights.begin());
 }
 
-size_t sourceAt(const TraceFrame& frame, int word)
-{
-    const LayerTrace& layer = frame.layerAt(word);
-    if (layer.modules) {
-        return std::max_element(layer.modules->begin(), layer.modules->begin() + visualModuleCount) -
-               layer.modules->begin();
-    }
-    static_assert(gridSource == visualModuleCount);
-    return std::ranges::find_if_not(layer.attention, &RegionWeights::empty) - layer.attention.begin();
-}
-
 std::optional<DetailShare> detailShareAt(const TraceFrame& frame, int word)
 {
-    const AttentionDetail& detail = frame.layerAt(word).details.at(sourceAt(frame, word));
+    const AttentionDetail& detail = frame.layerAt(word).details.at(frame.layerAt(word).leadingSource());
     if (detail.sentinel) {
         return DetailShare{true, *detail.sentinel};
     }
@@ -103,37 +92,58 @@ Gaze gazeAt(const TraceFrame& frame, int word)
     if (layer.strongestModule() == Module::Function) {
         return {};
     }
-    const size_t source = sourceAt(frame, word);
+    const size_t source = layer.leadingSource();
     const auto& heads = layer.details.at(source).heads;
     const bool showsHead = frame.attentionHead >= 0 && frame.attentionHead < std::ssize(heads);
     const RegionWeights& weights = showsHead ? heads[frame.attentionHead] : layer.weightsOf(source);
     return source == gridSource ? Gaze{.cells = weights} : Gaze{static_cast<Module>(source), weights};
 }
 
+float linkWeight(const TraceFrame& frame, int from, int to)
+{
+    const auto& heads = frame.trace->relations;
+    if (frame.head != allHeads) {
+        return heads[frame.head][from][to];
+    }
+    float sum = 0;
+    for (const RelationMatrix& head : heads) {
+        sum += head[from][to];
+    }
+    return sum / static_cast<float>(heads.size());
+}
+
+int relatedRegion(const TraceFrame& frame)
+{
+    return Gaze{Module::Relation, frame.layerAt(frame.word).attention[indexOf(Module::Relation)]}.strongestRegion();
+}
+
 Links linksAt(const TraceFrame& frame, int word)
 {
+    if (frame.pickedLink && !frame.trace->relations.empty()) {
+        const auto [from, to] = *frame.pickedLink;
+        return {from, {{to, linkWeight(frame, from, to)}}};
+    }
     const Gaze gaze = gazeAt(frame, word);
-    const auto& heads = frame.trace->relations;
-    if (gaze.module != Module::Relation || heads.empty() || gaze.weights.empty()) {
+    return gaze.module == Module::Relation ? linksFrom(frame, gaze.strongestRegion()) : Links();
+}
+
+Links linksFrom(const TraceFrame& frame, int region)
+{
+    if (frame.trace->relations.empty() || region == noRegion) {
         return {};
     }
-    Links links{gaze.strongestRegion()};
+    Links links{region};
     float strongest = 0;
-    for (int to = 0; to < std::ssize(gaze.weights); ++to) {
-        float weight = 0;
-        for (int head = 0; head < std::ssize(heads); ++head) {
-            if (frame.head == allHeads || frame.head == head) {
-                weight += heads[head][links.from][to] / static_cast<float>(frame.head == allHeads ? heads.size() : 1);
-            }
-        }
+    for (int to = 0; to < std::ssize(frame.trace->regions); ++to) {
+        const float weight = linkWeight(frame, region, to);
         strongest = std::max(strongest, weight);
-        if (to != links.from && weight >= weakestLink) {
+        if (to != region && weight >= weakestLink) {
             links.targets.emplace_back(to, weight);
         }
     }
     std::ranges::stable_sort(links.targets, std::greater(), [](const auto& target) { return target.second; });
     links.targets.resize(std::min(links.targets.size(), maxLinks));
-    const auto visible = static_cast<float>(gaze.weights.size() - frame.trace->edits.hiddenRegions.size());
+    const auto visible = static_cast<float>(frame.trace->regions.size() - frame.trace->edits.hiddenRegions.size());
     links.nearUniform = visible > 1 && strongest < standsOut / visible;
     return links;
 }
@@ -160,6 +170,11 @@ QString narrate(const TraceFrame& frame)
     }
     if (frame.hoveredRegion != noRegion) {
         return narrateRegion(frame);
+    }
+    if (const Links picked = linksAt(frame, frame.word); frame.pickedLink && !picked.targets.empty()) {
+        const auto [to, weight] = picked.targets.front();
+        return tr("%1 gives %2 of its self-attention to %3")
+            .arg(regionName(*frame.trace, picked.from), percent(weight), regionName(*frame.trace, to));
     }
     const Gaze gaze = gazeAt(frame, frame.word);
     if (const auto detail = detailShareAt(frame, frame.word);

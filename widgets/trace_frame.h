@@ -11,6 +11,10 @@ namespace cnm {
 inline constexpr int allHeads = -1;
 inline constexpr int noRegion = -1;
 
+inline constexpr double wordMilliseconds = 1100;
+inline constexpr double easingMilliseconds = 380;
+inline constexpr double lastWordHold = 2.5; ///< Time to read the whole caption before it loops.
+
 /// One moment of the animation: all that a painter needs.
 struct TraceFrame {
     std::shared_ptr<const Trace> trace; ///< Null, or with at least one word.
@@ -21,7 +25,20 @@ struct TraceFrame {
     int layer = 0;
     int head = allHeads;
     int hoveredRegion = noRegion;
-    int attentionHead = allHeads; ///< AoA's; `head` is that of the relations.
+    int attentionHead = allHeads;                  ///< AoA's; `head` is that of the relations.
+    bool outlinesAll = false;                      ///< Every region by name, in place of the attention.
+    std::optional<std::pair<int, int>> pickedLink; ///< From and to: the one link to draw, in place of the word's.
+
+    /// At rest on a word, with the whole caption on show and nothing pointed at.
+    [[nodiscard]] TraceFrame at(int index) const
+    {
+        return {.trace = trace,
+                .word = index,
+                .revealedWords = wordCount(),
+                .layer = layer,
+                .head = head,
+                .attentionHead = attentionHead};
+    }
 
     [[nodiscard]] int wordCount() const { return trace ? static_cast<int>(trace->words.size()) : 0; }
     [[nodiscard]] const Word& wordAt(int index) const { return trace->words.at(static_cast<size_t>(index)); }
@@ -46,10 +63,7 @@ struct Gaze {
 
 Gaze gazeAt(const TraceFrame& frame, int word);
 
-/// The index in LayerTrace::details of the grid, or else of the strongest module that looks at regions.
-size_t sourceAt(const TraceFrame& frame, int word);
-
-/// That source's sentinel or gate.
+/// The sentinel or the gate of a word's leading source.
 struct DetailShare {
     bool isSentinel = false;
     float share = 0;
@@ -65,6 +79,19 @@ struct Links {
 };
 
 Links linksAt(const TraceFrame& frame, int word);
+Links linksFrom(const TraceFrame& frame, int region);
+
+/// In the frame's head, or the mean of all. The trace must have relations.
+float linkWeight(const TraceFrame& frame, int from, int to);
+
+/// The region that RELATION attends to most for the current word, however little it is heard.
+int relatedRegion(const TraceFrame& frame);
+
+/// A word that the user gave, and that the model thought unlikely.
+inline bool isSurprising(const Word& word)
+{
+    return word.forced && word.probability < 0.02F;
+}
 
 /// Such as "dog", "person 2" or "whole picture".
 QString regionName(const Trace& trace, int region);

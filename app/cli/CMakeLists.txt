@@ -1,6 +1,6 @@
 cnm_library(progress_printer SOURCES progress_printer.cpp PUBLIC cnm_base)
 
-cnm_library(commands SOURCES main.cpp options.cpp score.cpp score_table.cpp
+cnm_library(commands SOURCES edit_options.cpp main.cpp options.cpp score.cpp score_table.cpp
     PUBLIC CLI11::CLI11 cnm_catalogue cnm_data cnm_metrics cnm_progress_printer)
 target_compile_definitions(cnm_commands PRIVATE CNM_VERSION="${PROJECT_VERSION}")
 # Not -O0, though these files only parse arguments: the linker would use their copies of the standard containers.
@@ -8,7 +8,8 @@ target_compile_options(cnm_commands PUBLIC $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_precompile_headers(cnm_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 
 cnm_library(training_commands
-    SOURCES evaluate.cpp features.cpp fit.cpp grid.cpp grid_report.cpp reproduce.cpp tagger.cpp train.cpp
+    SOURCES evaluate.cpp features.cpp fit.cpp grid.cpp grid_report.cpp patterns.cpp reproduce.cpp tagger.cpp
+        train.cpp
     PUBLIC cnm_commands cnm_train)
 target_precompile_headers(cnm_training_commands PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp>)
 
@@ -19,8 +20,10 @@ cnm_enable_warnings(cnm-score)
 if(CNM_SERVER)
     add_executable(cnm score_shortcut.cpp server.cpp)
 else()
-    add_executable(cnm caption.cpp desktop.cpp score_shortcut.cpp)
-    target_link_libraries(cnm PRIVATE cnm_engine cnm_hub cnm_photo)
+    add_executable(cnm caption.cpp captioning.cpp desktop.cpp figure.cpp score_shortcut.cpp study.cpp
+        study_create.cpp)
+    target_link_libraries(cnm PRIVATE cnm_engine cnm_export cnm_folder cnm_hub)
+    target_precompile_headers(cnm PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp> <QImage>)
 
     # What a server builds, for the tests.
     add_executable(cnm-server EXCLUDE_FROM_ALL server.cpp)

@@ -16,16 +16,22 @@ struct Command {
     CLI::App* parser = nullptr;
     std::function<ExitStatus(const Monitor&)> run;
     bool savesOnInterrupt = false; ///< Ctrl-C asks it to stop through the monitor, instead of ending it at once.
+    bool draws = false;            ///< It needs fonts, and so Qt's offscreen platform.
 };
 
 Command captionCommand(CLI::App& program);
 Command evaluateCommand(CLI::App& program);
 Command featuresCommand(CLI::App& program);
+Command figureCommand(CLI::App& program);
 Command fitCommand(CLI::App& program);
 std::vector<Command> gridCommands(CLI::App& program);
 Command gridReportCommand(CLI::App& grid);
+Command patternsCommand(CLI::App& program);
 Command reproduceCommand(CLI::App& program);
 Command scoreCommand(CLI::App& program);
+std::vector<Command> studyCommands(CLI::App& program);
+Command studyCreateCommand(CLI::App& study);
+Command studySimulateCommand(CLI::App& study);
 Command taggerCommand(CLI::App& program);
 Command trainCommand(CLI::App& program);
 
@@ -42,5 +48,6 @@ void addJarsOption(CLI::App& parser, std::string& folder);
 void addSplitOption(CLI::App& parser, Split& split);
 void addSplitsOption(CLI::App& parser, std::vector<Split>& splits);
 void addEditOptions(CLI::App& parser, Edits& edits);
+void addRegionEditOptions(CLI::App& parser, Edits& edits);
 
 } // namespace cnm::cli

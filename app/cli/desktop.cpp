@@ -3,7 +3,7 @@
 #include "hub/weights_store.h"
 #include "photo/photo.h"
 
-#include <QCoreApplication>
+#include <QGuiApplication>
 
 namespace cnm::cli {
 
@@ -11,8 +11,10 @@ std::vector<Command> platformCommands(CLI::App& program)
 {
     std::vector commands{captionCommand(program),  featuresCommand(program), trainCommand(program),
                          evaluateCommand(program), scoreCommand(program),    reproduceCommand(program),
-                         taggerCommand(program),   fitCommand(program)};
+                         taggerCommand(program),   fitCommand(program),      figureCommand(program),
+                         patternsCommand(program)};
     std::ranges::move(gridCommands(program), std::back_inserter(commands));
+    std::ranges::move(studyCommands(program), std::back_inserter(commands));
     return commands;
 }
 
@@ -24,6 +26,12 @@ PhotoAccess photoAccess(const Monitor& monitor)
 ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** argv)
 {
     int programNameOnly = 1;
+    if (command.draws) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qunsetenv("QT_QPA_PLATFORMTHEME"); // GTK's would look for a display.
+        const QGuiApplication qt(programNameOnly, argv);
+        return command.run(monitor);
+    }
     const QCoreApplication qt(programNameOnly, argv);
     return command.run(monitor);
 }

@@ -1,6 +1,7 @@
 #include "cli/platform.h"
 
 #include "base/resources.h"
+#include "base/table.h"
 #include "cli/score_table.h"
 #include "run/cells.h"
 #include "train/evaluation.h"
@@ -23,6 +24,18 @@ struct Arguments {
     EvaluationJob job;
 };
 
+void printAgreement(const std::string& thing, const Agreement& agreement)
+{
+    if (agreement.words() > 0) {
+        scoreRow("The heaviest " + thing + " matters most")
+            << 100 * agreement.hitRate() << "% of " << agreement.words()
+            << " words (random: " << 100 * agreement.randomHitRate() << "%)\n";
+        scoreRow("  Fall in probability without it")
+            << 100 * agreement.fall() << " points (random: " << 100 * agreement.randomFall() << ")\n";
+        scoreRow("  Rank correlation with the falls") << decimal(agreement.correlation(), 2) << " (random: 0)\n";
+    }
+}
+
 void printTable(const Evaluation& scores)
 {
     if (scores.report) {
@@ -36,6 +49,12 @@ void printTable(const Evaluation& scores)
     printTally("Strongest module fits the part of speech", scores.explanation.moduleAgreement, "words");
     printTally("OBJECT attends most to the named object", scores.explanation.attendsToNamedObject, "words");
     printTally("The largest box is the named object", scores.explanation.largestBoxIsNamedObject, "words");
+    if (scores.explanation.followsLayout.total > 0) {
+        printTally("Part of speech follows the layout", scores.explanation.followsLayout, "words");
+    }
+    printAgreement("region", scores.explanation.faithfulness.regions);
+    printAgreement("box", scores.explanation.faithfulness.boxes);
+    printAgreement("module", scores.explanation.faithfulness.modules);
 }
 
 ExitStatus run(Arguments arguments, const Monitor& monitor)
@@ -75,6 +94,10 @@ Command evaluateCommand(CLI::App& program)
     addAdapterOption(parser, arguments->adapter);
     parser.add_flag("--zero-features", arguments->job.zeroFeatures,
                     "Withhold the backbone's features, to see what they add");
+    parser.add_flag("--faithfulness", arguments->job.measuresFalls,
+                    "Also hide each region and mute each module, and see if the weights foretold the effect");
+    parser.add_flag("--borrow-layouts", arguments->job.borrowsLayouts,
+                    "Make each photo follow the layout of another photo's reference");
     parser.add_option("--results", arguments->results, "Also save the captions, in the COCO server's format");
     parser.add_option("--traces", arguments->traces, "Also save each trace in this folder, to open in the window");
     addJarsOption(parser, arguments->jars);

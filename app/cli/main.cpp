@@ -37,6 +37,8 @@ int run(int argc, char** argv, cli::ProgressPrinter& printer)
     CLI::App program("Captions photos with CNM, and trains it.", "cnm");
     program.set_version_flag("--version", CNM_VERSION);
     program.require_subcommand(1);
+    program.footer("Examples:\n  cnm caption dog.jpg\n  cnm caption --recursive --sidecar holiday\n  cnm figure "
+                   "dog.jpg -o dog.gif\n  cnm caption --help");
     const std::vector<cli::Command> commands = cli::platformCommands(program);
     for (const cli::Command& command : commands) {
         if (command.savesOnInterrupt) {

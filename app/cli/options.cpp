@@ -4,7 +4,6 @@
 #include "hub/catalogue.h"
 #include "net/caption/architecture.h"
 #include "net/caption/attention/types.h"
-#include "text/tokeniser.h"
 
 namespace cnm::cli {
 namespace {
@@ -24,24 +23,6 @@ void addChoice(CLI::App& parser, const std::string& flag, Choice& target, const 
 std::vector<std::string> splitNames()
 {
     return {splitName(Split::Train), splitName(Split::Dev), splitName(Split::Val), splitName(Split::Test)};
-}
-
-std::vector<Module> parseModules(const std::string& flag, std::string list)
-{
-    std::ranges::replace(list, ',', ' ');
-    std::istringstream names(list);
-    std::vector<Module> modules;
-    for (std::string name; names >> name;) {
-        const auto module = parseModule(name);
-        if (!module) {
-            throw CLI::ValidationError(flag, name + " is not object, attribute, relation or function (O, A, R or F)");
-        }
-        modules.push_back(*module);
-    }
-    if (modules.empty()) {
-        throw CLI::ValidationError(flag, "no module is named");
-    }
-    return modules;
 }
 
 } // namespace
@@ -121,30 +102,6 @@ void addJarsOption(CLI::App& parser, std::string& folder)
 {
     parser.add_option("--jars", folder, "The folder of pycocoevalcap, to run its METEOR and SPICE")
         ->envname("CNM_JARS");
-}
-
-void addEditOptions(CLI::App& parser, Edits& edits)
-{
-    const auto mute = [&edits](const std::vector<std::string>& lists) {
-        for (const std::string& list : lists) {
-            std::ranges::copy(parseModules("--mute", list), std::inserter(edits.muted, edits.muted.end()));
-        }
-    };
-    parser.add_option_function<std::vector<std::string>>("--mute", mute, "Silence a module; may be repeated")
-        ->type_name("MODULE")
-        ->allow_extra_args(false);
-    parser.add_option_function<std::string>(
-        "--prefix", [&edits](const std::string& text) { edits.prefix = tokenise(text); }, "Start with these words");
-    parser.add_option_function<std::string>(
-        "--layout", [&edits](const std::string& list) { edits.layout = parseModules("--layout", list); },
-        "Write one word for each of these modules, such as F,A,O,R,F,O");
-    parser.final_callback([&edits] {
-        try {
-            requireConsistent(edits);
-        } catch (const Error& error) {
-            throw CLI::ValidationError(error.what());
-        }
-    });
 }
 
 } // namespace cnm::cli

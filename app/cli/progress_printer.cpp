@@ -1,6 +1,7 @@
 #include "cli/progress_printer.h"
 
 #include "base/json.h"
+#include "base/time_left.h"
 
 namespace cnm::cli {
 namespace {
@@ -9,14 +10,11 @@ using namespace std::chrono_literals;
 
 constexpr const char* clearLine = "\r\033[K";
 
-std::string describe(std::chrono::duration<double> duration)
+std::string barOf(const Progress& progress)
 {
-    const auto seconds = std::chrono::ceil<std::chrono::seconds>(duration).count();
-    if (seconds < 100) {
-        return std::to_string(seconds) + " s";
-    }
-    const auto minutes = (seconds + 30) / 60;
-    return (minutes >= 60 ? std::to_string(minutes / 60) + " h " : "") + std::to_string(minutes % 60) + " min";
+    constexpr int64_t width = 20;
+    const auto filled = static_cast<size_t>(std::clamp<int64_t>(width * progress.done / progress.total, 0, width));
+    return "[" + std::string(filled, '#') + std::string(width - filled, '.') + "] ";
 }
 
 } // namespace
@@ -39,7 +37,7 @@ void ProgressPrinter::progress(const Progress& progress, Clock::time_point now)
     if (!isFinished && progress.done > m_first.done) {
         const double ratio =
             static_cast<double>(progress.total - progress.done) / static_cast<double>(progress.done - m_first.done);
-        line += ", " + describe((now - m_firstTime) * ratio) + " left";
+        line += ", " + timeLeft((now - m_firstTime) * ratio);
     }
     if (m_usesJson) {
         m_stream << toText({{"progress", line}, {"done", progress.done}, {"total", progress.total}}) + "\n"
@@ -47,7 +45,8 @@ void ProgressPrinter::progress(const Progress& progress, Clock::time_point now)
         return;
     }
     m_lineIsOpen = m_isTerminal && !isFinished;
-    m_stream << (m_isTerminal ? clearLine : "") << line << (m_lineIsOpen ? "" : "\n") << std::flush;
+    m_stream << (m_isTerminal ? clearLine : "") << (m_isTerminal && progress.total > 0 ? barOf(progress) : "") << line
+             << (m_lineIsOpen ? "" : "\n") << std::flush;
 }
 
 void ProgressPrinter::message(const std::string& text)

@@ -6,7 +6,7 @@ std::vector<Command> platformCommands(CLI::App& program)
 {
     std::vector commands{featuresCommand(program), trainCommand(program),     evaluateCommand(program),
                          scoreCommand(program),    reproduceCommand(program), taggerCommand(program),
-                         fitCommand(program)};
+                         fitCommand(program),      patternsCommand(program)};
     std::ranges::move(gridCommands(program), std::back_inserter(commands));
     return commands;
 }

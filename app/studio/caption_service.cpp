@@ -2,6 +2,8 @@
 
 #include "hub/weights_store.h"
 
+#include <future>
+
 namespace cnm {
 namespace {
 
@@ -17,6 +19,18 @@ Path downloadedWeights(const std::string& name)
     return obtainWeights(publishedWeights(name), offline, {});
 }
 
+/// Reports once for each percent.
+WeightsFinder reportingFinder(const std::stop_token& stop, const std::function<void(const Progress&)>& report)
+{
+    const auto throttled = [report, lastPercent = std::make_shared<int64_t>(-1)](const Progress& progress) {
+        const int64_t percent = progress.total > 0 ? 100 * progress.done / progress.total : 0;
+        if (std::exchange(*lastPercent, percent) != percent) {
+            report(progress);
+        }
+    };
+    return weightsFinder({.progress = throttled, .stop = stop});
+}
+
 } // namespace
 
 CaptionService::CaptionService(EngineFactory factory, QObject* parent) : QObject(parent), m_factory(std::move(factory))
@@ -29,6 +43,7 @@ CaptionService::~CaptionService()
 {
     cancel();
     cancelSurvey();
+
     m_worker.waitForDone();
 }
 
@@ -91,6 +106,48 @@ void CaptionService::cancelSurvey()
     m_latestSurvey.request_stop();
 }
 
+void CaptionService::submit(const Cell& cell, CaptionRequest request, Reply reply)
+{
+
+    const auto task = [this, cell, request = std::move(request), reply = std::move(reply)] {
+        if (request.stop.stop_requested()) {
+            return;
+        }
+        CaptionRequest reporting = request;
+
+        reporting.findWeights = reportingFinder(reporting.stop, [&](const Progress& progress) {
+            const auto percent = progress.total > 0 ? 100 * progress.done / progress.total : 0;
+            deliver(request.stop,
+                    [reply, text = tr("%1: %2%").arg(QString::fromStdString(progress.task)).arg(percent)] {
+                        reply.downloading(text);
+                    });
+        });
+        deliver(request.stop,
+                [reply, outcome = attempt(cell, reporting)] { reply.done(outcome.first, outcome.second); });
+    };
+    m_worker.start(task);
+}
+
+std::vector<CaptionOutcome> CaptionService::captionAndWait(const Cell& cell, std::vector<CaptionRequest> requests,
+                                                           const Monitor& monitor)
+{
+    const CellFiles files = findCell(cell);
+    for (CaptionRequest& request : requests) {
+        request.cell = files;
+        request.stop = monitor.stop;
+        request.findWeights = reportingFinder(monitor.stop, monitor.progress);
+    }
+    const auto task = std::make_shared<std::packaged_task<std::vector<CaptionOutcome>()>>([&] {
+        // With a key, the next cell reuses the photo's objects and grid.
+        const bool isCached = requests.size() == 1 && !requests.front().photoKey.empty();
+        return isCached ? std::vector<CaptionOutcome>{{engine().caption(requests.front()), {}}}
+                        : engine().captionGroup(requests);
+    });
+    auto outcomes = task->get_future();
+    m_worker.start([task] { (*task)(); }, backgroundPriority - 1);
+    return outcomes.get();
+}
+
 Engine& CaptionService::engine()
 {
     if (!m_engine) {
@@ -114,16 +171,11 @@ CaptionService::Outcome CaptionService::attempt(const Cell& cell, CaptionRequest
 void CaptionService::serve(const Cell& cell, CaptionRequest request)
 {
     const std::stop_token stop = request.stop;
-    int64_t lastPercent = -1;
-    const auto report = [&](const Progress& progress) {
-        const int64_t percent = progress.total > 0 ? 100 * progress.done / progress.total : 0;
-        if (std::exchange(lastPercent, percent) != percent) {
-            deliver(stop, [this, progress] {
-                Q_EMIT downloading(QString::fromStdString(progress.task), progress.done, progress.total);
-            });
-        }
-    };
-    request.findWeights = weightsFinder({.progress = report, .stop = stop});
+    request.findWeights = reportingFinder(stop, [&](const Progress& progress) {
+        deliver(stop, [this, progress] {
+            Q_EMIT downloading(QString::fromStdString(progress.task), progress.done, progress.total);
+        });
+    });
     request.stageDone = [&](const char* /*stage*/) { deliver(stop, [this] { Q_EMIT captioning(); }); };
     deliver(stop, [this, outcome = attempt(cell, std::move(request))] {
         if (outcome.first) {

@@ -30,6 +30,19 @@ public:
     void survey(const std::vector<Cell>& cells, CaptionRequest request);
     void cancelSurvey();
 
+    /// These run on the window's thread, and never after the request's stop token has fired.
+    struct Reply {
+        std::function<void(const std::shared_ptr<const Trace>&, const QString& failure)> done;
+        std::function<void(const QString& task)> downloading = [](const QString&) {};
+    };
+
+    /// For the other pages, which have stop tokens of their own. They must fire them before they go.
+    void submit(const Cell& cell, CaptionRequest request, Reply reply);
+
+    /// For work on another thread, which this blocks. It waits for what is on screen. See Engine::captionGroup().
+    std::vector<CaptionOutcome> captionAndWait(const Cell& cell, std::vector<CaptionRequest> requests,
+                                               const Monitor& monitor);
+
 Q_SIGNALS:
     void engineReady(const QString& device);
     void engineFailed(const QString& message);

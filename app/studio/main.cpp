@@ -1,7 +1,6 @@
 #include "base/resources.h"
 #include "engine/engine_library.h"
 #include "studio/main_window.h"
-#include "widgets/theme.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -31,34 +30,40 @@ int main(int argc, char** argv)
     }
     const QApplication application(argc, argv);
     QApplication::setApplicationName("cnm-studio");
+    QApplication::setDesktopFileName("cnm-studio");
     QApplication::setApplicationVersion(CNM_VERSION);
 
     QCommandLineParser parser;
-    parser.setApplicationDescription("Captions photos with CNM, and shows why it chose each word.");
+    parser.setApplicationDescription(
+        "Captions photos with CNM, and shows why it chose each word.\n\nExamples:\n  cnm-studio dog.jpg\n  cnm-studio "
+        "holiday\n  cnm-studio --model my-model --device cpu");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "Photos or saved traces to open.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "Photos, saved traces, a folder or a study to open.", "[FILE...]");
     parser.addOptions(
         {{"model", "A shipped model's name, or a folder from cnm train.", "NAME_OR_DIR", defaultModelName},
-         {"device", "auto, cpu or cuda. auto takes a CUDA GPU if there is one.", "DEVICE", "auto"}});
+         {"device", "auto, cpu or cuda. auto takes a CUDA GPU if there is one.", "DEVICE"}});
     if (!parser.parse(QApplication::arguments())) {
         return refuse(parser.errorText());
     }
     parser.process(application);
-    const auto device = QStringList{"auto", "cpu", "cuda"}.indexOf(parser.value("device"));
-    if (device < 0) {
+    const auto device = QStringList{"auto", "cpu", "cuda"}.indexOf(
+        parser.isSet("device") ? parser.value("device") : Preferences::load(Preferences::usualFile()).device);
+    if (device < 0 && parser.isSet("device")) {
         return refuse("--device must be auto, cpu or cuda");
     }
     if (hasNoDisplay) {
         return refuse("There is no display to open a window on. cnm caption PHOTO works without one.");
     }
 
-    StudioOptions options{.model = parser.value("model").toStdString()};
-    options.createEngine = [device] { return loadEngine({shippedTagger(), {static_cast<DeviceChoice>(device)}}); };
+    StudioOptions options{.model = parser.value("model").toStdString(), .preferencesFile = Preferences::usualFile()};
+    options.createEngine = [device] {
+        return loadEngine({shippedTagger(), {static_cast<DeviceChoice>(std::max<qsizetype>(device, 0))}});
+    };
     for (const QString& file : parser.positionalArguments()) {
         options.photos.emplace_back(file.toStdString());
     }
-    applyStudioLook(Theme(QApplication::palette()).isDark);
+
     try {
         MainWindow window(options);
         window.show();

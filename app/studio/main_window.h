@@ -3,17 +3,27 @@
 #include "base/resources.h"
 #include "studio/caption_service.h"
 
+#include "studio/preferences.h"
+
 #include <QMainWindow>
 
 class QLabel;
+class QTabWidget;
+class QUndoGroup;
 
 namespace cnm {
 
+class ComparePage;
+class ExplainPage;
+class FolderPage;
+class StudyPage;
+
 struct StudioOptions {
-    std::vector<Path> photos;
+    std::vector<Path> photos; ///< Or traces, a folder, or a study.
     EngineFactory createEngine;
     std::string model = defaultModelName;
-    Path runsFolder; ///< Of the Train page; empty for the user's data folder.
+    Path runsFolder;         ///< Of the Train page; empty for the user's data folder.
+    QString preferencesFile; ///< Empty to remember nothing.
 };
 
 class MainWindow : public QMainWindow {
@@ -21,10 +31,39 @@ class MainWindow : public QMainWindow {
 
 public:
     explicit MainWindow(const StudioOptions& options);
+    ~MainWindow() override;
+
+    /// On the page that suits it.
+    void open(const Path& path);
 
 private:
-    /// Returns the label for hints.
-    QLabel* fillStatusBar(const CaptionService* service);
+    void addPage(QWidget* page, const QString& title, const QString& hint);
+    void addPages();
+    void connectPages();
+    void fillStatusBar();
+    void showPage();
+    void say(const QString& text);
+
+    /// These are in main_menus.cpp.
+    void fillMenus();
+    void addOpeningActions(QMenu* file);
+    void fillSettingsMenu(QMenu* menu);
+    void setTheme(const QString& theme);
+    void remember(const Path& path);
+
+    QString m_preferencesFile;
+    Preferences m_preferences;
+    Path m_runsFolder;
+    CaptionService* m_service;
+    QTabWidget* m_pages;
+    ExplainPage* m_explain;
+    ComparePage* m_compare;
+    FolderPage* m_folder;
+    StudyPage* m_study;
+    QUndoGroup* m_undo;
+    QLabel* m_hint;
+    QStringList m_hints;
+    QList<QAction*> m_ofExplain;
 };
 
 /// The application's style and its light or dark colours.

@@ -138,6 +138,21 @@ void writeFileAtomically(const Path& file, std::string_view contents)
     }
 }
 
+void appendToFile(const Path& file, std::string_view contents)
+{
+    std::error_code ignored;
+    std::filesystem::create_directories(file.parent_path(), ignored);
+    const int descriptor = ::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    const bool written = descriptor >= 0 && writeAll(descriptor, contents);
+    const std::string cause = lastSystemError();
+    if (descriptor >= 0) {
+        ::close(descriptor);
+    }
+    if (!written) {
+        throw FileError(file, "cannot be written (" + cause + ")");
+    }
+}
+
 void requireKnownFormat(const Path& file, int found, int supported)
 {
     if (found > supported) {

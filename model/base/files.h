@@ -26,6 +26,9 @@ std::string trimmed(std::string_view text);
 /// Leaves either the old file or the whole new one, whatever interrupts it. Creates missing folders.
 void writeFileAtomically(const Path& file, std::string_view contents);
 
+/// On disk when it returns. Creates the file and missing folders. A failure may leave a part of `contents`.
+void appendToFile(const Path& file, std::string_view contents);
+
 /// Refuses a file of `found` format when this program knows only up to `supported`.
 void requireKnownFormat(const Path& file, int found, int supported);
 

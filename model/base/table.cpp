@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <map>
 #include <optional>
 
 namespace cnm {
 namespace {
 
-constexpr std::uintmax_t maxBytes = 1ULL << 30;
 constexpr size_t maxTitleLines = 30;
 
 bool looksLikeFormula(std::string_view text)
@@ -90,7 +90,8 @@ private:
 
 } // namespace
 
-std::vector<TableRow> readTable(const Path& file, const std::function<bool(const TableRow&)>& isStart)
+std::vector<TableRow> readTable(const Path& file, const std::function<bool(const TableRow&)>& isStart,
+                                std::uintmax_t maxBytes)
 {
     const std::string text = readTextFile(file, maxBytes);
     for (const char separator : {'\t', ';', ',', '|'}) {
@@ -126,6 +127,30 @@ std::string csvCell(const std::string& text)
 std::string withoutFormulaGuard(const std::string& cell)
 {
     return cell.starts_with('\'') && looksLikeFormula(cell.substr(1)) ? cell.substr(1) : cell;
+}
+
+std::string latexText(const std::string& text)
+{
+    static const std::map<char, const char*> commands{{'\\', "\\textbackslash{}"},
+                                                      {'~', "\\textasciitilde{}"},
+                                                      {'^', "\\textasciicircum{}"},
+                                                      {'<', "\\textless{}"},
+                                                      {'>', "\\textgreater{}"},
+                                                      {'|', "\\textbar{}"},
+                                                      {'[', "{[}"},
+                                                      {'*', "{*}"},
+                                                      {'\n', " "},
+                                                      {'\r', " "}};
+    std::string escaped;
+    for (const char c : text) {
+        if (commands.contains(c)) {
+            escaped += commands.at(c);
+        } else {
+            escaped +=
+                std::string_view("&%$#_{}").find(c) != std::string_view::npos ? std::string{'\\', c} : std::string{c};
+        }
+    }
+    return escaped;
 }
 
 std::string decimal(double value, int places)

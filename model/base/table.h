@@ -15,9 +15,10 @@ struct TableRow {
     [[nodiscard]] std::string cell(size_t column) const { return column < cells.size() ? cells[column] : ""; }
 };
 
-/// The rows of a CSV file (RFC 4180) of at most 1 GiB, from the first that `isStart` accepts, without blank ones. The
+/// The rows of a CSV file (RFC 4180), from the first that `isStart` accepts, without blank ones. The
 /// separator is the comma, semicolon, tab or bar under which there is such a row. Without one, the result is empty.
-std::vector<TableRow> readTable(const Path& file, const std::function<bool(const TableRow&)>& isStart);
+std::vector<TableRow> readTable(const Path& file, const std::function<bool(const TableRow&)>& isStart,
+                                std::uintmax_t maxBytes = 1 << 30);
 
 /// "image_name" for "Image Name".
 std::string columnKey(const std::string& header);
@@ -25,6 +26,9 @@ std::string columnKey(const std::string& header);
 /// Text as a cell of a CSV file. What a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csvCell(const std::string& text);
 std::string withoutFormulaGuard(const std::string& cell);
+
+/// Text that LaTeX sets as it is.
+std::string latexText(const std::string& text);
 
 /// With this many places after the point, whatever the locale.
 std::string decimal(double value, int places);

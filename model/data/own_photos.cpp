@@ -20,13 +20,6 @@ std::string suffixOf(const Path& file)
     return lowerCase(file.extension().string());
 }
 
-bool isPhoto(const Path& file)
-{
-    static const std::set<std::string> suffixes{".jpg", ".jpeg", ".jfif", ".png",  ".webp", ".bmp",
-                                                ".gif", ".tif",  ".tiff", ".heic", ".avif"};
-    return suffixes.contains(suffixOf(file));
-}
-
 CaptionedImage ownPhoto(const Path& photo, const std::string& name)
 {
     // 53 bits, so that the id survives any JSON reader.
@@ -49,20 +42,19 @@ std::set<Path> filesUnder(const Path& folder)
     return files;
 }
 
-std::vector<std::string> captionsIn(const Path& file)
-{
-    auto lines = splitLines(readTextFile(file, maxCaptionFileBytes));
-    std::ranges::transform(lines, lines.begin(), trimmed);
-    std::erase(lines, "");
-    return lines;
-}
-
 struct Columns {
     std::optional<size_t> photo;
     std::optional<size_t> split;
     std::vector<size_t> captions;
 
     [[nodiscard]] bool areComplete() const { return photo && !captions.empty(); }
+
+    [[nodiscard]] std::string nameIn(const TableRow& row) const
+    {
+        std::string name = withoutFormulaGuard(row.cell(photo.value_or(0)));
+        std::ranges::replace(name, '\\', '/');
+        return Path(name).lexically_normal();
+    }
 };
 
 Columns columnsOf(const TableRow& header)
@@ -82,6 +74,10 @@ Columns columnsOf(const TableRow& header)
             columns.captions.push_back(column);
         }
     }
+    if (const auto id = std::ranges::find(header.cells, "image_id", columnKey);
+        !columns.photo && id != header.cells.end()) {
+        columns.photo = id - header.cells.begin();
+    }
     return columns;
 }
 
@@ -96,13 +92,13 @@ Path findListedPhoto(const Path& table, const TableRow& row, const std::string& 
     throw FileError(table, row.line, "there is no photo \"" + name + "\" beside this file or in its images folder");
 }
 
-} // namespace
-
-std::vector<CaptionedImage> readCaptionTable(const Path& file)
+/// The rows are those under the header.
+std::pair<Columns, std::vector<TableRow>> openCaptionTable(const Path& file)
 {
     auto rows = readTable(file, [](const TableRow& row) {
         // Further down, a photo's name would only mean that the header above it was not understood.
-        return columnsOf(row).areComplete() || (row.line == 1 && row.cells.size() > 1 && isPhoto(row.cells.front()));
+        return columnsOf(row).areComplete() ||
+               (row.line == 1 && row.cells.size() > 1 && hasPhotoSuffix(row.cells.front()));
     });
     if (rows.empty()) {
         throw FileError(file, "it has no row that names an image column and a caption column");
@@ -114,22 +110,70 @@ std::vector<CaptionedImage> readCaptionTable(const Path& file)
     } else {
         columns = {0, std::nullopt, {1}};
     }
-    std::map<std::string, CaptionedImage> byName;
     for (const TableRow& row : rows) {
         if (row.cells.size() > width) {
             throw FileError(file, row.line,
                             "it has more cells than there are columns, so put quotation marks around a caption that "
                             "holds the separator");
         }
-        std::string name = row.cell(columns.photo.value_or(0));
-        std::ranges::replace(name, '\\', '/');
-        name = Path(name).lexically_normal();
+    }
+    return {columns, std::move(rows)};
+}
+
+} // namespace
+
+bool hasPhotoSuffix(const Path& file)
+{
+    static const std::set<std::string> suffixes{".jpg", ".jpeg", ".jfif", ".png",  ".webp", ".bmp", ".gif",
+                                                ".tif", ".tiff", ".heic", ".heif", ".jpe",  ".avif"};
+    return suffixes.contains(suffixOf(file));
+}
+
+std::vector<std::string> captionsIn(const Path& file)
+{
+    auto lines = splitLines(readTextFile(file, maxCaptionFileBytes));
+    std::ranges::transform(lines, lines.begin(), trimmed);
+    std::erase(lines, "");
+    return lines;
+}
+
+CaptionsByName readCaptionRows(const Path& file)
+{
+    const auto [columns, rows] = openCaptionTable(file);
+    CaptionsByName captions;
+    for (const TableRow& row : rows) {
+        for (const size_t column : columns.captions) {
+            if (!row.cell(column).empty() || columns.captions.size() == 1) {
+                captions[columns.nameIn(row)].push_back(withoutFormulaGuard(row.cell(column)));
+            }
+        }
+    }
+    return captions;
+}
+
+CaptionsByName readCaptionTexts(const Path& folder)
+{
+    CaptionsByName captions;
+    for (const Path& file : filesUnder(folder)) {
+        if (suffixOf(file) == ".txt") {
+            captions[file.lexically_relative(folder).replace_extension()] = captionsIn(file);
+        }
+    }
+    return captions;
+}
+
+std::vector<CaptionedImage> readCaptionTable(const Path& file)
+{
+    const auto [columns, rows] = openCaptionTable(file);
+    std::map<std::string, CaptionedImage> byName;
+    for (const TableRow& row : rows) {
+        const std::string name = columns.nameIn(row);
         if (!byName.contains(name)) {
             byName[name] = ownPhoto(findListedPhoto(file, row, name), name);
         }
         CaptionedImage& image = byName[name];
         for (const size_t column : columns.captions) {
-            image.captions.push_back(row.cell(column));
+            image.captions.push_back(withoutFormulaGuard(row.cell(column)));
         }
         if (const std::string split = columns.split ? row.cell(*columns.split) : ""; !split.empty()) {
             try {
@@ -154,7 +198,7 @@ std::vector<Path> photosUnder(const Path& folder)
         throw FileError(folder, "there is no such folder");
     }
     std::vector<Path> photos;
-    std::ranges::copy_if(filesUnder(folder), std::back_inserter(photos), isPhoto);
+    std::ranges::copy_if(filesUnder(folder), std::back_inserter(photos), hasPhotoSuffix);
     return photos;
 }
 
@@ -174,7 +218,7 @@ std::vector<CaptionedImage> readPhotoFolder(const Path& folder)
     std::vector<CaptionedImage> images;
     std::map<Path, Path> ownerOfText;
     for (const Path& photo : files) {
-        if (!isPhoto(photo)) {
+        if (!hasPhotoSuffix(photo)) {
             continue;
         }
         CaptionedImage& image = images.emplace_back(ownPhoto(photo, photo.lexically_relative(folder)));

@@ -6,7 +6,9 @@
 #include "net/vision/adapter.h"
 #include "net/vision/detr.h"
 #include "net/vision/region_proposal.h"
+#include "net/workers.h"
 
+#include <ATen/Parallel.h>
 #include <malloc.h>
 
 namespace cnm {
@@ -62,6 +64,49 @@ Model readPhotoModel(const Path& file, at::Device device)
     return model;
 }
 
+/// Cut to the photo.
+std::vector<Box> drawnFractions(const CaptionRequest& request)
+{
+    const auto width = static_cast<float>(request.width);
+    const auto height = static_cast<float>(request.height);
+    std::vector<Box> fractions;
+    for (const Box& box : request.edits.drawn) {
+        const Box inside{box.x, box.y, std::min(box.width, width - box.x), std::min(box.height, height - box.y)};
+        if (!(inside.x >= 0 && inside.y >= 0 && inside.width >= 1 && inside.height >= 1)) {
+            throw Error(
+                c10::str("a drawn region must cover at least one of the photo's ", width, " x ", height, " pixels"));
+        }
+        fractions.push_back(inside.scaled(1 / width, 1 / height));
+    }
+    return fractions;
+}
+
+CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adapter* adapter,
+                   const std::vector<Region>& objects, const Sighting& sighting)
+{
+    const int side = model.input.gridSide;
+    RegionSet regions =
+        side > 0 ? gridRegions(sighting.grid, side)
+                 : chosenRegions(candidateRegions(request.pixels, sighting.grid, objects), model.settings.regions);
+    if (side == 0 && !request.edits.drawn.empty()) {
+        regions = withDrawnRegions(regions, drawnFractions(request), request.pixels, sighting.grid);
+    }
+    if (adapter != nullptr) {
+        regions.features = (*adapter)(regions.features, sighting.classifier).to(at::kCPU, at::kHalf);
+    }
+    CaptionTask task{regions, request.edits};
+    requirePossible(task, model.settings);
+    return task;
+}
+
+Trace placed(Trace trace, const CaptionRequest& request, const Adapter* adapter)
+{
+    trace.model.backbone = request.cell.backbone;
+    trace.model.adapter = adapter != nullptr ? adapter->kind() : "";
+    trace.placeIn(request.image, request.width, request.height);
+    return trace;
+}
+
 class Pipeline : public Engine {
 public:
     explicit Pipeline(const EngineOptions& options)
@@ -85,23 +130,43 @@ public:
     {
         const auto model = modelOf(request.cell);
         const auto adapter = adapterOf(request.cell, *model);
-        const int side = model->input.gridSide;
-        const auto objects = side == 0 ? objectsOf(request) : nullptr;
-        const auto sighting = sightingOf(request, *model);
-        RegionSet regions =
-            objects ? chosenRegions(candidateRegions(request.pixels, sighting->grid, *objects), model->settings.regions)
-                    : gridRegions(sighting->grid, side);
-        if (adapter) {
-            regions.features = (*adapter)(regions.features, sighting->classifier).to(at::kCPU, at::kHalf);
-        }
+        const auto objects =
+            model->input.gridSide == 0 ? objectsOf(request) : std::make_shared<const std::vector<Region>>();
+        const CaptionTask task = taskOf(request, *model, adapter.get(), *objects, *sightingOf(request, *model));
         finish(request, "regions");
-        Trace trace =
-            captionRegions(*model, {{regions, request.edits}}, {request.beamWidth, &m_tagger, request.stop}).front();
+        Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
         finish(request, "captioner");
-        trace.model.backbone = request.cell.backbone;
-        trace.model.adapter = adapter ? adapter->kind() : "";
-        trace.placeIn(request.image, request.width, request.height);
-        return trace;
+        return placed(std::move(trace), request, adapter.get());
+    }
+
+    std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& requests) override
+    {
+        std::vector<CaptionOutcome> outcomes(requests.size());
+        if (requests.empty()) {
+            return outcomes;
+        }
+        const CellFiles& cell = requests.front().cell;
+        load(cell, requests.front().findWeights);
+        const auto model = modelOf(cell);
+        const auto adapter = adapterOf(cell, *model);
+        if (requests.size() == 1) { // All cores share each operation.
+            captionShare(*model, adapter.get(), requests, outcomes);
+            return outcomes;
+        }
+        const Workers workers(m_compute);
+        const size_t shares = std::min<size_t>(workers.count(), requests.size());
+        workers.run(shares, [&](size_t share) {
+            const size_t first = share * requests.size() / shares;
+            const size_t count = ((share + 1) * requests.size() / shares) - first;
+            captionShare(*model, adapter.get(), std::span(requests).subspan(first, count),
+                         std::span(outcomes).subspan(first, count));
+        });
+        return outcomes;
+    }
+
+    [[nodiscard]] size_t groupSize() const override
+    {
+        return m_compute.device.is_cpu() ? std::min(4 * at::get_num_threads(), 64) : 64;
     }
 
 private:
@@ -110,6 +175,38 @@ private:
         request.stageDone(stage);
         if (request.stop.stop_requested()) {
             throw Cancelled();
+        }
+    }
+
+    [[nodiscard]] CaptionOptions optionsOf(const CaptionRequest& request) const
+    {
+        return {request.beamWidth, &m_tagger, request.stop, request.measuresFalls, request.findsAlternatives};
+    }
+
+    /// Any number of threads may run this at once, when the networks are loaded.
+    void captionShare(const Model& model, const Adapter* adapter, std::span<const CaptionRequest> requests,
+                      std::span<CaptionOutcome> outcomes) const
+    {
+        std::vector<CaptionTask> tasks;
+        std::vector<size_t> places;
+        for (size_t index = 0; index < requests.size(); ++index) {
+            const CaptionRequest& request = requests[index];
+            finish(request, "loading");
+            const auto objects = model.input.gridSide == 0 ? m_detector->detect(request.pixels, minCandidateScore)
+                                                           : std::vector<Region>();
+            try {
+                tasks.push_back(
+                    taskOf(request, model, adapter, objects, {m_backbone->see(request.pixels), m_classifier}));
+                places.push_back(index);
+            } catch (const Error& error) {
+                outcomes[index].message = describeFailure(request.image, error);
+            }
+        }
+        for (size_t task = 0; Trace& trace : tasks.empty()
+                                                 ? std::vector<Trace>()
+                                                 : captionRegions(model, tasks, optionsOf(requests.front()))) {
+            const size_t place = places[task++];
+            outcomes[place].trace = placed(std::move(trace), requests[place], adapter);
         }
     }
 

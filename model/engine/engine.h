@@ -33,6 +33,13 @@ struct CaptionRequest {
     std::stop_token stop;
     /// Called at the end of each stage that ran, and of "loading" before a pretrained network runs.
     std::function<void(const char* stage)> stageDone = [](const char*) {};
+    bool measuresFalls = false;     ///< The faithfulness check.
+    bool findsAlternatives = false; ///< Searches on for the beam's other captions.
+};
+
+struct CaptionOutcome {
+    std::optional<Trace> trace;
+    std::string message; ///< Why there is none.
 };
 
 /// Photo in, trace out. Use it from one thread at a time. This header is free of LibTorch.
@@ -48,6 +55,13 @@ public:
 
     /// Throws Cancelled if the request's stop token fires. After any failure, other cells work as before.
     virtual Trace caption(const CaptionRequest& request) = 0;
+
+    /// For requests that differ only in their photos. It is faster than one after another, and caches nothing. What
+    /// goes wrong with one photo is in its outcome, and what concerns them all is thrown.
+    virtual std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& requests) = 0;
+
+    /// As many requests as keep the device busy.
+    [[nodiscard]] virtual size_t groupSize() const = 0;
 };
 
 std::unique_ptr<Engine> createEngine(const EngineOptions& options);

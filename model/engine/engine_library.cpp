@@ -19,7 +19,7 @@ constexpr int ownSymbolsFirst = RTLD_DEEPBIND;
 
 std::unique_ptr<Engine> loadEngine(const EngineOptions& options)
 {
-    const Path file = installPrefix() / "lib" / "libcnm-engine.so";
+    const Path file = installPrefix() / "lib" / "cnm-studio" / "libcnm-engine.so";
     // Never closed: LibTorch cannot be unloaded.
     void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_GLOBAL | ownSymbolsFirst);
     void* entry = library != nullptr ? dlsym(library, "cnmCreateEngine") : nullptr;

@@ -168,6 +168,27 @@ bool isDownloaded(const PublishedWeights& weights, const HubSettings& settings)
     return findInFolder(settings.localFolder, weights) || findInCache(settings.cache, weights);
 }
 
+std::optional<Path> cachedFile(const PublishedWeights& weights, const HubSettings& settings)
+{
+    return findInCache(settings.cache, weights);
+}
+
+void removeFromCache(const PublishedWeights& weights, const HubSettings& settings)
+{
+    const auto file = cachedFile(weights, settings);
+    if (!file) {
+        return;
+    }
+    // One step only: a blob may itself link to a copy that is not the cache's.
+    std::error_code error;
+    const Path blob = (file->parent_path() / fs::read_symlink(*file, error)).lexically_normal();
+    const bool hasBlob =
+        !error && blob.parent_path() == (settings.cache / cacheFolderName(weights) / "blobs").lexically_normal();
+    if (!fs::remove(*file, error) || (hasBlob && !fs::remove(blob, error))) {
+        throw FileError(*file, "cannot be removed (" + error.message() + ")");
+    }
+}
+
 std::function<Path(const std::string&)> weightsFinder(const Monitor& monitor)
 {
     return [monitor](const std::string& network) {

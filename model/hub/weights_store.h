@@ -4,6 +4,8 @@
 #include "hub/catalogue.h"
 #include "hub/hub_settings.h"
 
+#include <optional>
+
 namespace cnm {
 
 /// The file of these weights: from the local folder, from the Hugging Face cache, or else downloaded into that cache.
@@ -13,6 +15,12 @@ Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings,
 
 /// Whether obtainWeights() would need no download.
 bool isDownloaded(const PublishedWeights& weights, const HubSettings& settings);
+
+/// Nothing if they are not in the cache.
+std::optional<Path> cachedFile(const PublishedWeights& weights, const HubSettings& settings);
+
+/// Removes that file and its blob, and leaves the rest of the repository's folder. Throws FileError.
+void removeFromCache(const PublishedWeights& weights, const HubSettings& settings);
 
 /// obtainWeights() by a network's name, under the environment's settings.
 std::function<Path(const std::string& network)> weightsFinder(const Monitor& monitor);

@@ -9,6 +9,7 @@ namespace cnm {
 
 void ExplanationScores::add(const Trace& trace)
 {
+    faithfulness.add(trace);
     const auto named = classesNamedBy(trace.wordTexts());
     const auto largest = std::ranges::max_element(trace.regions, {}, [](const Region& region) {
         return region.kind == RegionKind::Detected ? region.box.area() : 0;
@@ -16,6 +17,9 @@ void ExplanationScores::add(const Trace& trace)
     for (size_t index = 0; index < trace.words.size(); ++index) {
         const LayerTrace& layer = trace.words[index].layers.back();
         const Module expected = moduleForTag(trace.words[index].tag);
+        if (index < trace.edits.layout.size()) {
+            followsLayout.add(trace.edits.layout[index] == expected);
+        }
         if (layer.modules) {
             moduleAgreement.add(layer.strongestModule() == expected);
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "metrics/faithfulness.h"
 #include "metrics/tally.h"
 #include "trace/trace.h"
 
@@ -13,6 +14,9 @@ struct ExplanationScores {
     Tally attendsToNamedObject;
     /// The same nouns, had OBJECT always taken the largest detected box.
     Tally largestBoxIsNamedObject;
+    /// Words written under a layout whose part of speech is their module's.
+    Tally followsLayout;
+    Faithfulness faithfulness;
 
     void add(const Trace& trace);
 };

@@ -76,6 +76,19 @@ std::vector<std::vector<Words>> wordsOf(const std::vector<std::vector<std::strin
     return std::move(100 * changed < total ? asGiven : tokenised);
 }
 
+std::map<std::string, std::string> idsByFileName(const Path& file, const Json& json)
+{
+    std::map<std::string, std::string> ids;
+    if (json.contains("images")) {
+        forEachRecord(file, json, "images", [&](const Json& record) {
+            if (record.contains("file_name")) {
+                ids[record["file_name"]] = keyOf(record.at("id"));
+            }
+        });
+    }
+    return ids;
+}
+
 class References {
 public:
     explicit References(const Path& file)
@@ -84,13 +97,7 @@ public:
         forEachRecord(file, json, "annotations", [this](const Json& record) {
             m_captions[keyOf(record.at("image_id"))].push_back(record.at("caption"));
         });
-        if (json.contains("images")) {
-            forEachRecord(file, json, "images", [this](const Json& record) {
-                if (record.contains("file_name")) {
-                    m_keyByFileName[record["file_name"]] = keyOf(record.at("id"));
-                }
-            });
-        }
+        m_keyByFileName = idsByFileName(file, json);
     }
 
     /// The references' own key for a result's, which may be a file name with or without folders.
@@ -119,7 +126,7 @@ public:
 
 private:
     std::unordered_map<std::string, std::vector<std::string>> m_captions;
-    std::unordered_map<std::string, std::string> m_keyByFileName;
+    std::map<std::string, std::string> m_keyByFileName;
 };
 
 } // namespace
@@ -157,6 +164,22 @@ MatchedResults matchResults(const Path& results, const Path& references, bool wi
         matched.allReferences = wordsOf(known.all());
     }
     return matched;
+}
+
+std::pair<std::map<std::string, std::vector<std::string>>, std::map<std::string, std::string>>
+readCaptionsById(const Path& file)
+{
+    const Json json = readCaptionFile(file);
+    const bool isResults = !json.is_object();
+    std::map<std::string, std::vector<std::string>> captions;
+    forEachRecord(file, json, isResults ? "" : "annotations", [&](const Json& record) {
+        const std::string id = keyOf(record.at("image_id"));
+        if (isResults && captions.contains(id)) {
+            throw Error("image id " + id + " is repeated");
+        }
+        captions[id].push_back(record.at("caption"));
+    });
+    return {std::move(captions), idsByFileName(file, json)};
 }
 
 void writeResults(const Path& file, const std::vector<ImageResult>& results)

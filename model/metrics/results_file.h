@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "metrics/caption_scores.h"
 
+#include <map>
+
 namespace cnm {
 
 struct MatchedResults {
@@ -15,6 +17,10 @@ struct MatchedResults {
 /// Pairs a COCO results file with a COCO captions file. Either may also map each id to its captions.
 /// An id may be a number, a number as text, or a file name.
 MatchedResults matchResults(const Path& results, const Path& references, bool withAllReferences = false);
+
+/// Either kind of file: the captions by id, and the ids by file name. A list of results may not repeat an id.
+std::pair<std::map<std::string, std::vector<std::string>>, std::map<std::string, std::string>>
+readCaptionsById(const Path& file);
 
 struct ImageResult {
     int64_t id = 0;

@@ -4,7 +4,8 @@ cnm_library(net
         caption/attention/adaptive.cpp caption/attention/additive.cpp caption/attention/aoa.cpp
         caption/attention/attend.cpp caption/attention/network.cpp caption/attention/soft.cpp
         caption/attention/spatial.cpp
-        caption/captioner.cpp caption/captioning.cpp caption/cpu_loops.cpp caption/decoder_layer.cpp
+        caption/ablation.cpp caption/captioner.cpp caption/captioning.cpp caption/cpu_loops.cpp
+        caption/decoder_layer.cpp caption/edited_decoder.cpp
         caption/dictionary.cpp caption/grid_decoder.cpp caption/layers.cpp caption/lstm.cpp caption/model.cpp
         caption/region_batch.cpp caption/region_embedding.cpp caption/search.cpp caption/sequence_linear.cpp
         caption/visual_modules.cpp caption/word_output.cpp

@@ -2,13 +2,14 @@
 
 #include "base/files.h"
 #include "photo/container.h"
+#include "photo/heif.h"
+#include "photo/resizing.h"
 
+#include <QBuffer>
 #include <QColorSpace>
 #include <QFile>
 #include <QImageReader>
-#include <QPainter>
-
-#include <opencv2/imgproc.hpp>
+#include <QLoggingCategory>
 
 #include <cstdio>
 #include <memory>
@@ -16,28 +17,8 @@
 namespace cnm {
 namespace {
 
-cv::Mat matrixOf(const QImage& rgb)
-{
-    return {rgb.height(), rgb.width(), CV_8UC3, const_cast<uchar*>(rgb.constBits()),
-            static_cast<size_t>(rgb.bytesPerLine())};
-}
-
-// Area averaging is the only OpenCV filter that does not alias when shrinking, but it is blocky when enlarging.
-void resizeInto(const cv::Mat& source, cv::Mat target)
-{
-    cv::Mat shrunk;
-    cv::resize(source, shrunk, {std::min(source.cols, target.cols), std::min(source.rows, target.rows)}, 0, 0,
-               cv::INTER_AREA);
-    cv::resize(shrunk, target, target.size(), 0, 0, cv::INTER_CUBIC);
-}
-
-QImage onWhite(const QImage& image)
-{
-    QImage opaque(image.size(), QImage::Format_RGB32);
-    opaque.fill(Qt::white);
-    QPainter(&opaque).drawImage(opaque.rect(), image);
-    return opaque;
-}
+/// The detector's input, under which a reduced JPEG would lose what the networks can see.
+constexpr int narrowestReduced = 512;
 
 QImage turnedUpright(QImage image, int exifOrientation)
 {
@@ -50,17 +31,99 @@ QImage turnedUpright(QImage image, int exifOrientation)
     return image;
 }
 
-void requireAllowedSize(const Path& file, QSize size)
+int orientationOf(const QImageReader& reader, QByteArrayView bytes)
+{
+    constexpr std::array exifOfTransformation{1, 2, 4, 3, 6, 7, 5, 8};
+    const int orientation = exifOfTransformation.at(reader.transformation().toInt());
+    return orientation != 1 ? orientation : unappliedOrientation(bytes);
+}
+
+void requireAllowedSize(QSize size)
 {
     if (int64_t{size.width()} * size.height() > int64_t{maxMegapixels} * 1'000'000) {
-        throw FileError(file, "at " + std::to_string(size.width()) + " x " + std::to_string(size.height()) +
-                                  " pixels it is past the limit of " + std::to_string(maxMegapixels) + " megapixels");
+        throw Error("at " + std::to_string(size.width()) + " x " + std::to_string(size.height()) +
+                    " pixels it is past the limit of " + std::to_string(maxMegapixels) + " megapixels");
     }
+}
+
+int reductionOf(QSize size, int side)
+{
+    const int shorter = std::min(size.width(), size.height());
+    const int longer = std::max(size.width(), size.height());
+    int reduction = 1;
+    while (reduction < 8 && longer / reduction > side &&
+           shorter / (2 * reduction) >= std::min(narrowestReduced, side / 4)) {
+        reduction *= 2;
+    }
+    return reduction;
+}
+
+Photo finished(const QImage& decoded, int side)
+{
+    QImage image = shrunkOnWhite(decoded, side);
+    if (const QColorSpace colourSpace = decoded.colorSpace();
+        colourSpace.isValid() && colourSpace != QColorSpace::SRgb) {
+        image.setColorSpace(colourSpace);
+        image.convertToColorSpace(QColorSpace::SRgb);
+        image.convertTo(QImage::Format_RGB888);
+    }
+    image.setDevicePixelRatio(1);
+    return {image, decoded.size(), {}};
+}
+
+Photo decodeWithQt(QImageReader& reader, QByteArrayView bytes, int side)
+{
+    const QSize size = reader.size();
+    requireAllowedSize(size);
+    if (const int reduction = reductionOf(size, side); reduction > 1 && reader.format() == "jpeg") {
+        // Rounded down, or Qt would ask libjpeg for the next larger scale.
+        reader.setScaledSize({size.width() / reduction, size.height() / reduction});
+    }
+    const int orientation = orientationOf(reader, bytes);
+    const QImage decoded = reader.read();
+    if (decoded.isNull()) {
+        throw Error("the picture is damaged or cut short");
+    }
+    Photo photo = finished(decoded, side);
+    photo.image = turnedUpright(std::move(photo.image), orientation);
+    photo.originalSize = size.isValid() ? size : decoded.size();
+    if (orientation >= 5) {
+        photo.originalSize.transpose();
+    }
+    if (isCutShortJpeg(bytes)) {
+        photo.warning = "the file is cut short, so part of the picture is missing";
+    }
+    return photo;
 }
 
 } // namespace
 
-Photo readPhoto(const Path& file)
+Photo decodePhoto(const QByteArray& bytes, const Path& file, int side)
+{
+    [[maybe_unused]] static const bool isPrepared = [] {
+        // Qt's default refuses anything over 33 megapixels. A 16-bit picture takes 8 bytes a pixel.
+        QImageReader::setAllocationLimit(8 * maxMegapixels);
+        // These complaints name no file, and ours do.
+        QLoggingCategory::setFilterRules("qt.gui.icc=false\nqt.gui.imageio*=false");
+        return true;
+    }();
+    QBuffer buffer;
+    buffer.setData(bytes);
+    QImageReader reader(&buffer);
+    reader.setAutoTransform(false); // Turning the shrunk picture spares a full-size copy.
+    const bool isForHeif = isHeif(bytes);
+    if (!isForHeif && (!reader.canRead() || reader.format().startsWith("svg"))) {
+        throw NotAPhoto(file,
+                        "this is not a picture in a known format (JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF)");
+    }
+    try {
+        return isForHeif ? finished(decodeHeif(bytes, requireAllowedSize), side) : decodeWithQt(reader, bytes, side);
+    } catch (const Error& error) {
+        throw FileError(file, error.what());
+    }
+}
+
+Photo readPhoto(const Path& file, int side)
 {
     requireReadableFile(file);
     // Opened by its bytes, since a name that is not UTF-8 does not survive QString.
@@ -72,57 +135,24 @@ Photo readPhoto(const Path& file)
     if (device.size() == 0) {
         throw FileError(file, "the file is empty");
     }
-    // Qt's default refuses anything over 33 megapixels. A 16-bit picture takes 8 bytes a pixel.
-    QImageReader::setAllocationLimit(8 * maxMegapixels);
-    QImageReader reader(&device);
-    reader.setAutoTransform(true);
-    if (!reader.canRead()) {
-        throw FileError(file, "this is not a picture in a known format (JPEG, PNG, WebP, TIFF, BMP or GIF)");
+    if (device.size() > maxPhotoBytes) {
+        throw FileError(file, "the file is larger than the limit of 2 GiB");
     }
-    requireAllowedSize(file, reader.size());
-    QImage image = reader.read();
-    if (image.isNull()) {
-        throw FileError(file, "the picture is damaged or cut short");
-    }
+    // Mapped, so that a video costs no more than its first page.
     const uchar* mapped = device.map(0, device.size());
-    const QByteArrayView bytes(mapped, mapped != nullptr ? device.size() : 0);
-    Photo photo = photoFromImage(turnedUpright(std::move(image), unappliedOrientation(bytes)));
-    if (isCutShortJpeg(bytes)) {
-        photo.warning = "the file is cut short, so part of the picture is missing";
-    }
-    return photo;
+    return decodePhoto(mapped != nullptr ? QByteArray::fromRawData(reinterpret_cast<const char*>(mapped), device.size())
+                                         : device.readAll(),
+                       file, side);
 }
 
-Photo photoFromImage(QImage image)
+Photo photoFromImage(const QImage& image)
 {
-    const QSize originalSize = image.size();
-    const QColorSpace colourSpace = image.colorSpace();
-    if (image.hasAlphaChannel()) {
-        image = onWhite(image);
-    }
-    image.convertTo(QImage::Format_RGB888);
-    if (std::max(image.width(), image.height()) > maxWorkingSide) {
-        const QSize size = originalSize.scaled(maxWorkingSide, maxWorkingSide, Qt::KeepAspectRatio).expandedTo({1, 1});
-        const QImage smaller(size, QImage::Format_RGB888);
-        resizeInto(matrixOf(image), matrixOf(smaller));
-        image = smaller;
-    }
-    if (colourSpace.isValid() && colourSpace != QColorSpace::SRgb) {
-        image.setColorSpace(colourSpace);
-        image.convertToColorSpace(QColorSpace::SRgb);
-        image.convertTo(QImage::Format_RGB888);
-    }
-    image.setDevicePixelRatio(1);
-    return {image, originalSize, {}};
+    return finished(image, maxWorkingSide);
 }
 
 PixelSource pixelSource(const Photo& photo)
 {
-    return [image = photo.image](int side) {
-        SquarePixels pixels{side, std::vector<uint8_t>(size_t{3} * side * side)};
-        resizeInto(matrixOf(image), cv::Mat(side, side, CV_8UC3, pixels.rgb.data()));
-        return pixels;
-    };
+    return [image = photo.image](int side) { return squashed(image, side); };
 }
 
 } // namespace cnm

@@ -16,12 +16,23 @@ struct Photo {
 
 inline constexpr int maxWorkingSide = 2560;
 inline constexpr int maxMegapixels = 250;
+inline constexpr int64_t maxPhotoBytes = 2LL << 30;
 
-/// Decodes by content, whatever the suffix, and applies the EXIF orientation. Throws FileError.
-Photo readPhoto(const Path& file);
+/// The file is sound, perhaps, but it is no picture.
+class NotAPhoto : public FileError {
+public:
+    using FileError::FileError;
+};
+
+/// Decodes by content, whatever the suffix, and applies the EXIF orientation. A large JPEG is decoded at a half, a
+/// quarter or an eighth of its size, as long as more than half of `side` is left. Throws FileError.
+Photo readPhoto(const Path& file, int side = maxWorkingSide);
+
+/// The same for bytes that came from `file`.
+Photo decodePhoto(const QByteArray& bytes, const Path& file, int side = maxWorkingSide);
 
 /// For a picture that is already decoded, such as a pasted one.
-Photo photoFromImage(QImage image);
+Photo photoFromImage(const QImage& image);
 
 /// The photo squashed to a square for the networks.
 PixelSource pixelSource(const Photo& photo);

@@ -1,1 +1,3 @@
-cnm_library(trace SOURCES differing_words.cpp edits.cpp module.cpp trace.cpp trace_json.cpp PUBLIC cnm_base)
+cnm_library(trace
+    SOURCES beam_tree.cpp differing_words.cpp edits.cpp module.cpp trace.cpp trace_json.cpp trace_reader.cpp
+    PUBLIC cnm_base)

@@ -6,32 +6,123 @@
 #include <utility>
 
 namespace cnm {
+namespace {
+
+constexpr float tolerance = 1e-3F;
+
+void requireWord(int word)
+{
+    if (word < everyWord || std::cmp_greater_equal(word, maxCaptionWords)) {
+        throw Error("words are numbered from 0 to " + std::to_string(maxCaptionWords - 1));
+    }
+}
+
+void requireWeightsAddUp(const Edits& edits, size_t word)
+{
+    const SetWeights weights = edits.weightsAt(word);
+    float sum = 0;
+    bool isOneFree = false;
+    for (const Module module : allModules) {
+        const auto weight = weights.at(indexOf(module));
+        if (weight.value_or(0) > 0 && edits.muted.contains(module)) {
+            throw Error((edits.layout.empty() ? "a weight is set for " : "the layout uses ") +
+                        std::string(moduleName(module)) + ", which is muted");
+        }
+        sum += weight.value_or(0);
+        isOneFree = isOneFree || (!weight && !edits.muted.contains(module));
+    }
+    if (sum > 1 + tolerance) {
+        throw Error("the weights that are set add up to more than 1");
+    }
+    if (!isOneFree && sum < 1 - tolerance) {
+        throw Error("the weights that are set add up to less than 1, and no module is left to take the rest");
+    }
+}
+
+void requireSoundWeights(const Edits& edits)
+{
+    if (!edits.layout.empty() && !edits.weights.empty()) {
+        throw Error("a layout sets every weight, so no other weight can be set with it");
+    }
+    for (const WeightEdit& edit : edits.weights) {
+        requireWord(edit.word);
+        if (!(edit.weight >= 0 && edit.weight <= 1)) {
+            throw Error("a module's weight must be from 0 to 1");
+        }
+    }
+    for (size_t word = 0; word <= maxCaptionWords; ++word) {
+        requireWeightsAddUp(edits, word);
+    }
+}
+
+} // namespace
+
+SetWeights Edits::weightsAt(size_t word) const
+{
+    SetWeights set;
+    if (word < layout.size()) {
+        set.at(indexOf(layout[word])) = 1;
+    }
+    for (const int scope : {everyWord, static_cast<int>(word)}) {
+        for (const WeightEdit& edit : weights) {
+            if (edit.word == scope) {
+                set.at(indexOf(edit.module)) = edit.weight;
+            }
+        }
+    }
+    return set;
+}
+
+std::optional<int> Edits::pointedAt(size_t word) const
+{
+    std::optional<int> region;
+    for (const int scope : {everyWord, static_cast<int>(word)}) {
+        for (const AttentionEdit& edit : pointed) {
+            region = edit.word == scope ? edit.region : region;
+        }
+    }
+    return region;
+}
 
 void requireConsistent(const Edits& edits)
 {
     if (edits.muted.size() == moduleCount) {
         throw Error("at least one module must stay unmuted");
     }
-    for (const Module module : edits.layout) {
-        if (edits.muted.contains(module)) {
-            throw Error("the layout uses " + std::string(moduleName(module)) + ", which is muted");
-        }
-    }
     if (std::max(edits.prefix.size(), edits.layout.size()) > maxCaptionWords) {
         throw Error("a prefix or a layout can have at most " + std::to_string(maxCaptionWords) + " words");
     }
+    requireSoundWeights(edits);
     if (!edits.layout.empty() && edits.prefix.size() > edits.layout.size()) {
         throw Error("the prefix is longer than the layout");
+    }
+    if (edits.isExact && edits.prefix.empty()) {
+        throw Error("the caption to explain has no words");
+    }
+    if (edits.drawn.size() > maxDrawnRegions) {
+        throw Error("at most " + std::to_string(maxDrawnRegions) + " regions can be drawn");
+    }
+    for (const AttentionEdit& edit : edits.pointed) {
+        requireWord(edit.word);
+        if (edits.hiddenRegions.contains(edit.region)) {
+            throw Error("the attention cannot point at region " + std::to_string(edit.region) + ", which is hidden");
+        }
     }
 }
 
 void requireRegionsExist(const Edits& edits, size_t regionCount)
 {
-    for (const int region : edits.hiddenRegions) {
+    const auto require = [&](int region, const char* purpose) {
         if (region < 0 || std::cmp_greater_equal(region, regionCount)) {
-            throw Error("there is no region " + std::to_string(region) + " to hide, only 0 to " +
+            throw Error("there is no region " + std::to_string(region) + " to " + purpose + ", only 0 to " +
                         std::to_string(regionCount - 1));
         }
+    };
+    for (const int region : edits.hiddenRegions) {
+        require(region, "hide");
+    }
+    for (const AttentionEdit& edit : edits.pointed) {
+        require(edit.region, "point at");
     }
     if (edits.hiddenRegions.size() == regionCount) {
         throw Error("at least one region must stay visible");

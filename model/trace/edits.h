@@ -1,6 +1,7 @@
 #pragma once
 
 #include "trace/module.h"
+#include "trace/region.h"
 
 #include <set>
 #include <string>
@@ -10,13 +11,44 @@ namespace cnm {
 
 /// The most words that a caption, a prefix or a layout may have.
 inline constexpr size_t maxCaptionWords = 40;
+inline constexpr size_t maxDrawnRegions = 16;
+/// In place of a word's index.
+inline constexpr int everyWord = -1;
 
-/// A "what if": changes to one run of the captioner.
+/// The controller shares what is left among the other modules, in its own proportions.
+struct WeightEdit {
+    Module module = Module::Object;
+    float weight = 0;
+    int word = everyWord;
+
+    bool operator==(const WeightEdit&) const = default;
+};
+
+/// All three visual modules put all their attention on one region.
+struct AttentionEdit {
+    int region = 0;
+    int word = everyWord;
+
+    bool operator==(const AttentionEdit&) const = default;
+};
+
+using SetWeights = std::array<std::optional<float>, moduleCount>;
+
+/// A "what if": changes to one run of the captioner. An edit at one word goes before one at every word.
 struct Edits {
     std::set<Module> muted;
     std::set<int> hiddenRegions;
     std::vector<std::string> prefix; ///< Words that the caption must start with.
     std::vector<Module> layout;      ///< One module for each word; the caption is exactly this long.
+    bool isExact = false;            ///< The prefix is the whole caption.
+    std::vector<WeightEdit> weights;
+    std::vector<AttentionEdit> pointed;
+    std::vector<Box> drawn; ///< In the photo's pixels. They follow the model's own regions.
+    std::set<std::string> banned;
+
+    /// From the layout or the weight edits.
+    [[nodiscard]] SetWeights weightsAt(size_t word) const;
+    [[nodiscard]] std::optional<int> pointedAt(size_t word) const;
 
     bool operator==(const Edits&) const = default;
 };
@@ -24,7 +56,7 @@ struct Edits {
 /// Throws Error if the edits contradict each other.
 void requireConsistent(const Edits& edits);
 
-/// Throws Error unless the hidden regions exist and leave one to look at.
+/// Throws Error unless the regions that the edits name exist, and one is left to look at.
 void requireRegionsExist(const Edits& edits, size_t regionCount);
 
 } // namespace cnm

@@ -1,8 +1,11 @@
 #include "trace/module.h"
 
+#include "base/error.h"
+
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <sstream>
 
 namespace cnm {
 
@@ -22,6 +25,34 @@ std::optional<Module> parseModule(std::string_view text)
         }
     }
     return std::nullopt;
+}
+
+std::string layoutLetters(const std::vector<Module>& layout)
+{
+    std::string letters;
+    for (const Module module : layout) {
+        letters += letters.empty() ? "" : ",";
+        letters += static_cast<char>(std::toupper(moduleName(module).front()));
+    }
+    return letters;
+}
+
+std::vector<Module> parseModules(std::string list)
+{
+    std::ranges::replace(list, ',', ' ');
+    std::istringstream names(list);
+    std::vector<Module> modules;
+    for (std::string name; names >> name;) {
+        const auto module = parseModule(name);
+        if (!module) {
+            throw Error(name + " is not object, attribute, relation or function (O, A, R or F)");
+        }
+        modules.push_back(*module);
+    }
+    if (modules.empty()) {
+        throw Error("no module is named");
+    }
+    return modules;
 }
 
 } // namespace cnm

@@ -3,7 +3,9 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace cnm {
 
@@ -24,5 +26,11 @@ std::string_view moduleName(Module module);
 
 /// Accepts a name or its first letter, in any case.
 std::optional<Module> parseModule(std::string_view text);
+
+/// Such as "F,A,O".
+std::string layoutLetters(const std::vector<Module>& layout);
+
+/// Names or letters, with commas or spaces between. Throws Error for anything else, and for an empty list.
+std::vector<Module> parseModules(std::string list);
 
 } // namespace cnm

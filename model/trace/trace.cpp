@@ -14,15 +14,35 @@ std::optional<Module> LayerTrace::strongestModule() const
     return static_cast<Module>(std::ranges::max_element(*modules) - modules->begin());
 }
 
-void Trace::placeIn(const std::string& photo, int photoWidth, int photoHeight)
+size_t LayerTrace::leadingSource() const
+{
+    if (modules) {
+        return std::max_element(modules->begin(), modules->begin() + visualModuleCount) - modules->begin();
+    }
+    static_assert(gridSource == visualModuleCount);
+    return std::ranges::find_if_not(attention, &RegionWeights::empty) - attention.begin();
+}
+
+void Trace::placeIn(const std::string& name, int photoWidth, int photoHeight)
 {
     for (Region& region : regions) {
         region.box = region.box.scaled(static_cast<float>(photoWidth) / static_cast<float>(std::max(width, 1)),
                                        static_cast<float>(photoHeight) / static_cast<float>(std::max(height, 1)));
     }
-    image = photo;
+    image = name;
     width = photoWidth;
     height = photoHeight;
+}
+
+std::vector<Module> Trace::layout() const
+{
+    std::vector<Module> modules;
+    for (const Word& word : words) {
+        if (const auto module = word.layers.back().strongestModule()) {
+            modules.push_back(*module);
+        }
+    }
+    return modules;
 }
 
 std::vector<std::string> Trace::wordTexts() const
@@ -43,10 +63,15 @@ std::string Trace::caption() const
 
 std::string Trace::sentence() const
 {
+    return sentenceOf(wordTexts());
+}
+
+std::string sentenceOf(const std::vector<std::string>& words)
+{
     std::string text;
-    for (const Word& word : words) {
-        const bool attaches = text.empty() || word.text.starts_with('\'') || word.text == "n't";
-        text += (attaches ? "" : " ") + word.text;
+    for (const std::string& word : words) {
+        const bool attaches = text.empty() || word.starts_with('\'') || word == "n't";
+        text += (attaches ? "" : " ") + word;
     }
     if (!text.empty()) {
         text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "trace/beam_tree.h"
 #include "trace/edits.h"
 #include "trace/region.h"
 
@@ -43,6 +44,8 @@ struct LayerTrace {
         return source == gridSource ? grid : attention.at(source);
     }
     [[nodiscard]] std::optional<Module> strongestModule() const;
+    /// The grid, or else the strongest of the modules that look at regions.
+    [[nodiscard]] size_t leadingSource() const;
     bool operator==(const LayerTrace&) const = default;
 };
 
@@ -53,7 +56,13 @@ struct Candidate {
     bool operator==(const Candidate&) const = default;
 };
 
-inline constexpr std::string_view endOfCaptionText = "<end>";
+/// By how much a word's probability falls without each thing. It may also rise, which is a negative fall.
+struct Falls {
+    std::vector<float> regions;
+    std::vector<float> modules; ///< Empty for a model with one module.
+
+    bool operator==(const Falls&) const = default;
+};
 
 struct Word {
     std::string text;
@@ -63,6 +72,7 @@ struct Word {
     std::string tag;      ///< Penn part of speech from our tagger; may be empty.
     bool forced = false;  ///< It came from a prefix.
     bool unknown = false; ///< It is not in the model's vocabulary.
+    Falls falls;          ///< Empty unless the faithfulness check has run.
 
     bool operator==(const Word&) const = default;
 };
@@ -87,9 +97,11 @@ struct Trace {
     std::vector<RelationMatrix> relations; ///< One for each head; empty for a model without RELATION.
     std::vector<Word> words;
     GridSize grid; ///< Empty unless the model attends over the feature grid. Its only region is then the whole picture.
+    BeamTree beam;
+    std::string photo; ///< A JPEG in base64, in a trace that was saved with its photo.
 
     /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
-    void placeIn(const std::string& photo, int photoWidth, int photoHeight);
+    void placeIn(const std::string& name, int photoWidth, int photoHeight);
 
     [[nodiscard]] std::vector<std::string> wordTexts() const;
     /// The words, separated by spaces.
@@ -98,7 +110,12 @@ struct Trace {
     [[nodiscard]] std::string sentence() const;
     [[nodiscard]] size_t layerCount() const { return words.empty() ? 0 : words.front().layers.size(); }
     [[nodiscard]] size_t detectedCount() const;
+    /// Each word's strongest module in the last layer; empty without a controller.
+    [[nodiscard]] std::vector<Module> layout() const;
     bool operator==(const Trace&) const = default;
 };
+
+/// Words as people write them: a capital, "man's" in one piece, and a full stop.
+std::string sentenceOf(const std::vector<std::string>& words);
 
 } // namespace cnm

@@ -14,4 +14,10 @@ std::string failureToJson(const std::string& image, const std::string& error);
 /// Checks that every size agrees, so that views can index the result freely. Throws FileError.
 Trace readTrace(const Path& file);
 
+/// The same for text that came from `file`.
+Trace parseTrace(std::string_view text, const Path& file);
+
+/// Whether a file is taken for a trace, and not for a photo.
+bool isTraceName(const Path& file);
+
 } // namespace cnm

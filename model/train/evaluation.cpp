@@ -4,6 +4,7 @@
 #include "hub/catalogue.h"
 #include "net/vision/adapter.h"
 #include "run/cells.h"
+#include "text/tag_modules.h"
 #include "trace/trace_json.h"
 #include "train/live_backbone.h"
 #include "train/starting_model.h"
@@ -20,6 +21,22 @@ void saveTrace(const Path& folder, const CaptionedImage& image, Trace trace)
                   static_cast<int>(hasSize ? image.width : sideIfUnknown),
                   static_cast<int>(hasSize ? image.height : sideIfUnknown));
     writeFileAtomically(folder / (std::to_string(image.id) + ".trace.json"), traceToJson(trace) + "\n");
+}
+
+std::vector<std::vector<Module>> borrowedLayouts(std::span<const CaptionedImage> images, const Tagger& tagger,
+                                                 const Path& data)
+{
+    std::vector<std::vector<Module>> layouts;
+    for (const CaptionedImage& image : images) {
+        if (image.captions.empty()) {
+            throw FileError(data, "it has images without captions, whose layouts cannot be borrowed");
+        }
+        Words tags = tagger.tag(tokenise(image.captions.front()));
+        tags.resize(std::min(tags.size(), maxCaptionWords));
+        std::ranges::transform(tags, std::back_inserter(layouts.emplace_back()), moduleForTag);
+    }
+    std::ranges::rotate(layouts, layouts.begin() + 1);
+    return layouts;
 }
 
 double millionsOf(const NamedTensors& parameters)
@@ -85,7 +102,11 @@ Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
     Evaluator evaluator(std::move(data), FeatureCache::require(job.features / splitName(job.split)));
     evaluator.seeThrough(sightOf(job, model, evaluator.features(), compute, result));
 
-    Evaluator::Request request{{job.beamWidth, &tagger, monitor.stop}, job.edits};
+    const CaptionOptions options{job.beamWidth, &tagger, monitor.stop, job.measuresFalls};
+    Evaluator::Request request{options, job.edits};
+    if (job.borrowsLayouts) {
+        request.layouts = borrowedLayouts(evaluator.images(), tagger, job.data);
+    }
     if (!job.traces.empty()) {
         request.seeTrace = [&](const CaptionedImage& image, Trace trace) {
             trace.model = result.model;
@@ -144,6 +165,14 @@ Json evaluationToJson(const Evaluation& evaluation)
                  {"module_agreement", tallyToJson(explanation.moduleAgreement, "words")},
                  {"attends_to_named_object", tallyToJson(explanation.attendsToNamedObject, "words")},
                  {"largest_box_is_named_object", tallyToJson(explanation.largestBoxIsNamedObject, "words")}});
+    if (explanation.followsLayout.total > 0) {
+        json["follows_layout"] = tallyToJson(explanation.followsLayout, "words");
+    }
+    if (const Faithfulness& faithfulness = explanation.faithfulness; faithfulness.regions.words() > 0) {
+        json["faithfulness"] = {{"regions", faithfulness.regions.toJson()},
+                                {"boxes", faithfulness.boxes.toJson()},
+                                {"modules", faithfulness.modules.toJson()}};
+    }
     return json;
 }
 

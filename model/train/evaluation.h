@@ -34,6 +34,8 @@ struct EvaluationJob {
     Path adapter; ///< For features of another backbone than the model's; empty for the one that findAdapter() gives.
     bool zeroFeatures = false; ///< Leaves the captioner the detector's labels, the boxes and the colours.
     PhotoAccess photos;        ///< For a fine-tuned backbone, and the starter adapter.
+    bool measuresFalls = false;
+    bool borrowsLayouts = false; ///< Each photo follows the layout of the next one's first reference.
 };
 
 /// Captions and scores the photos of a split that have cached features.

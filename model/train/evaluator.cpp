@@ -52,7 +52,10 @@ Evaluator::Captioned Evaluator::caption(const Model& model, const Request& reque
     Captioned result{std::vector<Words>(images().size())};
     std::mutex mutex;
     int64_t done = 0;
-    forEachGroup(model, images().size(), request.edits, workers, [&](size_t index, const auto& tasks) {
+    forEachGroup(model, images().size(), request.edits, workers, [&](size_t index, std::vector<CaptionTask> tasks) {
+        for (size_t task = 0; task < tasks.size() && !request.layouts.empty(); ++task) {
+            tasks[task].edits.layout = request.layouts[index + task];
+        }
         const std::vector<Trace> traces = captionRegions(model, tasks, request.options);
         const std::scoped_lock lock(mutex);
         for (const Trace& trace : traces) {

@@ -13,6 +13,7 @@ public:
     struct Request {
         CaptionOptions options;
         Edits edits;
+        std::vector<std::vector<Module>> layouts; ///< One for each image, or none.
         /// Gets each trace, with its boxes as fractions. One call runs at a time.
         std::function<void(const CaptionedImage&, const Trace&)> seeTrace = [](const auto&, const auto&) {};
     };

@@ -30,6 +30,9 @@ public:
     [[nodiscard]] std::string device() const override { return "test"; }
     void load(const CellFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
 
+    std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& /*requests*/) override { return {}; }
+    [[nodiscard]] size_t groupSize() const override { return 1; }
+
     Trace caption(const CaptionRequest& request) override
     {
         m_gate.thread = QThread::currentThread();

@@ -23,7 +23,7 @@ class TestTrainPage : public QObject {
     {
         auto studio = std::make_unique<Studio>(
             StudioOptions{.createEngine = realEngine, .runsFolder = m_scratch / QTest::currentTestFunction()});
-        studio->press(Qt::Key_2, Qt::ControlModifier);
+        studio->press(Qt::Key_6, Qt::ControlModifier);
         return studio;
     }
 

@@ -34,6 +34,15 @@ struct Studio {
     {
         return playback().frame().trace ? playback().frame().trace->image : "";
     }
+    /// By its accessible name.
+    template <typename Widget>
+    [[nodiscard]] Widget* named(const QString& name) const
+    {
+        const auto widgets = window.findChildren<Widget*>();
+        const auto found = std::ranges::find(widgets, name, &Widget::accessibleName);
+        return found != widgets.end() ? *found : throw Error("no widget is named " + name.toStdString());
+    }
+
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) { QTest::keyClick(&window, key, modifiers); }
 
     void click(const QString& text) const

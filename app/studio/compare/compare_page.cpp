@@ -22,8 +22,7 @@ ComparePage::ComparePage()
     m_hint->setMargin(40);
     m_hint->setFont(sizedFont(font(), 15));
     m_hint->setForegroundRole(QPalette::PlaceholderText);
-    m_hint->setText(tr("In Explain, pin a result with P. Then swap the backbone, the attention type or the model, and "
-                       "pin again. Up to four play side by side here."));
+    m_hint->setTextFormat(Qt::PlainText);
     m_panels->setSpacing(8);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 0);
@@ -56,8 +55,19 @@ void ComparePage::hideEvent(QHideEvent* /*event*/)
     m_timeline->setPlaying(false);
 }
 
-void ComparePage::rebuild()
+void ComparePage::replace(const std::vector<Pin>& results, const QString& note)
 {
+    m_pins = results;
+    rebuild(note);
+}
+
+void ComparePage::rebuild(const QString& note)
+{
+    m_hint->setText(
+        !note.isEmpty()
+            ? note
+            : tr("In Explain, pin a result with P. Then swap the backbone, the attention type or the model, and "
+                 "pin again. Up to four play side by side here."));
     while (const std::unique_ptr<QLayoutItem> item{m_panels->takeAt(0)}) {
         item->widget()->hide();
         if (item->widget() != m_hint) {

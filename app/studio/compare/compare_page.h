@@ -29,6 +29,8 @@ public:
     /// Returns what to tell the user.
     QString pin(const Pin& result);
 
+    /// In place of all pins. With a single one, `note` stands beside it.
+    void replace(const std::vector<Pin>& results, const QString& note);
     [[nodiscard]] const std::vector<Pin>& pins() const { return m_pins; }
 
 Q_SIGNALS:
@@ -39,7 +41,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    void rebuild();
+    void rebuild(const QString& note = {});
     QWidget* panelOf(size_t index, const std::vector<bool>& differs);
 
     std::vector<Pin> m_pins;

@@ -1,69 +1,45 @@
 #include "studio/explain/explain_page.h"
 
-#include "base/resources.h"
+#include "engine/photo_request.h"
+#include "studio/explain/before_bar.h"
 #include "studio/explain/model_panel.h"
-#include "studio/explain/photo_strip.h"
+#include "studio/explain/photo_shelf.h"
+#include "studio/explain/side_panel.h"
 #include "studio/explain/swap_panel.h"
-#include "studio/model_names.h"
 #include "trace/trace_json.h"
 #include "widgets/attention_strip.h"
-#include "widgets/candidates_view.h"
+#include "widgets/box_drawer.h"
 #include "widgets/caption_view.h"
 #include "widgets/card.h"
-#include "widgets/controller_diagram.h"
 #include "widgets/narration_line.h"
 #include "widgets/notice_bar.h"
 #include "widgets/photo_view.h"
 #include "widgets/transport_bar.h"
-#include "widgets/weights_chart.h"
 
-#include <QClipboard>
 #include <QDropEvent>
-#include <QFileDialog>
-#include <QGuiApplication>
-#include <QMenu>
 #include <QMimeData>
-#include <QPushButton>
-#include <QStackedWidget>
-#include <QTabBar>
 #include <QToolButton>
 
 namespace cnm {
-namespace {
-
-constexpr int sidePanelWidth = 356;
-constexpr int matrixPanelWidth = 580;
-constexpr int listedBadFiles = 3;
-
-std::vector<Path> localFiles(const QList<QUrl>& urls)
-{
-    std::vector<Path> files;
-    for (const QUrl& url : urls) {
-        if (url.isLocalFile()) {
-            files.emplace_back(url.toLocalFile().toStdString());
-        }
-    }
-    return files;
-}
-
-} // namespace
 
 ExplainPage::ExplainPage(CaptionService* service, const std::string& model)
-    : m_service(service), m_playback(new Playback(this)), m_strip(new PhotoStrip), m_fileNotice(new NoticeBar),
-      m_modelNotice(new NoticeBar), m_title(new QLabel), m_photoView(new PhotoView(m_playback)),
+    : m_service(service), m_playback(new Playback(this)), m_whatIf(new WhatIf(m_playback, this)),
+      m_shelf(new PhotoShelf), m_modelNotice(new NoticeBar), m_title(new QLabel),
+      m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
       m_modelPanel(new ModelPanel(m_playback, model)), m_attentionStrip(new AttentionStrip(m_playback)),
-      m_swapPanel(new SwapPanel), m_sideTabs(new QTabBar), m_cell{model}, m_workingCell{model}
+      m_swapPanel(new SwapPanel), m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_cell{model},
+      m_workingCell{model}
 {
     setAcceptDrops(true);
-    m_fileNotice->setObjectName("fileNotice");
     m_modelNotice->setObjectName("modelNotice");
     m_captionView->setPlaceholder(tr("Open, drop or paste a photo"));
     layOut();
     connectService();
-    connect(m_strip, &PhotoStrip::chosen, this, &ExplainPage::showPhoto);
-    connect(m_strip, &PhotoStrip::failed, this, &ExplainPage::reportBadFile);
+    connect(&m_shelf->strip(), &PhotoStrip::chosen, this, &ExplainPage::showPhoto);
     connectSwapping();
+    connectEditing();
+
     // Otherwise the strip takes the focus, and with it chooses its first photo.
     m_photoView->setFocusPolicy(Qt::StrongFocus);
     m_photoView->setFocus();
@@ -71,75 +47,42 @@ ExplainPage::ExplainPage(CaptionService* service, const std::string& model)
 
 void ExplainPage::layOut()
 {
-    auto* openButton = new QPushButton(tr("Open…"));
-    openButton->setToolTip(tr("Open photos (Ctrl+O). You can also drop or paste them."));
-    openButton->setFixedSize(106, 32);
-    connect(openButton, &QPushButton::clicked, this, &ExplainPage::browse);
-    auto* left = new QVBoxLayout;
-    left->addWidget(openButton);
-    left->addWidget(m_strip);
-
     m_title->setTextFormat(Qt::PlainText);
     m_title->setFont(sizedFont(font(), 12));
     m_title->setForegroundRole(QPalette::PlaceholderText);
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* stage = new Card;
-    auto* pinButton = new QToolButton;
-    pinButton->setText(tr("Pin"));
-    pinButton->setToolTip(tr("Pin this result to the Compare page (P)"));
-    pinButton->setAutoRaise(true);
-    connect(pinButton, &QToolButton::clicked, this, &ExplainPage::pin);
     auto* top = new QHBoxLayout;
     top->addWidget(m_title, 1);
-    top->addWidget(pinButton);
+    for (const auto& [text, tip, action] :
+         {std::tuple(tr("Export…"), tr("Save a figure, an animation, a web page or the trace (Ctrl+E)"),
+                     &ExplainPage::exportAs),
+          std::tuple(tr("Pin"), tr("Pin this result to the Compare page (P)"), &ExplainPage::pin)}) {
+        auto* tool = new QToolButton;
+        tool->setText(text);
+        tool->setToolTip(tip);
+        tool->setAutoRaise(true);
+        connect(tool, &QToolButton::clicked, this, action);
+        top->addWidget(tool);
+    }
     stage->stack().addLayout(top);
     stage->stack().addWidget(m_photoView, 1);
     stage->stack().addWidget(new NarrationLine(m_playback));
     stage->stack().addWidget(m_attentionStrip);
+    stage->stack().addWidget(m_before);
     stage->stack().addWidget(m_captionView);
     stage->stack().addWidget(m_transport);
     auto* centre = new QVBoxLayout;
-    centre->addWidget(m_fileNotice);
+    centre->addWidget(&m_shelf->notice());
     centre->addWidget(m_modelNotice);
     centre->addWidget(stage, 1);
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 0);
     layout->setSpacing(8);
-    layout->addLayout(left);
+    layout->addWidget(m_shelf);
     layout->addLayout(centre, 1);
-    layout->addWidget(layOutSidePanel());
-}
-
-QWidget* ExplainPage::layOutSidePanel()
-{
-    auto* inside = new QWidget;
-    auto* cards = new QVBoxLayout(inside);
-    cards->setContentsMargins({});
-    cards->addWidget(new Card(tr("Which module spoke"), new ControllerDiagram(m_playback)), 4);
-    cards->addWidget(new Card(tr("Next-word candidates"), new CandidatesView(m_playback)), 3);
-    cards->addWidget(new Card(tr("Weights along the sentence"), new WeightsChart(m_playback)), 5);
-    auto* views = new QStackedWidget;
-    views->addWidget(inside);
-    views->addWidget(new Card({}, m_swapPanel));
-    m_sideTabs->addTab(tr("Inside the model"));
-    m_sideTabs->addTab(tr("Swap backbone, attention"));
-    m_sideTabs->setFocusPolicy(Qt::NoFocus);
-    m_sideTabs->setDrawBase(false);
-
-    auto* panel = new QWidget;
-    auto* layout = new QVBoxLayout(panel);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(new Card({}, m_modelPanel));
-    layout->addWidget(m_sideTabs);
-    layout->addWidget(views, 1);
-    panel->setFixedWidth(sidePanelWidth);
-    connect(m_sideTabs, &QTabBar::currentChanged, panel, [=](int tab) {
-        views->setCurrentIndex(tab);
-        panel->setFixedWidth(tab == 0 ? sidePanelWidth : matrixPanelWidth);
-    });
-    return panel;
+    layout->addWidget(m_side);
 }
 
 void ExplainPage::connectService()
@@ -195,95 +138,30 @@ void ExplainPage::connectSwapping()
     m_swapPanel->setEnabled(false);
 }
 
-void ExplainPage::fillMenus(QMenu* file, QMenu* playback, QMenu* view)
+void ExplainPage::connectEditing()
 {
-    file->addAction(tr("&Open Photos…"), QKeySequence::Open, this, &ExplainPage::browse);
-    file->addAction(tr("&Paste Photo"), QKeySequence::Paste, this,
-                    [this] { openMimeData(QGuiApplication::clipboard()->mimeData()); });
-    file->addAction(tr("&Copy Caption"), this, &ExplainPage::copyCaption)
-        ->setShortcuts({Qt::Key_C, QKeySequence::Copy});
-    file->addAction(tr("P&in to Compare"), Qt::Key_P, this, &ExplainPage::pin);
-    file->addSeparator();
-    file->addAction(tr("&Next Photo"), Qt::Key_PageDown, this, [this] { m_strip->chooseNeighbour(1); });
-    file->addAction(tr("Pre&vious Photo"), Qt::Key_PageUp, this, [this] { m_strip->chooseNeighbour(-1); });
-    playback->addActions(m_transport->actions());
-    view->addAction(tr("Zoom &In"), this, [this] { m_photoView->zoomBy(1.4); })
-        ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-    view->addAction(tr("Zoom &Out"), Qt::Key_Minus, this, [this] { m_photoView->zoomBy(1 / 1.4); });
-    view->addAction(tr("&Fit"), Qt::Key_0, m_photoView, &PhotoView::fit);
-    QMenu* pan = view->addMenu(tr("&Pan"));
-    for (const auto& [name, key, step] :
-         {std::tuple(tr("Left"), Qt::Key_Left, QPointF(80, 0)), std::tuple(tr("Right"), Qt::Key_Right, QPointF(-80, 0)),
-          std::tuple(tr("Up"), Qt::Key_Up, QPointF(0, 80)), std::tuple(tr("Down"), Qt::Key_Down, QPointF(0, -80))}) {
-        pan->addAction(name, Qt::SHIFT | key, this, [this, pixels = step] { m_photoView->panBy(pixels); });
-    }
-    view->addSeparator();
-    view->addAction(tr("Next &Region"), Qt::Key_R, this, [this] {
-        const TraceFrame& frame = m_playback->frame();
-        const bool hasNext = frame.trace && frame.hoveredRegion + 1 < std::ssize(frame.trace->regions);
-        m_playback->setHoveredRegion(hasNext ? frame.hoveredRegion + 1 : noRegion);
-    });
-    view->addAction(tr("Next Attention Head"), Qt::Key_A, this, [this] {
-        const int next = m_playback->frame().attentionHead + 1;
-        m_playback->setAttentionHead(m_attentionStrip->headRect(next).isEmpty() ? allHeads : next);
-    });
-    view->addActions(m_modelPanel->actions());
-    view->addAction(tr("&Swap Backbone and Attention"), Qt::Key_S, this,
-                    [this] { m_sideTabs->setCurrentIndex(1 - m_sideTabs->currentIndex()); });
-}
-
-void ExplainPage::start(const std::vector<Path>& files)
-{
-    try {
-        m_strip->add(readExamples(resourceFolder() / "examples"), files.empty());
-    } catch (const Error& error) {
-        reportBadFile(error.what());
-    }
-    if (!files.empty()) {
-        open(files);
-    }
-}
-
-void ExplainPage::open(const std::vector<Path>& files)
-{
-    m_fileNotice->hide();
-    std::vector<PhotoEntry> entries;
-    for (const Path& file : files) {
-        try {
-            entries.push_back(entryOfFile(file));
-        } catch (const Error& error) {
-            reportBadFile(error.what());
+    connect(m_whatIf, &WhatIf::changed, this, &ExplainPage::findTrace);
+    connect(m_whatIf, &WhatIf::refused, this,
+            [this](const QString& reason) { Q_EMIT statusMessage(tr("Not possible: %1").arg(reason)); });
+    connect(m_drawer, &BoxDrawer::drawn, m_whatIf, &WhatIf::draw);
+    connect(m_side, &SidePanel::drawingRequested, this, &ExplainPage::startDrawing);
+    connect(m_side, &SidePanel::tabChanged, this, [this] {
+        if (m_side->tab() == SidePanel::Check) {
+            findTrace();
         }
-    }
-    m_strip->add(entries, true);
+    });
+    connect(m_playback, &Playback::traceChanged, this, [this] {
+        const auto before = m_traces.find({m_key, m_modelPanel->beamWidth(), m_cell});
+        m_captionView->markWords(m_before->compare(before == m_traces.end() ? nullptr : before->second.get(),
+                                                   m_playback->frame().trace.get()));
+    });
+    m_photoView->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_photoView, &QWidget::customContextMenuRequested, this, &ExplainPage::showRegionMenu);
 }
 
 void ExplainPage::openModel(const QString& title, const Path& model)
 {
     m_modelPanel->choose(title, model);
-}
-
-void ExplainPage::browse()
-{
-    const QString filters =
-        tr("Photos (*.jpg *.jpeg *.jfif *.png *.webp *.tif *.tiff *.bmp *.gif);;Traces (*.json);;All files (*)");
-    if (const auto files = localFiles(QFileDialog::getOpenFileUrls(this, tr("Open Photos"), {}, filters));
-        !files.empty()) {
-        open(files);
-    }
-}
-
-void ExplainPage::openMimeData(const QMimeData* mime)
-{
-    m_fileNotice->hide();
-    if (const auto files = mime != nullptr ? localFiles(mime->urls()) : std::vector<Path>(); !files.empty()) {
-        open(files);
-    } else if (const auto image = mime != nullptr ? mime->imageData().value<QImage>() : QImage(); !image.isNull()) {
-        m_strip->add({{.name = tr("Pasted photo"), .pasted = image}}, true);
-    } else {
-        reportBadFile(
-            tr("That holds no picture and no file on this computer. Copy the picture itself, or save it first."));
-    }
 }
 
 void ExplainPage::dragEnterEvent(QDragEnterEvent* event)
@@ -296,32 +174,9 @@ void ExplainPage::dragEnterEvent(QDragEnterEvent* event)
 
 void ExplainPage::dropEvent(QDropEvent* event)
 {
-    openMimeData(event->mimeData());
+    m_shelf->openMimeData(event->mimeData());
     event->setDropAction(Qt::CopyAction);
     event->accept();
-}
-
-void ExplainPage::copyCaption()
-{
-    if (const auto& trace = m_playback->frame().trace) {
-        const QString sentence = QString::fromStdString(trace->sentence());
-        QGuiApplication::clipboard()->setText(sentence);
-        Q_EMIT statusMessage(tr("Copied: %1").arg(sentence));
-    }
-}
-
-void ExplainPage::pin()
-{
-    if (const auto& trace = m_playback->frame().trace) {
-        const ModelIdentity& model = trace->model;
-        QStringList parts{titleOfPairing(model.backbone, model.attention) +
-                              (model.adapter == "starter" ? tr(" (starter adapter)") : ""),
-                          QString::fromStdString(model.name), m_entry.name};
-        if (!m_entry.savedTrace) {
-            parts.insert(2, tr("beam %1").arg(m_modelPanel->beamWidth()));
-        }
-        Q_EMIT pinRequested(parts.join(" · "), m_photo.image, trace);
-    }
 }
 
 void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo)
@@ -329,20 +184,27 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
     m_key = key;
     m_entry = entry;
     m_photo = photo;
+    m_whatIf->forget();
     m_playback->setTrace(nullptr);
+    m_side->setPhoto(photo.image);
+    m_side->setEditable(!entry.savedTrace);
     m_photoView->setPhoto(photo.image);
     m_attentionStrip->setPhoto(photo.image);
     m_swapPanel->endSurvey();
     m_swapPanel->setEnabled(!entry.savedTrace);
     if (!photo.warning.empty()) {
-        reportBadFile(entry.name + ": " + QString::fromStdString(photo.warning));
+        m_shelf->reportBadFile(entry.name + ": " + QString::fromStdString(photo.warning));
     }
     findTrace();
+    if (!entry.savedTrace) {
+        Q_EMIT photoChanged(entry.name, photo);
+    }
 }
 
 void ExplainPage::chooseCell(const Cell& cell)
 {
     m_cell = cell;
+    m_whatIf->forget(); // Another cell may have other regions.
     m_swapPanel->showCell(m_cell, m_modelPanel->beamWidth());
     findTrace();
 }
@@ -357,52 +219,76 @@ void ExplainPage::findTrace()
     m_modelNotice->hide();
     m_title->setText(m_entry.credit.isEmpty() ? m_entry.name : m_entry.name + " · " + m_entry.credit);
     if (m_entry.savedTrace) {
-        Trace trace = *m_entry.savedTrace;
-        trace.placeIn(trace.image, m_photo.originalSize.width(), m_photo.originalSize.height());
-        showTrace(std::make_shared<const Trace>(std::move(trace)));
+        m_whatIf->forget();
+        if (m_playback->frame().trace != m_entry.savedTrace) {
+            m_playback->setTrace(m_entry.savedTrace);
+        }
         return;
     }
-    const int beamWidth = m_modelPanel->beamWidth();
-    if (const auto known = m_traces.find({m_key, beamWidth, m_cell}); known != m_traces.end()) {
-        showTrace(known->second);
-        return;
-    }
-    if (m_cell == Cell() && beamWidth == defaultBeamWidth && !m_entry.storedTrace.empty()) {
-        try {
-            showTrace(std::make_shared<const Trace>(readTrace(m_entry.storedTrace)));
+    CaptionRequest wanted = request();
+    wanted.edits = m_whatIf->edits();
+    wanted.measuresFalls = m_side->tab() == SidePanel::Check;
+    if (const auto known = wanted.edits == Edits() ? knownTrace() : nullptr) {
+        showTrace(known);
+        if (!wanted.measuresFalls || known->words.empty() || !known->words.front().falls.regions.empty()) {
             return;
-        } catch (const Error& error) {
-            reportBadFile(error.what());
         }
     }
     m_captionView->setPlaceholder(tr("Loading the model…"));
-    m_service->request(m_cell, request());
+    m_service->request(m_cell, wanted);
+}
+
+std::shared_ptr<const Trace> ExplainPage::knownTrace()
+{
+    const int beamWidth = m_modelPanel->beamWidth();
+    if (const auto known = m_traces.find({m_key, beamWidth, m_cell}); known != m_traces.end()) {
+        return known->second;
+    }
+    if (m_cell == Cell() && beamWidth == defaultBeamWidth && !m_entry.storedTrace.empty()) {
+        try {
+            return std::make_shared<const Trace>(readTrace(m_entry.storedTrace));
+        } catch (const Error& error) {
+            m_shelf->reportBadFile(error.what());
+        }
+    }
+    return nullptr;
 }
 
 CaptionRequest ExplainPage::request() const
 {
-    return {.image = m_entry.file.empty() ? m_entry.name.toStdString() : m_entry.file.string(),
-            .width = m_photo.originalSize.width(),
-            .height = m_photo.originalSize.height(),
-            .pixels = pixelSource(m_photo),
-            .beamWidth = m_modelPanel->beamWidth(),
-            .photoKey = std::to_string(m_key)};
+    return withPhoto({.beamWidth = m_modelPanel->beamWidth(), .photoKey = std::to_string(m_key)},
+                     m_entry.file.empty() ? m_entry.name.toStdString() : m_entry.file.string(), m_photo);
 }
 
 void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
 {
-    m_traces[{m_key, m_modelPanel->beamWidth(), m_cell}] = trace;
+    if (trace->edits == Edits()) {
+        m_traces[{m_key, m_modelPanel->beamWidth(), m_cell}] = trace;
+    }
     m_workingCell = m_cell;
     m_swapPanel->showCell(m_cell, m_modelPanel->beamWidth());
     if (trace->detectedCount() == 0 && trace->grid.cells() == 0) {
         m_modelNotice->showMessage(tr("The detector recognised no object here, so the caption is mostly a guess."));
     }
+    // An edit or a check keeps the place, and shows the whole result at once. Anything else plays from its start.
+    const TraceFrame before = m_playback->frame();
+    const bool wasPlaying = m_playback->isPlaying();
+    const bool keepsPlace = before.trace && before.trace->model == trace->model &&
+                            (before.trace->edits != trace->edits || m_side->tab() == SidePanel::Check);
     m_playback->setTrace(trace);
+    if (keepsPlace) {
+        m_playback->seek(before.word);
+        m_playback->revealAll();
+        m_playback->setPlaying(wasPlaying && before.trace->edits == trace->edits);
+    }
 }
 
 void ExplainPage::showFailure(const QString& message)
 {
     m_failedCell = m_cell;
+    if (const auto& shown = m_playback->frame().trace; shown && shown->edits != m_whatIf->edits()) {
+        m_whatIf->history().undo();
+    }
     if (m_cell != m_workingCell) {
         chooseCell(m_workingCell);
     }
@@ -410,22 +296,8 @@ void ExplainPage::showFailure(const QString& message)
     if (m_cell == m_failedCell || m_playback->frame().trace) {
         m_modelNotice->showMessage(message, true);
     } else {
-        m_fileNotice->showMessage(message); // The other bar is about to report on the cell that took over.
+        m_shelf->notice().showMessage(message); // The other bar is about to report on the cell that took over.
     }
-}
-
-void ExplainPage::reportBadFile(const QString& message)
-{
-    if (m_fileNotice->isHidden()) {
-        m_badFiles.clear();
-    }
-    m_badFiles << message;
-    QStringList lines = m_badFiles.mid(0, listedBadFiles);
-    if (m_badFiles.size() > listedBadFiles) {
-        lines << tr("…and %1 more; point here for the list.").arg(m_badFiles.size() - listedBadFiles);
-    }
-    m_fileNotice->setToolTip(plainTooltip(m_badFiles.join('\n')));
-    m_fileNotice->showMessage(lines.join('\n'));
 }
 
 } // namespace cnm

@@ -8,20 +8,22 @@
 
 class QLabel;
 class QMenu;
-class QMimeData;
-class QTabBar;
 
 namespace cnm {
 
 class AttentionStrip;
+class BeforeBar;
+class BoxDrawer;
 class CaptionView;
 class ModelPanel;
 class NoticeBar;
-class PhotoStrip;
+class PhotoShelf;
 class PhotoView;
 class Playback;
+class SidePanel;
 class SwapPanel;
 class TransportBar;
+class WhatIf;
 
 /// Captions one photo at a time, and animates why each word was chosen.
 class ExplainPage : public QWidget {
@@ -31,15 +33,18 @@ public:
     /// `model` is anything that findModel() takes.
     ExplainPage(CaptionService* service, const std::string& model);
 
-    /// Adds the examples, and then shows the first of `files` that opens, or else the first example.
-    void start(const std::vector<Path>& files);
-    void open(const std::vector<Path>& files);
+    [[nodiscard]] PhotoShelf& shelf() const { return *m_shelf; }
+    [[nodiscard]] WhatIf& whatIf() const { return *m_whatIf; }
+    [[nodiscard]] const Cell& cell() const { return m_cell; }
     void openModel(const QString& title, const Path& model);
-    void fillMenus(QMenu* file, QMenu* playback, QMenu* view);
+
+    void fillMenus(QMenu* file, QMenu* edit, QMenu* playback, QMenu* view);
 
 Q_SIGNALS:
     void statusMessage(const QString& text);
     void pinRequested(const QString& title, const QImage& photo, const std::shared_ptr<const cnm::Trace>& trace);
+    /// Not for a saved trace.
+    void photoChanged(const QString& name, const cnm::Photo& photo);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -47,34 +52,40 @@ protected:
 
 private:
     void layOut();
-    QWidget* layOutSidePanel();
     void connectService();
     void connectSwapping();
-    void pin();
-    void browse();
-    void openMimeData(const QMimeData* mime);
+    void connectEditing();
+
+    void fillViewMenu(QMenu* view);
+    void showRegionMenu(QPoint point);
+    void startDrawing();
     void copyCaption();
+    void pin();
+    void exportAs();
+
     void showPhoto(int key, const PhotoEntry& entry, const Photo& photo);
     void chooseCell(const Cell& cell);
     [[nodiscard]] CaptionRequest request() const;
+    [[nodiscard]] std::shared_ptr<const Trace> knownTrace();
     void findTrace();
     void showFailure(const QString& message);
     void showTrace(const std::shared_ptr<const Trace>& trace);
-    void reportBadFile(const QString& message);
 
     CaptionService* m_service;
     Playback* m_playback;
-    PhotoStrip* m_strip;
-    NoticeBar* m_fileNotice;
+    WhatIf* m_whatIf;
+    PhotoShelf* m_shelf;
     NoticeBar* m_modelNotice;
     QLabel* m_title;
     PhotoView* m_photoView;
+    BoxDrawer* m_drawer;
+    BeforeBar* m_before;
     CaptionView* m_captionView;
     TransportBar* m_transport;
     ModelPanel* m_modelPanel;
     AttentionStrip* m_attentionStrip;
     SwapPanel* m_swapPanel;
-    QTabBar* m_sideTabs;
+    SidePanel* m_side;
 
     Cell m_cell;
     Cell m_workingCell; ///< The last that gave a trace, which takes over again if a swap fails.
@@ -82,9 +93,8 @@ private:
     int m_key = -1;
     PhotoEntry m_entry;
     Photo m_photo;
-    /// By photo, beam width and cell.
+    /// Without edits, by photo, beam width and cell.
     std::map<std::tuple<int, int, Cell>, std::shared_ptr<const Trace>> m_traces;
-    QStringList m_badFiles;
 };
 
 } // namespace cnm

@@ -1,6 +1,7 @@
 #include "studio/explain/photo_entry.h"
 
 #include "base/json.h"
+#include "export/saved_trace.h"
 #include "trace/trace_json.h"
 
 #include <QObject>
@@ -10,19 +11,12 @@ namespace cnm {
 PhotoEntry entryOfFile(const Path& file)
 {
     PhotoEntry entry{QString::fromStdString(file.filename()), file};
-    if (!entry.name.endsWith(".json", Qt::CaseInsensitive)) {
-        return entry;
-    }
-    entry.savedTrace = std::make_shared<const Trace>(readTrace(file));
-    const Trace& trace = *entry.savedTrace;
-    entry.credit = QObject::tr("a saved trace of %1").arg(QString::fromStdString(trace.model.name));
-    entry.file = file.parent_path() / trace.image;
-    if (std::error_code ignored; !std::filesystem::is_regular_file(entry.file, ignored)) {
-        entry.file.clear();
-        entry.credit += QObject::tr(", without its photo");
-        entry.pasted = QImage(QSize(trace.width, trace.height).scaled(640, 640, Qt::KeepAspectRatio).expandedTo({1, 1}),
-                              QImage::Format_RGB32);
-        entry.pasted.fill(Qt::gray);
+    if (isTraceName(file)) {
+        const auto [trace, photo, hasPhoto] = readSavedTrace(file);
+        entry.savedTrace = std::make_shared<const Trace>(trace);
+        entry.pasted = photo;
+        entry.credit = QObject::tr("a saved trace of %1").arg(QString::fromStdString(trace.model.name)) +
+                       (hasPhoto ? "" : QObject::tr(", without its photo"));
     }
     return entry;
 }

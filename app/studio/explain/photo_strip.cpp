@@ -11,7 +11,7 @@ namespace {
 constexpr QSize thumbnailSize(96, 72);
 constexpr int margin = 5;
 
-QImage thumbnailOf(const QImage& image)
+QImage croppedThumbnail(const QImage& image)
 {
     const QSize size = thumbnailSize * 2; // Sharp at double density too.
     QRect crop({}, size.scaled(image.size(), Qt::KeepAspectRatio).expandedTo({1, 1}));
@@ -125,7 +125,7 @@ void PhotoStrip::decode(const PhotoEntry& entry, int priority, const Decoded& do
             try {
                 const Photo photo = entry.pasted.isNull() ? readPhoto(entry.file) : photoFromImage(entry.pasted);
                 QMetaObject::invokeMethod(
-                    this, [done, photo, thumbnail = thumbnailOf(photo.image)] { done(photo, thumbnail); });
+                    this, [done, photo, thumbnail = croppedThumbnail(photo.image)] { done(photo, thumbnail); });
             } catch (const std::exception& error) {
                 const QString message = QString::fromStdString(describeFailure(entry.file, error));
                 QMetaObject::invokeMethod(this, [this, message] { Q_EMIT failed(message); });

@@ -1,13 +1,9 @@
 #include "studio/grid/grid_export.h"
 
 #include "base/files.h"
+#include "export/figure_files.h"
 #include "widgets/grid_charts.h"
 #include "widgets/theme.h"
-
-#include <QBuffer>
-#include <QPainter>
-#include <QPdfWriter>
-#include <QSvgGenerator>
 
 namespace cnm {
 namespace {
@@ -39,9 +35,8 @@ public:
         return {(2 * chartSize.width()) + (3 * margin), labelHeight + margin + (rows * (chartSize.height() + margin))};
     }
 
-    void paintOn(QPaintDevice& device) const
+    void paint(QPainter& painter) const
     {
-        QPainter painter(&device);
         painter.fillRect(QRect({}, size()), Qt::white);
         painter.setFont(sizedFont(QFont(), 11));
         painter.drawText(QRect(margin, margin, size().width() - (2 * margin), labelHeight), Qt::TextWordWrap, m_text);
@@ -61,37 +56,16 @@ private:
     std::vector<std::unique_ptr<GridChartView>> m_charts;
 };
 
-std::string picture(const Sheet& sheet, bool asSvg)
-{
-    // The charts are recorded at the screen's resolution, and would be scaled on a device with another.
-    const int resolution = QWidget().logicalDpiX();
-    QBuffer buffer;
-    buffer.open(QIODevice::WriteOnly);
-    if (asSvg) {
-        QSvgGenerator svg;
-        svg.setOutputDevice(&buffer);
-        svg.setResolution(resolution);
-        svg.setSize(sheet.size());
-        svg.setViewBox(QRect({}, sheet.size()));
-        svg.setTitle("Backbones by attention types");
-        sheet.paintOn(svg);
-    } else {
-        QPdfWriter pdf(&buffer);
-        pdf.setResolution(resolution);
-        pdf.setPageSize(QPageSize(QSizeF(sheet.size()) / resolution, QPageSize::Inch, {}, QPageSize::ExactMatch));
-        pdf.setPageMargins({});
-        sheet.paintOn(pdf);
-    }
-    return buffer.data().toStdString();
-}
-
 } // namespace
 
 void exportGrid(const Path& file, const GridAnalysis& analysis, const std::string& label)
 {
-    const QString suffix = QString::fromStdString(file.extension()).toLower();
+    const std::string suffix = suffixOf(file);
     if (suffix == ".svg" || suffix == ".pdf") {
-        writeFileAtomically(file, picture(Sheet(analysis, label), suffix == ".svg"));
+        const Sheet sheet(analysis, label);
+        const Figure figure{sheet.size(), [&](QPainter& painter) { sheet.paint(painter); }};
+        writeFileAtomically(file,
+                            (suffix == ".svg" ? figureToSvg : figureToPdf)(figure, "Backbones by attention types"));
     } else if (suffix == ".csv" || suffix == ".tex") {
         writeFileAtomically(file, suffix == ".csv" ? analysisToCsv(analysis, label) : analysisToLatex(analysis, label));
     } else {

@@ -108,6 +108,14 @@ RunForm::RunForm()
     refresh();
 }
 
+void RunForm::setData(const Path& table)
+{
+    m_data->setText(QString::fromStdString(table));
+    m_features->clear();
+    m_model->setCurrentIndex(0);
+    m_start->setFocus();
+}
+
 void RunForm::setBusy(bool isBusy)
 {
     if (std::exchange(m_isBusy, isBusy) != isBusy) {

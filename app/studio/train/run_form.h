@@ -22,6 +22,7 @@ public:
 
     /// One run works at a time, since it takes every core.
     void setBusy(bool isBusy);
+    void setData(const Path& table);
 
 Q_SIGNALS:
     void startRequested(const cnm::RunPlan& plan);

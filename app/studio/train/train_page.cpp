@@ -56,7 +56,8 @@ TrainPage::TrainPage(const Path& runsFolder)
     layout->addLayout(centre, 1);
 
     connect(m_form, &RunForm::startRequested, this, [this](const RunPlan& plan) {
-        attempt([&] {
+        m_notice->hide();
+        m_notice->attempt([&] {
             if (std::error_code ignored; !std::filesystem::exists(plan.data, ignored)) {
                 throw FileError(plan.data, "there is no such file or folder");
             }
@@ -76,6 +77,11 @@ TrainPage::TrainPage(const Path& runsFolder)
     showCurves();
 }
 
+void TrainPage::proposeData(const Path& table)
+{
+    m_form->setData(table);
+}
+
 TrainPage::~TrainPage()
 {
     m_runs->disconnect(this); // The list reports its own emptying, when the other children may be gone.
@@ -87,7 +93,8 @@ QLayout* TrainPage::layOutRuns()
     add->setToolTip(tr("Watch the folder of a run from cnm train"));
     connect(add, &QPushButton::clicked, this, [this] {
         if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Add a Run")); !folder.isEmpty()) {
-            attempt([&] { m_runs->link(folder.toStdString()); });
+            m_notice->hide();
+            m_notice->attempt([&] { m_runs->link(folder.toStdString()); });
         }
     });
     auto* buttons = new QHBoxLayout;
@@ -154,7 +161,8 @@ void TrainPage::confirmRemoval()
                          QMessageBox::Yes | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     if (std::filesystem::is_symlink(run.folder()) || question.exec() == QMessageBox::Yes) {
-        attempt([this] { m_runs->removeCurrent(); });
+        m_notice->hide();
+        m_notice->attempt([this] { m_runs->removeCurrent(); });
     }
 }
 
@@ -217,16 +225,6 @@ void TrainPage::showCurves()
         hasBegun
             ? tr("No photos are held out. That takes twenty captioned photos, or a feature cache with a dev split.")
             : tr("Captions appear here as the model learns."));
-}
-
-void TrainPage::attempt(const std::function<void()>& action)
-{
-    try {
-        m_notice->hide();
-        action();
-    } catch (const Error& error) {
-        m_notice->showMessage(error.what());
-    }
 }
 
 } // namespace cnm

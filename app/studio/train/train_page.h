@@ -28,6 +28,9 @@ public:
     explicit TrainPage(const Path& runsFolder);
     ~TrainPage() override;
 
+    /// Fills in the form to fine-tune on this data.
+    void proposeData(const Path& table);
+
 Q_SIGNALS:
     void explainRequested(const QString& name, const cnm::Path& model);
 
@@ -38,8 +41,6 @@ private:
     void confirmRemoval();
     void showStatus();
     void showCurves();
-    /// Runs `action`, and shows its Error if it throws one.
-    void attempt(const std::function<void()>& action);
 
     RunForm* m_form;
     RunList* m_runs;

@@ -38,30 +38,6 @@ Json cellToJson(const GridCell& cell, const GridAnalysis& analysis)
     return json;
 }
 
-std::string latexText(const std::string& text)
-{
-    static const std::map<char, const char*> commands{{'\\', "\\textbackslash{}"},
-                                                      {'~', "\\textasciitilde{}"},
-                                                      {'^', "\\textasciicircum{}"},
-                                                      {'<', "\\textless{}"},
-                                                      {'>', "\\textgreater{}"},
-                                                      {'|', "\\textbar{}"},
-                                                      {'[', "{[}"},
-                                                      {'*', "{*}"},
-                                                      {'\n', " "},
-                                                      {'\r', " "}};
-    std::string escaped;
-    for (const char c : text) {
-        if (commands.contains(c)) {
-            escaped += commands.at(c);
-        } else {
-            escaped +=
-                std::string_view("&%$#_{}").find(c) != std::string_view::npos ? std::string{'\\', c} : std::string{c};
-        }
-    }
-    return escaped;
-}
-
 } // namespace
 
 GridSource openGrid(const std::string& nameOrPath)

@@ -1,5 +1,7 @@
 #include "net/caption/captioning.h"
 
+#include "net/caption/ablation.h"
+#include "net/caption/edited_decoder.h"
 #include "net/caption/search.h"
 
 #include <numeric>
@@ -9,94 +11,14 @@ namespace {
 
 constexpr int64_t candidateCount = 5;
 
-/// Runs the captioner one word at a time under each task's edits, on rows that the caller may reorder.
-class EditedDecoder {
-public:
-    struct Step {
-        std::vector<LayerStep> layers;
-        Tensor logProbabilities;
-    };
-
-    EditedDecoder(const Captioner& captioner, const std::vector<CaptionTask>& tasks, size_t rowsPerTask = 1)
-        : m_captioner(captioner), m_tasks(tasks)
-    {
-        std::vector<RegionSet> photos;
-        std::ranges::transform(tasks, std::back_inserter(photos), &CaptionTask::photo);
-        const RegionBatch batch = makeRegionBatch(photos);
-        const Tensor unmuted = at::ones({std::ssize(tasks), moduleCount});
-        for (int64_t task = 0; task < std::ssize(tasks); ++task) {
-            m_taskOfRow.insert(m_taskOfRow.end(), rowsPerTask, task);
-            for (const int region : editsOf(task).hiddenRegions) {
-                batch.visible[task][region] = 0;
-            }
-            for (const Module module : editsOf(task).muted) {
-                unmuted[task][static_cast<int64_t>(module)] = 0;
-            }
-        }
-        const at::Device device = captioner.device();
-        const Tensor rows = toTensor(m_taskOfRow);
-        m_state = captioner.begin(batch.to(device), rows.to(device), unmuted.index_select(0, rows).to(device));
-    }
-
-    Step step(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords)
-    {
-        const at::Device device = m_captioner.device();
-        const Tensor rows = toTensor(parents).to(device);
-        m_state.transformRows([&](const Tensor& tensor) { return tensor.index_select(0, rows); });
-        m_taskOfRow = toVector<int64_t>(toTensor(m_taskOfRow).index_select(0, toTensor(parents)));
-        auto layers = m_captioner.step(m_state, toTensor(previousWords).to(device), imposedWeights().to(device));
-        ++m_position;
-        const Tensor logProbabilities = m_captioner.output().logProbabilities(layers.back().output);
-        return {std::move(layers), logProbabilities};
-    }
-
-    [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
-    [[nodiscard]] size_t rowCount() const { return m_taskOfRow.size(); }
-    [[nodiscard]] const Edits& editsOfRow(size_t row) const { return editsOf(m_taskOfRow[row]); }
-
-private:
-    [[nodiscard]] const Edits& editsOf(int64_t task) const { return m_tasks[static_cast<size_t>(task)].edits; }
-
-    [[nodiscard]] Tensor imposedWeights() const
-    {
-        std::vector<float> weights(m_taskOfRow.size() * moduleCount);
-        for (size_t row = 0; row < m_taskOfRow.size(); ++row) {
-            const auto& layout = editsOfRow(row).layout;
-            if (m_position < layout.size()) {
-                weights[(row * moduleCount) + indexOf(layout[m_position])] = 1;
-            }
-        }
-        return toTensor(weights, {-1, moduleCount});
-    }
-
-    const Captioner& m_captioner;
-    const std::vector<CaptionTask>& m_tasks;
-    std::vector<int64_t> m_taskOfRow;
-    DecodingState m_state;
-    size_t m_position = 0;
-};
-
-void requirePossible(const Edits& edits, const ModelSettings& model)
-{
-    const Architecture& architecture = model.architecture;
-    if (architecture.isClassical() && (!edits.muted.empty() || !edits.hiddenRegions.empty())) {
-        throw Error(model.name + " is a classical decoder, so it has no modules to mute and no regions to hide");
-    }
-    if (!edits.layout.empty() && !architecture.hasController()) {
-        throw Error(model.name + " has no controller, so it cannot follow a layout");
-    }
-    if (!edits.muted.empty() && !architecture.hasFunctionModule()) {
-        throw Error(model.name + " has only one module, so none can be muted");
-    }
-}
-
 std::vector<SearchResult> searchCaptions(const Model& model, EditedDecoder decoder, SearchOptions options)
 {
     std::vector<SearchRequest> requests;
     for (size_t row = 0; row < decoder.rowCount(); ++row) {
         const Edits& edits = decoder.editsOfRow(row);
-        requests.push_back({model.vocabulary.ids(edits.prefix),
-                            edits.layout.empty() ? std::nullopt : std::optional(edits.layout.size())});
+        const size_t length = edits.isExact ? edits.prefix.size() : edits.layout.size();
+        requests.push_back({model.vocabulary.ids(edits.prefix), length == 0 ? std::nullopt : std::optional(length),
+                            model.vocabulary.ids({edits.banned.begin(), edits.banned.end()})});
     }
     const auto step = [&](const auto& parents, const auto& previousWords) {
         return toVector<float>(decoder.step(parents, previousWords).logProbabilities);
@@ -181,6 +103,27 @@ void recordWords(EditedDecoder decoder, const std::vector<std::vector<WordId>>& 
     }
 }
 
+/// Without the hypotheses that broke a rule, which only filled the beam, unless the best caption did too.
+BeamTree treeOf(const SearchResult& result, const Edits& edits, const Vocabulary& vocabulary)
+{
+    const bool keepsAll = result.tree[result.endings.front()].breaksRule;
+    BeamTree tree;
+    std::vector<int> places(result.tree.size(), -1);
+    std::vector<size_t> lengths(result.tree.size());
+    for (size_t index = 1; index < result.tree.size(); ++index) {
+        const BeamNode& node = result.tree[index];
+        const size_t position = lengths[node.parent];
+        lengths[index] = position + 1;
+        if (keepsAll || !node.breaksRule) {
+            places[index] = static_cast<int>(tree.nodes.size());
+            tree.nodes.push_back({places[node.parent],
+                                  position < edits.prefix.size() ? edits.prefix[position] : vocabulary.text(node.word),
+                                  std::exp(node.logProbability), static_cast<float>(node.score)});
+        }
+    }
+    return tree;
+}
+
 std::vector<RelationMatrix> relationsOf(const Tensor& relations, int64_t photo, int64_t regionCount)
 {
     if (!relations.defined()) {
@@ -195,20 +138,42 @@ std::vector<RelationMatrix> relationsOf(const Tensor& relations, int64_t photo, 
 
 } // namespace
 
+void requirePossible(const CaptionTask& task, const ModelSettings& model)
+{
+    const Edits& edits = task.edits;
+    requireConsistent(edits);
+    const Architecture& architecture = model.architecture;
+    if (architecture.isClassical() &&
+        (!edits.muted.empty() || !edits.hiddenRegions.empty() || !edits.pointed.empty() || !edits.drawn.empty())) {
+        throw Error(model.name +
+                    " is a classical decoder, so it has no modules to mute and no regions to hide, draw or point at");
+    }
+    if (!edits.layout.empty() && !architecture.hasController()) {
+        throw Error(model.name + " has no controller, so it cannot follow a layout");
+    }
+    if (!edits.weights.empty() && !architecture.hasController()) {
+        throw Error(model.name + " has no controller, so it has no weights to set");
+    }
+    if (!edits.muted.empty() && !architecture.hasFunctionModule()) {
+        throw Error(model.name + " has only one module, so none can be muted");
+    }
+    requireRegionsExist(edits, task.photo.regions.size());
+}
+
 std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionTask>& tasks,
                                   const CaptionOptions& options)
 {
     for (const CaptionTask& task : tasks) {
-        requireConsistent(task.edits);
-        requirePossible(task.edits, model.settings);
-        requireRegionsExist(task.edits, task.photo.regions.size());
+        requirePossible(task, model.settings);
     }
     const c10::InferenceMode inference;
     const EditedDecoder start(model.captioner, tasks);
+    const auto width = static_cast<size_t>(options.beamWidth);
+    const auto results = searchCaptions(
+        model, start,
+        {.beamWidth = width, .wantedEndings = options.findsAlternatives ? width : 1, .stop = options.stop});
     std::vector<std::vector<WordId>> captions;
-    std::ranges::transform(
-        searchCaptions(model, start, {.beamWidth = static_cast<size_t>(options.beamWidth), .stop = options.stop}),
-        std::back_inserter(captions), &SearchResult::best);
+    std::ranges::transform(results, std::back_inserter(captions), &SearchResult::best);
 
     std::vector<Trace> traces;
     traces.reserve(tasks.size());
@@ -218,12 +183,16 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
              .edits = task.edits,
              .regions = task.photo.regions,
              .relations = relationsOf(start.relations(), std::ssize(traces), std::ssize(task.photo.regions))});
+        traces.back().beam = treeOf(results[traces.size() - 1], task.edits, model.vocabulary);
         if (const int side = model.input.gridSide; side > 0) {
             traces.back().regions.resize(1);
             traces.back().grid = {side, side};
         }
     }
     recordWords(start, captions, model, traces);
+    for (size_t task = 0; task < tasks.size() && options.measuresFalls; ++task) {
+        measureFalls(model, tasks[task], traces[task]);
+    }
     if (options.tagger != nullptr) {
         for (Trace& trace : traces) {
             const Words tags = options.tagger->tag(trace.wordTexts());

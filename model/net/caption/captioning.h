@@ -17,7 +17,12 @@ struct CaptionOptions {
     int beamWidth = defaultBeamWidth;
     const Tagger* tagger = nullptr; ///< Tags the words if given.
     std::stop_token stop;
+    bool measuresFalls = false;     ///< The faithfulness check.
+    bool findsAlternatives = false; ///< Searches on until the beam tree has as many endings as the beam is wide.
 };
+
+/// Throws Error unless the model can make these edits to this photo.
+void requirePossible(const CaptionTask& task, const ModelSettings& model);
 
 /// Searches a caption for each task, and records what the model did on the way to it. Boxes stay fractions: the
 /// caller knows the photo's name and size.

@@ -72,7 +72,7 @@ LayerStep DecoderLayer::step(const Tensor& input, const Tensor& imposed, const S
     const Tensor firstInput = at::cat({input, context, state.first.hidden}, 1);
     state.first = advanceLstm(layers.firstGates(firstInput) + state.pooledGates, state.first);
 
-    LayerStep step{state.look({state.first.hidden, firstInput, state.first.cell, shared.photoOfRow})};
+    LayerStep step{state.look({state.first.hidden, firstInput, state.first.cell, shared.photoOfRow, shared.pointed})};
     const Tensor fused = dropout(fuse(step.glance.vectors, imposed, shared, state, dropout, step).flatten(1));
 
     std::vector<Tensor> inputs{fused, state.first.hidden, context};
@@ -103,9 +103,10 @@ Tensor DecoderLayer::fuse(const Tensor& attended, const Tensor& imposed, const S
     }
     state.controller = advanceLstm(state.layers.controllerGates(at::cat(clues, 1)), state.controller);
     step.moduleLogits = state.layers.moduleLogits(state.controller.hidden) + maskToBias(shared.unmuted);
-    const Tensor chosen = m_architecture.fusion == Fusion::Hard
-                              ? straightThrough(dropout.withGumbelNoise(step.moduleLogits))
-                              : step.moduleLogits.softmax(1);
+    // Half the bias of muting, so that the rest goes to a set module before it goes to a muted one.
+    const Tensor logits = shared.free.defined() ? step.moduleLogits + (maskToBias(shared.free) / 2) : step.moduleLogits;
+    const Tensor chosen =
+        m_architecture.fusion == Fusion::Hard ? straightThrough(dropout.withGumbelNoise(logits)) : logits.softmax(1);
     step.moduleWeights = imposed.addcmul(chosen, 1 - imposed.sum(1, true));
     return vectors * step.moduleWeights.unsqueeze(2);
 }

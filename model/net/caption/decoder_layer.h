@@ -11,6 +11,9 @@ struct SharedState {
     Tensor photoOfRow; ///< [rows]
     Tensor unmuted;    ///< [rows, 4]: 1, or 0 for a muted module.
     const Dictionary* dictionary = nullptr;
+    /// These two are for the coming word, and undefined unless an edit needs them.
+    Tensor free;    ///< [rows, 4]: 0 for a module whose weight is set, so that the controller gives it no more.
+    Tensor pointed; ///< See AttentionInput.
 };
 
 /// The layers that run at every word. Those that a variant lacks stay empty.

@@ -41,7 +41,9 @@ RegionBatch makeRegionBatch(const std::vector<RegionSet>& photos)
             std::ranges::copy(std::array{box.x, box.y, box.width, box.height},
                               batch.boxes.data_ptr<float>() + (4 * slot));
             batch.classes.data_ptr<int64_t>()[slot] = objectClassId(region.label);
-            batch.kinds.data_ptr<int64_t>()[slot] = static_cast<int64_t>(region.kind);
+            // Training has no drawn boxes, but it has detected ones whose label was dropped.
+            batch.kinds.data_ptr<int64_t>()[slot] =
+                static_cast<int64_t>(region.kind == RegionKind::Drawn ? RegionKind::Detected : region.kind);
             batch.visible.data_ptr<float>()[slot] = 1;
             batch.forAttributes.data_ptr<float>()[slot] = photo.isForAttributes(slot - (index * longest)) ? 1 : 0;
             ++slot;

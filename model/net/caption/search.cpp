@@ -83,10 +83,12 @@ public:
         const auto size = static_cast<size_t>(m_vocabulary.size());
         for (const Hypothesis& hypothesis : m_live) {
             const auto scores = logProbabilities.subspan(static_cast<size_t>(hypothesis.row) * size, size);
+            m_unruled.assign(scores.begin(), scores.end());
             for (const WordId word : nextWords(m_result.wordsTo(hypothesis.node), scores)) {
                 const double bonus = word == Vocabulary::boundary ? 0 : m_options.wordBonus;
                 const double score = node(hypothesis.node).score + scores[static_cast<size_t>(word)] + bonus;
-                extensions.emplace_back(BeamNode{hypothesis.node, word, score}, hypothesis.row);
+                extensions.emplace_back(
+                    BeamNode{hypothesis.node, word, score, m_unruled[word], score < -rulePenalty / 2}, hypothesis.row);
             }
         }
         std::ranges::stable_sort(extensions, std::greater(),
@@ -126,8 +128,14 @@ private:
         if (words.size() < m_request.forced.size()) {
             return {m_request.forced[words.size()]};
         }
+        if (words.size() == m_lastLength && words.size() == m_request.forced.size()) {
+            return {Vocabulary::boundary}; // The rules do not judge a caption that was given.
+        }
         if (!m_options.samplingSeed) {
             applyRules(words, m_vocabulary, m_options, scores);
+        }
+        for (const WordId word : m_request.banned) {
+            scores[static_cast<size_t>(word)] -= 10 * rulePenalty;
         }
         if (words.size() == m_lastLength) {
             return {Vocabulary::boundary};
@@ -170,6 +178,7 @@ private:
     size_t m_lastLength;
     std::mt19937_64 m_random;
     std::vector<Hypothesis> m_live;
+    std::vector<float> m_unruled;
     SearchResult m_result{{BeamNode{}}, {}};
 };
 

@@ -17,6 +17,7 @@ using StepFunction =
 struct SearchRequest {
     std::vector<WordId> forced;        ///< The caption starts with these.
     std::optional<size_t> exactLength; ///< In words.
+    std::vector<WordId> banned;
 };
 
 struct SearchOptions {
@@ -35,7 +36,9 @@ struct SearchOptions {
 struct BeamNode {
     int parent = -1;
     WordId word = Vocabulary::boundary;
-    double score = 0; ///< Log-probability so far, with the word bonus.
+    double score = 0;         ///< Log-probability so far, with the word bonus.
+    float logProbability = 0; ///< Of this word alone, whatever the rules say of it.
+    bool breaksRule = false;  ///< The word, or one before it.
 };
 
 struct SearchResult {

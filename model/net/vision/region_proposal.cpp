@@ -27,6 +27,11 @@ float coveredShare(const Box& area, const std::vector<Box>& boxes)
     return static_cast<float>(covered) / (steps * steps);
 }
 
+RegionSet pooledRegions(const std::vector<Region>& regions, const PixelSource& photo, const FeatureGrid& grid)
+{
+    return {regions, featuresOf(grid, regions).to(at::kHalf), poolRegions(colourGrid(photo), regions).to(at::kHalf)};
+}
+
 } // namespace
 
 Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
@@ -55,8 +60,7 @@ RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, st
     for (const Box& area : uniformAreas(grid.cells, candidateAreas)) {
         regions.push_back({area, "", 1, RegionKind::Background});
     }
-    const Tensor colours = poolRegions(colourGrid(photo), regions);
-    return {regions, featuresOf(grid, regions).to(at::kHalf), colours.to(at::kHalf)};
+    return pooledRegions(regions, photo, grid);
 }
 
 RegionSet gridRegions(const FeatureGrid& grid, int side)
@@ -96,6 +100,16 @@ RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy)
         }
     }
     return candidates.subset(chosen);
+}
+
+RegionSet withDrawnRegions(const RegionSet& chosen, const std::vector<Box>& boxes, const PixelSource& photo,
+                           const FeatureGrid& grid)
+{
+    std::vector<Region> regions = chosen.regions;
+    for (const Box& box : boxes) {
+        regions.push_back({box, "", 1, RegionKind::Drawn});
+    }
+    return pooledRegions(regions, photo, grid);
 }
 
 } // namespace cnm

@@ -26,4 +26,8 @@ RegionSet gridRegions(const FeatureGrid& grid, int side);
 /// The candidates that the captioner gets: the whole picture, then objects, then backgrounds.
 RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy);
 
+/// Adds the user's boxes, as fractions, after the regions of `chosen`.
+RegionSet withDrawnRegions(const RegionSet& chosen, const std::vector<Box>& boxes, const PixelSource& photo,
+                           const FeatureGrid& grid);
+
 } // namespace cnm

@@ -24,6 +24,7 @@ std::function<AttentionInput(const Query&)> Additive::begin(const Scene& scene) 
         AttentionInput input = fixed;
         input.queries = queries(query.state).view({-1, fixed.scorer.size(0), fixed.scorer.size(1)});
         input.photoOfRow = query.photoOfRow;
+        input.pointed = query.pointed;
         return input;
     };
 }

@@ -98,6 +98,7 @@ public:
             AttentionInput input = fixed;
             input.queries = queriesOf(norm(query.state)).view({-1, fixed.keys.size(1), fixed.keys.size(3)});
             input.photoOfRow = query.photoOfRow;
+            input.pointed = query.pointed;
             const Attended attended = attend(input);
             std::vector<Tensor> judged = attended.vectors.view({query.state.size(0), std::ssize(gates), -1}).unbind(1);
             std::ranges::transform(gates, judged, judged.begin(), [&](const SequenceLinear& gate, const Tensor& found) {

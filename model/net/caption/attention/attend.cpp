@@ -114,7 +114,7 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
 
 Attended attend(const AttentionInput& input)
 {
-    if (!input.queries.is_cpu()) {
+    if (!input.queries.is_cpu() || input.pointed.defined()) {
         return attendWithTensorOperations(input);
     }
     const auto outputs = CpuAttention::apply(input.queries, input.keys, input.vectors,
@@ -130,7 +130,13 @@ Attended attendWithTensorOperations(const AttentionInput& input)
         input.scorer.defined()
             ? (byRow(input.keys) + input.queries.unsqueeze(2)).tanh_().matmul(input.scorer.unsqueeze(2))
             : byRow(input.keys).matmul(input.queries.unsqueeze(3));
-    const Tensor scores = matches.squeeze(3) + maskToBias(byRow(input.readable));
+    Tensor scores = matches.squeeze(3) + maskToBias(byRow(input.readable));
+    if (input.pointed.defined()) {
+        // A lead that leaves nothing to the other regions, nor to a sentinel.
+        constexpr double lead = 1e4;
+        scores =
+            scores + (at::arange(scores.size(2), input.pointed.options()).eq(input.pointed.view({-1, 1, 1})) * lead);
+    }
     const Tensor weights = scores.softmax(2);
     return {weights, weights.unsqueeze(2).matmul(byRow(input.vectors)).squeeze(2), scores};
 }

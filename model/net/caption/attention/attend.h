@@ -12,6 +12,7 @@ struct AttentionInput {
     Tensor scorer;     ///< [modules, attentionWidth] for the paper's Eq. 7; undefined to score by dot products.
     Tensor readable;   ///< [photos, modules, regions]: 1 where the module may look.
     Tensor photoOfRow; ///< [rows]
+    Tensor pointed;    ///< [rows]: the only region that a row may look at, or -1. Mostly undefined.
 };
 
 struct Attended {

@@ -40,6 +40,7 @@ struct Query {
     Tensor lstmInput; ///< With the LSTM's previous state. Undefined, like the next, if attention comes before the LSTM.
     Tensor lstmCell;
     Tensor photoOfRow;
+    Tensor pointed; ///< See AttentionInput.
 };
 
 /// Each starts [rows, sources]. The last three are undefined for a type that lacks them.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "cli/commands.h"
+#include "engine/engine.h"
+#include "photo/photo.h"
+
+namespace cnm::cli {
+
+/// What every subcommand that captions photos lets the user choose.
+struct CaptionChoices {
+    Cell cell;
+    int beamWidth = defaultBeamWidth;
+    ComputeChoice compute;
+    Edits edits;
+    bool measuresFalls = false;
+};
+
+void addCaptionChoices(CLI::App& parser, CaptionChoices& choices);
+
+/// The engine, loaded for those choices.
+class ChosenCaptioner {
+public:
+    ChosenCaptioner(const CaptionChoices& choices, const Monitor& monitor);
+
+    [[nodiscard]] Trace operator()(const std::string& name, const Photo& photo) const;
+
+    /// `done` gets each file's outcome in order.
+    void captionFiles(const std::vector<Path>& files,
+                      const std::function<void(size_t, const CaptionOutcome&)>& done) const;
+
+    /// The same for choices that give the same captions.
+    [[nodiscard]] std::string terms() const;
+
+private:
+    CaptionRequest m_request;
+    std::unique_ptr<Engine> m_engine;
+};
+
+} // namespace cnm::cli

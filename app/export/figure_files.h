@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/error.h"
+#include "widgets/figure_painter.h"
+
+/// A figure as the bytes of a file.
+namespace cnm {
+
+std::string figureToSvg(const Figure& figure, const QString& title);
+std::string figureToPdf(const Figure& figure, const QString& title);
+QImage figureToImage(const Figure& figure, double scale);
+
+/// `format` is one that Qt writes, such as "png".
+QByteArray encoded(const QImage& image, const char* format, int quality = -1);
+
+/// In lower case, with its dot.
+std::string suffixOf(const Path& file);
+
+/// A page from resources/web, with each {{KEY}} replaced. What is put in is not searched for keys.
+std::string filledPage(const std::string& name, const std::map<std::string, std::string>& values);
+
+/// JSON that cannot end the script element that holds it.
+std::string forScript(const std::string& json);
+
+} // namespace cnm

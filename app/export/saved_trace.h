@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/error.h"
+#include "trace/trace.h"
+
+#include <QImage>
+
+namespace cnm {
+
+struct SavedTrace {
+    Trace trace;
+    QImage photo; ///< The one inside the trace, or else the file that it names, or else plain grey.
+    bool hasPhoto = false;
+};
+
+/// Needs no model. Throws FileError.
+SavedTrace readSavedTrace(const Path& file);
+
+/// At most `side` pixels on a side, and without the original's metadata.
+std::string jpegBase64(const QImage& photo, int side = 1600, int quality = 88);
+
+} // namespace cnm

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "study/report/report.h"
+#include "study/store.h"
+
+namespace cnm {
+
+/// By the file's suffix: .pdf, .tex, .json, or .csv with a row for each pair. Throws FileError.
+void exportStudyReport(const Path& file, const StudyReport& report);
+
+/// One page for a remote rater, with their photos inside and nothing that names a system, a photo or a check.
+/// Returns its file, which is in `folder`.
+Path exportRaterPage(const StudyStore& study, int rater, const Path& folder);
+
+} // namespace cnm

@@ -1,0 +1,130 @@
+#include "studio/explain/side_panel.h"
+
+#include "studio/explain/what_if_panel.h"
+#include "widgets/beam_view.h"
+#include "widgets/candidates_view.h"
+#include "widgets/card.h"
+#include "widgets/controller_diagram.h"
+#include "widgets/controls.h"
+#include "widgets/equation_view.h"
+#include "widgets/faithfulness_view.h"
+#include "widgets/layers_view.h"
+#include "widgets/relation_views.h"
+#include "widgets/weights_chart.h"
+
+#include <QMenu>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace cnm {
+namespace {
+
+constexpr int narrowWidth = 440;
+constexpr int wideWidth = 580;
+
+} // namespace
+
+SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel)
+    : m_tabs(named(new QTabBar, tr("Views"))), m_diagram(new ControllerDiagram(playback)),
+      m_heads(new HeadsView(playback)), m_layers(new LayersView(playback))
+{
+    auto* edits = new WhatIfPanel(playback, whatIf);
+    m_whatIfPanel = edits;
+    connect(edits, &WhatIfPanel::drawingRequested, this, &SidePanel::drawingRequested);
+    auto* beam = new BeamView(playback);
+    connect(beam, &BeamView::chosen, whatIf,
+            [whatIf](const std::vector<std::string>& words) { whatIf->setWords(words, true); });
+    auto* relations = new Card(tr("Each head's links from the region that RELATION attends to"));
+    relations->stack().addWidget(m_heads, 2);
+    relations->stack().addWidget(
+        faintLabel(tr("Self-attention in percent, from each row to each column"), QFont::DemiBold));
+    relations->stack().addWidget(new RelationMatrixView(playback), 3);
+
+    auto* views = new QStackedWidget;
+    const auto add = [&](const QString& title, QWidget* view) {
+        m_tabs->addTab(title);
+        views->addWidget(view);
+    };
+    add(tr("Inside"), layOutInside(playback, whatIf));
+    add(tr("What if"), new Card({}, edits));
+    add(tr("Beam"), new Card(tr("The hypotheses that the search kept; click one to open it"), beam));
+    add(tr("Heads"), relations);
+    add(tr("Layers"), new Card(tr("≠ marks a module that is not the part of speech's"), m_layers));
+    add(tr("Check"),
+        new Card(tr("Is the explanation faithful? Remove each thing, and see"), new FaithfulnessView(playback)));
+    add(tr("Swap"), new Card({}, swapPanel));
+    m_tabs->setFocusPolicy(Qt::NoFocus);
+    m_tabs->setDrawBase(false);
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->setFont(sizedFont(font(), 12));
+    m_tabs->setFixedWidth(narrowWidth);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(new Card({}, modelPanel));
+    layout->addWidget(m_tabs, 0, Qt::AlignRight); // So that no tab moves when the panel widens.
+    layout->addWidget(views, 1);
+    setFixedWidth(narrowWidth);
+    connect(m_tabs, &QTabBar::currentChanged, this, [=, this](int tab) {
+        views->setCurrentIndex(tab);
+        setFixedWidth(tab == Swap || tab == Beam || tab == Heads || tab == Layers ? wideWidth : narrowWidth);
+        Q_EMIT tabChanged();
+    });
+}
+
+QWidget* SidePanel::layOutInside(Playback* playback, WhatIf* whatIf)
+{
+    auto* candidates = new CandidatesView(playback);
+    connect(candidates, &CandidatesView::chosen, whatIf, &WhatIf::setWords);
+    auto* equations = new EquationView(playback);
+    auto* lowest = new QStackedWidget;
+    lowest->addWidget(new Card(tr("Weights along the sentence"), new WeightsChart(playback)));
+    lowest->addWidget(new Card({}, equations));
+    connect(m_diagram, &ControllerDiagram::opened, this, [=](std::optional<DiagramPart> part) {
+        equations->setPart(part);
+        lowest->setCurrentIndex(part ? 1 : 0);
+    });
+
+    auto* inside = new QWidget;
+    auto* cards = new QVBoxLayout(inside);
+    cards->setContentsMargins({});
+    cards->addWidget(new Card(tr("Which module spoke · click a part for its equations"), m_diagram), 4);
+    cards->addWidget(new Card(tr("Next-word candidates"), candidates), 3);
+    cards->addWidget(lowest, 5);
+    return inside;
+}
+
+void SidePanel::setPhoto(const QImage& photo)
+{
+    m_heads->setPhoto(photo);
+    m_layers->setPhoto(photo);
+}
+
+void SidePanel::setEditable(bool isEditable)
+{
+    m_whatIfPanel->setEnabled(isEditable);
+}
+
+SidePanel::Tab SidePanel::tab() const
+{
+    return static_cast<Tab>(m_tabs->currentIndex());
+}
+
+void SidePanel::fillMenu(QMenu* view)
+{
+    const std::array keys{Qt::Key_I, Qt::Key_W, Qt::Key_G, Qt::Key_N, Qt::Key_Y, Qt::Key_F, Qt::Key_S};
+    for (int index = 0; index < m_tabs->count(); ++index) {
+        m_tabs->setTabToolTip(index, QKeySequence(keys.at(index)).toString());
+        view->addAction(m_tabs->tabText(index), keys.at(index), this,
+                        [=, this] { m_tabs->setCurrentIndex(m_tabs->currentIndex() == index ? Inside : index); });
+    }
+    view->addAction(tr("Next &Equation"), Qt::Key_E, this, [this] {
+        const auto open = m_diagram->openPart();
+        const int next = open ? static_cast<int>(*open) + 1 : 0;
+        m_tabs->setCurrentIndex(Inside);
+        m_diagram->open(next < diagramPartCount ? std::optional(static_cast<DiagramPart>(next)) : std::nullopt);
+    });
+}
+
+} // namespace cnm

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "studio/explain/what_if.h"
+
+#include <QWidget>
+
+class QMenu;
+class QTabBar;
+
+namespace cnm {
+
+class ControllerDiagram;
+class HeadsView;
+class LayersView;
+
+/// The tabs beside the photo.
+class SidePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    enum Tab : uint8_t { Inside, Edit, Beam, Heads, Layers, Check, Swap };
+
+    SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel);
+
+    void setPhoto(const QImage& photo);
+    void setEditable(bool isEditable);
+    [[nodiscard]] Tab tab() const;
+    void fillMenu(QMenu* view);
+
+Q_SIGNALS:
+    void tabChanged();
+    void drawingRequested();
+
+private:
+    QWidget* layOutInside(Playback* playback, WhatIf* whatIf);
+
+    QTabBar* m_tabs;
+    ControllerDiagram* m_diagram;
+    HeadsView* m_heads;
+    LayersView* m_layers;
+    QWidget* m_whatIfPanel = nullptr;
+};
+
+} // namespace cnm

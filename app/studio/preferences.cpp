@@ -1,0 +1,39 @@
+#include "studio/preferences.h"
+
+#include <QSettings>
+#include <QStandardPaths>
+
+namespace cnm {
+
+Preferences Preferences::load(const QString& file)
+{
+    const Preferences defaults;
+    if (file.isEmpty()) {
+        return {};
+    }
+    const QSettings stored(file, QSettings::IniFormat);
+    return {stored.value("geometry").toByteArray(), stored.value("page").toString(),
+            stored.value("theme", defaults.theme).toString(), stored.value("device", defaults.device).toString(),
+            stored.value("recent").toStringList()};
+}
+
+void Preferences::save(const QString& file) const
+{
+    if (file.isEmpty()) {
+        return;
+    }
+    QSettings stored(file, QSettings::IniFormat);
+    stored.setValue("format", std::max(1, stored.value("format").toInt()));
+    stored.setValue("geometry", geometry);
+    stored.setValue("page", page);
+    stored.setValue("theme", theme);
+    stored.setValue("device", device);
+    stored.setValue("recent", recent);
+}
+
+QString Preferences::usualFile()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/cnm-studio/settings.ini";
+}
+
+} // namespace cnm

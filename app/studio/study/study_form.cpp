@@ -1,0 +1,259 @@
+#include "studio/study/study_form.h"
+
+#include "base/files.h"
+#include "hub/catalogue.h"
+#include "net/caption/attention/types.h"
+#include "studio/model_names.h"
+#include "study/stats/power.h"
+#include "widgets/card.h"
+#include "widgets/controls.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QPlainTextEdit>
+#include <QSpinBox>
+
+namespace cnm {
+namespace {
+
+QString askForCaptionFile(QWidget* parent)
+{
+    return QFileDialog::getOpenFileName(parent, StudyForm::tr("Captions"), {},
+                                        StudyForm::tr("Captions (*.json *.csv *.tsv);;All files (*)"));
+}
+
+QLayout* withBrowser(QLineEdit* field, const std::function<QString()>& ask)
+{
+    const auto browse = [=] {
+        if (const QString path = ask(); !path.isEmpty()) {
+            field->setText(path);
+        }
+    };
+    return rowOf({field, named(button(StudyForm::tr("Choose…"), field, browse),
+                               StudyForm::tr("Choose %1").arg(field->accessibleName()))});
+}
+
+QComboBox* choiceOf(const QString& name, const std::vector<std::string>& values)
+{
+    QComboBox* box = named(new QComboBox, name);
+    for (const std::string& value : values) {
+        box->addItem(value.empty() ? StudyForm::tr("The model's own") : qText(value), qText(value));
+    }
+    return box;
+}
+
+} // namespace
+
+StudyForm::StudyForm()
+    : m_title(named(new QLineEdit, tr("Title"))), m_photos(named(new QLineEdit, tr("Photos"))),
+      m_references(named(new QLineEdit, tr("References"))), m_systemList(named(new QListWidget, tr("Systems"))),
+      m_allPairs(new QCheckBox(tr("Every pair on each of a rater's photos"))),
+      m_lead(named(new QSpinBox, tr("Lead to show"))), m_advice(named(plainLabel(), tr("Votes needed"))),
+      m_criteria(named(new QPlainTextEdit, tr("Criteria"))),
+      m_instructions(named(new QPlainTextEdit, tr("Instructions"))),
+      m_consent(named(new QPlainTextEdit, tr("Consent text"))), m_code(named(new QLineEdit, tr("Completion code")))
+{
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(layOutSources(), 1);
+    layout->addWidget(layOutWording(), 1);
+    layout->addWidget(layOutSize(), 1);
+    const StudyDesign defaults;
+    m_title->setText(qText(defaults.title));
+    m_instructions->setPlainText(qText(defaults.instructions));
+    m_consent->setPlainText(qText(defaults.consent));
+    showDesign(defaults);
+}
+
+QWidget* StudyForm::layOutSources()
+{
+    m_photos->setPlaceholderText(tr("A folder to draw photos from"));
+    m_references->setPlaceholderText(tr("Optional, to compare CIDEr-D"));
+    auto* form = new QFormLayout;
+    form->addRow(tr("Title"), m_title);
+    form->addRow(tr("Photos"),
+                 withBrowser(m_photos, [this] { return QFileDialog::getExistingDirectory(this, tr("Photos")); }));
+    form->addRow(tr("References"), withBrowser(m_references, [this] { return askForCaptionFile(this); }));
+    const auto remove = [this] {
+        if (const int row = m_systemList->currentRow(); row >= 0) {
+            m_systems.erase(m_systems.begin() + row);
+            delete m_systemList->item(row);
+            advise();
+        }
+    };
+    auto* card = new Card(tr("1. What to compare"));
+    card->stack().addLayout(form);
+    card->stack().addSpacing(8);
+    card->stack().addWidget(faintLabel(tr("Two systems or more. Double-click one to rename it.")));
+    card->stack().addWidget(m_systemList, 1);
+    card->stack().addLayout(
+        rowOf({button(tr("Add Our Model…"), this, [this] { askForCell(); }), button(tr("Remove"), this, remove)}));
+    card->stack().addLayout(rowOf({button(tr("Add JSON or CSV…"), this, [this] { askForCaptions(false); }),
+                                   button(tr("Add Folder of .txt…"), this, [this] { askForCaptions(true); })}));
+    return card;
+}
+
+QWidget* StudyForm::layOutWording()
+{
+    auto* card = new Card(tr("2. What raters read"));
+    for (const auto& [edit, about] :
+         {std::pair(m_criteria, tr("Criteria, one to a line, as “name: question”")),
+          std::pair(m_instructions, tr("Instructions")), std::pair(m_consent, tr("Consent"))}) {
+        edit->setTabChangesFocus(true);
+        card->stack().addWidget(faintLabel(about));
+        card->stack().addWidget(edit, 1);
+    }
+    m_code->setPlaceholderText(tr("Completion code for a crowd platform (optional)"));
+    card->stack().addWidget(m_code);
+    connect(m_criteria, &QPlainTextEdit::textChanged, this, &StudyForm::advise);
+    return card;
+}
+
+QWidget* StudyForm::layOutSize()
+{
+    auto* form = new QFormLayout;
+    const auto add = [&](const QString& name, int StudyDesign::* field, int lowest, int highest) {
+        QSpinBox* box = named(new QSpinBox, name);
+        box->setRange(lowest, highest);
+        form->addRow(name, box);
+        m_numbers.emplace_back(box, field);
+        connect(box, &QSpinBox::valueChanged, this, &StudyForm::advise);
+    };
+    add(tr("Raters"), &StudyDesign::raters, 1, 1000);
+    add(tr("Items for each rater"), &StudyDesign::itemsPerRater, 1, 5000);
+    add(tr("Raters for each item"), &StudyDesign::ratersPerItem, 1, 1000);
+    add(tr("Practice items"), &StudyDesign::practiceItems, 0, 50);
+    add(tr("Attention checks"), &StudyDesign::attentionChecks, 0, 50);
+    add(tr("Seed"), &StudyDesign::seed, 0, 999'999);
+    form->addRow(m_allPairs);
+    m_lead->setRange(1, 70);
+    m_lead->setValue(20);
+    m_lead->setSuffix(tr(" points"));
+    connect(m_lead, &QSpinBox::valueChanged, this, &StudyForm::advise);
+    form->addRow(tr("Lead to show"), m_lead);
+
+    const auto usePaper = [this] {
+        for (const char* model : {"Module/O", "Col/S+L", "CNM#3"}) {
+            if (m_systems.size() < 2 || m_systems.back().name == "Col/S+L") {
+                addSystem({model, Cell{model}});
+            }
+        }
+        showDesign(paperDesign(static_cast<int>(m_systems.size())));
+    };
+    auto* card = new Card(tr("3. How many votes"));
+    card->stack().addWidget(button(tr("Use the Paper's Protocol"), this, usePaper,
+                                   tr("20 raters, every pair on 100 photos each, for language and relevance")));
+    card->stack().addSpacing(6);
+    card->stack().addLayout(form);
+    card->stack().addSpacing(6);
+    card->stack().addWidget(m_advice);
+    card->stack().addWidget(
+        faintLabel(tr("This assumes 30% ties, and that photos cause 30% of the variance and raters 1%.")));
+    card->stack().addStretch();
+    QPushButton* create = button(tr("Create Study…"), this, [this] { Q_EMIT createRequested(); });
+    create->setMinimumHeight(36);
+    card->stack().addWidget(create);
+    return card;
+}
+
+void StudyForm::addSystem(const SystemSource& system)
+{
+    m_systems.push_back(system);
+    auto* item = new QListWidgetItem(qText(system.name), m_systemList);
+    item->setFlags(item->flags() | Qt::ItemIsEditable);
+    const Path* file = std::get_if<Path>(&system.captions);
+    item->setToolTip(plainTooltip(file != nullptr ? qText(*file) : tr("Our model, which keeps its traces")));
+    advise();
+}
+
+void StudyForm::askForCell()
+{
+    const auto withOwn = [](std::vector<std::string> names) {
+        names.insert(names.begin(), "");
+        return names;
+    };
+    QDialog dialog(this);
+    dialog.setWindowTitle(tr("Add Our Model"));
+    QComboBox* model = choiceOf(tr("Model"), shippedModelsInOrder());
+    model->setEditable(true);
+    model->setToolTip(tr("A shipped model, or type the folder of one that you trained"));
+    QComboBox* backbone = choiceOf(tr("Backbone"), withOwn(backboneNames()));
+    QComboBox* attention = choiceOf(tr("Attention"), withOwn(attentionNames()));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    auto* form = new QFormLayout(&dialog);
+    for (QComboBox* box : {model, backbone, attention}) {
+        form->addRow(box->accessibleName(), box);
+    }
+    form->addRow(buttons);
+    if (dialog.exec() == QDialog::Accepted) {
+        const Cell cell{model->currentText().toStdString(), backbone->currentData().toString().toStdString(),
+                        attention->currentData().toString().toStdString()};
+        addSystem({QStringList{titleOfModel(cell.model), qText(cell.backbone), qText(cell.attention)}
+                       .join(' ')
+                       .simplified()
+                       .toStdString(),
+                   cell});
+    }
+}
+
+void StudyForm::askForCaptions(bool isFolder)
+{
+    if (const Path path = (isFolder ? QFileDialog::getExistingDirectory(this, tr("Captions")) : askForCaptionFile(this))
+                              .toStdString();
+        !path.empty()) {
+        addSystem({path.stem(), path});
+    }
+}
+
+void StudyForm::showDesign(const StudyDesign& design)
+{
+    for (const auto& [box, field] : m_numbers) {
+        box->setValue(design.*field);
+    }
+    m_allPairs->setChecked(design.hasAllPairs);
+    QStringList lines;
+    for (const auto& [name, question] : design.criteria) {
+        lines << qText(name) + ": " + qText(question);
+    }
+    m_criteria->setPlainText(lines.join('\n'));
+}
+
+StudyDraft StudyForm::draft() const
+{
+    StudyDesign design{m_title->text().toStdString(),
+                       {},
+                       m_instructions->toPlainText().toStdString(),
+                       m_consent->toPlainText().toStdString(),
+                       m_code->text().trimmed().toStdString()};
+    for (const auto& [box, field] : m_numbers) {
+        design.*field = box->value();
+    }
+    design.hasAllPairs = m_allPairs->isChecked();
+    for (const std::string& line : splitLines(m_criteria->toPlainText().toStdString())) {
+        if (!trimmed(line).empty()) {
+            design.criteria.push_back(parseCriterion(line));
+        }
+    }
+    StudyDraft made{design, m_photos->text().toStdString(), m_systems, m_references->text().toStdString()};
+    for (int row = 0; row < m_systemList->count(); ++row) {
+        made.systems[row].name = m_systemList->item(row)->text().trimmed().toStdString();
+    }
+    return made;
+}
+
+void StudyForm::advise()
+{
+    const StudyDesign design = draft().design;
+    const int systems = std::max(2, m_systemList->count());
+    m_advice->setText(qText(powerAdvice(m_lead->value() / 100.0, design, systems)) +
+                      tr(" It can use %1 photos.").arg(photosWanted(design, systems)));
+}
+
+} // namespace cnm

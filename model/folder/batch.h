@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/engine.h"
+
+namespace cnm {
+
+struct FileBatch {
+    std::vector<Path> files;
+    CaptionRequest request; ///< Without a photo. Its stop token ends the batch with Cancelled.
+    size_t groupSize = 1;
+    std::function<std::vector<CaptionOutcome>(const std::vector<CaptionRequest>&)> captionGroup;
+    /// For each file in order. With a trace, the outcome's message may still hold a warning.
+    std::function<void(size_t index, const CaptionOutcome&)> done;
+};
+
+/// Decodes each group of photos while the one before is captioned. A bad file fails alone.
+void captionFiles(const FileBatch& batch);
+
+} // namespace cnm

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/progress.h"
+#include "folder/journal.h"
+#include "folder/sidecars.h"
+
+namespace cnm {
+
+/// A folder's photos with their captions: those in its journal, and those that people wrote beside the photos.
+struct PhotoFolder {
+    Path folder;
+    std::vector<PhotoRecord> records; ///< By name.
+    std::vector<std::string> notes;   ///< What was skipped, and clashes.
+    Sidecars sidecars;
+
+    /// A sidecar that has changed since it was last seen is a person's, and becomes the caption. Throws FileError.
+    static PhotoFolder open(const Path& folder, bool isRecursive);
+
+    /// In the user's data folder, so that nothing is written beside the photos unasked.
+    [[nodiscard]] Path journal() const;
+    [[nodiscard]] Path fileOf(size_t index) const { return folder / records.at(index).name; }
+};
+
+struct SidecarOutcome {
+    std::vector<size_t> written;
+    std::vector<size_t> kept; ///< Those whose file holds another caption, which we did not write.
+    std::vector<std::string> failures;
+};
+
+/// Writes each caption beside its photo, and notes that in the records and the journal.
+SidecarOutcome saveSidecars(PhotoFolder& folder, SidecarKind kind, bool overwritesPeople, const Monitor& monitor);
+
+} // namespace cnm

@@ -1,0 +1,96 @@
+#include "folder/scan.h"
+
+#include "data/own_photos.h"
+#include "photo/heif.h"
+#include "text/tokeniser.h"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+namespace cnm {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool startsLikeAPhoto(const Path& file)
+{
+    using namespace std::string_view_literals;
+    std::string head(16, '\0');
+    std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+    const auto starts = [&](std::string_view mark) { return head.starts_with(mark); };
+    return std::ranges::any_of(std::array{"\xFF\xD8\xFF"sv, "\x89PNG"sv, "GIF8"sv}, starts) ||
+           (starts("RIFF") && head.substr(8, 4) == "WEBP") || isHeif(head) ||
+           // Camera RAW files start like a TIFF, and "BM" is too little to go by, so these need to have no suffix.
+           (!file.has_extension() && std::ranges::any_of(std::array{"II*\0"sv, "MM\0*"sv, "BM"sv}, starts));
+}
+
+class Scanner {
+public:
+    explicit Scanner(bool isRecursive) : m_isRecursive(isRecursive) {}
+
+    void enter(const Path& folder, std::error_code& error)
+    {
+        if (const Path real = fs::canonical(folder, error); !error && !m_entered.insert(real).second) {
+            skip(folder, "a link to a folder that is listed already");
+            return;
+        }
+        std::vector<fs::directory_entry> entries;
+        for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+             entry.increment(error)) {
+            entries.push_back(*entry);
+        }
+        // Links go last, so that a folder is listed under its own name.
+        std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) {
+            return std::pair(entry.is_symlink(), std::string_view(entry.path().native()));
+        });
+        std::ranges::for_each(entries, [this](const fs::directory_entry& entry) { take(entry); });
+    }
+
+    FolderScan scan;
+
+private:
+    void skip(const Path& path, const std::string& why) { scan.skipped.push_back(path.string() + ": skipped, " + why); }
+
+    void take(const fs::directory_entry& entry)
+    {
+        const Path& path = entry.path();
+        const std::string suffix = lowerCase(path.extension().string());
+        std::error_code error;
+        if (path.filename().string().starts_with('.')) {
+            skip(path, "a hidden file");
+        } else if (entry.is_directory(error)) {
+            m_isRecursive ? enter(path, error) : skip(path, "a subfolder");
+            if (error) {
+                skip(path, "it cannot be read (" + error.message() + ")");
+            }
+        } else if (!entry.is_regular_file(error)) {
+            skip(path, entry.is_symlink() ? "a link that leads to no file" : "not a regular file");
+        } else if (suffix == ".txt" || suffix == ".xmp") {
+            scan.sidecars.insert(path);
+        } else if (hasPhotoSuffix(path) || startsLikeAPhoto(path)) {
+            scan.photos.push_back(path);
+        } else {
+            skip(path, "not a photo");
+        }
+    }
+
+    bool m_isRecursive;
+    std::set<Path> m_entered;
+};
+
+} // namespace
+
+FolderScan scanFolder(const Path& folder, bool isRecursive)
+{
+    Scanner scanner(isRecursive);
+    std::error_code error;
+    scanner.enter(folder, error);
+    if (error) {
+        throw FileError(folder, "cannot be read (" + error.message() + ")");
+    }
+    std::ranges::sort(scanner.scan.photos, {}, [](const Path& photo) { return std::string_view(photo.native()); });
+    return std::move(scanner.scan);
+}
+
+} // namespace cnm

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "base/error.h"
+
+#include <set>
+#include <vector>
+
+namespace cnm {
+
+struct FolderScan {
+    std::vector<Path> photos;         ///< Sorted. A file counts by its suffix or by its first bytes.
+    std::set<Path> sidecars;          ///< The .txt and .xmp files.
+    std::vector<std::string> skipped; ///< "FILE: why" for everything else.
+};
+
+/// Follows links, but enters no folder twice. Throws FileError only if `folder` itself cannot be read.
+FolderScan scanFolder(const Path& folder, bool isRecursive);
+
+} // namespace cnm

@@ -1,0 +1,91 @@
+#include "metrics/faithfulness.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace cnm {
+namespace {
+
+/// Centred on 0. Ties share the mean of their ranks.
+std::vector<double> ranksOf(const std::vector<float>& values)
+{
+    std::vector<double> ranks;
+    ranks.reserve(values.size());
+    for (const float value : values) {
+        const auto below = std::ranges::count_if(values, [value](float other) { return other < value; });
+        const auto above = std::ranges::count_if(values, [value](float other) { return other > value; });
+        ranks.push_back(static_cast<double>(below - above) / 2);
+    }
+    return ranks;
+}
+
+double dot(const std::vector<double>& one, const std::vector<double>& other)
+{
+    return std::inner_product(one.begin(), one.end(), other.begin(), 0.0);
+}
+
+std::vector<float> keeping(const auto& values, const auto& isKept)
+{
+    std::vector<float> kept;
+    for (size_t index = 0; index < values.size(); ++index) {
+        if (isKept(index)) {
+            kept.push_back(values[index]);
+        }
+    }
+    return kept;
+}
+
+} // namespace
+
+void Agreement::add(const std::vector<float>& weights, const std::vector<float>& falls)
+{
+    if (weights.size() < 2 || weights.size() != falls.size()) {
+        return;
+    }
+    const auto count = static_cast<double>(falls.size());
+    const auto heaviest = std::ranges::max_element(weights) - weights.begin();
+    ++m_words;
+    m_hits += std::ranges::max_element(falls) - falls.begin() == heaviest ? 1 : 0;
+    m_randomHits += 1 / count;
+    m_falls += falls[heaviest];
+    m_randomFalls += std::reduce(falls.begin(), falls.end(), 0.0) / count;
+    const auto byWeight = ranksOf(weights);
+    const auto byFall = ranksOf(falls);
+    const double spread = std::sqrt(dot(byWeight, byWeight) * dot(byFall, byFall));
+    m_correlations += spread > 0 ? dot(byWeight, byFall) / spread : 0;
+}
+
+Json Agreement::toJson() const
+{
+    return {{"words", m_words}, {"hit_rate", hitRate()},       {"random_hit_rate", randomHitRate()},
+            {"fall", fall()},   {"random_fall", randomFall()}, {"correlation", correlation()}};
+}
+
+void Faithfulness::addWord(const Trace& trace, size_t word, size_t layer)
+{
+    const Falls& falls = trace.words.at(word).falls;
+    const LayerTrace& weights = trace.words[word].layers.at(layer);
+    if (weights.strongestModule() != Module::Function) {
+        const RegionWeights& attention = weights.weightsOf(weights.leadingSource());
+        const auto isVisible = [&](size_t region) {
+            return !trace.edits.hiddenRegions.contains(static_cast<int>(region));
+        };
+        const auto isBox = [&](size_t region) { return region > 0 && isVisible(region); };
+        regions.add(keeping(attention, isVisible), keeping(falls.regions, isVisible));
+        boxes.add(keeping(attention, isBox), keeping(falls.regions, isBox));
+    }
+    if (weights.modules) {
+        const auto speaks = [&](size_t module) { return !trace.edits.muted.contains(allModules.at(module)); };
+        modules.add(keeping(*weights.modules, speaks), keeping(falls.modules, speaks));
+    }
+}
+
+void Faithfulness::add(const Trace& trace)
+{
+    for (size_t word = 0; word < trace.words.size(); ++word) {
+        addWord(trace, word, trace.layerCount() - 1);
+    }
+}
+
+} // namespace cnm

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "base/json.h"
+#include "trace/trace.h"
+
+namespace cnm {
+
+/// Whether some weights foretell the falls that removing each thing causes, as means over words.
+class Agreement {
+public:
+    /// A word with under two things to choose from is passed over.
+    void add(const std::vector<float>& weights, const std::vector<float>& falls);
+
+    [[nodiscard]] int words() const { return m_words; }
+    /// How often the heaviest thing is the one whose removal costs most, and how often a random one would be.
+    [[nodiscard]] double hitRate() const { return mean(m_hits); }
+    [[nodiscard]] double randomHitRate() const { return mean(m_randomHits); }
+    /// The fall in probability without the heaviest thing, and without a random one.
+    [[nodiscard]] double fall() const { return mean(m_falls); }
+    [[nodiscard]] double randomFall() const { return mean(m_randomFalls); }
+    /// Spearman's, which is 0 for random weights. It counts as 0 where either side is constant.
+    [[nodiscard]] double correlation() const { return mean(m_correlations); }
+
+    [[nodiscard]] Json toJson() const;
+
+private:
+    [[nodiscard]] double mean(double sum) const { return m_words == 0 ? 0 : sum / m_words; }
+
+    int m_words = 0;
+    double m_hits = 0;
+    double m_randomHits = 0;
+    double m_falls = 0;
+    double m_randomFalls = 0;
+    double m_correlations = 0;
+};
+
+/// For words that carry their falls. What is hidden or muted already is left out.
+struct Faithfulness {
+    Agreement regions; ///< The attention of the word's strongest module, unless that is FUNCTION.
+    Agreement boxes;   ///< The same without the whole picture, which also weighs most in the pooled means.
+    Agreement modules; ///< The controller's weights.
+
+    void addWord(const Trace& trace, size_t word, size_t layer);
+    /// On the last decoder layer.
+    void add(const Trace& trace);
+};
+
+} // namespace cnm

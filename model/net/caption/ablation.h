@@ -1,0 +1,11 @@
+#pragma once
+
+#include "net/caption/captioning.h"
+
+namespace cnm {
+
+/// Fills in the falls of each word of `trace`, which `task` gave. The caption is fed through once, as one batch with a
+/// row for each hidden region and each muted module. A classical decoder has neither, and its trace stays as it is.
+void measureFalls(const Model& model, const CaptionTask& task, Trace& trace);
+
+} // namespace cnm

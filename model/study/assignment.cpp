@@ -1,0 +1,179 @@
+#include "study/assignment.h"
+
+#include "base/hash.h"
+#include "text/tokeniser.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+namespace cnm {
+namespace {
+
+using Pair = std::pair<int, int>;
+
+size_t draw(uint64_t& state, size_t count)
+{
+    state = scatter(state);
+    return state % count;
+}
+
+template <typename Value>
+std::vector<Value> shuffled(const std::vector<Value>& values, uint64_t& state)
+{
+    std::vector<Value> result;
+    for (const int index : shuffledIndices(values.size(), state)) {
+        result.push_back(values[index]);
+    }
+    return result;
+}
+
+size_t distinctItemsWanted(const StudyDesign& design)
+{
+    const auto overlap = static_cast<size_t>(std::min(design.ratersPerItem, design.raters));
+    return ((static_cast<size_t>(design.raters) * design.itemsPerRater) + overlap - 1) / overlap;
+}
+
+class Assigner {
+public:
+    Assigner(const StudyDesign& design, const CaptionGrid& captions)
+        : m_design(design), m_captions(captions), m_random(design.seed)
+    {
+        std::vector<Pair> pairs;
+        for (int one = 0; one < std::ssize(captions.front()); ++one) {
+            for (int other = 0; other < one; ++other) {
+                pairs.emplace_back(other, one);
+            }
+        }
+        pairs = shuffled(pairs, m_random);
+        const std::vector<int> photos = shuffledIndices(captions.size(), m_random);
+        // Any stretch of this list has the pairs equally often, give or take one for each pass over the photos.
+        for (size_t index = 0; index < std::min(photos.size() * pairs.size(), distinctItemsWanted(design)); ++index) {
+            const int photo = photos[design.hasAllPairs ? index / pairs.size() : index % photos.size()];
+            const auto [one, other] =
+                pairs[(design.hasAllPairs ? index : (index % photos.size()) + (index / photos.size())) % pairs.size()];
+            m_items.push_back({captions[photo][one] == captions[photo][other] ? ItemKind::Identical : ItemKind::Real,
+                               photo, one, other});
+        }
+        m_pairCount = pairs.size();
+        m_leanOfItem.resize(m_items.size());
+    }
+
+    std::vector<StudyItem> itemsOf(size_t rater)
+    {
+        size_t first = rater * m_items.size() / m_design.raters;
+        first -= m_design.hasAllPairs ? first % m_pairCount : 0;
+        const size_t count = std::min<size_t>(m_design.itemsPerRater, m_items.size());
+        std::map<std::tuple<int, int, ItemKind>, std::vector<size_t>> byPair;
+        for (const int offset : shuffledIndices(count, m_random)) {
+            const size_t index = (first + offset) % m_items.size();
+            byPair[{m_items[index].left, m_items[index].right, m_items[index].kind}].push_back(index);
+        }
+        std::vector<StudyItem> items;
+        for (auto& [pair, indices] : byPair) {
+            std::ranges::move(withSides(indices), std::back_inserter(items));
+        }
+        items = shuffled(items, m_random);
+        addChecks(items);
+        addPractice(items, first + count);
+        return items;
+    }
+
+private:
+    /// Turns half of them, choosing those that earlier raters mostly saw unturned.
+    std::vector<StudyItem> withSides(std::vector<size_t>& indices)
+    {
+        std::ranges::stable_sort(indices, std::greater(), [this](size_t index) { return m_leanOfItem[index]; });
+        int& lean = m_leanOfPair[{m_items[indices.front()].left, m_items[indices.front()].right}];
+        const size_t turned = (indices.size() + (lean > 0 ? 1 : 0)) / 2;
+        std::vector<StudyItem> items;
+        for (const size_t index : indices) {
+            const bool turns = items.size() < turned;
+            StudyItem& item = items.emplace_back(m_items[index]);
+            if (turns) {
+                std::swap(item.left, item.right);
+            }
+            m_leanOfItem[index] += turns ? -1 : 1;
+            lean += turns ? -1 : 1;
+        }
+        return items;
+    }
+
+    /// One in each stretch of the items.
+    void addChecks(std::vector<StudyItem>& items)
+    {
+        const size_t count = items.size();
+        for (size_t check = m_design.attentionChecks; check-- > 0;) {
+            StudyItem item = items[draw(m_random, items.size())];
+            item = {ItemKind::Check, item.photo, std::max(item.left, item.right), decoySystem, decoyFor(item.photo)};
+            if (draw(m_random, 2) == 0) {
+                std::swap(item.left, item.right);
+            }
+            items.insert(items.begin() + static_cast<ptrdiff_t>(((check * count) + draw(m_random, count)) /
+                                                                m_design.attentionChecks),
+                         item);
+        }
+    }
+
+    std::string decoyFor(int photo)
+    {
+        const size_t other =
+            m_captions.size() < 2 ? 0 : (photo + 1 + draw(m_random, m_captions.size() - 1)) % m_captions.size();
+        Words words = shuffled(tokenise(m_captions[other][draw(m_random, m_captions[other].size())]), m_random);
+        words.insert(words.begin(), "of"); // A shuffle may come out grammatical, and this cannot.
+        words.emplace_back("the");
+        return inHouseStyle(joinWords(words));
+    }
+
+    /// From the items that follow the rater's own, which they do not get unless there are no others.
+    void addPractice(std::vector<StudyItem>& items, size_t first)
+    {
+        for (size_t offset = 0, added = 0; offset < m_items.size() && std::cmp_less(added, m_design.practiceItems);
+             ++offset) {
+            if (StudyItem item = m_items[(first + offset) % m_items.size()]; item.kind == ItemKind::Real) {
+                item.kind = ItemKind::Practice;
+                items.insert(items.begin(), item);
+                ++added;
+            }
+        }
+    }
+
+    const StudyDesign& m_design;
+    const CaptionGrid& m_captions;
+    uint64_t m_random;
+    std::vector<StudyItem> m_items;
+    size_t m_pairCount = 0;
+    std::vector<int> m_leanOfItem;
+    std::map<Pair, int> m_leanOfPair;
+};
+
+} // namespace
+
+std::vector<int> shuffledIndices(size_t count, uint64_t& state)
+{
+    std::vector<int> indices(count);
+    std::iota(indices.begin(), indices.end(), 0);
+    for (; count > 1; --count) {
+        std::swap(indices[count - 1], indices[draw(state, count)]);
+    }
+    return indices;
+}
+
+size_t photosWanted(const StudyDesign& design, int systems)
+{
+    const auto pairs = static_cast<size_t>(design.hasAllPairs ? std::max(1, systems * (systems - 1) / 2) : 1);
+    return (distinctItemsWanted(design) + pairs - 1) / pairs;
+}
+
+std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionGrid& captions)
+{
+    Assigner assigner(design, captions);
+    std::vector<std::vector<StudyItem>> byRater;
+    while (std::ssize(byRater) < design.raters) {
+        byRater.push_back(assigner.itemsOf(byRater.size()));
+    }
+    return byRater;
+}
+
+} // namespace cnm

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "study/design.h"
+
+namespace cnm {
+
+/// The numbers are stored in studies.
+enum class ItemKind : uint8_t { Real = 0, Identical = 1, Practice = 2, Check = 3 };
+
+/// In place of a system, on one side of an attention check.
+inline constexpr int decoySystem = -1;
+
+struct StudyItem {
+    ItemKind kind = ItemKind::Real;
+    int photo = 0;
+    int left = 0;
+    int right = 0;
+    std::string decoy; ///< Another photo's caption with its words shuffled.
+
+    bool operator==(const StudyItem&) const = default;
+};
+
+/// [photo][system], in the house style.
+using CaptionGrid = std::vector<std::vector<std::string>>;
+
+/// Each rater's items in order, the same for the same seed on any machine. Pairs come equally often, each system is on
+/// the left in half of a rater's items of a pair, and neighbouring raters share items. If there are too few photos,
+/// raters share more, and then get fewer items.
+std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionGrid& captions);
+
+/// As many photos as the design can use.
+size_t photosWanted(const StudyDesign& design, int systems);
+
+/// Fisher-Yates from `state`, since std::shuffle differs between libraries.
+std::vector<int> shuffledIndices(size_t count, uint64_t& state);
+
+} // namespace cnm

@@ -1,0 +1,156 @@
+#include "study/creation.h"
+
+#include "metrics/cider.h"
+#include "study/caption_source.h"
+#include "trace/trace_json.h"
+
+#include <QUuid>
+
+#include <set>
+
+namespace cnm {
+namespace {
+
+constexpr size_t mostSystems = 20;
+
+void requireSound(const Path& file, const StudyDraft& draft)
+{
+    requireSound(draft.design);
+    if (draft.systems.size() < 2 || draft.systems.size() > mostSystems) {
+        throw Error("a study compares from 2 to " + std::to_string(mostSystems) + " systems");
+    }
+    std::set<std::string> names;
+    for (const SystemSource& system : draft.systems) {
+        if (system.name.empty() || !names.insert(system.name).second) {
+            throw Error("each system needs a name of its own, and \"" + system.name + "\" is not");
+        }
+        if (const Cell* cell = std::get_if<Cell>(&system.captions)) {
+            findCell(*cell);
+        }
+    }
+    if (std::error_code ignored; std::filesystem::exists(file, ignored)) {
+        throw FileError(file, "it exists already, and a study never replaces a file");
+    }
+}
+
+/// A person's caption that competes is no reference for that photo, or it would be scored against itself.
+void scoreWithCider(const CaptionSource& references, StudyPlan& plan)
+{
+    std::vector<std::vector<Words>> corpus;
+    std::ranges::transform(references.all(), std::back_inserter(corpus), tokeniseAll);
+    const CiderD cider(corpus);
+    for (size_t photo = 0; photo < plan.photos.size(); ++photo) {
+        std::vector<std::string> own = references.of(plan.photos[photo].name);
+        for (const StudyCaption& caption : plan.captions[photo]) {
+            std::erase_if(own, [&](const std::string& reference) {
+                return caption.trace.empty() && inHouseStyle(reference) == inHouseStyle(caption.original);
+            });
+        }
+        for (StudyCaption& caption : plan.captions[photo]) {
+            caption.cider =
+                own.empty() ? std::nullopt : std::optional(cider.score(tokenise(caption.original), tokeniseAll(own)));
+        }
+    }
+}
+
+class Gatherer {
+public:
+    Gatherer(const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor)
+        : m_draft(draft), m_caption(caption), m_monitor(monitor)
+    {
+        for (const SystemSource& system : draft.systems) {
+            const Path* path = std::get_if<Path>(&system.captions);
+            m_sources.push_back(path != nullptr ? std::optional(CaptionSource(*path)) : std::nullopt);
+        }
+    }
+
+    /// The photos for which every imported system has a caption.
+    [[nodiscard]] std::vector<Path> usablePhotos() const
+    {
+        std::vector<Path> photos = photosUnder(m_draft.photos);
+        for (size_t system = 0; system < m_sources.size(); ++system) {
+            const auto& source = m_sources[system];
+            const size_t lacking =
+                std::erase_if(photos, [&](const Path& file) { return source && source->of(nameOf(file)).empty(); });
+            if (lacking > 0) {
+                m_monitor.message(m_draft.systems[system].name + " has no caption for " + std::to_string(lacking) +
+                                  " of the photos, which are left out");
+            }
+        }
+        return photos;
+    }
+
+    void add(const Path& file, StudyPlan& plan) const
+    {
+        Photo photo;
+        try {
+            photo = readPhoto(file);
+        } catch (const Error& error) {
+            m_monitor.message(std::string(error.what()) + "; it is left out");
+            return;
+        }
+        plan.photos.push_back(describePhoto(file, nameOf(file)));
+        auto& captions = plan.captions.emplace_back();
+        auto& shown = plan.shown.emplace_back();
+        for (size_t system = 0; system < m_sources.size(); ++system) {
+            if (const auto& source = m_sources[system]) {
+                captions.push_back({source->of(nameOf(file)).front()});
+            } else {
+                const Trace trace = m_caption(std::get<Cell>(m_draft.systems[system].captions), nameOf(file), photo);
+                captions.push_back({trace.caption(), {}, traceToJson(trace)});
+            }
+            shown.push_back(inHouseStyle(captions.back().original));
+        }
+    }
+
+private:
+    [[nodiscard]] std::string nameOf(const Path& file) const { return file.lexically_relative(m_draft.photos); }
+
+    const StudyDraft& m_draft;
+    const CellCaptioner& m_caption;
+    const Monitor& m_monitor;
+    std::vector<std::optional<CaptionSource>> m_sources;
+};
+
+} // namespace
+
+void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor)
+{
+    requireSound(file, draft);
+    const Gatherer gatherer(draft, caption, monitor);
+    const auto references = draft.references.empty() ? std::nullopt : std::optional(CaptionSource(draft.references));
+    if (references && references->all().size() < 2) {
+        throw FileError(draft.references,
+                        "with the references of one image, every phrase is in every image and CIDEr-D would be 0");
+    }
+    const std::vector<Path> photos = gatherer.usablePhotos();
+    const size_t wanted = std::min(photos.size(), photosWanted(draft.design, static_cast<int>(draft.systems.size())));
+
+    StudyPlan plan{QUuid::createUuid().toString(QUuid::Id128).toStdString(), draft.design};
+    std::ranges::transform(draft.systems, std::back_inserter(plan.systems), &SystemSource::name);
+    uint64_t random = ~static_cast<uint64_t>(draft.design.seed);
+    for (const int index : shuffledIndices(photos.size(), random)) {
+        if (monitor.stop.stop_requested()) {
+            throw Cancelled();
+        }
+        if (plan.photos.size() < wanted) {
+            gatherer.add(photos[index], plan);
+            monitor.progress({"Gathering captions", std::ssize(plan.photos), static_cast<int64_t>(wanted)});
+        }
+    }
+    if (plan.photos.empty()) {
+        throw FileError(draft.photos, "it has no photo that opens and that every system has a caption for");
+    }
+    if (references) {
+        scoreWithCider(*references, plan);
+    }
+    plan.items = assignItems(plan.design, plan.shown);
+    if (const size_t most = plan.photos.size() * plan.systems.size() * (plan.systems.size() - 1) / 2;
+        std::cmp_less(most, plan.design.itemsPerRater)) {
+        monitor.message("These photos make only " + std::to_string(most) +
+                        " different items, so each rater gets that many");
+    }
+    StudyStore::create(file, plan);
+}
+
+} // namespace cnm

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/progress.h"
+#include "photo/photo.h"
+#include "run/cells.h"
+#include "study/store.h"
+#include "trace/trace.h"
+
+#include <variant>
+
+namespace cnm {
+
+struct SystemSource {
+    std::string name;
+    std::variant<Cell, Path> captions; ///< One of our cells, or what CaptionSource reads.
+};
+
+struct StudyDraft {
+    StudyDesign design;
+    Path photos; ///< A folder.
+    std::vector<SystemSource> systems;
+    Path references; ///< For CIDEr-D; may be empty.
+};
+
+using CellCaptioner = std::function<Trace(const Cell& cell, const std::string& name, const Photo& photo)>;
+
+/// Draws as many photos as the design can use, among those that open and that every imported system has a caption
+/// for, and has our cells caption them. What is left out goes to the monitor. Throws Error.
+void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor);
+
+} // namespace cnm

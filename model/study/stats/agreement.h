@@ -1,0 +1,22 @@
+#pragma once
+
+#include "study/votes.h"
+
+#include <optional>
+#include <span>
+
+namespace cnm {
+
+/// Krippendorff's alpha. An item is a photo with a pair of systems, whichever side each was on.
+struct RaterAgreement {
+    std::optional<double> nominal;
+    std::optional<double> ordinal; ///< A tie lies between the two wins.
+    int items = 0;                 ///< Those with two raters or more.
+    std::string whyUndefined;
+};
+
+/// For the votes of one criterion. Automatic ties are left out, and of a rater's repeated votes the last counts.
+/// `systems` orients each pair by name, so that the result does not depend on the order of the votes.
+RaterAgreement agreementOf(std::span<const Vote> votes, const Names& systems);
+
+} // namespace cnm

@@ -1,0 +1,149 @@
+#include "study/stats/clustered.h"
+
+#include "metrics/grid/f_test.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace cnm {
+namespace {
+
+constexpr double negligible = 1e-18;
+constexpr double manyDegrees = 1e6;
+
+struct Mean {
+    double value = 0;
+    Variance variance;
+};
+
+Mean meanOf(const Clusters& clusters, std::span<const double> values)
+{
+    const auto count = static_cast<double>(values.size());
+    const double mean = std::reduce(values.begin(), values.end()) / count;
+    std::vector<double> influences(values.size());
+    std::ranges::transform(values, influences.begin(), [&](double value) { return (value - mean) / count; });
+    return {mean, clusters.varianceOf(influences)};
+}
+
+Interval wilson(double rate, double count, double t)
+{
+    const double centre = rate + (t * t / (2 * count));
+    const double spread = t * std::sqrt((rate * (1 - rate) / count) + (t * t / (4 * count * count)));
+    const double scale = 1 + (t * t / count);
+    return {std::clamp((centre - spread) / scale, 0.0, rate), std::clamp((centre + spread) / scale, rate, 1.0)};
+}
+
+} // namespace
+
+Clusters::Clusters(std::span<const Vote> votes)
+{
+    const auto group = [&](const auto& keyOf) {
+        Grouping grouping;
+        std::unordered_map<int64_t, int> groups;
+        for (const Vote& vote : votes) {
+            grouping.groupOfVote.push_back(groups.emplace(keyOf(vote), static_cast<int>(groups.size())).first->second);
+        }
+        grouping.count = static_cast<int>(groups.size());
+        return grouping;
+    };
+    m_photos = group([](const Vote& vote) { return vote.image; });
+    m_raters = group([](const Vote& vote) { return vote.rater; });
+    m_both = group([](const Vote& vote) { return (int64_t{vote.image} << 32) + vote.rater; });
+}
+
+double Clusters::Grouping::variance(std::span<const double> influences) const
+{
+    std::vector<double> sums(count);
+    for (size_t vote = 0; vote < influences.size(); ++vote) {
+        sums[groupOfVote[vote]] += influences[vote];
+    }
+    return count < 2 ? 0 : std::inner_product(sums.begin(), sums.end(), sums.begin(), 0.0) * count / (count - 1);
+}
+
+Variance Clusters::varianceOf(std::span<const double> influences) const
+{
+    const double byPhoto = m_photos.variance(influences);
+    const double byRater = m_raters.variance(influences);
+    const bool isTwoWay = m_photos.count > 1 && m_raters.count > 1;
+    const double value = std::max({isTwoWay ? byPhoto + byRater - m_both.variance(influences) : 0, byPhoto, byRater});
+    if (value < negligible) {
+        return {};
+    }
+    const double uncertainty =
+        (byPhoto * byPhoto / std::max(1, m_photos.count - 1)) + (byRater * byRater / std::max(1, m_raters.count - 1));
+    const int fewest = isTwoWay ? std::min(m_photos.count, m_raters.count) : std::max(m_photos.count, m_raters.count);
+    return {value, std::max(value * value / uncertainty, fewest - 1.0)};
+}
+
+int Clusters::independentCount() const
+{
+    return m_photos.count > 1 ? m_photos.count : m_raters.count;
+}
+
+Estimate clusteredRate(const Clusters& clusters, std::span<const double> values)
+{
+    const auto [rate, variance] = meanOf(clusters, values);
+    if (variance.degrees == 0) {
+        return {rate, wilson(rate, clusters.independentCount(), criticalT(manyDegrees))};
+    }
+    const double count = std::min(rate * (1 - rate) / variance.value, static_cast<double>(values.size()));
+    return {rate, wilson(rate, count, criticalT(variance.degrees))};
+}
+
+Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)
+{
+    const auto [mean, variance] = meanOf(clusters, values);
+    if (variance.degrees == 0) {
+        // The most that could differ from what was seen, each of which could go either way.
+        const int count = clusters.independentCount();
+        const double unseen = wilson(0, count, criticalT(manyDegrees)).high;
+        return {{mean, {std::lerp(mean, -1.0, unseen), std::lerp(mean, 1.0, unseen)}},
+                0,
+                std::abs(mean) < 1e-9 ? 1 : coinTest(count, count)};
+    }
+    const double error = std::sqrt(variance.value);
+    const double reach = criticalT(variance.degrees) * error;
+    return {{mean, {std::max(-1.0, mean - reach), std::min(1.0, mean + reach)}},
+            error,
+            chanceOfRatio(mean * mean / variance.value, 1, variance.degrees)};
+}
+
+double criticalT(double degrees, double level)
+{
+    double low = 0;
+    double high = 1e4;
+    while (high - low > 1e-9) {
+        const double middle = (low + high) / 2;
+        (chanceOfRatio(middle * middle, 1, std::min(degrees, manyDegrees)) > level ? low : high) = middle;
+    }
+    return high;
+}
+
+double coinTest(int hits, int count)
+{
+    double tail = 0;
+    double logWays = 0;
+    for (int fewer = 0; fewer <= std::min(hits, count - hits); ++fewer) {
+        tail += std::exp(logWays - (count * std::numbers::ln2));
+        logWays += std::log(std::max(count - fewer, 1) / (fewer + 1.0));
+    }
+    return std::min(1.0, 2 * tail);
+}
+
+std::vector<double> holmAdjusted(const std::vector<double>& pValues)
+{
+    std::vector<size_t> order(pValues.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](size_t index) { return pValues[index]; });
+    std::vector<double> adjusted(pValues.size());
+    double highest = 0;
+    for (size_t left = order.size(); const size_t index : order) {
+        highest = std::max(highest, std::min(1.0, static_cast<double>(left--) * pValues[index]));
+        adjusted[index] = highest;
+    }
+    return adjusted;
+}
+
+} // namespace cnm

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "metrics/bootstrap.h"
+#include "study/votes.h"
+
+#include <span>
+
+/// Inference for votes that are not independent, because they share photos and raters.
+namespace cnm {
+
+struct Variance {
+    double value = 0;
+    double degrees = 0; ///< Of freedom; 0 if the votes cannot tell how much they vary.
+};
+
+/// Two-way clustering by photo and by rater (Cameron, Gelbach and Miller 2011), with Satterthwaite's degrees of
+/// freedom.
+class Clusters {
+public:
+    explicit Clusters(std::span<const Vote> votes);
+
+    /// Of an estimate whose error is the sum of `influences`, one for each vote. It is never less than with either
+    /// kind of cluster alone. With a single rater, or a single photo, only the other kind is used.
+    [[nodiscard]] Variance varianceOf(std::span<const double> influences) const;
+
+    /// As many votes as are surely independent: the number of photos, or for one photo of raters.
+    [[nodiscard]] int independentCount() const;
+
+private:
+    struct Grouping {
+        std::vector<int> groupOfVote;
+        int count = 0;
+
+        [[nodiscard]] double variance(std::span<const double> influences) const;
+    };
+
+    Grouping m_photos;
+    Grouping m_raters;
+    Grouping m_both;
+};
+
+struct Estimate {
+    double value = 0;
+    Interval interval; ///< 95%
+};
+
+/// The mean of values that are 0 or 1. The interval is Wilson's, at the number of independent votes that would vary as
+/// much.
+Estimate clusteredRate(const Clusters& clusters, std::span<const double> values);
+
+struct Margin : Estimate {
+    double standardError = 0;
+    double p = 1;
+};
+
+/// The mean of values that are -1, 0 or 1, with a t test against 0. If they are all alike, it is a sign test.
+Margin clusteredMargin(const Clusters& clusters, std::span<const double> values);
+
+/// The t that a two-sided test of this level needs.
+double criticalT(double degrees, double level = 0.05);
+
+/// The exact two-sided p of `hits` in `count` tosses of a fair coin.
+double coinTest(int hits, int count);
+
+/// Holm's correction for multiple comparisons.
+std::vector<double> holmAdjusted(const std::vector<double>& pValues);
+
+} // namespace cnm

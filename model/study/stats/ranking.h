@@ -1,0 +1,21 @@
+#pragma once
+
+#include "study/stats/clustered.h"
+
+namespace cnm {
+
+struct RankedSystem {
+    int system = 0;
+    Estimate strength; ///< In log-odds, with a mean of 0 over the systems.
+};
+
+struct Ranking {
+    std::vector<RankedSystem> systems; ///< Best first.
+    std::string note;
+};
+
+/// Bradley and Terry's model, in which a tie is half a win for each side. The intervals are from the sandwich estimator
+/// with two-way clusters. Where the strengths would be infinite, every pair gets one more tie, and the note says so.
+Ranking rankSystems(std::span<const Vote> votes);
+
+} // namespace cnm

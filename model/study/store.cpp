@@ -1,0 +1,316 @@
+#include "study/store.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "data/own_photos.h"
+#include "study/connection.h"
+
+#include <QDateTime>
+#include <QScopeGuard>
+
+#include <fstream>
+
+namespace cnm {
+namespace {
+
+constexpr int studyFormat = 1;
+constexpr int applicationId = 0x434E4D53; // "CNMS"
+
+constexpr std::array schema{"CREATE TABLE study (id TEXT NOT NULL, design TEXT NOT NULL)",
+                            "CREATE TABLE systems (system INTEGER PRIMARY KEY, name TEXT NOT NULL)",
+                            "CREATE TABLE photos (photo INTEGER PRIMARY KEY, name TEXT, file BLOB, relative_file BLOB, "
+                            "bytes INTEGER, checksum TEXT)",
+                            "CREATE TABLE captions (photo INTEGER, system INTEGER, original TEXT, shown TEXT, cider "
+                            "REAL, trace BLOB, PRIMARY KEY (photo, system))",
+                            "CREATE TABLE raters (rater INTEGER PRIMARY KEY, excluded INTEGER NOT NULL DEFAULT 0)",
+                            "CREATE TABLE items (rater INTEGER, position INTEGER, kind INTEGER, photo INTEGER, "
+                            "left_system INTEGER, right_system INTEGER, decoy TEXT, "
+                            "PRIMARY KEY (rater, position))",
+                            "CREATE TABLE answers (rater INTEGER, position INTEGER, time INTEGER, state INTEGER, "
+                            "choices TEXT, milliseconds INTEGER, comment TEXT, "
+                            "UNIQUE (rater, position, time, state, choices))"};
+
+/// Never null, which SQLite would keep apart from every other value.
+QString text(const std::string& value)
+{
+    return QString::fromUtf8(value.c_str(), std::ssize(value));
+}
+
+std::string stringAt(const QSqlQuery& row, int column)
+{
+    return row.value(column).toByteArray().toStdString();
+}
+
+std::string firstBytes(const Path& file, size_t count)
+{
+    std::string bytes(count, '\0');
+    std::ifstream stream(file, std::ios::binary);
+    bytes.resize(static_cast<size_t>(stream.read(bytes.data(), static_cast<std::streamsize>(count)).gcount()));
+    return bytes;
+}
+
+QVariantList placesOf(const Path& photo, const Path& study)
+{
+    const Path whole = std::filesystem::absolute(photo).lexically_normal();
+    return {QByteArray::fromStdString(whole), QByteArray::fromStdString(whole.lexically_relative(
+                                                  std::filesystem::absolute(study).lexically_normal().parent_path()))};
+}
+
+bool isThePhoto(const Path& file, const StudyPhoto& photo)
+{
+    std::error_code absent;
+    return std::cmp_equal(std::filesystem::file_size(file, absent), photo.bytes) &&
+           describePhoto(file, {}).checksum == photo.checksum;
+}
+
+} // namespace
+
+StudyPhoto describePhoto(const Path& file, const std::string& name)
+{
+    requireReadableFile(file);
+    return {name, file, static_cast<int64_t>(std::filesystem::file_size(file)),
+            std::to_string(checksum(firstBytes(file, 1 << 16)))};
+}
+
+std::string raterName(int rater)
+{
+    return (rater < 9 ? "rater-0" : "rater-") + std::to_string(rater + 1);
+}
+
+bool StudyStore::isStudy(const Path& file)
+{
+    requireReadableFile(file);
+    return firstBytes(file, 15) == "SQLite format 3";
+}
+
+void StudyStore::create(const Path& file, const StudyPlan& plan)
+{
+    const Path draft = file.string() + "." + plan.id + ".tmp";
+    std::error_code error;
+    std::filesystem::create_directories(file.parent_path(), error);
+    const auto tidy = qScopeGuard([&] { std::filesystem::remove(draft, error); });
+    {
+        const Connection database(draft, file);
+        database.transact([&] {
+            database.run(QString("PRAGMA application_id = %1").arg(applicationId));
+            database.run(QString("PRAGMA user_version = %1").arg(studyFormat));
+            std::ranges::for_each(schema, [&](const char* statement) { database.run(statement); });
+            database.run("INSERT INTO study VALUES (?, ?)", {text(plan.id), text(toText(designToJson(plan.design)))});
+            for (int system = 0; const std::string& name : plan.systems) {
+                database.run("INSERT INTO systems VALUES (?, ?)", {system++, text(name)});
+            }
+            for (int photo = 0; const auto& [name, path, bytes, sum] : plan.photos) {
+                const QVariantList places = placesOf(path, file);
+                database.run("INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?)",
+                             {photo, text(name), places[0], places[1], qint64{bytes}, text(sum)});
+                for (int system = 0; const auto& [original, cider, trace] : plan.captions[photo]) {
+                    database.run("INSERT INTO captions VALUES (?, ?, ?, ?, ?, ?)",
+                                 {photo, system, text(original), text(plan.shown[photo][system]),
+                                  cider ? QVariant(*cider) : QVariant(),
+                                  trace.empty() ? QVariant() : QVariant(qCompress(QByteArray::fromStdString(trace)))});
+                    ++system;
+                }
+                ++photo;
+            }
+            for (int rater = 0; const std::vector<StudyItem>& items : plan.items) {
+                database.run("INSERT INTO raters (rater) VALUES (?)", {rater});
+                for (int position = 0; const StudyItem& item : items) {
+                    database.run("INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
+                                 {rater, position++, static_cast<int>(item.kind), item.photo, item.left, item.right,
+                                  text(item.decoy)});
+                }
+                ++rater;
+            }
+        });
+    }
+    if (std::filesystem::exists(file, error)) {
+        throw FileError(file, "it exists already, and a study never replaces a file");
+    }
+    if (std::filesystem::rename(draft, file, error); error) {
+        throw FileError(file, "cannot be written (" + error.message() + ")");
+    }
+}
+
+StudyStore::StudyStore(const Path& file) : m_file(file)
+{
+    if (isStudy(file)) {
+        m_database = std::make_unique<Connection>(file, file);
+    }
+    if (!m_database || m_database->value("PRAGMA application_id").toInt() != applicationId) {
+        throw FileError(file, "this is not a study");
+    }
+    requireKnownFormat(file, m_database->value("PRAGMA user_version").toInt(), studyFormat);
+    m_database->run("PRAGMA synchronous = EXTRA");
+    interpreting(file, "study", [this] { readPlan(); });
+}
+
+StudyStore::~StudyStore() = default;
+
+void StudyStore::readPlan()
+{
+    const auto require = [this](bool holds) {
+        if (!holds) {
+            throw FileError(m_file, "the study is damaged (its tables do not agree)");
+        }
+    };
+    m_database->run("SELECT id, design FROM study", {}, [&](const QSqlQuery& row) {
+        m_plan = {stringAt(row, 0), designFromJson(parseJson(stringAt(row, 1), m_file))};
+    });
+    m_database->run("SELECT name FROM systems ORDER BY system", {},
+                    [&](const QSqlQuery& row) { m_plan.systems.push_back(stringAt(row, 0)); });
+    m_database->run(
+        "SELECT name, file, bytes, checksum, relative_file FROM photos ORDER BY photo", {}, [&](const QSqlQuery& row) {
+            m_plan.photos.push_back({stringAt(row, 0), stringAt(row, 1), row.value(2).toLongLong(), stringAt(row, 3)});
+            m_relativeFiles.emplace_back(stringAt(row, 4));
+        });
+    const auto isPhoto = [this](int photo) { return photo >= 0 && photo < std::ssize(m_plan.photos); };
+    const auto isSystem = [this](int system) { return system >= 0 && system < std::ssize(m_plan.systems); };
+    require(!m_plan.id.empty() && m_plan.design.raters == m_database->value("SELECT count(*) FROM raters").toInt());
+    m_plan.captions.resize(m_plan.photos.size(), std::vector<StudyCaption>(m_plan.systems.size()));
+    m_plan.shown.resize(m_plan.photos.size(), std::vector<std::string>(m_plan.systems.size()));
+    m_database->run("SELECT photo, system, original, shown, cider FROM captions", {}, [&](const QSqlQuery& row) {
+        const int photo = row.value(0).toInt();
+        const int system = row.value(1).toInt();
+        require(isPhoto(photo) && isSystem(system));
+        m_plan.captions[photo][system] = {stringAt(row, 2),
+                                          row.isNull(4) ? std::nullopt : std::optional(row.value(4).toDouble())};
+        m_plan.shown[photo][system] = stringAt(row, 3);
+    });
+    m_plan.items.resize(m_plan.design.raters);
+    m_database->run("SELECT rater, kind, photo, left_system, right_system, decoy FROM items ORDER BY rater, position",
+                    {}, [&](const QSqlQuery& row) {
+                        const int rater = row.value(0).toInt();
+                        const StudyItem item{static_cast<ItemKind>(row.value(1).toInt() & 3), row.value(2).toInt(),
+                                             row.value(3).toInt(), row.value(4).toInt(), stringAt(row, 5)};
+                        const auto [lower, higher] = std::minmax(item.left, item.right);
+                        require(rater >= 0 && rater < m_plan.design.raters && isPhoto(item.photo) && isSystem(higher) &&
+                                lower != higher &&
+                                (item.kind == ItemKind::Check ? lower == decoySystem : isSystem(lower)));
+                        m_plan.items[rater].push_back(item);
+                    });
+}
+
+int StudyStore::raterNamed(const std::string& name) const
+{
+    for (int rater = 0; rater < m_plan.design.raters; ++rater) {
+        if (name == raterName(rater) || name == std::to_string(rater + 1)) {
+            return rater;
+        }
+    }
+    throw FileError(m_file, "it has no rater \"" + name + "\", only 1 to " + std::to_string(m_plan.design.raters));
+}
+
+void StudyStore::requireFits(int rater, const Answer& answer) const
+{
+    const bool isAsked = rater >= 0 && rater < std::ssize(m_plan.items) && answer.position >= 0 &&
+                         answer.position < std::ssize(m_plan.items[rater]) &&
+                         m_plan.items[rater][answer.position].kind != ItemKind::Identical;
+    if (!isAsked || answer.choices.size() != (answer.state == AnswerState::Given ? m_plan.design.criteria.size() : 0)) {
+        throw FileError(m_file, "an answer of " + raterName(rater) + " does not fit the study's items and criteria");
+    }
+}
+
+std::map<int, Answer> StudyStore::answersOf(int rater) const
+{
+    std::map<int, Answer> answers;
+    m_database->run("SELECT position, state, choices, milliseconds, comment, time FROM answers WHERE rater = ? ORDER "
+                    "BY position, time, rowid",
+                    {rater}, [&](const QSqlQuery& row) {
+                        Answer answer{row.value(0).toInt(),
+                                      static_cast<AnswerState>(row.value(1).toInt()),
+                                      {},
+                                      row.value(3).toLongLong(),
+                                      stringAt(row, 4),
+                                      row.value(5).toLongLong()};
+                        for (const QString& choice : row.value(2).toString().split(' ', Qt::SkipEmptyParts)) {
+                            answer.choices.push_back(parseChoice(choice.toStdString()));
+                        }
+                        requireFits(rater, answer);
+                        answers[answer.position] = answer;
+                    });
+    std::erase_if(answers, [](const auto& entry) { return entry.second.state == AnswerState::Undone; });
+    return answers;
+}
+
+void StudyStore::record(int rater, Answer answer)
+{
+    const qint64 latest =
+        m_database->value("SELECT max(time) FROM answers WHERE rater = ? AND position = ?", {rater, answer.position})
+            .toLongLong();
+    answer.time = std::max(latest + 1, QDateTime::currentMSecsSinceEpoch());
+    merge(rater, {answer});
+}
+
+int StudyStore::merge(int rater, const std::vector<Answer>& answers)
+{
+    int added = 0;
+    m_database->transact([&] {
+        for (const Answer& answer : answers) {
+            requireFits(rater, answer);
+            std::string choices;
+            for (const Choice choice : answer.choices) {
+                choices.append(choices.empty() ? "" : " ").append(choiceName(choice));
+            }
+            added += m_database->run("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
+                                     {rater, answer.position, qint64{answer.time}, static_cast<int>(answer.state),
+                                      text(choices), qint64{answer.milliseconds}, text(answer.comment)});
+        }
+    });
+    return added;
+}
+
+bool StudyStore::isExcluded(int rater) const
+{
+    return m_database->value("SELECT excluded FROM raters WHERE rater = ?", {rater}).toBool();
+}
+
+void StudyStore::setExcluded(int rater, bool isExcluded)
+{
+    m_database->run("UPDATE raters SET excluded = ? WHERE rater = ?", {isExcluded ? 1 : 0, rater});
+}
+
+std::string StudyStore::traceOf(int photo, int system) const
+{
+    const QByteArray packed =
+        m_database->value("SELECT trace FROM captions WHERE photo = ? AND system = ?", {photo, system}).toByteArray();
+    return packed.isEmpty() ? "" : qUncompress(packed).toStdString();
+}
+
+Path StudyStore::locate(int photo) const
+{
+    const StudyPhoto& wanted = m_plan.photos.at(photo);
+    for (const Path& file : {wanted.file, m_file.parent_path() / m_relativeFiles.at(photo)}) {
+        if (isThePhoto(file, wanted)) {
+            return file;
+        }
+    }
+    throw FileError(wanted.file, "this photo of the study has moved or changed, so relink the photos");
+}
+
+int StudyStore::relink(const Path& folder)
+{
+    std::multimap<uintmax_t, Path> bySize;
+    for (std::error_code ignored; const Path& file : photosUnder(folder)) {
+        bySize.emplace(std::filesystem::file_size(file, ignored), file);
+    }
+    int missing = 0;
+    m_database->transact([&] {
+        for (int index = 0; index < std::ssize(m_plan.photos); ++index) {
+            StudyPhoto& photo = m_plan.photos[index];
+            const auto [first, last] = bySize.equal_range(photo.bytes);
+            const auto found =
+                std::find_if(first, last, [&](const auto& entry) { return isThePhoto(entry.second, photo); });
+            if (found != last) {
+                photo.file = std::filesystem::absolute(found->second);
+                m_database->run("UPDATE photos SET file = ?, relative_file = ? WHERE photo = ?",
+                                placesOf(photo.file, m_file) << index);
+            } else if (!isThePhoto(photo.file, photo) &&
+                       !isThePhoto(m_file.parent_path() / m_relativeFiles[index], photo)) {
+                ++missing;
+            }
+        }
+    });
+    return missing;
+}
+
+} // namespace cnm

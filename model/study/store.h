@@ -1,0 +1,104 @@
+#pragma once
+
+#include "study/assignment.h"
+#include "study/votes.h"
+
+#include <memory>
+
+namespace cnm {
+
+struct StudyPhoto {
+    std::string name;
+    Path file;
+    int64_t bytes = 0;
+    std::string checksum; ///< Of its first 64 kB, to know it again when it has moved.
+};
+
+struct StudyCaption {
+    std::string original;
+    std::optional<double> cider;
+    std::string trace; ///< JSON, from one of our models only. It is not loaded with the rest.
+};
+
+/// What is fixed when a study is made.
+struct StudyPlan {
+    std::string id;
+    StudyDesign design;
+    std::vector<std::string> systems;
+    std::vector<StudyPhoto> photos;
+    std::vector<std::vector<StudyCaption>> captions; ///< [photo][system]
+    CaptionGrid shown;
+    std::vector<std::vector<StudyItem>> items; ///< [rater][position]
+
+    [[nodiscard]] const std::string& captionOf(const StudyItem& item, int system) const
+    {
+        return system == decoySystem ? item.decoy : shown.at(item.photo).at(system);
+    }
+};
+
+/// The numbers are stored in studies.
+enum class AnswerState : uint8_t { Given = 0, Skipped = 1, Undone = 2 };
+
+struct Answer {
+    int position = 0;
+    AnswerState state = AnswerState::Given;
+    std::vector<Choice> choices; ///< One for each criterion, if it is given.
+    int64_t milliseconds = 0;
+    std::string comment;
+    int64_t time = 0; ///< Milliseconds since 1970. Of several answers to one item, the latest counts.
+};
+
+/// "rater-07" for index 6.
+std::string raterName(int rater);
+
+/// One study's SQLite file. Answers are only ever added, and each is on disk when its call returns, so any number of
+/// programs may have the file open. Use an instance from one thread. Every failure is a FileError.
+class StudyStore {
+public:
+    explicit StudyStore(const Path& file);
+    ~StudyStore();
+    StudyStore(const StudyStore&) = delete;
+    StudyStore& operator=(const StudyStore&) = delete;
+
+    /// Never replaces a file.
+    static void create(const Path& file, const StudyPlan& plan);
+    static bool isStudy(const Path& file);
+
+    [[nodiscard]] const Path& file() const { return m_file; }
+    [[nodiscard]] const StudyPlan& plan() const { return m_plan; }
+    /// Takes a name or a number from 1.
+    [[nodiscard]] int raterNamed(const std::string& name) const;
+
+    /// The latest answer to each item, by position, without those that were undone.
+    [[nodiscard]] std::map<int, Answer> answersOf(int rater) const;
+    /// Sets its time, after that of any earlier answer to the item.
+    void record(int rater, Answer answer);
+    /// All or none. Returns how many were not there already.
+    int merge(int rater, const std::vector<Answer>& answers);
+
+    [[nodiscard]] bool isExcluded(int rater) const;
+    void setExcluded(int rater, bool isExcluded);
+
+    /// Empty for an imported caption.
+    [[nodiscard]] std::string traceOf(int photo, int system) const;
+
+    /// Where it was, or at the same place relative to the study. Throws if it is in neither.
+    [[nodiscard]] Path locate(int photo) const;
+    /// Looks under `folder` for the missing photos, whatever their names now are. Returns how many are still missing.
+    int relink(const Path& folder);
+
+private:
+    class Connection;
+
+    void readPlan();
+    void requireFits(int rater, const Answer& answer) const;
+
+    Path m_file;
+    std::unique_ptr<Connection> m_database;
+    StudyPlan m_plan;
+    std::vector<Path> m_relativeFiles;
+};
+
+StudyPhoto describePhoto(const Path& file, const std::string& name);
+
+} // namespace cnm

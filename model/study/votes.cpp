@@ -1,0 +1,172 @@
+#include "study/votes.h"
+
+#include "base/table.h"
+#include "text/tokeniser.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <set>
+
+namespace cnm {
+namespace {
+
+constexpr std::array requiredColumns{"rater", "image", "criterion", "system_a", "system_b", "choice"};
+
+class VoteReader {
+public:
+    explicit VoteReader(const TableRow& header) : m_width(header.cells.size())
+    {
+        for (size_t column = 0; column < header.cells.size(); ++column) {
+            m_isAmbiguous |= !m_columns.emplace(columnKey(header.cells[column]), column).second &&
+                             std::ranges::count(requiredColumns, columnKey(header.cells[column])) > 0;
+        }
+    }
+
+    [[nodiscard]] bool isComplete() const
+    {
+        return std::ranges::all_of(requiredColumns, [this](const char* key) { return m_columns.contains(key); });
+    }
+
+    [[nodiscard]] bool isAmbiguous() const { return m_isAmbiguous; }
+
+    void read(const TableRow& row, VoteSet& set)
+    {
+        if (row.cells.size() > m_width) {
+            throw Error("it has more cells than there are columns, so put quotation marks around a name that holds the "
+                        "separator");
+        }
+        const auto index = [&](Names& names, const char* key) { return names.indexOf(required(row, key)); };
+        const Vote vote{index(set.raters, "rater"),       index(set.images, "image"),
+                        index(set.criteria, "criterion"), index(set.systems, "system_a"),
+                        index(set.systems, "system_b"),   parseChoice(required(row, "choice")),
+                        isYes(row, "identical"),          seconds(row)};
+        if (vote.left == vote.right) {
+            throw Error("it compares " + set.systems[vote.left] + " with itself");
+        }
+        if (vote.isIdentical && vote.choice != Choice::Tie) {
+            throw Error("identical captions can only tie");
+        }
+        if (set.systems.size() > maxSystems || set.criteria.size() > maxCriteria) {
+            throw Error("it is past the limit of 100 systems and 100 criteria");
+        }
+        set.isSimulated |= isYes(row, "simulated");
+        set.conduct[vote.rater].isExcluded |= isYes(row, "excluded");
+        set.votes.push_back(vote);
+    }
+
+private:
+    [[nodiscard]] std::string cell(const TableRow& row, const char* key) const
+    {
+        const auto column = m_columns.find(key);
+        return column == m_columns.end() ? "" : withoutFormulaGuard(row.cell(column->second));
+    }
+
+    [[nodiscard]] std::string required(const TableRow& row, const char* key) const
+    {
+        std::string text = cell(row, key);
+        if (text.empty()) {
+            throw Error(std::string("its ") + key + " is empty");
+        }
+        return text;
+    }
+
+    [[nodiscard]] bool isYes(const TableRow& row, const char* key) const
+    {
+        return std::ranges::count(std::array{"yes", "true", "1"}, lowerCase(cell(row, key))) > 0;
+    }
+
+    [[nodiscard]] float seconds(const TableRow& row) const
+    {
+        std::string text = cell(row, "seconds");
+        std::ranges::replace(text, ',', '.');
+        float value = 0;
+        const char* end = text.data() + text.size();
+        if (const auto read = std::from_chars(text.data(), end, value);
+            !text.empty() && (read.ec != std::errc() || read.ptr != end || !std::isfinite(value) || value < 0)) {
+            throw Error("\"" + text.substr(0, 40) + "\" is not a number of seconds");
+        }
+        return value;
+    }
+
+    size_t m_width;
+    std::map<std::string, size_t, std::less<>> m_columns;
+    bool m_isAmbiguous = false;
+};
+
+} // namespace
+
+const char* choiceName(Choice choice)
+{
+    return std::array{"a", "tie", "b"}.at(static_cast<size_t>(choice));
+}
+
+Choice parseChoice(const std::string& text)
+{
+    static const std::map<std::string, Choice> choices{
+        {"a", Choice::Left},  {"left", Choice::Left},   {"model_a", Choice::Left},  {"system_a", Choice::Left},
+        {"b", Choice::Right}, {"right", Choice::Right}, {"model_b", Choice::Right}, {"system_b", Choice::Right},
+        {"tie", Choice::Tie}, {"same", Choice::Tie},    {"equal", Choice::Tie},     {"draw", Choice::Tie}};
+    const auto found = choices.find(columnKey(text));
+    if (found == choices.end()) {
+        throw Error("the choice \"" + text.substr(0, 40) + "\" is not a, b or tie");
+    }
+    return found->second;
+}
+
+int Names::indexOf(const std::string& name)
+{
+    const auto [place, isNew] = m_indices.emplace(name, size());
+    if (isNew) {
+        m_names.push_back(name);
+    }
+    return place->second;
+}
+
+VoteSet readVoteTable(const Path& file)
+{
+    const auto rows = readTable(file, [](const TableRow& row) { return VoteReader(row).isComplete(); }, 256 << 20);
+    if (rows.empty()) {
+        throw FileError(file,
+                        "it has no row that names the columns rater, image, criterion, system_a, system_b and choice");
+    }
+    if (rows.size() == 1 || rows.size() > maxVotes + 1) {
+        throw FileError(file, rows.size() == 1 ? "it has no votes" : "it is past the limit of 2,000,000 votes");
+    }
+    VoteSet set{.title = file.stem()};
+    VoteReader reader(rows.front());
+    if (reader.isAmbiguous()) {
+        throw FileError(file, rows.front().line, "two columns have the same name");
+    }
+    for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
+        try {
+            // Files that were joined end to end repeat their header.
+            if (row->cells != rows.front().cells) {
+                reader.read(*row, set);
+            }
+        } catch (const Error& error) {
+            throw FileError(file, row->line, error.what());
+        }
+    }
+    return set;
+}
+
+std::string votesToCsv(const VoteSet& set)
+{
+    const auto flag = [](bool isSet) { return isSet ? ",yes" : ",no"; };
+    std::string text = "rater,image,criterion,system_a,system_b,choice,seconds,identical,excluded,simulated\n";
+    for (const Vote& vote : set.votes) {
+        for (const std::string& name : {set.raters[vote.rater], set.images[vote.image], set.criteria[vote.criterion],
+                                        set.systems[vote.left], set.systems[vote.right]}) {
+            text.append(csvCell(name)).append(",");
+        }
+        text.append(choiceName(vote.choice)).append(",").append(vote.seconds > 0 ? decimal(vote.seconds, 3) : "");
+        text.append(flag(vote.isIdentical))
+            .append(flag(set.conduct.contains(vote.rater) && set.conduct.at(vote.rater).isExcluded));
+        text.append(flag(set.isSimulated)).append("\n");
+    }
+    return text;
+}
+
+} // namespace cnm

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "base/error.h"
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+namespace cnm {
+
+enum class Choice : uint8_t { Left, Tie, Right };
+
+/// "a", "tie" or "b".
+const char* choiceName(Choice choice);
+/// Also takes left, right, same and the like, in any case. Throws Error.
+Choice parseChoice(const std::string& text);
+
+/// Numbers names in the order in which they first come.
+class Names {
+public:
+    int indexOf(const std::string& name);
+    [[nodiscard]] bool contains(const std::string& name) const { return m_indices.contains(name); }
+    [[nodiscard]] const std::string& operator[](int index) const { return m_names.at(static_cast<size_t>(index)); }
+    [[nodiscard]] int size() const { return static_cast<int>(m_names.size()); }
+
+private:
+    std::vector<std::string> m_names;
+    std::unordered_map<std::string, int> m_indices;
+};
+
+struct Vote {
+    int rater = 0;
+    int image = 0;
+    int criterion = 0;
+    int left = 0; ///< The systems.
+    int right = 0;
+    Choice choice = Choice::Tie;
+    bool isIdentical = false; ///< The captions were the same, so it is a tie that no one was asked for.
+    float seconds = 0;        ///< For the whole item; 0 if unknown.
+
+    /// 1, 0 or -1.
+    [[nodiscard]] int marginFor(int system) const { return (1 - static_cast<int>(choice)) * (system == left ? 1 : -1); }
+};
+
+struct RaterConduct {
+    int checks = 0;
+    int failedChecks = 0;
+    int skipped = 0;
+    bool isExcluded = false;
+};
+
+/// All that a report is made from.
+struct VoteSet {
+    std::string title;
+    bool isSimulated = false;
+    std::string procedure; ///< How the votes were gathered, if that is known.
+    Names raters;
+    Names images;
+    Names criteria;
+    Names systems;
+    std::vector<Vote> votes;
+    std::map<int, RaterConduct> conduct;         ///< By rater; may lack some.
+    std::map<std::pair<int, int>, double> cider; ///< By image and system; may be empty.
+};
+
+inline constexpr int maxSystems = 100;
+inline constexpr int maxCriteria = 100;
+inline constexpr size_t maxVotes = 2'000'000;
+
+/// A CSV file with the columns rater, image, criterion, system_a, system_b and choice. Throws FileError.
+VoteSet readVoteTable(const Path& file);
+
+/// What readVoteTable() reads. The votes of excluded raters are there too, and marked.
+std::string votesToCsv(const VoteSet& set);
+
+} // namespace cnm

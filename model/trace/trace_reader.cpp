@@ -1,0 +1,239 @@
+#include "trace/trace_json.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/json.h"
+#include "trace/trace_format.h"
+
+#include <cmath>
+
+namespace cnm {
+namespace {
+
+constexpr int widestGrid = 256;
+constexpr size_t mostWords = 500;
+constexpr size_t mostRegions = 1000;
+constexpr float farthestPixel = 1e7;
+constexpr std::uintmax_t maxTraceBytes = 64 << 20;
+
+class TraceReader {
+public:
+    explicit TraceReader(Path file) : m_file(std::move(file)) {}
+
+    Trace read(const Json& json)
+    {
+        requireKnownFormat(m_file, json.at("format"), traceFormat);
+        const Json& model = json.at("model");
+        Trace trace{json.at("image"),
+                    json.at("width"),
+                    json.at("height"),
+                    {model.at("name"), model.at("backbone"), model.at("attention"), model.value("adapter", "")},
+                    edits(json.value("edits", Json::object()))};
+        require(trace.width > 0 && trace.height > 0, "the photo has no size");
+        for (const Json& entry : json.at("regions")) {
+            trace.regions.push_back(region(entry));
+        }
+        if (json.contains("grid")) {
+            trace.grid = {json["grid"].at(0), json["grid"].at(1)};
+            const auto [narrow, wide] = std::minmax(trace.grid.rows, trace.grid.columns);
+            require(narrow > 0 && wide <= widestGrid, "its grid must have from 1 to 256 cells on a side");
+        }
+        m_cellCount = trace.grid.cells();
+        m_regionCount = trace.regions.size();
+        require(m_regionCount > 0, "it has no regions");
+        require(m_regionCount <= mostRegions, "it has more than 1,000 regions");
+        for (const Json& head : json.value("relations", Json::array())) {
+            require(head.size() == m_regionCount, "a relation matrix does not match the regions");
+            std::ranges::transform(head, std::back_inserter(trace.relations.emplace_back()),
+                                   [this](const Json& row) { return weights(row, m_regionCount); });
+        }
+        for (const Json& entry : json.at("words")) {
+            trace.words.push_back(word(entry));
+            require(trace.layerCount() > 0 && trace.words.back().layers.size() == trace.layerCount(),
+                    "its words differ in their layers");
+        }
+        require(trace.words.size() <= mostWords, "it has more than 500 words");
+        try {
+            requireRegionsExist(trace.edits, m_regionCount);
+        } catch (const Error& error) {
+            require(false, error.what());
+        }
+        trace.beam = beam(json.value("beam", Json::array()));
+        if (json.contains("photo")) {
+            trace.photo = json["photo"].at("jpeg_base64");
+            require(json["photo"].at("fnv1a") == std::to_string(checksum(trace.photo)), "its photo is damaged");
+        }
+        return trace;
+    }
+
+private:
+    void require(bool condition, const std::string& fault) const
+    {
+        if (!condition) {
+            throw FileError(m_file, "this is not a valid trace (" + fault + ")");
+        }
+    }
+
+    [[nodiscard]] float share(const Json& json) const
+    {
+        const float value = json;
+        require(value >= 0 && value <= 1.001F, "a weight is outside 0 to 1");
+        return value;
+    }
+
+    [[nodiscard]] RegionWeights weights(const Json& json, size_t count) const
+    {
+        require(json.size() == count, "a list of weights does not match the regions");
+        RegionWeights values;
+        std::ranges::transform(json, std::back_inserter(values), [this](const Json& value) { return share(value); });
+        return values;
+    }
+
+    [[nodiscard]] std::vector<Module> modules(const Json& names) const
+    {
+        std::vector<Module> list;
+        for (const Json& name : names) {
+            const auto module = parseModule(name.get<std::string>());
+            require(module.has_value(), "an edit names no module");
+            list.push_back(module.value_or(Module::Function));
+        }
+        return list;
+    }
+
+    [[nodiscard]] Box box(const Json& json) const
+    {
+        const Box read{json.at(0), json.at(1), json.at(2), json.at(3)};
+        for (const float number : {read.x, read.y, read.width, read.height}) {
+            require(std::abs(number) <= farthestPixel, "a box lies far outside the photo");
+        }
+        return read;
+    }
+
+    [[nodiscard]] Edits edits(const Json& json) const
+    {
+        const auto muted = modules(json.value("mute", Json::array()));
+        Edits read{.muted = {muted.begin(), muted.end()},
+                   .hiddenRegions = json.value("hide_regions", std::set<int>()),
+                   .prefix = json.value("prefix", std::vector<std::string>()),
+                   .layout = modules(json.value("layout", Json::array())),
+                   .isExact = json.value("exact", false),
+                   .banned = json.value("ban", std::set<std::string>())};
+        for (const Json& edit : json.value("weights", Json::array())) {
+            read.weights.push_back({modules(Json::array({edit.at("module")})).front(), share(edit.at("weight")),
+                                    edit.value("word", everyWord)});
+        }
+        for (const Json& edit : json.value("point", Json::array())) {
+            read.pointed.push_back({edit.at("region"), edit.value("word", everyWord)});
+        }
+        for (const Json& drawn : json.value("draw_regions", Json::array())) {
+            read.drawn.push_back(box(drawn));
+        }
+        return read;
+    }
+
+    [[nodiscard]] BeamTree beam(const Json& json) const
+    {
+        BeamTree tree;
+        std::vector<size_t> depths;
+        for (const Json& node : json) {
+            const int parent = node.at("parent");
+            require(parent >= -1 && parent < std::ssize(tree.nodes), "a word of the beam comes before its parent");
+            depths.push_back(parent < 0 ? 0 : depths[parent] + 1);
+            require(depths.back() <= mostWords, "its beam is too deep");
+            tree.nodes.push_back({parent, node.at("text"), share(node.at("probability")), node.at("score")});
+        }
+        return tree;
+    }
+
+    [[nodiscard]] Falls falls(const Json& json) const
+    {
+        Falls read{json.at("regions")};
+        require(read.regions.size() == m_regionCount, "a list of falls does not match the regions");
+        for (const Module module : allModules) {
+            if (json.contains("modules")) {
+                read.modules.push_back(json["modules"].at(moduleName(module)));
+            }
+        }
+        const auto isFall = [](float fall) { return std::abs(fall) <= 1.001F; };
+        require(std::ranges::all_of(read.regions, isFall) && std::ranges::all_of(read.modules, isFall),
+                "a fall is outside -1 to 1");
+        return read;
+    }
+
+    [[nodiscard]] Region region(const Json& json) const
+    {
+
+        const auto* kind = std::ranges::find(kindNames, json.at("kind").get<std::string>());
+        require(kind != kindNames.end(), "a region is of no known kind");
+        return {box(json.at("box")), json.at("label"), share(json.at("score")),
+                static_cast<RegionKind>(kind - kindNames.begin())};
+    }
+
+    [[nodiscard]] LayerTrace layer(const Json& json) const
+    {
+        LayerTrace result;
+        if (json.contains("modules")) {
+            std::ranges::transform(allModules, result.modules.emplace().begin(),
+                                   [&](Module module) { return share(json["modules"].at(moduleName(module))); });
+        }
+        for (size_t source = 0; source < sourceCount; ++source) {
+            const std::string_view name = sourceName(source);
+            const size_t count = source == gridSource ? m_cellCount : m_regionCount;
+            const auto has = [&](const char* key) { return json.contains(key) && json[key].contains(name); };
+            if (json.at("attention").contains(name)) {
+                result.weightsOf(source) = weights(json["attention"][name], count);
+            }
+            AttentionDetail& detail = result.details.at(source);
+            detail.gate = has("gate") ? std::optional(share(json["gate"][name])) : std::nullopt;
+            detail.sentinel = has("sentinel") ? std::optional(share(json["sentinel"][name])) : std::nullopt;
+            for (const Json& head : has("heads") ? json["heads"][name] : Json::array()) {
+                detail.heads.push_back(weights(head, count));
+            }
+        }
+        return result;
+    }
+
+    [[nodiscard]] Word word(const Json& json) const
+    {
+        Word result{.text = json.at("text"),
+                    .probability = share(json.at("probability")),
+                    .tag = json.value("tag", ""),
+                    .forced = json.value("forced", false),
+                    .unknown = json.value("unknown", false)};
+        for (const Json& other : json.at("candidates")) {
+            result.candidates.push_back({other.at("text"), share(other.at("probability"))});
+        }
+        for (const Json& entry : json.at("layers")) {
+            result.layers.push_back(layer(entry));
+        }
+        if (json.contains("falls")) {
+            result.falls = falls(json["falls"]);
+        }
+        return result;
+    }
+
+    Path m_file;
+    size_t m_regionCount = 0;
+    size_t m_cellCount = 0;
+};
+
+} // namespace
+
+Trace parseTrace(std::string_view text, const Path& file)
+{
+    const Json json = parseJson(text, file);
+    return interpreting(file, "trace", [&] { return TraceReader(file).read(json); });
+}
+
+Trace readTrace(const Path& file)
+{
+    return parseTrace(readTextFile(file, maxTraceBytes), file);
+}
+
+bool isTraceName(const Path& file)
+{
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return std::ranges::equal(file.extension().string(), std::string_view(".json"), {}, lower, lower);
+}
+
+} // namespace cnm

@@ -1,0 +1,41 @@
+# An installation is bin/, lib/cnm-studio/ and share/, in any folder. The packages hold LibTorch's CPU part only.
+set(private_libraries lib/cnm-studio)
+set(documents share/doc/cnm-studio)
+
+set_target_properties(cnm PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}/torch/lib")
+set_target_properties(cnm-engine PROPERTIES INSTALL_RPATH "$ORIGIN/torch/lib")
+install(TARGETS cnm cnm-score cnm-studio RUNTIME DESTINATION bin)
+install(TARGETS cnm-engine LIBRARY DESTINATION ${private_libraries})
+install(DIRECTORY ../resources/ DESTINATION share/cnm-studio)
+install(FILES cnm-studio.desktop DESTINATION share/applications)
+install(FILES local.cnm_studio.CnmStudio.metainfo.xml DESTINATION share/metainfo)
+install(FILES ../resources/icon.svg DESTINATION share/icons/hicolor/scalable/apps RENAME cnm-studio.svg)
+install(FILES cnm.1 cnm-studio.1 DESTINATION share/man/man1)
+install(FILES ../README.md ../LICENSE THIRD-PARTY.md DESTINATION ${documents})
+install(DIRECTORY ../docs DESTINATION ${documents})
+
+# They keep the wheels' own layout, by which they find each other.
+cmake_path(GET CNM_LIBTORCH PARENT_PATH wheels)
+foreach(library torch/lib/libtorch_cpu.so torch/lib/libc10.so torch/lib/libgomp.so.1
+        nvidia/cu13/lib/libcudart.so.13 nvidia/cu13/lib/libcupti.so.13)
+    cmake_path(GET library PARENT_PATH folder)
+    install(FILES "${wheels}/${library}" DESTINATION ${private_libraries}/${folder} OPTIONAL)
+endforeach()
+install(DIRECTORY "${wheels}/licences" DESTINATION ${documents} OPTIONAL)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME cnm-studio)
+set(CPACK_PACKAGE_CONTACT "The CNM Studio project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Captions photos, and shows why the model chose each word")
+set(CPACK_PACKAGE_DESCRIPTION "A window and a command line for captioning photos with CNM, looking inside the model,\nteaching with it, and running side-by-side evaluations.")
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
+set(CPACK_PACKAGE_FILE_NAME "cnm-studio-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# What is opened at run time, which the linker's records do not show.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, fonts-dejavu-core, libqt6sql6-sqlite, qt6-image-formats-plugins, qt6-qpa-plugins")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, qt6-wayland")
+include(CPack)

@@ -1,0 +1,164 @@
+#include "base/json.h"
+#include "export/saved_trace.h"
+#include "export/trace_export.h"
+#include "support/browser.h"
+#include "support/command_line.h"
+#include "support/sample_trace.h"
+#include "widgets/theme.h"
+
+#include <QColorSpace>
+#include <QColorTransform>
+#include <QImageReader>
+#include <QMatrix4x4>
+#include <QXmlStreamReader>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+constexpr const char* hostileWord = "</script><b>&";
+
+/// CIE Lab, as seen through one of the matrices of Machado, Oliveira and Fernandes (2009).
+QVector3D seen(const QColor& colour, const QMatrix4x4& eye)
+{
+    const QColor linear =
+        QColorSpace(QColorSpace::SRgb).transformationToColorSpace(QColorSpace::SRgbLinear).map(colour);
+    const QMatrix4x4 toXyz(0.4339F, 0.3762F, 0.1899F, 0, 0.2126F, 0.7152F, 0.0722F, 0, 0.0178F, 0.1095F, 0.8728F, 0, 0,
+                           0, 0, 1);
+    const QVector3D xyz = (toXyz * eye).map(QVector3D(linear.redF(), linear.greenF(), linear.blueF()));
+    const auto bent = [&](int axis) {
+        return xyz[axis] > 0.008856F ? std::cbrt(xyz[axis]) : (7.787F * xyz[axis]) + (16.0F / 116);
+    };
+    return {116 * bent(1), 500 * (bent(0) - bent(1)), 200 * (bent(1) - bent(2))};
+}
+
+} // namespace
+
+class TestFigures : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    Path exported(const std::string& name, FigureStyle style = FigureStyle::Modules)
+    {
+        Trace trace = sampleTrace();
+        trace.words[3].text = hostileWord;
+        TraceExport what{.photo = QImage(qt(example("cat.jpg"))).scaled(200, 100), .style = style};
+        what.frame = {.trace = std::make_shared<Trace>(trace), .layer = 1};
+        exportTrace(m_scratch / name, what);
+        return m_scratch / name;
+    }
+
+private Q_SLOTS:
+    void stillsAreVectorsWhoseWordsStayText()
+    {
+        for (const auto& [style, photos] : {std::pair(FigureStyle::Modules, 4), std::pair(FigureStyle::Relations, 1),
+                                            std::pair(FigureStyle::Word, 1)}) {
+            QXmlStreamReader svg(QByteArray::fromStdString(readFile(exported("a.svg", style), 1 << 24)));
+            QStringList elements;
+            QStringList texts;
+            while (!svg.atEnd()) {
+                (svg.readNext() == QXmlStreamReader::StartElement ? elements << svg.name().toString()
+                                                                  : texts << svg.text().toString());
+            }
+            QVERIFY2(!svg.hasError(), qPrintable(svg.errorString()));
+            QCOMPARE(elements.count("image"), photos);
+            QVERIFY(texts.contains("dog") && texts.contains(hostileWord) && elements.contains("path"));
+        }
+        QVERIFY(readFile(exported("a.PDF"), 1 << 24).find("/FontFile") != std::string::npos);
+        QVERIFY(QImage(qt(exported("a.png"))).width() > 1000);
+        VERIFY_FAILS_WITH(exported("a.doc"), "a.doc: the name must end in");
+    }
+
+    void theGifShowsEveryWord()
+    {
+        QImageReader gif(qt(exported("a.gif")));
+        QCOMPARE(gif.imageCount(), 7);
+        QImage last;
+        while (gif.canRead()) {
+            last = gif.read();
+        }
+        // The last word looks at the grass, so the photo's top is dimmed and its bottom is not.
+        const QImage photo =
+            QImage(qt(example("cat.jpg"))).scaled(768, 384, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+        QVERIFY(std::abs(last.pixelColor(16 + 700, 16 + 360).red() - photo.pixelColor(700, 360).red()) < 25);
+        QVERIFY(last.pixelColor(16 + 350, 16 + 20).red() < 0.6 * photo.pixelColor(350, 20).red());
+    }
+
+    void theVideoLastsAsLongAsTheAnimation()
+    {
+        SKIP_WITHOUT("ffmpeg");
+        QProcess probe;
+        probe.start("ffprobe",
+                    {"-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", qt(exported("a.mp4"))});
+        QVERIFY(probe.waitForFinished());
+        VERIFY_NEAR(probe.peek(20).trimmed().toDouble(), (3 + lastWordHold) * wordMilliseconds / 1000, 0.6);
+    }
+
+    void thePageReplaysInABrowser()
+    {
+        SKIP_WITHOUT("chromium");
+        const Json seenThere = Json::parse(inBrowser(exported("a.html"), R"(
+            const said = () => byId('narration').textContent;
+            setTimeout(() => {
+              const played = said();
+              press('End');
+              const last = said();
+              document.querySelector('.word').click();
+              report(JSON.stringify([played, last, said(), [...document.images].filter(image => image.naturalWidth > 0).length]));
+            }, 1500);)"));
+        QCOMPARE(seenThere[0].get<std::string>(), "For “dog”, OBJECT looks most at dog (80%)");
+        QVERIFY(seenThere[1].get<std::string>().find(hostileWord) != std::string::npos);
+        QVERIFY(seenThere[2].get<std::string>().starts_with("For “a”, FUNCTION"));
+        QCOMPARE(seenThere[3].get<int>(), 5);
+    }
+
+    void aSavedTraceCarriesItsPhoto()
+    {
+        const SavedTrace saved = readSavedTrace(exported("a.json"));
+        QVERIFY(saved.hasPhoto && saved.photo.size() == QSize(200, 100) &&
+                saved.trace.regions == sampleTrace().regions);
+        QCOMPARE(cnmRun({"figure", qt(m_scratch / "a.json"), "--model", "cnm", "--style", "relations", "-o",
+                         qt(m_scratch / "b.svg")})
+                     .errors,
+                 "");
+        QVERIFY(std::filesystem::exists(m_scratch / "b.svg"));
+        QCOMPARE(cnmRun({"figure", qt(m_scratch / "a.json"), "--word", "4", "-o", qt(m_scratch / "b.svg")}).status, 2);
+
+        std::string text = readFile(m_scratch / "a.json", 1 << 24);
+        text.erase(text.size() - 500, 4);
+        writeFileAtomically(m_scratch / "damaged.json", text);
+        const Outcome outcome = cnmRun({"figure", qt(m_scratch / "damaged.json"), "-o", qt(m_scratch / "c.svg")});
+        QVERIFY(outcome.status == 1 &&
+                outcome.errors.contains("damaged.json: this is not a valid trace (its photo is damaged)"));
+    }
+
+    void aTraceOfFormat1WithAllItsPartsOpens()
+    {
+        const SavedTrace saved = readSavedTrace(fixture("format1/edited-trace.json"));
+        QVERIFY(saved.hasPhoto && !saved.trace.beam.nodes.empty() && saved.trace.edits.weights.size() == 1);
+        QCOMPARE(saved.trace.words[0].falls.modules.size(), moduleCount);
+    }
+
+    void moduleColoursSurviveRedGreenBlindness()
+    {
+        const QMatrix4x4 protanope(0.152F, 1.053F, -0.205F, 0, 0.115F, 0.786F, 0.099F, 0, -0.004F, -0.048F, 1.052F, 0,
+                                   0, 0, 0, 1);
+        const QMatrix4x4 deuteranope(0.367F, 0.861F, -0.228F, 0, 0.280F, 0.673F, 0.047F, 0, -0.012F, 0.043F, 0.969F, 0,
+                                     0, 0, 0, 1);
+        for (const bool isDark : {false, true}) {
+            const Theme theme(studioPalette(isDark));
+            for (const QMatrix4x4& eye : {QMatrix4x4(), protanope, deuteranope}) {
+                for (const Module one : allModules) {
+                    for (const Module other : allModules) {
+                        QVERIFY(one == other ||
+                                seen(theme.of(one), eye).distanceToPoint(seen(theme.of(other), eye)) > 25);
+                    }
+                }
+            }
+        }
+    }
+};
+
+QTEST_MAIN(TestFigures)
+#include "test_figures.moc"

@@ -1,0 +1,174 @@
+#include "base/files.h"
+#include "data/data_set.h"
+#include "folder/caption_list.h"
+#include "folder/photo_folder.h"
+#include "folder/scan.h"
+#include "metrics/caption_patterns.h"
+#include "support/testing.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+using namespace cnm;
+using namespace cnm::testing;
+namespace fs = std::filesystem;
+
+class TestFolder : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    Path folderOf(const std::string& name, const std::vector<std::string>& photos)
+    {
+        for (const std::string& photo : photos) {
+            writeFileAtomically(m_scratch / name / photo, "\xFF\xD8\xFF photo");
+        }
+        return m_scratch / name;
+    }
+
+    static PhotoFolder captioned(const Path& path)
+    {
+        PhotoFolder folder = PhotoFolder::open(path, true);
+        for (PhotoRecord& record : folder.records) {
+            record.model.text = "=a photo, " + std::to_string(record.name.size());
+        }
+        return folder;
+    }
+
+private Q_SLOTS:
+    void initTestCase() { qputenv("XDG_DATA_HOME", (m_scratch / "data").c_str()); }
+
+    void whatIsNoPhotoIsListedAndPassedOver()
+    {
+        const Path folder = folderOf("mixed", {"a.JPG", "no suffix", "._a.JPG", ".DS_Store", "sub/b.jfif"});
+        writeFileAtomically(folder / "trip.zip", "PK");
+        writeFileAtomically(folder / "film.mp4", std::string("\0\0\0\x18"
+                                                             "ftypmp42",
+                                                             12));
+        fs::create_directory_symlink(folder, folder / "sub/loop");
+        fs::create_symlink("itself", folder / "itself");
+        const FolderScan scan = scanFolder(folder, true);
+        QCOMPARE(scan.photos, (std::vector{folder / "a.JPG", folder / "no suffix", folder / "sub/b.jfif"}));
+        QCOMPARE(scan.skipped.size(), 6U);
+        QCOMPARE(scanFolder(folder, false).photos.size(), 2U);
+        VERIFY_FAILS_WITH(scanFolder(folder / "absent", false), "absent: cannot be read");
+    }
+
+    void everyPhotoGetsASidecarOfItsOwn()
+    {
+        const Path path = folderOf("names", {"photo.v2.jpg", "a.jpg", "a.jpeg", "-é 猫 \"#50%.png", "latin\xE9.png"});
+        PhotoFolder folder = captioned(path);
+        QVERIFY(folder.notes.size() == 1 && folder.notes[0].find("would share a caption file") != std::string::npos);
+        QCOMPARE(saveSidecars(folder, SidecarKind::Text, false, {}).written.size(), 5U);
+        QVERIFY(fs::exists(path / "photo.v2.txt") && fs::exists(path / "-é 猫 \"#50%.txt") &&
+                !fs::exists(path / "a.txt"));
+        QVERIFY(readSidecar(path / "a.jpg.txt") != readSidecar(path / "a.jpeg.txt"));
+        QVERIFY(PhotoFolder::open(path, true).records == folder.records);
+    }
+
+    void aPersonsCaptionIsReadAndNeverReplacedUnasked()
+    {
+        const Path path = folderOf("people", {"1.jpg", "2.jpg", "3.jpg", "4.jpg", "5.jpg"});
+        writeFileAtomically(path / "1.txt", "café\r\n");
+        writeFileAtomically(path / "2.txt", "\xEF\xBB\xBF"
+                                            "café");
+        writeFileAtomically(path / "3.txt", std::string("\xFF\xFE"
+                                                        "c\0a\0f\0\xE9\0",
+                                                        10));
+        writeFileAtomically(path / "4.txt", "caf\xE9");
+        PhotoFolder folder = captioned(path);
+        QCOMPARE(std::ranges::count(folder.records, "café", &PhotoRecord::caption), 4);
+        QCOMPARE(saveSidecars(folder, SidecarKind::Text, false, {}).written, std::vector<size_t>{4});
+
+        folder.records[0].corrected = "tea";
+        folder.records[4].corrected = "ours may go";
+        const SidecarOutcome outcome = saveSidecars(folder, SidecarKind::Text, false, {});
+        QVERIFY(outcome.kept == std::vector<size_t>{0} && outcome.written == std::vector<size_t>{4});
+        writeFileAtomically(path / "5.txt", "changed meanwhile");
+        QCOMPARE(saveSidecars(folder, SidecarKind::Text, false, {}).kept.size(), 2U);
+        QCOMPARE(saveSidecars(folder, SidecarKind::Text, true, {}).written.size(), 2U);
+        QCOMPARE(readSidecar(path / "1.txt"), "tea");
+    }
+
+    void anXmpSidecarKeepsWhatElseItHolds()
+    {
+        const Path file = m_scratch / "a.xmp";
+        writeFileAtomically(
+            file, R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+            <r:Description xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:Rating="4" xmlns:d="http://purl.org/dc/elements/1.1/"><d:description><r:Alt>
+            <r:li xml:lang="de">Katze</r:li><r:li xml:lang="x-default">cat</r:li></r:Alt></d:description></r:Description></r:RDF></x:xmpmeta>)");
+        QCOMPARE(readSidecar(file), "cat");
+        for (const Path& target : {file, m_scratch / "new.xmp"}) {
+            writeSidecar(target, "<b>50% & 猫</b>");
+            QCOMPARE(readSidecar(target), "<b>50% & 猫</b>");
+        }
+        QVERIFY(readFile(file, 9999).find("xmp:Rating=\"4\"") != std::string::npos &&
+                readFile(file, 9999).find("Katze") != std::string::npos);
+        writeFileAtomically(file, "notes");
+        VERIFY_FAILS_WITH(writeSidecar(file, "x"), "a.xmp: this is not an XMP file");
+    }
+
+    void aKillOrAFullDiskLeavesEarlierCaptionsWhole()
+    {
+        PhotoFolder folder = captioned(folderOf("full", {"a.jpg", "b.jpg"}));
+        saveSidecars(folder, SidecarKind::Text, false, {});
+        const PhotoRecord saved = folder.records[0];
+        const std::string journal = readFile(folder.journal(), 9999);
+        folder.records[0].corrected = std::string(5000, 'x');
+
+        (void)std::signal(SIGXFSZ, SIG_IGN);
+        rlimit before{};
+        getrlimit(RLIMIT_FSIZE, &before);
+        const rlimit full{journal.size() + 100, before.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &full);
+        const SidecarOutcome outcome = saveSidecars(folder, SidecarKind::Text, false, {});
+        const QString failure = failureOf([&] { appendToJournal(folder.journal(), {folder.records[0]}); });
+        setrlimit(RLIMIT_FSIZE, &before);
+        QVERIFY(outcome.failures.size() == 1 && failure.contains("cannot be written"));
+        QVERIFY(PhotoFolder::open(folder.folder, true).records[0] == saved);
+
+        // A kill may cut an append anywhere, and the next one must still count.
+        for (size_t length = journal.rfind('\n'); length < journal.size(); length += 7) {
+            writeFileAtomically(folder.journal(), journal.substr(0, length));
+            appendToJournal(folder.journal(), {{"c.jpg"}});
+            const auto records = readJournal(folder.journal());
+            QVERIFY(records.size() == 2 && records.at("a.jpg") == saved);
+        }
+    }
+
+    void listsGoStraightToTraining()
+    {
+        const PhotoFolder folder = captioned(folderOf("lists", {"-a.jpg", "sub/b;c.jpg"}));
+        for (const char* name : {"lists/all.csv", "elsewhere/all.csv", "lists/all.json"}) {
+            writeCaptionList(m_scratch / name, folder.folder, folder.records);
+            const auto images = readDataSet(m_scratch / name, Split::Train).images;
+            QVERIFY2(!images.empty() && fs::exists(images[0].photo) &&
+                         images[0].captions.at(0).starts_with("=a photo, "),
+                     name);
+        }
+    }
+
+    void aJournalOfFormat1Opens()
+    {
+        const PhotoRecord record = readJournal(fixture("format1/folder.jsonl")).at("é.jpg");
+        QVERIFY(record.caption() == "Tom" && record.model.layout.size() == 2 && record.wroteSidecar[0]);
+    }
+
+    void patternsLeadBackToTheirPhotos()
+    {
+        const auto caption = [](const char* text, const char* layout) {
+            return PatternedCaption{tokenise(text), {"NN", "IN", "NN"}, parseModules(layout)};
+        };
+        std::vector captions(8, caption("sheep in field", "O,R,O"));
+        captions[2] = caption("sheep on beach", "O,F,O");
+        const CaptionPatterns patterns = findPatterns(captions, PairRates::load(shippedPairRates()), 5);
+        QVERIFY(patterns.layouts.at(1).text == "O,F,O" && patterns.layouts[1].captions == std::vector<size_t>{2});
+        QCOMPARE(patterns.words[indexOf(Module::Object)].at(0).text, "sheep");
+        const auto pair = std::ranges::find(patterns.pairs, "sheep", &OverusedPair::given);
+        QVERIFY(pair != patterns.pairs.end() && pair->other == "field" && pair->rate == 0.875 &&
+                pair->peopleRate < 0.5);
+    }
+};
+
+QTEST_GUILESS_MAIN(TestFolder)
+#include "test_folder.moc"

@@ -1,0 +1,183 @@
+#include "base/files.h"
+#include "photo/photo.h"
+#include "support/testing.h"
+
+#include <QBuffer>
+#include <QColorSpace>
+#include <QImageWriter>
+#include <QPainter>
+#include <libheif/heif.h>
+
+#include <cstdio>
+
+#include <jpeglib.h>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+constexpr QColor orange(230, 120, 30);
+
+/// Orange on the left, and grey on the right.
+QImage halves(QSize size = {128, 64})
+{
+    QImage image(size, QImage::Format_RGB888);
+    image.fill(Qt::darkGray);
+    QPainter(&image).fillRect(0, 0, size.width() / 2, size.height(), orange);
+    return image;
+}
+
+QByteArray
+written(const QImage& image, const char* format, const std::function<void(QImageWriter&)>& set = [](auto&) {})
+{
+    QBuffer buffer;
+    QImageWriter writer(&buffer, format);
+    writer.setQuality(95);
+    set(writer);
+    writer.write(image);
+    return buffer.data();
+}
+
+/// Empty if libheif has no such encoder here.
+QByteArray asHeif(const QImage& image, heif_compression_format format)
+{
+    const Scratch scratch;
+    heif_init(nullptr);
+    heif_context* context = heif_context_alloc();
+    heif_encoder* encoder = nullptr;
+    heif_image* picture = nullptr;
+    if (heif_context_get_encoder_for_format(context, format, &encoder).code != heif_error_Ok) {
+        return {};
+    }
+    heif_encoder_set_lossy_quality(encoder, 90);
+    heif_image_create(image.width(), image.height(), heif_colorspace_RGB, heif_chroma_interleaved_RGB, &picture);
+    heif_image_add_plane(picture, heif_channel_interleaved, image.width(), image.height(), 8);
+    int stride = 0;
+    uint8_t* rows = heif_image_get_plane(picture, heif_channel_interleaved, &stride);
+    for (ptrdiff_t row = 0; row < image.height(); ++row) {
+        std::copy_n(image.constScanLine(static_cast<int>(row)), 3 * image.width(), rows + (row * stride));
+    }
+    if (const QByteArray icc = image.colorSpace().iccProfile(); !icc.isEmpty()) {
+        heif_image_set_raw_color_profile(picture, "prof", icc.data(), icc.size());
+    }
+    heif_context_encode_image(context, picture, encoder, nullptr, nullptr);
+    heif_context_write_to_file(context, (scratch / "a").c_str());
+    heif_image_release(picture);
+    heif_encoder_release(encoder);
+    heif_context_free(context);
+    return QByteArray::fromStdString(readFile(scratch / "a", 1 << 20));
+}
+
+/// As Photoshop writes it, with the inks inverted.
+QByteArray orangeInCmyk()
+{
+    jpeg_compress_struct jpeg{};
+    jpeg_error_mgr errors{};
+    jpeg.err = jpeg_std_error(&errors);
+    jpeg_create_compress(&jpeg);
+    std::array<unsigned char, 4096> bytes{};
+    unsigned char* start = bytes.data();
+    unsigned long size = bytes.size();
+    jpeg_mem_dest(&jpeg, &start, &size);
+    jpeg.image_width = jpeg.image_height = 1;
+    jpeg.input_components = 4;
+    jpeg.in_color_space = JCS_CMYK;
+    jpeg_set_defaults(&jpeg);
+    jpeg_start_compress(&jpeg, TRUE);
+    std::array<JSAMPLE, 4> inks{230, 120, 30, 255};
+    JSAMPROW row = inks.data();
+    jpeg_write_scanlines(&jpeg, &row, 1);
+    jpeg_finish_compress(&jpeg);
+    jpeg_destroy_compress(&jpeg);
+    return {reinterpret_cast<const char*>(start), static_cast<qsizetype>(size)};
+}
+
+int distance(const QColor& one, const QColor& other)
+{
+    return std::max({std::abs(one.red() - other.red()), std::abs(one.green() - other.green()),
+                     std::abs(one.blue() - other.blue())});
+}
+
+QImage converted(QImage image, QColorSpace::NamedColorSpace space)
+{
+    image.setColorSpace(QColorSpace::SRgb);
+    return image.convertedToColorSpace(space).convertToFormat(QImage::Format_RGB888);
+}
+
+} // namespace
+
+class TestFormats : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void looksAsAViewerShowsIt_data()
+    {
+        QTest::addColumn<QByteArray>("file");
+        QTest::addColumn<QColor>("corner");
+        QTest::newRow("grey") << written(halves().convertToFormat(QImage::Format_Grayscale8), "jpeg")
+                              << halves().convertToFormat(QImage::Format_Grayscale8).pixelColor(0, 0);
+        QTest::newRow("palette") << written(halves().convertToFormat(QImage::Format_Indexed8), "png") << orange;
+        QTest::newRow("16-bit") << written(halves().convertToFormat(QImage::Format_RGBX64), "tiff") << orange;
+        QTest::newRow("progressive") << written(halves(), "jpeg", [](QImageWriter& writer) {
+            writer.setProgressiveScanWrite(true);
+        }) << orange;
+        QTest::newRow("CMYK") << orangeInCmyk() << orange;
+        QTest::newRow("BMP") << written(halves(), "bmp") << orange;
+        QTest::newRow("Adobe RGB") << written(converted(halves(), QColorSpace::AdobeRgb), "jpeg") << orange;
+        QTest::newRow("HEIC") << asHeif(halves(), heif_compression_HEVC) << orange;
+        QTest::newRow("HEIC in Display P3")
+            << asHeif(converted(halves(), QColorSpace::DisplayP3), heif_compression_HEVC) << orange;
+        QTest::newRow("AVIF") << asHeif(halves(), heif_compression_AV1) << orange;
+        QTest::newRow("animated GIF") << QByteArray::fromHex(
+                                             "474946383961 0100 0100 800000 e6781e 0000ff 2c000000000100010000 "
+                                             "0202440100 2c000000000100010000 02024c0100 3b")
+                                      << orange;
+        QTest::newRow("turned TIFF") << written(halves(), "tiff", [](QImageWriter& writer) {
+            writer.setTransformation(QImageIOHandler::TransformationRotate180);
+        }) << QColor(Qt::darkGray);
+    }
+
+    void looksAsAViewerShowsIt()
+    {
+        const QFETCH(QByteArray, file);
+        const QFETCH(QColor, corner);
+        if (file.isEmpty()) {
+            QSKIP("libheif has no encoder to make this file with");
+        }
+        const QColor found = decodePhoto(file, "photo.jpg").image.pixelColor(0, 0);
+        QVERIFY2(distance(found, corner) <= 5, qPrintable(found.name()));
+        // Whatever is cut off, it opens or the error names it.
+        const QString failure = failureOf([&] { decodePhoto(file.left(file.size() * 2 / 3), "photo.jpg"); });
+        QVERIFY2(failure == "(none)" || failure.startsWith("photo.jpg: "), qPrintable(failure));
+    }
+
+    void oddSizesKeepTheirShapeAndTheirOwnPixels()
+    {
+        for (const char* format : {"jpeg", "png"}) {
+            for (const QSize size : {QSize(16, 16), QSize(8000, 400), QSize(5301, 2403)}) {
+                const Photo photo = decodePhoto(written(halves(size), format), "photo");
+                QCOMPARE(photo.originalSize, size);
+                QVERIFY(photo.image.width() <= maxWorkingSide &&
+                        photo.image.width() >= std::min(size.width(), maxWorkingSide / 2));
+                VERIFY_NEAR(1.0 * photo.image.width() / photo.image.height() * size.height() / size.width(), 1, 0.01);
+                QVERIFY(distance(photo.image.pixelColor(0, photo.image.height() - 1), orange) <= 5);
+            }
+        }
+    }
+
+    void aHugeHeaderIsRefusedByName()
+    {
+        QByteArray jpeg = written(halves(), "jpeg");
+        jpeg.replace(jpeg.indexOf("\xFF\xC0") + 5, 4, QByteArray::fromHex("ea60ea60"));
+        VERIFY_FAILS_WITH(decodePhoto(jpeg, "a.jpg"),
+                          "a.jpg: at 60000 x 60000 pixels it is past the limit of 250 megapixels");
+        const Scratch scratch;
+        writeFileAtomically(scratch / "a.jpg", jpeg.toStdString());
+        std::filesystem::resize_file(scratch / "a.jpg", maxPhotoBytes + 1);
+        VERIFY_FAILS_WITH(readPhoto(scratch / "a.jpg"), "limit of 2 GiB");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestFormats)
+#include "test_formats.moc"

@@ -1,0 +1,110 @@
+"""Writes simulated votes, and their statistics from statsmodels, scipy, choix and krippendorff.
+
+Usage: make_reference.py FOLDER
+"""
+
+import itertools
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import choix
+import krippendorff
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.sandwich_covariance import cov_cluster_2groups
+
+SYSTEMS = ["ant", "bee", "cow", "doe"]
+
+
+def simulate() -> pd.DataFrame:
+    random = np.random.default_rng(1)
+    quality = np.array([0, 0.3, 0.4, 1])
+    luck, taste = random.normal(0, 0.8, (14, 4)), random.normal(0, 0.5, (6, 4))
+    rows = []
+    for rater, image, pair in itertools.product(range(6), range(14), itertools.combinations(range(4), 2)):
+        a, b = random.permutation(pair)
+        appeal = quality + luck[image] + taste[rater]
+        lead = appeal[a] - appeal[b] + random.normal(0, 0.8)
+        if random.random() < 0.7:
+            choice = "tie" if abs(lead) < 0.5 else "ab"[int(lead < 0)]
+            rows.append((f"r{rater}", f"p{image}", "fit", SYSTEMS[a], SYSTEMS[b], choice, "yes"))
+    return pd.DataFrame(rows, columns=["rater", "image", "criterion", "system_a", "system_b", "choice", "simulated"])
+
+
+def clustered(fit: Any, votes: pd.DataFrame, contrast: np.ndarray, scale: float = 1) -> tuple[float, float]:
+    """The variance of a contrast, and its degrees of freedom."""
+    groups = [pd.factorize(votes[key])[0] for key in ("image", "rater")]
+    both, *single = (scale * contrast @ matrix @ contrast for matrix in cov_cluster_2groups(fit, *groups))
+    variance = max(both, *single)
+    counts = [int(group.max()) for group in groups]
+    degrees = variance**2 / sum(one**2 / count for one, count in zip(single, counts, strict=True))
+    return variance, max(degrees, min(counts))
+
+
+def pair_statistics(votes: pd.DataFrame, one: str) -> dict[str, Any]:
+    margins = np.where(votes.system_a == one, votes.margin, -votes.margin).astype(float)
+    variance, degrees = clustered(sm.OLS(margins, np.ones(len(votes))).fit(), votes, np.ones(1))
+    spread = stats.t(degrees, margins.mean(), variance**0.5)
+    wins = (margins > 0).astype(float)
+    win_variance, win_degrees = clustered(sm.OLS(wins, np.ones(len(votes))).fit(), votes, np.ones(1))
+    count = min(wins.var() / win_variance, len(votes))
+    level = 2 * stats.norm.sf(stats.t.isf(0.025, win_degrees))
+    return {
+        "wins": int(wins.sum()),
+        "win_rate_interval": proportion_confint(wins.mean() * count, count, level, "wilson"),
+        "standard_error": variance**0.5,
+        "lead_interval": np.clip(spread.interval(0.95), -1, 1).tolist(),
+        "p": 2 * min(spread.cdf(0), spread.sf(0)),
+    }
+
+
+def ranking_of(votes: pd.DataFrame) -> list[dict[str, Any]]:
+    left, right = (votes[key].map(SYSTEMS.index).to_numpy() for key in ("system_a", "system_b"))
+    games = []
+    for a, b, margin in zip(left, right, votes.margin, strict=True):
+        games += [(a, b)] * (1 + margin) + [(b, a)] * (1 - margin)
+    strengths = choix.ilsr_pairwise(4, games, tol=1e-12, max_iter=1000)
+    design = (np.eye(4)[left] - np.eye(4)[right])[:, 1:]
+    fit = sm.GLM((votes.margin.to_numpy() + 1) / 2, design, sm.families.Binomial()).fit(tol=1e-13)
+    ranking = []
+    for system in np.argsort(-strengths):
+        # statsmodels also corrects for the number of parameters, which is taken out here.
+        variance, degrees = clustered(fit, votes, (np.eye(4)[system] - 0.25)[1:], (len(votes) - 3) / (len(votes) - 1))
+        interval = stats.t.interval(0.95, degrees, strengths[system], variance**0.5)
+        ranking.append({"system": SYSTEMS[system], "strength": strengths[system], "strength_interval": interval})
+    return ranking
+
+
+def main(folder: Path) -> None:
+    votes = simulate()
+    votes.to_csv(folder / "votes.csv", index=False)
+    votes["margin"] = votes.choice.map({"a": 1, "tie": 0, "b": -1})
+    votes["pair"] = [" ".join(sorted(pair)) for pair in zip(votes.system_a, votes.system_b, strict=True)]
+    ranking = ranking_of(votes)
+    order = itertools.combinations([entry["system"] for entry in ranking], 2)
+    pairs = [pair_statistics(votes[votes.pair == " ".join(sorted(pair))], pair[0]) for pair in order]
+    for pair, adjusted in zip(pairs, multipletests([pair["p"] for pair in pairs], method="holm")[1], strict=True):
+        pair["p_holm"] = adjusted
+    votes["value"] = np.where(votes.system_a < votes.system_b, votes.margin, -votes.margin)
+    table = votes.pivot_table(index="rater", columns=["image", "pair"], values="value").to_numpy()
+    criterion = {
+        "pairs": pairs,
+        "ranking": ranking,
+        "alpha": krippendorff.alpha(table, level_of_measurement="nominal"),
+        "alpha_ordinal": krippendorff.alpha(table, level_of_measurement="ordinal"),
+    }
+    raters = [
+        {"side_p": stats.binomtest(int((own.margin > 0).sum()), int((own.margin != 0).sum())).pvalue}
+        for _, own in votes.groupby("rater")
+    ]
+    (folder / "expected.json").write_text(json.dumps({"criteria": {"fit": criterion}, "raters": raters}) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,156 @@
+#include "base/files.h"
+#include "study/assignment.h"
+#include "study/report/report_tables.h"
+#include "study/simulation.h"
+#include "study/stats/power.h"
+#include "support/testing.h"
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+bool covers(const Estimate& estimate, double truth)
+{
+    return estimate.interval.low <= truth && truth <= estimate.interval.high;
+}
+
+Simulation simulationOf(int raters, int items, int overlap, std::vector<double> qualities)
+{
+    return {{.raters = raters, .itemsPerRater = items, .ratersPerItem = overlap}, std::move(qualities)};
+}
+
+} // namespace
+
+class TestStatistics : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    StudyReport reportOf(const std::string& rows,
+                         const std::string& header = "rater,image,criterion,system_a,system_b,choice\n")
+    {
+        writeFileAtomically(m_scratch / "votes.csv", header + rows);
+        return reportOnVotes(readVoteTable(m_scratch / "votes.csv"));
+    }
+
+private Q_SLOTS:
+    void agreesWithIndependentImplementations()
+    {
+        const Json ours = studyReportToJson(reportOnVotes(readVoteTable(fixture("study/votes.csv")))).flatten();
+        const Json theirs = readJsonFile(fixture("study/expected.json")).flatten();
+        QVERIFY(theirs.size() > 60);
+        for (const auto& [key, value] : theirs.items()) {
+            const bool agrees = value.is_string() ? ours.at(key) == value
+                                                  : std::abs(ours.at(key).get<double>() - value.get<double>()) < 1e-6;
+            QVERIFY2(agrees, (key + ": " + toText(ours.at(key)) + " against " + toText(value)).c_str());
+        }
+    }
+
+    void intervalsCoverTheTruth()
+    {
+        constexpr int studies = 1000;
+        for (Simulation simulation : {simulationOf(20, 50, 2, {0, 0.4}), simulationOf(12, 40, 12, {0, 0.4}),
+                                      simulationOf(6, 100, 2, {0, 0.4})}) {
+            const double wins = simulation.trueWinRate(1, 0);
+            const double lead = wins - simulation.trueWinRate(0, 1);
+            std::array<double, 4> covered{};
+            for (simulation.design.seed = 0; simulation.design.seed < studies; ++simulation.design.seed) {
+                const CriterionResult result = reportOnVotes(simulateVotes(simulation)).criteria.at(0);
+                const PairResult& pair = result.pairs.at(0);
+                const double sign = pair.one == "Simulated B" ? 1 : -1;
+                covered[0] += covers(sign > 0 ? pair.winRate : pair.lossRate, wins) ? 1 : 0;
+                covered[1] += covers(pair.tieRate, 1 - wins - (wins - lead)) ? 1 : 0;
+                covered[2] += covers(pair.margin, sign * lead) ? 1 : 0;
+                covered[3] += covers(result.ranking[0].second, sign * std::atanh(lead)) ? 1 : 0;
+            }
+            qInfo() << "of" << studies << "for wins, ties, lead and strength:" << covered[0] << covered[1] << covered[2]
+                    << covered[3];
+            for (const double count : covered) {
+                VERIFY_NEAR(count / studies, 0.95, 0.02);
+            }
+        }
+    }
+
+    void theAdvisedVotesShowTheLead()
+    {
+        Simulation simulation = simulationOf(20, 1, 2, {0, 0.4});
+        const double lead = simulation.trueWinRate(1, 0) - simulation.trueWinRate(0, 1);
+        simulation.design.itemsPerRater = (votesNeeded(lead, simulation.design, 2).value_or(0) + 19) / 20;
+        double shown = 0;
+        for (simulation.design.seed = 0; simulation.design.seed < 400; ++simulation.design.seed) {
+            shown += reportOnVotes(simulateVotes(simulation)).criteria.at(0).pairs.at(0).adjustedP < 0.05 ? 1 : 0;
+        }
+        VERIFY_NEAR(shown / 400, 0.8, 0.1);
+        QVERIFY(!votesNeeded(0.02, simulation.design, 2));
+    }
+
+    void degenerateVotesGiveReasonsAndNoNan()
+    {
+        const StudyReport sweep = reportOf("r,1,c,x,y,a\nr,2,c,y,x,b\nr,3,c,x,y,a\nr,1,c,y,z,tie\n");
+        QCOMPARE(sweep.criteria[0].ranking[0].first, "x");
+        QVERIFY(sweep.criteria[0].rankingNote.find("won every vote") != std::string::npos);
+        QCOMPARE(sweep.criteria[0].agreement.whyUndefined, "there is a single rater");
+        QCOMPARE(sweep.criteria[0].pairs[0].margin.p, 0.25);
+        const StudyReport unanimous = reportOf("r,1,c,x,y,a\ns,1,c,y,x,b\n");
+        QVERIFY(studyReportToText(unanimous).find("Agreement undefined: all raters gave") != std::string::npos);
+        const StudyReport islands = reportOf("r,1,c,x,y,a\nr,1,c,v,w,tie\n");
+        QVERIFY(islands.criteria[0].rankingNote.find("never compared") != std::string::npos);
+        for (const StudyReport& report : {sweep, unanimous, islands, reportOf("r,1,c,x,y,tie\n")}) {
+            QVERIFY(!QString::fromStdString(studyReportToText(report)).contains(QRegularExpression("\\b(nan|inf)\\b")));
+        }
+    }
+
+    void aSpreadsheetsTableIsTheSameAndItsTextStaysText()
+    {
+        const std::string clean =
+            studyReportToCsv(reportOf("r,1,c,=1+1,<b>50% & more_,a\ns,1,c,=1+1,<b>50% & more_,tie\n"));
+        const StudyReport report =
+            reportOf("r;1;c;=1+1;<b>50% & more_;A;2,5\r\n;;;\r\ns;1;c;=1+1;<b>50% & more_;Same;\r\n",
+                     "\xEF\xBB\xBFMy votes\r\n\r\nRater;Image;Criterion;System A;System B;Choice;Seconds\r\n");
+        QCOMPARE(studyReportToCsv(report), clean);
+        QCOMPARE(report.raters[0].medianSeconds, 2.5);
+        QVERIFY(clean.find(",'=1+1,") != std::string::npos);
+        QVERIFY(studyReportToHtml(report).find("&lt;b&gt;50% &amp; more_") != std::string::npos);
+        QVERIFY(studyReportToLatex(report).find("\\textless{}b\\textgreater{}50\\% \\& more\\_") != std::string::npos);
+        VERIFY_FAILS_WITH(reportOf("r,1,c,x,y,a\nr,2,c,x,y,maybe\n"), "votes.csv: line 3: the choice \"maybe\"");
+        VERIFY_FAILS_WITH(reportOf("r,1,c,x,x,a\n"), "line 2: it compares x with itself");
+    }
+
+    void itemsAreBalancedAndShared()
+    {
+        CaptionGrid captions(90, {"a.", "b.", "c."});
+        captions[7][1] = "a.";
+        for (const bool hasAllPairs : {false, true}) {
+            const StudyDesign design{.raters = 6, .itemsPerRater = 90, .hasAllPairs = hasAllPairs};
+            const auto raters = assignItems(design, captions);
+            QVERIFY(raters == assignItems(design, captions));
+            std::map<std::tuple<int, int, int>, int> timesSeen;
+            for (const std::vector<StudyItem>& items : raters) {
+                QVERIFY(items.size() == 94 && items[1].kind == ItemKind::Practice &&
+                        std::ranges::count(items, ItemKind::Check, &StudyItem::kind) == 2);
+                std::map<std::pair<int, int>, int> sides;
+                for (const StudyItem& item : items) {
+                    if (item.kind == ItemKind::Real || item.kind == ItemKind::Identical) {
+                        QCOMPARE(item.kind == ItemKind::Identical, item.photo == 7 && item.left + item.right == 1);
+                        ++sides[{item.left, item.right}];
+                        ++timesSeen[{item.photo, std::min(item.left, item.right), std::max(item.left, item.right)}];
+                    }
+                }
+                QVERIFY(sides.size() == 6 &&
+                        std::ranges::all_of(sides, [](const auto& side) { return std::abs(side.second - 15) <= 1; }));
+            }
+            QVERIFY(timesSeen.size() == 270 &&
+                    std::ranges::all_of(timesSeen, [](const auto& item) { return item.second == 2; }));
+        }
+    }
+
+    void styleGivesNoSystemAway()
+    {
+        QCOMPARE(inHouseStyle("a man 's dog at 3.5 m"), "A man's dog at 3.5 m.");
+        QCOMPARE(inHouseStyle("  A Man’s DOG,\nat 3.5 m!! "), "A man's dog at 3.5 m.");
+        QCOMPARE(inHouseStyle(" . "), "(No caption.)");
+    }
+};
+
+QTEST_APPLESS_MAIN(TestStatistics)
+#include "test_statistics.moc"

@@ -1,0 +1,183 @@
+#include "export/study_export.h"
+#include "study/answers_file.h"
+#include "study/study_votes.h"
+#include "support/browser.h"
+#include "support/sample_study.h"
+
+#include <iostream>
+#include <random>
+#include <thread>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+Path longStudy(const Path& file, int items)
+{
+    StudyPlan plan{"id", {.raters = 2, .itemsPerRater = items}, {"x", "y"}, {{}}, {{{}, {}}}, {{"X.", "Y."}}};
+    plan.photos[0].file = example("cat.jpg");
+    plan.items.assign(2, std::vector(items, StudyItem{.right = 1}));
+    StudyStore::create(file, plan);
+    return file;
+}
+
+/// Votes until it is killed, and prints each position once it is confirmed.
+[[noreturn]] void voteForEver(const Path& file)
+{
+    StudyStore study(file);
+    for (int position = static_cast<int>(study.answersOf(0).size());; ++position) {
+        study.record(0, {.position = position, .choices = {Choice::Right}});
+        std::cout << position << '\n' << std::flush;
+    }
+}
+
+} // namespace
+
+class TestStore : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+private Q_SLOTS:
+    void killsLoseNoConfirmedVote()
+    {
+        const Path file = longStudy(m_scratch / "killed.sqlite", 3000);
+        std::mt19937 random(1);
+        for (int kill = 0; kill < 200; ++kill) {
+            QProcess rater;
+            rater.start(QCoreApplication::applicationFilePath(), {"--vote", qt(file)});
+            QVERIFY2(rater.waitForReadyRead(), rater.readAllStandardError());
+            for (volatile auto spin = random() % 300'000; spin > 0; spin = spin - 1) { // To land anywhere in a write.
+            }
+            rater.kill();
+            rater.waitForFinished();
+            const int confirmed = rater.readAllStandardOutput().trimmed().split('\n').back().toInt() + 1;
+            const auto answers = StudyStore(file).answersOf(0);
+            QVERIFY(std::ssize(answers) >= confirmed && answers.rbegin()->first + 1 == std::ssize(answers));
+        }
+    }
+
+    void twoWindowsLoseNothing()
+    {
+        const Path file = longStudy(m_scratch / "shared.sqlite", 40);
+        const auto rate = [&](int rater) {
+            StudyStore study(file);
+            for (int position = 0; position < 40; ++position) {
+                study.record(rater, {.position = position, .choices = {Choice::Left}});
+            }
+        };
+        std::jthread other(rate, 1);
+        rate(0);
+        other.join();
+        QCOMPARE(readVotes(file).votes.size(), 80U);
+    }
+
+    void aRemoteRaterMakesTheRoundTrip()
+    {
+        SKIP_WITHOUT("chromium");
+        StudyStore study(sampleStudy(m_scratch / "remote"));
+        const Path page = exportRaterPage(study, 1, m_scratch / "pages");
+        QVERIFY(!QString::fromStdString(readFile(page, 1 << 24))
+                     .contains(QRegularExpression("zebrine|quagga|COCO_|woman|Dönë")));
+
+        // One item wrongly and undone, and one rightly; then after a reload the rest.
+        const Json sent = Json::parse(inBrowser(page, R"(
+            const answer = () => [0, 1].forEach(() => press(/^of /i.test(byId('left').textContent) ||
+              (!/^of /i.test(byId('right').textContent) && byId('right').textContent.includes('good')) ? 'ArrowRight' : '1'));
+            if (!byId('welcome').hidden) {
+              byId('start').click();
+              answer();
+              ['2', '2', 'u'].forEach(press);
+              byId('comment').value = '<b>=1+1';
+              answer();
+              location.reload();
+            } else {
+              const resumedAt = byId('count').textContent;
+              while (byId('end').hidden) answer();
+              HTMLAnchorElement.prototype.click = () => {};
+              window.Blob = function (parts) { this.text = parts[0]; };
+              let file;
+              URL.createObjectURL = blob => { file = blob.text; };
+              byId('save').click();
+              report(JSON.stringify([resumedAt, byId('code').textContent, file]));
+            })"));
+        QCOMPARE(sent[0].get<std::string>(), "3 of 5");
+        QCOMPARE(sent[1].get<std::string>(), "Dönë-42");
+        writeFileAtomically(m_scratch / "answers.json", sent[2].get<std::string>());
+        QCOMPARE(importAnswers(study, m_scratch / "answers.json"), "rater-02: 7 new answers, and 5 of 5 items done");
+        QCOMPARE(importAnswers(study, m_scratch / "answers.json"), "rater-02: 0 new answers, and 5 of 5 items done");
+        QCOMPARE(study.answersOf(1).at(askedPositions(study.plan(), 1)[1]).comment, "<b>=1+1");
+
+        const StudyReport report = reportOnVotes(votesOf(study));
+        const PairResult& pair = report.criteria.at(1).pairs.at(0);
+        QVERIFY(pair.one == "zebrine" && pair.wins == 3 && pair.ties == 1 && pair.identical == 1 && pair.losses == 0);
+        QVERIFY(report.raters.at(0).conduct.checks == 1 && report.raters[0].conduct.failedChecks == 0);
+        QCOMPARE(report.criteria[0].ciderAgreement.value_or(Estimate()).value, 1);
+
+        StudyStore another(sampleStudy(m_scratch / "another"));
+        VERIFY_FAILS_WITH(importAnswers(another, m_scratch / "answers.json"),
+                          "answers.json: these answers belong to another study");
+    }
+
+    void excludingARaterDeletesNothing()
+    {
+        StudyStore study(sampleStudy(m_scratch / "excluded"));
+        for (const int position : askedPositions(study.plan(), 0)) {
+            study.record(0, {.position = position, .choices = {Choice::Tie, Choice::Tie}});
+        }
+        study.setExcluded(0, true);
+        const StudyReport report = reportOnVotes(readVotes(study.file()));
+        QVERIFY(report.votes == 0 && report.raters.at(0).votes == 6 && report.raters[0].conduct.failedChecks == 1);
+        study.setExcluded(0, false);
+        writeFileAtomically(m_scratch / "all.csv", votesToCsv(votesOf(study)));
+        QCOMPARE(reportOnVotes(readVotes(m_scratch / "all.csv")).criteria.at(0).pairs.at(0).identical, 1);
+    }
+
+    void movedPhotosAreFoundAgain()
+    {
+        sampleStudy(m_scratch / "before");
+        std::filesystem::rename(m_scratch / "before", m_scratch / "after");
+        StudyStore study(m_scratch / "after/study.sqlite");
+        std::filesystem::rename(study.locate(0), m_scratch / "after/renamed.jpg");
+        VERIFY_FAILS_WITH(study.locate(0), "has moved or changed");
+        QCOMPARE(study.relink(m_scratch / "after/photos"), 1);
+        QCOMPARE(study.relink(m_scratch / "after"), 0);
+        QCOMPARE(StudyStore(study.file()).locate(0), m_scratch / "after/renamed.jpg");
+    }
+
+    void whatIsNoStudyIsRefusedAndNothingReplaced()
+    {
+        const StudyDraft draft = sampleDraft(m_scratch / "bad");
+        const Path file = m_scratch / "bad/study.sqlite";
+        createStudy(file, draft, {}, {});
+        VERIFY_FAILS_WITH(createStudy(file, draft, {}, {}), "exists already");
+        std::string bytes = readFile(file, 1 << 24);
+        writeFileAtomically(file, bytes.substr(0, 5000));
+        VERIFY_FAILS_WITH(StudyStore(file), "study.sqlite: the study cannot be read");
+        bytes[63] = 9; // user_version
+        writeFileAtomically(file, bytes);
+        VERIFY_FAILS_WITH(StudyStore(file), "format 9 but this program reads up to format 1");
+        VERIFY_FAILS_WITH(StudyStore(example("cat.jpg")), "cat.jpg: this is not a study");
+    }
+
+    void filesOfFormat1Open()
+    {
+        std::filesystem::copy_file(fixture("format1/study.sqlite"), m_scratch / "old.sqlite");
+        StudyStore study(m_scratch / "old.sqlite");
+        QVERIFY(!study.traceOf(0, 0).empty() && study.answersOf(0).size() == 2);
+        QCOMPARE(importAnswers(study, fixture("format1/answers.json")),
+                 "rater-01: 0 new answers, and 2 of 2 items done");
+    }
+};
+
+int main(int argc, char** argv)
+{
+    const QCoreApplication application(argc, argv);
+    if (argc == 3 && std::string_view(argv[1]) == "--vote") {
+        voteForEver(argv[2]);
+    }
+    TestStore test;
+    return QTest::qExec(&test, argc, argv);
+}
+
+#include "test_store.moc"

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "base/files.h"
+#include "study/creation.h"
+#include "support/testing.h"
+
+namespace cnm::testing {
+
+/// Four photos in `folder`/photos, with the captions of "zebrine" in COCO JSON and of "quagga" in a CSV file. They
+/// agree on the last photo, and zebrine is otherwise right.
+inline StudyDraft sampleDraft(const Path& folder)
+{
+    std::filesystem::create_directories(folder / "photos");
+    for (int number = 1; const char* name : {"cat.jpg", "coffee.jpg", "rocket.jpg", "astronaut.jpg"}) {
+        std::filesystem::copy_file(example(name), folder / "photos" / ("COCO_00" + std::to_string(number++) + ".jpg"));
+    }
+    writeFileAtomically(folder / "zebrine.json",
+                        R"([{"image_id": 1, "caption": "a good cat"}, {"image_id": "2", "caption": "a good cup"},
+        {"image_id": 3, "caption": "a good </script> rocket"}, {"image_id": 4, "caption": "a woman"}])");
+    writeFileAtomically(
+        folder / "quagga.csv",
+        "Image;Caption\nCOCO_001.jpg;A dog.\nCOCO_002.jpg;A bus.\nCOCO_003.jpg;A pole.\nCOCO_004.jpg;A Woman.\n");
+    writeFileAtomically(folder / "references.json",
+                        R"({"1": ["one good cat"], "2": ["one good cup"], "3": ["one rocket"], "4": ["one woman"]})");
+    StudyDraft draft{paperDesign(2),
+                     folder / "photos",
+                     {{"zebrine", folder / "zebrine.json"}, {"quagga", folder / "quagga.csv"}},
+                     folder / "references.json"};
+    draft.design.raters = 2;
+    draft.design.practiceItems = 1;
+    draft.design.attentionChecks = 1;
+    draft.design.completionCode = "Dönë-42";
+    return draft;
+}
+
+inline Path sampleStudy(const Path& folder)
+{
+    createStudy(folder / "study.sqlite", sampleDraft(folder), {}, {});
+    return folder / "study.sqlite";
+}
+
+} // namespace cnm::testing

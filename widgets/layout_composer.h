@@ -1,0 +1,31 @@
+#pragma once
+
+#include "trace/module.h"
+
+#include <QWidget>
+
+class QListWidget;
+
+namespace cnm {
+
+/// A row of module blocks. Buttons add one after the selected block, dragging moves one, and Delete removes one.
+class LayoutComposer : public QWidget {
+    Q_OBJECT
+
+public:
+    LayoutComposer();
+
+    void setModules(const std::vector<Module>& modules);
+    [[nodiscard]] std::vector<Module> modules() const;
+
+Q_SIGNALS:
+    void composed(const std::vector<cnm::Module>& modules);
+
+private:
+    void insert(Module module);
+    void remove();
+
+    QListWidget* m_blocks;
+};
+
+} // namespace cnm
