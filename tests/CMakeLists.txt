@@ -55,10 +55,20 @@ add_dependencies(test_cli cnm cnm-bench)
 add_dependencies(test_cells cnm cnm-server)
 add_dependencies(test_server cnm-server)
 
-add_executable(cnm-bench bench/bench.cpp)
-target_link_libraries(cnm-bench PRIVATE cnm_engine_loader cnm_hub cnm_photo)
-cnm_enable_warnings(cnm-bench)
+# cnm_benchmark(TARGET FILE LIBRARY...) builds bench/FILE.cpp.
+function(cnm_benchmark target file)
+    add_executable(${target} bench/${file}.cpp)
+    target_include_directories(${target} PRIVATE .)
+    target_link_libraries(${target} PRIVATE ${ARGN})
+    cnm_enable_warnings(${target})
+endfunction()
 
-add_executable(cnm-bench-training bench/training.cpp)
-target_link_libraries(cnm-bench-training PRIVATE cnm_net cnm_train)
-cnm_enable_warnings(cnm-bench-training)
+cnm_benchmark(cnm-bench bench cnm_engine_loader cnm_hub cnm_photo)
+cnm_benchmark(cnm-bench-pages pages cnm_studio)
+cnm_benchmark(cnm-bench-training training cnm_net cnm_train)
+add_dependencies(cnm-bench-pages cnm)
+
+# Only compiled here, so that it keeps up with the parsers. scripts/fuzz.sh builds it with libFuzzer.
+add_library(fuzz_parsers OBJECT fuzz/fuzz_parsers.cpp)
+target_link_libraries(fuzz_parsers PRIVATE cnm_net cnm_train)
+cnm_enable_warnings(fuzz_parsers)

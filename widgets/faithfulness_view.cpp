@@ -120,10 +120,10 @@ void FaithfulnessView::paintParts(QPainter& painter, const Theme& theme)
     }
     const Word& word = frame().wordAt(frame().word);
     const Gaze gaze = gazeAt(frame(), frame().word);
-    const QString change = tr("Change in P(%1), in points").arg(qText(word.text));
+    const QString change = tr("Points of P(%1)").arg(qText(word.text));
     int place = 0;
     paintTitles(painter, theme, place++,
-                {tr("Hide"), gaze.weights.empty() ? tr("FUNCTION looks nowhere") : tr("Attention"), change});
+                {tr("Hide"), gaze.weights.empty() ? tr("No attention") : tr("Attention"), change});
     for (const int region : regions) {
         paintRow(painter, theme, place++,
                  {regionName(*frame().trace, region),

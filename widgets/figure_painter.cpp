@@ -29,15 +29,16 @@ QImage sampled(const QImage& photo, QSize shown)
 
 void paintHeading(QPainter& painter, const Theme& theme, const TraceFrame& frame, int width)
 {
+    QFont font;
+    font.setHintingPreference(QFont::PreferNoHinting); // The widths that a viewer of vector files will use.
     const auto widthAt = [&](int pixels) {
-        return QFontMetricsF(sizedFont(QFont(), pixels, QFont::DemiBold))
-            .horizontalAdvance(qText(frame.trace->caption()));
+        return QFontMetricsF(sizedFont(font, pixels, QFont::DemiBold)).horizontalAdvance(qText(frame.trace->caption()));
     };
     int pixels = 24;
     while (pixels > 6 && widthAt(pixels) > width - (2 * margin)) {
         --pixels;
     }
-    painter.setFont(sizedFont(QFont(), pixels, QFont::DemiBold));
+    painter.setFont(sizedFont(font, pixels, QFont::DemiBold));
     QPointF pen((width - widthAt(pixels)) / 2, margin + 24);
     for (int word = 0; word < frame.wordCount(); ++word) {
         const QString text = qText(frame.wordAt(word).text);

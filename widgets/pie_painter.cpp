@@ -5,7 +5,7 @@
 namespace cnm {
 namespace {
 
-constexpr int narrowestCell = 230;
+constexpr int narrowestCell = 150;
 constexpr double diameter = 100;
 constexpr int fullCircle = 360 * 16;
 
@@ -24,8 +24,8 @@ void paintPie(QPainter& painter, const Theme& theme, const PairResult& pair, con
     }
     slices.push_back({qText(pair.other), pair.losses, QColor(0xE69F00)});
 
-    const QRectF circle(cell.topLeft(), QSizeF(diameter, diameter));
-    QRectF line(circle.right() + 8, cell.top() + 4, cell.width() - diameter - 12, 18);
+    const QRectF circle(cell.topLeft() + QPointF(10, 0), QSizeF(diameter, diameter));
+    QRectF line(cell.left(), circle.bottom() + 5, cell.width() - 6, 15);
     painter.setFont(sizedFont(QFont(), 11));
     int counted = 0;
     const auto angle = [&] { return (fullCircle / 4) - qRound(1.0 * fullCircle * counted / pair.votes()); };
@@ -78,7 +78,7 @@ void PieSheet::paintRow(QPainter& painter, const Theme& theme, int row) const
     painter.setFont(sizedFont(QFont(), 13, QFont::DemiBold));
     painter.drawText(QPointF(0, 20), m_rows[row].title);
     for (int column = 0; const PairResult& pair : m_rows[row].pairs) {
-        paintPie(painter, theme, pair, {m_cellWidth * column++, 34, m_cellWidth, diameter});
+        paintPie(painter, theme, pair, {m_cellWidth * column++, 30, m_cellWidth, diameter});
     }
 }
 

@@ -10,7 +10,7 @@ namespace cnm {
 /// The paper's Figure 5: a pie for each pair of systems, with each criterion on rows of its own.
 class PieSheet {
 public:
-    static constexpr int rowHeight = 150;
+    static constexpr int rowHeight = 212;
 
     PieSheet(const StudyReport& report, int width);
 

@@ -74,9 +74,10 @@ public:
         }
         paintAttention();
         markEditedRegions();
+        const std::vector<QRectF> lasting = m_labels;
         for (const auto& [word, opacity] : m_words) {
             m_painter.setOpacity(opacity);
-            m_labels.clear();
+            m_labels = lasting;
             const Gaze gaze = gazeAt(m_frame, word);
             const Links links = linksAt(m_frame, word);
             outline(gaze);

@@ -5,6 +5,8 @@
 
 #include <QGuiApplication>
 
+#include <iostream>
+
 namespace cnm::cli {
 
 std::vector<Command> platformCommands(CLI::App& program)
@@ -29,6 +31,11 @@ ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** 
     if (command.draws) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qunsetenv("QT_QPA_PLATFORMTHEME"); // GTK's would look for a display.
+        qInstallMessageHandler([](QtMsgType, const QMessageLogContext&, const QString& text) {
+            if (!text.startsWith("QStandardPaths:")) { // A server has no desktop session, and needs none.
+                std::cerr << text.toStdString() << '\n';
+            }
+        });
         const QGuiApplication qt(programNameOnly, argv);
         return command.run(monitor);
     }

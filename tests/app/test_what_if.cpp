@@ -3,10 +3,9 @@
 #include "engine/photo_request.h"
 #include "hub/weights_store.h"
 #include "metrics/faithfulness.h"
+#include "net/caption/attention/types.h"
 #include "support/command_line.h"
 #include "trace/trace_json.h"
-
-#include <numeric>
 
 using namespace cnm;
 using namespace cnm::testing;

@@ -1,56 +1,21 @@
-// Times each stage from a photo's file to its trace, once warm, and then swaps among the cells that are downloaded.
+// Times each stage from a photo's file to its trace, once warm, then edits, and then swaps among the cells that are
+// downloaded.
 
 #include "base/resources.h"
+#include "bench/timing.h"
 #include "engine/engine_library.h"
+#include "engine/photo_request.h"
 #include "hub/weights_store.h"
 #include "net/caption/attention/types.h"
-#include "photo/photo.h"
 
 #include <QCoreApplication>
-
-#include <sys/resource.h>
-
-#include <iomanip>
-#include <iostream>
 
 namespace {
 
 using namespace cnm;
-using Clock = std::chrono::steady_clock;
+using namespace cnm::bench;
 
 constexpr int rounds = 4;
-
-double millisecondsSince(Clock::time_point start)
-{
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-class StageTimes {
-public:
-    void add(const std::string& stage, double milliseconds)
-    {
-        if (!m_times.contains(stage)) {
-            m_order.push_back(stage);
-        }
-        m_times[stage].push_back(milliseconds);
-    }
-
-    void print()
-    {
-        std::cout << std::left << std::setw(20) << "Stage, ms" << std::right << std::setw(8) << "median" << std::setw(9)
-                  << "slowest" << '\n';
-        for (const std::string& stage : m_order) {
-            auto& times = m_times[stage];
-            std::ranges::sort(times);
-            std::cout << std::left << std::setw(20) << stage << std::right << std::setw(8) << times[times.size() / 2]
-                      << std::setw(9) << times.back() << '\n';
-        }
-    }
-
-private:
-    std::vector<std::string> m_order;
-    std::map<std::string, std::vector<double>> m_times;
-};
 
 void timePhoto(Engine& engine, const Path& file, StageTimes& times)
 {
@@ -101,11 +66,28 @@ void timeSwaps(Engine& engine, const Path& file)
               << ", of a backbone: " << runs["backbone"] << '\n';
 }
 
-void printPeakMemory(const char* title)
+void timeEdits(Engine& engine, const std::vector<Path>& files)
 {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    std::cout << title << usage.ru_maxrss / 1024 << " MiB\n";
+    StageTimes times;
+    int networkRuns = 0;
+    for (const Path& file : files) {
+        CaptionRequest request = withPhoto({.cell = findCell({}), .findWeights = weightsFinder({}), .photoKey = file},
+                                           file, readPhoto(file));
+        engine.caption(request);
+        request.stageDone = [&](const char* stage) { networkRuns += stage == std::string_view("loading") ? 1 : 0; };
+        for (const Edits& edits :
+             {Edits{.muted = {Module::Attribute}}, Edits{.hiddenRegions = {1}}, Edits{.prefix = {"two"}},
+              Edits{.layout = parseModules("F,A,O,R,F,A,O,R,F,O")}, Edits{.weights = {{Module::Attribute, 0.5F}}},
+              Edits{.pointed = {{1}}}, Edits{.drawn = {{1, 1, 60, 60}}}}) {
+            request.edits = edits;
+            times.time("an edit", [&] { engine.caption(request); });
+        }
+        request.edits = {};
+        request.measuresFalls = true;
+        times.time("caption with its check", [&] { engine.caption(request); });
+    }
+    times.print();
+    std::cout << "Runs of the detector or the backbone for these: " << networkRuns << '\n';
 }
 
 void run(std::vector<Path> photos)
@@ -130,9 +112,10 @@ void run(std::vector<Path> photos)
         }
     }
     warm.print();
-    printPeakMemory("Peak memory: ");
+    std::cout << "Peak memory: " << peakMebibytes() << " MiB\n";
+    timeEdits(*engine, photos);
     timeSwaps(*engine, photos.at(0));
-    printPeakMemory("Peak memory after all cells: ");
+    std::cout << "Peak memory after all cells: " << peakMebibytes() << " MiB\n";
 }
 
 } // namespace

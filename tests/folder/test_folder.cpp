@@ -93,10 +93,7 @@ private Q_SLOTS:
     void anXmpSidecarKeepsWhatElseItHolds()
     {
         const Path file = m_scratch / "a.xmp";
-        writeFileAtomically(
-            file, R"(<x:xmpmeta xmlns:x="adobe:ns:meta/"><r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
-            <r:Description xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:Rating="4" xmlns:d="http://purl.org/dc/elements/1.1/"><d:description><r:Alt>
-            <r:li xml:lang="de">Katze</r:li><r:li xml:lang="x-default">cat</r:li></r:Alt></d:description></r:Description></r:RDF></x:xmpmeta>)");
+        writeFileAtomically(file, readFile(fixture("sidecar.xmp"), 9999));
         QCOMPARE(readSidecar(file), "cat");
         for (const Path& target : {file, m_scratch / "new.xmp"}) {
             writeSidecar(target, "<b>50% & 猫</b>");

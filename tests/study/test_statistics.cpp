@@ -66,7 +66,7 @@ private Q_SLOTS:
             qInfo() << "of" << studies << "for wins, ties, lead and strength:" << covered[0] << covered[1] << covered[2]
                     << covered[3];
             for (const double count : covered) {
-                VERIFY_NEAR(count / studies, 0.95, 0.02);
+                VERIFY_NEAR(count, 950, 20);
             }
         }
     }

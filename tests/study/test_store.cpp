@@ -41,13 +41,15 @@ class TestStore : public QObject {
 private Q_SLOTS:
     void killsLoseNoConfirmedVote()
     {
-        const Path file = longStudy(m_scratch / "killed.sqlite", 3000);
+        const Path file = longStudy(m_scratch / "killed.sqlite", 20'000);
         std::mt19937 random(1);
         for (int kill = 0; kill < 200; ++kill) {
             QProcess rater;
             rater.start(QCoreApplication::applicationFilePath(), {"--vote", qt(file)});
             QVERIFY2(rater.waitForReadyRead(), rater.readAllStandardError());
-            for (volatile auto spin = random() % 300'000; spin > 0; spin = spin - 1) { // To land anywhere in a write.
+            for (const QDeadlineTimer wait(std::chrono::microseconds(random() % 2000), Qt::PreciseTimer);
+                 !wait.hasExpired();) {
+                // So that the kill lands anywhere in a write.
             }
             rater.kill();
             rater.waitForFinished();

@@ -27,7 +27,7 @@ struct Studio {
         QVERIFY(QTest::qWaitForWindowActive(&window));
     }
 
-    [[nodiscard]] Playback& playback() const { return *window.findChild<Playback*>(); }
+    [[nodiscard]] Playback& playback() const { return *page().findChild<Playback*>(); }
     [[nodiscard]] ExplainPage& page() const { return *window.findChild<ExplainPage*>(); }
     [[nodiscard]] NoticeBar& notice(const char* name) const { return *window.findChild<NoticeBar*>(name); }
     [[nodiscard]] std::string shownImage() const

@@ -129,7 +129,7 @@ void WhatIf::setWords(const std::vector<std::string>& words, bool isWhole)
     change(tr("Words"), everyWord, [&](Edits& edits) {
         edits.prefix = words;
         edits.isExact = isWhole;
-        if (words.size() > edits.layout.size()) {
+        if (isWhole || words.size() > edits.layout.size()) {
             edits.layout.clear();
         }
     });

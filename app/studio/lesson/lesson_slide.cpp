@@ -63,7 +63,7 @@ LessonSlide::LessonSlide()
 {
     setAutoFillBackground(true);
     m_place->setWordWrap(false);
-    m_text->setMinimumHeight(100);
+    m_text->setMinimumHeight(76);
     m_text->setAlignment(Qt::AlignTop);
     QHBoxLayout* top = rowOf({m_title, m_place});
     top->setStretch(0, 1);

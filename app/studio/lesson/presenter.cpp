@@ -30,6 +30,7 @@ void Presenter::present(QWidget* slide)
 {
     slide->setParent(nullptr);
     m_proxy->setWidget(slide);
+    m_proxy->setPos(0, 0);
     m_proxy->show();
     setGeometry(parentWidget()->screen()->geometry());
     showFullScreen();
