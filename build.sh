@@ -21,7 +21,7 @@ preset=default
 case $command in
 server) preset=server targets=(cnm) ;;
 run | build | package) targets=(cnm cnm-studio) ;;
-bench) targets=(cnm-bench) ;;
+bench) targets=(cnm-bench cnm-bench-pages) ;;
 test) targets=(all) ;;
 -h | --help | help) usage && exit 0 ;;
 *) usage >&2 && exit 2 ;;
@@ -52,7 +52,7 @@ root=$(dirname "$(readlink -f "$0")")
 # Photos are named from the caller's folder, so only the tests change it.
 case $command in
 run) exec "$root/build/bin/cnm-studio" "$@" ;;
-bench) exec "$root/build/bin/cnm-bench" "$@" ;;
+bench) "$root/build/bin/cnm-bench" "$@" && exec "$root/build/bin/cnm-bench-pages" ;;
 package) cd "$root/build" && exec cpack ;;
 test) cd "$root" && exec ctest --preset default "$@" ;;
 esac

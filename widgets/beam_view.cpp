@@ -34,9 +34,9 @@ void BeamView::takeTrace()
 {
     static const Trace none;
     const Trace& trace = frame().trace ? *frame().trace : none;
-    if (!trace.edits.isExact || trace.image != m_image || pathOf(m_tree, trace.wordTexts()).empty()) {
+    if (!trace.edits.isExact || pathOf(m_tree, trace.wordTexts()).empty()) {
         m_tree = trace.beam;
-        m_image = trace.image;
+
         layOut();
     }
     m_path = pathOf(m_tree, trace.wordTexts());

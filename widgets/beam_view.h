@@ -31,7 +31,6 @@ private:
     void paintNode(QPainter& painter, const Theme& theme, int node) const;
 
     BeamTree m_tree;
-    std::string m_image;
     std::vector<QPointF> m_places; ///< Column and row.
     std::vector<int> m_path;
     QSize m_extent{1, 1};

@@ -52,7 +52,7 @@ std::string versionOf(const Path& file)
 
 Model readPhotoModel(const Path& file, at::Device device)
 {
-    Model model = Model::read(TensorFile(file), device);
+    Model model = Model::read(TensorFile(file), device, Parameters::Use::Inference);
     if ((model.input.gridSide == 0 && model.input.detector != Detr::name) || !isBackbone(model.input.backbone)) {
         throw FileError(file, "it was trained on " + model.input.backbone +
                                   " features, which this program cannot compute, so it cannot take a new photo; cnm "
@@ -286,7 +286,7 @@ private:
     std::unique_ptr<Backbone> m_backbone;
     std::string m_backboneKey;
     Classifier m_classifier;
-    BoundedCache<Model> m_models{256 * mebibyte, bytesOfNetwork};
+    BoundedCache<Model> m_models{160 * mebibyte, bytesOfNetwork}; ///< Their packed copies come on top.
     BoundedCache<Adapter> m_adapters{64 * mebibyte, bytesOfNetwork};
     BoundedCache<std::vector<Region>> m_objects{mebibyte, bytesOfObjects};
     BoundedCache<Sighting> m_sightings{192 * mebibyte, bytesOfSighting};

@@ -1,6 +1,6 @@
 cnm_library(net
     SOURCES
-        device.cpp safetensors.cpp workers.cpp
+        device.cpp one_dnn.cpp safetensors.cpp workers.cpp
         caption/attention/adaptive.cpp caption/attention/additive.cpp caption/attention/aoa.cpp
         caption/attention/attend.cpp caption/attention/network.cpp caption/attention/soft.cpp
         caption/attention/spatial.cpp

@@ -98,8 +98,8 @@ private Q_SLOTS:
                  qPrintable(second.errors));
         QVERIFY(Json::parse(second.lines.at(3))["caption"] == "A launch.");
         QCOMPARE(splitLines(readFile(folder / "all.csv", 9999)).size(), 4U);
-        QCOMPARE(cnmRun({"caption", "--sidecar", "--overwrite", qt(folder / "rocket.jpg")}).lines.at(0) + "\n",
-                 readFile(folder / "rocket.txt", 999));
+        const Outcome replaced = cnmRun({"caption", "--sidecar", "--overwrite", qt(folder / "rocket.jpg")});
+        QCOMPARE(readFile(folder / "rocket.txt", 999), replaced.lines.at(0) + "\n");
         QCOMPARE(cnmRun({"caption", "--shard", "0/2", qt(folder)}).status, 2);
     }
 

@@ -38,7 +38,8 @@ private Q_SLOTS:
         ldd.waitForFinished(-1);
         const QString libraries = ldd.readAllStandardOutput();
         QVERIFY(libraries.contains("libtorch_cpu") && !libraries.contains("libQt") && !libraries.contains("opencv"));
-        QVERIFY(server({"features", qt(fixture("toy")), "-o", qt(m_scratch / "none")}).errors.contains("use --import"));
+        QVERIFY(
+            server({"features", qt(fixture("toy")), "-o", qt(m_scratch / "none")}).errors.contains("with --import"));
     }
 
     void rowsAreJobsThatFillTheTables()

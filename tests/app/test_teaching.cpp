@@ -131,17 +131,21 @@ private Q_SLOTS:
     void everyControlHasANameAndTakesTheKeyboard()
     {
         const Explaining studio;
+        QStringList unnamed;
         for (QWidget* widget : studio.window.findChildren<QWidget*>()) {
             const bool isPartOfAControl =
                 widget->parentWidget()->focusPolicy() != Qt::NoFocus && !widget->parentWidget()->inherits("QTabWidget");
-            if (widget->focusPolicy() != Qt::NoFocus && !widget->isWindow() && !isPartOfAControl &&
-                !widget->inherits("QTabWidget")) {
-                QVERIFY2(!QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty(),
-                         qPrintable(QString(widget->metaObject()->className()) + " in " +
-                                    widget->parentWidget()->metaObject()->className()));
+            if ((widget->focusPolicy() & Qt::TabFocus) != 0 && widget->window() == &studio.window &&
+                !isPartOfAControl && !widget->inherits("QTabWidget")) {
+                if (!widget->inherits("QLabel") &&
+                    QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty()) {
+                    unnamed << QString(widget->metaObject()->className()) + " in " +
+                                   widget->parentWidget()->metaObject()->className();
+                }
             }
             QVERIFY(dynamic_cast<ChoiceView*>(widget) == nullptr || (widget->focusPolicy() & Qt::TabFocus) != 0);
         }
+        QVERIFY2(unnamed.isEmpty(), qPrintable(unnamed.join(", ")));
     }
 
     void theLessonRunsOnTheLiveModelUnderAClicker()

@@ -53,7 +53,7 @@ def pair_statistics(votes: pd.DataFrame, one: str) -> dict[str, Any]:
     spread = stats.t(degrees, margins.mean(), variance**0.5)
     wins = (margins > 0).astype(float)
     win_variance, win_degrees = clustered(sm.OLS(wins, np.ones(len(votes))).fit(), votes, np.ones(1))
-    count = min(wins.var() / win_variance, len(votes))
+    count = wins.var() / win_variance
     level = 2 * stats.norm.sf(stats.t.isf(0.025, win_degrees))
     return {
         "wins": int(wins.sum()),

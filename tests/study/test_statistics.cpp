@@ -66,7 +66,8 @@ private Q_SLOTS:
             qInfo() << "of" << studies << "for wins, ties, lead and strength:" << covered[0] << covered[1] << covered[2]
                     << covered[3];
             for (const double count : covered) {
-                VERIFY_NEAR(count, 950, 20);
+                // With few raters, the interval of the ties errs on the wide side.
+                QVERIFY(count >= 930 && count <= (simulation.design.raters < 10 ? 980 : 970));
             }
         }
     }

@@ -11,8 +11,9 @@
 namespace cnm {
 
 SwapPanel::SwapPanel()
-    : m_matrix(new CellMatrix(CellCatalogue::rowTitles(), CellCatalogue::columnTitles())), m_survey(new QPushButton),
-      m_fit(new QPushButton), m_note(new QLabel), m_fitter(new AdapterFitter)
+    : m_matrix(new CellMatrix(CellCatalogue::rowTitles(), CellCatalogue::columnTitles())),
+      m_survey(new QPushButton(tr("Try All"))), m_fit(new QPushButton(tr("Fit Adapter…"))), m_note(new QLabel),
+      m_fitter(new AdapterFitter)
 {
     m_survey->setToolTip(tr("Caption this photo with every cell that is ready. It downloads nothing."));
     m_fit->setToolTip(tr("Fit the chosen backbone to the captioner on a folder of your photos. It takes about 2,000 "

@@ -76,6 +76,7 @@ FolderPage::~FolderPage()
 {
     m_editor->commit();
     m_tabs->blockSignals(true);
+    history().blockSignals(true); // It announces its own end, when half the page is gone.
     delete m_captioner;
     delete m_job;
 }

@@ -39,6 +39,7 @@ GridPage::GridPage()
       m_label(wrappingLabel(sizedFont(font(), 12, QFont::DemiBold))), m_verdict(wrappingLabel(sizedFont(font(), 12))),
       m_table(new QTableWidget)
 {
+    m_table->setAccessibleName(tr("Cells"));
     m_notice->setObjectName("gridNotice");
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setFrameShape(QFrame::NoFrame);

@@ -90,6 +90,8 @@ RunForm::RunForm()
     m_start->setFixedHeight(32);
     m_layout->setContentsMargins({});
     m_layout->setVerticalSpacing(5);
+    m_data->setAccessibleName(tr("Data"));
+    m_features->setAccessibleName(tr("Features"));
     m_layout->addRow(tr("Data"), withBrowser(m_data, true));
     m_layout->addRow(tr("Model"), m_model);
     m_layout->addRow(m_about);

@@ -39,7 +39,7 @@ QLabel* footnote(const QString& text)
 
 TrainPage::TrainPage(const Path& runsFolder)
     : m_form(new RunForm), m_runs(new RunList(runsFolder)), m_notice(new NoticeBar), m_title(new QLabel),
-      m_status(new QLabel), m_progress(new QProgressBar), m_pause(new QPushButton),
+      m_status(new QLabel), m_progress(new QProgressBar), m_pause(new QPushButton(tr("Pause"))),
       m_explain(new QPushButton(tr("Open in Explain"))), m_remove(new QPushButton(tr("Remove"))),
       m_ciderNote(footnote({})), m_samples(new SampleCaptions)
 {

@@ -1,6 +1,7 @@
 #include "net/caption/layers.h"
 
 #include "net/caption/cpu_loops.h"
+#include "net/one_dnn.h"
 
 #include <ATen/Context.h>
 
@@ -23,7 +24,18 @@ Parameters::Parameters(uint64_t seed, at::Device device)
 {
 }
 
-Parameters::Parameters(const TensorFile& file, at::Device device) : m_file(&file), m_device(device) {}
+Parameters::Parameters(const TensorFile& file, at::Device device, Use use) : m_file(&file), m_device(device), m_use(use)
+{
+}
+
+Tensor Parameters::forWords(const Tensor& matrix) const
+{
+    // MKL would copy the whole matrix at every word. A small one gains less than oneDNN's start costs.
+    constexpr int64_t smallestPacked = 200'000;
+    constexpr int64_t typicalRows = 8;
+    const bool packs = m_use == Use::Inference && matrix.is_cpu() && matrix.numel() >= smallestPacked && hasOneDnn();
+    return packs ? packedMatrix(matrix, typicalRows) : matrix;
+}
 
 Tensor Parameters::get(const std::string& name, at::IntArrayRef shape, double deviation)
 {
@@ -87,7 +99,7 @@ Tensor Dropout::withGumbelNoise(const Tensor& logits) const
 
 Dense::Dense(Parameters& parameters, const std::string& name, int64_t inputs, int64_t outputs)
     : m_weight(parameters.get(name + ".weight", {outputs, inputs}, 1 / std::sqrt(inputs))),
-      m_bias(parameters.get(name + ".bias", {outputs}, 0))
+      m_sequenceWeight(parameters.forWords(m_weight)), m_bias(parameters.get(name + ".bias", {outputs}, 0))
 {
 }
 

@@ -8,12 +8,17 @@ namespace cnm {
 /// Owns a network's tensors by name, and hands them out while it is built: random, or from a file.
 class Parameters {
 public:
+    /// A network for inference only can neither learn nor be saved, and is faster on the CPU.
+    enum class Use : uint8_t { Any, Inference };
     Parameters(uint64_t seed, at::Device device);
     /// `file` must outlive the building of the network.
-    Parameters(const TensorFile& file, at::Device device);
+    Parameters(const TensorFile& file, at::Device device, Use use = Use::Any);
 
     /// A new one is normal noise of this deviation.
     Tensor get(const std::string& name, at::IntArrayRef shape, double deviation);
+    /// One of these matrices as applyLinear() takes it fastest, when it meets a beam's few rows at every word.
+    [[nodiscard]] Tensor forWords(const Tensor& matrix) const;
+
     [[nodiscard]] const NamedTensors& all() const { return m_tensors; }
 
 private:
@@ -21,6 +26,7 @@ private:
     at::Generator m_generator;
     at::Device m_device;
     NamedTensors m_tensors;
+    Use m_use = Use::Any;
 };
 
 /// Matrices as int8, each with a NAME.scale for its rows. Parameters reads this form too.
@@ -52,10 +58,11 @@ public:
     Tensor operator()(const Tensor& input) const { return at::linear(input, m_weight, m_bias); }
 
     /// The same layer, to be applied at every word of one batch of captions.
-    [[nodiscard]] SequenceLinear forSequence() const { return {m_weight, m_bias}; }
+    [[nodiscard]] SequenceLinear forSequence() const { return {m_sequenceWeight, m_bias}; }
 
 private:
     Tensor m_weight;
+    Tensor m_sequenceWeight;
     Tensor m_bias;
 };
 

@@ -19,7 +19,7 @@ Model::Model(ModelSettings modelSettings, ModelInput modelInput, Vocabulary word
 {
 }
 
-Model Model::read(const TensorFile& file, at::Device device)
+Model Model::read(const TensorFile& file, at::Device device, Parameters::Use use)
 {
     file.requireFormat(modelFormat);
     const Json json = parseJson(file.metadata("model"), file.path());
@@ -41,7 +41,7 @@ Model Model::read(const TensorFile& file, at::Device device)
             (looksAt.gridSide > 0) != stored.architecture.isClassical()) {
             throw FileError(file.path(), "the file is damaged (its grid does not suit its decoder)");
         }
-        Model model(stored, looksAt, Vocabulary(json.at("vocabulary").get<Words>()), Parameters(file, device));
+        Model model(stored, looksAt, Vocabulary(json.at("vocabulary").get<Words>()), Parameters(file, device, use));
         for (const auto& [name, tensor] : file.tensors()) {
             if (name.starts_with(backbonePrefix)) {
                 model.tunedBackbone[name.substr(backbonePrefix.size())] = tensor.to(at::kFloat);

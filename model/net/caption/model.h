@@ -25,7 +25,7 @@ struct Model {
 
     Model(ModelSettings modelSettings, ModelInput modelInput, Vocabulary words, Parameters parameters);
 
-    static Model read(const TensorFile& file, at::Device device);
+    static Model read(const TensorFile& file, at::Device device, Parameters::Use use = Parameters::Use::Any);
 
     [[nodiscard]] ModelIdentity identity() const { return {settings.name, input.backbone, settings.attention}; }
 

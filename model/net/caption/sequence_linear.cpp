@@ -1,5 +1,7 @@
 #include "net/caption/sequence_linear.h"
 
+#include "net/one_dnn.h"
+
 #include <torch/csrc/autograd/custom_function.h>
 
 namespace cnm {
@@ -69,7 +71,7 @@ SequenceLinear::SequenceLinear(Tensor weight, Tensor bias) : m_weight(std::move(
 
 Tensor SequenceLinear::operator()(const Tensor& input) const
 {
-    return m_uses ? OneUse::apply(input, m_weight, m_bias, *m_uses) : at::linear(input, m_weight, m_bias);
+    return m_uses ? OneUse::apply(input, m_weight, m_bias, *m_uses) : applyLinear(input, m_weight, m_bias);
 }
 
 } // namespace cnm

@@ -1,6 +1,7 @@
 #include "net/vision/frozen_layers.h"
 
-#include <ATen/core/dispatch/Dispatcher.h>
+#include "net/one_dnn.h"
+
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
@@ -10,29 +11,16 @@ namespace {
 
 constexpr int64_t typicalTokenCount = 256;
 
-// LibTorch has no C++ header for its fused oneDNN operations.
-Tensor callOneDnn(const char* name, const char* overload, std::vector<c10::IValue> arguments)
-{
-    c10::Dispatcher::singleton().findSchemaOrThrow(name, overload).callBoxed(arguments);
-    return arguments.front().toTensor();
-}
-
 bool canPack(const Tensor& weight, const Compute& compute)
 {
     return !weight.requires_grad() && compute.device.is_cpu() &&
-           (compute.visionType == at::kFloat || processorHasBFloat16()) &&
-           c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""}).has_value();
+           (compute.visionType == at::kFloat || processorHasBFloat16()) && hasOneDnn();
 }
 
 const char* oneDnnName(Activation activation)
 {
     constexpr std::array names{"none", "relu", "gelu"};
     return names.at(static_cast<size_t>(activation));
-}
-
-c10::IValue noScalars()
-{
-    return c10::List<std::optional<at::Scalar>>();
 }
 
 std::vector<int64_t> noDilation()
@@ -70,7 +58,7 @@ Linear::Linear(const Tensor& weight, const Tensor& bias, const Compute& compute)
     : m_weight(weight.to(compute.device, compute.visionType)), m_bias(bias.to(compute.device, compute.visionType))
 {
     if (canPack(m_weight, compute)) {
-        m_weight = callOneDnn("mkldnn::_reorder_linear_weight", "", {m_weight, typicalTokenCount});
+        m_weight = packedMatrix(m_weight, typicalTokenCount);
     }
 }
 
@@ -80,9 +68,7 @@ Tensor Linear::operator()(const Tensor& input, Activation activation) const
     if (!m_weight.is_mkldnn()) {
         return activate(at::linear(typed, m_weight, m_bias), activation);
     }
-    const char* exactGelu = "none";
-    return callOneDnn("mkldnn::_linear_pointwise", "",
-                      {typed, m_weight, m_bias, oneDnnName(activation), noScalars(), exactGelu});
+    return applyLinear(typed, m_weight, m_bias, oneDnnName(activation));
 }
 
 BatchNorm::BatchNorm(const Weights& weights)
@@ -140,7 +126,24 @@ Tensor Convolution::operator()(const Tensor& input, Activation activation) const
 
 Tensor Convolution::addAndRelu(const Tensor& input, const Tensor& shortcut) const
 {
-    return (*this)(input, Activation::None).add_(shortcut).relu_();
+    if (!m_weight.is_mkldnn()) {
+        return (*this)(input, Activation::None).add_(shortcut).relu_();
+    }
+    const auto type = m_bias.scalar_type();
+    return callOneDnn("mkldnn::_convolution_pointwise_", "binary",
+                      {shortcut.to(type),
+                       input.to(type),
+                       m_weight,
+                       m_bias,
+                       m_padding,
+                       m_stride,
+                       noDilation(),
+                       m_groups,
+                       "add",
+                       {},
+                       "relu",
+                       noScalars(),
+                       {}});
 }
 
 LayerNorm::LayerNorm(const Weights& weights, double epsilon)

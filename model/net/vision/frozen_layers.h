@@ -71,7 +71,7 @@ public:
     Convolution(const Weights& convolution, const Shape& shape);
 
     Tensor operator()(const Tensor& input, Activation activation) const;
-    /// relu(convolution(input) + shortcut)
+    /// relu(convolution(input) + shortcut), which may overwrite `shortcut`.
     [[nodiscard]] Tensor addAndRelu(const Tensor& input, const Tensor& shortcut) const;
 
 private:

@@ -88,8 +88,7 @@ Estimate clusteredRate(const Clusters& clusters, std::span<const double> values)
     if (variance.degrees == 0) {
         return {rate, wilson(rate, clusters.independentCount(), criticalT(manyDegrees))};
     }
-    const double count = std::min(rate * (1 - rate) / variance.value, static_cast<double>(values.size()));
-    return {rate, wilson(rate, count, criticalT(variance.degrees))};
+    return {rate, wilson(rate, rate * (1 - rate) / variance.value, criticalT(variance.degrees))};
 }
 
 Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "net/tensor.h"
+
+#include <ATen/core/ivalue.h>
+
+/// LibTorch's fused oneDNN operations, for which it has no C++ header.
+namespace cnm {
+
+bool hasOneDnn();
+
+Tensor callOneDnn(const char* name, const char* overload, std::vector<c10::IValue> arguments);
+
+/// An empty list of an operation's scalars.
+c10::IValue noScalars();
+
+/// A CPU matrix in the layout that oneDNN multiplies fastest with about this many rows. Only applyLinear() can use it.
+Tensor packedMatrix(const Tensor& weight, int64_t typicalRows);
+
+/// at::linear(), also for a packed matrix. That alone takes an `activation`, by oneDNN's name.
+Tensor applyLinear(const Tensor& input, const Tensor& weight, const Tensor& bias, const char* activation = "none");
+
+} // namespace cnm
