@@ -18,11 +18,13 @@ sources=(
     model/train/import/{bottom_up_tsv,npy}.cpp
 )
 sanitizers=("-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
+qt=$(qmake6 -query QT_INSTALL_HEADERS)
 mkdir -p build-fuzz/objects
 printf '%s\n' "${sources[@]/#/$PWD/}" | xargs --max-args=1 --max-procs="$(nproc)" env --chdir=build-fuzz/objects \
-    clang++-22 -std=c++20 -O1 -gline-tables-only -w "${sanitizers[@]}" -I"$PWD/model" -isystem "$torch/include" -c
+    clang++-22 -std=c++20 -O1 -gline-tables-only -w "${sanitizers[@]}" -fPIC -I"$PWD/model" \
+    -isystem "$torch/include" -isystem "$qt" -isystem "$qt/QtCore" -c
 clang++-22 "${sanitizers[@]}" build-fuzz/objects/*.o "$torch"/lib/lib{torch_cpu,c10}.so -Wl,-rpath,"$torch/lib" -lz \
-    -o build-fuzz/fuzz
+    -lQt6Core -o build-fuzz/fuzz
 
 mkdir -p build-fuzz/corpus/{safetensors,npy,npz,tsv,csv,json}
 cp tests/data/format1/features/val/*.safetensors build-fuzz/corpus/safetensors

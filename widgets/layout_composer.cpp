@@ -4,6 +4,7 @@
 
 #include <QAction>
 #include <QListWidget>
+#include <QPainter>
 #include <QStyledItemDelegate>
 
 namespace cnm {

@@ -12,8 +12,10 @@
 #include "widgets/theme.h"
 
 #include <QApplication>
+#include <QDropEvent>
 #include <QLabel>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QStatusBar>
 #include <QTabBar>
 #include <QTabWidget>
@@ -40,6 +42,7 @@ MainWindow::MainWindow(const StudioOptions& options)
     setWindowTitle(tr("CNM Studio"));
     setWindowIcon(QIcon(qText(resourceFolder() / "icon.svg")));
     setTheme(m_preferences.theme);
+    setAcceptDrops(true);
     resize(1280, 720);
     restoreGeometry(m_preferences.geometry);
     m_pages->setDocumentMode(true);
@@ -158,6 +161,22 @@ void MainWindow::open(const Path& path)
         m_pages->setCurrentWidget(m_explain);
         m_explain->shelf().open({path});
     }
+}
+
+// Explain takes its own drops, which may also be pictures without a file.
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->urls().value(0).isLocalFile() && menuBar()->isEnabled()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    open(event->mimeData()->urls().value(0).toLocalFile().toStdString());
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
 }
 
 void MainWindow::showPage()

@@ -36,6 +36,10 @@ public:
     /// On the page that suits it.
     void open(const Path& path);
 
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
 private:
     void addPage(QWidget* page, const QString& title, const QString& hint);
     void addPages();

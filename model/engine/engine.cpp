@@ -72,7 +72,8 @@ std::vector<Box> drawnFractions(const CaptionRequest& request)
     std::vector<Box> fractions;
     for (const Box& box : request.edits.drawn) {
         const Box inside{box.x, box.y, std::min(box.width, width - box.x), std::min(box.height, height - box.y)};
-        if (!(inside.x >= 0 && inside.y >= 0 && inside.width >= 1 && inside.height >= 1)) {
+        const bool coversAPixel = inside.x >= 0 && inside.y >= 0 && inside.width >= 1 && inside.height >= 1;
+        if (!coversAPixel) {
             throw Error(
                 c10::str("a drawn region must cover at least one of the photo's ", width, " x ", height, " pixels"));
         }

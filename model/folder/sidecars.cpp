@@ -42,7 +42,7 @@ Path Sidecars::of(const Path& photo, SidecarKind kind) const
     const bool isShared = alike != m_byStem.end() && alike->second.size() > 1;
     // The short name of a.jpg.png would be the whole name of a.jpg, and that of a photo saved as a.txt itself.
     const bool isTaken =
-        std::filesystem::exists(Path(photo).replace_extension(), ignored) || photo.extension() == suffix;
+        std::filesystem::is_regular_file(Path(photo).replace_extension(), ignored) || photo.extension() == suffix;
     return isShared || isTaken || std::filesystem::exists(inFull, ignored) ? inFull
                                                                            : Path(photo).replace_extension(suffix);
 }

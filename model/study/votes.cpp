@@ -3,11 +3,12 @@
 #include "base/table.h"
 #include "text/tokeniser.h"
 
+#include <QString>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <set>
 
 namespace cnm {
 namespace {
@@ -42,6 +43,9 @@ public:
                         index(set.criteria, "criterion"), index(set.systems, "system_a"),
                         index(set.systems, "system_b"),   parseChoice(required(row, "choice")),
                         isYes(row, "identical"),          seconds(row)};
+        requireOneSpelling(m_criteria, set.criteria[vote.criterion]);
+        requireOneSpelling(m_systems, set.systems[vote.left]);
+        requireOneSpelling(m_systems, set.systems[vote.right]);
         if (vote.left == vote.right) {
             throw Error("it compares " + set.systems[vote.left] + " with itself");
         }
@@ -57,6 +61,16 @@ public:
     }
 
 private:
+    using Spellings = std::map<std::string, std::string>;
+
+    static void requireOneSpelling(Spellings& known, const std::string& name)
+    {
+        if (const std::string& first = known.try_emplace(lowerCase(name), name).first->second; first != name) {
+            throw Error("\"" + name + "\" differs from \"" + first +
+                        "\" only in case, so spell them alike or rename one");
+        }
+    }
+
     [[nodiscard]] std::string cell(const TableRow& row, const char* key) const
     {
         const auto column = m_columns.find(key);
@@ -69,7 +83,9 @@ private:
         if (text.empty()) {
             throw Error(std::string("its ") + key + " is empty");
         }
-        return text;
+        return QString::fromStdString(text)
+            .normalized(QString::NormalizationForm_C)
+            .toStdString(); // Macs decompose accents.
     }
 
     [[nodiscard]] bool isYes(const TableRow& row, const char* key) const
@@ -79,12 +95,15 @@ private:
 
     [[nodiscard]] float seconds(const TableRow& row) const
     {
-        std::string text = cell(row, "seconds");
+        std::string text = lowerCase(cell(row, "seconds"));
+        if (text.empty() || text == "na" || text == "n/a" || text == "nan") {
+            return 0;
+        }
         std::ranges::replace(text, ',', '.');
         float value = 0;
         const char* end = text.data() + text.size();
         if (const auto read = std::from_chars(text.data(), end, value);
-            !text.empty() && (read.ec != std::errc() || read.ptr != end || !std::isfinite(value) || value < 0)) {
+            read.ec != std::errc() || read.ptr != end || !std::isfinite(value) || value < 0) {
             throw Error("\"" + text.substr(0, 40) + "\" is not a number of seconds");
         }
         return value;
@@ -93,6 +112,8 @@ private:
     size_t m_width;
     std::map<std::string, size_t, std::less<>> m_columns;
     bool m_isAmbiguous = false;
+    Spellings m_criteria;
+    Spellings m_systems;
 };
 
 } // namespace

@@ -46,7 +46,8 @@ void requireSoundWeights(const Edits& edits)
     }
     for (const WeightEdit& edit : edits.weights) {
         requireWord(edit.word);
-        if (!(edit.weight >= 0 && edit.weight <= 1)) {
+        const bool isShare = edit.weight >= 0 && edit.weight <= 1;
+        if (!isShare) {
             throw Error("a module's weight must be from 0 to 1");
         }
     }

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 from scipy import stats
+from statsmodels.base.model import Results
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.sandwich_covariance import cov_cluster_2groups
@@ -37,7 +38,7 @@ def simulate() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["rater", "image", "criterion", "system_a", "system_b", "choice", "simulated"])
 
 
-def clustered(fit: Any, votes: pd.DataFrame, contrast: np.ndarray, scale: float = 1) -> tuple[float, float]:
+def clustered(fit: Results, votes: pd.DataFrame, contrast: np.ndarray, scale: float = 1) -> tuple[float, float]:
     """The variance of a contrast, and its degrees of freedom."""
     groups = [pd.factorize(votes[key])[0] for key in ("image", "rater")]
     both, *single = (scale * contrast @ matrix @ contrast for matrix in cov_cluster_2groups(fit, *groups))

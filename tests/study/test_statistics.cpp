@@ -114,6 +114,8 @@ private Q_SLOTS:
         QVERIFY(studyReportToHtml(report).find("&lt;b&gt;50% &amp; more_") != std::string::npos);
         QVERIFY(studyReportToLatex(report).find("\\textless{}b\\textgreater{}50\\% \\& more\\_") != std::string::npos);
         VERIFY_FAILS_WITH(reportOf("r,1,c,x,y,a\nr,2,c,x,y,maybe\n"), "votes.csv: line 3: the choice \"maybe\"");
+        QCOMPARE(reportOf("r,1,c,\xC3\xA9,y,a\nr,2,c,e\xCC\x81,y,a\n").criteria.at(0).ranking.size(), 2U);
+        VERIFY_FAILS_WITH(reportOf("r,1,c,x,y,a\nr,2,c,X,y,a\n"), "line 3: \"X\" differs from \"x\" only in case");
         VERIFY_FAILS_WITH(reportOf("r,1,c,x,x,a\n"), "line 2: it compares x with itself");
     }
 

@@ -219,6 +219,9 @@ void ExplainPage::findTrace()
     m_modelNotice->hide();
     m_title->setText(m_entry.credit.isEmpty() ? m_entry.name : m_entry.name + " · " + m_entry.credit);
     if (m_entry.savedTrace) {
+        if (m_whatIf->edits() != Edits()) {
+            Q_EMIT statusMessage(tr("A saved trace cannot be edited, so open its photo to ask what if"));
+        }
         m_whatIf->forget();
         if (m_playback->frame().trace != m_entry.savedTrace) {
             m_playback->setTrace(m_entry.savedTrace);

@@ -4,6 +4,7 @@
 #include "base/resources.h"
 #include "text/tokeniser.h"
 
+#include <algorithm>
 #include <charconv>
 #include <functional>
 #include <map>
