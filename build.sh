@@ -7,11 +7,15 @@ usage() {
 Usage: ./build.sh run [PHOTO...]         build, then open the window
        ./build.sh test [CTEST_OPTION...]  build, then run the tests
        ./build.sh bench [PHOTO...]       build, then time each stage
+       ./build.sh compare [FOLDER]       build, then time it beside a Python peer
        ./build.sh build                  only build, into build/bin
        ./build.sh package                make a .deb and an archive in build/packages
        ./build.sh server                 build cnm without Qt or root, into build-server/bin
+       ./build.sh device [--simulated]   check a GPU against the CPU and time it, with only CMake and PyTorch
+       ./build.sh kit                    pack what that needs into build-kit/, for a machine without a network
 
-Set CNM_LIBTORCH to use your own LibTorch instead of downloading one.
+Set CNM_LIBTORCH to use your own LibTorch instead of downloading one, and CNM_PYTHON for a Python
+that has tests/bench/requirements.txt.
 TEXT
 }
 
@@ -20,8 +24,11 @@ shift || true
 preset=default
 case $command in
 server) preset=server targets=(cnm) ;;
+device) preset=device targets=(cnm-device-check) ;;
+kit) exec "$(dirname "$(readlink -f "$0")")/scripts/device-kit.sh" ;;
 run | build | package) targets=(cnm cnm-studio) ;;
 bench) targets=(cnm-bench cnm-bench-pages) ;;
+compare) targets=(cnm cnm-bench-photos) ;;
 test) targets=(all) ;;
 -h | --help | help) usage && exit 0 ;;
 *) usage >&2 && exit 2 ;;
@@ -32,15 +39,20 @@ root=$(dirname "$(readlink -f "$0")")
     cd "$root"
     # shellcheck source=scripts/setup.sh
     source scripts/setup.sh
-    if [[ $preset == server ]]; then
-        CNM_LIBTORCH=${CNM_LIBTORCH:-$(installed_pytorch)}
-    else
+    if [[ $preset == default ]]; then
         install_packages "${BUILD_PACKAGES[@]}"
+    else
+        CNM_LIBTORCH=${CNM_LIBTORCH:-$(installed_pytorch)}
     fi
     if [[ $command == package ]]; then
         install_packages dpkg-dev file
         [[ -z ${CNM_LIBTORCH:-} ]] || fail "The packages hold the pinned LibTorch, so unset CNM_LIBTORCH."
         [[ -d $LIBTORCH_HOME/licences ]] || rm -f "$LIBTORCH_HOME/.libtorch-wheels-done"
+    fi
+    if [[ $command == compare && -z ${CNM_PYTHON:-} ]]; then
+        install_packages python3-venv
+        python3 -m venv build/peer
+        build/peer/bin/pip install --quiet --requirement tests/bench/requirements.txt
     fi
     install_libtorch
     cmake --preset "$preset" --log-level=WARNING -DCNM_LIBTORCH="${CNM_LIBTORCH:-$LIBTORCH_HOME/torch}" >/dev/null
@@ -53,6 +65,8 @@ root=$(dirname "$(readlink -f "$0")")
 case $command in
 run) exec "$root/build/bin/cnm-studio" "$@" ;;
 bench) "$root/build/bin/cnm-bench" "$@" && exec "$root/build/bin/cnm-bench-pages" ;;
+compare) exec "${CNM_PYTHON:-$root/build/peer/bin/python}" "$root/tests/bench/compare.py" "$@" ;;
+device) exec "$root/build-device/bin/cnm-device-check" "$@" ;;
 package) cd "$root/build" && exec cpack ;;
 test) cd "$root" && exec ctest --preset default "$@" ;;
 esac

@@ -1,6 +1,13 @@
 # The libraries that every build needs. A server may lack them and offer no way to install any, so they are fetched
 # there if they are not found.
 find_package(Threads REQUIRED)
+if(CNM_DEVICE_CHECK)
+    # ./build.sh kit packs these headers for a machine that has none.
+    find_path(JSON_INCLUDE_DIR nlohmann/json.hpp HINTS "${PROJECT_SOURCE_DIR}/build-kit" REQUIRED)
+    add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
+    target_include_directories(nlohmann_json::nlohmann_json INTERFACE "${JSON_INCLUDE_DIR}")
+    return()
+endif()
 if(NOT CNM_SERVER)
     set(required REQUIRED)
 endif()

@@ -35,8 +35,9 @@ ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& m
     } catch (const NoSuchCell& error) {
         throw CLI::ValidationError(error.what());
     }
-    m_engine = createEngine({shippedTagger(), choices.compute});
-    monitor.message("Running on the " + m_engine->device());
+    const auto announce = [say = monitor.message](const std::string& device) { say("Running on the " + device); };
+    m_engine = createEngine({shippedTagger(), choices.compute, announce});
+    announce(m_engine->device());
     if (m_request.cell.adapter.kind == AdapterKind::Starter) {
         monitor.message(m_request.cell.backbone +
                         " goes through the starter adapter, which is weaker than one from cnm fit");

@@ -19,6 +19,7 @@ struct Command {
     bool draws = false;            ///< It needs fonts, and so Qt's offscreen platform.
 };
 
+Command calibrateCommand(CLI::App& program);
 Command captionCommand(CLI::App& program);
 Command evaluateCommand(CLI::App& program);
 Command featuresCommand(CLI::App& program);

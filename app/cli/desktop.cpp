@@ -14,7 +14,7 @@ std::vector<Command> platformCommands(CLI::App& program)
     std::vector commands{captionCommand(program),  featuresCommand(program), trainCommand(program),
                          evaluateCommand(program), scoreCommand(program),    reproduceCommand(program),
                          taggerCommand(program),   fitCommand(program),      figureCommand(program),
-                         patternsCommand(program)};
+                         patternsCommand(program), calibrateCommand(program)};
     std::ranges::move(gridCommands(program), std::back_inserter(commands));
     std::ranges::move(studyCommands(program), std::back_inserter(commands));
     return commands;

@@ -34,8 +34,8 @@ void addDeviceOption(CLI::App& parser, ComputeChoice& compute)
 
 void addPrecisionOption(CLI::App& parser, ComputeChoice& compute)
 {
-    addChoice(parser, "--precision", compute.precision, {"auto", "float32", "bfloat16"},
-              "Of the detector and the backbone; auto takes bfloat16 if the processor has it");
+    addChoice(parser, "--precision", compute.precision, {"auto", "float32", "bfloat16", "float16", "int8"},
+              "Of the detector and the backbone; auto takes float16 on a GPU, and int8 on a processor with VNNI");
 }
 
 void addSplitOption(CLI::App& parser, Split& split)

@@ -153,15 +153,22 @@ Engine& CaptionService::engine()
     if (!m_engine) {
         m_engine = m_factory();
     }
-    deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
+    announceDevice();
     return *m_engine;
+}
+
+void CaptionService::announceDevice()
+{
+    deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
 }
 
 CaptionService::Outcome CaptionService::attempt(const Cell& cell, CaptionRequest request)
 {
     try {
         request.cell = findCell(cell);
-        return {std::make_shared<const Trace>(engine().caption(request)), {}};
+        auto trace = std::make_shared<const Trace>(engine().caption(request));
+        announceDevice(); // The work may have left a GPU.
+        return {std::move(trace), {}};
     } catch (const std::exception& error) {
         const bool explainsItself = dynamic_cast<const Error*>(&error) != nullptr;
         return {nullptr, QString::fromStdString(explainsItself ? error.what() : describeFailure(request.image, error))};

@@ -60,6 +60,7 @@ private:
     using Outcome = std::pair<std::shared_ptr<const Trace>, QString>;
 
     Engine& engine();
+    void announceDevice();
     Outcome attempt(const Cell& cell, CaptionRequest request);
     void serve(const Cell& cell, CaptionRequest request);
     void deliver(const std::stop_token& stop, std::function<void()> signal);

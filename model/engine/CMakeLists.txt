@@ -1,5 +1,9 @@
-cnm_library(engine SOURCES engine.cpp PUBLIC cnm_run PRIVATE cnm_net)
+cnm_library(engine SOURCES engine.cpp pipeline.cpp PUBLIC cnm_run PRIVATE cnm_net)
 cnm_uses_libtorch(cnm_engine)
+
+if(CNM_SERVER)
+    return()
+endif()
 
 # The same engine as a library that the window opens at run time, and the code that opens it.
 add_library(cnm-engine MODULE engine_entry.cpp)

@@ -1,303 +1,58 @@
-#include "engine/engine.h"
-
-#include "engine/bounded_cache.h"
-#include "hub/catalogue.h"
-#include "net/caption/captioning.h"
-#include "net/vision/adapter.h"
-#include "net/vision/detr.h"
-#include "net/vision/region_proposal.h"
-#include "net/workers.h"
-
-#include <ATen/Parallel.h>
-#include <malloc.h>
+#include "engine/pipeline.h"
 
 namespace cnm {
 namespace {
 
-constexpr size_t mebibyte = 1 << 20;
-
-/// What one backbone made of one photo.
-struct Sighting {
-    FeatureGrid grid;
-    Classifier classifier;
-};
-
-template <typename Network>
-size_t bytesOfNetwork(const Network& network)
-{
-    size_t bytes = 0;
-    for (const auto& [name, tensor] : network.parameters()) {
-        bytes += tensor.nbytes();
-    }
-    return bytes;
-}
-
-size_t bytesOfObjects(const std::vector<Region>& objects)
-{
-    return (objects.size() + 1) * sizeof(Region);
-}
-
-size_t bytesOfSighting(const Sighting& sighting)
-{
-    return sighting.grid.cells.nbytes() +
-           (sighting.classifier.weight.defined() ? sighting.classifier.weight.nbytes() : 0);
-}
-
-/// Training or fitting may replace a file while the program runs.
-std::string versionOf(const Path& file)
-{
-    std::error_code absent;
-    return c10::str(file.string(), "@", std::filesystem::last_write_time(file, absent).time_since_epoch().count());
-}
-
-Model readPhotoModel(const Path& file, at::Device device)
-{
-    Model model = Model::read(TensorFile(file), device, Parameters::Use::Inference);
-    if ((model.input.gridSide == 0 && model.input.detector != Detr::name) || !isBackbone(model.input.backbone)) {
-        throw FileError(file, "it was trained on " + model.input.backbone +
-                                  " features, which this program cannot compute, so it cannot take a new photo; cnm "
-                                  "evaluate --traces explains the photos that have them");
-    }
-    if (model.input.features.width != publishedWeights(model.input.backbone).channels) {
-        throw FileError(file, "its feature width is not that of " + model.input.backbone);
-    }
-    return model;
-}
-
-/// Cut to the photo.
-std::vector<Box> drawnFractions(const CaptionRequest& request)
-{
-    const auto width = static_cast<float>(request.width);
-    const auto height = static_cast<float>(request.height);
-    std::vector<Box> fractions;
-    for (const Box& box : request.edits.drawn) {
-        const Box inside{box.x, box.y, std::min(box.width, width - box.x), std::min(box.height, height - box.y)};
-        const bool coversAPixel = inside.x >= 0 && inside.y >= 0 && inside.width >= 1 && inside.height >= 1;
-        if (!coversAPixel) {
-            throw Error(
-                c10::str("a drawn region must cover at least one of the photo's ", width, " x ", height, " pixels"));
+class FallingBack : public Engine {
+    // First, since its type must be deduced before it is used.
+    auto attempt(const auto& work)
+    {
+        try {
+            return work();
+        } catch (const c10::Error&) {
+            m_compute = fallBackToCpu(m_compute, m_options.compute);
         }
-        fractions.push_back(inside.scaled(1 / width, 1 / height));
+        m_pipeline = createPipeline(m_compute, m_options.tagger);
+        m_options.deviceChanged(device());
+        return work();
     }
-    return fractions;
-}
 
-CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adapter* adapter,
-                   const std::vector<Region>& objects, const Sighting& sighting)
-{
-    const int side = model.input.gridSide;
-    RegionSet regions =
-        side > 0 ? gridRegions(sighting.grid, side)
-                 : chosenRegions(candidateRegions(request.pixels, sighting.grid, objects), model.settings.regions);
-    if (side == 0 && !request.edits.drawn.empty()) {
-        regions = withDrawnRegions(regions, drawnFractions(request), request.pixels, sighting.grid);
-    }
-    if (adapter != nullptr) {
-        regions.features = (*adapter)(regions.features, sighting.classifier).to(at::kCPU, at::kHalf);
-    }
-    CaptionTask task{regions, request.edits};
-    requirePossible(task, model.settings);
-    return task;
-}
-
-Trace placed(Trace trace, const CaptionRequest& request, const Adapter* adapter)
-{
-    trace.model.backbone = request.cell.backbone;
-    trace.model.adapter = adapter != nullptr ? adapter->kind() : "";
-    trace.placeIn(request.image, request.width, request.height);
-    return trace;
-}
-
-class Pipeline : public Engine {
 public:
-    explicit Pipeline(const EngineOptions& options)
-        : m_compute(openCompute(options.compute)), m_tagger(Tagger::load(options.tagger))
+    explicit FallingBack(EngineOptions options)
+        : m_compute(openCompute(options.compute)), m_options(std::move(options)),
+          m_pipeline(createPipeline(m_compute, m_options.tagger))
     {
     }
 
-    [[nodiscard]] std::string device() const override { return m_compute.description(); }
+    [[nodiscard]] std::string device() const override { return m_pipeline->device(); }
+    [[nodiscard]] size_t groupSize() const override { return m_pipeline->groupSize(); }
 
     void load(const CellFiles& cell, const WeightsFinder& findWeights) override
     {
-        const auto model = modelOf(cell);
-        adapterOf(cell, *model);
-        if (model->input.gridSide == 0) {
-            loadDetector(findWeights);
-        }
-        loadBackbone(cell, *model, findWeights);
+        attempt([&] { m_pipeline->load(cell, findWeights); });
     }
 
     Trace caption(const CaptionRequest& request) override
     {
-        const auto model = modelOf(request.cell);
-        const auto adapter = adapterOf(request.cell, *model);
-        const auto objects =
-            model->input.gridSide == 0 ? objectsOf(request) : std::make_shared<const std::vector<Region>>();
-        const CaptionTask task = taskOf(request, *model, adapter.get(), *objects, *sightingOf(request, *model));
-        finish(request, "regions");
-        Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
-        finish(request, "captioner");
-        return placed(std::move(trace), request, adapter.get());
+        return attempt([&] { return m_pipeline->caption(request); });
     }
 
     std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& requests) override
     {
-        std::vector<CaptionOutcome> outcomes(requests.size());
-        if (requests.empty()) {
-            return outcomes;
-        }
-        const CellFiles& cell = requests.front().cell;
-        load(cell, requests.front().findWeights);
-        const auto model = modelOf(cell);
-        const auto adapter = adapterOf(cell, *model);
-        if (requests.size() == 1) { // All cores share each operation.
-            captionShare(*model, adapter.get(), requests, outcomes);
-            return outcomes;
-        }
-        const Workers workers(m_compute);
-        const size_t shares = std::min<size_t>(workers.count(), requests.size());
-        workers.run(shares, [&](size_t share) {
-            const size_t first = share * requests.size() / shares;
-            const size_t count = ((share + 1) * requests.size() / shares) - first;
-            captionShare(*model, adapter.get(), std::span(requests).subspan(first, count),
-                         std::span(outcomes).subspan(first, count));
-        });
-        return outcomes;
-    }
-
-    [[nodiscard]] size_t groupSize() const override
-    {
-        return m_compute.device.is_cpu() ? std::min(4 * at::get_num_threads(), 64) : 64;
+        return attempt([&] { return m_pipeline->captionGroup(requests); });
     }
 
 private:
-    static void finish(const CaptionRequest& request, const char* stage)
-    {
-        request.stageDone(stage);
-        if (request.stop.stop_requested()) {
-            throw Cancelled();
-        }
-    }
-
-    [[nodiscard]] CaptionOptions optionsOf(const CaptionRequest& request) const
-    {
-        return {request.beamWidth, &m_tagger, request.stop, request.measuresFalls, request.findsAlternatives};
-    }
-
-    /// Any number of threads may run this at once, when the networks are loaded.
-    void captionShare(const Model& model, const Adapter* adapter, std::span<const CaptionRequest> requests,
-                      std::span<CaptionOutcome> outcomes) const
-    {
-        std::vector<CaptionTask> tasks;
-        std::vector<size_t> places;
-        for (size_t index = 0; index < requests.size(); ++index) {
-            const CaptionRequest& request = requests[index];
-            finish(request, "loading");
-            const auto objects = model.input.gridSide == 0 ? m_detector->detect(request.pixels, minCandidateScore)
-                                                           : std::vector<Region>();
-            try {
-                tasks.push_back(
-                    taskOf(request, model, adapter, objects, {m_backbone->see(request.pixels), m_classifier}));
-                places.push_back(index);
-            } catch (const Error& error) {
-                outcomes[index].message = describeFailure(request.image, error);
-            }
-        }
-        for (size_t task = 0; Trace& trace : tasks.empty()
-                                                 ? std::vector<Trace>()
-                                                 : captionRegions(model, tasks, optionsOf(requests.front()))) {
-            const size_t place = places[task++];
-            outcomes[place].trace = placed(std::move(trace), requests[place], adapter);
-        }
-    }
-
-    static std::string backboneKey(const CellFiles& cell, const Model& model)
-    {
-        return model.tunedBackbone.empty() ? cell.backbone : versionOf(cell.model);
-    }
-
-    std::shared_ptr<const Model> modelOf(const CellFiles& cell)
-    {
-        return m_models.get(versionOf(cell.model), [&] { return readPhotoModel(cell.model, m_compute.device); });
-    }
-
-    std::shared_ptr<const Adapter> adapterOf(const CellFiles& cell, const Model& model)
-    {
-        const Path& file = cell.adapter.file;
-        if (cell.backbone == model.input.backbone) {
-            return nullptr;
-        }
-        auto adapter =
-            m_adapters.get(versionOf(file), [&] { return Adapter::read(TensorFile(file), m_compute.device); });
-        adapter->requireEnds(cell.backbone, model.input.backbone, file);
-        return adapter;
-    }
-
-    void loadDetector(const WeightsFinder& findWeights)
-    {
-        if (!m_detector) {
-            m_detector = std::make_unique<Detr>(TensorFile(findWeights(Detr::name)), m_compute);
-        }
-    }
-
-    /// Only one is loaded at a time, since all ten would take 1.3 GB.
-    void loadBackbone(const CellFiles& cell, const Model& model, const WeightsFinder& findWeights)
-    {
-        if (m_backbone && m_backboneKey == backboneKey(cell, model)) {
-            return;
-        }
-        const Path file = findWeights(cell.backbone);
-        m_backbone.reset();
-        {
-            const TensorFile published(file);
-            m_classifier = classifierOf(cell.backbone, published);
-            m_backbone = cnm::loadBackbone(cell.backbone, published, m_compute, model.tunedBackbone);
-        }
-        m_backboneKey = backboneKey(cell, model);
-        malloc_trim(0); // The allocator would keep the last backbone's memory, and the file's.
-    }
-
-    std::shared_ptr<const std::vector<Region>> objectsOf(const CaptionRequest& request)
-    {
-        return m_objects.get(request.photoKey, [&] {
-            loadDetector(request.findWeights);
-            finish(request, "loading");
-            auto objects = m_detector->detect(request.pixels, minCandidateScore);
-            request.stageDone("detector");
-            return objects;
-        });
-    }
-
-    std::shared_ptr<const Sighting> sightingOf(const CaptionRequest& request, const Model& model)
-    {
-        const std::string key =
-            request.photoKey.empty() ? "" : request.photoKey + " " + backboneKey(request.cell, model);
-        return m_sightings.get(key, [&] {
-            loadBackbone(request.cell, model, request.findWeights);
-            finish(request, "loading");
-            Sighting sighting{m_backbone->see(request.pixels), m_classifier};
-            request.stageDone("backbone");
-            return sighting;
-        });
-    }
-
     Compute m_compute;
-    Tagger m_tagger;
-    std::unique_ptr<Detr> m_detector;
-    std::unique_ptr<Backbone> m_backbone;
-    std::string m_backboneKey;
-    Classifier m_classifier;
-    BoundedCache<Model> m_models{160 * mebibyte, bytesOfNetwork}; ///< Their packed copies come on top.
-    BoundedCache<Adapter> m_adapters{64 * mebibyte, bytesOfNetwork};
-    BoundedCache<std::vector<Region>> m_objects{mebibyte, bytesOfObjects};
-    BoundedCache<Sighting> m_sightings{192 * mebibyte, bytesOfSighting};
+    EngineOptions m_options;
+    std::unique_ptr<Engine> m_pipeline;
 };
 
 } // namespace
 
 std::unique_ptr<Engine> createEngine(const EngineOptions& options)
 {
-    return std::make_unique<Pipeline>(options);
+    return std::make_unique<FallingBack>(options);
 }
 
 } // namespace cnm

@@ -18,6 +18,8 @@ using WeightsFinder = std::function<Path(const std::string& network)>;
 struct EngineOptions {
     Path tagger;
     ComputeChoice compute;
+    /// Gets the new device() when the work has moved from a GPU to the CPU.
+    std::function<void(const std::string&)> deviceChanged = [](const std::string&) {};
 };
 
 struct CaptionRequest {

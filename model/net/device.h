@@ -3,12 +3,16 @@
 #include "net/device_choice.h"
 #include "net/tensor.h"
 
+#include <functional>
+
 namespace cnm {
 
 /// Where the networks run. The captioner is always float32; `visionType` is for the detector and the backbone.
 struct Compute {
     at::Device device = at::kCPU;
     at::ScalarType visionType = at::kFloat;
+    bool int8 = false;     ///< For the layers that are calibrated. The others take `visionType`.
+    std::string whyNotGpu; ///< Set if there seems to be one, and it was not ruled out by choice.
 
     /// Such as "CPU (2 threads, float32)".
     [[nodiscard]] std::string description() const;
@@ -17,6 +21,28 @@ struct Compute {
 /// Call before the first tensor, since it may register the CUDA back end. Throws if CUDA is demanded but unusable.
 Compute openCompute(ComputeChoice choice);
 
-bool processorHasBFloat16();
+/// Call while handling an exception of work on `failed`. Returns the CPU to go on with if a GPU ran out of memory and
+/// was not demanded, and otherwise throws.
+Compute fallBackToCpu(const Compute& failed, ComputeChoice choice);
+
+/// Runs work(compute), and runs it again on the CPU if a GPU runs out of memory. `say` is told where.
+template <typename Work>
+auto onBestDevice(ComputeChoice choice, const std::function<void(const std::string&)>& say, const Work& work)
+{
+    for (Compute compute = openCompute(choice);;) {
+        say("Running on the " + compute.description());
+        try {
+            return work(compute);
+        } catch (const c10::Error&) {
+            compute = fallBackToCpu(compute, choice);
+        }
+    }
+}
+
+/// Through pinned memory, so that the host does not wait for the device's queue.
+Tensor toDevice(const Tensor& tensor, at::Device device);
+
+/// Into pinned memory, which a large result reaches sooner.
+Tensor toHost(const Tensor& tensor);
 
 } // namespace cnm

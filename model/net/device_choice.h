@@ -6,8 +6,8 @@ namespace cnm {
 
 enum class DeviceChoice : uint8_t { Auto, Cpu, Cuda };
 
-/// The number type of the detector and the backbone. Auto is bfloat16 on a processor that has it.
-enum class PrecisionChoice : uint8_t { Auto, Float32, BFloat16 };
+/// The number type of the detector and the backbone. Auto is float16 on a GPU, and int8 on a processor that has VNNI.
+enum class PrecisionChoice : uint8_t { Auto, Float32, BFloat16, Float16, Int8 };
 
 struct ComputeChoice {
     DeviceChoice device = DeviceChoice::Auto;

@@ -1,10 +1,15 @@
 cnm_library(train
     SOURCES
-        adapter_fitting.cpp batch.cpp borrowing.cpp checkpoint.cpp cross_entropy.cpp evaluation.cpp evaluator.cpp
+        adapter_fitting.cpp batch.cpp borrowing.cpp calibration_run.cpp checkpoint.cpp cross_entropy.cpp evaluation.cpp
+        evaluator.cpp
         feature_cache.cpp feature_extraction.cpp grid_run.cpp live_backbone.cpp losses.cpp optimiser.cpp plateau.cpp
         reproduction.cpp ridge.cpp run_watcher.cpp schedule.cpp self_critic.cpp starting_model.cpp trainer.cpp
         training_set.cpp training_step.cpp
-        import/array_folder.cpp import/bottom_up_tsv.cpp import/feature_import.cpp import/npy.cpp
     PUBLIC cnm_data cnm_metrics cnm_run
-    PRIVATE cnm_net ZLIB::ZLIB)
+    PRIVATE cnm_net)
+if(NOT CNM_DEVICE_CHECK)
+    target_sources(cnm_train PRIVATE
+        import/array_folder.cpp import/bottom_up_tsv.cpp import/feature_import.cpp import/npy.cpp)
+    target_link_libraries(cnm_train PRIVATE ZLIB::ZLIB)
+endif()
 cnm_uses_libtorch(cnm_train)

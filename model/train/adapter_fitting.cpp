@@ -124,9 +124,7 @@ void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const
     }
 }
 
-} // namespace
-
-size_t fitOnPhotos(const PhotoFit& job, const Monitor& monitor)
+size_t fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const Monitor& monitor)
 {
     job.photos.require();
     std::vector<Path> files = photosUnder(job.folder);
@@ -134,8 +132,6 @@ size_t fitOnPhotos(const PhotoFit& job, const Monitor& monitor)
     std::ranges::sort(files, {}, [](const Path& file) { return scatter(checksum(file.filename().native())); });
     files.resize(std::min(files.size(), job.limit));
 
-    const Compute compute = openCompute(job.compute);
-    monitor.message("Running on the " + compute.description());
     const Workers workers(compute);
     const auto own = loadBackbone(job.backbone, TensorFile(job.photos.findWeights(job.backbone)), compute);
     const auto target = loadBackbone(job.target, TensorFile(job.photos.findWeights(job.target)), compute);
@@ -161,10 +157,8 @@ size_t fitOnPhotos(const PhotoFit& job, const Monitor& monitor)
     return regressions.photos();
 }
 
-size_t fitOnCaptions(const CaptionFit& job, const Monitor& monitor)
+size_t fitOnCaptionsOn(const Compute& compute, const CaptionFit& job, const Monitor& monitor)
 {
-    const Compute compute = openCompute(job.compute);
-    monitor.message("Running on the " + compute.description());
     const Workers workers(compute);
     const Model model = Model::read(TensorFile(job.model), compute.device);
     FeatureCache own = FeatureCache::require(job.features / splitName(Split::Train));
@@ -203,6 +197,20 @@ size_t fitOnCaptions(const CaptionFit& job, const Monitor& monitor)
     }
     adapter.save(job.output);
     return regressions.photos();
+}
+
+} // namespace
+
+size_t fitOnPhotos(const PhotoFit& job, const Monitor& monitor)
+{
+    return onBestDevice(job.compute, monitor.message,
+                        [&](const Compute& compute) { return fitOnPhotosOn(compute, job, monitor); });
+}
+
+size_t fitOnCaptions(const CaptionFit& job, const Monitor& monitor)
+{
+    return onBestDevice(job.compute, monitor.message,
+                        [&](const Compute& compute) { return fitOnCaptionsOn(compute, job, monitor); });
 }
 
 } // namespace cnm

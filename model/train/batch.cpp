@@ -1,6 +1,7 @@
 #include "train/batch.h"
 
 #include "base/hash.h"
+#include "net/device.h"
 #include "net/vision/colour_grid.h"
 #include "train/borrowing.h"
 
@@ -163,7 +164,7 @@ Batch Batch::to(at::Device device) const
     moved.photos = photos.to(device);
     for (Tensor* tensor : {&moved.photoOfRow, &moved.unmuted, &moved.previousWords, &moved.words, &moved.modules,
                            &moved.isReference, &moved.advantages, &moved.imposed, &moved.namedRegions}) {
-        *tensor = tensor->to(device);
+        *tensor = toDevice(*tensor, device);
     }
     return moved;
 }

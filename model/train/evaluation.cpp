@@ -87,12 +87,8 @@ Evaluator::Sight sightOf(const EvaluationJob& job, const Model& model, const Fea
     };
 }
 
-} // namespace
-
-Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
+Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Monitor& monitor)
 {
-    const Compute compute = openCompute(job.compute);
-    monitor.message("Running on the " + compute.description());
     const Model model = Model::read(TensorFile(job.model), compute.device);
     const Tagger tagger = Tagger::load(job.tagger);
     DataSet data = readDataSet(job.data, job.split);
@@ -120,6 +116,14 @@ Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
     result.explanation = explanation;
     result.report = evaluator.report(captions, {.tagger = &tagger, .jars = job.jars});
     return result;
+}
+
+} // namespace
+
+Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
+{
+    return onBestDevice(job.compute, monitor.message,
+                        [&](const Compute& compute) { return evaluateOn(compute, job, monitor); });
 }
 
 BeamScores scoreAtBeamWidths(const EvaluationJob& job, std::span<const int> widths, const Monitor& monitor)

@@ -42,12 +42,8 @@ std::vector<Region> objectsOf(RegionSet photo)
     return photo.regions;
 }
 
-} // namespace
-
-FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
+FeatureReport extractFeaturesOn(const Compute& compute, const FeatureJob& job, const Monitor& monitor)
 {
-    const Compute compute = openCompute(job.compute);
-    monitor.message("Running on the " + compute.description());
     std::optional<FeatureCache> known;
     if (!job.boxesFrom.empty()) {
         known = cacheWithBoxes(job.boxesFrom / splitName(job.split));
@@ -112,6 +108,14 @@ FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
         throw Cancelled();
     }
     return report;
+}
+
+} // namespace
+
+FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
+{
+    return onBestDevice(job.compute, monitor.message,
+                        [&](const Compute& compute) { return extractFeaturesOn(compute, job, monitor); });
 }
 
 } // namespace cnm

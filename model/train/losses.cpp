@@ -1,5 +1,7 @@
 #include "train/losses.h"
 
+#include "net/device.h"
+
 namespace cnm {
 
 void LossSums::add(const LossSums& other)
@@ -18,7 +20,7 @@ Tensor coverageOf(const Tensor& weights, const Tensor& readable, const std::vect
 {
     std::vector<Tensor> rows(rowsAtPosition.size());
     std::ranges::transform(rowsAtPosition, rows.begin(), [](int64_t count) { return at::arange(count); });
-    const Tensor received = at::zeros_like(readable).index_add(0, at::cat(rows).to(weights.device()), weights);
+    const Tensor received = at::zeros_like(readable).index_add(0, toDevice(at::cat(rows), weights.device()), weights);
     return (((1 - received).square() * readable).sum(2) / readable.sum(2).clamp_min(1)).mean(1).sum();
 }
 

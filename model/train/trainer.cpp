@@ -241,12 +241,8 @@ void requireTrainable(const TrainingSet& set, const Path& data)
     }
 }
 
-} // namespace
-
-void train(const TrainingJob& job, const Monitor& monitor)
+void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& monitor)
 {
-    const Compute compute = openCompute(job.compute);
-    monitor.message("Running on the " + compute.description());
     const Workers workers(compute);
     const Tagger tagger = Tagger::load(job.tagger);
     FeatureCache features = FeatureCache::require(job.features / splitName(Split::Train));
@@ -298,6 +294,13 @@ void train(const TrainingJob& job, const Monitor& monitor)
     checkpoint.reset();
     base.reset();
     run.finish();
+}
+
+} // namespace
+
+void train(const TrainingJob& job, const Monitor& monitor)
+{
+    onBestDevice(job.compute, monitor.message, [&](const Compute& compute) { trainOn(compute, job, monitor); });
 }
 
 std::optional<Recipe> recipeOfRun(const Path& folder)

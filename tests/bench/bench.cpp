@@ -2,9 +2,8 @@
 // downloaded.
 
 #include "base/resources.h"
-#include "bench/timing.h"
+#include "bench/photo_timing.h"
 #include "engine/engine_library.h"
-#include "engine/photo_request.h"
 #include "hub/weights_store.h"
 #include "net/caption/attention/types.h"
 
@@ -16,27 +15,6 @@ using namespace cnm;
 using namespace cnm::bench;
 
 constexpr int rounds = 4;
-
-void timePhoto(Engine& engine, const Path& file, StageTimes& times)
-{
-    static const CellFiles cell = findCell({});
-    const auto start = Clock::now();
-    auto stageStart = start;
-    const auto stageDone = [&](const char* stage) {
-        if (stage != std::string_view("loading")) {
-            times.add(stage, millisecondsSince(std::exchange(stageStart, Clock::now())));
-        }
-    };
-    const Photo photo = readPhoto(file);
-    stageDone("decode");
-    engine.caption({.image = file,
-                    .width = photo.originalSize.width(),
-                    .height = photo.originalSize.height(),
-                    .pixels = pixelSource(photo),
-                    .cell = cell,
-                    .stageDone = stageDone});
-    times.add("whole photo", millisecondsSince(start));
-}
 
 /// Each time includes finding and, the first time, reading the cell's files.
 void timeSwaps(Engine& engine, const Path& file)

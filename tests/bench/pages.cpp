@@ -1,10 +1,14 @@
-// Times what must stay quick at scale: a study's report, the Folder page, and painting a crowded frame.
+// Times what must stay quick at scale: a study's report, the Folder page, painting a crowded frame, and the window
+// while the model loads and works.
 #include "base/files.h"
 #include "base/resources.h"
 #include "base/subprocess.h"
 #include "bench/timing.h"
+#include "engine/engine_library.h"
+#include "studio/caption_service.h"
 #include "studio/folder/folder_model.h"
 #include "studio/folder/thumbnail_grid.h"
+#include "studio/main_window.h"
 #include "study/report/report_tables.h"
 #include "study/study_votes.h"
 #include "trace/trace_json.h"
@@ -12,6 +16,7 @@
 
 #include <QApplication>
 #include <QScrollBar>
+#include <QTimer>
 
 #include <random>
 
@@ -128,6 +133,35 @@ void timePainting(StageTimes& times)
     }
 }
 
+/// The gaps in the window's event loop, from its start through loading LibTorch to five new photos.
+void timeWindow(const TemporaryFolder& folder, StageTimes& times)
+{
+    const auto start = Clock::now();
+    MainWindow window({.createEngine = [] { return loadEngine({shippedTagger(), {}}); }});
+    window.show();
+    QCoreApplication::processEvents();
+    times.add("window on screen", millisecondsSince(start));
+
+    QTimer pulse;
+    pulse.setTimerType(Qt::PreciseTimer);
+    QObject::connect(&pulse, &QTimer::timeout, [&, last = Clock::now()]() mutable {
+        times.add("gap between events", millisecondsSince(std::exchange(last, Clock::now())));
+    });
+    pulse.start(2);
+    const auto* service = window.findChild<CaptionService*>();
+    QEventLoop loop;
+    QObject::connect(service, &CaptionService::captioned, &loop, &QEventLoop::quit);
+    QObject::connect(service, &CaptionService::failed, &loop, [&] { loop.exit(1); });
+    for (int number = 0; number < 5; ++number) {
+        const Path photo = folder / (std::to_string(number) + ".jpg");
+        std::filesystem::copy_file(resourceFolder() / "examples/coffee.jpg", photo);
+        window.open(photo);
+        if (loop.exec() != 0) {
+            throw FileError(photo, "the window could not caption it");
+        }
+    }
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -139,6 +173,7 @@ int main(int argc, char** argv)
         std::cout << std::fixed << std::setprecision(1);
         timeReport(folder);
         StageTimes times;
+        timeWindow(folder, times);
         timeFolder(folder, times);
         timePainting(times);
         times.print();

@@ -7,6 +7,7 @@
 #include <iomanip>
 #include <iostream>
 #include <map>
+#include <utility>
 #include <vector>
 
 namespace cnm::bench {
@@ -42,15 +43,32 @@ public:
         add(stage, millisecondsSince(start));
     }
 
+    /// For CaptionRequest::stageDone. The first stage begins now.
+    auto stageClock()
+    {
+        return [this, start = Clock::now()](const char* stage) mutable {
+            if (stage != std::string_view("loading")) {
+                add(stage, millisecondsSince(std::exchange(start, Clock::now())));
+            }
+        };
+    }
+
+    [[nodiscard]] const std::vector<std::string>& stages() const { return m_order; }
+
+    double median(const std::string& stage)
+    {
+        auto& times = m_times.at(stage);
+        std::ranges::sort(times);
+        return times[times.size() / 2];
+    }
+
     void print()
     {
         std::cout << std::left << std::setw(28) << "Stage, ms" << std::right << std::setw(8) << "median" << std::setw(9)
                   << "slowest" << '\n';
         for (const std::string& stage : m_order) {
-            auto& times = m_times[stage];
-            std::ranges::sort(times);
-            std::cout << std::left << std::setw(28) << stage << std::right << std::setw(8) << times[times.size() / 2]
-                      << std::setw(9) << times.back() << '\n';
+            std::cout << std::left << std::setw(28) << stage << std::right << std::setw(8) << median(stage)
+                      << std::setw(9) << std::ranges::max(m_times[stage]) << '\n';
         }
     }
 

@@ -1,7 +1,8 @@
 """Writes tests/data/vision/timm/NAME.safetensors: what timm computes for the test picture with each CNN.
 
 Needs torch, timm and pillow. ResNet-18 and ResNet-50 use their published weights. The others get seeded ones in timm's
-own layout; those are too large to store, so each file lists what the test needs to draw the same ones again.
+own layout; those are too large to store, so each file lists what the test needs to draw the same ones again. The same
+lists for the detector and the transformer, in tests/data/vision/seeded, let the device check run without downloads.
 """
 
 from pathlib import Path
@@ -9,8 +10,9 @@ from pathlib import Path
 import numpy as np
 import timm
 import torch
+from huggingface_hub import hf_hub_download
 from PIL import Image
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 FOLDER = Path(__file__).resolve().parent.parent / "data" / "vision"
 CHANNEL_STRIDE = 16
@@ -25,6 +27,7 @@ SEEDED = {
     "inception_v3": "inception_v3.tv_in1k",
     "regnety_16gf": "regnety_160.tv2_in1k",
 }
+LAYOUTS = {"detr_resnet50": "facebook/detr-resnet-50", "dinov2_small": "facebook/dinov2-small"}
 
 
 def range_of(name: str, tensor: torch.Tensor) -> tuple[float, float]:
@@ -36,10 +39,10 @@ def range_of(name: str, tensor: torch.Tensor) -> tuple[float, float]:
     return (1, 0.3) if name.endswith(("weight", "running_var")) else (0, 0.1)
 
 
-def seed_weights(model: torch.nn.Module) -> str:
+def seed_weights(tensors: dict[str, torch.Tensor]) -> str:
     generator = torch.Generator().manual_seed(SEED)
     lines = []
-    for name, tensor in model.state_dict().items():
+    for name, tensor in tensors.items():
         if tensor.is_floating_point():
             centre, reach = range_of(name, tensor)
             tensor.uniform_(centre - reach, centre + reach, generator=generator)
@@ -47,13 +50,21 @@ def seed_weights(model: torch.nn.Module) -> str:
     return "\n".join(lines)
 
 
+def write_layouts() -> None:
+    (FOLDER / "seeded").mkdir(exist_ok=True)
+    for name, repository in LAYOUTS.items():
+        recipe = seed_weights(load_file(hf_hub_download(repository, "model.safetensors")))
+        (FOLDER / "seeded" / f"{name}.txt").write_text(recipe + "\n")
+
+
 def main() -> None:
+    write_layouts()
     # Doubling pixels and cropping give the same input in any language; resizing would not.
     pixels = np.array(Image.open(FOLDER / "picture.png").convert("RGB"))
     (FOLDER / "timm").mkdir(exist_ok=True)
     for name, timm_name in (PUBLISHED | SEEDED).items():
         model = timm.create_model(timm_name, pretrained=name in PUBLISHED).eval()
-        recipe = seed_weights(model) if name in SEEDED else ""
+        recipe = seed_weights(model.state_dict()) if name in SEEDED else ""
         config = model.pretrained_cfg
         side = config["input_size"][1]
         source = pixels if side <= len(pixels) else pixels.repeat(2, 0).repeat(2, 1)

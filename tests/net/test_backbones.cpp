@@ -1,11 +1,8 @@
 #include "base/files.h"
 #include "base/resources.h"
 #include "net/vision/adapter.h"
+#include "support/seeded_weights.h"
 #include "support/test_picture.h"
-
-#include <ATen/CPUGeneratorImpl.h>
-
-#include <sstream>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -14,29 +11,18 @@ namespace {
 
 // As in make_backbone_reference.py.
 constexpr int64_t channelStride = 16;
-constexpr uint64_t seed = 5;
-
-NamedTensors seededWeights(const std::string& recipe)
-{
-    const at::Generator generator = at::detail::createCPUGenerator(seed);
-    NamedTensors tensors;
-    for (const std::string& line : splitLines(recipe)) {
-        std::istringstream words(line);
-        std::string name;
-        double centre = 0;
-        double reach = 0;
-        words >> name >> centre >> reach;
-        const std::vector<int64_t> shape(std::istream_iterator<int64_t>(words), {});
-        tensors[name] = at::empty(shape).uniform_(centre - reach, centre + reach, generator);
-    }
-    return tensors;
-}
 
 } // namespace
 
 class TestBackbones : public QObject {
     Q_OBJECT
     Scratch m_scratch;
+
+    [[nodiscard]] TensorFile anyWeightsOf(const std::string& name) const
+    {
+        return publishedWeights(name).isPinned() ? weightsOf(name)
+                                                 : TensorFile(writeSeededWeights(name, m_scratch / "seeded"));
+    }
 
 private Q_SLOTS:
     void everyCnnMatchesTimm_data()
@@ -54,11 +40,7 @@ private Q_SLOTS:
         QFETCH(QString, backbone);
         const std::string name = backbone.toStdString();
         const TensorFile reference(fixture("vision/timm/" + name + ".safetensors"));
-        const std::string& recipe = reference.metadata("seeded");
-        if (!recipe.empty()) {
-            writeTensorFile(m_scratch / "seeded", seededWeights(recipe), {});
-        }
-        const TensorFile weights = recipe.empty() ? weightsOf(name) : TensorFile(m_scratch / "seeded");
+        const TensorFile weights = anyWeightsOf(name);
         const FeatureGrid grid = loadBackbone(name, weights, {})->see(testPixels);
         const Classifier classifier = classifierOf(name, weights);
         QCOMPARE(grid.cells.size(2), publishedWeights(name).channels);
@@ -83,12 +65,7 @@ private Q_SLOTS:
     {
         QFETCH(QString, backbone);
         const std::string name = backbone.toStdString();
-        const bool isPublished = publishedWeights(name).isPinned();
-        if (!isPublished) {
-            const TensorFile reference(fixture("vision/timm/" + name + ".safetensors"));
-            writeTensorFile(m_scratch / "seeded", seededWeights(reference.metadata("seeded")), {});
-        }
-        const TensorFile weights = isPublished ? weightsOf(name) : TensorFile(m_scratch / "seeded");
+        const TensorFile weights = anyWeightsOf(name);
         const NamedTensors tuned = tunableTensors(name, weights);
         for (const auto& [key, tensor] : tuned) {
             tensor.set_requires_grad(true);

@@ -22,12 +22,21 @@ Tensor reference(const std::string& name)
     return TensorFile(fixture("vision/reference.safetensors")).tensor(name);
 }
 
+Tensor testImage(int side, at::Device device = at::kCPU)
+{
+    return frozen::normalisedImages(std::vector<PixelSource>{testPixels}, side, device);
+}
+
+double relativeError(const Tensor& ours, const Tensor& expected)
+{
+    return ((ours - expected).square().mean() / expected.square().mean()).sqrt().item<double>();
+}
+
 Tensor backboneTokens(const Compute& compute)
 {
     const TensorFile weights = weightsOf("dinov2_small");
-    const Dinov2 backbone({&weights, compute, ""});
-    return backbone.forward(frozen::normalisedImage(testPixels(Dinov2::inputSide), compute.device))[0].slice(
-        0, 0, INT64_MAX, tokenStride);
+    const Dinov2 backbone({&weights, compute, "", nullptr, Calibration::shipped("dinov2_small", compute).get()});
+    return backbone.forward(testImage(Dinov2::inputSide, compute.device))[0].slice(0, 0, INT64_MAX, tokenStride);
 }
 
 } // namespace
@@ -46,7 +55,7 @@ private Q_SLOTS:
     void detectorMatchesTransformers()
     {
         const Detr detector(weightsOf(Detr::name), {});
-        const Detr::Output output = detector.forward(frozen::normalisedImage(testPixels(Detr::inputSide), at::kCPU));
+        const Detr::Output output = detector.forward(testImage(Detr::inputSide));
         VERIFY_NEAR(largestDifference(output.logits, reference("detr.logits")), 0, 1e-3);
         VERIFY_NEAR(largestDifference(output.boxes, reference("detr.boxes")), 0, 1e-3);
         const auto objects = detector.detect(testPixels, 0.9F);
@@ -55,9 +64,43 @@ private Q_SLOTS:
 
     void bfloat16StaysClose()
     {
-        const Tensor expected = reference("dinov2.tokens");
-        const Tensor error = backboneTokens({at::kCPU, at::kBFloat16}) - expected;
-        VERIFY_NEAR((error.square().mean() / expected.square().mean()).sqrt().item<double>(), 0, 0.05);
+        VERIFY_NEAR(relativeError(backboneTokens({at::kCPU, at::kBFloat16}), reference("dinov2.tokens")), 0, 0.05);
+    }
+
+    void int8StaysCloseAndFindsTheSameObjects()
+    {
+        const Compute int8 = openCompute({DeviceChoice::Cpu, PrecisionChoice::Int8});
+        const double error = relativeError(backboneTokens(int8), reference("dinov2.tokens"));
+        QVERIFY2(error > 0.02 && error < 0.2, qPrintable(QString::number(error)));
+        const TensorFile weights = weightsOf(Detr::name);
+        const auto found = Detr(weights, int8).detect(testPixels, 0.7F);
+        const auto expected = Detr(weights, {}).detect(testPixels, 0.95F);
+        QVERIFY(!expected.empty());
+        for (const Region& object : expected) {
+            QVERIFY2(std::ranges::any_of(found,
+                                         [&](const Region& other) {
+                                             return other.label == object.label &&
+                                                    std::abs(other.box.x - object.box.x) < 0.03 &&
+                                                    std::abs(other.box.area() - object.box.area()) < 0.03;
+                                         }),
+                     object.label.c_str());
+        }
+    }
+
+    void aCalibrationIsRecordedStoredAndUsed()
+    {
+        const Scratch scratch;
+        const Tensor weight = at::arange(64 * 32, at::kFloat).sin().view({64, 32});
+        // One channel is off centre and large, as in a transformer.
+        const Tensor inputs = at::arange(20 * 32, at::kFloat).square().cos().view({20, 32});
+        inputs.select(1, 3).mul_(30).add_(100);
+        Calibration recording;
+        const Tensor expected = frozen::Linear(weight, at::ones({64}), {.calibration = &recording})(inputs);
+        recording.save(scratch / "ranges");
+        Calibration stored(scratch / "ranges");
+        VERIFY_NEAR(relativeError(frozen::Linear(weight, at::ones({64}), {.calibration = &stored})(inputs), expected),
+                    0, 0.005);
+        VERIFY_FAILS_WITH(stored.range("other", 32), "ranges: it has no tensor named other");
     }
 
     void cudaStaysClose()
@@ -65,7 +108,7 @@ private Q_SLOTS:
         if (!m_fastest.device.is_cuda()) {
             QSKIP("there is no CUDA GPU");
         }
-        VERIFY_NEAR(largestDifference(backboneTokens(m_fastest), reference("dinov2.tokens")), 0, 0.05);
+        VERIFY_NEAR(relativeError(backboneTokens(m_fastest).cpu(), reference("dinov2.tokens")), 0, 0.05);
     }
 
     // OpenCV brings the reference BLAS. If LibTorch called that, it would run a hundred times slower.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/error.h"
+#include "support/fixtures.h"
 
 #include <QTemporaryDir>
 #include <QTest>
@@ -31,16 +31,6 @@ QString failureOf(const Function& run)
         return error.what();
     }
     return "(none)";
-}
-
-inline Path fixture(const std::string& name)
-{
-    return Path(CNM_SOURCE_DIR) / "tests" / "data" / name;
-}
-
-inline Path example(const std::string& name)
-{
-    return Path(CNM_SOURCE_DIR) / "resources" / "examples" / name;
 }
 
 /// Public data sets that are not part of the project.

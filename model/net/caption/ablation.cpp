@@ -2,14 +2,12 @@
 
 #include "net/caption/edited_decoder.h"
 
-#include <numeric>
-
 namespace cnm {
 
 void measureFalls(const Model& model, const CaptionTask& task, Trace& trace)
 {
     const Architecture& architecture = model.settings.architecture;
-    if (architecture.isClassical()) {
+    if (architecture.isClassical() || trace.words.empty()) {
         return;
     }
     const size_t regions = trace.regions.size();
@@ -25,17 +23,21 @@ void measureFalls(const Model& model, const CaptionTask& task, Trace& trace)
 
     const c10::InferenceMode inference;
     EditedDecoder decoder(model.captioner, rows);
-    std::vector<int64_t> parents(rows.size());
-    std::iota(parents.begin(), parents.end(), 0);
+    std::vector<Tensor> byWord;
     WordId previous = Vocabulary::boundary;
-    for (Word& word : trace.words) {
+    for (const Word& word : trace.words) {
         const WordId id = model.vocabulary.id(word.text);
-        const Tensor probabilities =
-            decoder.step(parents, std::vector(rows.size(), previous)).logProbabilities.select(1, id).exp();
-        const std::vector<float> falls = toVector<float>(probabilities[-1] - probabilities);
-        const auto firstModule = falls.begin() + static_cast<ptrdiff_t>(regions);
-        word.falls = {{falls.begin(), firstModule}, {firstModule, falls.end() - 1}};
+        const Tensor fed =
+            at::full({std::ssize(rows)}, previous, at::TensorOptions(model.captioner.device()).dtype(at::kLong));
+        byWord.push_back(decoder.stepWithinTasks({}, fed).logProbabilities.select(1, id).exp());
         previous = id;
+    }
+    const Tensor probabilities = at::stack(byWord);
+    const std::vector<float> falls = toVector<float>(probabilities.slice(1, -1) - probabilities);
+    for (auto first = falls.begin(); Word& word : trace.words) {
+        const auto firstModule = first + static_cast<ptrdiff_t>(regions);
+        word.falls = {{first, firstModule}, {firstModule, firstModule + static_cast<ptrdiff_t>(modules)}};
+        first += std::ssize(rows);
     }
 }
 

@@ -80,8 +80,8 @@ DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfR
 std::vector<LayerStep> Captioner::step(DecodingState& state, const Tensor& previousWords, const Tensor& imposed,
                                        const TrainingNoise& noise) const
 {
-    // Sparse, or every step's gradient would be a whole table of zeros.
-    Tensor input = noise.hidden(at::embedding(m_words, previousWords, -1, false, true));
+    // Sparse on the CPU, or every step's gradient would be a whole table of zeros.
+    Tensor input = noise.hidden(at::embedding(m_words, previousWords, -1, false, m_words.is_cpu()));
     if (m_grid && state.grid) {
         return {m_grid->step(input, state.shared, *state.grid, noise.hidden)};
     }

@@ -1,13 +1,9 @@
 #include "net/caption/cpu_loops.h"
 
+#include "net/vectorised.h"
+
 #include <algorithm>
 #include <cmath>
-
-#ifdef __x86_64__
-#define CNM_VECTORISED [[gnu::target_clones("avx2", "default")]]
-#else
-#define CNM_VECTORISED
-#endif
 
 namespace cnm::loops {
 namespace {

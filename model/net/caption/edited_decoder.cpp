@@ -1,5 +1,7 @@
 #include "net/caption/edited_decoder.h"
 
+#include "net/device.h"
+
 namespace cnm {
 
 EditedDecoder::EditedDecoder(const Captioner& captioner, const std::vector<CaptionTask>& tasks, size_t rowsPerTask)
@@ -20,20 +22,26 @@ EditedDecoder::EditedDecoder(const Captioner& captioner, const std::vector<Capti
     }
     const at::Device device = captioner.device();
     const Tensor rows = toTensor(m_taskOfRow);
-    m_state = captioner.begin(batch.to(device), rows.to(device), unmuted.index_select(0, rows).to(device));
+    m_state =
+        captioner.begin(batch.to(device), toDevice(rows, device), toDevice(unmuted.index_select(0, rows), device));
 }
 
 EditedDecoder::Step EditedDecoder::step(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords)
 {
-    const at::Device device = m_captioner.device();
-    const Tensor rows = toTensor(parents).to(device);
-    m_state.transformRows([&](const Tensor& tensor) { return tensor.index_select(0, rows); });
     std::vector<int64_t> tasks(parents.size());
     std::ranges::transform(parents, tasks.begin(), [this](int64_t parent) { return m_taskOfRow[parent]; });
     m_taskOfRow = std::move(tasks);
+    const at::Device device = m_captioner.device();
+    return stepWithinTasks(toDevice(toTensor(parents), device), toDevice(toTensor(previousWords), device));
+}
 
+EditedDecoder::Step EditedDecoder::stepWithinTasks(const Tensor& parents, const Tensor& previousWords)
+{
+    if (parents.defined()) {
+        m_state.transformRows([&](const Tensor& tensor) { return tensor.index_select(0, parents); });
+    }
     const Tensor imposed = steer();
-    auto layers = m_captioner.step(m_state, toTensor(previousWords).to(device), imposed);
+    auto layers = m_captioner.step(m_state, previousWords, imposed);
     ++m_position;
     const Tensor logProbabilities = m_captioner.output().logProbabilities(layers.back().output);
     return {std::move(layers), logProbabilities};
@@ -45,8 +53,8 @@ Tensor EditedDecoder::steer()
     std::vector<float> imposed;
     std::vector<float> free;
     std::vector<int64_t> pointed;
-    for (size_t row = 0; row < rowCount(); ++row) {
-        const Edits& edits = editsOfRow(row);
+    for (const int64_t task : m_taskOfRow) {
+        const Edits& edits = m_tasks[task].edits;
         const SetWeights weights = edits.weightsAt(m_position);
         for (const Module module : allModules) {
             const auto weight = edits.muted.contains(module) ? std::nullopt : weights.at(indexOf(module));
@@ -57,9 +65,9 @@ Tensor EditedDecoder::steer()
         pointed.push_back(edits.hiddenRegions.contains(region) ? -1 : region);
     }
     const at::Device device = m_captioner.device();
-    m_state.shared.free = std::ranges::min(free) == 0 ? toTensor(free, {-1, moduleCount}).to(device) : Tensor();
-    m_state.shared.pointed = std::ranges::max(pointed) >= 0 ? toTensor(pointed).to(device) : Tensor();
-    return toTensor(imposed, {-1, moduleCount}).to(device);
+    m_state.shared.free = std::ranges::min(free) == 0 ? toDevice(toTensor(free, {-1, moduleCount}), device) : Tensor();
+    m_state.shared.pointed = std::ranges::max(pointed) >= 0 ? toDevice(toTensor(pointed), device) : Tensor();
+    return toDevice(toTensor(imposed, {-1, moduleCount}), device);
 }
 
 } // namespace cnm

@@ -17,10 +17,10 @@ public:
 
     /// Row i continues row parents[i].
     Step step(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords);
+    /// With tensors on the device. Each parent must be of its row's own task; undefined ones are the rows themselves.
+    Step stepWithinTasks(const Tensor& parents, const Tensor& previousWords);
 
     [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
-    [[nodiscard]] size_t rowCount() const { return m_taskOfRow.size(); }
-    [[nodiscard]] const Edits& editsOfRow(size_t row) const { return m_tasks[m_taskOfRow[row]].edits; }
 
 private:
     /// Puts this word's edits into the shared state, and returns the imposed weights.

@@ -1,5 +1,6 @@
 #include "net/caption/region_batch.h"
 
+#include "net/device.h"
 #include "text/object_classes.h"
 
 namespace cnm {
@@ -10,7 +11,7 @@ RegionBatch RegionBatch::to(at::Device device) const
     for (Tensor* tensor : {&moved.features, &moved.colours, &moved.boxes, &moved.classes, &moved.kinds, &moved.visible,
                            &moved.standIn, &moved.forAttributes, &moved.words}) {
         if (tensor->defined()) {
-            *tensor = tensor->to(device);
+            *tensor = toDevice(*tensor, device);
         }
     }
     return moved;

@@ -30,6 +30,8 @@ struct SearchOptions {
     /// probability towards the words that are never drawn.
     std::optional<uint64_t> samplingSeed;
     std::stop_token stop;
+
+    [[nodiscard]] size_t width() const { return samplingSeed ? 1 : beamWidth; }
 };
 
 /// A word that some beam took. Following the parents gives its caption.
@@ -38,6 +40,7 @@ struct BeamNode {
     WordId word = Vocabulary::boundary;
     double score = 0;         ///< Log-probability so far, with the word bonus.
     float logProbability = 0; ///< Of this word alone, whatever the rules say of it.
+    int64_t row = 0;          ///< Of the decoding step that chose it.
     bool breaksRule = false;  ///< The word, or one before it.
 };
 

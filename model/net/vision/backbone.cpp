@@ -16,11 +16,14 @@ class Convolutional : public Backbone {
 public:
     explicit Convolutional(const frozen::Weights& weights) : m_trunk(weights), m_device(weights.compute.device) {}
 
-    [[nodiscard]] FeatureGrid see(const PixelSource& photo) const override
+    [[nodiscard]] std::vector<FeatureGrid> seeAll(std::span<const PixelSource> photos) const override
     {
-        const Tensor image = frozen::normalisedImage(photo(Trunk::inputSide), m_device, Trunk::normalisation);
-        const Tensor cells = m_trunk.forward(image)[0].permute({1, 2, 0}).to(at::kCPU, at::kFloat);
-        return {cells.mean(at::IntArrayRef{0, 1}), cells};
+        const Tensor images = frozen::normalisedImages(photos, Trunk::inputSide, m_device, Trunk::normalisation);
+        std::vector<FeatureGrid> grids;
+        for (const Tensor& cells : toHost(m_trunk.forward(images).permute({0, 2, 3, 1}).to(at::kFloat)).unbind(0)) {
+            grids.push_back({cells.mean(at::IntArrayRef{0, 1}), cells});
+        }
+        return grids;
     }
 
 private:
@@ -65,7 +68,8 @@ const Family& familyOf(const std::string& backbone)
 std::unique_ptr<Backbone> loadBackbone(const std::string& name, const TensorFile& published, const Compute& compute,
                                        const NamedTensors& tuned)
 {
-    return familyOf(name).load({&published, compute, "", &tuned});
+    const auto calibration = tuned.empty() ? Calibration::shipped(name, compute) : nullptr;
+    return familyOf(name).load({&published, compute, "", &tuned, calibration.get()});
 }
 
 NamedTensors tunableTensors(const std::string& name, const TensorFile& published)

@@ -6,6 +6,7 @@
 #include "net/safetensors.h"
 
 #include <memory>
+#include <span>
 
 namespace cnm {
 
@@ -18,7 +19,9 @@ struct FeatureGrid {
 class Backbone {
 public:
     virtual ~Backbone() = default;
-    [[nodiscard]] virtual FeatureGrid see(const PixelSource& photo) const = 0;
+    [[nodiscard]] FeatureGrid see(const PixelSource& photo) const { return seeAll({&photo, 1}).front(); }
+    /// In one batch, which pays on a GPU.
+    [[nodiscard]] virtual std::vector<FeatureGrid> seeAll(std::span<const PixelSource> photos) const = 0;
 };
 
 inline constexpr int64_t imageNetClasses = 1000;

@@ -52,7 +52,7 @@ Tensor Detr::Attention::operator()(const Tensor& states, const Tensor& statePosi
 {
     const Tensor attended =
         frozen::attend(query(states + statePositions), key(memory + memoryPositions), value(memory), headCount);
-    return norm(states + output(attended));
+    return norm(output.addedTo(states, attended));
 }
 
 Detr::Layer::Layer(const frozen::Weights& layer)
@@ -63,15 +63,18 @@ Detr::Layer::Layer(const frozen::Weights& layer)
 
 Tensor Detr::Layer::feedForward(const Tensor& states) const
 {
-    return norm(states + narrow(widen(states, Activation::Relu)));
+    return norm(narrow.addedTo(states, widen(states, Activation::Relu)));
 }
 
-Detr::Detr(const TensorFile& file, const Compute& compute) : Detr(frozen::Weights{&file, compute, ""}) {}
+Detr::Detr(const TensorFile& file, const Compute& compute)
+    : Detr(frozen::Weights{&file, compute, "", nullptr, Calibration::shipped(name, compute).get()})
+{
+}
 
 Detr::Detr(const frozen::Weights& weights)
     : m_device(weights.compute.device), m_trunk(weights / "model.backbone.conv_encoder.model", inputSide),
       m_projection(weights["model.input_projection.weight"].flatten(1), weights["model.input_projection.bias"],
-                   weights.compute),
+                   weights / "model.input_projection"),
       m_queryPositions(weights["model.query_position_embeddings.weight"].unsqueeze(0).to(m_device)),
       m_closingNorm(weights / "model.decoder.layernorm", normEpsilon),
       // The heads stay in float32: bfloat16 would round a box to 1/256 of the photo.
@@ -92,33 +95,39 @@ Detr::Output Detr::forward(const Tensor& image) const
 {
     const c10::InferenceMode inference;
     const Tensor map = m_trunk.forward(image);
-    const Tensor positions = positionCode(map.size(2), map.size(3)).to(m_device);
+    const Tensor positions = toDevice(positionCode(map.size(2), map.size(3)), m_device);
     Tensor memory = m_projection(map.permute({0, 2, 3, 1}).flatten(1, 2)).to(at::kFloat);
     for (const Layer& layer : m_encoder) {
         memory = layer.feedForward(layer.self(memory, positions, memory, positions));
     }
-    Tensor states = at::zeros_like(m_queryPositions);
+    Tensor states = memory.new_zeros({image.size(0), m_queryPositions.size(1), memory.size(2)});
     for (const auto& [layer, cross] : m_decoder) {
         states = layer.self(states, m_queryPositions, states, m_queryPositions);
         states = layer.feedForward(cross(states, m_queryPositions, memory, positions));
     }
-    states = m_closingNorm(states).squeeze(0);
+    states = m_closingNorm(states);
     const Tensor hidden = m_boxLayers[1](m_boxLayers[0](states, Activation::Relu), Activation::Relu);
     return {m_classifier(states), m_boxLayers[2](hidden).sigmoid()};
 }
 
 std::vector<Region> Detr::detect(const PixelSource& photo, float minScore) const
 {
-    const Output output = forward(frozen::normalisedImage(photo(inputSide), m_device));
-    const auto [bestScore, bestClass] = output.logits.softmax(1).slice(1, 0, -1).max(1);
+    return detectAll({&photo, 1}, minScore).front();
+}
+
+std::vector<std::vector<Region>> Detr::detectAll(std::span<const PixelSource> photos, float minScore) const
+{
+    const Output output = forward(frozen::normalisedImages(photos, inputSide, m_device));
+    const auto [bestScore, bestClass] = output.logits.softmax(2).slice(2, 0, -1).max(2);
     const auto scores = toVector<float>(bestScore);
     const auto classes = toVector<int64_t>(bestClass);
     const auto boxes = toVector<float>(output.boxes);
-    std::vector<Region> objects;
+    std::vector<std::vector<Region>> objects(photos.size());
     for (size_t query = 0; query < scores.size(); ++query) {
         const std::string_view label = objectClassName(classes[query]);
         if (scores[query] >= minScore && !label.empty()) {
-            objects.push_back({boxInsidePhoto(&boxes[4 * query]), std::string(label), scores[query]});
+            objects[query / bestScore.size(1)].push_back(
+                {boxInsidePhoto(&boxes[4 * query]), std::string(label), scores[query]});
         }
     }
     return objects;

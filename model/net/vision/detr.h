@@ -12,17 +12,20 @@ public:
     static constexpr int inputSide = 512;
 
     struct Output {
-        Tensor logits; ///< [100, 92]; the last class is "no object".
-        Tensor boxes;  ///< [100, 4]: centre x, centre y, width and height, as fractions.
+        Tensor logits; ///< [photos, 100, 92]; the last class is "no object".
+        Tensor boxes;  ///< [photos, 100, 4]: centre x, centre y, width and height, as fractions.
     };
 
     Detr(const TensorFile& file, const Compute& compute);
+    explicit Detr(const frozen::Weights& weights);
 
-    /// The raw predictions for one normalised image.
+    /// The raw predictions for normalised images.
     [[nodiscard]] Output forward(const Tensor& image) const;
 
     /// Objects that score at least `minScore`, with boxes as fractions of the photo.
     [[nodiscard]] std::vector<Region> detect(const PixelSource& photo, float minScore) const;
+    /// In one batch, which pays on a GPU.
+    [[nodiscard]] std::vector<std::vector<Region>> detectAll(std::span<const PixelSource> photos, float minScore) const;
 
 private:
     struct Attention {
@@ -43,8 +46,6 @@ private:
         frozen::Linear widen, narrow;
         frozen::LayerNorm norm;
     };
-
-    explicit Detr(const frozen::Weights& weights);
 
     at::Device m_device;
     ResNet m_trunk;

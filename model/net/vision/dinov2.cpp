@@ -17,12 +17,12 @@ frozen::Linear joinedQueryKeyValue(const frozen::Weights& attention)
     const auto joined = [&](const std::string& part) {
         return at::cat({attention["query." + part], attention["key." + part], attention["value." + part]});
     };
-    return {joined("weight"), joined("bias"), attention.compute};
+    return {joined("weight"), joined("bias"), attention};
 }
 
 frozen::Linear withLayerScale(const frozen::Weights& linear, const Tensor& scale)
 {
-    return {linear["weight"] * scale.unsqueeze(1), linear["bias"] * scale, linear.compute};
+    return {linear["weight"] * scale.unsqueeze(1), linear["bias"] * scale, linear};
 }
 
 Tensor resizedPatchPositions(const Tensor& published)
@@ -43,7 +43,8 @@ Dinov2::Layer::Layer(const frozen::Weights& layer)
 
 Dinov2::Dinov2(const frozen::Weights& weights)
     : m_patchProjection(weights["embeddings.patch_embeddings.projection.weight"].flatten(1),
-                        weights["embeddings.patch_embeddings.projection.bias"], weights.compute),
+                        weights["embeddings.patch_embeddings.projection.bias"],
+                        weights / "embeddings.patch_embeddings"),
       m_closingNorm(weights / "layernorm", normEpsilon)
 {
     const Tensor positions = weights["embeddings.position_embeddings"];
@@ -56,22 +57,27 @@ Dinov2::Dinov2(const frozen::Weights& weights)
 
 Tensor Dinov2::forward(const Tensor& image) const
 {
-    const Tensor patches = image.reshape({1, 3, gridSide, patchSide, gridSide, patchSide})
+    const Tensor patches = image.reshape({-1, 3, gridSide, patchSide, gridSide, patchSide})
                                .permute({0, 2, 4, 1, 3, 5})
-                               .reshape({1, gridSide * gridSide, -1});
-    Tensor tokens = at::cat({m_classToken, m_patchPositions + m_patchProjection(patches)}, 1);
+                               .reshape({image.size(0), gridSide * gridSide, -1});
+    Tensor tokens = at::cat(
+        {m_classToken.expand({image.size(0), -1, -1}), m_patchProjection.addedTo(m_patchPositions, patches)}, 1);
     for (const Layer& layer : m_layers) {
         const auto parts = layer.queryKeyValue(layer.attentionNorm(tokens)).chunk(3, 2);
-        tokens = tokens + layer.output(frozen::attend(parts[0], parts[1], parts[2], headCount));
-        tokens = tokens + layer.narrow(layer.widen(layer.feedForwardNorm(tokens), frozen::Activation::Gelu));
+        tokens = layer.output.addedTo(tokens, frozen::attend(parts[0], parts[1], parts[2], headCount));
+        tokens = layer.narrow.addedTo(tokens, layer.widen(layer.feedForwardNorm(tokens), frozen::Activation::Gelu));
     }
     return m_closingNorm(tokens);
 }
 
-FeatureGrid Dinov2::see(const PixelSource& photo) const
+std::vector<FeatureGrid> Dinov2::seeAll(std::span<const PixelSource> photos) const
 {
-    const Tensor tokens = forward(frozen::normalisedImage(photo(inputSide), m_classToken.device())).squeeze(0).cpu();
-    return {tokens[0], tokens.slice(0, 1).unflatten(0, {gridSide, gridSide})};
+    const Tensor all = toHost(forward(frozen::normalisedImages(photos, inputSide, m_classToken.device())));
+    std::vector<FeatureGrid> grids;
+    for (const Tensor& tokens : all.unbind(0)) {
+        grids.push_back({tokens[0], tokens.slice(0, 1).unflatten(0, {gridSide, gridSide})});
+    }
+    return grids;
 }
 
 } // namespace cnm

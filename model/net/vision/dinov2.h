@@ -12,10 +12,10 @@ public:
 
     explicit Dinov2(const frozen::Weights& weights);
 
-    /// A normalised [1, 3, 224, 224] image to [1, 257, 384]: the class token, then the patches row by row.
+    /// Normalised [photos, 3, 224, 224] to [photos, 257, 384]: the class token, then the patches row by row.
     [[nodiscard]] Tensor forward(const Tensor& image) const;
 
-    [[nodiscard]] FeatureGrid see(const PixelSource& photo) const override;
+    [[nodiscard]] std::vector<FeatureGrid> seeAll(std::span<const PixelSource> photos) const override;
 
 private:
     struct Layer {

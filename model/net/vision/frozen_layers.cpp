@@ -1,7 +1,9 @@
 #include "net/vision/frozen_layers.h"
 
 #include "net/one_dnn.h"
+#include "net/processor.h"
 
+#include <ATen/Parallel.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
@@ -14,7 +16,8 @@ constexpr int64_t typicalTokenCount = 256;
 bool canPack(const Tensor& weight, const Compute& compute)
 {
     return !weight.requires_grad() && compute.device.is_cpu() &&
-           (compute.visionType == at::kFloat || processorHasBFloat16()) && hasOneDnn();
+           (compute.visionType == at::kFloat || (compute.visionType == at::kBFloat16 && processorHasBFloat16())) &&
+           hasOneDnn();
 }
 
 const char* oneDnnName(Activation activation)
@@ -54,17 +57,35 @@ Tensor Weights::operator[](const std::string& name) const
     return file->tensor(prefix + name).to(at::kFloat);
 }
 
-Linear::Linear(const Tensor& weight, const Tensor& bias, const Compute& compute)
-    : m_weight(weight.to(compute.device, compute.visionType)), m_bias(bias.to(compute.device, compute.visionType))
+Linear::Linear(const Tensor& weight, const Tensor& bias, const Weights& place) : m_type(place.compute.visionType)
 {
-    if (canPack(m_weight, compute)) {
+    if (place.calibration != nullptr) {
+        const Tensor range = place.calibration->range(place.prefix + "input", weight.size(1));
+        if (!place.calibration->isRecording()) {
+            m_int8.emplace(weight, bias, range);
+            return;
+        }
+        m_recordedRange = range;
+    }
+    m_weight = weight.to(place.compute.device, m_type);
+    m_bias = bias.to(place.compute.device, m_type);
+    if (canPack(m_weight, place.compute)) {
         m_weight = packedMatrix(m_weight, typicalTokenCount);
     }
 }
 
+Tensor Linear::addedTo(const Tensor& residual, const Tensor& input) const
+{
+    return m_int8 ? (*m_int8)(input, "none", at::kFloat).add_(residual) : residual + (*this)(input);
+}
+
 Tensor Linear::operator()(const Tensor& input, Activation activation) const
 {
-    const Tensor typed = input.to(m_bias.scalar_type());
+    if (m_int8) {
+        return (*m_int8)(input, oneDnnName(activation), m_type);
+    }
+    widenRange(m_recordedRange, input);
+    const Tensor typed = input.to(m_type);
     if (!m_weight.is_mkldnn()) {
         return activate(at::linear(typed, m_weight, m_bias), activation);
     }
@@ -79,71 +100,86 @@ BatchNorm::BatchNorm(const Weights& weights)
 }
 
 Convolution::Convolution(const Weights& convolution, const Weights& batchNorm, const Shape& shape, double epsilon)
-    : Convolution(convolution["weight"], scaleAndShiftOf(batchNorm, epsilon), shape, convolution.compute)
+    : Convolution(convolution["weight"], scaleAndShiftOf(batchNorm, epsilon), shape, convolution)
 {
 }
 
 Convolution::Convolution(const Weights& convolution, const Shape& shape)
     : Convolution(convolution["weight"], {at::ones({1}), at::zeros({convolution["weight"].size(0)})}, shape,
-                  convolution.compute)
+                  convolution)
 {
 }
 
 Convolution::Convolution(const Tensor& weight, const std::pair<Tensor, Tensor>& scaleAndShift, const Shape& shape,
-                         const Compute& compute)
-    : m_weight((weight * scaleAndShift.first.view({-1, 1, 1, 1}))
-                   .to(compute.device, compute.visionType)
-                   .contiguous(at::MemoryFormat::ChannelsLast)),
-      m_bias(scaleAndShift.second.to(compute.device, compute.visionType)), m_groups(shape.groups),
-      m_stride{shape.stride, shape.stride},
+                         const Weights& place)
+    : m_groups(shape.groups), m_stride{shape.stride, shape.stride},
       m_padding{shape.padded ? weight.size(2) / 2 : 0, shape.padded ? weight.size(3) / 2 : 0}
 {
+    const Tensor folded = weight * scaleAndShift.first.view({-1, 1, 1, 1});
+    const std::vector<int64_t> inputSize{1, weight.size(1) * m_groups, shape.inputSide, shape.inputSide};
+    if (place.calibration != nullptr) {
+        m_ranges = place.calibration->range(place.prefix + "input_output_shortcut", 3);
+        if (!place.calibration->isRecording()) {
+            m_int8.emplace(folded, scaleAndShift.second,
+                           int8::Convolution::Geometry{inputSize, m_stride, m_padding, m_groups},
+                           int8::Scale(rangeOf(Port::Input)), int8::Scale(rangeOf(Port::Output)));
+            return;
+        }
+    }
+    const Compute& compute = place.compute;
+    m_weight = folded.to(compute.device, compute.visionType).contiguous(at::MemoryFormat::ChannelsLast);
+    m_bias = scaleAndShift.second.to(compute.device, compute.visionType);
     if (canPack(m_weight, compute)) {
-        const std::vector<int64_t> inputSize{1, m_weight.size(1) * m_groups, shape.inputSide, shape.inputSide};
         m_weight = callOneDnn("mkldnn::_reorder_convolution_weight", "",
                               {m_weight, m_padding, m_stride, noDilation(), m_groups, inputSize});
     }
 }
 
+Tensor Convolution::rangeOf(Port port) const
+{
+    return m_ranges.defined() ? m_ranges.narrow(1, static_cast<int64_t>(port), 1) : Tensor();
+}
+
+Tensor Convolution::recorded(Port port, Tensor values) const
+{
+    widenRange(rangeOf(port), values);
+    return values;
+}
+
 Tensor Convolution::operator()(const Tensor& input, Activation activation) const
+{
+    if (m_int8) {
+        return (*m_int8)(input, oneDnnName(activation));
+    }
+    return recorded(Port::Output, convolve(recorded(Port::Input, input), activation));
+}
+
+Tensor Convolution::convolve(const Tensor& input, Activation activation) const
 {
     const Tensor typed = input.to(m_bias.scalar_type());
     if (!m_weight.is_mkldnn()) {
         return activate(at::conv2d(typed, m_weight, m_bias, m_stride, m_padding, noDilation(), m_groups), activation);
     }
     return callOneDnn("mkldnn::_convolution_pointwise", "",
-                      {typed,
-                       m_weight,
-                       m_bias,
-                       m_padding,
-                       m_stride,
-                       noDilation(),
-                       m_groups,
-                       oneDnnName(activation),
-                       noScalars(),
-                       {}});
+                      {typed, m_weight, m_bias, m_padding, m_stride, noDilation(), m_groups, oneDnnName(activation),
+                       noScalars(), c10::IValue()});
 }
 
 Tensor Convolution::addAndRelu(const Tensor& input, const Tensor& shortcut) const
 {
-    if (!m_weight.is_mkldnn()) {
-        return (*this)(input, Activation::None).add_(shortcut).relu_();
+    if (m_int8) {
+        return m_int8->addAndRelu(input, shortcut, int8::Scale(rangeOf(Port::Shortcut)));
     }
     const auto type = m_bias.scalar_type();
-    return callOneDnn("mkldnn::_convolution_pointwise_", "binary",
-                      {shortcut.to(type),
-                       input.to(type),
-                       m_weight,
-                       m_bias,
-                       m_padding,
-                       m_stride,
-                       noDilation(),
-                       m_groups,
-                       "add",
-                       {},
-                       "relu",
-                       noScalars(),
-                       {}});
+    const Tensor own = recorded(Port::Input, input).to(type);
+    const Tensor other = recorded(Port::Shortcut, shortcut).to(type);
+    if (!m_weight.is_mkldnn()) {
+        return recorded(Port::Output, convolve(own, Activation::None).add_(other).relu_());
+    }
+    const c10::IValue none;
+    return recorded(Port::Output, callOneDnn("mkldnn::_convolution_pointwise_", "binary",
+                                             {other, own, m_weight, m_bias, m_padding, m_stride, noDilation(), m_groups,
+                                              "add", none, "relu", noScalars(), none}));
 }
 
 LayerNorm::LayerNorm(const Weights& weights, double epsilon)
@@ -163,15 +199,26 @@ Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, i
     return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values)).transpose(1, 2).flatten(2);
 }
 
-Tensor normalisedImage(const SquarePixels& pixels, at::Device device, Normalisation normalisation)
+Tensor normalisedImages(std::span<const PixelSource> photos, int side, at::Device device, Normalisation normalisation)
 {
-    const Tensor image = toTensor(pixels.rgb, {1, pixels.side, pixels.side, 3}).to(device).to(at::kFloat).div_(255);
-    if (normalisation == Normalisation::Symmetric) {
-        return image.mul_(2).sub_(1).permute({0, 3, 1, 2});
-    }
-    const Tensor mean = toTensor<float>({0.485F, 0.456F, 0.406F}).to(device);
-    const Tensor deviation = toTensor<float>({0.229F, 0.224F, 0.225F}).to(device);
-    return image.sub_(mean).div_(deviation).permute({0, 3, 1, 2});
+    const Tensor bytes =
+        at::empty({std::ssize(photos), side, 3L * side}, at::TensorOptions(at::kByte).pinned_memory(!device.is_cpu()));
+    at::parallel_for(0, std::ssize(photos), 1, [&](int64_t first, int64_t end) {
+        for (int64_t photo = first; photo < end; ++photo) {
+            std::ranges::copy(photos[photo](side).rgb, bytes.data_ptr<uint8_t>() + (photo * bytes.stride(0)));
+        }
+    });
+    // Repeated along a row, since a broadcast over three channels is not vectorised.
+    const auto byColumn = [&](const std::vector<float>& imageNet) {
+        const Tensor values = normalisation == Normalisation::ImageNet ? toTensor(imageNet) : at::full({3}, 0.5);
+        return toDevice(values.repeat(side) * 255, device);
+    };
+    return toDevice(bytes, device)
+        .to(at::kFloat)
+        .sub_(byColumn({0.485F, 0.456F, 0.406F}))
+        .div_(byColumn({0.229F, 0.224F, 0.225F}))
+        .unflatten(2, {side, 3})
+        .permute({0, 3, 1, 2});
 }
 
 } // namespace cnm::frozen

@@ -2,7 +2,10 @@
 
 #include "base/pixels.h"
 #include "net/device.h"
-#include "net/safetensors.h"
+#include "net/vision/calibration.h"
+#include "net/vision/int8_layers.h"
+
+#include <span>
 
 /// The layers of the pretrained networks. On the CPU their weights are packed once for oneDNN, unless they require
 /// gradients. Fine-tuning builds its network anew from such tensors at every step.
@@ -21,10 +24,11 @@ struct Weights {
     Compute compute;
     std::string prefix;
     const NamedTensors* tuned = nullptr; ///< Takes precedence over the file.
+    Calibration* calibration = nullptr;  ///< Makes the layers int8, or has them record their ranges.
 
     [[nodiscard]] Weights operator/(const std::string& child) const
     {
-        return {file, compute, prefix + child + ".", tuned};
+        return {file, compute, prefix + child + ".", tuned, calibration};
     }
     /// In float32 on the CPU.
     [[nodiscard]] Tensor operator[](const std::string& name) const;
@@ -33,15 +37,20 @@ struct Weights {
 
 class Linear {
 public:
-    Linear(const Tensor& weight, const Tensor& bias, const Compute& compute);
-    explicit Linear(const Weights& weights) : Linear(weights["weight"], weights["bias"], weights.compute) {}
+    Linear(const Tensor& weight, const Tensor& bias, const Weights& place);
+    explicit Linear(const Weights& weights) : Linear(weights["weight"], weights["bias"], weights) {}
 
     /// The result has the vision type.
     Tensor operator()(const Tensor& input, Activation activation = Activation::None) const;
+    /// residual + linear(input), in float32.
+    [[nodiscard]] Tensor addedTo(const Tensor& residual, const Tensor& input) const;
 
 private:
+    at::ScalarType m_type;
     Tensor m_weight;
     Tensor m_bias;
+    std::optional<int8::Linear> m_int8; ///< In place of those two.
+    Tensor m_recordedRange;
 };
 
 /// With its stored statistics, over [batch, channels, H, W].
@@ -55,7 +64,8 @@ private:
     Tensor m_shift;
 };
 
-/// A convolution, with the batch norm that follows it folded in. Tensors are channels-last.
+/// A convolution, with the batch norm that follows it folded in. Tensors are channels-last. In int8, results
+/// are bytes that only the next convolution, max pooling and numbersOf() can read.
 class Convolution {
 public:
     struct Shape {
@@ -73,16 +83,25 @@ public:
     Tensor operator()(const Tensor& input, Activation activation) const;
     /// relu(convolution(input) + shortcut), which may overwrite `shortcut`.
     [[nodiscard]] Tensor addAndRelu(const Tensor& input, const Tensor& shortcut) const;
+    [[nodiscard]] Tensor numbersOf(const Tensor& output) const { return m_int8 ? m_int8->numbersOf(output) : output; }
 
 private:
     Convolution(const Tensor& weight, const std::pair<Tensor, Tensor>& scaleAndShift, const Shape& shape,
-                const Compute& compute);
+                const Weights& place);
+
+    enum class Port : uint8_t { Input, Output, Shortcut };
+    [[nodiscard]] Tensor rangeOf(Port port) const;
+    /// Returns `values`, which widen that range during calibration.
+    [[nodiscard]] Tensor recorded(Port port, Tensor values) const;
+    [[nodiscard]] Tensor convolve(const Tensor& input, Activation activation) const;
 
     Tensor m_weight;
     Tensor m_bias;
     int64_t m_groups;
     std::vector<int64_t> m_stride;
     std::vector<int64_t> m_padding;
+    std::optional<int8::Convolution> m_int8; ///< In place of the weight and the bias.
+    Tensor m_ranges;                         ///< A column for each port; undefined without a calibration.
 };
 
 /// Always float32, like the residual stream that it reads.
@@ -100,8 +119,8 @@ private:
 /// Multi-head attention over [batch, tokens, width].
 Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads);
 
-/// [1, 3, side, side] in float32 and channels-last.
-Tensor normalisedImage(const SquarePixels& pixels, at::Device device,
-                       Normalisation normalisation = Normalisation::ImageNet);
+/// [photos, 3, side, side] in float32 and channels-last.
+Tensor normalisedImages(std::span<const PixelSource> photos, int side, at::Device device,
+                        Normalisation normalisation = Normalisation::ImageNet);
 
 } // namespace cnm::frozen

@@ -12,7 +12,7 @@ frozen::Convolution convolutionOf(const frozen::Weights& unit, const frozen::Con
 
 frozen::Linear linearOf(const frozen::Weights& pointwise)
 {
-    return {pointwise["weight"].flatten(1), pointwise["bias"], pointwise.compute};
+    return {pointwise["weight"].flatten(1), pointwise["bias"], pointwise};
 }
 
 } // namespace

@@ -8,6 +8,24 @@ namespace cnm {
 
 using frozen::Activation;
 
+namespace {
+
+/// 3 x 3 with a stride of 2. LibTorch has none for bytes in this layout; their sides are even.
+Tensor maxPooled(Tensor map)
+{
+    if (map.scalar_type() != at::kByte) {
+        return at::max_pool2d(map, 3, 2, 1);
+    }
+    for (const int64_t axis : {2, 3}) {
+        const Tensor odd = map.slice(axis, 1, INT64_MAX, 2);
+        map = map.slice(axis, 0, INT64_MAX, 2).maximum(odd);
+        map.slice(axis, 1).clamp_min_(odd.slice(axis, 0, -1));
+    }
+    return map;
+}
+
+} // namespace
+
 ResNet::ResNet(const frozen::Weights& weights, int side)
     : m_stem(weights / "conv1", weights / "bn1", {.inputSide = side, .stride = 2})
 {
@@ -35,7 +53,7 @@ ResNet::ResNet(const frozen::Weights& weights, int side)
 
 Tensor ResNet::forward(const Tensor& image) const
 {
-    Tensor map = at::max_pool2d(m_stem(image, Activation::Relu), 3, 2, 1);
+    Tensor map = maxPooled(m_stem(image, Activation::Relu));
     for (const Block& block : m_blocks) {
         Tensor inner = map;
         for (const frozen::Convolution& convolution : std::span(block.path).first(block.path.size() - 1)) {
@@ -44,7 +62,7 @@ Tensor ResNet::forward(const Tensor& image) const
         const std::optional<frozen::Convolution>& shortcut = block.shortcut;
         map = block.path.back().addAndRelu(inner, shortcut ? (*shortcut)(map, Activation::None) : map);
     }
-    return map;
+    return m_blocks.back().path.back().numbersOf(map);
 }
 
 } // namespace cnm

@@ -1,0 +1,138 @@
+#include "net/caption/search_record.h"
+
+#include "net/device.h"
+
+namespace cnm {
+namespace {
+
+constexpr int64_t candidateCount = 5;
+
+/// For one source of one row, and its regions from `first` to before `end`.
+AttentionDetail detailOf(const Glance& glance, int64_t row, int64_t place, int64_t first, int64_t end)
+{
+    const auto share = [&](const Tensor& shares) {
+        return shares.defined() ? std::optional(shares[row][place].item<float>()) : std::nullopt;
+    };
+    AttentionDetail detail{share(glance.gate), share(glance.sentinel)};
+    if (glance.heads.defined()) {
+        std::ranges::transform(glance.heads[row][place].slice(1, first, end).unbind(0),
+                               std::back_inserter(detail.heads), toVector<float>);
+    }
+    return detail;
+}
+
+LayerTrace traceOf(const LayerStep& layer, int64_t row, int64_t regionCount, const Architecture& architecture)
+{
+    LayerTrace trace;
+    if (layer.moduleWeights.defined()) {
+        std::ranges::copy(toVector<float>(layer.moduleWeights[row]), trace.modules.emplace().begin());
+    }
+    const auto record = [&](size_t source, int64_t place, int64_t first, int64_t end) {
+        trace.weightsOf(source) = toVector<float>(layer.glance.weights[row][place].slice(0, first, end));
+        trace.details.at(source) = detailOf(layer.glance, row, place, first, end);
+    };
+    for (int64_t place = 0; const Module module : architecture.visualModules()) {
+        record(indexOf(module), place++, 0, regionCount);
+    }
+    if (architecture.isClassical()) {
+        record(gridSource, 0, 1, INT64_MAX);
+    }
+    return trace;
+}
+
+Word wordOf(const BeamNode& node, const Tensor& likeliest, const Tensor& logProbabilities, const Vocabulary& vocabulary)
+{
+    Word word{.text = vocabulary.text(node.word),
+              .probability = std::exp(node.logProbability),
+              .unknown = node.word == Vocabulary::unknown};
+    const std::vector<float> logs = toVector<float>(logProbabilities);
+    for (size_t rank = 0; const WordId other : toVector<WordId>(likeliest)) {
+        if (other != node.word && other != Vocabulary::unknown && std::ssize(word.candidates) < candidateCount) {
+            word.candidates.push_back({vocabulary.text(other), std::exp(logs[rank])});
+        }
+        ++rank;
+    }
+    return word;
+}
+
+/// The nodes of the best caption's words.
+std::vector<BeamNode> bestPath(const SearchResult& result)
+{
+    std::vector<BeamNode> path;
+    for (int node = result.tree[result.endings.front()].parent; node > 0; node = result.tree[node].parent) {
+        path.insert(path.begin(), result.tree[node]);
+    }
+    return path;
+}
+
+} // namespace
+
+void SearchRecord::add(const EditedDecoder::Step& step)
+{
+    // Two more, since the word itself and the unknown word are no candidates.
+    const auto [logs, words] = step.logProbabilities.topk(std::min(candidateCount + 2, step.logProbabilities.size(1)));
+    m_steps.push_back({step.layers, words, logs});
+    for (LayerStep& layer : m_steps.back().layers) {
+        layer.output = layer.glance.vectors = Tensor();
+    }
+}
+
+SearchRecord::Step SearchRecord::gather(const std::vector<std::vector<int64_t>>& rowsOfStep) const
+{
+    std::vector<int64_t> wanted;
+    int64_t rowsBefore = 0;
+    for (size_t step = 0; step < rowsOfStep.size(); ++step) {
+        std::ranges::transform(rowsOfStep[step], std::back_inserter(wanted),
+                               [&](int64_t row) { return rowsBefore + row; });
+        rowsBefore += m_steps[step].likeliestWords.size(0);
+    }
+    const Tensor rows = toDevice(toTensor(wanted), m_steps.front().likeliestWords.device());
+    const auto joined = [&](const auto& field) {
+        std::vector<Tensor> parts;
+        std::ranges::transform(m_steps, std::back_inserter(parts), field);
+        return parts.front().defined() ? at::cat(parts).index_select(0, rows).cpu() : Tensor();
+    };
+    Step all{{}, joined(&Step::likeliestWords), joined(&Step::theirLogProbabilities)};
+    for (size_t layer = 0; layer < m_steps.front().layers.size(); ++layer) {
+        LayerStep& own = all.layers.emplace_back();
+        own.moduleWeights = joined([&](const Step& step) { return step.layers[layer].moduleWeights; });
+        for (Tensor Glance::* field : {&Glance::weights, &Glance::gate, &Glance::sentinel, &Glance::heads}) {
+            own.glance.*field = joined([&](const Step& step) { return step.layers[layer].glance.*field; });
+        }
+    }
+    return all;
+}
+
+void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Model& model,
+                              std::vector<Trace>& traces) const
+{
+    std::vector<std::vector<BeamNode>> paths;
+    std::vector<std::vector<int64_t>> rowsOfStep(m_steps.size());
+    for (const SearchResult& result : results) {
+        for (size_t position = 0; const BeamNode& node : paths.emplace_back(bestPath(result))) {
+            rowsOfStep[position++].push_back(node.row);
+        }
+    }
+    const Step all = gather(rowsOfStep);
+    int64_t row = 0;
+    for (size_t position = 0; position < m_steps.size(); ++position) {
+        for (size_t task = 0; task < traces.size(); ++task) {
+            if (position >= paths[task].size()) {
+                continue;
+            }
+            Trace& trace = traces[task];
+            Word& word = trace.words.emplace_back(wordOf(paths[task][position], all.likeliestWords[row],
+                                                         all.theirLogProbabilities[row], model.vocabulary));
+            for (const LayerStep& layer : all.layers) {
+                word.layers.push_back(traceOf(layer, row, std::ssize(trace.regions), model.settings.architecture));
+            }
+            if (position < trace.edits.prefix.size()) {
+                word.text = trace.edits.prefix[position];
+                word.forced = true;
+            }
+            ++row;
+        }
+    }
+}
+
+} // namespace cnm

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "net/caption/edited_decoder.h"
+#include "net/caption/search.h"
+
+namespace cnm {
+
+/// What the model did at every step of a search, kept on its device until the winners are known.
+class SearchRecord {
+public:
+    void add(const EditedDecoder::Step& step);
+
+    /// Gives each trace, whose regions and edits are set, the words of its best caption.
+    void writeWords(const std::vector<SearchResult>& results, const Model& model, std::vector<Trace>& traces) const;
+
+private:
+    /// Every tensor is by row, or undefined.
+    struct Step {
+        std::vector<LayerStep> layers;
+        Tensor likeliestWords;
+        Tensor theirLogProbabilities;
+    };
+
+    /// These rows of each step, joined and on the CPU.
+    [[nodiscard]] Step gather(const std::vector<std::vector<int64_t>>& rowsOfStep) const;
+
+    std::vector<Step> m_steps;
+};
+
+} // namespace cnm

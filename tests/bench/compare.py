@@ -1,0 +1,115 @@
+"""Runs CNM Studio and the Python peer in turn on the same photos, and prints each stage and the ratio.
+
+It fails if our float32 captions and their weights are not the peer's.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+PROGRAMS = ROOT / "build" / "bin"
+SINGLES = 15
+PARITY = 0.02
+Command = list[str | Path]
+
+
+class Run(NamedTuple):
+    output: str
+    milliseconds: float
+    mebibytes: float
+
+
+def run(command: Command) -> Run:
+    quiet = {"TRANSFORMERS_VERBOSITY": "error", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | quiet) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{command[0]} {command[1]} failed")
+    return Run(output, 1000 * (time.perf_counter() - start), usage.ru_maxrss / 1024)
+
+
+def measure(cold: Command, warm: Command) -> tuple[dict[str, float], dict[str, Any]]:
+    start = statistics.median(run(cold).milliseconds for _ in range(3))
+    timed = run(warm)
+    report = json.loads(timed.output)
+    return report["ms"] | {"cold start": start, "peak memory, MiB": timed.mebibytes}, report
+
+
+def largest_difference(ours: dict[str, Any], theirs: dict[str, Any]) -> float:
+    layer = ours["layers"][0]
+    pairs = [(ours["probability"], theirs["probability"])]
+    pairs += zip(layer["modules"].values(), theirs["modules"], strict=True)
+    # Two backgrounds of one size may come in either order.
+    for own, other in zip(layer["attention"].values(), theirs["attention"], strict=True):
+        pairs += itertools.zip_longest(sorted(own, reverse=True), sorted(other, reverse=True), fillvalue=0)
+    return float(max(abs(one - other) for one, other in pairs))
+
+
+def agrees(photos: list[str], captions: list[list[dict[str, Any]]]) -> bool:
+    lines = run([PROGRAMS / "cnm", "caption", "--json", "--device", "cpu", "--precision", "float32", *photos]).output
+    differences = [
+        max(map(largest_difference, trace["words"], words))
+        for trace, words in zip(map(json.loads, lines.splitlines()), captions, strict=True)
+        if [word["text"] for word in trace["words"]] == [word["text"] for word in words]
+    ]
+    worst = max(differences, default=1)
+    print(f"In float32, {len(differences)} of {len(photos)} captions are the peer's, with weights within {worst:.1g}.")
+    return len(differences) == len(photos) and worst < PARITY
+
+
+def arithmetic_limit(photo: str, device: str) -> float:
+    """In milliseconds. `device` names the layers' type and then the attention's: "CPU (2 threads, int8 and float32)"."""
+    types = device.rstrip(")").split(", ")[1].split(" and ")
+    type_of = {"layers": types[0], "attention": types[-1], "captioner": "float32"}
+    facts = json.loads(run([sys.executable, HERE / "arithmetic_limit.py", photo, *set(type_of.values())]).output)
+    milliseconds = 0.0
+    for part, name in type_of.items():
+        count, rate = facts["operations"][part], facts["rates"][name]
+        print(f"{part}: {count / 1e9:.1f} billion operations in {name}, at best {rate / 1e9:.0f} billion a second")
+        milliseconds += 1000 * count / rate
+    return milliseconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./build.sh compare", description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "resources" / "examples", help="of .jpg photos")
+    parser.add_argument("--photos", type=int, default=200, help="how many; a smaller folder is repeated")
+    parser.add_argument("--precision", default="auto", choices=["auto", "float32", "bfloat16", "int8"], help="ours")
+    arguments = parser.parse_args()
+    files = sorted(map(str, arguments.folder.glob("*.jpg")))
+    if not files or arguments.photos < 1:
+        parser.error(f"{arguments.folder}: there are no .jpg photos to take")
+    photos = list(itertools.islice(itertools.cycle(files), arguments.photos))
+    singles = min(SINGLES, len(files), len(photos))
+
+    caption: Command = [PROGRAMS / "cnm", "caption", "--device", "cpu", "--precision", arguments.precision, photos[0]]
+    peer: Command = [sys.executable, HERE / "peer.py"]
+    for command in (caption, [*peer, photos[0]]):  # Downloads what is missing.
+        run(command)
+    os.environ["HF_HUB_OFFLINE"] = "1"
+    ours, report = measure(caption, [PROGRAMS / "cnm-bench-photos", arguments.precision, str(singles), *photos])
+    theirs, peer_report = measure([*peer, photos[0]], [*peer, str(singles), *photos])
+
+    print(f"\n{report['device']}, {len(photos)} photos\n{'Median, ms':24}{'ours':>9}{'peer':>9}{'ratio':>8}")
+    for stage, time_taken in ours.items():
+        print(f"{stage:24}{time_taken:9.1f}{theirs[stage]:9.1f}{theirs[stage] / time_taken:8.2f}")
+    limit = arithmetic_limit(photos[0], report["device"])
+    alone, in_folder = (limit / ours[stage] for stage in ("whole photo", "a photo of the folder"))
+    print(f"The arithmetic limit is {limit:.0f} ms. We reach {alone:.0%} of it, and {in_folder:.0%} in the folder.")
+    sys.exit(0 if agrees(photos[:singles], peer_report["captions"]) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+// Our side of compare.py: times the first photos by stage and then all as a folder, and prints JSON.
+
+#include "base/json.h"
+#include "bench/photo_timing.h"
+#include "engine/engine_library.h"
+#include "folder/batch.h"
+#include "hub/weights_store.h"
+
+#include <QCoreApplication>
+
+namespace {
+
+using namespace cnm;
+using namespace cnm::bench;
+
+double millisecondsEach(Engine& engine, const std::vector<Path>& photos)
+{
+    const auto start = Clock::now();
+    captionFiles({photos, {.cell = findCell({})}, engine.groupSize(),
+                  [&](const auto& requests) { return engine.captionGroup(requests); },
+                  [](size_t /*index*/, const CaptionOutcome& outcome) {
+                      if (!outcome.trace) {
+                          throw Error(outcome.message);
+                      }
+                  }});
+    return millisecondsSince(start) / static_cast<double>(photos.size());
+}
+
+void run(const std::string& precision, size_t singles, const std::vector<Path>& photos)
+{
+    const std::map<std::string, PrecisionChoice> precisions{{"auto", PrecisionChoice::Auto},
+                                                            {"float32", PrecisionChoice::Float32},
+                                                            {"bfloat16", PrecisionChoice::BFloat16},
+                                                            {"int8", PrecisionChoice::Int8}};
+    const auto engine = loadEngine({shippedTagger(), {DeviceChoice::Cpu, precisions.at(precision)}});
+    engine->load(findCell({}), weightsFinder({}));
+    StageTimes cold;
+    timePhoto(*engine, photos.front(), cold);
+    StageTimes times;
+    for (size_t photo = 0; photo < singles; ++photo) {
+        timePhoto(*engine, photos.at(photo), times);
+    }
+    times.add("a photo of the folder", millisecondsEach(*engine, photos));
+    Json report{{"device", engine->device()}};
+    for (const std::string& stage : times.stages()) {
+        report["ms"][stage] = times.median(stage);
+    }
+    std::cout << report << '\n';
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        if (argc < 4) {
+            throw Error("Usage: cnm-bench-photos PRECISION SINGLES PHOTO...");
+        }
+        const QCoreApplication application(argc, argv);
+        run(argv[1], std::stoul(argv[2]), {argv + 3, argv + argc});
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << firstLine(error) << '\n';
+        return 1;
+    }
+}
