@@ -21,6 +21,41 @@ constexpr size_t maxLabels = 3;     // With links on show, only their source is 
 constexpr double thickestLink = 26; // Pixels, at a weight of 1.
 constexpr QColor ink(12, 14, 20);
 
+struct LitBox {
+    QRectF rect;
+    double brightness = 0;
+};
+
+/// The boxes' edges cut the photo into bands, and each band into cells as bright as the brightest box over them.
+std::map<double, std::vector<QRectF>> cellsByBrightness(const QRectF& photo, const std::vector<LitBox>& boxes)
+{
+    std::set<double> columnEdges{photo.left(), photo.right()};
+    std::set<double> ys{photo.top(), photo.bottom()};
+    for (const LitBox& box : boxes) {
+        columnEdges.insert({box.rect.left(), box.rect.right()});
+        ys.insert({box.rect.top(), box.rect.bottom()});
+    }
+    const std::vector xs(columnEdges.begin(), columnEdges.end());
+    std::map<double, std::vector<QRectF>> cells;
+    for (auto y = ys.begin(); std::next(y) != ys.end(); ++y) {
+        std::vector<double> band(xs.size() - 1);
+        for (const auto& [rect, brightness] : boxes) {
+            const bool crossesBand = rect.top() <= *y && *y < rect.bottom();
+            for (size_t x = std::ranges::lower_bound(xs, rect.left()) - xs.begin(); crossesBand && xs[x] < rect.right();
+                 ++x) {
+                band[x] = std::max(band[x], brightness);
+            }
+        }
+        for (size_t first = 0, end = 1; end <= band.size(); ++end) {
+            if (end == band.size() || band[end] != band[first]) {
+                cells[band[first]].emplace_back(QPointF(xs[first], *y), QPointF(xs[end], *std::next(y)));
+                first = end;
+            }
+        }
+    }
+    return cells;
+}
+
 class RegionPainter {
 public:
     RegionPainter(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible)
@@ -100,8 +135,7 @@ private:
     [[nodiscard]] QRectF rectOf(int region) const { return regionRect(m_trace, region, m_photo); }
     [[nodiscard]] int regionCount() const { return static_cast<int>(m_trace.regions.size()); }
 
-    /// Each point is as bright as the best-attended region over it. The boxes' edges cut the photo into cells that are
-    /// each of one brightness.
+    /// Each point is as bright as the best-attended region over it.
     void shade()
     {
         std::vector<double> light(m_trace.regions.size());
@@ -115,31 +149,15 @@ private:
                 light[region] += opacity * relative * relative;
             }
         }
-        std::set<double> xs{std::floor(m_photo.left()), std::ceil(m_photo.right())};
-        std::set<double> ys{std::floor(m_photo.top()), std::ceil(m_photo.bottom())};
-        std::vector<std::pair<QRectF, double>> lit;
+        std::vector<LitBox> lit;
         for (int region = 0; region < regionCount(); ++region) {
             if (light[region] > 0.02) {
-                const QRectF rect = rectOf(region).toRect();
-                lit.emplace_back(rect, light[region]);
-                xs.insert({rect.left(), rect.right()});
-                ys.insert({rect.top(), rect.bottom()});
+                lit.push_back({rectOf(region).toRect(), light[region]});
             }
         }
         m_painter.setRenderHint(QPainter::Antialiasing, false); // Or the cells' seams would show.
-        std::map<double, std::vector<QRectF>> cellsByShade;
-        for (auto y = ys.begin(); std::next(y) != ys.end(); ++y) {
-            for (auto x = xs.begin(); std::next(x) != xs.end(); ++x) {
-                const QRectF cell(QPointF(*x, *y), QPointF(*std::next(x), *std::next(y)));
-                double brightest = 0;
-                for (const auto& [rect, brightness] : lit) {
-                    brightest = std::max(brightest, rect.contains(cell.center()) ? brightness : 0);
-                }
-                cellsByShade[depth * (1 - brightest)].push_back(cell);
-            }
-        }
-        for (const auto& [alpha, cells] : cellsByShade) {
-            fill(cells, withAlpha(ink, alpha));
+        for (const auto& [brightness, cells] : cellsByBrightness(m_photo.toAlignedRect(), lit)) {
+            fill(cells, withAlpha(ink, depth * (1 - brightness)));
         }
         m_painter.setRenderHint(QPainter::Antialiasing);
     }

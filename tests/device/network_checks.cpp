@@ -1,5 +1,6 @@
 #include "device/checks.h"
 
+#include "net/vision/backbone.h"
 #include "net/vision/detr.h"
 #include "support/seeded_weights.h"
 

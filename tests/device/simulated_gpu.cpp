@@ -12,6 +12,7 @@
 #include <ATen/ops/convolution_backward.h>
 #include <ATen/ops/unfold_native.h>
 #include <ATen/ops/view_native.h>
+#include <c10/core/impl/FakeGuardImpl.h>
 #include <c10/core/impl/alloc_cpu.h>
 #include <c10/util/ScopeExit.h>
 #include <malloc.h>
@@ -152,7 +153,7 @@ const Tensor& resize(const Tensor& tensor, c10::IntArrayRef size, std::optional<
 
 Tensor copyAndResize(const Tensor& from, const Tensor& to)
 {
-    return copy(from, resize(to, from.sizes(), {}), false);
+    return simulated::copy(from, simulated::resize(to, from.sizes(), {}), false);
 }
 
 /// As on CUDA, a single number may stay on the CPU.
@@ -215,7 +216,7 @@ std::tuple<Tensor, Tensor, Tensor> convolutionBackward(const Tensor& gradient, c
 
 void plugIn()
 {
-    static const c10::impl::NoOpDeviceGuardImpl<deviceType> guard;
+    static const c10::impl::FakeGuardImpl<deviceType> guard;
     static Hooks hooks;
     static torch::Library kernels(torch::Library::IMPL, "aten", c10::DispatchKey::PrivateUse1, __FILE__, __LINE__);
     static torch::Library others(torch::Library::IMPL, "_", c10::DispatchKey::PrivateUse1, __FILE__, __LINE__);

@@ -35,10 +35,7 @@ private Q_SLOTS:
         }
     }
 
-    void agreesWithTheCpu()
-    {
-        QCOMPARE(failureOf([&] { checks::all().at(QTest::currentDataTag())(m_bench); }), "(none)");
-    }
+    void agreesWithTheCpu() { QVERIFY_THROWS_NO_EXCEPTION(checks::all().at(QTest::currentDataTag())(m_bench)); }
 
     void theHostDoesNotWaitForEachWord()
     {
