@@ -196,6 +196,13 @@ Tensor LayerNorm::operator()(const Tensor& input) const
 Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads)
 {
     const auto byHead = [heads](const Tensor& tokens) { return tokens.unflatten(2, {heads, -1}).transpose(1, 2); };
+    if (queries.is_cpu() && queries.scalar_type() == at::kBFloat16 && processorHasBFloat16()) {
+        // Plain products go to oneDNN. The fused kernel calls MKL, which takes twice as long on AMD processors.
+        const auto rows = [&](const Tensor& tokens) { return byHead(tokens).flatten(0, 1); };
+        const double scale = 1 / std::sqrt(queries.size(2) / heads);
+        const Tensor scores = queries.new_empty({1}).baddbmm(rows(queries), rows(keys).mT(), 0, scale);
+        return scores.softmax(2).bmm(rows(values)).unflatten(0, {-1, heads}).transpose(1, 2).flatten(2);
+    }
     return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values)).transpose(1, 2).flatten(2);
 }
 
