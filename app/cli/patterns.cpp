@@ -37,8 +37,13 @@ PairRates peopleRates(const Arguments& arguments)
 
 void readTraces(const Path& file, std::vector<PatternedCaption>& captions, std::vector<std::string>& images)
 {
-    for (size_t number = 1; const std::string& line : splitLines(readTextFile(file, maxTracesBytes))) {
-        const Path place = file.string() + ": line " + std::to_string(number++);
+    const std::string text = readTextFile(file, maxTracesBytes);
+    if (trimmed(text).empty()) {
+        throw FileError(file, "it holds no traces");
+    }
+    const bool isOneTrace = Json::accept(text, true); // Which may be indented.
+    for (size_t number = 1; const std::string& line : isOneTrace ? std::vector{text} : splitLines(text)) {
+        const Path place = isOneTrace ? file : Path(file.string() + ": line " + std::to_string(number++));
         if (trimmed(line).empty() || parseJson(line, place).contains("error")) {
             continue;
         }

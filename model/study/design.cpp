@@ -88,8 +88,9 @@ Criterion parseCriterion(const std::string& text)
 
 std::string inHouseStyle(const std::string& caption)
 {
-    // Models write no punctuation at all, so people's goes too, except inside numbers.
-    static const QRegularExpression marks(R"([!?;"“”…。]|(?<!\d)[.,:]|[.,:](?!\d))");
+    // Models write no punctuation at all, so people's goes too, except inside numbers. So does what a terminal
+    // or an export left behind.
+    static const QRegularExpression marks(R"(\e\[[\d;]*m|[!?;"“”…。\p{Cc}]|(?<!\d)[.,:]|[.,:](?!\d))");
     static const QRegularExpression looseEndings(R"( (?=('s|n't|'re|'ll|'ve)\b))");
     QString text = QString::fromStdString(caption)
                        .toLower()

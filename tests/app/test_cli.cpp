@@ -34,6 +34,17 @@ private Q_SLOTS:
                 outcome.errors.contains("absent.png: there is no such file"));
     }
 
+    void patternsReadsLinesOfTracesAndIndentedOnes()
+    {
+        const Json trace = readJsonFile(example("cat.trace.json"));
+        writeFileAtomically(m_scratch / "one.json", toText(trace, 2));
+        writeFileAtomically(m_scratch / "two.jsonl", toText(trace) + "\n" + toText(trace) + "\n");
+        const Outcome outcome = cnmRun({"patterns", "--json", qt(m_scratch / "one.json"), qt(m_scratch / "two.jsonl")});
+        QCOMPARE(Json::parse(outcome.lines.at(0))["layouts"][0]["images"].size(), 3U);
+        writeFileAtomically(m_scratch / "none.jsonl", "");
+        QVERIFY(cnmRun({"patterns", qt(m_scratch / "none.jsonl")}).errors.contains("none.jsonl: it holds no traces"));
+    }
+
     void editsReachTheTrace()
     {
         const Outcome outcome = cnmRun(

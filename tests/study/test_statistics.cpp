@@ -151,6 +151,7 @@ private Q_SLOTS:
     {
         QCOMPARE(inHouseStyle("a man 's dog at 3.5 m"), "A man's dog at 3.5 m.");
         QCOMPARE(inHouseStyle("  A Man’s DOG,\nat 3.5 m!! "), "A man's dog at 3.5 m.");
+        QCOMPARE(inHouseStyle(std::string("\x1b[1;31ma dog\x1b[0m") + '\0'), "A dog.");
         QCOMPARE(inHouseStyle(" . "), "(No caption.)");
     }
 };

@@ -26,7 +26,7 @@ struct Lesson {
 inline constexpr std::array lessonValueNames{"caption", "word",      "module",  "weight",  "probability",
                                              "region",  "attention", "regions", "objects", "agreement"};
 
-/// The format is in docs/lessons.md. Throws FileError with the line of a mistake.
+/// The format is in docs/teaching.md. Throws FileError with the line of a mistake.
 Lesson readLesson(const Path& file);
 
 } // namespace cnm

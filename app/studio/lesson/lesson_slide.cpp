@@ -50,8 +50,8 @@ int strongestWordOf(const TraceFrame& frame, Module module)
         const auto& modules = frame.layerAt(word).modules;
         weights[word] = modules ? modules->at(indexOf(module)) : 0;
     }
-    // The first word that the module leads, since an early one is usually about the photo's subject.
-    const auto first = std::ranges::find_if(weights, [](float weight) { return weight > 0.5F; });
+    // The first word that the module clearly leads, since an early one is usually about the photo's subject.
+    const auto first = std::ranges::find_if(weights, [](float weight) { return weight > 0.75F; });
     return static_cast<int>((first != weights.end() ? first : std::ranges::max_element(weights)) - weights.begin());
 }
 

@@ -65,11 +65,12 @@ QWidget* RatingView::layOutWelcome()
 QWidget* RatingView::layOutEnd()
 {
     const QString code = qText(m_study.plan().design.completionCode);
+    QPushButton* finish = button(tr("Finish"), this, [this] { Q_EMIT closed(); });
+    finish->setShortcut(Qt::Key_Return);
     return messagePage(tr("Thank you"),
                        tr("All your answers are saved.") +
                            (code.isEmpty() ? "" : tr(" Your completion code is %1").arg(code)),
-                       {button(tr("Finish"), this, [this] { Q_EMIT closed(); }),
-                        button(tr("Undo the Last"), this, [this] { undo(); }), nullptr});
+                       {finish, button(tr("Undo the Last"), this, [this] { undo(); }), nullptr});
 }
 
 QWidget* RatingView::layOutItem()
