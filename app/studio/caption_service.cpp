@@ -166,9 +166,9 @@ CaptionService::Outcome CaptionService::attempt(const Cell& cell, CaptionRequest
 {
     try {
         request.cell = findCell(cell);
-        auto trace = std::make_shared<const Trace>(engine().caption(request));
+        const auto trace = std::make_shared<const Trace>(engine().caption(request));
         announceDevice(); // The work may have left a GPU.
-        return {std::move(trace), {}};
+        return {trace, {}};
     } catch (const std::exception& error) {
         const bool explainsItself = dynamic_cast<const Error*>(&error) != nullptr;
         return {nullptr, QString::fromStdString(explainsItself ? error.what() : describeFailure(request.image, error))};

@@ -16,7 +16,9 @@ using namespace cnm::bench;
 double millisecondsEach(Engine& engine, const std::vector<Path>& photos)
 {
     const auto start = Clock::now();
-    captionFiles({photos, {.cell = findCell({})}, engine.groupSize(),
+    captionFiles({photos,
+                  {.cell = findCell({})},
+                  engine.groupSize(),
                   [&](const auto& requests) { return engine.captionGroup(requests); },
                   [](size_t /*index*/, const CaptionOutcome& outcome) {
                       if (!outcome.trace) {

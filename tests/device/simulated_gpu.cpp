@@ -148,7 +148,7 @@ const Tensor& resize(const Tensor& tensor, c10::IntArrayRef size, std::optional<
         tensor.unsafeGetTensorImpl()->set_storage_keep_dtype(fresh.storage());
         tensor.unsafeGetTensorImpl()->set_sizes_and_strides(size, fresh.strides(), 0);
     }
-    return tensor;
+    return tensor; // NOLINT(bugprone-return-const-ref-from-parameter): the dispatcher demands this signature.
 }
 
 Tensor copyAndResize(const Tensor& from, const Tensor& to)

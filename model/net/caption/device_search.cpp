@@ -50,9 +50,9 @@ public:
           m_scores(at::full({m_requests, m_width}, impossible, m_ids.options().dtype(at::kDouble)))
     {
         m_scores.select(1, 0).zero_();
-        std::vector<float> dangling;
+        std::vector<float> dangling(vocabulary.size());
         for (WordId word = 0; word < vocabulary.size(); ++word) {
-            dangling.push_back(dangles(vocabulary.text(word), options) ? 1 : 0);
+            dangling[word] = dangles(vocabulary.text(word), options) ? 1 : 0;
         }
         m_dangles = toDevice(toTensor(dangling), device);
         std::vector<float> bans(requests.size() * dangling.size());
