@@ -62,7 +62,7 @@ class Peer:
         ]
 
     @torch.inference_mode()
-    def __call__(self, file: str, stage_done: Callable[[str], None] = lambda _: None) -> list[dict[str, Any]]:
+    def __call__(self, file: str, stage_done: Callable[[str], None] = lambda _: None) -> dict[str, Any]:
         photo = cv2.imread(file, cv2.IMREAD_COLOR_RGB)
         if photo is None:
             sys.exit(f"{file}: OpenCV cannot read it")
@@ -84,7 +84,7 @@ class Peer:
             for word, step in zip(best.words, best.steps, strict=True)
         ]
         stage_done("captioner")
-        return words
+        return {"words": words, "boxes": batch["boxes"][0].tolist()}
 
 
 def measure(peer: Peer, singles: int, photos: list[str]) -> dict[str, Any]:
@@ -110,6 +110,6 @@ def measure(peer: Peer, singles: int, photos: list[str]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     if len(sys.argv) == 2:
-        print(" ".join(word["text"] for word in Peer()(sys.argv[1])))
+        print(" ".join(word["text"] for word in Peer()(sys.argv[1])["words"]))
     else:
         print(json.dumps(measure(Peer(), int(sys.argv[1]), sys.argv[2:])))
