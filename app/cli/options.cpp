@@ -35,7 +35,7 @@ void addDeviceOption(CLI::App& parser, ComputeChoice& compute)
 void addPrecisionOption(CLI::App& parser, ComputeChoice& compute)
 {
     addChoice(parser, "--precision", compute.precision, {"auto", "float32", "bfloat16", "float16", "int8"},
-              "Of the detector and the backbone; auto takes float16 on a GPU, and int8 on a processor with VNNI");
+              "Of the detector and the backbone; auto is fast and close to float32, int8 the fastest on a CPU");
 }
 
 void addSplitOption(CLI::App& parser, Split& split)

@@ -63,7 +63,11 @@ Compute onCpu(PrecisionChoice precision, std::string whyNotGpu)
     } else if (precision == PrecisionChoice::Float16) {
         compute.visionType = at::kHalf;
     }
-    compute.int8 = isFast && hasOneDnn() && (precision == PrecisionChoice::Int8 || processorHasVnni());
+    if (hasOneDnn() && precision == PrecisionChoice::Int8) {
+        compute.int8 = Int8Layers::All;
+    } else if (hasOneDnn() && precision == PrecisionChoice::Auto && processorHasVnni()) {
+        compute.int8 = Int8Layers::Convolutions;
+    }
     return compute;
 }
 
@@ -91,7 +95,8 @@ std::string Compute::description() const
 {
     const std::map<at::ScalarType, std::string> names{
         {at::kFloat, "float32"}, {at::kBFloat16, "bfloat16"}, {at::kHalf, "float16"}};
-    const std::string type = (int8 ? "int8 and " : "") + names.at(visionType);
+    constexpr std::array int8Names{"", "int8 convolutions and ", "int8 and "};
+    const std::string type = int8Names.at(static_cast<size_t>(int8)) + names.at(visionType);
     if (!device.is_cpu()) {
         return "GPU (" + c10::DeviceTypeName(device.type()) + ", " + type + ")";
     }

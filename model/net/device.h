@@ -7,12 +7,15 @@
 
 namespace cnm {
 
+/// Which of the calibrated layers multiply bytes. A transformer's linear layers lose more by it than convolutions.
+enum class Int8Layers : uint8_t { None, Convolutions, All };
+
 /// Where the networks run. The captioner is always float32; `visionType` is for the detector and the backbone.
 struct Compute {
     at::Device device = at::kCPU;
     at::ScalarType visionType = at::kFloat;
-    bool int8 = false;     ///< For the layers that are calibrated. The others take `visionType`.
-    std::string whyNotGpu; ///< Set if there seems to be one, and it was not ruled out by choice.
+    Int8Layers int8 = Int8Layers::None; ///< The others take `visionType`.
+    std::string whyNotGpu;              ///< Set if there seems to be one, and it was not ruled out by choice.
 
     /// Such as "CPU (2 threads, float32)".
     [[nodiscard]] std::string description() const;

@@ -6,7 +6,7 @@ namespace cnm {
 
 enum class DeviceChoice : uint8_t { Auto, Cpu, Cuda };
 
-/// The number type of the detector and the backbone. Auto is float16 on a GPU, and int8 on a processor that has VNNI.
+/// The number type of the detector and the backbone. docs/speed.md says what Auto takes.
 enum class PrecisionChoice : uint8_t { Auto, Float32, BFloat16, Float16, Int8 };
 
 struct ComputeChoice {

@@ -13,9 +13,11 @@ import torch
 from peer import Peer
 from torch.utils.flop_counter import FlopCounterMode
 
+KINDS = {"aten.convolution": "convolutions", "aten.bmm": "attention"}
+
 
 def operations(photo: str) -> Counter[str]:
-    """In the pretrained networks' layers, in their attention, and in the rest."""
+    """In the pretrained networks' convolutions, linear layers and attention, and in the rest."""
     peer = Peer("eager")  # The counter cannot see into the fused attention.
     peer.detector.requires_grad_(False)
     peer.backbone.requires_grad_(False)
@@ -24,7 +26,7 @@ def operations(photo: str) -> Counter[str]:
     counts: Counter[str] = Counter(captioner=counter.get_total_flops())
     for network in (peer.detector, peer.backbone):
         for operation, count in counter.get_flop_counts()[type(network).__name__].items():
-            counts["attention" if "bmm" in str(operation) else "layers"] += count
+            counts[KINDS.get(str(operation), "linear layers")] += count
             counts["captioner"] -= count
     return counts
 

@@ -88,9 +88,14 @@ def agrees(photos: list[str], captions: list[dict[str, Any]]) -> bool:
 
 
 def arithmetic_limit(photo: str, device: str) -> float:
-    """In milliseconds. `device` names the layers' type and then the attention's: "CPU (2 threads, int8 and float32)"."""
+    """In milliseconds. `device` is such as "CPU (2 threads, int8 convolutions and float32)"."""
     types = device.rstrip(")").split(", ")[1].split(" and ")
-    type_of = {"layers": types[0], "attention": types[-1], "captioner": "float32"}
+    type_of = {
+        "convolutions": types[0].removesuffix(" convolutions"),
+        "linear layers": types[-1] if types[0].endswith("convolutions") else types[0],
+        "attention": types[-1],
+        "captioner": "float32",
+    }
     facts = json.loads(run([sys.executable, HERE / "arithmetic_limit.py", photo, *set(type_of.values())]).output)
     milliseconds = 0.0
     for part, name in type_of.items():

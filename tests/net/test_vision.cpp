@@ -87,6 +87,15 @@ private Q_SLOTS:
         }
     }
 
+    void int8ConvolutionsLeaveTheTransformerExact()
+    {
+        const Compute compute{.int8 = Int8Layers::Convolutions};
+        VERIFY_NEAR(largestDifference(backboneTokens(compute), reference("dinov2.tokens")), 0, 1e-3);
+        const Tensor boxes = Detr(weightsOf(Detr::name), compute).forward(testImage(Detr::inputSide)).boxes;
+        const double error = relativeError(boxes, reference("detr.boxes"));
+        QVERIFY2(error > 1e-3 && error < 0.3, qPrintable(QString::number(error)));
+    }
+
     void aCalibrationIsRecordedStoredAndUsed()
     {
         const Scratch scratch;

@@ -9,7 +9,8 @@ namespace cnm {
 std::unique_ptr<Calibration> Calibration::shipped(const std::string& network, const Compute& compute)
 {
     const Path file = resourceFolder() / "int8" / fileName(network);
-    return compute.int8 && std::filesystem::exists(file) ? std::make_unique<Calibration>(file) : nullptr;
+    return compute.int8 != Int8Layers::None && std::filesystem::exists(file) ? std::make_unique<Calibration>(file)
+                                                                             : nullptr;
 }
 
 Tensor Calibration::range(const std::string& name, int64_t channels)

@@ -59,7 +59,7 @@ Tensor Weights::operator[](const std::string& name) const
 
 Linear::Linear(const Tensor& weight, const Tensor& bias, const Weights& place) : m_type(place.compute.visionType)
 {
-    if (place.calibration != nullptr) {
+    if (place.calibration != nullptr && place.compute.int8 != Int8Layers::Convolutions) {
         const Tensor range = place.calibration->range(place.prefix + "input", weight.size(1));
         if (!place.calibration->isRecording()) {
             m_int8.emplace(weight, bias, range);
