@@ -64,7 +64,8 @@ root=$(dirname "$(readlink -f "$0")")
 # Photos are named from the caller's folder, so only the tests change it.
 case $command in
 run) exec "$root/build/bin/cnm-studio" "$@" ;;
-bench) "$root/build/bin/cnm-bench" "$@" && exec "$root/build/bin/cnm-bench-pages" ;;
+# With exec, the second would count the first's memory among its own children's.
+bench) "$root/build/bin/cnm-bench" "$@" && "$root/build/bin/cnm-bench-pages" ;;
 compare) exec "${CNM_PYTHON:-$root/build/peer/bin/python}" "$root/tests/bench/compare.py" "$@" ;;
 device) exec "$root/build-device/bin/cnm-device-check" "$@" ;;
 package) cd "$root/build" && exec cpack ;;
