@@ -1,4 +1,5 @@
 #include "hub/weights_store.h"
+#include "net/processor.h"
 #include "net/vision/colour_grid.h"
 #include "net/vision/detr.h"
 #include "net/vision/dinov2.h"
@@ -71,7 +72,8 @@ private Q_SLOTS:
     {
         const Compute int8 = openCompute({DeviceChoice::Cpu, PrecisionChoice::Int8});
         const double error = relativeError(backboneTokens(int8), reference("dinov2.tokens"));
-        QVERIFY2(error > 0.02 && error < 0.2, qPrintable(QString::number(error)));
+        const double bound = processorHasVnni() ? 0.2 : 0.35; // Without it, the weights have seven bits.
+        QVERIFY2(error > 0.02 && error < bound, qPrintable(QString::number(error)));
         const TensorFile weights = weightsOf(Detr::name);
         const auto found = Detr(weights, int8).detect(testPixels, 0.7F);
         const auto expected = Detr(weights, {}).detect(testPixels, 0.95F);
