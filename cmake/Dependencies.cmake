@@ -1,8 +1,19 @@
 # The libraries that every build needs. A server may lack them and offer no way to install any, so they are fetched
 # there if they are not found.
 find_package(Threads REQUIRED)
+
+# ./build.sh kit packs this one and the JSON library, for a machine that has neither.
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h HINTS "${PROJECT_SOURCE_DIR}/build-kit")
+find_library(UTF8PROC_LIBRARY utf8proc HINTS "${PROJECT_SOURCE_DIR}/build-kit")
+if(UTF8PROC_INCLUDE_DIR AND UTF8PROC_LIBRARY)
+    add_library(utf8proc::utf8proc INTERFACE IMPORTED)
+    target_include_directories(utf8proc::utf8proc INTERFACE "${UTF8PROC_INCLUDE_DIR}")
+    target_link_libraries(utf8proc::utf8proc INTERFACE "${UTF8PROC_LIBRARY}")
+elseif(CNM_DEVICE_CHECK OR NOT CNM_SERVER)
+    message(FATAL_ERROR "utf8proc is missing. Install libutf8proc-dev.")
+endif()
+
 if(CNM_DEVICE_CHECK)
-    # ./build.sh kit packs these headers for a machine that has none.
     find_path(JSON_INCLUDE_DIR nlohmann/json.hpp HINTS "${PROJECT_SOURCE_DIR}/build-kit" REQUIRED)
     add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
     target_include_directories(nlohmann_json::nlohmann_json INTERFACE "${JSON_INCLUDE_DIR}")
@@ -14,6 +25,8 @@ endif()
 find_package(nlohmann_json 3.10 QUIET ${required})
 find_package(CLI11 2.1 QUIET ${required})
 find_package(ZLIB QUIET ${required})
+# A server may do without Exiv2, and then reads no captions from XMP or from inside photos.
+find_library(EXIV2_LIBRARY exiv2 ${required})
 
 include(FetchContent)
 
@@ -33,6 +46,14 @@ if(NOT CLI11_FOUND)
     fetch_sources(cli11 CLIUtils/CLI11 v2.1.2)
     add_library(CLI11::CLI11 INTERFACE IMPORTED)
     target_include_directories(CLI11::CLI11 INTERFACE "${cli11_SOURCE_DIR}/include")
+endif()
+
+if(NOT TARGET utf8proc::utf8proc)
+    fetch_sources(utf8proc JuliaStrings/utf8proc v2.8.0)
+    enable_language(C)
+    add_library(utf8proc STATIC "${utf8proc_SOURCE_DIR}/utf8proc.c")
+    target_include_directories(utf8proc SYSTEM PUBLIC "${utf8proc_SOURCE_DIR}")
+    add_library(utf8proc::utf8proc ALIAS utf8proc)
 endif()
 
 if(NOT ZLIB_FOUND)

@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
-# Packs what ./build.sh device needs, with this machine's JSON headers, and one model for each kind of decoder.
+# Packs what ./build.sh device needs, with this machine's JSON and Unicode libraries, and one model for each kind of decoder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/setup.sh
 source scripts/setup.sh
 
-install_packages nlohmann-json3-dev
+install_packages libutf8proc-dev nlohmann-json3-dev
 mkdir -p build-kit
-cp -r /usr/include/nlohmann build-kit/
+cp -r /usr/include/{nlohmann,utf8proc.h} /usr/lib/x86_64-linux-gnu/libutf8proc.a build-kit/
 tar --create --gzip --file build-kit/cnm-device-kit.tar.gz --transform 's,^,cnm-device-kit/,' \
-    build.sh CMakeLists.txt CMakePresets.json cmake scripts model build-kit/nlohmann \
+    build.sh CMakeLists.txt CMakePresets.json cmake scripts model build-kit/{nlohmann,utf8proc.h,libutf8proc.a} \
     tests/{bench,device,support} tests/data/{format1/features,toy,vision} \
     resources/{int8,paper,tagger.json,adapters/starter-*} resources/models/{cnm,cnm-aoa,classical,classical-soft}
 echo "$PWD/build-kit/cnm-device-kit.tar.gz"

@@ -14,8 +14,8 @@ kinds=("${@:2}")
 
 sources=(
     tests/fuzz/fuzz_parsers.cpp model/base/{files,json,safetensors_header,subprocess,table}.cpp model/net/safetensors.cpp
-    model/study/votes.cpp model/text/tokeniser.cpp model/trace/{edits,module,trace,trace_json,trace_reader}.cpp
-    model/train/import/{bottom_up_tsv,npy}.cpp
+    model/study/votes.cpp model/text/{foreign_text,tokeniser,unicode}.cpp
+    model/trace/{edits,module,trace,trace_json,trace_reader}.cpp model/train/import/{bottom_up_tsv,npy}.cpp
 )
 sanitizers=("-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 qt=$(qmake6 -query QT_INSTALL_HEADERS)
@@ -24,7 +24,7 @@ printf '%s\n' "${sources[@]/#/$PWD/}" | xargs --max-args=1 --max-procs="$(nproc)
     clang++-22 -std=c++20 -O1 -gline-tables-only -w "${sanitizers[@]}" -fPIC -I"$PWD/model" \
     -isystem "$torch/include" -isystem "$qt" -isystem "$qt/QtCore" -c
 clang++-22 "${sanitizers[@]}" build-fuzz/objects/*.o "$torch"/lib/lib{torch_cpu,c10}.so -Wl,-rpath,"$torch/lib" -lz \
-    -lQt6Core -o build-fuzz/fuzz
+    -lutf8proc -o build-fuzz/fuzz
 
 mkdir -p build-fuzz/corpus/{safetensors,npy,npz,tsv,csv,json}
 cp tests/data/format1/features/val/*.safetensors build-fuzz/corpus/safetensors

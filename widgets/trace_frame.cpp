@@ -150,17 +150,7 @@ Links linksFrom(const TraceFrame& frame, int region)
 
 QString regionName(const Trace& trace, int region)
 {
-    const Region& named = trace.regions.at(static_cast<size_t>(region));
-    const std::array names{tr("whole picture"),
-                           named.label.empty() ? tr("region") : QString::fromStdString(named.label), tr("background"),
-                           tr("drawn box")};
-    const auto isAlike = [&](const Region& other) { return other.kind == named.kind && other.label == named.label; };
-    const QString& name = names.at(static_cast<size_t>(named.kind));
-    if (std::ranges::count_if(trace.regions, isAlike) == 1) {
-        return name;
-    }
-    return name + " " +
-           QString::number(1 + std::count_if(trace.regions.begin(), trace.regions.begin() + region, isAlike));
+    return QString::fromStdString(trace.regionName(region));
 }
 
 QString narrate(const TraceFrame& frame)

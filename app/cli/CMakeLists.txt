@@ -20,8 +20,8 @@ cnm_enable_warnings(cnm-score)
 if(CNM_SERVER)
     add_executable(cnm score_shortcut.cpp server.cpp)
 else()
-    add_executable(cnm calibrate.cpp caption.cpp captioning.cpp desktop.cpp figure.cpp score_shortcut.cpp study.cpp
-        study_create.cpp)
+    add_executable(cnm calibrate.cpp caption.cpp caption_run.cpp captioning.cpp desktop.cpp figure.cpp
+        score_shortcut.cpp study.cpp study_create.cpp)
     target_link_libraries(cnm PRIVATE cnm_engine cnm_export cnm_folder cnm_hub)
     target_precompile_headers(cnm PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp> <QImage>)
 

@@ -7,9 +7,10 @@ namespace cnm::cli {
 Command calibrateCommand(CLI::App& program)
 {
     struct Arguments {
-        std::string data;
+        DataSource data;
         std::string output;
         size_t photos = 128;
+        bool overwrites = false;
     };
     const auto arguments = std::make_shared<Arguments>();
     CLI::App& parser = *program.add_subcommand("calibrate", "Measure the ranges that int8 needs, on training photos");
@@ -18,9 +19,11 @@ Command calibrateCommand(CLI::App& program)
     parser.add_option("--limit", arguments->photos, "How many photos")
         ->check(CLI::Range(1, 100'000))
         ->capture_default_str();
+    addOverwriteOption(parser, arguments->overwrites);
 
     const auto run = [arguments](const Monitor& monitor) {
-        calibrate(arguments->data, arguments->photos, arguments->output, photoAccess(monitor), monitor);
+        calibrate(arguments->data, arguments->photos, arguments->output, arguments->overwrites, photoAccess(monitor),
+                  monitor);
         return Done;
     };
     return {&parser, run};

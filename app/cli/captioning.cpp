@@ -1,9 +1,8 @@
 #include "cli/captioning.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "engine/photo_request.h"
 #include "folder/batch.h"
-#include "folder/journal.h"
 #include "hub/weights_store.h"
 #include "trace/trace_json.h"
 
@@ -28,7 +27,9 @@ ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& m
                 .beamWidth = choices.beamWidth,
                 .findWeights = weightsFinder(monitor),
                 .stop = monitor.stop,
-                .measuresFalls = choices.measuresFalls}
+                .measuresFalls = choices.measuresFalls,
+                .holdsWordsBeforeEdits = true},
+      m_say(monitor.message)
 {
     try {
         m_request.cell = findCell(choices.cell);
@@ -43,17 +44,57 @@ ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& m
                         " goes through the starter adapter, which is weaker than one from cnm fit");
     }
     m_engine->load(m_request.cell, m_request.findWeights);
+    const CellFiles& cell = m_request.cell;
+    m_digestOfChoices = Digest()
+                            .add(traceToJson({.edits = m_request.edits}))
+                            .add(digestOfFile(cell.model))
+                            .add(cell.backbone)
+                            .add(cell.adapter.file.empty() ? 0 : digestOfFile(cell.adapter.file))
+                            .add(m_request.beamWidth)
+                            .value();
+}
+
+void ChosenCaptioner::reportEdits(const Trace& trace) const
+{
+    const Edits& edits = m_request.edits;
+    for (const int word : edits.editedWords()) {
+        const std::string place = "@" + std::to_string(word);
+        if (!trace.editedWords.contains(word)) {
+            throw FileError(trace.image, "there is no word " + place +
+                                             " to edit, since words count from 0 and the caption is \"" +
+                                             trace.caption() + "\"");
+        }
+        m_say(trace.image + ": the edit " + place + " is at \"" + trace.editedWords.at(word) + "\", which is word " +
+              std::to_string(word + 1) + " in the window. The words before it are kept.");
+    }
+    std::set<int> regions = edits.hiddenRegions;
+    std::ranges::transform(edits.pointed, std::inserter(regions, regions.end()), &AttentionEdit::region);
+    for (const int region : regions) {
+        m_say(trace.image + ": region " + std::to_string(region) + " is \"" + trace.regionName(region) + "\"");
+    }
 }
 
 Trace ChosenCaptioner::operator()(const std::string& name, const Photo& photo) const
 {
-    return m_engine->caption(withPhoto(m_request, name, photo));
+    Trace trace = m_engine->caption(withPhoto(m_request, name, photo));
+    reportEdits(trace);
+    return trace;
 }
 
 void ChosenCaptioner::captionFiles(const std::vector<Path>& files,
                                    const std::function<void(size_t, const CaptionOutcome&)>& done) const
 {
-    FileBatch batch{.files = files, .groupSize = m_engine->groupSize(), .done = done};
+    FileBatch batch{.files = files, .groupSize = m_engine->groupSize()};
+    batch.done = [&](size_t index, CaptionOutcome outcome) {
+        try {
+            if (outcome.trace) {
+                reportEdits(*outcome.trace);
+            }
+        } catch (const Error& error) {
+            outcome = {std::nullopt, error.what()};
+        }
+        done(index, outcome);
+    };
     batch.request = m_request;
     batch.captionGroup = [this](const auto& requests) { return m_engine->captionGroup(requests); };
     cnm::captionFiles(batch);
@@ -61,10 +102,7 @@ void ChosenCaptioner::captionFiles(const std::vector<Path>& files,
 
 std::string ChosenCaptioner::terms() const
 {
-    const CellFiles& cell = m_request.cell;
-    return " " + std::to_string(checksum(traceToJson({.edits = m_request.edits}) + cell.model.string() +
-                                         versionOfPhoto(cell.model) + cell.backbone + cell.adapter.file.string() +
-                                         std::to_string(m_request.beamWidth)));
+    return " " + hexadecimal(Digest().add(m_digestOfChoices).add(m_engine->precision()).value());
 }
 
 } // namespace cnm::cli

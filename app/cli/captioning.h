@@ -32,8 +32,13 @@ public:
     [[nodiscard]] std::string terms() const;
 
 private:
+    /// Names the words and regions that the edits gave by number. Throws Error if the caption has no such word.
+    void reportEdits(const Trace& trace) const;
+
     CaptionRequest m_request;
     std::unique_ptr<Engine> m_engine;
+    std::function<void(const std::string&)> m_say;
+    uint64_t m_digestOfChoices = 0;
 };
 
 } // namespace cnm::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/output_file.h"
 #include "base/progress.h"
 #include "data/data_set.h"
 #include "net/device_choice.h"
@@ -43,12 +44,16 @@ void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth);
 CLI::Option* addBackboneOption(CLI::App& parser, std::string& backbone, const std::string& help);
 CLI::Option* addAttentionOption(CLI::App& parser, std::string& attention, const std::string& help);
 void addAdapterOption(CLI::App& parser, std::string& adapter);
-CLI::Option* addDataOption(CLI::App& parser, std::string& data);
+CLI::Option* addDataOption(CLI::App& parser, DataSource& data);
+void addOverwriteOption(CLI::App& parser, bool& overwrites);
 CLI::Option* addFeaturesOption(CLI::App& parser, std::string& folder);
 void addJarsOption(CLI::App& parser, std::string& folder);
 void addSplitOption(CLI::App& parser, Split& split);
 void addSplitsOption(CLI::App& parser, std::vector<Split>& splits);
 void addEditOptions(CLI::App& parser, Edits& edits);
 void addRegionEditOptions(CLI::App& parser, Edits& edits);
+
+/// Nothing for an option that was not given.
+std::optional<OutputFile> outputIfNamed(const std::string& file, const std::string& kind, bool overwrites);
 
 } // namespace cnm::cli

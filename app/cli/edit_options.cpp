@@ -44,7 +44,8 @@ CLI::Option* addScoped(CLI::App& parser, const std::string& flag, const std::str
 
 void addModuleOptions(CLI::App& parser, Edits& edits)
 {
-    addScoped(parser, "--mute", "Silence a module, or with @ only at that word, from 0; may be repeated",
+    addScoped(parser, "--mute",
+              "Silence a module, or with @ only at that word of the caption, counted from 0; may be repeated",
               [&edits](const std::string& list, int word) {
                   for (const Module module : modulesOf("--mute", list)) {
                       if (word == everyWord) {

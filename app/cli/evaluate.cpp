@@ -12,7 +12,7 @@ namespace cnm::cli {
 namespace {
 
 struct Arguments {
-    std::string data;
+    DataSource data;
     std::string features;
     std::string model;
     std::string attention;
@@ -46,6 +46,8 @@ void printTable(const Evaluation& scores)
         unscored > 0) {
         scoreRow("Captioned without references") << unscored << " images\n";
     }
+    scoreRow("Features") << scores.model.backbone << ", "
+                         << (scores.precision.empty() ? "precision not recorded" : scores.precision) << '\n';
     printTally("Strongest module fits the part of speech", scores.explanation.moduleAgreement, "words");
     printTally("OBJECT attends most to the named object", scores.explanation.attendsToNamedObject, "words");
     printTally("The largest box is the named object", scores.explanation.largestBoxIsNamedObject, "words");
@@ -67,14 +69,15 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
     arguments.job.tagger = shippedTagger();
     arguments.job.jars = arguments.jars;
     arguments.job.traces = arguments.traces;
+    const auto results = outputIfNamed(arguments.results, "results", arguments.job.overwrites);
     const Evaluation scores = evaluate(arguments.job, monitor);
     if (arguments.json) {
         std::cout << toText(evaluationToJson(scores)) << '\n';
     } else {
         printTable(scores);
     }
-    if (!arguments.results.empty()) {
-        writeResults(arguments.results, scores.captions);
+    if (results) {
+        results->save([&](const Path& file) { writeResults(file, scores.captions); });
     }
     return Done;
 }
@@ -100,6 +103,7 @@ Command evaluateCommand(CLI::App& program)
                     "Make each photo follow the layout of another photo's reference");
     parser.add_option("--results", arguments->results, "Also save the captions, in the COCO server's format");
     parser.add_option("--traces", arguments->traces, "Also save each trace in this folder, to open in the window");
+    addOverwriteOption(parser, arguments->job.overwrites);
     addJarsOption(parser, arguments->jars);
     parser.add_flag("--json", arguments->json, "Print JSON, on coco-caption's raw scale instead of times 100");
     addDeviceOption(parser, arguments->job.compute);

@@ -9,7 +9,7 @@ namespace cnm::cli {
 namespace {
 
 struct Arguments {
-    std::string data;
+    DataSource data;
     std::string cache;
     std::string boxesFrom;
     std::vector<Split> splits;
@@ -27,7 +27,7 @@ std::vector<Split> presentSplits(const Arguments& arguments, const Monitor& moni
             return split != Split::Train && splits.size() > 1 &&
                    readDataSet(arguments.data, split, Boxes::Skip).images.empty();
         } catch (const NoSuchSplit&) {
-            monitor.message(arguments.data + " has no " + splitName(split) + " split");
+            monitor.message(arguments.data.path.string() + " has no " + splitName(split) + " split");
             return true;
         }
     });

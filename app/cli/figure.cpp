@@ -16,6 +16,7 @@ struct Arguments {
     std::optional<int> layer;
     std::optional<int> head;
     bool isDark = false;
+    bool overwrites = false;
 };
 
 SavedTrace traceOf(const Arguments& arguments, const Monitor& monitor)
@@ -42,6 +43,20 @@ int indexWithin(std::optional<int> index, size_t count, int otherwise, const std
     return index.value_or(otherwise);
 }
 
+/// The options count from 0, and the window from 1.
+void nameChoices(const Arguments& arguments, const TraceFrame& frame, const Monitor& monitor)
+{
+    if (arguments.word) {
+        monitor.message("--word " + std::to_string(frame.word) + " is \"" + frame.wordAt(frame.word).text + "\"");
+    }
+    for (const auto& [name, index] : {std::pair("layer ", arguments.layer), std::pair("head ", arguments.head)}) {
+        if (index) {
+            monitor.message("--" + (name + std::to_string(*index)) + " is " + name + std::to_string(*index + 1) +
+                            " in the window");
+        }
+    }
+}
+
 ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 {
     for (const std::string& output : arguments.outputs) {
@@ -54,6 +69,11 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
             throw CLI::ValidationError(error.what());
         }
     }
+    std::vector<OutputFile> files;
+    files.reserve(arguments.outputs.size());
+    for (const std::string& output : arguments.outputs) {
+        files.emplace_back(output, "figure", arguments.overwrites);
+    }
     const auto [trace, photo, hasPhoto] = traceOf(arguments, monitor);
     TraceExport what{.photo = photo, .isDark = arguments.isDark};
     what.frame.trace = std::make_shared<const Trace>(trace);
@@ -64,8 +84,9 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
     if (arguments.word || arguments.style == "relations") {
         what.style = arguments.word ? FigureStyle::Word : FigureStyle::Relations;
     }
-    for (const std::string& output : arguments.outputs) {
-        exportTrace(output, what);
+    nameChoices(arguments, what.frame, monitor);
+    for (const OutputFile& file : files) {
+        file.save([&](const Path& path) { exportTrace(path, what); });
     }
     return Done;
 }
@@ -91,6 +112,7 @@ Command figureCommand(CLI::App& program)
     parser.add_option("--layer", arguments->layer, "The decoder layer, from 0; the last by default");
     parser.add_option("--head", arguments->head, "The relation head, from 0; their mean by default");
     parser.add_flag("--dark", arguments->isDark, "On a dark background");
+    addOverwriteOption(parser, arguments->overwrites);
     addCaptionChoices(parser, arguments->choices);
     parser.footer("Examples:\n  cnm figure dog.jpg -o words.pdf -o replay.html\n"
                   "  cnm figure trace.json --style relations -o relations.svg");

@@ -1,5 +1,6 @@
 #include "cli/platform.h"
 
+#include "base/table.h"
 #include "run/cells.h"
 #include "train/adapter_fitting.h"
 
@@ -16,31 +17,83 @@ struct Arguments {
     std::string targetFeatures;
     PhotoFit onPhotos;
     CaptionFit onCaptions;
+    bool overwrites = false;
 };
+
+std::string describeFit(const FittedAdapter& adapter)
+{
+    const std::string count = std::to_string(adapter.photos);
+    return adapter.photos < advisedFittingPhotos
+               ? "Fitted on only " + count + " photos, where a good adapter takes about " +
+                     std::to_string(advisedFittingPhotos) + "."
+               : "Fitted on " + count + " photos.";
+}
+
+std::string describeTrial(const FittedAdapter& adapter, AdapterKind inUse)
+{
+    const auto percent = [](double share) { return decimal(100 * share, 1) + "%"; };
+    const std::map<AdapterKind, std::string> names{{AdapterKind::Own, "your earlier adapter"},
+                                                   {AdapterKind::Shipped, "the shipped adapter"},
+                                                   {AdapterKind::Starter, "the starter adapter"}};
+    const TrialResult& own = adapter.onHeldOut;
+    return " On " + std::to_string(own.photos) +
+           " other photos of the folder, the words that the model writes with its own backbone get a probability of " +
+           percent(own.fitted) + " through it, against " + percent(own.inUse) + " through " + names.at(inUse) +
+           (own.isClear ? "" : ", which may be chance") + ". On the example photos it is " +
+           percent(adapter.onExamples.fitted) + " against " + percent(adapter.onExamples.inUse) + ".";
+}
+
+ExitStatus fitCaptions(Arguments arguments, const OutputFile& output, const Monitor& monitor)
+{
+    CaptionFit& job = arguments.onCaptions;
+    job.data.path = arguments.source;
+    job.features = arguments.features;
+    job.targetFeatures = arguments.targetFeatures;
+    job.model = findModel(arguments.model);
+    job.tagger = shippedTagger();
+    job.compute = arguments.onPhotos.compute;
+    job.photos = photoAccess(monitor);
+    const FittedAdapter adapter = fitOnCaptions(job, monitor);
+    output.save(adapter.save);
+    monitor.message(describeFit(adapter));
+    std::cout << output.path().string() << '\n';
+    return Done;
+}
 
 ExitStatus run(Arguments arguments, const Monitor& monitor)
 {
-    const Path model = findModel(arguments.model);
+    const auto output = outputIfNamed(arguments.output, "adapter", arguments.overwrites);
+    if (output && !arguments.features.empty()) {
+        return fitCaptions(arguments, *output, monitor);
+    }
     PhotoFit& job = arguments.onPhotos;
-    job.target = readModelHeader(model).backbone;
-    job.photos = photoAccess(monitor);
-    if (arguments.features.empty() && (job.backbone.empty() || job.backbone == job.target)) {
-        throw CLI::ValidationError("--backbone",
-                                   "name one other than " + job.target + ", which the model reads as it is");
+    job.model = findModel(arguments.model);
+    const std::string target = readModelHeader(job.model).backbone;
+    if (job.backbone.empty() || job.backbone == target) {
+        throw CLI::ValidationError("--backbone", "name one other than " + target + ", which the model reads as it is");
     }
     job.folder = arguments.source;
-    job.output = arguments.output.empty() ? ownAdapterFile(job.backbone, job.target) : Path(arguments.output);
-    const size_t photos = arguments.features.empty()
-                              ? fitOnPhotos(job, monitor)
-                              : fitOnCaptions({arguments.source, arguments.features, arguments.targetFeatures, model,
-                                               shippedTagger(), arguments.onCaptions.starter,
-                                               arguments.onCaptions.epochs, job.output, job.compute, job.photos},
-                                              monitor);
-    monitor.message(photos < advisedFittingPhotos
-                        ? "Fitted on only " + std::to_string(photos) + " photos, where a good adapter takes about " +
-                              std::to_string(advisedFittingPhotos)
-                        : "Fitted on " + std::to_string(photos) + " photos");
-    std::cout << job.output.string() << '\n';
+    job.photos = photoAccess(monitor);
+    AdapterFile inUse;
+    try {
+        inUse = findAdapter(job.backbone, target);
+    } catch (const NoSuchCell&) {
+        monitor.message("There is no other adapter from " + job.backbone + " to " + target + " to measure it against.");
+    }
+    job.inUse = inUse.file;
+    const FittedAdapter adapter = fitOnPhotos(job, monitor);
+    std::string verdict =
+        describeFit(adapter) + (adapter.onHeldOut.photos == 0 ? "" : describeTrial(adapter, inUse.kind));
+    Path file = output ? output->path() : ownAdapterFile(job.backbone, target);
+    if (output) {
+        output->save(adapter.save);
+    } else {
+        const bool isUsed = inUse.file.empty() || adapter.isBetter();
+        adapter.save(isUsed ? file : file.replace_extension(".unused.safetensors"));
+        verdict += isUsed ? " This backbone uses it from now on." : " It is not clearly better, so it is not used.";
+    }
+    monitor.message(verdict);
+    std::cout << file.string() << '\n';
     return Done;
 }
 
@@ -54,7 +107,8 @@ Command fitCommand(CLI::App& program)
         ->required();
     CLI::Option* backbone = addBackboneOption(parser, arguments->onPhotos.backbone, "The one to adapt");
     CLI::Option* output =
-        parser.add_option("-o,--output", arguments->output, "A file for --adapter; by default it is used from now on");
+        parser.add_option("-o,--output", arguments->output,
+                          "A file for --adapter; without one, it is used from now on if it measures better");
     parser.add_option("--model", arguments->model, "Whose backbone to adapt to")->capture_default_str();
     CLI::Option* limit = parser.add_option("--limit", arguments->onPhotos.limit, "At most this many photos")
                              ->check(CLI::Range(fewestFittingPhotos, size_t{10'000'000}))
@@ -72,6 +126,12 @@ Command fitCommand(CLI::App& program)
         ->needs(features);
     parser.add_flag("--starter", arguments->onCaptions.starter, "Read class scores, which any ImageNet backbone has")
         ->needs(features);
+    parser
+        .add_flag_callback(
+            "--model-captions", [arguments] { arguments->onCaptions.data.modelCaptions = ModelCaptions::Included; },
+            "Also use the captions that a model wrote and nobody has changed")
+        ->needs(features);
+    addOverwriteOption(parser, arguments->overwrites);
     addDeviceOption(parser, arguments->onPhotos.compute);
     addPrecisionOption(parser, arguments->onPhotos.compute);
     parser.footer("Examples:\n  cnm fit ~/Pictures --backbone densenet201\n"

@@ -11,7 +11,7 @@ namespace cnm::cli {
 namespace {
 
 struct RunArguments {
-    std::string data;
+    DataSource data;
     std::string output;
     std::vector<std::string> backbones;
     std::vector<std::string> attentions = attentionNames();
@@ -113,7 +113,7 @@ Command runCommand(CLI::App& grid)
 }
 
 struct MeasureArguments {
-    std::string data;
+    DataSource data;
     std::vector<std::string> features;
     std::vector<std::string> attentions = attentionNames();
     Cell cell;

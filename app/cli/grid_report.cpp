@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include "base/files.h"
 #include "base/table.h"
 #include "metrics/grid/grid_report.h"
 
@@ -16,6 +15,7 @@ struct Arguments {
     std::string csv;
     std::string latex;
     bool json = false;
+    bool overwrites = false;
     GridQuestion question;
 };
 
@@ -95,11 +95,13 @@ ExitStatus run(Arguments arguments)
     if (!analysis.obstacle.empty()) {
         throw FileError(arguments.table, analysis.obstacle + "; add rows, or leave some out with --without");
     }
-    if (!arguments.csv.empty()) {
-        writeFileAtomically(arguments.csv, analysisToCsv(analysis, label));
+    const auto csv = outputIfNamed(arguments.csv, "report of a grid", arguments.overwrites);
+    const auto latex = outputIfNamed(arguments.latex, "report of a grid", arguments.overwrites);
+    if (csv) {
+        csv->write(analysisToCsv(analysis, label));
     }
-    if (!arguments.latex.empty()) {
-        writeFileAtomically(arguments.latex, analysisToLatex(analysis, label));
+    if (latex) {
+        latex->write(analysisToLatex(analysis, label));
     }
     if (arguments.json) {
         std::cout << toText(analysisToJson(analysis, label)) << '\n';
@@ -132,6 +134,7 @@ Command gridReportCommand(CLI::App& grid)
         ->check(CLI::Range(0.0, 1e6));
     parser.add_option("--csv", arguments->csv, "Also save the cells as CSV");
     parser.add_option("--latex", arguments->latex, "Also save them as a LaTeX table");
+    addOverwriteOption(parser, arguments->overwrites);
     parser.add_flag("--json", arguments->json, "Print JSON");
     parser.footer("Examples:\n  cnm grid report paper --without Regnet16 --without Self\n"
                   "  cnm grid report my-grid --metric bleu4 --latex table.tex");

@@ -85,12 +85,27 @@ void addAdapterOption(CLI::App& parser, std::string& adapter)
                       "For another backbone than the model's own: a file from cnm fit, or starter");
 }
 
-CLI::Option* addDataOption(CLI::App& parser, std::string& data)
+CLI::Option* addDataOption(CLI::App& parser, DataSource& data)
 {
+    parser.add_flag_callback(
+        "--model-captions", [&data] { data.modelCaptions = ModelCaptions::Included; },
+        "Also use the captions that a model wrote and nobody has changed");
     return parser
-        .add_option("DATA", data,
-                    "A COCO folder, COCO or Karpathy JSON, a CSV, or a folder of photos with .txt captions")
+        .add_option_function<std::string>(
+            "DATA", [&data](const std::string& path) { data.path = path; },
+            "A COCO folder, COCO or Karpathy JSON, a CSV, or a folder of photos with their captions")
         ->required();
+}
+
+void addOverwriteOption(CLI::App& parser, bool& overwrites)
+{
+    parser.add_flag("--overwrite", overwrites,
+                    "Also replace a file that was changed, or that this command did not write");
+}
+
+std::optional<OutputFile> outputIfNamed(const std::string& file, const std::string& kind, bool overwrites)
+{
+    return file.empty() ? std::nullopt : std::optional(OutputFile(file, kind, overwrites));
 }
 
 CLI::Option* addFeaturesOption(CLI::App& parser, std::string& folder)

@@ -21,6 +21,7 @@ struct Arguments {
     std::string savedRates;
     size_t most = 10;
     bool json = false;
+    bool overwrites = false;
 };
 
 PairRates peopleRates(const Arguments& arguments)
@@ -29,7 +30,7 @@ PairRates peopleRates(const Arguments& arguments)
         return PairRates::load(shippedPairRates());
     }
     std::vector<Words> captions;
-    for (const CaptionedImage& image : readDataSet(arguments.people, Split::Train, Boxes::Skip).images) {
+    for (const CaptionedImage& image : readDataSet(Path(arguments.people), Split::Train, Boxes::Skip).images) {
         std::ranges::move(tokeniseAll(image.captions), std::back_inserter(captions));
     }
     return PairRates::count(captions, Tagger::load(shippedTagger()), fewestCaptionsOfAWord);
@@ -109,9 +110,10 @@ ExitStatus run(const Arguments& arguments)
     if (arguments.traces.empty() && arguments.savedRates.empty()) {
         throw CLI::RequiredError("TRACES");
     }
+    const auto savedRates = outputIfNamed(arguments.savedRates, "rates of word pairs", arguments.overwrites);
     const PairRates people = peopleRates(arguments);
-    if (!arguments.savedRates.empty()) {
-        people.save(arguments.savedRates);
+    if (savedRates) {
+        savedRates->save([&](const Path& file) { people.save(file); });
     }
     std::vector<PatternedCaption> captions;
     std::vector<std::string> images;
@@ -136,6 +138,7 @@ Command patternsCommand(CLI::App& program)
     CLI::Option* people =
         parser.add_option("--people", arguments->people, "Compare with this data set's captions in place of COCO's");
     parser.add_option("--save-rates", arguments->savedRates, "Save how often those captions pair words")->needs(people);
+    addOverwriteOption(parser, arguments->overwrites);
     parser.add_option("--most", arguments->most, "The length of each list")->capture_default_str();
     parser.add_flag("--json", arguments->json, "Print JSON, with every photo of each pattern");
     parser.footer("Example:\n  cnm caption --json holiday > traces.jsonl\n  cnm patterns traces.jsonl");

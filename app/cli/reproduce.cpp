@@ -15,7 +15,7 @@ constexpr int nameWidth = 14;
 constexpr int cellWidth = 15;
 
 struct Arguments {
-    std::string data;
+    DataSource data;
     std::string features;
     std::string output;
     std::string jars;
@@ -90,7 +90,7 @@ void printTable(const PaperTable& table, const Json& json)
             std::cout << std::setw(cellWidth)
                       << (ours.is_null() ? "-" : oneDecimal(ours)) + " (" + oneDecimal(paper) + ")";
         }
-        if (row.contains("images") && row["ours"].contains("C") && !row["ours"]["C"].is_null()) {
+        if (row.contains("images") && row["ours"].contains("C") && !row["cider_d_interval"][0].is_null()) {
             std::cout << "   C " << oneDecimal(row["cider_d_interval"][0]) << " to "
                       << oneDecimal(row["cider_d_interval"][1]) << " on " << row["images"] << ' '
                       << row["split"].get<std::string>() << " images"
@@ -155,7 +155,8 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
         }
         return Done;
     }
-    if (arguments.output.empty() || (!arguments.report && (arguments.data.empty() || arguments.features.empty()))) {
+    if (arguments.output.empty() ||
+        (!arguments.report && (arguments.data.path.empty() || arguments.features.empty()))) {
         throw CLI::RequiredError(arguments.report ? "--output" : "Each of DATA, --features and --output");
     }
     if (!arguments.report) {

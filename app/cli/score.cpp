@@ -58,22 +58,33 @@ std::vector<ScoreSums> rivalScores(const Arguments& arguments, const std::vector
     return scores;
 }
 
-Json differencesToJson(const ByMetric<Difference>& differences)
+Json differencesToJson(const ByMetric<Difference>& differences, const CaptionReport& report)
 {
     Json json;
     for (size_t metric = 0; const auto& [value, interval, p] : differences) {
-        json[metrics.at(metric++).key] = {{"difference", value}, {"interval", {interval.low, interval.high}}, {"p", p}};
+        json[metrics.at(metric).key] =
+            report.scores.at(metric) ? Json{{"difference", value}, {"interval", intervalToJson(interval)}, {"p", p}}
+                                     : Json();
+        ++metric;
     }
     return json;
 }
 
-void printDifferences(const ByMetric<Difference>& differences, const std::string& rival)
+void printDifferences(const ByMetric<Difference>& differences, const CaptionReport& report, const std::string& rival)
 {
-    std::cout << "\nMinus " << rival << ", by a paired bootstrap\n";
-    for (size_t metric = 0; const auto& [value, interval, p] : differences) {
-        scoreRow(metrics.at(metric++).title)
-            << std::showpos << 100 * value << " (95% interval " << 100 * interval.low << " to " << 100 * interval.high
-            << std::noshowpos << std::setprecision(3) << ", p = " << p << ")\n";
+    std::cout << "\nMinus " << rival << ", on the same images\n";
+    for (size_t metric = 0; metric < metrics.size(); ++metric) {
+        std::ostream& row = scoreRow(metrics.at(metric).title);
+        if (!report.scores.at(metric)) {
+            row << "undefined\n";
+            continue;
+        }
+        const auto& [value, interval, p] = differences.at(metric);
+        row << std::showpos << 100 * value << " (";
+        if (interval) {
+            row << "95% interval " << 100 * interval->low << " to " << 100 * interval->high << ", ";
+        }
+        row << std::noshowpos << std::setprecision(3) << "p = " << p << ")\n";
     }
 }
 
@@ -85,11 +96,10 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
         monitor.message(arguments.results + ": these ids have no references and are left out: " + toText(unmatched));
     }
     const auto& corpus = arguments.allReferences ? allReferences : captions.references;
-    if (corpus.size() == 1) {
-        monitor.message("CIDEr-D is 0 for a single image, since it weighs words by how rare they are across images. "
-                        "--all-references takes that from every image in the references.");
-    }
     const CiderD cider(corpus);
+    if (!cider.isDefined() && arguments.json) {
+        monitor.message(std::string("CIDEr-D is undefined: ") + whyNoCider + ".");
+    }
     const auto rival = arguments.against.empty() ? std::vector<ScoreSums>() : rivalScores(arguments, ids, cider);
     const auto tagger = arguments.recalls ? std::optional(Tagger::load(shippedTagger())) : std::nullopt;
     ReportOptions options{.tagger = tagger ? &*tagger : nullptr, .jars = arguments.jars};
@@ -102,13 +112,14 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
         json["document_frequency_images"] = corpus.size();
         json["ids_without_references"] = unmatched;
         if (!rival.empty()) {
-            json["against"] = differencesToJson(pairedBootstrap(report.images, rival));
+            json["against"] = differencesToJson(pairedDifferences(report.images, rival), report);
         }
         std::cout << toText(json) << '\n';
     } else {
         printReport(report);
+        scoreRow("Document frequencies from") << corpus.size() << " images\n";
         if (!rival.empty()) {
-            printDifferences(pairedBootstrap(report.images, rival), arguments.against);
+            printDifferences(pairedDifferences(report.images, rival), report, arguments.against);
         }
     }
     return unmatched.empty() ? Done : InputFailed;

@@ -23,9 +23,17 @@ void printReport(const CaptionReport& report)
 {
     scoreRow("Images") << report.images.size() << '\n';
     for (size_t metric = 0; metric < metrics.size(); ++metric) {
-        const auto [low, high] = report.intervals.at(metric);
-        scoreRow(metrics.at(metric).title)
-            << 100 * report.scores.at(metric) << " (95% interval " << 100 * low << " to " << 100 * high << ")\n";
+        std::ostream& row = scoreRow(metrics.at(metric).title);
+        if (const auto& score = report.scores.at(metric); !score) {
+            row << "undefined: " << whyNoCider << '\n';
+        } else if (const auto& interval = report.intervals.at(metric)) {
+            row << 100 * *score << " (95% interval " << 100 * interval->low << " to " << 100 * interval->high << ")\n";
+        } else {
+            row << 100 * *score << '\n';
+        }
+    }
+    if (!report.intervals.front()) {
+        scoreRow("95% intervals") << "none: " << whyNoIntervals << '\n';
     }
     for (const auto& [title, score] : {std::pair("METEOR", report.meteor), std::pair("SPICE", report.spice)}) {
         if (score.value) {
@@ -35,8 +43,11 @@ void printReport(const CaptionReport& report)
         }
     }
     if (const auto& subset = report.withoutPerson) {
-        scoreRow("CIDEr-D without a person") << 100 * subset->value << " (standard error "
-                                             << 100 * subset->standardError << ", " << subset->images << " images)\n";
+        std::ostream& row = scoreRow("CIDEr-D without a person") << 100 * subset->value << " (";
+        if (subset->standardError) {
+            row << "standard error " << 100 * *subset->standardError << ", ";
+        }
+        row << subset->images << " images)\n";
     }
     scoreRow("Words in a caption") << report.meanWords << '\n';
     scoreRow("Different words") << report.differentWords << '\n';

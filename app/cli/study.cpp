@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include "base/files.h"
 #include "export/study_export.h"
 #include "study/answers_file.h"
 #include "study/report/report_tables.h"
@@ -19,6 +18,8 @@ struct Arguments {
     std::vector<std::string> raters;
     bool json = false;
     bool undoes = false;
+    bool overwrites = false;
+    Preference preference = Preference::Ask;
 };
 
 using Runner = ExitStatus (*)(const Arguments&, const Monitor&);
@@ -32,7 +33,8 @@ ExitStatus exportPages(const Arguments& arguments, const Monitor& /*monitor*/)
     }
     for (int rater = 0; rater < study.plan().design.raters; ++rater) {
         if (chosen.empty() || chosen.contains(rater)) {
-            std::cout << exportRaterPage(study, rater, arguments.folder).string() << '\n' << std::flush;
+            std::cout << exportRaterPage(study, rater, arguments.folder, arguments.overwrites).string() << '\n'
+                      << std::flush;
         }
     }
     return Done;
@@ -44,7 +46,7 @@ ExitStatus importFiles(const Arguments& arguments, const Monitor& monitor)
     ExitStatus status = Done;
     for (const std::string& file : arguments.files) {
         try {
-            std::cout << importAnswers(study, file) << '\n';
+            std::cout << importAnswers(study, file, arguments.preference) << '\n';
         } catch (const Error& error) {
             monitor.message(error.what());
             status = InputFailed;
@@ -69,7 +71,7 @@ ExitStatus relink(const Arguments& arguments, const Monitor& monitor)
     return missing == 0 ? Done : InputFailed;
 }
 
-ExitStatus report(const Arguments& arguments, const Monitor& /*monitor*/)
+ExitStatus report(const Arguments& arguments, const Monitor& monitor)
 {
     VoteSet set = readVotes(arguments.study);
     for (const std::string& name : arguments.raters) {
@@ -85,13 +87,25 @@ ExitStatus report(const Arguments& arguments, const Monitor& /*monitor*/)
             throw FileError(file, "the report would replace the votes that it is made from");
         }
     }
+    std::vector<OutputFile> reports;
+    reports.reserve(arguments.files.size());
+    for (const std::string& file : arguments.files) {
+        reports.emplace_back(file, "report of a study", arguments.overwrites);
+    }
+    const auto votes = outputIfNamed(arguments.votes, "votes of " + set.title, arguments.overwrites);
+    for (const std::string& note : set.notes) {
+        monitor.message(arguments.study + ": " + note);
+    }
     const StudyReport results = reportOnVotes(set);
     std::cout << (arguments.json ? toText(studyReportToJson(results)) + "\n" : studyReportToText(results));
-    for (const std::string& file : arguments.files) {
-        exportStudyReport(file, results);
+    if (set.votes.empty() && (votes || !reports.empty())) {
+        throw FileError(arguments.study, "it has no votes yet, so nothing was saved");
     }
-    if (!arguments.votes.empty()) {
-        writeFileAtomically(arguments.votes, votesToCsv(set));
+    for (const OutputFile& file : reports) {
+        file.save([&](const Path& path) { exportStudyReport(path, results); });
+    }
+    if (votes) {
+        votes->write(votesToCsv(set));
     }
     return Done;
 }
@@ -119,16 +133,24 @@ std::vector<Command> studyCommands(CLI::App& program)
     parser->add_option("-o,--output", arguments->folder, "The folder for the pages")->required();
     parser->add_option("--rater", arguments->raters, "Only this one, by name or number; may be repeated")
         ->allow_extra_args(false);
+    addOverwriteOption(*parser, arguments->overwrites);
 
-    add("import", "Add the answer files that raters saved", importFiles)
-        ->add_option("ANSWERS", arguments->files)
-        ->required();
+    parser = add("import", "Add the answer files that raters saved", importFiles);
+    parser->add_option("ANSWERS", arguments->files)->required();
+    const auto prefer = [arguments](const std::string& whose) {
+        arguments->preference = whose == "file" ? Preference::File : Preference::Study;
+    };
+    parser
+        ->add_option_function<std::string>(
+            "--prefer", prefer, "Whose answer counts where a rater gave one in the study and another in the file")
+        ->check(CLI::IsMember({"study", "file"}));
 
     parser = add("report", "Compute the statistics of a study, or of votes in a CSV file", report, "STUDY_OR_VOTES");
     commands.back().draws = true;
     parser->add_flag("--json", arguments->json, "Print JSON");
     parser->add_option("-o,--output", arguments->files, "Also save as .pdf, .tex, .csv or .json; may be repeated")
         ->allow_extra_args(false);
+    addOverwriteOption(*parser, arguments->overwrites);
     parser->add_option("--votes", arguments->votes, "Also save every vote as CSV");
     parser->add_option("--exclude", arguments->raters, "Leave out this rater, for this report only; may be repeated")
         ->allow_extra_args(false);

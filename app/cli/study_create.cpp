@@ -5,7 +5,6 @@
 #include "hub/weights_store.h"
 #include "study/creation.h"
 #include "study/simulation.h"
-#include "study/stats/power.h"
 
 namespace cnm::cli {
 namespace {
@@ -80,14 +79,38 @@ struct Arguments {
     ComputeChoice compute;
 };
 
-/// "NAME=VALUE", or a value that is its own name.
+/// "NAME=VALUE", or a value without a name.
 std::pair<std::string, std::string> nameAndValue(const std::string& text)
 {
     const size_t equals = text.rfind('=');
     if (std::error_code ignored; equals == std::string::npos || std::filesystem::exists(text, ignored)) {
-        return {text, text};
+        return {"", text};
     }
     return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+/// The name of a system that was given none goes into the report, so a path gives only as much of its end as tells it
+/// from the others.
+std::string nameOfPath(const std::string& path, const Arguments& arguments)
+{
+    const auto endOf = [](const std::string& text, size_t parts) {
+        Path rest = (Path(text) / "").lexically_normal().parent_path();
+        Path end = rest.filename();
+        while (--parts > 0 && (rest = rest.parent_path()).has_filename()) {
+            end = rest.filename() / end;
+        }
+        return end.string();
+    };
+    size_t parts = 1;
+    for (const auto* texts : {&arguments.models, &arguments.files}) {
+        for (const std::string& other : *texts) {
+            const bool isRival = other != path && nameAndValue(other).first.empty();
+            while (isRival && parts < path.size() && endOf(other, parts) == endOf(path, parts)) {
+                ++parts;
+            }
+        }
+    }
+    return endOf(path, parts);
 }
 
 std::vector<SystemSource> systemsOf(const Arguments& arguments)
@@ -98,11 +121,13 @@ std::vector<SystemSource> systemsOf(const Arguments& arguments)
         std::istringstream parts(value);
         Cell cell;
         std::getline(std::getline(std::getline(parts, cell.model, ':'), cell.backbone, ':'), cell.attention);
-        systems.push_back({name, cell});
+        std::error_code ignored;
+        const std::string ownName = std::filesystem::exists(cell.model, ignored) ? nameOfPath(value, arguments) : value;
+        systems.push_back({name.empty() ? ownName : name, cell});
     }
     for (const std::string& text : arguments.files) {
         const auto [name, value] = nameAndValue(text);
-        systems.push_back({name, Path(value)});
+        systems.push_back({name.empty() ? nameOfPath(value, arguments) : name, Path(value)});
     }
     if (systems.size() < 2) {
         throw CLI::ValidationError("a study needs at least two systems, from --model and --captions");
@@ -112,10 +137,8 @@ std::vector<SystemSource> systemsOf(const Arguments& arguments)
 
 ExitStatus create(const Arguments& arguments, const Monitor& monitor)
 {
-    StudyDraft draft{{}, arguments.photos, systemsOf(arguments), arguments.references};
-    const auto systems = static_cast<int>(draft.systems.size());
-    draft.design = arguments.choices.design(systems);
-    monitor.message(powerAdvice(arguments.lead / 100, draft.design, systems));
+    StudyDraft draft{{}, arguments.photos, systemsOf(arguments), arguments.references, arguments.lead / 100};
+    draft.design = arguments.choices.design(static_cast<int>(draft.systems.size()));
     std::unique_ptr<Engine> engine;
     const auto caption = [&](const Cell& cell, const std::string& name, const Photo& photo) {
         engine = engine ? std::move(engine) : createEngine({shippedTagger(), arguments.compute});
@@ -150,7 +173,7 @@ Command studyCreateCommand(CLI::App& study)
     addField(parser, arguments->choices, "--practice", &StudyDesign::practiceItems, "Practice items for each rater");
     addField(parser, arguments->choices, "--checks", &StudyDesign::attentionChecks, "Attention checks for each rater");
     addWordingOptions(parser, arguments->choices);
-    parser.add_option("--lead", arguments->lead, "Say how many votes this lead needs, in points")
+    parser.add_option("--lead", arguments->lead, "Say how likely the study is to show this lead, in points")
         ->check(CLI::Range(1, 70))
         ->capture_default_str();
     addDeviceOption(parser, arguments->compute);

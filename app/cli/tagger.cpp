@@ -15,6 +15,7 @@ Command taggerCommand(CLI::App& program)
         std::string output;
         std::string test;
         int epochs = 6;
+        bool overwrites = false;
     };
     const auto arguments = std::make_shared<Arguments>();
     CLI::App& parser = *program.add_subcommand("tagger", "Train a part-of-speech tagger, or test the shipped one");
@@ -24,17 +25,19 @@ Command taggerCommand(CLI::App& program)
     parser.add_option("--epochs", arguments->epochs, "Passes over the text")
         ->check(CLI::Range(1, 100))
         ->capture_default_str();
+    addOverwriteOption(parser, arguments->overwrites);
     parser.require_option();
 
     const auto run = [arguments](const Monitor& /*monitor*/) {
+        const auto saved = outputIfNamed(arguments->output, "tagger", arguments->overwrites);
         std::vector<TaggedSentence> sentences;
         for (const std::string& file : arguments->training) {
             std::ranges::move(readTaggedText(file), std::back_inserter(sentences));
         }
         const Tagger tagger =
             sentences.empty() ? Tagger::load(shippedTagger()) : Tagger::train(sentences, arguments->epochs);
-        if (!sentences.empty()) {
-            tagger.save(arguments->output);
+        if (saved && !sentences.empty()) {
+            saved->save([&](const Path& file) { tagger.save(file); });
         }
         if (!arguments->test.empty()) {
             const double accuracy = tagger.accuracy(readTaggedText(arguments->test));

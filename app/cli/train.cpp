@@ -9,7 +9,7 @@ namespace cnm::cli {
 namespace {
 
 struct Arguments {
-    std::string data;
+    DataSource data;
     std::string features;
     std::string output;
     std::string base;

@@ -1,5 +1,6 @@
 #include "export/saved_trace.h"
 
+#include "base/local_memory.h"
 #include "export/figure_files.h"
 #include "photo/photo.h"
 #include "trace/trace_json.h"
@@ -10,7 +11,7 @@ SavedTrace readSavedTrace(const Path& file)
 {
     SavedTrace saved{readTrace(file), {}, true};
     Trace& trace = saved.trace;
-    const Path beside = file.parent_path() / trace.image;
+    const Path beside = file.parent_path() / pathOfPrivateName(trace.place.empty() ? trace.image : trace.place);
     if (trace.words.empty()) {
         throw FileError(file, "this trace has no words");
     }

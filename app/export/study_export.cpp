@@ -1,6 +1,7 @@
 #include "export/study_export.h"
 
 #include "base/files.h"
+#include "base/output_file.h"
 #include "export/figure_files.h"
 #include "export/saved_trace.h"
 #include "photo/photo.h"
@@ -85,8 +86,9 @@ void exportStudyReport(const Path& file, const StudyReport& report)
     writeFileAtomically(file, writers.at(suffixOf(file))(report));
 }
 
-Path exportRaterPage(const StudyStore& study, int rater, const Path& folder)
+Path exportRaterPage(const StudyStore& study, int rater, const Path& folder, bool overwrites)
 {
+    const OutputFile page(folder / (raterName(rater) + ".html"), "rater's page", overwrites);
     const StudyPlan& plan = study.plan();
     Json photos = Json::array();
     Json items = Json::array();
@@ -111,9 +113,8 @@ Path exportRaterPage(const StudyStore& study, int rater, const Path& folder)
                     {"questions", questions},
                     {"items", items},
                     {"photos", photos}};
-    Path file = folder / (raterName(rater) + ".html");
-    writeFileAtomically(file, filledPage("rater.html", {{"TASK", forScript(toText(task))}}));
-    return file;
+    page.write(filledPage("rater.html", {{"TASK", forScript(toText(task))}}));
+    return page.path();
 }
 
 } // namespace cnm

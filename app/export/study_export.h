@@ -9,7 +9,7 @@ namespace cnm {
 void exportStudyReport(const Path& file, const StudyReport& report);
 
 /// One page for a remote rater, with their photos inside and nothing that names a system, a photo or a check.
-/// Returns its file, which is in `folder`.
-Path exportRaterPage(const StudyStore& study, int rater, const Path& folder);
+/// Returns its file, which is an OutputFile in `folder`.
+Path exportRaterPage(const StudyStore& study, int rater, const Path& folder, bool overwrites = false);
 
 } // namespace cnm

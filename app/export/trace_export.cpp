@@ -25,6 +25,8 @@ std::string bytesOf(const TraceExport& what, const std::string& suffix)
     const Theme theme(studioPalette(what.isDark));
     if (suffix == ".json") {
         Trace trace = *what.frame.trace;
+        trace.image = Path(trace.image).filename(); // Its folders may hold the user's name.
+        trace.place.clear();
         trace.photo = jpegBase64(what.photo);
         return traceToJson(trace) + "\n";
     }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
 
 #include <optional>
 
@@ -24,11 +25,21 @@ inline std::optional<SaveChoice> askWhereToSave(QWidget* parent, const QString& 
     follow(filters.front());
     QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog, follow);
     dialog.selectFile(name);
-    if (dialog.exec() != QDialog::Accepted) {
-        return std::nullopt;
+    // We ask ourselves, since a desktop's own dialog asks before the suffix is added, and so about another file.
+    dialog.setOption(QFileDialog::DontConfirmOverwrite);
+    while (dialog.exec() == QDialog::Accepted) {
+        const QFileInfo file(dialog.selectedFiles().front());
+        QMessageBox question(QMessageBox::Question, title,
+                             QObject::tr("%1 exists already. Replace it?").arg(file.fileName()),
+                             QMessageBox::Yes | QMessageBox::No, parent);
+        question.setTextFormat(Qt::PlainText);
+        question.setDefaultButton(QMessageBox::No);
+        if (!file.exists() || question.exec() == QMessageBox::Yes) {
+            return SaveChoice{file.filePath().toStdString(),
+                              static_cast<int>(filters.indexOf(dialog.selectedNameFilter()))};
+        }
     }
-    return SaveChoice{dialog.selectedFiles().front().toStdString(),
-                      static_cast<int>(filters.indexOf(dialog.selectedNameFilter()))};
+    return std::nullopt;
 }
 
 } // namespace cnm

@@ -2,6 +2,9 @@
 
 #include <fcntl.h>
 #include <iconv.h>
+#include <linux/limits.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -46,7 +49,58 @@ bool writeAll(int descriptor, std::string_view contents)
         }
         contents.remove_prefix(static_cast<size_t>(std::max<ssize_t>(written, 0)));
     }
-    return ::fsync(descriptor) == 0;
+    return ::fsync(descriptor) == 0 || errno == EINVAL; // A pipe or a terminal has nothing to sync.
+}
+
+void writeInPlace(const Path& file, int flags, mode_t modeIfNew, std::string_view contents)
+{
+    const int descriptor = ::open(file.c_str(), O_WRONLY | O_CLOEXEC | flags, modeIfNew);
+    const bool written = descriptor >= 0 && writeAll(descriptor, contents);
+    const std::string cause = lastSystemError();
+    if (descriptor >= 0) {
+        ::close(descriptor);
+    }
+    if (!written) {
+        throw FileError(file, "cannot be written (" + cause + ")");
+    }
+}
+
+/// Unlike canonical(), this also follows a link to a file that is not there yet.
+Path targetOfLinks(const Path& file)
+{
+    constexpr int mostLinks = 40;
+    Path target = file;
+    std::error_code error;
+    for (int links = 0; std::filesystem::is_symlink(target, error); ++links) {
+        if (links == mostLinks) {
+            throw FileError(file, "cannot be written (its links go round in a loop)");
+        }
+        target = target.parent_path() / std::filesystem::read_symlink(target);
+    }
+    return target;
+}
+
+/// Access control lists are among these. Those that this user may not set are left out.
+void copyExtendedAttributes(const Path& from, int descriptor)
+{
+    std::string names(XATTR_LIST_MAX, '\0');
+    names.resize(std::max<ssize_t>(::listxattr(from.c_str(), names.data(), names.size()), 0));
+    ::fremovexattr(descriptor, "system.posix_acl_access"); // The folder's default list may allow more.
+    for (size_t at = 0; at < names.size(); at = names.find('\0', at) + 1) {
+        std::string value(XATTR_SIZE_MAX, '\0');
+        if (const ssize_t size = ::getxattr(from.c_str(), &names[at], value.data(), value.size()); size >= 0) {
+            ::fsetxattr(descriptor, &names[at], value.data(), size, 0);
+        }
+    }
+}
+
+void copyAccess(const Path& from, const struct stat& old, int descriptor)
+{
+    copyExtendedAttributes(from, descriptor);
+    const bool hasGroup = ::fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                          ::fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+    // What one group was allowed must not pass to another. A camera's card refuses this, and has no permissions.
+    ::fchmod(descriptor, old.st_mode & (hasGroup ? ALLPERMS : ALLPERMS & ~S_IRWXG));
 }
 
 } // namespace
@@ -69,6 +123,12 @@ void requireReadableFile(const Path& file)
     }
 }
 
+bool holdsSomething(const Path& file)
+{
+    std::error_code absent;
+    return std::filesystem::is_regular_file(file, absent) && !std::filesystem::is_empty(file, absent);
+}
+
 std::string readFile(const Path& file, std::uintmax_t maxBytes)
 {
     requireReadableFile(file);
@@ -85,9 +145,8 @@ std::string readFile(const Path& file, std::uintmax_t maxBytes)
     return contents;
 }
 
-std::string readTextFile(const Path& file, std::uintmax_t maxBytes)
+std::string decodeText(std::string bytes, const Path& file)
 {
-    std::string bytes = readFile(file, maxBytes);
     const bool isUtf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
     auto text = toUtf8(bytes, isUtf16 ? "UTF-16" : "UTF-8");
     if (!text && !isUtf16) {
@@ -100,6 +159,11 @@ std::string readTextFile(const Path& file, std::uintmax_t maxBytes)
         text->erase(0, mark.size());
     }
     return std::move(*text);
+}
+
+std::string readTextFile(const Path& file, std::uintmax_t maxBytes)
+{
+    return decodeText(readFile(file, maxBytes), file);
 }
 
 std::vector<std::string> splitLines(std::string_view text)
@@ -120,14 +184,51 @@ std::string trimmed(std::string_view text)
     return std::string(text.substr(0, text.find_last_not_of(blanks) + 1));
 }
 
-void writeFileAtomically(const Path& file, std::string_view contents)
+Permissions permissionsBeside(const Path& original)
 {
+    using enum std::filesystem::perms;
+    std::error_code ignored;
+    const Permissions known = std::filesystem::status(original, ignored).permissions();
+    return forOwnerOnly | ((known & group_read) != none ? group_read | group_write : none) |
+           ((known & others_read) != none ? others_read | others_write : none);
+}
+
+void requireUnprotected(const Path& file)
+{
+    struct stat status{};
+    if (::stat(file.c_str(), &status) != 0) {
+        return;
+    }
+    if (S_ISDIR(status.st_mode)) {
+        throw FileError(file, "cannot be written (it is a folder)");
+    }
+    // The permissions are looked at too, since access() lets root do anything.
+    if ((status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 || ::access(file.c_str(), W_OK) != 0) {
+        throw FileError(file, "it is write-protected, so it was left as it is");
+    }
+}
+
+void writeFileAtomically(const Path& file, std::string_view contents, Permissions ifNew)
+{
+    requireUnprotected(file);
+    struct stat old{};
+    const bool exists = ::stat(file.c_str(), &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) { // Such as /dev/stdout, which a file must not replace.
+        writeInPlace(file, 0, 0, contents);
+        return;
+    }
+    const Path target = targetOfLinks(file);
     std::error_code ignored; // Opening the file below reports the cause.
-    std::filesystem::create_directories(file.parent_path(), ignored);
-    const Path temporary = file.string() + "." + std::to_string(::gettid()) + ".tmp";
-    const int descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    std::filesystem::create_directories(target.parent_path(), ignored);
+    const Path temporary = target.string() + "." + std::to_string(::gettid()) + ".tmp";
+    ::unlink(temporary.c_str());
+    const int descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                                  static_cast<mode_t>(exists ? forOwnerOnly : ifNew));
+    if (descriptor >= 0 && exists) {
+        copyAccess(target, old, descriptor);
+    }
     const bool written =
-        descriptor >= 0 && writeAll(descriptor, contents) && ::rename(temporary.c_str(), file.c_str()) == 0;
+        descriptor >= 0 && writeAll(descriptor, contents) && ::rename(temporary.c_str(), target.c_str()) == 0;
     const std::string cause = lastSystemError();
     if (descriptor >= 0) {
         ::close(descriptor);
@@ -138,19 +239,12 @@ void writeFileAtomically(const Path& file, std::string_view contents)
     }
 }
 
-void appendToFile(const Path& file, std::string_view contents)
+void appendToFile(const Path& file, std::string_view contents, Permissions ifNew)
 {
+    requireUnprotected(file);
     std::error_code ignored;
     std::filesystem::create_directories(file.parent_path(), ignored);
-    const int descriptor = ::open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    const bool written = descriptor >= 0 && writeAll(descriptor, contents);
-    const std::string cause = lastSystemError();
-    if (descriptor >= 0) {
-        ::close(descriptor);
-    }
-    if (!written) {
-        throw FileError(file, "cannot be written (" + cause + ")");
-    }
+    writeInPlace(file, O_CREAT | O_APPEND, static_cast<mode_t>(ifNew), contents);
 }
 
 void requireKnownFormat(const Path& file, int found, int supported)

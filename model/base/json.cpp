@@ -62,6 +62,11 @@ std::string toText(const Json& json, int indent)
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string asValidUtf8(const std::string& text)
+{
+    return Json::parse(toText(text));
+}
+
 std::string describe(const Json::exception& error)
 {
     const std::string message = error.what();

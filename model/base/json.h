@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,14 @@ std::string readJsonText(const Path& file);
 
 /// Never throws: bytes that are not UTF-8, as in some file names, become U+FFFD.
 std::string toText(const Json& json, int indent = -1);
+
+inline Json orNull(const std::optional<double>& value)
+{
+    return value ? Json(*value) : Json();
+}
+
+/// As toText() would write it.
+std::string asValidUtf8(const std::string& text);
 
 /// The library's message without its internal error code.
 std::string describe(const Json::exception& error);

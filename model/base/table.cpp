@@ -115,13 +115,31 @@ std::vector<TableRow> readTable(const Path& file, const std::function<bool(const
     return {};
 }
 
-std::string csvCell(const std::string& text)
+std::string describeRepeatedRows(const std::vector<size_t>& lines)
 {
-    std::string cell = looksLikeFormula(text) ? "'" : "";
+    const std::string first = "line " + std::to_string(lines.front());
+    return lines.size() == 1 ? "The row on " + first + " repeats an earlier one, and is counted once."
+                             : std::to_string(lines.size()) + " rows repeat earlier ones, the first on " + first +
+                                   ", and each is counted once.";
+}
+
+std::string csvQuoted(const std::string& text)
+{
+    std::string cell;
     for (const char c : text) {
         cell.append(c == '"' ? 2 : 1, c);
     }
     return cell.find_first_of(",;|\"\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+std::string withFormulaGuard(const std::string& text)
+{
+    return looksLikeFormula(text) ? "'" + text : text;
+}
+
+std::string csvCell(const std::string& text)
+{
+    return csvQuoted(withFormulaGuard(text));
 }
 
 std::string withoutFormulaGuard(const std::string& cell)

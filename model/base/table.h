@@ -20,12 +20,18 @@ struct TableRow {
 std::vector<TableRow> readTable(const Path& file, const std::function<bool(const TableRow&)>& isStart,
                                 std::uintmax_t maxBytes = 1 << 30);
 
+/// Tells the user that the rows on these lines repeat earlier ones, and count once.
+std::string describeRepeatedRows(const std::vector<size_t>& lines);
+
 /// "image_name" for "Image Name".
 std::string columnKey(const std::string& header);
 
 /// Text as a cell of a CSV file. What a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csvCell(const std::string& text);
+std::string withFormulaGuard(const std::string& text);
 std::string withoutFormulaGuard(const std::string& cell);
+/// For a cell that was read from a table, and goes back as it was.
+std::string csvQuoted(const std::string& text);
 
 /// Text that LaTeX sets as it is.
 std::string latexText(const std::string& text);

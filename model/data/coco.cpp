@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/json_stream.h"
+#include "text/foreign_text.h"
+#include "text/photo_names.h"
 #include "text/tokeniser.h"
 
 #include <charconv>
@@ -37,8 +39,8 @@ public:
     Path operator()(const Path& name) const
     {
         for (const Path& folder : m_folders) {
-            if (std::error_code ignored; std::filesystem::is_regular_file(folder / name, ignored)) {
-                return folder / name;
+            if (std::error_code ignored; std::filesystem::is_regular_file(photoInList(name, folder), ignored)) {
+                return photoInList(name, folder);
             }
         }
         return {};
@@ -69,8 +71,18 @@ CaptionedImage karpathyImage(const Json& record, const PhotoFinder& findPhoto)
     return image;
 }
 
-std::vector<CaptionedImage> readCaptions(const Path& file, const PhotoFinder& findPhoto, Split split)
+bool isModels(const Json& annotation)
 {
+    const auto textOf = [&](const char* key) {
+        return annotation.contains(key) && annotation[key].is_string() ? annotation[key].get<std::string>() : "";
+    };
+    return annotation.contains("author") && isModelsCaption(textOf("caption"), textOf("author"), textOf("check"));
+}
+
+DataSet readCaptions(const DataSource& source, const PhotoFinder& findPhoto, Split split)
+{
+    const Path& file = source.path;
+    DataSet set;
     struct Entry {
         CaptionedImage image;
         bool isListed = false;
@@ -94,20 +106,26 @@ std::vector<CaptionedImage> readCaptions(const Path& file, const PhotoFinder& fi
     };
     const auto readCaption = [&](const Json& record, const RecordPlace& place) {
         Entry& entry = entries.try_emplace(idOf(record.at("image_id")), Entry{.firstMention = place}).first->second;
-        entry.image.captions.push_back(record.at("caption"));
+        if (source.modelCaptions == ModelCaptions::LeftOut && isModels(record)) {
+            ++set.modelCaptionsLeftOut;
+        } else {
+            std::ranges::move(captionsInCell(record.at("caption")), std::back_inserter(entry.image.captions));
+            if (record.contains("author")) { // In our own lists, an empty caption is one that a person deleted.
+                std::erase(entry.image.captions, "");
+            }
+        }
     };
     if (!streamRecords(file, {{"images", readImage}, {"annotations", readCaption}}).contains("images")) {
         throw FileError(file, "it has no \"images\" list");
     }
-    std::vector<CaptionedImage> images;
-    images.reserve(entries.size());
+    set.images.reserve(entries.size());
     for (auto& [id, entry] : entries) {
         if (!entry.isListed) {
             throw entry.firstMention.failure(file, "there is no image with id " + std::to_string(id));
         }
-        images.push_back(std::move(entry.image));
+        set.images.push_back(std::move(entry.image));
     }
-    return images;
+    return set;
 }
 
 Path annotationFile(const Path& folder, const std::string& kind, const std::string& setName)
@@ -185,8 +203,9 @@ bool isCocoFolder(const Path& folder)
     return std::filesystem::is_directory(folder / "annotations", ignored);
 }
 
-DataSet readCocoFolder(const Path& folder, Split split, Boxes boxes)
+DataSet readCocoFolder(const DataSource& data, Split split, Boxes boxes)
 {
+    const Path& folder = data.path;
     for (const char* kind : {"captions", "image_info"}) {
         for (const char* year : {"", "2017", "2014"}) {
             const std::string setName = splitName(split) + year;
@@ -195,23 +214,24 @@ DataSet readCocoFolder(const Path& folder, Split split, Boxes boxes)
                 continue;
             }
             const Path boxFile = annotationFile(folder, "instances", setName);
-            DataSet data{.hasBoxes = boxes == Boxes::Read && std::filesystem::exists(boxFile)};
-            auto instances = data.hasBoxes ? readInstances(boxFile) : std::map<int64_t, CaptionedImage>();
-            data.images = readCaptions(file, PhotoFinder(folder, setName), split);
-            for (CaptionedImage& image : data.images) {
+            const bool hasBoxes = boxes == Boxes::Read && std::filesystem::exists(boxFile);
+            auto instances = hasBoxes ? readInstances(boxFile) : std::map<int64_t, CaptionedImage>();
+            DataSet set = readCaptions({file, data.modelCaptions}, PhotoFinder(folder, setName), split);
+            set.hasBoxes = hasBoxes;
+            for (CaptionedImage& image : set.images) {
                 if (auto annotated = instances.extract(image.id)) {
                     image.objects = std::move(annotated.mapped().objects);
                 }
             }
-            return data;
+            return set;
         }
     }
     throw NoSuchSplit(annotationFile(folder, "captions", splitName(split)), "there is no such file");
 }
 
-std::vector<CaptionedImage> readCaptionJson(const Path& file)
+DataSet readCaptionJson(const DataSource& file)
 {
-    return readCaptions(file, PhotoFinder(std::filesystem::absolute(file).parent_path(), ""), Split::Train);
+    return readCaptions(file, PhotoFinder(std::filesystem::absolute(file.path).parent_path(), ""), Split::Train);
 }
 
 } // namespace cnm

@@ -1,12 +1,14 @@
 #include "data/data_set.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "data/coco.h"
 #include "data/own_photos.h"
+#include "text/foreign_text.h"
 #include "text/tokeniser.h"
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace cnm {
 namespace {
@@ -40,14 +42,30 @@ void carveByRank(std::vector<CaptionedImage>& images)
     }
 }
 
-DataSet readAnyFormat(const Path& data, Split split, Boxes boxes)
+DataSet readAnyFormat(const DataSource& data, Split split, Boxes boxes)
 {
     std::error_code ignored;
-    if (!std::filesystem::is_directory(data, ignored)) {
-        return {lowerCase(data.extension().string()) == ".json" ? readCaptionJson(data) : readCaptionTable(data)};
+    if (!std::filesystem::is_directory(data.path, ignored)) {
+        return lowerCase(data.path.extension().string()) == ".json" ? readCaptionJson(data) : readPhotoTable(data);
     }
-    return isCocoFolder(data) ? readCocoFolder(data, split == Split::Dev ? Split::Train : split, boxes)
-                              : DataSet{readPhotoFolder(data)};
+    return isCocoFolder(data.path) ? readCocoFolder(data, split == Split::Dev ? Split::Train : split, boxes)
+                                   : readPhotoFolder(data);
+}
+
+void requireSpacedWords(const DataSet& set, const Path& file)
+{
+    WordSpacingCheck check;
+    for (const CaptionedImage& image : set.images) {
+        std::ranges::for_each(image.captions, [&](const std::string& caption) { check.add(caption); });
+    }
+    check.requireSpaced(file);
+}
+
+std::string describeLeftOut(size_t count)
+{
+    return (count == 1 ? "One caption" : std::to_string(count) + " captions") +
+           " that a model wrote and nobody changed " + (count == 1 ? "is" : "are") +
+           " left out, since a model learns nothing from its own guesses. --model-captions includes them.";
 }
 
 } // namespace
@@ -58,9 +76,38 @@ std::string splitName(Split split)
     return names.at(static_cast<size_t>(split));
 }
 
-DataSet readDataSet(const Path& data, Split split, Boxes boxes)
+uint64_t digestOfBoxes(const std::vector<Region>& objects)
+{
+    Digest digest;
+    for (const Region& object : objects) {
+        digest.add(object.label);
+        for (const float number : {object.box.x, object.box.y, object.box.width, object.box.height}) {
+            digest.add(std::bit_cast<uint32_t>(number));
+        }
+    }
+    return digest.value();
+}
+
+uint64_t DataSet::digest() const
+{
+    Digest digest;
+    for (const CaptionedImage& image : images) {
+        digest.add(image.id).add(digestOfBoxes(image.objects));
+        for (const std::string& caption : image.captions) {
+            digest.add(joinWords(tokenise(caption)));
+        }
+    }
+    return digest.value();
+}
+
+DataSet readDataSet(const DataSource& data, Split split, Boxes boxes)
 {
     DataSet set = readAnyFormat(data, split, boxes);
+    requireSpacedWords(set, data.path);
+    const std::string leftOut = set.modelCaptionsLeftOut > 0 ? describeLeftOut(set.modelCaptionsLeftOut) : "";
+    if (!leftOut.empty()) {
+        set.notes.push_back(data.path.string() + ": " + leftOut);
+    }
     auto& images = set.images;
     const bool marksVal = std::ranges::count(images, Split::Val, &CaptionedImage::split) > 0;
     const bool carves = split <= Split::Dev && !marksVal;
@@ -80,10 +127,20 @@ DataSet readDataSet(const Path& data, Split split, Boxes boxes)
         std::erase_if(images, [&](const CaptionedImage& image) { return image.split != split; });
     }
     if (images.empty()) {
-        throw NoSuchSplit(data, split == Split::Train ? "it holds no captions to train on"
-                                                      : "it has no images in the " + splitName(split) + " split");
+        const std::string cause = split == Split::Train ? "it holds no captions to train on"
+                                                        : "it has no images in the " + splitName(split) + " split";
+        throw NoSuchSplit(data.path, cause + (leftOut.empty() ? "" : ". " + leftOut));
     }
     return set;
+}
+
+std::string digestOfSplits(const DataSource& data, Split scored)
+{
+    Digest digest;
+    for (const Split split : {Split::Train, scored}) {
+        digest.add(readDataSet(data, split, Boxes::Skip).digest());
+    }
+    return hexadecimal(digest.value());
 }
 
 } // namespace cnm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "data/authorship.h"
 #include "trace/region.h"
 
 #include <vector>
@@ -32,7 +33,24 @@ struct DataSet {
     /// For CIDEr-D's document frequencies: the captions of all images of the split. A carved split takes those of the
     /// first 5,000 training images, so that its scores are on the scale of COCO's validation split.
     std::vector<std::vector<std::string>> corpus;
+    size_t modelCaptionsLeftOut = 0;
+    std::vector<std::string> notes; ///< For the user, about what was left out.
+
+    /// Of the images' ids, the words of their captions and their boxes, so that a run can tell that they have changed.
+    [[nodiscard]] uint64_t digest() const;
 };
+
+struct DataSource {
+    DataSource(Path place = {}, ModelCaptions ofModels = ModelCaptions::LeftOut)
+        : path(std::move(place)), modelCaptions(ofModels)
+    {
+    }
+
+    Path path;
+    ModelCaptions modelCaptions;
+};
+
+uint64_t digestOfBoxes(const std::vector<Region>& objects);
 
 /// The data is sound, but has no images in this split.
 class NoSuchSplit : public FileError {
@@ -41,8 +59,11 @@ public:
 };
 
 /// `data` is a COCO-format folder, a JSON file in COCO's or Karpathy's format, a CSV file, or a folder of photos with
-/// .txt captions or a CSV. Images with the most captions come first, in a fixed shuffled order, so any beginning of the
+/// captions or a CSV. Images with the most captions come first, in a fixed shuffled order, so any beginning of the
 /// list is the most useful sample of its size.
-DataSet readDataSet(const Path& data, Split split, Boxes boxes = Boxes::Read);
+DataSet readDataSet(const DataSource& data, Split split, Boxes boxes = Boxes::Read);
+
+/// Of the training split and the one that is scored, for a stored score to know what it was measured on.
+std::string digestOfSplits(const DataSource& data, Split scored);
 
 } // namespace cnm

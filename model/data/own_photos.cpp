@@ -2,13 +2,14 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "base/table.h"
+#include "data/caption_table.h"
 #include "data/coco.h"
-#include "text/tokeniser.h"
+#include "data/sidecars.h"
+#include "text/foreign_text.h"
+#include "text/photo_names.h"
+#include "text/unicode.h"
 
 #include <algorithm>
-#include <optional>
-#include <set>
 
 namespace cnm {
 namespace {
@@ -42,154 +43,112 @@ std::set<Path> filesUnder(const Path& folder)
     return files;
 }
 
-struct Columns {
-    std::optional<size_t> photo;
-    std::optional<size_t> split;
-    std::vector<size_t> captions;
-
-    [[nodiscard]] bool areComplete() const { return photo && !captions.empty(); }
-
-    [[nodiscard]] std::string nameIn(const TableRow& row) const
-    {
-        std::string name = withoutFormulaGuard(row.cell(photo.value_or(0)));
-        std::ranges::replace(name, '\\', '/');
-        return Path(name).lexically_normal();
-    }
-};
-
-Columns columnsOf(const TableRow& header)
-{
-    static const std::set<std::string> forPhotos{"image",     "image_name", "image_file", "image_path",
-                                                 "file",      "file_name",  "filename",   "filepath",
-                                                 "file_path", "path",       "photo",      "picture"};
-    static const std::set<std::string> forCaptions{"caption", "text", "comment", "description", "sentence"};
-    Columns columns;
-    for (size_t column = 0; column < header.cells.size(); ++column) {
-        const std::string key = columnKey(header.cells[column]);
-        if (forPhotos.contains(key) && !columns.photo) {
-            columns.photo = column;
-        } else if (key == "split") {
-            columns.split = column;
-        } else if (forCaptions.contains(key.substr(0, key.find_last_not_of("0123456789_s") + 1))) {
-            columns.captions.push_back(column);
-        }
-    }
-    if (const auto id = std::ranges::find(header.cells, "image_id", columnKey);
-        !columns.photo && id != header.cells.end()) {
-        columns.photo = id - header.cells.begin();
-    }
-    return columns;
-}
-
-Path findListedPhoto(const Path& table, const TableRow& row, const std::string& name)
+Path findListedPhoto(const Path& table, const CaptionRow& row)
 {
     for (const char* folder : {"", "images", "Images"}) {
         std::error_code ignored;
-        if (const Path photo = table.parent_path() / folder / name; std::filesystem::is_regular_file(photo, ignored)) {
+        if (Path photo = photoInList(row.photo, table.parent_path() / folder);
+            std::filesystem::is_regular_file(photo, ignored)) {
             return photo;
         }
     }
-    throw FileError(table, row.line, "there is no photo \"" + name + "\" beside this file or in its images folder");
+    throw FileError(table, row.line,
+                    "there is no photo \"" + row.photo + "\" beside this file or in its images folder");
 }
 
-/// The rows are those under the header.
-std::pair<Columns, std::vector<TableRow>> openCaptionTable(const Path& file)
+std::vector<std::string> captionsOfLines(const std::string& text, const Path& file)
 {
-    auto rows = readTable(file, [](const TableRow& row) {
-        // Further down, a photo's name would only mean that the header above it was not understood.
-        return columnsOf(row).areComplete() ||
-               (row.line == 1 && row.cells.size() > 1 && hasPhotoSuffix(row.cells.front()));
-    });
-    if (rows.empty()) {
-        throw FileError(file, "it has no row that names an image column and a caption column");
-    }
-    Columns columns = columnsOf(rows.front());
-    const size_t width = columns.areComplete() ? rows.front().cells.size() : 2;
-    if (columns.areComplete()) {
-        rows.erase(rows.begin());
-    } else {
-        columns = {0, std::nullopt, {1}};
-    }
-    for (const TableRow& row : rows) {
-        if (row.cells.size() > width) {
-            throw FileError(file, row.line,
-                            "it has more cells than there are columns, so put quotation marks around a caption that "
-                            "holds the separator");
+    std::vector<std::string> captions;
+    for (size_t number = 1; const std::string& line : splitLines(text)) {
+        try {
+            std::ranges::move(captionsInCell(trimmed(line)), std::back_inserter(captions));
+        } catch (const Error& error) {
+            throw FileError(file, number, error.what());
         }
+        ++number;
     }
-    return {columns, std::move(rows)};
+    std::erase(captions, "");
+    return captions;
+}
+
+bool hasCaptions(const DataSet& set)
+{
+    return std::ranges::any_of(set.images, [](const CaptionedImage& image) { return !image.captions.empty(); });
+}
+
+/// `find` gives a photo's caption.
+DataSet captionedPhotos(const DataSource& folder, const std::vector<Path>& photos, const auto& find)
+{
+    DataSet set;
+    std::map<Path, Path> ownerOfFile;
+    for (const Path& photo : photos) {
+        CaptionedImage& image = set.images.emplace_back(ownPhoto(photo, photo.lexically_relative(folder.path)));
+        const FoundCaption found = find(photo);
+        if (found.byModel && folder.modelCaptions == ModelCaptions::LeftOut) {
+            ++set.modelCaptionsLeftOut;
+        } else if (!found.text.empty()) {
+            if (const auto [owner, isFirst] = ownerOfFile.emplace(found.file, photo); !isFirst) {
+                throw FileError(found.file, "it could describe " + owner->second.filename().string() + " or " +
+                                                photo.filename().string() +
+                                                ", so name it after one of them in full, as " +
+                                                photo.filename().string() + found.file.extension().string());
+            }
+            const bool hasLines = found.file != photo && suffixOf(found.file) != ".xmp";
+            image.captions = hasLines ? captionsOfLines(found.text, found.file) : std::vector{found.text};
+        }
+        image.split = image.captions.empty() ? Split::Test : Split::Train;
+    }
+    return set;
 }
 
 } // namespace
 
-bool hasPhotoSuffix(const Path& file)
+std::map<Path, std::vector<std::string>> readCaptionTexts(const Path& folder)
 {
-    static const std::set<std::string> suffixes{".jpg", ".jpeg", ".jfif", ".png",  ".webp", ".bmp", ".gif",
-                                                ".tif", ".tiff", ".heic", ".heif", ".jpe",  ".avif"};
-    return suffixes.contains(suffixOf(file));
-}
-
-std::vector<std::string> captionsIn(const Path& file)
-{
-    auto lines = splitLines(readTextFile(file, maxCaptionFileBytes));
-    std::ranges::transform(lines, lines.begin(), trimmed);
-    std::erase(lines, "");
-    return lines;
-}
-
-CaptionsByName readCaptionRows(const Path& file)
-{
-    const auto [columns, rows] = openCaptionTable(file);
-    CaptionsByName captions;
-    for (const TableRow& row : rows) {
-        for (const size_t column : columns.captions) {
-            if (!row.cell(column).empty() || columns.captions.size() == 1) {
-                captions[columns.nameIn(row)].push_back(withoutFormulaGuard(row.cell(column)));
-            }
-        }
-    }
-    return captions;
-}
-
-CaptionsByName readCaptionTexts(const Path& folder)
-{
-    CaptionsByName captions;
+    std::map<Path, std::vector<std::string>> captions;
     for (const Path& file : filesUnder(folder)) {
         if (suffixOf(file) == ".txt") {
-            captions[file.lexically_relative(folder).replace_extension()] = captionsIn(file);
+            captions[file.lexically_relative(folder)] = captionsOfLines(readTextFile(file, maxCaptionFileBytes), file);
         }
     }
     return captions;
 }
 
-std::vector<CaptionedImage> readCaptionTable(const Path& file)
+DataSet readPhotoTable(const DataSource& file)
 {
-    const auto [columns, rows] = openCaptionTable(file);
-    std::map<std::string, CaptionedImage> byName;
-    for (const TableRow& row : rows) {
-        const std::string name = columns.nameIn(row);
-        if (!byName.contains(name)) {
-            byName[name] = ownPhoto(findListedPhoto(file, row, name), name);
+    const CaptionTable table = readCaptionTable(file.path);
+    DataSet set{.notes = table.notes};
+    std::map<std::string, Path> photoOfName;
+    std::map<Path, std::pair<CaptionedImage, std::optional<Split>>> byPhoto; // Two names may lead to one photo.
+    for (const CaptionRow& row : table.rows) {
+        if (!photoOfName.contains(row.photo)) {
+            const Path photo = findListedPhoto(file.path, row);
+            photoOfName[row.photo] = std::filesystem::absolute(photo).lexically_normal();
+            byPhoto.try_emplace(photoOfName[row.photo], ownPhoto(photo, row.photo), std::nullopt);
         }
-        CaptionedImage& image = byName[name];
-        for (const size_t column : columns.captions) {
-            image.captions.push_back(withoutFormulaGuard(row.cell(column)));
+        auto& [image, split] = byPhoto[photoOfName[row.photo]];
+        if (row.isModels && file.modelCaptions == ModelCaptions::LeftOut) {
+            ++set.modelCaptionsLeftOut;
+        } else {
+            std::ranges::copy(row.captions, std::back_inserter(image.captions));
         }
-        if (const std::string split = columns.split ? row.cell(*columns.split) : ""; !split.empty()) {
-            try {
-                image.split = markedSplit(split);
-            } catch (const Error& error) {
-                throw FileError(file, row.line, error.what());
+        try {
+            const auto marked = row.split.empty() ? split : markedSplit(row.split);
+            if (split && marked != split) {
+                throw Error(row.photo + " is in two splits");
             }
+            split = marked;
+        } catch (const Error& error) {
+            throw FileError(file.path, row.line, error.what());
         }
     }
-    std::vector<CaptionedImage> images;
-    for (auto& [name, image] : byName) {
+    for (auto& [photo, entry] : byPhoto) {
+        auto& [image, split] = entry;
         std::erase(image.captions, "");
-        image.split = image.captions.empty() ? Split::Test : image.split;
-        images.push_back(std::move(image));
+        image.split = image.captions.empty() ? Split::Test : split.value_or(Split::Train);
+        set.images.push_back(std::move(image));
     }
-    return images;
+    return set;
 }
 
 std::vector<Path> photosUnder(const Path& folder)
@@ -202,48 +161,34 @@ std::vector<Path> photosUnder(const Path& folder)
     return photos;
 }
 
-std::vector<CaptionedImage> readPhotoFolder(const Path& folder)
+DataSet readPhotoFolder(const DataSource& folder)
 {
-    const std::set<Path> files = filesUnder(folder);
-    std::map<Path, Path> textsByStem;
+    std::vector<Path> photos;
     std::vector<Path> tables;
-    for (const Path& file : files) {
-        if (suffixOf(file) == ".txt") {
-            textsByStem[Path(file).replace_extension()] = file;
-        }
-        if (suffixOf(file) == ".csv" || suffixOf(file) == ".tsv") {
+    for (const Path& file : filesUnder(folder.path)) {
+        if (hasPhotoSuffix(file)) {
+            photos.push_back(file);
+        } else if (suffixOf(file) == ".csv" || suffixOf(file) == ".tsv") {
             tables.push_back(file);
         }
     }
-    std::vector<CaptionedImage> images;
-    std::map<Path, Path> ownerOfText;
-    for (const Path& photo : files) {
-        if (!hasPhotoSuffix(photo)) {
-            continue;
+    const Sidecars sidecars(photos);
+    const auto hasText = [&](const Path& photo) { return sidecars.captionOf(photo, SidecarKind::Text).isPersons(); };
+    DataSet ofTable;
+    if (!tables.empty() && std::ranges::none_of(photos, hasText)) {
+        if (tables.size() > 1) {
+            throw FileError(folder.path,
+                            "it has several tables, so choose the one with the captions in place of the folder");
         }
-        CaptionedImage& image = images.emplace_back(ownPhoto(photo, photo.lexically_relative(folder)));
-        const auto text = textsByStem.find(textsByStem.contains(photo) ? photo : Path(photo).replace_extension());
-        if (text != textsByStem.end()) {
-            if (const auto [owner, isFirst] = ownerOfText.emplace(text->second, photo); !isFirst) {
-                throw FileError(text->second, "it could describe " + owner->second.filename().string() + " or " +
-                                                  photo.filename().string() +
-                                                  ", so name it after one of them in full, as " +
-                                                  photo.filename().string() + ".txt");
-            }
-            image.captions = captionsIn(text->second);
+        if (ofTable = readPhotoTable({tables.front(), folder.modelCaptions}); hasCaptions(ofTable)) {
+            return ofTable;
         }
-        image.split = image.captions.empty() ? Split::Test : Split::Train;
     }
-    if (ownerOfText.empty() && tables.size() > 1) {
-        throw FileError(folder, "it has several tables, so choose the one with the captions in place of the folder");
+    if (photos.empty() && tables.empty()) {
+        throw FileError(folder.path, "it has neither photos nor COCO's annotations folder");
     }
-    if (ownerOfText.empty() && tables.size() == 1) {
-        return readCaptionTable(tables.front());
-    }
-    if (images.empty()) {
-        throw FileError(folder, "it has neither photos nor COCO's annotations folder");
-    }
-    return images;
+    DataSet set = captionedPhotos(folder, photos, [&](const Path& photo) { return sidecars.captionOf(photo); });
+    return hasCaptions(set) || ofTable.images.empty() ? set : ofTable;
 }
 
 } // namespace cnm

@@ -4,31 +4,20 @@
 
 #include <map>
 
-/// People's own pictures. A photo's id comes from its name and its size, so a replaced photo gets new features.
+/// People's own pictures. A photo's id comes from its name and its size.
 namespace cnm {
 
-/// Photos in the folder and below, each with its captions in NAME.txt, one to a line. Without any such file, the
-/// folder's one CSV is read. Photos without a caption are the test split.
-std::vector<CaptionedImage> readPhotoFolder(const Path& folder);
+/// Photos in the folder and below, each with its captions beside or inside it. Where no photo has them in a text file,
+/// the folder's one CSV goes first. Photos without a caption are the test split.
+DataSet readPhotoFolder(const DataSource& folder);
+
+/// The photos of a caption table.
+DataSet readPhotoTable(const DataSource& file);
 
 /// The photos in the folder and below, by their suffixes.
 std::vector<Path> photosUnder(const Path& folder);
 
-/// A table with a column of photos, one or more of captions, and optionally one of splits.
-std::vector<CaptionedImage> readCaptionTable(const Path& file);
-
-/// The captions in a text file, one to a line.
-std::vector<std::string> captionsIn(const Path& file);
-
-/// Whether the suffix is one that photos have.
-bool hasPhotoSuffix(const Path& file);
-
-using CaptionsByName = std::map<std::string, std::vector<std::string>>;
-
-/// Such a table by what its photo column says, which may also be image_id. The photos need not be there.
-CaptionsByName readCaptionRows(const Path& file);
-
-/// The .txt files in the folder and below, by their paths within it without ".txt".
-CaptionsByName readCaptionTexts(const Path& folder);
+/// The captions of the .txt files in the folder and below, by their paths within it. Each is one to a line.
+std::map<Path, std::vector<std::string>> readCaptionTexts(const Path& folder);
 
 } // namespace cnm

@@ -25,6 +25,7 @@ public:
     }
 
     [[nodiscard]] std::string device() const override { return m_pipeline->device(); }
+    [[nodiscard]] std::string precision() const override { return m_pipeline->precision(); }
     [[nodiscard]] size_t groupSize() const override { return m_pipeline->groupSize(); }
 
     void load(const CellFiles& cell, const WeightsFinder& findWeights) override

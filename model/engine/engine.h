@@ -35,8 +35,9 @@ struct CaptionRequest {
     std::stop_token stop;
     /// Called at the end of each stage that ran, and of "loading" before a pretrained network runs.
     std::function<void(const char* stage)> stageDone = [](const char*) {};
-    bool measuresFalls = false;     ///< The faithfulness check.
-    bool findsAlternatives = false; ///< Searches on for the beam's other captions.
+    bool measuresFalls = false;         ///< The faithfulness check.
+    bool findsAlternatives = false;     ///< Searches on for the beam's other captions.
+    bool holdsWordsBeforeEdits = false; ///< For a caller that has not shown the caption, and so cannot hold them.
 };
 
 struct CaptionOutcome {
@@ -51,6 +52,8 @@ public:
 
     /// Such as "CPU (2 threads, float32)".
     [[nodiscard]] virtual std::string device() const = 0;
+    /// As traces record it.
+    [[nodiscard]] virtual std::string precision() const = 0;
 
     /// Loads all that the cell needs ahead of its first photo. A damaged model is reported before any download.
     virtual void load(const CellFiles& cell, const WeightsFinder& findWeights) = 0;

@@ -100,19 +100,12 @@ CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adap
     return task;
 }
 
-Trace placed(Trace trace, const CaptionRequest& request, const Adapter* adapter)
-{
-    trace.model.backbone = request.cell.backbone;
-    trace.model.adapter = adapter != nullptr ? adapter->kind() : "";
-    trace.placeIn(request.image, request.width, request.height);
-    return trace;
-}
-
 class Pipeline : public Engine {
 public:
     Pipeline(Compute compute, const Path& tagger) : m_compute(std::move(compute)), m_tagger(Tagger::load(tagger)) {}
 
     [[nodiscard]] std::string device() const override { return m_compute.description(); }
+    [[nodiscard]] std::string precision() const override { return m_compute.precision(); }
 
     void load(const CellFiles& cell, const WeightsFinder& findWeights) override
     {
@@ -178,7 +171,21 @@ private:
 
     [[nodiscard]] CaptionOptions optionsOf(const CaptionRequest& request) const
     {
-        return {request.beamWidth, &m_tagger, request.stop, request.measuresFalls, request.findsAlternatives};
+        return {request.beamWidth,
+                &m_tagger,
+                request.stop,
+                request.measuresFalls,
+                request.findsAlternatives,
+                request.holdsWordsBeforeEdits};
+    }
+
+    [[nodiscard]] Trace placed(Trace trace, const CaptionRequest& request, const Adapter* adapter) const
+    {
+        trace.model.backbone = request.cell.backbone;
+        trace.model.adapter = adapter != nullptr ? adapter->kind() : "";
+        trace.precision = m_compute.precision();
+        trace.placeIn(request.image, request.width, request.height);
+        return trace;
     }
 
     /// Any number of threads may run this at once, when the networks are loaded.

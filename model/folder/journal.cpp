@@ -1,19 +1,20 @@
 #include "folder/journal.h"
 
+#include "base/digest.h"
 #include "base/files.h"
-#include "base/json.h"
+#include "base/json_lines.h"
 #include "text/tokeniser.h"
 
 #include <QByteArray>
 
 #include <cmath>
+#include <ranges>
 #include <set>
 
 namespace cnm {
 namespace {
 
 constexpr int journalFormat = 1;
-constexpr std::uintmax_t maxJournalBytes = 2ULL << 30;
 
 Json recordToJson(const PhotoRecord& record)
 {
@@ -21,13 +22,18 @@ Json recordToJson(const PhotoRecord& record)
     // Percent-encoded, since a file's name need not be UTF-8.
     Json json{{"format", journalFormat},
               {"name", QByteArray::fromStdString(record.name).toPercentEncoding("/ ").toStdString()},
-              {"version", record.version},
+              {"version", record.version.stamp},
+              {"fingerprint", record.version.fingerprint},
               {"caption", model.text},
-              {"confidence", model.confidence},
+              {"confidence", model.note.confidence},
+              {"made_by", model.note.madeBy},
+              {"doubt", model.note.doubt},
               {"tags", model.tags},
               {"layout", layoutLetters(model.layout)},
               {"objects", model.objects},
               {"alternatives", model.alternatives},
+              {"correction_time", record.correctionTime},
+              {"set_aside", record.setAside},
               {"sidecars", record.sidecars},
               {"wrote_sidecars", record.wroteSidecar}};
     if (record.corrected) {
@@ -39,12 +45,18 @@ Json recordToJson(const PhotoRecord& record)
 PhotoRecord recordOf(const Json& json)
 {
     const std::string layout = json.at("layout");
+    const bool sawNothing = !layout.empty() && json.at("objects").empty();
     return {QByteArray::fromPercentEncoding(QByteArray::fromStdString(json.at("name"))).toStdString(),
-            json.at("version"),
-            {json.at("caption"), json.at("confidence"), json.at("tags"),
-             layout.empty() ? std::vector<Module>() : parseModules(layout), json.at("objects"),
+            {json.at("version"), json.value("fingerprint", "")},
+            {json.at("caption"),
+             {json.value("made_by", ""), json.value("doubt", sawNothing ? Trace().doubt() : ""), json.at("confidence")},
+             json.at("tags"),
+             layout.empty() ? std::vector<Module>() : parseModules(layout),
+             json.at("objects"),
              json.at("alternatives")},
             json.contains("corrected") ? std::optional(json["corrected"].get<std::string>()) : std::nullopt,
+            json.value("correction_time", int64_t{0}),
+            json.value("set_aside", std::vector<std::string>()),
             json.at("sidecars"),
             json.at("wrote_sidecars")};
 }
@@ -53,7 +65,7 @@ PhotoRecord recordOf(const Json& json)
 
 ModelCaption ModelCaption::of(const Trace& trace)
 {
-    ModelCaption made{.text = trace.caption(), .layout = trace.layout()};
+    ModelCaption made{.text = trace.caption(), .note = {trace.madeBy(), trace.doubt()}, .layout = trace.layout()};
     double sum = 0;
     int count = 0;
     for (const Word& word : trace.words) {
@@ -61,7 +73,7 @@ ModelCaption ModelCaption::of(const Trace& trace)
         sum += word.forced ? 0 : std::log(std::max(word.probability, 1e-30F));
         count += word.forced ? 0 : 1;
     }
-    made.confidence = static_cast<float>(std::exp(sum / std::max(count, 1)));
+    made.note.confidence = static_cast<float>(std::exp(sum / std::max(count, 1)));
     std::set<std::string> labels;
     std::ranges::transform(trace.regions, std::inserter(labels, labels.end()), &Region::label);
     labels.erase("");
@@ -72,7 +84,7 @@ ModelCaption ModelCaption::of(const Trace& trace)
     return made;
 }
 
-std::string versionOfPhoto(const Path& photo)
+std::string PhotoVersion::stampOf(const Path& photo)
 {
     std::error_code absent;
     const auto size = std::filesystem::file_size(photo, absent);
@@ -82,37 +94,47 @@ std::string versionOfPhoto(const Path& photo)
                         std::to_string(std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count());
 }
 
+PhotoVersion PhotoVersion::of(const Path& photo)
+{
+    return {stampOf(photo), fingerprintOfPhoto(photo)};
+}
+
 std::map<std::string, PhotoRecord> readJournal(const Path& file)
 {
     std::map<std::string, PhotoRecord> records;
-    if (std::error_code ignored; !std::filesystem::exists(file, ignored)) {
-        return records;
-    }
-    for (const std::string& line : splitLines(readFile(file, maxJournalBytes))) {
-        Json json;
-        try {
-            json = line.empty() ? Json() : parseJson(line, file);
-        } catch (const FileError&) {
-            continue; // What an interrupted append left.
-        }
-        if (!json.is_null()) {
-            interpreting(file, "list of captions", [&] {
-                requireKnownFormat(file, json.at("format"), journalFormat);
-                const PhotoRecord record = recordOf(json);
-                records[record.name] = record;
-            });
-        }
-    }
+    readAppendedLines(file, journalFormat, [&](const Json& json) {
+        const PhotoRecord record = recordOf(json);
+        records[record.name] = record;
+    });
     return records;
+}
+
+std::vector<PhotoRecord> readJournalBySize(const Path& file, const std::function<bool(const std::string&)>& isWanted)
+{
+    std::map<std::pair<std::string, std::string>, PhotoRecord> records;
+    const auto read = [&](const Json& json) {
+        const PhotoRecord record = recordOf(json);
+        records[{record.name, record.version.fingerprint}] = record;
+    };
+    readAppendedLines(file, journalFormat, read, [&](std::string_view line) {
+        constexpr std::string_view key = R"("version":")";
+        const size_t start = line.find(key);
+        const std::string_view rest = start == std::string_view::npos ? "" : line.substr(start + key.size());
+        return isWanted(std::string(rest.substr(0, rest.find_first_of("@\""))));
+    });
+    const auto values = std::views::values(records);
+    return {values.begin(), values.end()};
 }
 
 void appendToJournal(const Path& file, const std::vector<PhotoRecord>& records)
 {
     std::string text;
     for (const PhotoRecord& record : records) {
-        text += "\n" + toText(recordToJson(record)); // The break comes first, to end a line that was cut short.
+        text += asAppendedLine(recordToJson(record));
     }
-    appendToFile(file, text);
+    if (!text.empty()) {
+        appendToFile(file, text, forOwnerOnly);
+    }
 }
 
 } // namespace cnm

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "base/error.h"
+#include "data/authorship.h"
 #include "trace/trace.h"
 
+#include <functional>
 #include <map>
 
 namespace cnm {
@@ -10,7 +12,7 @@ namespace cnm {
 /// What a model made of one photo, without the trace's weights.
 struct ModelCaption {
     std::string text;
-    float confidence = 0; ///< The geometric mean of the words' probabilities.
+    ModelNote note;
     std::vector<std::string> tags;
     std::vector<Module> layout;
     std::vector<std::string> objects;
@@ -20,25 +22,43 @@ struct ModelCaption {
     bool operator==(const ModelCaption&) const = default;
 };
 
+/// What a photo's file was like when its record was made. Both are empty if it is absent.
+struct PhotoVersion {
+    std::string stamp; ///< "SIZE@TIME"
+    std::string fingerprint;
+
+    static std::string stampOf(const Path& photo);
+    static PhotoVersion of(const Path& photo);
+    bool operator==(const PhotoVersion&) const = default;
+};
+
 struct PhotoRecord {
     std::string name;
-    std::string version; ///< Of the photo's file when the model saw it.
+    PhotoVersion version;
     ModelCaption model;
-    std::optional<std::string> corrected; ///< By a person. No model replaces it.
+    std::optional<std::string> corrected; ///< By a person, and empty if they deleted it. No model replaces it.
+    int64_t correctionTime = 0;           ///< Milliseconds since 1970.
+    std::vector<std::string> setAside;    ///< A person's captions that something else displaced, to take back.
     std::array<std::string, 2> sidecars;  ///< By kind: what we last wrote there, or read.
     std::array<bool, 2> wroteSidecar{};
     std::string failure; ///< It is not stored, so the next run tries again.
 
     [[nodiscard]] const std::string& caption() const { return corrected ? *corrected : model.text; }
+    [[nodiscard]] AuthoredCaption authored() const
+    {
+        return {caption(), corrected ? std::nullopt : std::optional(model.note)};
+    }
+    [[nodiscard]] bool isDeleted() const { return corrected == ""; }
+    /// It has neither a caption, nor a person's word that it should have none.
+    [[nodiscard]] bool lacksCaption() const { return !corrected && model.text.empty(); }
     bool operator==(const PhotoRecord&) const = default;
 };
 
-/// Its size and time; empty if it is absent.
-std::string versionOfPhoto(const Path& photo);
-
-/// Records as lines of JSON that are only ever appended, so that a kill or a full disk can harm no earlier one. A
-/// photo's last whole line counts. Both throw FileError.
+/// Records as lines of JSON that are only ever appended. A photo's last whole line counts. All throw FileError.
 std::map<std::string, PhotoRecord> readJournal(const Path& file);
 void appendToJournal(const Path& file, const std::vector<PhotoRecord>& records);
+
+/// The last record of each photo that has ever had a name here, if its size is wanted. The others are not parsed.
+std::vector<PhotoRecord> readJournalBySize(const Path& file, const std::function<bool(const std::string&)>& isWanted);
 
 } // namespace cnm

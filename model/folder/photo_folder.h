@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/progress.h"
+#include "data/sidecars.h"
 #include "folder/journal.h"
-#include "folder/sidecars.h"
 
 namespace cnm {
 
@@ -10,10 +10,10 @@ namespace cnm {
 struct PhotoFolder {
     Path folder;
     std::vector<PhotoRecord> records; ///< By name.
-    std::vector<std::string> notes;   ///< What was skipped, and clashes.
-    Sidecars sidecars;
+    std::vector<std::string> notes;   ///< What was skipped or set aside, and clashes.
 
-    /// A sidecar that has changed since it was last seen is a person's, and becomes the caption. Throws FileError.
+    /// A person's caption beside or inside a photo becomes the caption, if it has changed since it was last seen.
+    /// Throws FileError.
     static PhotoFolder open(const Path& folder, bool isRecursive);
 
     /// In the user's data folder, so that nothing is written beside the photos unasked.
@@ -27,7 +27,8 @@ struct SidecarOutcome {
     std::vector<std::string> failures;
 };
 
-/// Writes each caption beside its photo, and notes that in the records and the journal.
+/// Writes each caption beside its photo, empties the files of those that were deleted, and notes that in the records
+/// and the journal.
 SidecarOutcome saveSidecars(PhotoFolder& folder, SidecarKind kind, bool overwritesPeople, const Monitor& monitor);
 
 } // namespace cnm

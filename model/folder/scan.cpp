@@ -1,6 +1,7 @@
 #include "folder/scan.h"
 
-#include "data/own_photos.h"
+#include "data/caption_table.h"
+#include "data/sidecars.h"
 #include "photo/heif.h"
 #include "text/tokeniser.h"
 
@@ -16,6 +17,11 @@ namespace fs = std::filesystem;
 bool startsLikeAPhoto(const Path& file)
 {
     using namespace std::string_view_literals;
+    // Closing a study that this process has open would drop SQLite's locks on it.
+    if (const std::string suffix = lowerCase(file.extension().string());
+        suffix.starts_with(".sqlite") || suffix == ".db") {
+        return false;
+    }
     std::string head(16, '\0');
     std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
     const auto starts = [&](std::string_view mark) { return head.starts_with(mark); };
@@ -55,8 +61,10 @@ private:
     void take(const fs::directory_entry& entry)
     {
         const Path& path = entry.path();
-        const std::string suffix = lowerCase(path.extension().string());
         std::error_code error;
+        if (path.filename() == authorNotesFileName || (hasSidecarSuffix(path) && entry.is_regular_file(error))) {
+            return;
+        }
         if (path.filename().string().starts_with('.')) {
             skip(path, "a hidden file");
         } else if (entry.is_directory(error)) {
@@ -66,8 +74,6 @@ private:
             }
         } else if (!entry.is_regular_file(error)) {
             skip(path, entry.is_symlink() ? "a link that leads to no file" : "not a regular file");
-        } else if (suffix == ".txt" || suffix == ".xmp") {
-            scan.sidecars.insert(path);
         } else if (hasPhotoSuffix(path) || startsLikeAPhoto(path)) {
             scan.photos.push_back(path);
         } else {

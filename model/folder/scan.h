@@ -2,15 +2,13 @@
 
 #include "base/error.h"
 
-#include <set>
 #include <vector>
 
 namespace cnm {
 
 struct FolderScan {
     std::vector<Path> photos;         ///< Sorted. A file counts by its suffix or by its first bytes.
-    std::set<Path> sidecars;          ///< The .txt and .xmp files.
-    std::vector<std::string> skipped; ///< "FILE: why" for everything else.
+    std::vector<std::string> skipped; ///< "FILE: why" for all else but caption files.
 };
 
 /// Follows links, but enters no folder twice. Throws FileError only if `folder` itself cannot be read.

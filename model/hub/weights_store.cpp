@@ -1,6 +1,8 @@
 #include "hub/weights_store.h"
 
+#include "base/digest.h"
 #include "base/files.h"
+#include "base/local_memory.h"
 #include "hub/download.h"
 
 #include <QCryptographicHash>
@@ -8,11 +10,14 @@
 #include <QSysInfo>
 
 #include <sys/file.h>
+#include <sys/stat.h>
 
 namespace cnm {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view checksumsTopic = "checksums";
 
 std::string cacheFolderName(const PublishedWeights& weights)
 {
@@ -30,12 +35,50 @@ bool hasRightSize(const Path& file, const PublishedWeights& weights)
     return std::cmp_equal(fs::file_size(file, absent), weights.bytes);
 }
 
-bool hasRightChecksum(const Path& path, const PublishedWeights& weights)
+/// Differs after any change to the file. Unlike the time of the last write, no program can set that of the last change.
+std::string stateOf(const Path& file)
 {
+    struct stat status{};
+    if (::stat(file.c_str(), &status) != 0) {
+        return {};
+    }
+    Digest digest;
+    digest.add(status.st_dev).add(status.st_ino).add(status.st_ctim.tv_sec).add(status.st_ctim.tv_nsec);
+    return hexadecimal(digest.add(stampOfFile(file)).value());
+}
+
+/// It takes a second for each 200 MB, so a file is read again only when it has changed.
+bool hasChecksum(const Path& path, const std::string& sha256)
+{
+    const std::string state = stateOf(path);
+    if (recall(checksumsTopic, state) == sha256) {
+        return true;
+    }
     QFile file(path);
     QCryptographicHash hash(QCryptographicHash::Sha256);
-    return hasRightSize(path, weights) && file.open(QIODevice::ReadOnly) && hash.addData(&file) &&
-           hash.result().toHex().toStdString() == weights.sha256;
+    if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file) || hash.result().toHex().toStdString() != sha256) {
+        return false;
+    }
+    remember(checksumsTopic, state, sha256);
+    return true;
+}
+
+bool hasRightChecksum(const Path& path, const PublishedWeights& weights)
+{
+    return hasRightSize(path, weights) && hasChecksum(path, weights.sha256);
+}
+
+/// Of weights that are not pinned, the cache names the blob by its checksum. Where it has no links, we remember it.
+bool isSound(const Path& file, const PublishedWeights& weights)
+{
+    if (weights.isPinned()) {
+        return hasRightChecksum(file, weights);
+    }
+    constexpr size_t sha256Digits = 64;
+    std::error_code noLink;
+    const std::string blob = fs::read_symlink(file, noLink).filename();
+    const auto sha256 = blob.size() == sha256Digits ? blob : recall(checksumsTopic, file.native());
+    return !sha256 || hasChecksum(file, *sha256);
 }
 
 Path mainRefIn(const Path& cache, const PublishedWeights& weights)
@@ -116,7 +159,7 @@ void fillCache(const PublishedWeights& weights, const HubSettings& settings, con
     const CacheLock lock(settings.cache, weights, monitor);
     const Path blob = settings.cache / cacheFolderName(weights) / "blobs" / weights.sha256;
     const Path snapshot = snapshotIn(settings.cache, weights);
-    if (hasRightSize(snapshot, weights)) {
+    if (hasRightChecksum(snapshot, weights)) {
         return;
     }
     if (!hasRightChecksum(blob, weights)) {
@@ -128,6 +171,7 @@ void fillCache(const PublishedWeights& weights, const HubSettings& settings, con
     fs::create_symlink(Path("../../blobs") / weights.sha256, snapshot, noSymlinks);
     if (noSymlinks) {
         fs::rename(blob, snapshot);
+        remember(checksumsTopic, snapshot.native(), weights.sha256);
     }
 }
 
@@ -136,13 +180,18 @@ void fillCache(const PublishedWeights& weights, const HubSettings& settings, con
 Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor)
 {
     if (const auto local = findInFolder(settings.localFolder, weights)) {
-        if (weights.isPinned() && !hasRightChecksum(*local, weights)) {
+        if (!isSound(*local, weights)) {
             throw FileError(*local, "its checksum is not that of " + weights.repository + ", so copy it again");
         }
         return *local;
     }
-    if (const auto cached = findInCache(settings.cache, weights)) {
+    const auto cached = findInCache(settings.cache, weights);
+    if (cached && isSound(*cached, weights)) {
         return *cached;
+    }
+    const std::string damage = cached ? cached->string() + ": the file is damaged" : "";
+    if (cached) {
+        monitor.message(damage + ", so it is fetched again");
     }
     try {
         if (settings.offline) {
@@ -157,7 +206,8 @@ Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings,
     } catch (const Cancelled&) {
         throw;
     } catch (const std::runtime_error& error) {
-        throw Error(weights.repository + " could not be downloaded (" + error.what() + "); try again, or save " +
+        throw Error((cached ? damage + ", and " : "") + weights.repository + " could not be downloaded (" +
+                    error.what() + "); try again, or save " +
                     downloadUrl(weights, settings).toDisplayString().toStdString() + " as FOLDER/" +
                     weights.repository + "/" + weightsFileName + " and set CNM_WEIGHTS_DIR=FOLDER");
     }

@@ -9,8 +9,8 @@
 namespace cnm {
 
 /// The file of these weights: from the local folder, from the Hugging Face cache, or else downloaded into that cache.
-/// Only a file with the right checksum ever gets a name that others read. Throws Cancelled, or an Error that says what
-/// to do. Needs a QCoreApplication.
+/// Only a file with the right checksum ever gets a name that others read, and one that has changed since is checked
+/// again. Throws Cancelled, or an Error that says what to do. Needs a QCoreApplication.
 Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor);
 
 /// Whether obtainWeights() would need no download.

@@ -1,14 +1,16 @@
 #include "metrics/bootstrap.h"
 
 #include "base/hash.h"
+#include "metrics/grid/f_test.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
 namespace cnm {
 namespace {
 
 constexpr size_t resamples = 1000;
-constexpr size_t tail = resamples / 40;
 
 /// The draws depend only on the number of images, so two systems' resamples are paired.
 ByMetric<std::vector<double>> resampledScores(std::span<const ScoreSums> images)
@@ -27,35 +29,69 @@ ByMetric<std::vector<double>> resampledScores(std::span<const ScoreSums> images)
     return values;
 }
 
-Interval middleOf(std::vector<double> values)
+std::optional<Interval> middleOf(std::vector<double> values, size_t images)
 {
+    if (images < fewestImagesForInterval) {
+        return std::nullopt;
+    }
+    const auto count = static_cast<double>(images);
+    const double reach = criticalT(count - 1) * std::sqrt(count / (count - 1));
+    const auto tail = std::max(1L, std::lround(resamples * std::erfc(reach / std::numbers::sqrt2) / 2));
     std::ranges::sort(values);
-    return {values[tail - 1], values[resamples - tail]};
+    return Interval{values[tail - 1], values[resamples - tail]};
+}
+
+ByMetric<double> differenceOf(const ScoreSums& one, const ScoreSums& other)
+{
+    ByMetric<double> differences{};
+    std::ranges::transform(one.scores(), other.scores(), differences.begin(), std::minus());
+    return differences;
+}
+
+ByMetric<double> chancesOfSwapping(std::span<const ScoreSums> one, std::span<const ScoreSums> other)
+{
+    constexpr double rounding = 1e-12;
+    const ByMetric<double> seen = differenceOf(sumOf(one), sumOf(other));
+    ByMetric<double> asLarge{};
+    uint64_t draw = 0;
+    for (size_t resample = 0; resample < resamples; ++resample) {
+        std::array<ScoreSums, 2> sums;
+        for (size_t image = 0; image < one.size(); ++image) {
+            const size_t side = scatter(draw++) >> 63;
+            sums[side].add(one[image]);
+            sums[1 - side].add(other[image]);
+        }
+        for (size_t metric = 0; const double difference : differenceOf(sums[0], sums[1])) {
+            asLarge.at(metric) += std::abs(difference) >= std::abs(seen.at(metric)) - rounding ? 1 : 0;
+            ++metric;
+        }
+    }
+    std::ranges::transform(asLarge, asLarge.begin(),
+                           [](double count) { return std::min(1.0, (count + 2) / resamples); });
+    return asLarge;
 }
 
 } // namespace
 
-ByMetric<Interval> bootstrapIntervals(std::span<const ScoreSums> images)
+ByMetric<std::optional<Interval>> bootstrapIntervals(std::span<const ScoreSums> images)
 {
-    ByMetric<Interval> intervals;
-    std::ranges::transform(resampledScores(images), intervals.begin(), middleOf);
+    ByMetric<std::optional<Interval>> intervals;
+    std::ranges::transform(resampledScores(images), intervals.begin(),
+                           [&](const std::vector<double>& values) { return middleOf(values, images.size()); });
     return intervals;
 }
 
-ByMetric<Difference> pairedBootstrap(std::span<const ScoreSums> one, std::span<const ScoreSums> other)
+ByMetric<Difference> pairedDifferences(std::span<const ScoreSums> one, std::span<const ScoreSums> other)
 {
     auto ofOne = resampledScores(one);
     const auto ofOther = resampledScores(other);
-    const auto scoresOfOne = sumOf(one).scores();
-    const auto scoresOfOther = sumOf(other).scores();
+    const auto seen = differenceOf(sumOf(one), sumOf(other));
+    const auto chances = chancesOfSwapping(one, other);
     ByMetric<Difference> differences;
     for (size_t metric = 0; metric < metrics.size(); ++metric) {
         std::vector<double>& values = ofOne.at(metric);
         std::ranges::transform(values, ofOther.at(metric), values.begin(), std::minus());
-        const auto rarerSide = std::min(std::ranges::count_if(values, [](double value) { return value <= 0; }),
-                                        std::ranges::count_if(values, [](double value) { return value >= 0; }));
-        differences.at(metric) = {scoresOfOne.at(metric) - scoresOfOther.at(metric), middleOf(values),
-                                  std::min(1.0, 2.0 * static_cast<double>(rarerSide + 1) / resamples)};
+        differences.at(metric) = {seen.at(metric), middleOf(values, one.size()), chances.at(metric)};
     }
     return differences;
 }

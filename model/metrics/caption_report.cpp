@@ -15,7 +15,7 @@ MeanCider meanCiderOf(const std::vector<ScoreSums>& images)
     for (const ScoreSums& image : images) {
         squares += (image.ciderD - mean) * (image.ciderD - mean);
     }
-    return {images.size(), mean, std::sqrt(squares / count / std::max(1.0, count - 1))};
+    return {images.size(), mean, count > 1 ? std::optional(std::sqrt(squares / count / (count - 1))) : std::nullopt};
 }
 
 } // namespace
@@ -25,9 +25,14 @@ CaptionReport reportOn(const CaptionSet& captions, const CiderD& cider, const Re
     CaptionReport report{.images = scoreImages(captions, cider),
                          .meteor = runMeteor(captions, options.jars),
                          .spice = runSpice(captions, options.jars)};
-    report.scores = sumOf(report.images).scores();
+    std::ranges::copy(sumOf(report.images).scores(), report.scores.begin());
     report.intervals = bootstrapIntervals(report.images);
-    report.cider = meanCiderOf(report.images);
+    if (cider.isDefined()) {
+        report.cider = meanCiderOf(report.images);
+    } else {
+        report.scores[ciderIndex].reset();
+        report.intervals[ciderIndex].reset();
+    }
     std::unordered_set<std::string> used;
     for (const Words& candidate : captions.candidates) {
         report.meanWords += static_cast<double>(candidate.size()) / static_cast<double>(report.images.size());
@@ -45,7 +50,7 @@ CaptionReport reportOn(const CaptionSet& captions, const CiderD& cider, const Re
                 withoutPerson.push_back(report.images[image]);
             }
         }
-        if (!withoutPerson.empty()) {
+        if (!withoutPerson.empty() && cider.isDefined()) {
             report.withoutPerson = meanCiderOf(withoutPerson);
         }
     }
@@ -54,8 +59,12 @@ CaptionReport reportOn(const CaptionSet& captions, const CiderD& cider, const Re
 
 Json tallyToJson(const Tally& tally, const char* unit)
 {
-    const auto rate = tally.rate();
-    return {{"rate", rate ? Json(*rate) : Json()}, {unit, tally.total}};
+    return {{"rate", orNull(tally.rate())}, {unit, tally.total}};
+}
+
+Json intervalToJson(const std::optional<Interval>& interval)
+{
+    return interval ? Json{interval->low, interval->high} : Json();
 }
 
 Json reportToJson(const CaptionReport& report)
@@ -63,8 +72,8 @@ Json reportToJson(const CaptionReport& report)
     Json json = {{"images", report.images.size()}};
     Json intervals;
     for (size_t metric = 0; metric < metrics.size(); ++metric) {
-        json[metrics.at(metric).key] = report.scores.at(metric);
-        intervals[metrics.at(metric).key] = {report.intervals.at(metric).low, report.intervals.at(metric).high};
+        json[metrics.at(metric).key] = orNull(report.scores.at(metric));
+        intervals[metrics.at(metric).key] = intervalToJson(report.intervals.at(metric));
     }
     Json notRun = Json::object();
     for (const auto& [key, score] : {std::pair("meteor", report.meteor), std::pair("spice", report.spice)}) {
@@ -76,7 +85,13 @@ Json reportToJson(const CaptionReport& report)
     }
     json["not_run"] = notRun;
     json["intervals"] = intervals;
-    json["cider_d_standard_error"] = report.cider.standardError;
+    json["cider_d_standard_error"] = report.cider ? orNull(report.cider->standardError) : Json();
+    if (!report.cider) {
+        json["undefined"]["cider_d"] = whyNoCider;
+    }
+    if (!report.intervals.front()) {
+        json["undefined"]["intervals"] = whyNoIntervals;
+    }
     json["mean_words"] = report.meanWords;
     json["different_words"] = report.differentWords;
     if (report.tagged) {
@@ -93,7 +108,7 @@ Json reportToJson(const CaptionReport& report)
     if (report.withoutPerson) {
         json["without_person"] = {{"images", report.withoutPerson->images},
                                   {"cider_d", report.withoutPerson->value},
-                                  {"cider_d_standard_error", report.withoutPerson->standardError}};
+                                  {"cider_d_standard_error", orNull(report.withoutPerson->standardError)}};
     }
     return json;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <utility>
 
 namespace cnm {
 namespace {
@@ -14,7 +15,7 @@ constexpr double lengthSigma = 6;
 } // namespace
 
 CiderD::CiderD(const std::vector<std::vector<Words>>& corpus)
-    : m_logImageCount(std::log(static_cast<double>(corpus.size())))
+    : m_imageCount(corpus.size()), m_logImageCount(std::log(static_cast<double>(corpus.size())))
 {
     for (const auto& references : corpus) {
         std::vector<uint64_t> seen;
@@ -31,6 +32,12 @@ CiderD::CiderD(const std::vector<std::vector<Words>>& corpus)
             ++m_documentFrequency[ngram];
         }
     }
+}
+
+bool CiderD::isDefined() const
+{
+    return std::ranges::any_of(m_documentFrequency,
+                               [this](const auto& entry) { return std::cmp_less(entry.second, m_imageCount); });
 }
 
 CiderD::Vector CiderD::vectorOf(const Words& words) const

@@ -14,6 +14,10 @@ public:
     /// Document frequencies come from `corpus`: the references of each image of a set.
     explicit CiderD(const std::vector<std::vector<Words>>& corpus);
 
+    /// It weighs a phrase by how few of the images have it. Where all have every phrase, as one image does, each score
+    /// is 0 divided by 0, which score() gives as 0.
+    [[nodiscard]] bool isDefined() const;
+
     [[nodiscard]] double score(const Words& candidate, const std::vector<Words>& references) const;
 
     /// The same for several candidates of one image.
@@ -37,6 +41,7 @@ private:
     static double similarity(const Vector& candidate, const Vector& reference);
 
     std::unordered_map<uint64_t, int> m_documentFrequency;
+    size_t m_imageCount;
     double m_logImageCount;
 };
 

@@ -58,8 +58,9 @@ void Agreement::add(const std::vector<float>& weights, const std::vector<float>&
 
 Json Agreement::toJson() const
 {
-    return {{"words", m_words}, {"hit_rate", hitRate()},       {"random_hit_rate", randomHitRate()},
-            {"fall", fall()},   {"random_fall", randomFall()}, {"correlation", correlation()}};
+    const auto known = [this](double mean) { return m_words > 0 ? Json(mean) : Json(); };
+    return {{"words", m_words},      {"hit_rate", known(hitRate())},       {"random_hit_rate", known(randomHitRate())},
+            {"fall", known(fall())}, {"random_fall", known(randomFall())}, {"correlation", known(correlation())}};
 }
 
 void Faithfulness::addWord(const Trace& trace, size_t word, size_t layer)

@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/json_records.h"
+#include "text/foreign_text.h"
+#include "text/photo_names.h"
 
 #include <ranges>
 #include <set>
@@ -68,55 +70,86 @@ std::vector<std::vector<Words>> wordsOf(const std::vector<std::vector<std::strin
         tokenised.push_back(tokeniseAll(captions));
         auto& given = asGiven.emplace_back();
         for (size_t index = 0; index < captions.size(); ++index) {
-            given.push_back(splitAtSpaces(captions[index]));
-            changed += given[index] == tokenised.back()[index] ? 0 : 1;
+            const std::string& caption = captions[index];
+            Words split = splitAtSpaces(caption);
+            changed += split == tokenised.back()[index] ? 0 : 1;
+            // No tokeniser leaves a capital or another kind of space, so this one is raw among the others.
+            const bool isRaw = withPlainPunctuation(lowerCase(caption)) != caption;
+            given.push_back(isRaw ? tokenised.back()[index] : std::move(split));
         }
         total += captions.size();
     }
     return std::move(100 * changed < total ? asGiven : tokenised);
 }
 
-std::map<std::string, std::string> idsByFileName(const Path& file, const Json& json)
+/// One record of either kind of file.
+struct CaptionRecord {
+    std::string id;
+    std::string fileName; ///< Empty if the file has none for it.
+    std::vector<std::string> captions;
+};
+
+/// Calls `read` for each. Returns whether the file is a bare list, as results are.
+bool forEachCaption(const Path& file, const std::function<void(const CaptionRecord&)>& read)
 {
-    std::map<std::string, std::string> ids;
+    const Json json = readCaptionFile(file);
+    std::unordered_map<std::string, std::string> nameById;
     if (json.contains("images")) {
         forEachRecord(file, json, "images", [&](const Json& record) {
-            if (record.contains("file_name")) {
-                ids[record["file_name"]] = keyOf(record.at("id"));
+            if (!record.contains("file_name")) {
+                return;
+            }
+            const std::string name = record["file_name"];
+            if (const auto known = nameById.emplace(keyOf(record.at("id")), name).first; known->second != name) {
+                throw Error("image id " + known->first + " is that of " + known->second + " too");
             }
         });
     }
-    return ids;
+    forEachRecord(file, json, json.is_object() ? "annotations" : "", [&](const Json& record) {
+        const std::string id = keyOf(record.at("image_id"));
+        const auto named = nameById.find(id);
+        read({id, named != nameById.end() ? named->second : record.value("file_name", ""),
+              captionsInCell(record.at("caption"))});
+    });
+    return !json.is_object();
+}
+
+bool isNumber(const std::string& id)
+{
+    return id.find_first_not_of("-0123456789") == std::string::npos;
 }
 
 class References {
 public:
     explicit References(const Path& file)
     {
-        const Json json = readCaptionFile(file);
-        forEachRecord(file, json, "annotations", [this](const Json& record) {
-            m_captions[keyOf(record.at("image_id"))].push_back(record.at("caption"));
-        });
-        m_keyByFileName = idsByFileName(file, json);
-    }
-
-    /// The references' own key for a result's, which may be a file name with or without folders.
-    [[nodiscard]] std::string resolve(const std::string& key) const
-    {
-        for (const std::string& name : {key, key.substr(key.find_last_of("/\\") + 1)}) {
-            if (const auto found = m_keyByFileName.find(name);
-                found != m_keyByFileName.end() && !m_captions.contains(key)) {
-                return found->second;
+        forEachCaption(file, [this](const CaptionRecord& record) {
+            const auto [entry, isNew] = m_captions.try_emplace(record.id);
+            std::ranges::copy(record.captions, std::back_inserter(entry->second));
+            if (isNew) {
+                m_ids.push_back(record.id);
+                m_names.push_back(record.fileName.empty() ? record.id : record.fileName);
+                m_hasNames = m_hasNames || !isNumber(m_names.back());
             }
-        }
-        return key;
+        });
     }
 
-    [[nodiscard]] std::vector<std::string> of(const std::string& key) const
+    /// The references' own id for a result, if they have that image.
+    [[nodiscard]] std::optional<std::string> idOf(const CaptionRecord& result)
     {
-        const auto found = m_captions.find(key);
-        return found == m_captions.end() ? std::vector<std::string>() : found->second;
+        // Each file may number its images in its own way, so numbers count only where there is nothing else.
+        const bool goesById = result.fileName.empty() || (!m_hasNames && !numberOfPhoto(result.fileName));
+        if (goesById && m_captions.contains(result.id)) {
+            return result.id;
+        }
+        if (!m_byName) {
+            m_byName.emplace(m_names);
+        }
+        const auto match = m_byName->find(goesById ? result.id : result.fileName);
+        return match ? std::optional(m_ids[match->photo]) : std::nullopt;
     }
+
+    [[nodiscard]] const std::vector<std::string>& of(const std::string& id) const { return m_captions.at(id); }
 
     [[nodiscard]] std::vector<std::vector<std::string>> all() const
     {
@@ -126,32 +159,42 @@ public:
 
 private:
     std::unordered_map<std::string, std::vector<std::string>> m_captions;
-    std::map<std::string, std::string> m_keyByFileName;
+    std::vector<std::string> m_ids;
+    std::vector<std::string> m_names;
+    bool m_hasNames = false;
+    std::optional<PhotoNames> m_byName; ///< Made when it is first needed, since most files go by their ids.
 };
 
 } // namespace
 
 MatchedResults matchResults(const Path& results, const Path& references, bool withAllReferences)
 {
-    const Json json = readCaptionFile(results);
-    const References known(references);
+    References known(references);
     MatchedResults matched;
     std::set<std::string> seen;
     std::vector<std::vector<std::string>> captionsByImage; // The references, and last the result.
-    forEachRecord(results, json, json.contains("annotations") ? "annotations" : "", [&](const Json& record) {
-        const std::string id = keyOf(record.at("image_id"));
-        const std::string key = known.resolve(id);
-        if (!seen.insert(key).second) {
-            throw Error("image id " + id + " is repeated");
+    WordSpacingCheck ofResults;
+    WordSpacingCheck ofReferences;
+    forEachCaption(results, [&](const CaptionRecord& result) {
+        const auto id = known.idOf(result);
+        const std::string& name = result.fileName.empty() ? result.id : result.fileName;
+        if (!seen.insert(id.value_or("?" + name)).second) {
+            throw Error("image id " + name + " is repeated");
         }
-        if (auto captions = known.of(key); captions.empty()) {
-            matched.idsWithoutReferences.push_back(id);
-        } else {
-            captions.push_back(record.at("caption"));
-            captionsByImage.push_back(std::move(captions));
-            matched.ids.push_back(key);
+        if (result.captions.size() > 1) {
+            throw Error("its caption is a list of several, and a result must be one");
         }
+        if (!id) {
+            matched.idsWithoutReferences.push_back(name);
+            return;
+        }
+        std::vector<std::string>& captions = captionsByImage.emplace_back(known.of(*id));
+        std::ranges::for_each(captions, [&](const std::string& caption) { ofReferences.add(caption); });
+        ofResults.add(captions.emplace_back(result.captions.front()));
+        matched.ids.push_back(*id);
     });
+    ofReferences.requireSpaced(references);
+    ofResults.requireSpaced(results);
     for (auto& captions : wordsOf(captionsByImage)) {
         matched.captions.candidates.push_back(std::move(captions.back()));
         captions.pop_back();
@@ -166,20 +209,19 @@ MatchedResults matchResults(const Path& results, const Path& references, bool wi
     return matched;
 }
 
-std::pair<std::map<std::string, std::vector<std::string>>, std::map<std::string, std::string>>
-readCaptionsById(const Path& file)
+std::map<std::string, std::vector<std::string>> readCaptionsByImage(const Path& file)
 {
-    const Json json = readCaptionFile(file);
-    const bool isResults = !json.is_object();
     std::map<std::string, std::vector<std::string>> captions;
-    forEachRecord(file, json, isResults ? "" : "annotations", [&](const Json& record) {
-        const std::string id = keyOf(record.at("image_id"));
-        if (isResults && captions.contains(id)) {
-            throw Error("image id " + id + " is repeated");
-        }
-        captions[id].push_back(record.at("caption"));
+    std::string repeated;
+    const bool isResults = forEachCaption(file, [&](const CaptionRecord& record) {
+        const auto [entry, isNew] = captions.try_emplace(record.fileName.empty() ? record.id : record.fileName);
+        std::ranges::copy(record.captions, std::back_inserter(entry->second));
+        repeated = isNew ? repeated : entry->first;
     });
-    return {std::move(captions), idsByFileName(file, json)};
+    if (isResults && !repeated.empty()) {
+        throw FileError(file, "image id " + repeated + " is repeated");
+    }
+    return captions;
 }
 
 void writeResults(const Path& file, const std::vector<ImageResult>& results)

@@ -15,12 +15,11 @@ struct MatchedResults {
 };
 
 /// Pairs a COCO results file with a COCO captions file. Either may also map each id to its captions.
-/// An id may be a number, a number as text, or a file name.
+/// An id may be a number, a number as text, or a file name. Where both files name their photos, the names decide.
 MatchedResults matchResults(const Path& results, const Path& references, bool withAllReferences = false);
 
-/// Either kind of file: the captions by id, and the ids by file name. A list of results may not repeat an id.
-std::pair<std::map<std::string, std::vector<std::string>>, std::map<std::string, std::string>>
-readCaptionsById(const Path& file);
+/// Either kind of file, by each image's file name, or its id if it has none. A list of results may not repeat an image.
+std::map<std::string, std::vector<std::string>> readCaptionsByImage(const Path& file);
 
 struct ImageResult {
     int64_t id = 0;

@@ -11,8 +11,6 @@
 #include <dlfcn.h>
 #include <malloc.h>
 
-#include <optional>
-
 namespace cnm {
 namespace {
 
@@ -91,12 +89,18 @@ bool isOutOfMemory(const c10::Error& error)
 
 } // namespace
 
-std::string Compute::description() const
+std::string Compute::precision() const
 {
     const std::map<at::ScalarType, std::string> names{
         {at::kFloat, "float32"}, {at::kBFloat16, "bfloat16"}, {at::kHalf, "float16"}};
     constexpr std::array int8Names{"", "int8 convolutions and ", "int8 and "};
-    const std::string type = int8Names.at(static_cast<size_t>(int8)) + names.at(visionType);
+    const bool hasSevenBits = int8 != Int8Layers::None && !processorHasVnni();
+    return (hasSevenBits ? "seven-bit " : "") + (int8Names.at(static_cast<size_t>(int8)) + names.at(visionType));
+}
+
+std::string Compute::description() const
+{
+    const std::string type = precision();
     if (!device.is_cpu()) {
         return "GPU (" + c10::DeviceTypeName(device.type()) + ", " + type + ")";
     }
@@ -127,6 +131,19 @@ Compute openCompute(ComputeChoice choice)
         throw Error("CUDA cannot be used: " + *obstacle);
     }
     return onCpu(choice.precision, *obstacle == noDriver ? "" : *obstacle);
+}
+
+std::optional<Compute> withPrecision(const Compute& compute, const std::string& precision)
+{
+    using enum PrecisionChoice;
+    for (const PrecisionChoice choice : {Auto, Float32, BFloat16, Float16, Int8}) {
+        const Compute other =
+            compute.device.is_cpu() ? onCpu(choice, compute.whyNotGpu) : onGpu(compute.device.type(), choice);
+        if (other.precision() == precision) {
+            return other;
+        }
+    }
+    return std::nullopt;
 }
 
 Compute fallBackToCpu(const Compute& failed, ComputeChoice choice)

@@ -4,6 +4,7 @@
 #include "net/tensor.h"
 
 #include <functional>
+#include <optional>
 
 namespace cnm {
 
@@ -17,12 +18,23 @@ struct Compute {
     Int8Layers int8 = Int8Layers::None; ///< The others take `visionType`.
     std::string whyNotGpu;              ///< Set if there seems to be one, and it was not ruled out by choice.
 
+    /// Such as "int8 convolutions and bfloat16". Results record it.
+    [[nodiscard]] std::string precision() const;
     /// Such as "CPU (2 threads, float32)".
     [[nodiscard]] std::string description() const;
 };
 
 /// Call before the first tensor, since it may register the CUDA back end. Throws if CUDA is demanded but unusable.
 Compute openCompute(ComputeChoice choice);
+
+/// The same device with the precision of this name, if it has that.
+std::optional<Compute> withPrecision(const Compute& compute, const std::string& precision);
+
+/// For work that runs only the captioner, so that no number type is announced that it does not use.
+inline ComputeChoice inFloat32(ComputeChoice choice)
+{
+    return {choice.device, PrecisionChoice::Float32};
+}
 
 /// Call while handling an exception of work on `failed`. Returns the CPU to go on with if a GPU ran out of memory and
 /// was not demanded, and otherwise throws.

@@ -18,6 +18,7 @@ struct RunPlan {
     std::string variant;
     std::string recipe;
     int captionsPerImage = 0;
+    bool withModelCaptions = false;
 
     void fields(const auto& visit)
     {
@@ -30,10 +31,11 @@ struct RunPlan {
         visit("variant", variant);
         visit("recipe", recipe);
         visit("captions_per_image", captionsPerImage, 0, 100);
+        visit("model_captions", withModelCaptions);
     }
 };
 
-void writeRunPlan(const Path& folder, const RunPlan& plan);
+void writeRunPlan(const Path& folder, RunPlan plan);
 
 /// Nothing for a run that began on the command line.
 std::optional<RunPlan> readRunPlan(const Path& folder);

@@ -1,6 +1,7 @@
 #include "run/run_progress.h"
 
 #include "base/files.h"
+#include "base/local_memory.h"
 
 namespace cnm {
 namespace {
@@ -43,7 +44,7 @@ void writeRunProgress(const Path& folder, const RunProgress& progress)
 {
     Json samples = Json::array();
     for (const SamplePhoto& sample : progress.samples) {
-        samples.push_back({{"photo", sample.photo}, {"reference", sample.reference}});
+        samples.push_back({{"photo", privateName(sample.photo)}, {"reference", sample.reference}});
     }
     writeFileAtomically(folder / progressFileName, toText({{"format", progressFormat},
                                                            {"model", progress.model},
@@ -63,7 +64,7 @@ RunProgress readRunProgress(const Path& folder)
         RunProgress progress{
             json.at("model"), json.at("total_steps"), json.at("watched_photos"), {}, curveFromJson(json.at("curve"))};
         for (const Json& sample : json.at("samples")) {
-            progress.samples.push_back({sample.at("photo"), sample.at("reference")});
+            progress.samples.push_back({pathOfPrivateName(sample.at("photo")), sample.at("reference")});
         }
         return progress;
     });

@@ -18,7 +18,7 @@ struct CurvePoint {
 };
 
 struct SamplePhoto {
-    std::string photo; ///< Empty if the data has only its features.
+    std::string photo; ///< Empty if the data has only its features. The file has its private name.
     std::string reference;
 
     bool operator==(const SamplePhoto&) const = default;

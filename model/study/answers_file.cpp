@@ -41,9 +41,58 @@ Answer answerOf(const Json& record, const std::vector<int>& positions, size_t cr
     return answer;
 }
 
+using Logs = std::map<int, std::vector<Answer>>;
+
+/// Each item's answers, the latest last.
+Logs byPosition(std::vector<Answer> answers)
+{
+    std::ranges::stable_sort(answers, {}, &Answer::time);
+    Logs logs;
+    for (const Answer& answer : answers) {
+        logs[answer.position].push_back(answer);
+    }
+    return logs;
+}
+
+bool holds(const std::vector<Answer>& log, const Answer& answer)
+{
+    return std::ranges::any_of(log, [&](const Answer& one) {
+        return one.time == answer.time && one.state == answer.state && one.choices == answer.choices;
+    });
+}
+
+struct Settlement {
+    std::vector<Answer> restated; ///< Answers that must count though they are older, with a later time.
+    int conflicts = 0;
+};
+
+/// For the items that were answered in two places, neither of which knew of the other.
+Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<StudyItem>& items, Preference preference)
+{
+    Settlement settlement;
+    for (const auto& [position, sent] : inFile) {
+        const auto known = inStudy.find(position);
+        if (known == inStudy.end() || holds(sent, known->second.back()) || holds(known->second, sent.back())) {
+            continue;
+        }
+        const Answer& here = known->second.back();
+        const Answer& there = sent.back();
+        const bool areBothGiven = here.state == AnswerState::Given && there.state == AnswerState::Given;
+        if (areBothGiven && here.choices != there.choices && items[position].kind != ItemKind::Practice) {
+            ++settlement.conflicts;
+        }
+        const bool fileCounts = areBothGiven ? preference == Preference::File : here.state != AnswerState::Given;
+        if (fileCounts != (there.time >= here.time)) {
+            settlement.restated.push_back(fileCounts ? there : here);
+            settlement.restated.back().time = std::max(here.time, there.time) + 1;
+        }
+    }
+    return settlement;
+}
+
 } // namespace
 
-std::string importAnswers(StudyStore& study, const Path& file)
+std::string importAnswers(StudyStore& study, const Path& file, Preference preference)
 {
     const Json json = parseJson(readTextFile(file, maxAnswersBytes), file);
     const StudyPlan& plan = study.plan();
@@ -63,9 +112,18 @@ std::string importAnswers(StudyStore& study, const Path& file)
     forEachRecord(file, json, "answers", [&](const Json& record) {
         answers.push_back(answerOf(record, positions, plan.design.criteria.size()));
     });
-    const int added = study.merge(rater, answers);
-    return raterName(rater) + ": " + std::to_string(added) + " new answers, and " +
-           std::to_string(study.answersOf(rater).size()) + " of " + std::to_string(positions.size()) + " items done";
+    const auto [restated, conflicts] =
+        settle(byPosition(study.logOf(rater)), byPosition(answers), plan.items[rater], preference);
+    if (conflicts > 0 && preference == Preference::Ask) {
+        throw ConflictingAnswers(file, raterName(rater) + " has answered " + std::to_string(conflicts) +
+                                           " of these items differently in the study already");
+    }
+    answers.insert(answers.end(), restated.begin(), restated.end());
+    const auto added = study.merge(rater, answers) - std::ssize(restated);
+    const RaterProgress progress = progressOf(study, rater);
+    return raterName(rater) + ": " + std::to_string(added) + " new answers, and " + std::to_string(progress.answered) +
+           " of " + std::to_string(progress.asked) + " items done" +
+           (progress.skipped > 0 ? ", with " + std::to_string(progress.skipped) + " skipped" : "");
 }
 
 } // namespace cnm

@@ -6,8 +6,26 @@ namespace cnm {
 
 inline constexpr int answersFormat = 1;
 
+/// Whose answer counts for an item that a rater answered one way in the study, and another way in the file.
+enum class Preference : uint8_t { Ask, Study, File };
+
+class ConflictingAnswers : public FileError {
+public:
+    ConflictingAnswers(const Path& file, const std::string& conflict)
+        : FileError(file, conflict + ", so nothing was imported. Choose which answers count with --prefer study or "
+                                     "--prefer file. The others stay in the study too."),
+          m_conflict(conflict)
+    {
+    }
+
+    [[nodiscard]] const std::string& conflict() const { return m_conflict; }
+
+private:
+    std::string m_conflict;
+};
+
 /// Adds what a remote rater saved, all or nothing, and returns a sentence about it. Importing a file again, or an
 /// older one after a newer, changes nothing. Throws FileError, also for the answers of another study.
-std::string importAnswers(StudyStore& study, const Path& file);
+std::string importAnswers(StudyStore& study, const Path& file, Preference preference = Preference::Ask);
 
 } // namespace cnm

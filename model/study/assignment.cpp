@@ -29,12 +29,6 @@ std::vector<Value> shuffled(const std::vector<Value>& values, uint64_t& state)
     return result;
 }
 
-size_t distinctItemsWanted(const StudyDesign& design)
-{
-    const auto overlap = static_cast<size_t>(std::min(design.ratersPerItem, design.raters));
-    return ((static_cast<size_t>(design.raters) * design.itemsPerRater) + overlap - 1) / overlap;
-}
-
 class Assigner {
 public:
     Assigner(const StudyDesign& design, const CaptionGrid& captions)
@@ -75,7 +69,7 @@ public:
             std::ranges::move(withSides(indices), std::back_inserter(items));
         }
         items = shuffled(items, m_random);
-        addChecks(items);
+        addChecks(items, rater);
         addPractice(items, first + count);
         return items;
     }
@@ -100,14 +94,15 @@ private:
         return items;
     }
 
-    /// One in each stretch of the items.
-    void addChecks(std::vector<StudyItem>& items)
+    /// One in each stretch of the items. The real caption is on each side equally often, so that holding one key fails.
+    void addChecks(std::vector<StudyItem>& items, size_t rater)
     {
+        const std::vector<int> sides = shuffledIndices(m_design.attentionChecks, m_random);
         const size_t count = items.size();
         for (size_t check = m_design.attentionChecks; check-- > 0;) {
             StudyItem item = items[draw(m_random, items.size())];
             item = {ItemKind::Check, item.photo, std::max(item.left, item.right), decoySystem, decoyFor(item.photo)};
-            if (draw(m_random, 2) == 0) {
+            if ((sides[check] + rater) % 2 == 0) {
                 std::swap(item.left, item.right);
             }
             items.insert(items.begin() + static_cast<ptrdiff_t>(((check * count) + draw(m_random, count)) /
@@ -158,6 +153,12 @@ std::vector<int> shuffledIndices(size_t count, uint64_t& state)
         std::swap(indices[count - 1], indices[draw(state, count)]);
     }
     return indices;
+}
+
+size_t distinctItemsWanted(const StudyDesign& design)
+{
+    const auto overlap = static_cast<size_t>(std::min(design.ratersPerItem, design.raters));
+    return ((static_cast<size_t>(design.raters) * design.itemsPerRater) + overlap - 1) / overlap;
 }
 
 size_t photosWanted(const StudyDesign& design, int systems)

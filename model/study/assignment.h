@@ -28,6 +28,9 @@ using CaptionGrid = std::vector<std::vector<std::string>>;
 /// raters share more, and then get fewer items.
 std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionGrid& captions);
 
+/// As many pairings of a photo with two systems as the design can use.
+size_t distinctItemsWanted(const StudyDesign& design);
+
 /// As many photos as the design can use.
 size_t photosWanted(const StudyDesign& design, int systems);
 

@@ -1,45 +1,74 @@
 #include "study/caption_source.h"
 
-#include "base/files.h"
+#include "data/caption_table.h"
+#include "data/own_photos.h"
 #include "metrics/results_file.h"
-#include "text/tokeniser.h"
+#include "text/photo_names.h"
 
 #include <ranges>
 
 namespace cnm {
 
-CaptionSource::CaptionSource(const Path& path)
+CaptionSource::CaptionSource(const Path& path, const std::vector<std::string>& photos)
 {
-    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-        m_captions = readCaptionTexts(path);
-    } else if (lowerCase(path.extension().string()) == ".json") {
-        std::tie(m_captions, m_keyOfFileName) = readCaptionsById(path);
-    } else {
-        m_captions = readCaptionRows(path);
-    }
+    read(path);
     if (m_captions.empty()) {
         throw FileError(path, "it has no captions");
     }
-    // A table may name photos by a longer path than ours. A file name that two rows share stands for neither.
-    for (const auto& [key, captions] : m_captions) {
-        if (const std::string name = Path(key).filename(); name != key && !m_keyOfFileName.emplace(name, key).second) {
-            m_keyOfFileName[name].clear();
+    const PhotoNames names(photos);
+    std::map<size_t, std::map<int, std::vector<std::string>>> keysByCloseness;
+    try {
+        for (const auto& [key, captions] : m_captions) {
+            if (const auto match = names.find(key)) {
+                keysByCloseness[match->photo][match->closeness].push_back(key);
+            }
+        }
+    } catch (const Error& error) {
+        throw FileError(path, error.what());
+    }
+    for (const auto& [photo, byCloseness] : keysByCloseness) {
+        const std::vector<std::string>& keys = byCloseness.rbegin()->second;
+        for (const std::string& key : keys) {
+            if (m_captions[key] != m_captions[keys.front()]) {
+                throw FileError(path, "\"" + keys.front() + "\" and \"" + key + "\" could both mean " + photos[photo] +
+                                          ", and their captions differ");
+            }
+        }
+        m_keyOfPhoto[photos[photo]] = keys.front();
+    }
+}
+
+void CaptionSource::read(const Path& path)
+{
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+        for (auto& [file, captions] : readCaptionTexts(path)) {
+            const auto [entry, isNew] = m_captions.emplace(Path(file).replace_extension(), captions);
+            if (entry->second != captions) {
+                throw FileError(path / file, "a file of the same name in another case holds other captions");
+            }
+        }
+    } else if (lowerCase(path.extension().string()) == ".json") {
+        m_captions = readCaptionsByImage(path);
+    } else {
+        const CaptionTable table = readCaptionTable(path);
+        m_notes = table.notes;
+        std::map<std::string, std::string> spellings;
+        for (const CaptionRow& row : table.rows) {
+            const std::string& first = spellings.emplace(spellingKey(row.photo), row.photo).first->second;
+            if (first != row.photo) {
+                throw FileError(path, row.line,
+                                "\"" + row.photo + "\" and \"" + first +
+                                    "\" may be one photo, so spell them alike or rename one");
+            }
+            std::ranges::copy(row.captions, std::back_inserter(m_captions[row.photo]));
         }
     }
 }
 
 std::vector<std::string> CaptionSource::of(const std::string& photo) const
 {
-    const Path path(photo);
-    const std::string stem = path.stem();
-    std::vector<std::string> keys{photo, Path(path).replace_extension(), path.filename(), stem};
-    if (const auto named = m_keyOfFileName.find(path.filename()); named != m_keyOfFileName.end()) {
-        keys.push_back(named->second);
-    } else if (const size_t digits = stem.find_last_not_of("0123456789") + 1; digits < stem.size()) {
-        keys.push_back(stem.substr(std::min(stem.find_first_not_of('0', digits), stem.size() - 1)));
-    }
-    const auto key = std::ranges::find_if(keys, [this](const std::string& one) { return m_captions.contains(one); });
-    return key == keys.end() ? std::vector<std::string>() : m_captions.at(*key);
+    const auto key = m_keyOfPhoto.find(photo);
+    return key == m_keyOfPhoto.end() ? std::vector<std::string>() : m_captions.at(key->second);
 }
 
 std::vector<std::vector<std::string>> CaptionSource::all() const

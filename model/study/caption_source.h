@@ -1,24 +1,34 @@
 #pragma once
 
-#include "data/own_photos.h"
+#include "base/error.h"
+
+#include <map>
+#include <vector>
 
 namespace cnm {
 
 /// Anyone's captions: COCO results or annotations, a CSV file, or a folder of .txt files.
 class CaptionSource {
 public:
-    explicit CaptionSource(const Path& path);
+    /// `photos` are paths within their folder, which PhotoNames matches with the names in the source. Throws FileError,
+    /// also where a name could mean two photos.
+    CaptionSource(const Path& path, const std::vector<std::string>& photos);
 
-    /// For a photo's path within its folder. It is looked up by that path, by its file name, by either without the
-    /// suffix, and by the number that the name ends in. Empty if there are none.
+    /// Empty if there are none.
     [[nodiscard]] std::vector<std::string> of(const std::string& photo) const;
 
     /// Each image's captions, once.
     [[nodiscard]] std::vector<std::vector<std::string>> all() const;
 
+    /// For the user, about rows that stood twice.
+    [[nodiscard]] const std::vector<std::string>& notes() const { return m_notes; }
+
 private:
-    CaptionsByName m_captions;
-    std::map<std::string, std::string> m_keyOfFileName;
+    void read(const Path& path);
+
+    std::map<std::string, std::vector<std::string>> m_captions;
+    std::map<std::string, std::string> m_keyOfPhoto;
+    std::vector<std::string> m_notes;
 };
 
 } // namespace cnm

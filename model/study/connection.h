@@ -43,7 +43,7 @@ public:
             std::ranges::for_each(values, [&](const QVariant& value) { query.addBindValue(value); });
             query.exec();
         }
-        while (query.isSelect() && query.next()) {
+        while (read && query.isSelect() && query.next()) {
             read(query);
         }
         require(query.lastError());
@@ -56,6 +56,17 @@ public:
         QVariant found;
         run(statement, values, [&](const QSqlQuery& row) { found = row.value(0); });
         return found;
+    }
+
+    /// A damaged one is one too, so that it is reported as such.
+    [[nodiscard]] bool isDatabase() const
+    {
+        constexpr int notADatabase = 26; // SQLITE_NOTADB
+        QSqlQuery query(m_database);
+        if (!query.exec("PRAGMA page_count") || !query.next()) {
+            return query.lastError().nativeErrorCode().toInt() != notADatabase;
+        }
+        return query.value(0).toInt() > 0; // SQLite takes an empty file for a new database.
     }
 
     void transact(const std::function<void()>& work) const

@@ -1,7 +1,10 @@
 #include "study/creation.h"
 
+#include "data/own_photos.h"
 #include "metrics/cider.h"
 #include "study/caption_source.h"
+#include "study/stats/power.h"
+#include "text/foreign_text.h"
 #include "trace/trace_json.h"
 
 #include <QUuid>
@@ -21,7 +24,7 @@ void requireSound(const Path& file, const StudyDraft& draft)
     }
     std::set<std::string> names;
     for (const SystemSource& system : draft.systems) {
-        if (system.name.empty() || !names.insert(system.name).second) {
+        if (system.name.empty() || !names.insert(spellingKey(system.name)).second) {
             throw Error("each system needs a name of its own, and \"" + system.name + "\" is not");
         }
         if (const Cell* cell = std::get_if<Cell>(&system.captions)) {
@@ -33,12 +36,25 @@ void requireSound(const Path& file, const StudyDraft& draft)
     }
 }
 
-/// A person's caption that competes is no reference for that photo, or it would be scored against itself.
-void scoreWithCider(const CaptionSource& references, StudyPlan& plan)
+CiderD ciderOf(const CaptionSource& references, const Path& file)
 {
     std::vector<std::vector<Words>> corpus;
-    std::ranges::transform(references.all(), std::back_inserter(corpus), tokeniseAll);
-    const CiderD cider(corpus);
+    WordSpacingCheck spacing;
+    for (const std::vector<std::string>& captions : references.all()) {
+        std::ranges::for_each(captions, [&](const std::string& caption) { spacing.add(caption); });
+        corpus.push_back(tokeniseAll(captions));
+    }
+    spacing.requireSpaced(file);
+    CiderD cider(corpus);
+    if (!cider.isDefined()) {
+        throw FileError(file, "CIDEr-D needs the references of at least two different images");
+    }
+    return cider;
+}
+
+/// A person's caption that competes is no reference for that photo, or it would be scored against itself.
+void scoreWithCider(const CaptionSource& references, const CiderD& cider, StudyPlan& plan)
+{
     for (size_t photo = 0; photo < plan.photos.size(); ++photo) {
         std::vector<std::string> own = references.of(plan.photos[photo].name);
         for (const StudyCaption& caption : plan.captions[photo]) {
@@ -56,18 +72,27 @@ void scoreWithCider(const CaptionSource& references, StudyPlan& plan)
 class Gatherer {
 public:
     Gatherer(const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor)
-        : m_draft(draft), m_caption(caption), m_monitor(monitor)
+        : m_draft(draft), m_caption(caption), m_monitor(monitor), m_photos(photosUnder(draft.photos))
     {
         for (const SystemSource& system : draft.systems) {
             const Path* path = std::get_if<Path>(&system.captions);
-            m_sources.push_back(path != nullptr ? std::optional(CaptionSource(*path)) : std::nullopt);
+            m_sources.push_back(path != nullptr ? std::optional(sourceAt(*path)) : std::nullopt);
         }
+    }
+
+    [[nodiscard]] CaptionSource sourceAt(const Path& path) const
+    {
+        std::vector<std::string> names;
+        std::ranges::transform(m_photos, std::back_inserter(names), [this](const Path& file) { return nameOf(file); });
+        CaptionSource source(path, names);
+        std::ranges::for_each(source.notes(), m_monitor.message);
+        return source;
     }
 
     /// The photos for which every imported system has a caption.
     [[nodiscard]] std::vector<Path> usablePhotos() const
     {
-        std::vector<Path> photos = photosUnder(m_draft.photos);
+        std::vector<Path> photos = m_photos;
         for (size_t system = 0; system < m_sources.size(); ++system) {
             const auto& source = m_sources[system];
             const size_t lacking =
@@ -109,22 +134,30 @@ private:
     const StudyDraft& m_draft;
     const CellCaptioner& m_caption;
     const Monitor& m_monitor;
+    std::vector<Path> m_photos;
     std::vector<std::optional<CaptionSource>> m_sources;
 };
 
 } // namespace
 
+size_t countUsablePhotos(const StudyDraft& draft)
+{
+    return Gatherer(draft, {}, {}).usablePhotos().size();
+}
+
 void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor)
 {
     requireSound(file, draft);
     const Gatherer gatherer(draft, caption, monitor);
-    const auto references = draft.references.empty() ? std::nullopt : std::optional(CaptionSource(draft.references));
-    if (references && references->all().size() < 2) {
-        throw FileError(draft.references,
-                        "with the references of one image, every phrase is in every image and CIDEr-D would be 0");
-    }
+    const auto references =
+        draft.references.empty() ? std::nullopt : std::optional(gatherer.sourceAt(draft.references));
+    const auto cider = references ? std::optional(ciderOf(*references, draft.references)) : std::nullopt;
     const std::vector<Path> photos = gatherer.usablePhotos();
-    const size_t wanted = std::min(photos.size(), photosWanted(draft.design, static_cast<int>(draft.systems.size())));
+    const auto systems = static_cast<int>(draft.systems.size());
+    const size_t wanted = std::min(photos.size(), photosWanted(draft.design, systems));
+    if (wanted > 0) {
+        monitor.message(powerAdvice({draft.lead, draft.design, systems, wanted}));
+    }
 
     StudyPlan plan{QUuid::createUuid().toString(QUuid::Id128).toStdString(), draft.design};
     std::ranges::transform(draft.systems, std::back_inserter(plan.systems), &SystemSource::name);
@@ -141,8 +174,11 @@ void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner&
     if (plan.photos.empty()) {
         throw FileError(draft.photos, "it has no photo that opens and that every system has a caption for");
     }
-    if (references) {
-        scoreWithCider(*references, plan);
+    if (plan.photos.size() < wanted) { // Some did not open.
+        monitor.message(powerAdvice({draft.lead, draft.design, systems, plan.photos.size()}));
+    }
+    if (references && cider) {
+        scoreWithCider(*references, *cider, plan);
     }
     plan.items = assignItems(plan.design, plan.shown);
     if (const size_t most = plan.photos.size() * plan.systems.size() * (plan.systems.size() - 1) / 2;

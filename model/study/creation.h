@@ -19,13 +19,17 @@ struct StudyDraft {
     StudyDesign design;
     Path photos; ///< A folder.
     std::vector<SystemSource> systems;
-    Path references; ///< For CIDEr-D; may be empty.
+    Path references;   ///< For CIDEr-D; may be empty.
+    double lead = 0.1; ///< The one whose chance of showing is reported.
 };
+
+/// How many photos in the draft's folder every imported system has a caption for. Throws Error.
+size_t countUsablePhotos(const StudyDraft& draft);
 
 using CellCaptioner = std::function<Trace(const Cell& cell, const std::string& name, const Photo& photo)>;
 
 /// Draws as many photos as the design can use, among those that open and that every imported system has a caption
-/// for, and has our cells caption them. What is left out goes to the monitor. Throws Error.
+/// for, and has our cells caption them. What is left out, and the study's power, go to the monitor. Throws Error.
 void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor);
 
 } // namespace cnm

@@ -1,6 +1,7 @@
 #include "study/design.h"
 
 #include "base/files.h"
+#include "text/unicode.h"
 
 #include <QRegularExpression>
 
@@ -45,15 +46,15 @@ StudyDesign paperDesign(int systems)
 void requireSound(const StudyDesign& design)
 {
     requireWithin("criteria", std::ssize(design.criteria), 1, 8);
-    requireWithin("raters", design.raters, 1, 1000);
+    requireWithin("raters", design.raters, 1, mostRaters);
     requireWithin("items for each rater", design.itemsPerRater, 1, 5000);
-    requireWithin("items in all", int64_t{design.raters} * design.itemsPerRater, 1, 250'000);
+    requireWithin("items in all", int64_t{design.raters} * design.itemsPerRater, 1, mostItems);
     requireWithin("raters for each item", design.ratersPerItem, 1, 1000);
     requireWithin("practice items", design.practiceItems, 0, 50);
     requireWithin("attention checks", design.attentionChecks, 0, 50);
     std::set<std::string> names;
     for (const Criterion& criterion : design.criteria) {
-        if (criterion.name.empty() || !names.insert(criterion.name).second) {
+        if (criterion.name.empty() || !names.insert(spellingKey(criterion.name)).second) {
             throw Error("each criterion needs a name of its own");
         }
     }
@@ -90,7 +91,7 @@ std::string inHouseStyle(const std::string& caption)
 {
     // Models write no punctuation at all, so people's goes too, except inside numbers. So does what a terminal
     // or an export left behind.
-    static const QRegularExpression marks(R"(\e\[[\d;]*m|[!?;"“”…。\p{Cc}]|(?<!\d)[.,:]|[.,:](?!\d))");
+    static const QRegularExpression marks(R"(\e\[[\d;]*m|[!?;"“”„«»¡¿…。！？；，、\p{Cc}]|(?<!\d)[.,:]|[.,:](?!\d))");
     static const QRegularExpression looseEndings(R"( (?=('s|n't|'re|'ll|'ve)\b))");
     QString text = QString::fromStdString(caption)
                        .toLower()

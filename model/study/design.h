@@ -10,6 +10,8 @@ namespace cnm {
 struct Criterion {
     std::string name;
     std::string question;
+
+    bool operator==(const Criterion&) const = default;
 };
 
 /// The choices of whoever runs a study, other than its photos and systems.
@@ -32,6 +34,9 @@ struct StudyDesign {
     int attentionChecks = 2;
     int seed = 1;
 };
+
+inline constexpr int mostRaters = 1000;
+inline constexpr int mostItems = 250'000;
 
 /// The CNM paper's: 20 raters, every pair on 100 photos each, for language and for relevance.
 StudyDesign paperDesign(int systems);

@@ -26,7 +26,7 @@ VoteSet simulateVotes(const Simulation& simulation)
     while (names.size() < systems) {
         set.systems.indexOf(names.emplace_back(std::string("Simulated ") + static_cast<char>('A' + names.size())));
     }
-    const CaptionGrid captions(photosWanted(design, static_cast<int>(systems)), names);
+    const CaptionGrid captions(std::min(simulation.photos, photosWanted(design, static_cast<int>(systems))), names);
 
     std::mt19937_64 random(design.seed);
     const auto normals = [&](size_t count, double deviation) {

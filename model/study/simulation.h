@@ -9,6 +9,7 @@ namespace cnm {
 struct Simulation {
     StudyDesign design = paperDesign(3);
     std::vector<double> qualities{0, 0.35, 0.55};
+    size_t photos = SIZE_MAX; ///< At most.
     double photoDeviation = 0.7;
     double raterDeviation = 0.15;
     double noiseDeviation = 1;

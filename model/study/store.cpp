@@ -1,7 +1,8 @@
 #include "study/store.h"
 
+#include "base/digest.h"
 #include "base/files.h"
-#include "base/hash.h"
+#include "base/local_memory.h"
 #include "data/own_photos.h"
 #include "study/connection.h"
 
@@ -13,7 +14,7 @@
 namespace cnm {
 namespace {
 
-constexpr int studyFormat = 1;
+constexpr int studyFormat = 2;
 constexpr int applicationId = 0x434E4D53; // "CNMS"
 
 constexpr std::array schema{"CREATE TABLE study (id TEXT NOT NULL, design TEXT NOT NULL)",
@@ -51,25 +52,15 @@ std::string firstBytes(const Path& file, size_t count)
 
 QVariantList placesOf(const Path& photo, const Path& study)
 {
-    const Path whole = std::filesystem::absolute(photo).lexically_normal();
-    return {QByteArray::fromStdString(whole), QByteArray::fromStdString(whole.lexically_relative(
-                                                  std::filesystem::absolute(study).lexically_normal().parent_path()))};
-}
-
-bool isThePhoto(const Path& file, const StudyPhoto& photo)
-{
-    std::error_code absent;
-    return std::cmp_equal(std::filesystem::file_size(file, absent), photo.bytes) &&
-           describePhoto(file, {}).checksum == photo.checksum;
+    return {QByteArray::fromStdString(privateName(photo)), QByteArray::fromStdString(wayToPhoto(photo, study))};
 }
 
 } // namespace
 
 StudyPhoto describePhoto(const Path& file, const std::string& name)
 {
-    requireReadableFile(file);
-    return {name, file, static_cast<int64_t>(std::filesystem::file_size(file)),
-            std::to_string(checksum(firstBytes(file, 1 << 16)))};
+    const std::string digest = hexadecimal(digestOfFile(file));
+    return {name, file, static_cast<int64_t>(std::filesystem::file_size(file)), digest};
 }
 
 std::string raterName(int rater)
@@ -80,7 +71,7 @@ std::string raterName(int rater)
 bool StudyStore::isStudy(const Path& file)
 {
     requireReadableFile(file);
-    return firstBytes(file, 15) == "SQLite format 3";
+    return Connection(file, file).isDatabase();
 }
 
 void StudyStore::create(const Path& file, const StudyPlan& plan)
@@ -131,7 +122,7 @@ void StudyStore::create(const Path& file, const StudyPlan& plan)
     }
 }
 
-StudyStore::StudyStore(const Path& file) : m_file(file)
+StudyStore::StudyStore(const Path& file) : m_file(file), m_wayFinder(file)
 {
     if (isStudy(file)) {
         m_database = std::make_unique<Connection>(file, file);
@@ -139,7 +130,8 @@ StudyStore::StudyStore(const Path& file) : m_file(file)
     if (!m_database || m_database->value("PRAGMA application_id").toInt() != applicationId) {
         throw FileError(file, "this is not a study");
     }
-    requireKnownFormat(file, m_database->value("PRAGMA user_version").toInt(), studyFormat);
+    m_format = m_database->value("PRAGMA user_version").toInt();
+    requireKnownFormat(file, m_format, studyFormat);
     m_database->run("PRAGMA synchronous = EXTRA");
     interpreting(file, "study", [this] { readPlan(); });
 }
@@ -161,7 +153,7 @@ void StudyStore::readPlan()
     m_database->run(
         "SELECT name, file, bytes, checksum, relative_file FROM photos ORDER BY photo", {}, [&](const QSqlQuery& row) {
             m_plan.photos.push_back({stringAt(row, 0), stringAt(row, 1), row.value(2).toLongLong(), stringAt(row, 3)});
-            m_relativeFiles.emplace_back(stringAt(row, 4));
+            m_ways.emplace_back(stringAt(row, 4));
         });
     const auto isPhoto = [this](int photo) { return photo >= 0 && photo < std::ssize(m_plan.photos); };
     const auto isSystem = [this](int system) { return system >= 0 && system < std::ssize(m_plan.systems); };
@@ -210,9 +202,9 @@ void StudyStore::requireFits(int rater, const Answer& answer) const
     }
 }
 
-std::map<int, Answer> StudyStore::answersOf(int rater) const
+std::vector<Answer> StudyStore::logOf(int rater) const
 {
-    std::map<int, Answer> answers;
+    std::vector<Answer> log;
     m_database->run("SELECT position, state, choices, milliseconds, comment, time FROM answers WHERE rater = ? ORDER "
                     "BY position, time, rowid",
                     {rater}, [&](const QSqlQuery& row) {
@@ -226,8 +218,17 @@ std::map<int, Answer> StudyStore::answersOf(int rater) const
                             answer.choices.push_back(parseChoice(choice.toStdString()));
                         }
                         requireFits(rater, answer);
-                        answers[answer.position] = answer;
+                        log.push_back(answer);
                     });
+    return log;
+}
+
+std::map<int, Answer> StudyStore::answersOf(int rater) const
+{
+    std::map<int, Answer> answers;
+    for (const Answer& answer : logOf(rater)) {
+        answers[answer.position] = answer;
+    }
     std::erase_if(answers, [](const auto& entry) { return entry.second.state == AnswerState::Undone; });
     return answers;
 }
@@ -276,19 +277,35 @@ std::string StudyStore::traceOf(int photo, int system) const
     return packed.isEmpty() ? "" : qUncompress(packed).toStdString();
 }
 
-Path StudyStore::locate(int photo) const
+bool StudyStore::isThePhoto(const Path& file, const StudyPhoto& photo) const
+{
+    std::error_code absent;
+    return std::cmp_equal(std::filesystem::file_size(file, absent), photo.bytes) &&
+           photo.checksum ==
+               (m_format == 1 ? std::to_string(checksum(firstBytes(file, 1 << 16))) : describePhoto(file, {}).checksum);
+}
+
+std::optional<Path> StudyStore::find(int photo) const
 {
     const StudyPhoto& wanted = m_plan.photos.at(photo);
-    for (const Path& file : {wanted.file, m_file.parent_path() / m_relativeFiles.at(photo)}) {
-        if (isThePhoto(file, wanted)) {
-            return file;
-        }
+    const auto isWanted = [&](const Path& file) { return isThePhoto(file, wanted); };
+    const Path remembered = pathOfPrivateName(wanted.file);
+    return isWanted(remembered) ? remembered : m_wayFinder.find(m_ways.at(photo), isWanted);
+}
+
+Path StudyStore::locate(int photo) const
+{
+    if (const auto file = find(photo)) {
+        return *file;
     }
-    throw FileError(wanted.file, "this photo of the study has moved or changed, so relink the photos");
+    throw FileError(pathOfPrivateName(m_plan.photos.at(photo).file),
+                    "this photo of the study has moved or changed, so relink the photos");
 }
 
 int StudyStore::relink(const Path& folder)
 {
+    m_database->run("PRAGMA secure_delete = ON"); // Format 1 has whole paths, which should leave no trace.
+    m_wayFinder = WayFinder(m_file);
     std::multimap<uintmax_t, Path> bySize;
     for (std::error_code ignored; const Path& file : photosUnder(folder)) {
         bySize.emplace(std::filesystem::file_size(file, ignored), file);
@@ -304,8 +321,7 @@ int StudyStore::relink(const Path& folder)
                 photo.file = std::filesystem::absolute(found->second);
                 m_database->run("UPDATE photos SET file = ?, relative_file = ? WHERE photo = ?",
                                 placesOf(photo.file, m_file) << index);
-            } else if (!isThePhoto(photo.file, photo) &&
-                       !isThePhoto(m_file.parent_path() / m_relativeFiles[index], photo)) {
+            } else if (!find(index)) {
                 ++missing;
             }
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "study/assignment.h"
+#include "study/photo_places.h"
 #include "study/votes.h"
 
 #include <memory>
@@ -9,9 +10,9 @@ namespace cnm {
 
 struct StudyPhoto {
     std::string name;
-    Path file;
+    Path file; ///< In a stored study, its private name. StudyStore::locate() finds it.
     int64_t bytes = 0;
-    std::string checksum; ///< Of its first 64 kB, to know it again when it has moved.
+    std::string checksum; ///< To know it again when it has moved. In format 1, it is of the first 64 kB only.
 };
 
 struct StudyCaption {
@@ -52,7 +53,8 @@ struct Answer {
 std::string raterName(int rater);
 
 /// One study's SQLite file. Answers are only ever added, and each is on disk when its call returns, so any number of
-/// programs may have the file open. Use an instance from one thread. Every failure is a FileError.
+/// programs may have the file open. Only SQLite may open it, since closing it elsewhere would drop this process's
+/// locks. Use an instance from one thread. Every failure is a FileError.
 class StudyStore {
 public:
     explicit StudyStore(const Path& file);
@@ -69,6 +71,8 @@ public:
     /// Takes a name or a number from 1.
     [[nodiscard]] int raterNamed(const std::string& name) const;
 
+    /// Every answer that the rater has given, by position and time.
+    [[nodiscard]] std::vector<Answer> logOf(int rater) const;
     /// The latest answer to each item, by position, without those that were undone.
     [[nodiscard]] std::map<int, Answer> answersOf(int rater) const;
     /// Sets its time, after that of any earlier answer to the item.
@@ -91,12 +95,16 @@ private:
     class Connection;
 
     void readPlan();
+    [[nodiscard]] bool isThePhoto(const Path& file, const StudyPhoto& photo) const;
+    [[nodiscard]] std::optional<Path> find(int photo) const;
     void requireFits(int rater, const Answer& answer) const;
 
     Path m_file;
     std::unique_ptr<Connection> m_database;
     StudyPlan m_plan;
-    std::vector<Path> m_relativeFiles;
+    int m_format = 0;
+    std::vector<Path> m_ways;
+    mutable WayFinder m_wayFinder;
 };
 
 StudyPhoto describePhoto(const Path& file, const std::string& name);

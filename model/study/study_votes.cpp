@@ -13,13 +13,29 @@ bool passesCheck(const StudyItem& item, const Answer& answer)
     return forReal > 0 && forReal + std::ranges::count(answer.choices, Choice::Tie) == std::ssize(answer.choices);
 }
 
+bool isAnswered(const std::map<int, Answer>& answers, int position)
+{
+    return answers.contains(position) && answers.at(position).state == AnswerState::Given;
+}
+
+/// Goes by the next real item, or the last one. A rater who has none goes by all their other items.
+bool countsTieAt(int position, const std::vector<int>& realPositions, const std::map<int, Answer>& answers)
+{
+    if (realPositions.empty()) {
+        return std::ranges::any_of(answers, [](const auto& entry) { return entry.second.state == AnswerState::Given; });
+    }
+    const auto next = std::ranges::upper_bound(realPositions, position);
+    return isAnswered(answers, next == realPositions.end() ? realPositions.back() : *next);
+}
+
 void addVotesOf(const StudyStore& study, int rater, VoteSet& set)
 {
     const StudyPlan& plan = study.plan();
     const auto answers = study.answersOf(rater);
     RaterConduct& conduct = set.conduct[rater];
     conduct.isExcluded = study.isExcluded(rater);
-    const bool isFinished = answers.size() == askedPositions(plan, rater).size();
+    std::vector<int> realPositions = askedPositions(plan, rater);
+    std::erase_if(realPositions, [&](int position) { return plan.items[rater][position].kind != ItemKind::Real; });
     for (int position = 0; position < std::ssize(plan.items[rater]); ++position) {
         const StudyItem& item = plan.items[rater][position];
         const auto add = [&](const std::vector<Choice>& choices, float seconds) {
@@ -29,7 +45,7 @@ void addVotesOf(const StudyStore& study, int rater, VoteSet& set)
             }
         };
         const auto found = answers.find(position);
-        if (item.kind == ItemKind::Identical && (isFinished || answers.upper_bound(position) != answers.end())) {
+        if (item.kind == ItemKind::Identical && countsTieAt(position, realPositions, answers)) {
             add(std::vector(plan.design.criteria.size(), Choice::Tie), 0);
         } else if (found == answers.end() || item.kind == ItemKind::Practice) {
             continue;
@@ -70,6 +86,24 @@ std::vector<int> askedPositions(const StudyPlan& plan, int rater)
         }
     }
     return positions;
+}
+
+RaterProgress progressOf(const StudyStore& study, int rater)
+{
+    const auto answers = study.answersOf(rater);
+    RaterProgress progress;
+    int answeredLessSkipped = 0;
+    for (const int position : askedPositions(study.plan(), rater)) {
+        ++progress.asked;
+        if (answers.contains(position)) {
+            ++(isAnswered(answers, position) ? progress.answered : progress.skipped);
+        }
+        if (study.plan().items[rater][position].kind != ItemKind::Practice) {
+            answeredLessSkipped += isAnswered(answers, position) ? 1 : -1;
+        }
+    }
+    progress.hasEarnedCode = progress.answered + progress.skipped == progress.asked && answeredLessSkipped > 0;
+    return progress;
 }
 
 VoteSet votesOf(const StudyStore& study)

@@ -4,7 +4,8 @@
 
 namespace cnm {
 
-/// An automatic tie counts once its rater has got past it, so that an unfinished rater adds no more than their share.
+/// An automatic tie counts if its rater answered the real item next to it, so that one who stops or skips adds no more
+/// than their share.
 VoteSet votesOf(const StudyStore& study);
 
 /// From a study or a CSV file, by its content.
@@ -12,5 +13,14 @@ VoteSet readVotes(const Path& file);
 
 /// The positions that the rater is shown: all but those of identical captions.
 std::vector<int> askedPositions(const StudyPlan& plan, int rater);
+
+struct RaterProgress {
+    size_t asked = 0;
+    size_t answered = 0; ///< Skipped items are not.
+    size_t skipped = 0;
+    bool hasEarnedCode = false; ///< They have reached the end, and answered most of what came after the practice.
+};
+
+RaterProgress progressOf(const StudyStore& study, int rater);
 
 } // namespace cnm

@@ -3,8 +3,6 @@
 #include "base/table.h"
 #include "text/tokeniser.h"
 
-#include <QString>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -39,10 +37,14 @@ public:
                         "separator");
         }
         const auto index = [&](Names& names, const char* key) { return names.indexOf(required(row, key)); };
-        const Vote vote{index(set.raters, "rater"),       index(set.images, "image"),
-                        index(set.criteria, "criterion"), index(set.systems, "system_a"),
-                        index(set.systems, "system_b"),   parseChoice(required(row, "choice")),
-                        isYes(row, "identical"),          seconds(row)};
+        const Vote vote{set.raters.indexOf(firstSpelling(m_raters, required(row, "rater"))),
+                        set.images.indexOf(firstSpelling(m_images, required(row, "image"))),
+                        index(set.criteria, "criterion"),
+                        index(set.systems, "system_a"),
+                        index(set.systems, "system_b"),
+                        parseChoice(required(row, "choice")),
+                        isYes(row, "identical"),
+                        seconds(row)};
         requireOneSpelling(m_criteria, set.criteria[vote.criterion]);
         requireOneSpelling(m_systems, set.systems[vote.left]);
         requireOneSpelling(m_systems, set.systems[vote.right]);
@@ -57,17 +59,54 @@ public:
         }
         set.isSimulated |= isYes(row, "simulated");
         set.conduct[vote.rater].isExcluded |= isYes(row, "excluded");
-        set.votes.push_back(vote);
+        // The same two captions on swapped sides are another question, which some studies ask on purpose.
+        const auto [earlier, isNew] =
+            m_seen.try_emplace({vote.rater, vote.image, vote.criterion, vote.left, vote.right}, vote.choice, row.line);
+        if (isNew) {
+            set.votes.push_back(vote);
+        } else if (earlier->second.first == vote.choice) {
+            m_repeatedLines.push_back(row.line);
+        } else {
+            throw Error(set.raters[vote.rater] + " answers the same question otherwise on line " +
+                        std::to_string(earlier->second.second) + ", so remove the row that should not count");
+        }
+    }
+
+    [[nodiscard]] std::vector<std::string> notes() const
+    {
+        std::vector<std::string> notes;
+        if (!m_repeatedLines.empty()) {
+            notes.push_back(describeRepeatedRows(m_repeatedLines));
+        }
+        if (!m_respelt.empty()) {
+            const auto& [other, first] = *m_respelt.begin();
+            const std::string more = ". In all, " + std::to_string(m_respelt.size()) +
+                                     " spellings of raters and photos are joined to earlier ones";
+            notes.push_back("\"" + other + "\" is taken for \"" + first + "\"" + (m_respelt.size() > 1 ? more : "") +
+                            ".");
+        }
+        return notes;
     }
 
 private:
-    using Spellings = std::map<std::string, std::string>;
+    using Spellings = std::unordered_map<std::string, std::string>;
+
+    const std::string& firstSpelling(Spellings& known, const std::string& name)
+    {
+        std::string key = spellingKey(name);
+        std::ranges::replace(key, '\\', '/');
+        const std::string& first = known.try_emplace(key.starts_with("./") ? key.substr(2) : key, name).first->second;
+        if (first != name) {
+            m_respelt.emplace(name, first);
+        }
+        return first;
+    }
 
     static void requireOneSpelling(Spellings& known, const std::string& name)
     {
-        if (const std::string& first = known.try_emplace(lowerCase(name), name).first->second; first != name) {
+        if (const std::string& first = known.try_emplace(spellingKey(name), name).first->second; first != name) {
             throw Error("\"" + name + "\" differs from \"" + first +
-                        "\" only in case, so spell them alike or rename one");
+                        "\" only in case or spacing, so spell them alike or rename one");
         }
     }
 
@@ -83,9 +122,7 @@ private:
         if (text.empty()) {
             throw Error(std::string("its ") + key + " is empty");
         }
-        return QString::fromStdString(text)
-            .normalized(QString::NormalizationForm_C)
-            .toStdString(); // Macs decompose accents.
+        return composed(text);
     }
 
     [[nodiscard]] bool isYes(const TableRow& row, const char* key) const
@@ -112,8 +149,13 @@ private:
     size_t m_width;
     std::map<std::string, size_t, std::less<>> m_columns;
     bool m_isAmbiguous = false;
+    Spellings m_raters;
+    Spellings m_images;
     Spellings m_criteria;
     Spellings m_systems;
+    std::map<std::string, std::string> m_respelt;
+    std::map<std::array<int, 5>, std::pair<Choice, size_t>> m_seen; ///< Each question's answer and line.
+    std::vector<size_t> m_repeatedLines;
 };
 
 } // namespace
@@ -170,6 +212,7 @@ VoteSet readVoteTable(const Path& file)
             throw FileError(file, row->line, error.what());
         }
     }
+    set.notes = reader.notes();
     return set;
 }
 

@@ -53,7 +53,8 @@ struct RaterConduct {
 struct VoteSet {
     std::string title;
     bool isSimulated = false;
-    std::string procedure; ///< How the votes were gathered, if that is known.
+    std::string procedure;          ///< How the votes were gathered, if that is known.
+    std::vector<std::string> notes; ///< For the user, about rows and names that stood twice.
     Names raters;
     Names images;
     Names criteria;
@@ -67,7 +68,8 @@ inline constexpr int maxSystems = 100;
 inline constexpr int maxCriteria = 100;
 inline constexpr size_t maxVotes = 2'000'000;
 
-/// A CSV file with the columns rater, image, criterion, system_a, system_b and choice. Throws FileError.
+/// A CSV file with the columns rater, image, criterion, system_a, system_b and choice. A repeated row counts once,
+/// and two spellings of a rater or an image are one. Throws FileError.
 VoteSet readVoteTable(const Path& file);
 
 /// What readVoteTable() reads. The votes of excluded raters are there too, and marked.

@@ -1,5 +1,7 @@
 #include "text/tokeniser.h"
 
+#include "text/foreign_text.h"
+
 #include <algorithm>
 #include <array>
 #include <iterator>
@@ -27,18 +29,6 @@ bool joins(char before, char mark, char after)
     return std::string_view("-/'._").find(mark) != std::string_view::npos && isWordCharacter(after);
 }
 
-std::string withPlainPunctuation(std::string text)
-{
-    constexpr std::array<std::pair<std::string_view, char>, 8> typographic{
-        {{"’", '\''}, {"‘", '\''}, {"“", ' '}, {"”", ' '}, {"–", ' '}, {"—", ' '}, {"…", ' '}, {"\u00A0", ' '}}};
-    for (const auto& [fancy, plain] : typographic) {
-        for (size_t at = text.find(fancy); at != std::string::npos; at = text.find(fancy, at)) {
-            text.replace(at, fancy.size(), 1, plain);
-        }
-    }
-    return text;
-}
-
 constexpr std::array<std::string_view, 7> clitics{"'s", "n't", "'re", "'ve", "'ll", "'m", "'d"};
 
 void addWord(std::string_view word, Words& words)
@@ -64,18 +54,10 @@ std::string joinWords(const Words& words)
     return text;
 }
 
-std::string lowerCase(std::string_view text)
-{
-    std::string lower(text);
-    std::ranges::transform(lower, lower.begin(),
-                           [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; });
-    return lower;
-}
-
 Words tokenise(std::string_view caption)
 {
     // The padding lets the loop look two characters ahead.
-    const std::string text = withPlainPunctuation(lowerCase(caption)) + "  ";
+    const std::string text = withPlainPunctuation(withoutMarkers(lowerCase(caption))) + "  ";
     Words words;
     for (size_t begin = 0; begin + 2 < text.size();) {
         size_t end = begin + 1;

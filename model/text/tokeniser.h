@@ -1,5 +1,7 @@
 #pragma once
 
+#include "text/unicode.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,15 +11,12 @@ namespace cnm {
 using Words = std::vector<std::string>;
 
 /// Splits a caption in the Penn Treebank's manner, in lower case and without punctuation: "A dog's ball." gives
-/// a, dog, 's, ball. Hyphenated words, decimals and times stay whole.
+/// a, dog, 's, ball. Hyphenated words, decimals and times stay whole. Markers such as <start> are left out.
 Words tokenise(std::string_view caption);
 
 std::vector<Words> tokeniseAll(const std::vector<std::string>& captions);
 
 /// The words with a space between each two.
 std::string joinWords(const Words& words);
-
-/// ASCII letters only, so that the result does not depend on the locale.
-std::string lowerCase(std::string_view text);
 
 } // namespace cnm

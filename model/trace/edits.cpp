@@ -85,6 +85,21 @@ std::optional<int> Edits::pointedAt(size_t word) const
     return region;
 }
 
+std::set<int> Edits::editedWords() const
+{
+    std::set<int> words;
+    std::ranges::transform(weights, std::inserter(words, words.end()), &WeightEdit::word);
+    std::ranges::transform(pointed, std::inserter(words, words.end()), &AttentionEdit::word);
+    words.erase(everyWord);
+    return words;
+}
+
+void Edits::dropWordEditsFrom(int word)
+{
+    std::erase_if(weights, [word](const WeightEdit& edit) { return edit.word >= word; });
+    std::erase_if(pointed, [word](const AttentionEdit& edit) { return edit.word >= word; });
+}
+
 void requireConsistent(const Edits& edits)
 {
     if (edits.muted.size() == moduleCount) {

@@ -50,6 +50,11 @@ struct Edits {
     [[nodiscard]] SetWeights weightsAt(size_t word) const;
     [[nodiscard]] std::optional<int> pointedAt(size_t word) const;
 
+    /// The words that have an edit of their own.
+    [[nodiscard]] std::set<int> editedWords() const;
+    /// Removes the edits of this word and of those after it.
+    void dropWordEditsFrom(int word);
+
     bool operator==(const Edits&) const = default;
 };
 

@@ -34,6 +34,37 @@ void Trace::placeIn(const std::string& name, int photoWidth, int photoHeight)
     height = photoHeight;
 }
 
+std::string Trace::regionName(int region) const
+{
+    const Region& named = regions.at(static_cast<size_t>(region));
+    const std::array<std::string, regionKindCount> names{"whole picture", named.label.empty() ? "region" : named.label,
+                                                         "background", "drawn box"};
+    const auto isAlike = [&](const Region& other) { return other.kind == named.kind && other.label == named.label; };
+    const std::string& name = names.at(static_cast<size_t>(named.kind));
+    if (std::ranges::count_if(regions, isAlike) == 1) {
+        return name;
+    }
+    return name + " " + std::to_string(1 + std::count_if(regions.begin(), regions.begin() + region, isAlike));
+}
+
+std::string Trace::doubt() const
+{
+    return detectedCount() == 0 && grid.cells() == 0
+               ? "the detector recognised no object, so the caption is mostly a guess"
+               : "";
+}
+
+std::string Trace::madeBy() const
+{
+    std::string text = model.name;
+    for (const std::string& part :
+         {model.backbone, model.adapter.empty() ? "" : model.adapter + " adapter", model.attention, precision,
+          beamWidth > 0 ? "beam " + std::to_string(beamWidth) : "", std::string(edits == Edits() ? "" : "steered")}) {
+        text += part.empty() ? "" : " / " + part;
+    }
+    return text;
+}
+
 std::vector<Module> Trace::layout() const
 {
     std::vector<Module> modules;

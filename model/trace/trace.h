@@ -4,6 +4,8 @@
 #include "trace/edits.h"
 #include "trace/region.h"
 
+#include <map>
+
 namespace cnm {
 
 using ModuleWeights = std::array<float, moduleCount>;
@@ -98,7 +100,11 @@ struct Trace {
     std::vector<Word> words;
     GridSize grid; ///< Empty unless the model attends over the feature grid. Its only region is then the whole picture.
     BeamTree beam;
-    std::string photo; ///< A JPEG in base64, in a trace that was saved with its photo.
+    std::string photo;     ///< A JPEG in base64, in a trace that was saved with its photo.
+    std::string place;     ///< The private name of the photo's file, in a trace that was saved without it.
+    std::string precision; ///< The number types of the detector and the backbone; empty if they are not known.
+    int beamWidth = 0;     ///< 0 if it is not known.
+    std::map<int, std::string> editedWords; ///< By index: the word that stood there before an edit at that word.
 
     /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
     void placeIn(const std::string& name, int photoWidth, int photoHeight);
@@ -110,6 +116,12 @@ struct Trace {
     [[nodiscard]] std::string sentence() const;
     [[nodiscard]] size_t layerCount() const { return words.empty() ? 0 : words.front().layers.size(); }
     [[nodiscard]] size_t detectedCount() const;
+    /// Such as "whole picture", "dog" or "person 2".
+    [[nodiscard]] std::string regionName(int region) const;
+    /// Why the caption should not be trusted, or nothing.
+    [[nodiscard]] std::string doubt() const;
+    /// In a few words: the model, its backbone and attention type, the precision and the beam width.
+    [[nodiscard]] std::string madeBy() const;
     /// Each word's strongest module in the last layer; empty without a controller.
     [[nodiscard]] std::vector<Module> layout() const;
     bool operator==(const Trace&) const = default;

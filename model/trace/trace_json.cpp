@@ -156,6 +156,18 @@ std::string traceToJson(const Trace& trace)
     if (!trace.model.adapter.empty()) {
         json["model"]["adapter"] = trace.model.adapter;
     }
+    for (const auto& [key, text] : {std::pair("place", trace.place), std::pair("precision", trace.precision),
+                                    std::pair("doubt", trace.doubt())}) {
+        if (!text.empty()) {
+            json[key] = text;
+        }
+    }
+    if (trace.beamWidth > 0) {
+        json["beam_width"] = trace.beamWidth;
+    }
+    for (const auto& [word, text] : trace.editedWords) {
+        json["edited_words"].push_back({{"word", word}, {"was", text}});
+    }
     if (trace.grid.cells() > 0) {
         json["grid"] = {trace.grid.rows, trace.grid.columns};
     }

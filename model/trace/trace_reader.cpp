@@ -59,6 +59,12 @@ public:
             require(false, error.what());
         }
         trace.beam = beam(json.value("beam", Json::array()));
+        trace.place = json.value("place", "");
+        trace.precision = json.value("precision", "");
+        trace.beamWidth = json.value("beam_width", 0);
+        for (const Json& edited : json.value("edited_words", Json::array())) {
+            trace.editedWords[edited.at("word")] = edited.at("was");
+        }
         if (json.contains("photo")) {
             trace.photo = json["photo"].at("jpeg_base64");
             require(json["photo"].at("fnv1a") == std::to_string(checksum(trace.photo)), "its photo is damaged");

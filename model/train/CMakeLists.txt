@@ -1,7 +1,7 @@
 cnm_library(train
     SOURCES
-        adapter_fitting.cpp batch.cpp borrowing.cpp calibration_run.cpp checkpoint.cpp cross_entropy.cpp evaluation.cpp
-        evaluator.cpp
+        adapter_fitting.cpp adapter_trial.cpp batch.cpp borrowing.cpp calibration_run.cpp checkpoint.cpp
+        cross_entropy.cpp evaluation.cpp evaluator.cpp
         feature_cache.cpp feature_extraction.cpp grid_run.cpp live_backbone.cpp losses.cpp optimiser.cpp plateau.cpp
         reproduction.cpp ridge.cpp run_watcher.cpp schedule.cpp self_critic.cpp starting_model.cpp trainer.cpp
         training_set.cpp training_step.cpp

@@ -1,9 +1,11 @@
 #include "train/adapter_fitting.h"
 
 #include "base/hash.h"
+#include "base/resources.h"
 #include "data/own_photos.h"
-#include "net/vision/adapter.h"
+#include "hub/catalogue.h"
 #include "net/vision/region_proposal.h"
+#include "train/adapter_trial.h"
 #include "train/ridge.h"
 #include "train/starting_model.h"
 #include "train/training_step.h"
@@ -14,6 +16,7 @@ namespace cnm {
 namespace {
 
 constexpr size_t boxesPerPhoto = 10;
+constexpr ptrdiff_t mostHeldOut = 100;
 
 /// A regression for each of the adapter's maps.
 class Regressions {
@@ -29,9 +32,8 @@ public:
 
     [[nodiscard]] size_t photos() const { return m_photos; }
 
-    void solveInto(const Adapter& adapter, const Path& source)
+    void solveInto(const Adapter& adapter)
     {
-        requireEnough(m_photos, source);
         const NamedTensors& tensors = adapter.parameters();
         for (size_t map = 0; map < m_ridges.size(); ++map) {
             const LinearFit fit = m_ridges.at(map).solve();
@@ -124,40 +126,74 @@ void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const
     }
 }
 
-size_t fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const Monitor& monitor)
+/// Calls `use` on any thread for each photo that opens.
+void forEachPhoto(const std::vector<Path>& files, const std::string& task, const PhotoFit& job, const Workers& workers,
+                  const Monitor& monitor, const std::function<void(size_t, const PixelSource&)>& use)
+{
+    std::mutex mutex;
+    int64_t done = 0;
+    workers.run(files.size(), [&](size_t index) {
+        stopIfAsked(monitor);
+        try {
+            use(index, job.photos.open(files[index]));
+        } catch (const FileError& error) {
+            const std::scoped_lock lock(mutex);
+            monitor.message(error.what());
+        }
+        const std::scoped_lock lock(mutex);
+        monitor.progress({task, ++done, std::ssize(files)});
+    });
+}
+
+FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const Monitor& monitor)
 {
     job.photos.require();
     std::vector<Path> files = photosUnder(job.folder);
     Regressions::requireEnough(files.size(), job.folder);
     std::ranges::sort(files, {}, [](const Path& file) { return scatter(checksum(file.filename().native())); });
     files.resize(std::min(files.size(), job.limit));
+    const auto heldOutCount = job.inUse.empty() ? 0 : std::min<ptrdiff_t>(std::ssize(files) / 5, mostHeldOut);
+    const std::vector<Path> heldOut(files.begin(), files.begin() + heldOutCount);
+    files.erase(files.begin(), files.begin() + heldOutCount);
 
     const Workers workers(compute);
-    const auto own = loadBackbone(job.backbone, TensorFile(job.photos.findWeights(job.backbone)), compute);
-    const auto target = loadBackbone(job.target, TensorFile(job.photos.findWeights(job.target)), compute);
+    const Model model = Model::read(TensorFile(job.model), compute.device);
+    const std::string& targetName = model.input.backbone;
+    const TensorFile ownWeights(job.photos.findWeights(job.backbone));
+    const auto own = loadBackbone(job.backbone, ownWeights, compute);
+    const auto target = loadBackbone(targetName, TensorFile(job.photos.findWeights(targetName)), compute);
     Regressions regressions;
-    std::mutex mutex;
-    int64_t done = 0;
-    workers.run(files.size(), [&](size_t index) {
-        stopIfAsked(monitor);
-        try {
-            const PixelSource photo = job.photos.open(files[index]);
-            const auto regions = randomRegions(index);
-            regressions.add(featuresOf(own->see(photo), regions), featuresOf(target->see(photo), regions));
-        } catch (const FileError& error) {
-            const std::scoped_lock lock(mutex);
-            monitor.message(error.what());
-        }
-        const std::scoped_lock lock(mutex);
-        monitor.progress({"Fitting", ++done, std::ssize(files)});
+    forEachPhoto(files, "Fitting", job, workers, monitor, [&](size_t index, const PixelSource& photo) {
+        const auto regions = randomRegions(index);
+        regressions.add(featuresOf(own->see(photo), regions), featuresOf(target->see(photo), regions));
     });
-    const Adapter adapter({job.backbone, job.target}, Parameters(0, at::kCPU));
-    regressions.solveInto(adapter, job.folder);
-    adapter.save(job.output);
-    return regressions.photos();
+    Regressions::requireEnough(regressions.photos() + heldOut.size(), job.folder);
+    const Adapter adapter({job.backbone, targetName}, Parameters(0, at::kCPU));
+    regressions.solveInto(adapter);
+    FittedAdapter fitted{regressions.photos(), [adapter](const Path& file) { adapter.save(file); }};
+    if (job.inUse.empty()) {
+        return fitted;
+    }
+
+    const Adapter inUse = Adapter::read(TensorFile(job.inUse), at::kCPU);
+    const Classifier classifier = classifierOf(job.backbone, ownWeights);
+    const auto detector = model.input.gridSide > 0
+                              ? nullptr
+                              : std::make_unique<Detr>(TensorFile(job.photos.findWeights(Detr::name)), compute);
+    const AdapterTrial trial({model, *target, *own, classifier, detector.get()}, adapter, inUse);
+    const auto tryOn = [&](const std::vector<Path>& photos, const std::string& task) {
+        std::vector<std::array<double, 2>> likelihoods(photos.size());
+        forEachPhoto(photos, task, job, workers, monitor,
+                     [&](size_t index, const PixelSource& photo) { likelihoods[index] = trial.likelihoodsOn(photo); });
+        std::erase(likelihoods, std::array<double, 2>());
+        return AdapterTrial::resultOf(likelihoods);
+    };
+    fitted.onHeldOut = tryOn(heldOut, "Measuring");
+    fitted.onExamples = tryOn(photosUnder(resourceFolder() / "examples"), "Measuring on the examples");
+    return fitted;
 }
 
-size_t fitOnCaptionsOn(const Compute& compute, const CaptionFit& job, const Monitor& monitor)
+FittedAdapter fitOnCaptionsOn(const Compute& compute, const CaptionFit& job, const Monitor& monitor)
 {
     const Workers workers(compute);
     const Model model = Model::read(TensorFile(job.model), compute.device);
@@ -178,6 +214,8 @@ size_t fitOnCaptionsOn(const Compute& compute, const CaptionFit& job, const Moni
     DataSet data = readDataSet(job.data, Split::Train, Boxes::Skip);
     std::erase_if(data.images,
                   [&](const auto& image) { return !own.contains(image.id) || !target.contains(image.id); });
+    own.requireFresh(data);
+    target.requireFresh(data);
     const Adapter adapter({job.starter ? "" : backbone, model.input.backbone}, Parameters(0, compute.device));
     Regressions regressions;
     for (const CaptionedImage& image : data.images) {
@@ -189,25 +227,25 @@ size_t fitOnCaptionsOn(const Compute& compute, const CaptionFit& job, const Moni
         monitor.progress({"Fitting", static_cast<int64_t>(regressions.photos()), std::ssize(data.images)});
         stopIfAsked(monitor);
     }
-    regressions.solveInto(adapter, own.folder());
+    Regressions::requireEnough(regressions.photos(), own.folder());
+    regressions.solveInto(adapter);
     if (job.epochs > 0) {
         const TrainingSet set = makeTrainingSet(std::move(data), std::move(own), model.vocabulary,
                                                 Tagger::load(job.tagger), recipeOfFitting(model), workers);
         trainOnCaptions(adapter, classifier, model, set, job.epochs, workers, monitor);
     }
-    adapter.save(job.output);
-    return regressions.photos();
+    return {regressions.photos(), [adapter](const Path& file) { adapter.save(file); }};
 }
 
 } // namespace
 
-size_t fitOnPhotos(const PhotoFit& job, const Monitor& monitor)
+FittedAdapter fitOnPhotos(const PhotoFit& job, const Monitor& monitor)
 {
     return onBestDevice(job.compute, monitor.message,
                         [&](const Compute& compute) { return fitOnPhotosOn(compute, job, monitor); });
 }
 
-size_t fitOnCaptions(const CaptionFit& job, const Monitor& monitor)
+FittedAdapter fitOnCaptions(const CaptionFit& job, const Monitor& monitor)
 {
     return onBestDevice(job.compute, monitor.message,
                         [&](const Compute& compute) { return fitOnCaptionsOn(compute, job, monitor); });

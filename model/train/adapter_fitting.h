@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "hub/catalogue.h"
+#include "data/data_set.h"
 #include "net/device_choice.h"
 #include "train/photo_access.h"
 
@@ -14,31 +14,51 @@ inline constexpr size_t fewestFittingPhotos = 20;
 struct PhotoFit {
     Path folder;
     std::string backbone;
-    std::string target = defaultBackbone;
+    Path model;
+    Path inUse; ///< The adapter to measure the new one against; may be empty.
     size_t limit = 4000;
-    Path output;
     ComputeChoice compute;
     PhotoAccess photos;
 };
 
-/// Ridge regression of the target backbone's features on this one's, over a folder of photos. It needs no captions. An
-/// unreadable photo is reported to the monitor and skipped. Returns how many were used.
-size_t fitOnPhotos(const PhotoFit& job, const Monitor& monitor);
+/// Two adapters on the same photos. Each figure is the typical probability of a word that the model writes through its
+/// own backbone.
+struct TrialResult {
+    size_t photos = 0;
+    double fitted = 0;
+    double inUse = 0;
+    bool isClear = false; ///< They differ beyond chance, by a paired t test at 5%.
+};
+
+struct FittedAdapter {
+    size_t photos = 0; ///< That it was fitted on.
+    std::function<void(const Path&)> save;
+    TrialResult onHeldOut;  ///< A fifth of the folder, up to 100 photos. Of no photos if no adapter was in use.
+    TrialResult onExamples; ///< The shipped ones, since an adapter may suit one folder and nothing else.
+
+    [[nodiscard]] bool isBetter() const
+    {
+        return onHeldOut.isClear && onHeldOut.fitted > onHeldOut.inUse && onExamples.fitted >= onExamples.inUse;
+    }
+};
+
+/// Ridge regression of the model's backbone's features on this one's, over a folder of photos. It needs no captions. An
+/// unreadable photo is reported to the monitor and skipped.
+FittedAdapter fitOnPhotos(const PhotoFit& job, const Monitor& monitor);
 
 struct CaptionFit {
-    Path data;
+    DataSource data;
     Path features;       ///< Of the backbone to adapt, made with --boxes-from the next.
     Path targetFeatures; ///< Of the model's own.
     Path model;
     Path tagger;
     bool starter = false;
     int epochs = 2;
-    Path output;
     ComputeChoice compute;
     PhotoAccess photos; ///< For the starter.
 };
 
 /// The same regression on cached features, and then training with the model's caption loss.
-size_t fitOnCaptions(const CaptionFit& job, const Monitor& monitor);
+FittedAdapter fitOnCaptions(const CaptionFit& job, const Monitor& monitor);
 
 } // namespace cnm

@@ -1,19 +1,22 @@
 #include "train/calibration_run.h"
 
-#include "data/data_set.h"
+#include "base/output_file.h"
 #include "hub/catalogue.h"
 #include "net/vision/detr.h"
 #include "net/vision/dinov2.h"
 
 namespace cnm {
 
-void calibrate(const Path& data, size_t count, const Path& output, const PhotoAccess& photos, const Monitor& monitor)
+void calibrate(const DataSource& data, size_t count, const Path& output, bool overwrites, const PhotoAccess& photos,
+               const Monitor& monitor)
 {
     photos.require();
+    const OutputFile detectorFile(output / Calibration::fileName(Detr::name), "calibration", overwrites);
+    const OutputFile backboneFile(output / Calibration::fileName(defaultBackbone), "calibration", overwrites);
     std::vector<CaptionedImage> images = readDataSet(data, Split::Train, Boxes::Skip).images;
     std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
-        throw FileError(data, "it has no photos for the train split");
+        throw FileError(data.path, "it has no photos for the train split");
     }
     images.resize(std::min(images.size(), count));
 
@@ -33,8 +36,8 @@ void calibrate(const Path& data, size_t count, const Path& output, const PhotoAc
             throw Cancelled();
         }
     }
-    ofDetector.save(output / Calibration::fileName(Detr::name));
-    ofBackbone.save(output / Calibration::fileName(defaultBackbone));
+    detectorFile.save([&](const Path& file) { ofDetector.save(file); });
+    backboneFile.save([&](const Path& file) { ofBackbone.save(file); });
 }
 
 } // namespace cnm

@@ -56,6 +56,7 @@ void saveCheckpoint(const Path& file, const RunIdentity& identity, const Model& 
     Json record = {{"format", checkpointFormat},
                    {"recipe", Json::parse(identity.recipe)},
                    {"data", identity.data},
+                   {"data_digest", identity.dataDigest},
                    {"step", position.step},
                    {"history", position.history},
                    {"curve", curveToJson(position.curve)},
@@ -77,6 +78,12 @@ RunPosition resumeFrom(const TensorFile& file, const RunIdentity& identity, cons
         if (json.at("data") != identity.data) {
             throw FileError(file.path(), "this run began on other data (" + json.at("data").get<std::string>() +
                                              ", now " + identity.data + "), so restore that or choose another folder");
+        }
+        // An older checkpoint has only the counts.
+        if (json.value("data_digest", identity.dataDigest) != identity.dataDigest) {
+            throw FileError(file.path(),
+                            "this run began on other data: its captions, boxes or features have changed since, "
+                            "so restore them or choose another folder");
         }
         const at::NoGradGuard noGradients;
         for (const auto& [name, tensor] : model.parameters()) {

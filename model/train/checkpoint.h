@@ -19,7 +19,8 @@ struct RunPosition {
 /// What must stay the same for a run to resume.
 struct RunIdentity {
     std::string recipe; ///< From trainingIdentity().
-    std::string data;
+    std::string data;   ///< Its counts, for messages.
+    std::string dataDigest;
 };
 
 /// A run's whole state in one file: the model in float32, which also opens as a model, the optimiser and the position.

@@ -1,6 +1,7 @@
 #include "train/evaluation.h"
 
-#include "base/files.h"
+#include "base/local_memory.h"
+#include "base/output_file.h"
 #include "hub/catalogue.h"
 #include "net/vision/adapter.h"
 #include "run/cells.h"
@@ -14,13 +15,15 @@ namespace {
 
 constexpr float sideIfUnknown = 1000;
 
-void saveTrace(const Path& folder, const CaptionedImage& image, Trace trace)
+void saveTrace(const EvaluationJob& job, const CaptionedImage& image, Trace trace)
 {
     const bool hasSize = image.width >= 1 && image.height >= 1;
-    trace.placeIn(image.photo.empty() ? std::to_string(image.id) : std::filesystem::absolute(image.photo).string(),
+    trace.placeIn(image.photo.empty() ? std::to_string(image.id) : image.photo.filename().string(),
                   static_cast<int>(hasSize ? image.width : sideIfUnknown),
                   static_cast<int>(hasSize ? image.height : sideIfUnknown));
-    writeFileAtomically(folder / (std::to_string(image.id) + ".trace.json"), traceToJson(trace) + "\n");
+    trace.place = privateName(image.photo);
+    OutputFile(job.traces / (std::to_string(image.id) + ".trace.json"), "trace", job.overwrites)
+        .write(traceToJson(trace) + "\n");
 }
 
 std::vector<std::vector<Module>> borrowedLayouts(std::span<const CaptionedImage> images, const Tagger& tagger,
@@ -59,6 +62,7 @@ Evaluator::Sight sightOf(const EvaluationJob& job, const Model& model, const Fea
         requireReadable(model, features);
     }
     result.model.backbone = backbone;
+    result.precision = model.tunedBackbone.empty() ? features.origin().precision : Compute().precision();
     result.parameterMillions += isBackbone(backbone) ? publishedWeights(backbone).parameterMillions : 0;
     if (job.zeroFeatures) {
         return [width = model.input.features.width](const CaptionedImage&, const RegionSet& cached) {
@@ -92,21 +96,24 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
     const Model model = Model::read(TensorFile(job.model), compute.device);
     const Tagger tagger = Tagger::load(job.tagger);
     DataSet data = readDataSet(job.data, job.split);
+    std::ranges::for_each(data.notes, monitor.message);
     Evaluation result{.corpusImages = data.corpus.size(),
                       .model = model.identity(),
-                      .parameterMillions = millionsOf(model.captioner.parameters())};
+                      .parameterMillions = millionsOf(model.captioner.parameters()),
+                      .beamWidth = job.beamWidth};
     Evaluator evaluator(std::move(data), FeatureCache::require(job.features / splitName(job.split)));
     evaluator.seeThrough(sightOf(job, model, evaluator.features(), compute, result));
 
-    const CaptionOptions options{job.beamWidth, &tagger, monitor.stop, job.measuresFalls};
+    const CaptionOptions options{job.beamWidth, &tagger, monitor.stop, job.measuresFalls, false, true};
     Evaluator::Request request{options, job.edits};
     if (job.borrowsLayouts) {
-        request.layouts = borrowedLayouts(evaluator.images(), tagger, job.data);
+        request.layouts = borrowedLayouts(evaluator.images(), tagger, job.data.path);
     }
     if (!job.traces.empty()) {
         request.seeTrace = [&](const CaptionedImage& image, Trace trace) {
             trace.model = result.model;
-            saveTrace(job.traces, image, std::move(trace));
+            trace.precision = result.precision;
+            saveTrace(job, image, std::move(trace));
         };
     }
     const auto [captions, explanation] = evaluator.caption(model, request, Workers(compute), monitor);
@@ -122,7 +129,7 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
 
 Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
 {
-    return onBestDevice(job.compute, monitor.message,
+    return onBestDevice(inFloat32(job.compute), monitor.message,
                         [&](const Compute& compute) { return evaluateOn(compute, job, monitor); });
 }
 
@@ -132,10 +139,14 @@ BeamScores scoreAtBeamWidths(const EvaluationJob& job, std::span<const int> widt
     const Model model = Model::read(TensorFile(job.model), compute.device);
     DataSet data = readDataSet(job.data, job.split, Boxes::Skip);
     if (std::ranges::any_of(data.images, [](const CaptionedImage& image) { return image.captions.empty(); })) {
-        throw FileError(job.data,
+        throw FileError(job.data.path,
                         "its " + splitName(job.split) + " split has images without captions to score against");
     }
     Evaluator evaluator(std::move(data), FeatureCache::require(job.features / splitName(job.split)));
+    if (!evaluator.hasCider()) {
+        throw FileError(job.data.path, "CIDEr-D needs at least two images with different captions in its " +
+                                           splitName(job.split) + " split");
+    }
     Evaluation about{.model = model.identity(), .parameterMillions = millionsOf(model.captioner.parameters())};
     evaluator.seeThrough(sightOf(job, model, evaluator.features(), compute, about));
     BeamScores result{about.model, about.parameterMillions};
@@ -163,6 +174,8 @@ Json evaluationToJson(const Evaluation& evaluation)
     json.update({{"backbone", evaluation.model.backbone},
                  {"attention", evaluation.model.attention},
                  {"adapter", evaluation.model.adapter},
+                 {"precision", evaluation.precision.empty() ? Json() : Json(evaluation.precision)},
+                 {"beam_width", evaluation.beamWidth},
                  {"parameters_m", evaluation.parameterMillions},
                  {"captioned_images", evaluation.captions.size()},
                  {"document_frequency_images", evaluation.corpusImages},

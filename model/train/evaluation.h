@@ -18,11 +18,13 @@ struct Evaluation {
     ExplanationScores explanation;
     ModelIdentity model;
     double parameterMillions = 0; ///< Of the captioner, its adapter and its backbone.
+    std::string precision;        ///< Of the features; empty if their cache does not say.
+    int beamWidth = 0;
 };
 
 struct EvaluationJob {
     Path model;
-    Path data;
+    DataSource data;
     Path features;
     Path tagger;
     Split split = Split::Val;
@@ -36,6 +38,7 @@ struct EvaluationJob {
     PhotoAccess photos;        ///< For a fine-tuned backbone, and the starter adapter.
     bool measuresFalls = false;
     bool borrowsLayouts = false; ///< Each photo follows the layout of the next one's first reference.
+    bool overwrites = false;     ///< Traces that were changed too.
 };
 
 /// Captions and scores the photos of a split that have cached features.
@@ -45,7 +48,7 @@ struct BeamScores {
     struct Width {
         int beam = 0;
         ByMetric<double> scores{};
-        Interval ciderInterval;
+        std::optional<Interval> ciderInterval;
         double millisecondsPerPhoto = 0; ///< Of the search, in batches.
     };
 

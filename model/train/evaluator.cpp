@@ -21,6 +21,7 @@ CiderD ciderOf(const DataSet& data)
 Evaluator::Evaluator(DataSet data, FeatureCache features)
     : m_data(std::move(data)), m_features(std::move(features)), m_cider(ciderOf(m_data))
 {
+    m_features.requireFresh(m_data);
     std::erase_if(m_data.images, [this](const CaptionedImage& image) { return !m_features.contains(image.id); });
     if (m_data.images.empty()) {
         throw FileError(m_features.folder(), "none of its features belong to this split of the data");

@@ -29,6 +29,7 @@ public:
     Evaluator(DataSet data, FeatureCache features);
 
     [[nodiscard]] const FeatureCache& features() const { return m_features; }
+    [[nodiscard]] bool hasCider() const { return m_cider.isDefined(); }
     void seeThrough(Sight sight) { m_sight = std::move(sight); }
 
     /// Those that have features. Captions are in this order.

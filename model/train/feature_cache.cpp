@@ -1,5 +1,7 @@
 #include "train/feature_cache.h"
 
+#include "base/digest.h"
+#include "base/safetensors_header.h"
 #include "net/vision/colour_grid.h"
 #include "net/vision/region_proposal.h"
 #include "text/object_classes.h"
@@ -14,19 +16,56 @@ constexpr int formatWithAttributeSets = 2;
 constexpr int formatWithGrids = 3;
 constexpr size_t imagesPerPart = 128;
 constexpr const char* attributeCounts = "attribute_counts";
+constexpr const char* sourceMarks = "sources";
+constexpr int64_t marksPerImage = 3;
 
-} // namespace
+Path partFile(const Path& folder, int64_t firstId)
+{
+    return folder / ("part-" + std::to_string(firstId) + ".safetensors");
+}
 
-FeatureCache::FeatureCache(Path folder) : m_folder(std::move(folder))
+std::set<Path> partsIn(const Path& folder)
 {
     std::set<Path> files;
     std::error_code absent;
-    for (const auto& entry : std::filesystem::directory_iterator(m_folder, absent)) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
         if (entry.path().filename().string().starts_with("part-") && entry.path().extension() == ".safetensors") {
             files.insert(entry.path());
         }
     }
-    for (const Path& file : files) {
+    return files;
+}
+
+std::string precisionOfPart(const Path& file)
+{
+    const Json header = readSafetensorsHeader(file).json;
+    return interpreting(file, "part of a feature cache",
+                        [&] { return header.at("__metadata__").value("precision", ""); });
+}
+
+} // namespace
+
+bool FeatureOrigin::agreesWith(FeatureOrigin other) const
+{
+    other.precision = precision.empty() || other.precision.empty() ? precision : other.precision;
+    return other == *this;
+}
+
+std::string precisionOfCache(const Path& cache)
+{
+    for (const Split split : {Split::Train, Split::Dev, Split::Val, Split::Test}) {
+        for (const Path& file : partsIn(cache / splitName(split))) {
+            if (std::string precision = precisionOfPart(file); !precision.empty()) {
+                return precision;
+            }
+        }
+    }
+    return {};
+}
+
+FeatureCache::FeatureCache(Path folder) : m_folder(std::move(folder))
+{
+    for (const Path& file : partsIn(m_folder)) {
         addPart(TensorFile(file));
     }
 }
@@ -42,7 +81,7 @@ FeatureCache FeatureCache::require(const Path& folder)
 
 void FeatureCache::requireOrigin(const FeatureOrigin& origin) const
 {
-    if (size() > 0 && origin != m_origin) {
+    if (size() > 0 && !origin.agreesWith(m_origin)) {
         throw FileError(m_folder, "it holds " + m_origin.backbone + " features " +
                                       (m_origin.gridSide > 0 ? c10::str("on a grid of ", m_origin.gridSide)
                                                              : "with " + m_origin.boxes + " boxes") +
@@ -51,13 +90,82 @@ void FeatureCache::requireOrigin(const FeatureOrigin& origin) const
     }
 }
 
+bool FeatureCache::isStale(const CaptionedImage& image, bool hasBoxes) const
+{
+    const auto place = m_images.find(image.id);
+    if (place == m_images.end()) {
+        return false;
+    }
+    const auto [photoStamp, photoDigest, boxesDigest] = place->second.marks;
+    return (hasBoxes && boxesDigest != 0 && boxesDigest != digestOfBoxes(image.objects)) ||
+           (photoDigest != 0 && !image.photo.empty() && photoStamp != stampOfFile(image.photo) &&
+            photoDigest != digestOfFile(image.photo));
+}
+
+void FeatureCache::requireFresh(const DataSet& data) const
+{
+    for (const CaptionedImage& image : data.images) {
+        if (isStale(image, data.hasBoxes)) {
+            throw FileError(m_folder, "its features for " +
+                                          (image.photo.empty() ? c10::str("image ", image.id) : image.photo.string()) +
+                                          " were made from another photo or other boxes, so run cnm features again");
+        }
+    }
+}
+
+size_t FeatureCache::removeStale(const DataSet& data) const
+{
+    std::set<int64_t> stale;
+    std::map<size_t, std::set<int64_t>> keptByPart;
+    for (const CaptionedImage& image : data.images) {
+        if (isStale(image, data.hasBoxes)) {
+            stale.insert(image.id);
+            keptByPart.try_emplace(m_images.at(image.id).part);
+        }
+    }
+    for (const auto& [id, place] : m_images) {
+        if (keptByPart.contains(place.part) && !stale.contains(id)) {
+            keptByPart[place.part].insert(id);
+        }
+    }
+    for (const auto& [part, kept] : keptByPart) {
+        FeatureCacheWriter writer(m_folder, m_origin);
+        for (const int64_t id : kept) {
+            writer.add(id, read(id), m_images.at(id).marks);
+        }
+        writer.flush();
+        if (kept.empty() || partFile(m_folder, *kept.begin()) != m_parts[part].file) {
+            std::filesystem::remove(m_parts[part].file);
+        }
+    }
+    return stale.size();
+}
+
+uint64_t FeatureCache::digestFor(const DataSet& data) const
+{
+    Digest digest;
+    digest.add(m_origin.backbone).add(m_origin.boxes).add(m_origin.precision);
+    // Imported features have no photo to go by, so those of the first image stand for their source.
+    for (bool wantsSample = m_origin.boxes == importedName; const CaptionedImage& image : data.images) {
+        if (const auto place = m_images.find(image.id); place != m_images.end()) {
+            digest.add(image.id).add(place->second.marks.photoDigest);
+            if (std::exchange(wantsSample, false)) {
+                const Tensor features = read(image.id).features;
+                digest.add({static_cast<const char*>(features.data_ptr()), features.nbytes()});
+            }
+        }
+    }
+    return digest.value();
+}
+
 void FeatureCache::addPart(const TensorFile& file)
 {
     const auto damaged = [&](const std::string& cause) {
         return FileError(file.path(), "the file is damaged (" + cause + ")");
     };
     file.requireFormat(formatWithGrids);
-    FeatureOrigin origin{file.metadata("backbone"), file.metadata("boxes"), file.contains(attributeCounts)};
+    FeatureOrigin origin{file.metadata("backbone"), file.metadata("boxes"), file.contains(attributeCounts), 0,
+                         precisionOfPart(file.path())};
     if (origin.boxes == gridName) {
         const Tensor cells = file.tensor("region_counts", {-1}) - 1;
         origin.gridSide = cells.numel() > 0 ? cells[0].clamp(0, maxGridSide * maxGridSide).sqrt().item<int>() : 0;
@@ -67,9 +175,12 @@ void FeatureCache::addPart(const TensorFile& file)
     }
     const Tensor& features = file.tensor("features", {-1, -1});
     const int64_t rows = features.size(0);
-    if (!m_parts.empty() && (origin != m_origin || features.size(1) != m_width)) {
-        throw FileError(file.path(), "it was made with another backbone or other boxes than the rest of its folder");
+    if (!m_parts.empty() && (!origin.agreesWith(m_origin) || features.size(1) != m_width)) {
+        throw FileError(
+            file.path(),
+            "it was made with another backbone, other boxes or another precision than the rest of its folder");
     }
+    origin.precision = origin.precision.empty() ? m_origin.precision : origin.precision;
     m_origin = origin;
     m_width = features.size(1);
 
@@ -95,12 +206,17 @@ void FeatureCache::addPart(const TensorFile& file)
     const auto forAttributes = origin.hasAttributeSet
                                    ? toVector<int64_t>(file.tensor(attributeCounts, {std::ssize(ids)}))
                                    : std::vector<int64_t>(ids.size());
+    const auto marks = file.contains(sourceMarks)
+                           ? toVector<int64_t>(file.tensor(sourceMarks, {std::ssize(ids), marksPerImage}))
+                           : std::vector<int64_t>(marksPerImage * ids.size());
     int64_t firstRow = 0;
     for (size_t image = 0; image < ids.size(); ++image) {
         if (forAttributes[image] < 0 || counts[image] <= forAttributes[image] || counts[image] > rows - firstRow) {
             throw damaged("its region counts do not add up");
         }
-        m_images[ids[image]] = {m_parts.size(), firstRow, counts[image], forAttributes[image]};
+        const auto mark = [&](size_t which) { return static_cast<uint64_t>(marks[(marksPerImage * image) + which]); };
+        m_images[ids[image]] = {
+            m_parts.size(), firstRow, counts[image], forAttributes[image], {mark(0), mark(1), mark(2)}};
         firstRow += counts[image];
     }
     m_parts.push_back(std::move(part));
@@ -140,9 +256,9 @@ RegionSet FeatureCache::read(int64_t id, const RegionPolicy& policy) const
     return m_origin.boxes == importedName || m_origin.boxes == gridName ? read(id) : chosenRegions(read(id), policy);
 }
 
-void FeatureCacheWriter::add(int64_t id, RegionSet regions)
+void FeatureCacheWriter::add(int64_t id, RegionSet regions, const SourceMarks& marks)
 {
-    m_waiting.emplace(id, std::move(regions));
+    m_waiting.try_emplace(id, std::move(regions), marks);
     if (m_waiting.size() == imagesPerPart) {
         flush();
     }
@@ -162,7 +278,12 @@ void FeatureCacheWriter::flush()
     std::vector<uint8_t> kinds;
     std::vector<Tensor> features;
     std::vector<Tensor> colours;
-    for (const auto& [id, set] : std::exchange(m_waiting, {})) {
+    std::vector<int64_t> marks;
+    for (const auto& [id, entry] : std::exchange(m_waiting, {})) {
+        const auto& [set, source] = entry;
+        for (const uint64_t mark : {source.photoStamp, source.photoDigest, source.boxesDigest}) {
+            marks.push_back(static_cast<int64_t>(mark));
+        }
         ids.push_back(id);
         counts.push_back(std::ssize(set.regions));
         forAttributes.push_back(set.attributeRegions);
@@ -179,15 +300,17 @@ void FeatureCacheWriter::flush()
         {"ids", toTensor(ids)},          {"region_counts", toTensor(counts)}, {"boxes", toTensor(boxes, {-1, 4})},
         {"classes", toTensor(classes)},  {"scores", toTensor(scores)},        {"kinds", toTensor(kinds)},
         {"features", at::cat(features)}, {"colours", at::cat(colours)}};
+    tensors[sourceMarks] = toTensor(marks, {-1, marksPerImage});
     if (m_origin.hasAttributeSet) {
         tensors[attributeCounts] = toTensor(forAttributes);
     }
     const int formatOfRegions = m_origin.hasAttributeSet ? formatWithAttributeSets : 1;
     // An image is in one part only, so its id makes the name unique.
-    writeTensorFile(m_folder / ("part-" + std::to_string(ids.front()) + ".safetensors"), tensors,
+    writeTensorFile(partFile(m_folder, ids.front()), tensors,
                     {{"format", std::to_string(m_origin.boxes == gridName ? formatWithGrids : formatOfRegions)},
                      {"backbone", m_origin.backbone},
-                     {"boxes", m_origin.boxes}});
+                     {"boxes", m_origin.boxes},
+                     {"precision", m_origin.precision}});
 }
 
 } // namespace cnm

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/error.h"
+#include "data/data_set.h"
 #include "net/caption/region_embedding.h"
 #include "net/vision/region_policy.h"
 
@@ -14,8 +14,18 @@ struct FeatureOrigin {
     std::string boxes; ///< "annotated", the detector's name, importedName, or gridName.
     bool hasAttributeSet = false;
     int gridSide = 0;
+    std::string precision; ///< Empty if it was not recorded.
 
+    /// Whether features of both may lie in one cache. A precision that was not recorded is no obstacle.
+    [[nodiscard]] bool agreesWith(FeatureOrigin other) const;
     bool operator==(const FeatureOrigin&) const = default;
+};
+
+/// What one image's features were made from. Each is 0 if it was not recorded.
+struct SourceMarks {
+    uint64_t photoStamp = 0;
+    uint64_t photoDigest = 0;
+    uint64_t boxesDigest = 0; ///< Of annotated boxes.
 };
 
 /// Stands for the backbone and the detector of features that another program made.
@@ -42,6 +52,15 @@ public:
     /// Throws unless the cache is empty or of this origin.
     void requireOrigin(const FeatureOrigin& origin) const;
 
+    /// Throws if a photo or its boxes have changed since their features were made. An absent photo is trusted.
+    void requireFresh(const DataSet& data) const;
+    /// Removes those features from the folder, after which this object must not be used. Returns how many images had
+    /// them.
+    size_t removeStale(const DataSet& data) const;
+
+    /// Of which of these images have features, and of what those were made from.
+    [[nodiscard]] uint64_t digestFor(const DataSet& data) const;
+
     /// Every candidate region of the image.
     [[nodiscard]] RegionSet read(int64_t id) const;
     /// The regions that a model gets. It gets all that were imported, and all cells of a grid.
@@ -57,9 +76,11 @@ private:
         int64_t firstRow = 0;
         int64_t rows = 0;
         int64_t attributeRows = 0;
+        SourceMarks marks;
     };
 
     void addPart(const TensorFile& file);
+    [[nodiscard]] bool isStale(const CaptionedImage& image, bool hasBoxes) const;
 
     Path m_folder;
     FeatureOrigin m_origin;
@@ -73,14 +94,17 @@ class FeatureCacheWriter {
 public:
     FeatureCacheWriter(Path folder, FeatureOrigin origin) : m_folder(std::move(folder)), m_origin(std::move(origin)) {}
 
-    void add(int64_t id, RegionSet regions);
+    void add(int64_t id, RegionSet regions, const SourceMarks& marks = {});
     /// Writes what is still waiting.
     void flush();
 
 private:
     Path m_folder;
     FeatureOrigin m_origin;
-    std::map<int64_t, RegionSet> m_waiting;
+    std::map<int64_t, std::pair<RegionSet, SourceMarks>> m_waiting;
 };
+
+/// That of the first split in the cache that has one recorded, or empty.
+std::string precisionOfCache(const Path& cache);
 
 } // namespace cnm

@@ -1,5 +1,6 @@
 #include "train/feature_extraction.h"
 
+#include "base/digest.h"
 #include "net/vision/detr.h"
 #include "net/vision/region_proposal.h"
 #include "net/workers.h"
@@ -13,18 +14,67 @@ namespace {
 
 /// The photos that are wanted and not yet cached.
 std::vector<CaptionedImage> pendingPhotos(std::vector<CaptionedImage> images, const FeatureJob& job,
-                                          const FeatureOrigin& origin, FeatureReport& report)
+                                          const FeatureCache& cache, FeatureReport& report)
 {
-    const FeatureCache cache(job.cache / splitName(job.split));
-    cache.requireOrigin(origin);
     report.cached = cache.size();
     report.absent = std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
-        throw FileError(job.data, "it has no photos for the " + splitName(job.split) + " split");
+        throw FileError(job.data.path, "it has no photos for the " + splitName(job.split) + " split");
     }
     images.resize(std::min(images.size(), job.limit));
     std::erase_if(images, [&](const CaptionedImage& image) { return cache.contains(image.id); });
     return images;
+}
+
+FileError otherPrecision(const FeatureJob& job, const std::string& held, const Compute& compute)
+{
+    return {job.cache, "it holds features computed in " + held + ", which must not be mixed with those in " +
+                           compute.precision() +
+                           ", so choose another folder, or the device and the --precision that made them"};
+}
+
+/// A cache keeps the precision that it began with, also on another processor or after a GPU has failed.
+Compute inPrecisionOfCache(const Compute& compute, const FeatureJob& job, const Monitor& monitor)
+{
+    const std::string held = precisionOfCache(job.cache);
+    if (held.empty() || held == compute.precision()) {
+        return compute;
+    }
+    const auto same = job.compute.precision == PrecisionChoice::Auto ? withPrecision(compute, held) : std::nullopt;
+    if (!same) {
+        throw otherPrecision(job, held, compute);
+    }
+    monitor.message("Computing in " + held + ", like the rest of " + job.cache.string());
+    return *same;
+}
+
+/// Within the rounding of float16, in which they are stored. Another precision differs by several times as much.
+bool areSameFeatures(const RegionSet& one, const RegionSet& other)
+{
+    constexpr float tolerance = 2e-3F;
+    const auto isSame = [](const Region& region, const Region& again) {
+        return std::abs(region.score - again.score) < tolerance;
+    };
+    if (!std::ranges::equal(one.regions, other.regions, isSame)) {
+        return false;
+    }
+    const Tensor features = one.features.to(at::kFloat);
+    return (features - other.features.to(at::kCPU, at::kFloat)).norm().item<float>() <
+           tolerance * features.norm().item<float>();
+}
+
+/// Without the features whose photos have changed.
+FeatureCache freshCache(const Path& folder, const DataSet& data, const FeatureOrigin& origin, const Monitor& monitor)
+{
+    FeatureCache cache(folder);
+    cache.requireOrigin(origin);
+    const size_t stale = cache.removeStale(data);
+    if (stale == 0) {
+        return cache;
+    }
+    monitor.message(
+        c10::str("The photos or boxes of ", stale, " images have changed, so their features are made again"));
+    return FeatureCache(folder);
 }
 
 FeatureCache cacheWithBoxes(const Path& folder)
@@ -42,7 +92,7 @@ std::vector<Region> objectsOf(RegionSet photo)
     return photo.regions;
 }
 
-FeatureReport extractFeaturesOn(const Compute& compute, const FeatureJob& job, const Monitor& monitor)
+FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, const Monitor& monitor)
 {
     std::optional<FeatureCache> known;
     if (!job.boxesFrom.empty()) {
@@ -50,8 +100,12 @@ FeatureReport extractFeaturesOn(const Compute& compute, const FeatureJob& job, c
     }
     const bool mayAnnotate = job.split == Split::Train && !job.detect && !known && job.gridSide == 0;
     DataSet data = readDataSet(job.data, job.split, mayAnnotate ? Boxes::Read : Boxes::Skip);
+    if (job.split != Split::Dev) { // Which is carved from the same captions as the training split.
+        std::ranges::for_each(data.notes, monitor.message);
+    }
     FeatureOrigin origin{job.backbone, data.hasBoxes ? "annotated" : Detr::name};
     if (known) {
+        known->requireFresh(data);
         origin.boxes = known->origin().boxes;
         std::erase_if(data.images, [&](const CaptionedImage& image) { return !known->contains(image.id); });
     } else if (job.gridSide > 0) {
@@ -61,8 +115,14 @@ FeatureReport extractFeaturesOn(const Compute& compute, const FeatureJob& job, c
     const bool detect = !known && origin.boxes == Detr::name;
     const Path folder = job.cache / splitName(job.split);
     const RunLock folderLock(folder);
+    const FeatureCache cache = freshCache(folder, data, origin, monitor);
     FeatureReport report;
-    const auto pending = pendingPhotos(std::move(data.images), job, origin, report);
+    const auto pending = pendingPhotos(data.images, job, cache, report);
+    if (pending.empty() && job.compute.precision == PrecisionChoice::Auto) {
+        return report;
+    }
+    const Compute compute = inPrecisionOfCache(chosen, job, monitor);
+    origin.precision = compute.precision();
     if (pending.empty()) {
         return report;
     }
@@ -71,6 +131,24 @@ FeatureReport extractFeaturesOn(const Compute& compute, const FeatureJob& job, c
     const auto backbone = loadBackbone(job.backbone, TensorFile(job.photos.findWeights(job.backbone)), compute);
     const auto detector =
         detect ? std::make_unique<Detr>(TensorFile(job.photos.findWeights(Detr::name)), compute) : nullptr;
+    const auto regionsOf = [&](const CaptionedImage& image, const PixelSource& photo) {
+        const FeatureGrid grid = backbone->see(photo);
+        if (job.gridSide > 0) {
+            return gridRegions(grid, job.gridSide);
+        }
+        if (known) {
+            return candidateRegions(photo, grid, objectsOf(known->read(image.id)));
+        }
+        return candidateRegions(photo, grid, detector ? detector->detect(photo, minCandidateScore) : image.objects);
+    };
+    // An older cache does not say its precision, so one of its photos is computed again to see.
+    const auto sample = std::ranges::find_if(
+        data.images, [&](const auto& image) { return !image.photo.empty() && cache.contains(image.id); });
+    if (cache.origin().precision.empty() && sample != data.images.end() &&
+        !areSameFeatures(cache.read(sample->id), regionsOf(*sample, job.photos.open(sample->photo)))) {
+        throw otherPrecision(job, "another precision", compute);
+    }
+
     FeatureCacheWriter writer(folder, origin);
     std::mutex mutex;
     int64_t done = 0;
@@ -80,7 +158,10 @@ FeatureReport extractFeaturesOn(const Compute& compute, const FeatureJob& job, c
         }
         const CaptionedImage& image = pending[index];
         PixelSource photo;
+        SourceMarks marks;
         try {
+            marks = {stampOfFile(image.photo), digestOfFile(image.photo),
+                     data.hasBoxes ? digestOfBoxes(image.objects) : 0};
             photo = job.photos.open(image.photo);
         } catch (const FileError& error) {
             const std::scoped_lock lock(mutex);
@@ -89,17 +170,9 @@ FeatureReport extractFeaturesOn(const Compute& compute, const FeatureJob& job, c
             ++done;
             return;
         }
-        const auto objects = [&] {
-            if (known) {
-                return objectsOf(known->read(image.id));
-            }
-            return detector ? detector->detect(photo, minCandidateScore) : image.objects;
-        };
-        const FeatureGrid grid = backbone->see(photo);
-        RegionSet regions =
-            job.gridSide > 0 ? gridRegions(grid, job.gridSide) : candidateRegions(photo, grid, objects());
+        RegionSet regions = regionsOf(image, photo);
         const std::scoped_lock lock(mutex);
-        writer.add(image.id, std::move(regions));
+        writer.add(image.id, std::move(regions), marks);
         ++report.cached;
         monitor.progress({"Features", ++done, std::ssize(pending)});
     });

@@ -9,7 +9,7 @@
 namespace cnm {
 
 struct FeatureJob {
-    Path data;  ///< Anything that readDataSet() takes.
+    DataSource data;
     Path cache; ///< Gets one folder for each split.
     Split split = Split::Train;
     std::string backbone = defaultBackbone;

@@ -76,8 +76,10 @@ GridTable measureCell(const EvaluationJob& job, const Monitor& monitor)
         for (size_t index = 0; index < metrics.size(); ++index) {
             row.numbers[index == ciderIndex ? "cider" : metrics.at(index).key] = 100 * width.scores.at(index);
         }
-        row.numbers[ciderLowKey] = 100 * width.ciderInterval.low;
-        row.numbers[ciderHighKey] = 100 * width.ciderInterval.high;
+        if (const auto& interval = width.ciderInterval) {
+            row.numbers[ciderLowKey] = 100 * interval->low;
+            row.numbers[ciderHighKey] = 100 * interval->high;
+        }
         row.numbers[parametersKey] = measured.parameterMillions;
         if (canTime) {
             row.numbers[millisecondsKey] = ofBackbone + width.millisecondsPerPhoto;
@@ -97,13 +99,16 @@ void runGridJob(const GridRun& run, const GridJob& job, const Monitor& monitor)
     const Json terms = {{"split", splitName(run.split)},
                         {"limit", run.limit},
                         {"grid", gridSide},
+                        {"data", digestOfSplits(run.data, run.split)},
                         {"recipe", Json::parse(trainingIdentity(recipe))}};
     if (const Json done = termsOfGridResult(folder); !done.is_null()) {
         // Settings that came with a later version had their defaults then.
         Json completed = terms;
         completed.merge_patch(done);
         if (completed != terms) {
-            throw FileError(folder, "it was run with another recipe, split, limit or grid, so choose another folder");
+            throw FileError(
+                folder,
+                "it was run with another recipe, split, limit or grid, or on other data, so choose another folder");
         }
         return;
     }

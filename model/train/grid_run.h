@@ -8,7 +8,7 @@ namespace cnm {
 
 /// Independent cells: each is trained from nothing on its own backbone's features.
 struct GridRun {
-    Path data;
+    DataSource data;
     Path output; ///< Gets a folder for each job, and in features/ one for each backbone.
     Path tagger;
     std::string recipe = classicalRecipeName;

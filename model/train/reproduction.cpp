@@ -28,9 +28,10 @@ Json scoresIn(const Path& folder)
 Json termsOf(const Reproduction& reproduction, const Recipe& recipe)
 {
     return {{"split", splitName(reproduction.split)},
-            {"jars", reproduction.jars.string()},
+            {"jars", reproduction.jars.empty() ? "" : "given"},
             {"self_critical", recipe.selfCritical.epochs > 0},
-            {"recipe", trainingIdentity(recipe)}};
+            {"recipe", trainingIdentity(recipe)},
+            {"data", digestOfSplits(reproduction.data, reproduction.split)}};
 }
 
 void score(const Reproduction& reproduction, const Path& folder, const Json& terms, const Monitor& monitor)
@@ -50,6 +51,11 @@ void score(const Reproduction& reproduction, const Path& folder, const Json& ter
     writeResults(folder / "results.json", evaluation.captions);
     Json scores = {{"format", scoresFormat}, {"terms", terms}};
     scores.update(evaluationToJson(evaluation));
+    for (Json& reason : scores["not_run"]) {
+        if (reason.get<std::string>().find('/') != std::string::npos) { // A model's folder may be passed on.
+            reason = "its jar is missing or has failed, and cnm evaluate says more";
+        }
+    }
     writeFileAtomically(folder / scoresFileName, toText(scores, 2) + "\n");
 }
 
@@ -61,9 +67,11 @@ void reproduce(const Reproduction& reproduction, const PaperJob& job, const Moni
     const Recipe recipe = chooseRecipe({reproduction.recipe, job.variant, job.captionsPerImage});
     const Json terms = termsOf(reproduction, recipe);
     if (Json scores = scoresIn(folder); scores.contains("terms")) {
-        if (reproduction.jars.empty()) {
-            scores["terms"]["jars"] = ""; // Scores that the jars gave are not given up for ones without.
+        // Scores that the jars gave are not given up for ones without.
+        if (reproduction.jars.empty() || !scores["terms"].value("jars", "").empty()) {
+            scores["terms"]["jars"] = terms["jars"];
         }
+        scores["terms"].emplace("data", Json(terms["data"])); // Older scores do not say.
         // Settings that came with a later version had their defaults then.
         Recipe scored;
         readSettings(parseJson(scores["terms"].value("recipe", "{}"), folder / scoresFileName), folder / scoresFileName,

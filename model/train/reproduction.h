@@ -6,7 +6,7 @@
 namespace cnm {
 
 struct Reproduction {
-    Path data;
+    DataSource data;
     Path features;
     Path output; ///< Gets a folder for each job.
     Path tagger;

@@ -8,7 +8,7 @@ constexpr size_t samplePhotos = 4;
 
 } // namespace
 
-RunWatcher::RunWatcher(const Path& data, const Path& features, const Tagger& tagger, const Workers& workers)
+RunWatcher::RunWatcher(const DataSource& data, const Path& features, const Tagger& tagger, const Workers& workers)
     : m_tagger(tagger), m_workers(workers)
 {
     if (FeatureCache cache(features / splitName(Split::Dev)); cache.size() > 0) {
@@ -29,8 +29,7 @@ RunProgress RunWatcher::emptyProgress(const Model& model, int64_t totalSteps) co
     if (m_dev) {
         progress.watchedPhotos = std::min(m_dev->images().size(), watchedPhotos);
         for (const CaptionedImage& image : m_dev->images().first(std::min(progress.watchedPhotos, samplePhotos))) {
-            progress.samples.push_back(
-                {image.photo.empty() ? Path() : std::filesystem::absolute(image.photo), image.captions.front()});
+            progress.samples.push_back({image.photo, image.captions.front()});
         }
     }
     return progress;
@@ -44,7 +43,9 @@ CurvePoint RunWatcher::curvePoint(const Model& model, int64_t step, const LossSu
     }
     if (m_dev) {
         const auto captions = m_dev->plainCaptions(model, watchedPhotos, 1, m_workers);
-        point.ciderD = sumOf(m_dev->scoresOf(captions)).scores()[ciderIndex];
+        if (m_dev->hasCider()) {
+            point.ciderD = sumOf(m_dev->scoresOf(captions)).scores()[ciderIndex];
+        }
         std::transform(captions.begin(), captions.begin() + std::min<ptrdiff_t>(std::ssize(captions), samplePhotos),
                        std::back_inserter(point.captions), joinWords);
     }
@@ -60,10 +61,10 @@ Json RunWatcher::epochRecord(const Model& model, const LossSums& sums) const
     if (m_dev) {
         const auto [captions, explanation] = m_dev->caption(model, {.options = {.tagger = &m_tagger}}, m_workers, {});
         const auto scores = sumOf(m_dev->scoresOf(captions)).scores();
-        record["dev"] = {{"cider_d", scores[ciderIndex]},
+        record["dev"] = {{"cider_d", m_dev->hasCider() ? Json(scores[ciderIndex]) : Json()},
                          {"bleu4", scores[bleu4Index]},
-                         {"module_agreement", explanation.moduleAgreement.rate().value_or(0)},
-                         {"attends_to_named_object", explanation.attendsToNamedObject.rate().value_or(0)},
+                         {"module_agreement", orNull(explanation.moduleAgreement.rate())},
+                         {"attends_to_named_object", orNull(explanation.attendsToNamedObject.rate())},
                          {"example", joinWords(captions.front())}};
     }
     return record;

@@ -9,7 +9,7 @@ namespace cnm {
 /// Scores a run as it goes, on the dev split if that has features. It never changes the model.
 class RunWatcher {
 public:
-    RunWatcher(const Path& data, const Path& features, const Tagger& tagger, const Workers& workers);
+    RunWatcher(const DataSource& data, const Path& features, const Tagger& tagger, const Workers& workers);
 
     /// With an empty curve.
     [[nodiscard]] RunProgress emptyProgress(const Model& model, int64_t totalSteps) const;

@@ -50,6 +50,10 @@ public:
                  recipe.selfCritical.learningRate}),
           m_set(set), m_recipe(recipe), m_settings(recipe.selfCritical), m_tagger(tagger), m_cider(rewardOf(set))
     {
+        if (m_settings.epochs > 0 && !m_cider.isDefined()) {
+            throw Error(
+                "the self-critical stage rewards CIDEr-D, which needs at least two images with different captions");
+        }
     }
 
     /// The photos with features, shuffled, each with one of its true captions.

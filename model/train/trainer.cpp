@@ -29,7 +29,7 @@ public:
           m_optimiser(m_model.captioner.parameters(), job.recipe.training),
           m_schedule(set, job.recipe, tagger, backbone != nullptr ? backbone->forTraining(set) : FeatureMaker()),
           m_watcher(job.data, job.features, tagger, workers),
-          m_identity{trainingIdentity(job.recipe), set.description()}
+          m_identity{trainingIdentity(job.recipe), set.description(), set.digest}
     {
         if (job.recipe.training.watchesBleu() && !m_watcher.hasDevSplit()) {
             throw FileError(job.features,
@@ -280,9 +280,11 @@ void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& moni
     if (job.recipe.backboneTuning.epochs > 0) {
         backbone.emplace(features, job.photos, compute);
     }
-    const TrainingSet set = makeTrainingSet(readDataSet(job.data, Split::Train), std::move(features),
+    DataSet data = readDataSet(job.data, Split::Train);
+    std::ranges::for_each(data.notes, monitor.message);
+    const TrainingSet set = makeTrainingSet(std::move(data), std::move(features),
                                             base ? base->vocabulary : Vocabulary(), tagger, settled.recipe, workers);
-    requireTrainable(set, job.data);
+    requireTrainable(set, job.data.path);
     monitor.message("Training on " + set.description());
     Run run(settled, monitor, tagger, workers, set,
             base && !checkpoint ? grownModel(*base, settled.recipe, set, compute.device)
@@ -300,7 +302,8 @@ void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& moni
 
 void train(const TrainingJob& job, const Monitor& monitor)
 {
-    onBestDevice(job.compute, monitor.message, [&](const Compute& compute) { trainOn(compute, job, monitor); });
+    onBestDevice(inFloat32(job.compute), monitor.message,
+                 [&](const Compute& compute) { trainOn(compute, job, monitor); });
 }
 
 std::optional<Recipe> recipeOfRun(const Path& folder)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "data/data_set.h"
 #include "net/device_choice.h"
 #include "run/recipe.h"
 #include "train/photo_access.h"
@@ -10,7 +11,7 @@
 namespace cnm {
 
 struct TrainingJob {
-    Path data;     ///< Anything that readDataSet() takes.
+    DataSource data;
     Path features; ///< From extractFeatures or importFeatures. With a dev split in it, the run is scored as it goes.
     Path output;   ///< Gets checkpoint.safetensors, history.jsonl, progress.json and finally model.safetensors.
     Path tagger;

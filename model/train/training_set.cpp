@@ -1,6 +1,6 @@
 #include "train/training_set.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "metrics/cider.h"
 #include "net/vision/region_proposal.h"
 #include "text/object_classes.h"
@@ -69,6 +69,8 @@ std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, co
 TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabulary& known, const Tagger& tagger,
                             const Recipe& recipe, const Workers& workers)
 {
+    features.requireFresh(data);
+    const std::string digest = hexadecimal(Digest().add(data.digest()).add(features.digestFor(data)).value());
     WordCounts counts;
     std::vector<std::vector<Words>> corpus;
     for (CaptionedImage& image : data.images) {
@@ -86,7 +88,8 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
         }
     }
     const CiderD cider(std::exchange(corpus, {}));
-    TrainingSet set{std::move(features), recipe.model.regions, known.extended(counts, recipe.data.minWordCount)};
+    TrainingSet set{
+        std::move(features), recipe.model.regions, known.extended(counts, recipe.data.minWordCount), {}, digest};
     // Our annotated boxes are of no use beside another detector's regions, or a grid.
     const bool usesBoxesAlone =
         data.hasBoxes && set.features.origin().boxes != importedName && set.features.origin().boxes != gridName;

@@ -36,6 +36,7 @@ struct TrainingSet {
     RegionPolicy policy;
     Vocabulary vocabulary;
     std::vector<TrainingImage> images;
+    std::string digest; ///< Of its captions, boxes and features.
 
     /// From disk, for an image that has features.
     [[nodiscard]] RegionSet photoOf(const TrainingImage& image) const { return features.read(image.id, policy); }

@@ -83,15 +83,31 @@ private Q_SLOTS:
         QCOMPARE(cnmRun({"caption", "--model", "col-s", "--attention", "soft", "a.jpg"}).status, 2);
     }
 
-    void fitMakesTheAdapterThatIsUsedFromThenOn()
+    void fitReplacesAnAdapterOnlyByABetterOne()
     {
         writeFileAtomically(m_scratch / "shapes" / "broken.jpg", "no picture");
-        const Outcome outcome = cnmRun({"fit", qt(m_scratch / "shapes"), "--backbone", "resnet18"});
-        QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
-        QVERIFY(outcome.errors.contains("broken.jpg") && outcome.errors.contains("only 48 photos"));
+        const Outcome outcome = cnmRun({"fit", qt(m_scratch / "shapes"), "--backbone", "resnet18", "--limit", "24"});
+        QVERIFY2(outcome.status == 0 && outcome.errors.contains("through the shipped adapter") &&
+                     outcome.errors.contains("so it is not used"),
+                 qPrintable(outcome.errors));
+        QCOMPARE(findCell({"cnm", "resnet18"}).adapter.kind, AdapterKind::Shipped);
+
+        // The adapter from the shapes is poor on real photos, so one from crops of those beats it.
+        const Path own = ownAdapterFile("resnet18", defaultBackbone);
+        std::filesystem::rename(outcome.lines.at(0), own);
+        const std::string poor = readFile(own, 1 << 24);
+        std::filesystem::create_directories(m_scratch / "crops");
+        for (int crop = 0; crop < 40; ++crop) {
+            const QImage photo(
+                qt(example(std::array{"cat.jpg", "coffee.jpg", "astronaut.jpg", "photographer.jpg"}[crop % 4])));
+            photo.copy(photo.rect().adjusted(crop, crop, -crop, 0))
+                .save(qt(m_scratch / "crops" / (std::to_string(crop) + ".jpg")));
+        }
+        const Outcome better = cnmRun({"fit", qt(m_scratch / "crops"), "--backbone", "resnet18"});
+        QVERIFY2(better.errors.contains("uses it from now on") && readFile(own, 1 << 24) != poor,
+                 qPrintable(better.errors));
         const AdapterFile adapter = findCell({"cnm", "resnet18"}).adapter;
-        QCOMPARE(adapter.kind, AdapterKind::Own);
-        QCOMPARE(adapter.file.string(), outcome.lines.at(0));
+        QVERIFY(adapter.kind == AdapterKind::Own && adapter.file == better.lines.at(0));
         QCOMPARE(cnmRun({"caption", "--backbone", "resnet18", qt(example("cat.jpg"))}).status, 0);
         QVERIFY(cnmRun({"caption", "--backbone", "resnet50", "--adapter", qt(adapter.file), "a.jpg"})
                     .errors.contains("it adapts resnet18"));

@@ -139,15 +139,15 @@ private Q_SLOTS:
         QVERIFY(Json::parse(scores.lines.at(0))["cider_d"] > 5);
     }
 
-    void scoringOneImageSaysWhyCiderIsZero()
+    void scoringOneImageSaysWhyItHasNoCider()
     {
         writeFileAtomically(m_scratch / "results.json", R"([{"image_id": 1001, "caption": "A dog on the grass."}])");
         const Outcome outcome = cnmRun(
             {"score", "--json", qt(m_scratch / "results.json"), qt(fixture("toy/annotations/captions_val.json"))});
         const Json scores = Json::parse(outcome.lines.at(0));
-        QVERIFY(outcome.status == 0 && scores["images"] == 1 && scores["rouge_l"] == 1 && scores["cider_d"] == 0);
+        QVERIFY(outcome.status == 0 && scores["images"] == 1 && scores["rouge_l"] == 1 && scores["cider_d"].is_null());
         VERIFY_NEAR(scores["bleu4"].get<double>(), 1, 1e-6);
-        QVERIFY(outcome.errors.contains("single image"));
+        QVERIFY(outcome.errors.contains("--all-references"));
     }
 
     // The benchmark opens the engine as the window does. The dynamic linker logs what each symbol is bound to.

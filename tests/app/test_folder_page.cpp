@@ -87,6 +87,28 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(studio.shownImage(), fs::canonical(folder / "coffee.jpg").string(), patience);
     }
 
+    void aDeletedCaptionStaysDeleted()
+    {
+        const Path folder = roll("deleting");
+        cnmRun({"caption", "--sidecar", qt(folder)});
+        Studio studio({{folder}, realEngine});
+        const auto* model = studio.window.findChild<FolderModel*>();
+        QTRY_COMPARE(model->rowCount(), 4);
+        const PhotoRecord& cat = model->folder().records[0];
+        QVERIFY(!cat.corrected && !cat.caption().empty());
+        auto* text = studio.named<QPlainTextEdit>("Caption");
+        text->setFocus();
+        text->selectAll();
+        QTest::keyClick(text, Qt::Key_Delete);
+        QTest::keyClick(text, Qt::Key_Return);
+        studio.click("Caption All");
+        QTRY_VERIFY_WITH_TIMEOUT(!model->folder().records[2].failure.empty(), patience);
+        studio.press(Qt::Key_S, Qt::ControlModifier);
+        QTRY_COMPARE(studio.notice("folderNotice").text(), "Saved 1 caption file.");
+        cnmRun({"caption", "--sidecar", qt(folder)});
+        QVERIFY(statusOf(cat) == "deleted" && readFile(folder / "cat.txt", 99).empty());
+    }
+
     void theCommandLineShardsAndKeepsPeoplesCaptions()
     {
         const Path folder = roll("line");

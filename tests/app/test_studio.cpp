@@ -28,6 +28,7 @@ class GatedEngine : public Engine {
 public:
     explicit GatedEngine(Gate& gate) : m_gate(gate) {}
     [[nodiscard]] std::string device() const override { return "test"; }
+    [[nodiscard]] std::string precision() const override { return {}; }
     void load(const CellFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
 
     std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& /*requests*/) override { return {}; }

@@ -9,6 +9,7 @@
 
 #include <QLabel>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QTextBrowser>
 
 using namespace cnm;
@@ -29,7 +30,8 @@ private Q_SLOTS:
         studio.named<QLineEdit>("Photos")->setText(qt(draft.photos));
         page->findChild<StudyForm*>()->addSystem(draft.systems[1]);
         page->findChild<StudyForm*>()->addSystem({"ourselves", Cell()});
-        QVERIFY(studio.named<QLabel>("Votes needed")->text().contains("votes for each pair"));
+        QTRY_VERIFY(
+            studio.named<QLabel>("Chance of showing the lead")->text().startsWith("With 4 photos and 5 raters"));
         page->create(file);
         QTRY_VERIFY_WITH_TIMEOUT(page->findChild<RaterTable*>()->isVisible(), patience);
 
@@ -51,7 +53,7 @@ private Q_SLOTS:
             studio.press(Qt::Key_2);
         }
         studio.click("Finish");
-        QCOMPARE(page->findChild<RaterTable*>()->topLevelItem(0)->text(1), "8 of 8");
+        QCOMPARE(page->findChild<RaterTable*>()->topLevelItem(0)->text(1), "7 of 8");
         QVERIFY(studio.named<QTextBrowser>("Results")->toPlainText().contains(
             "Agreement undefined: there is a single rater"));
 
@@ -59,6 +61,21 @@ private Q_SLOTS:
         const auto& pins = studio.window.findChild<ComparePage*>()->pins();
         QVERIFY(pins.size() == 1 && pins[0].title.startsWith("ourselves"));
         QVERIFY(studio.window.findChild<ComparePage*>()->isVisible());
+    }
+
+    void thePapersProtocolKeepsTypedCriteriaAndCanBeUndone()
+    {
+        Studio studio;
+        studio.press(Qt::Key_5, Qt::ControlModifier);
+        const auto* form = studio.window.findChild<StudyForm*>();
+        studio.named<QPlainTextEdit>("Criteria")->setPlainText("detail: Which says more?");
+        studio.click("Use the Paper's Protocol");
+        const StudyDraft paper = form->draft();
+        QVERIFY(paper.design.raters == 20 && paper.systems.size() == 3 && paper.design.criteria.size() == 3);
+        QCOMPARE(paper.design.criteria[0].question, "Which says more?");
+        studio.click("Undo the Paper's Protocol");
+        const StudyDraft undone = form->draft();
+        QVERIFY(undone.design.raters == 5 && undone.systems.empty() && undone.design.criteria.size() == 1);
     }
 
     void theCommandLineDoesTheSame()

@@ -1,4 +1,6 @@
 #include "base/files.h"
+#include "base/local_memory.h"
+#include "base/output_file.h"
 #include "base/settings.h"
 #include "support/testing.h"
 
@@ -6,6 +8,7 @@
 
 using namespace cnm;
 using namespace cnm::testing;
+namespace fs = std::filesystem;
 
 namespace {
 
@@ -81,6 +84,60 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(writeFileAtomically(m_scratch / "out/taken", "new"), "taken: cannot be written");
         QCOMPARE(readFile(m_scratch / "out/taken/file", 10), "kept");
         QCOMPARE(std::distance(std::filesystem::directory_iterator(m_scratch / "out"), {}), 1);
+    }
+
+    void savingKeepsPermissionsAndLinks()
+    {
+        writeFileAtomically(m_scratch / "real/private", "old", forOwnerOnly);
+        fs::create_symlink("real/private", m_scratch / "link");
+        writeFileAtomically(m_scratch / "link", "new");
+        QVERIFY(fs::is_symlink(m_scratch / "link") && fs::status(m_scratch / "link").permissions() == forOwnerOnly);
+        QCOMPARE(readFile(m_scratch / "real/private", 9), "new");
+
+        fs::create_symlink("real/later", m_scratch / "ahead");
+        writeFileAtomically(m_scratch / "ahead", "made");
+        QCOMPARE(readFile(m_scratch / "real/later", 9), "made");
+        fs::create_symlink("loop", m_scratch / "loop");
+        VERIFY_FAILS_WITH(writeFileAtomically(m_scratch / "loop", "x"), "loop: cannot be written");
+    }
+
+    void aWriteProtectedFileStays()
+    {
+        const Path file = m_scratch / "protected";
+        writeFileAtomically(file, "kept", fs::perms::owner_read);
+        VERIFY_FAILS_WITH(writeFileAtomically(file, "new"), "protected: it is write-protected");
+        VERIFY_FAILS_WITH(appendToFile(file, "new"), "write-protected");
+        VERIFY_FAILS_WITH(OutputFile(file, "figure", true), "write-protected");
+        QCOMPARE(readFile(file, 9), "kept");
+    }
+
+    void anOutputReplacesOnlyItsOwnUnchangedKind()
+    {
+        const auto home = settingVariable("XDG_DATA_HOME", m_scratch / "home");
+        const Path file = m_scratch / "table.tex";
+        writeFileAtomically(file, "");
+        OutputFile(file, "report", false).write("first");
+        const OutputFile again(file, "report", false);
+        again.write("second");
+        VERIFY_FAILS_WITH(OutputFile(file, "votes", false), "table.tex: it exists, and may hold someone's work");
+        writeFileAtomically(file, "edited");
+        VERIFY_FAILS_WITH(again.write("third"), "--overwrite");
+        QCOMPARE(readFile(file, 9), "edited");
+        OutputFile(file, "report", true).write("third");
+        QCOMPARE(readFile(file, 9), "third");
+    }
+
+    void onlyThisAccountKnowsThePathOfAPrivateName()
+    {
+        const auto home = settingVariable("XDG_DATA_HOME", m_scratch / "home");
+        const Path photo = "/home/anna/my \"best\";\nones/caf\xE9.jpg";
+        const std::string name = privateName(photo);
+        QVERIFY(name.starts_with("caf\xE9.jpg") && name.find("anna") == std::string::npos &&
+                name == privateName(photo));
+        QCOMPARE(pathOfPrivateName(name), photo);
+        QCOMPARE(pathOfPrivateName("/older/path.jpg"), "/older/path.jpg");
+        const auto elsewhere = settingVariable("XDG_DATA_HOME", m_scratch / "another");
+        QCOMPARE(pathOfPrivateName(name), "caf\xE9.jpg");
     }
 
     void limitsNestingButNotBracketsInText()

@@ -157,6 +157,21 @@ private Q_SLOTS:
         QCOMPARE(captionsOf(m_scratch / "table"), expected);
     }
 
+    void aRepeatedRowCountsOnceAndAListIsItsCaptions()
+    {
+        QCOMPARE(readCsv("image,caption\na.jpg,a dog\nb c.png,\"['a cat', 'one cat']\"\nimage,caption\na.jpg,a dog\n"),
+                 (Captions{{"a.jpg", {"a dog"}}, {"b c.png", {"a cat", "one cat"}}}));
+        QVERIFY(readDataSet(m_scratch / "table", Split::Train).notes.at(0).find("line 5 repeats") != std::string::npos);
+    }
+
+    void theAuthorColumnKeepsAModelsCaptionsOut()
+    {
+        QCOMPARE(readCsv("image,caption,author\na.jpg,a guess,model\nb c.png,Tom,person\n"),
+                 (Captions{{"b c.png", {"Tom"}}}));
+        QCOMPARE(readDataSet({m_scratch / "table", ModelCaptions::Included}, Split::Train).images.size(), 2U);
+        VERIFY_FAILS_WITH(readCsv("image,caption,author\na.jpg,a guess,Model\n"), "--model-captions includes them");
+    }
+
     void aBadRowIsReportedByFileAndLine()
     {
         const std::string start = "image,caption\na.jpg,\"two\nlines\"\n";
@@ -165,6 +180,9 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(readCsv(start + "a.jpg,\"open\na.jpg,next\n"), "line 4: a quotation mark is not closed");
         VERIFY_FAILS_WITH(readCsv("image,caption,split\na.jpg,x,later\n"), "line 2: the split \"later\"");
         VERIFY_FAILS_WITH(readCsv("image,age\na.jpg,3\n"), "no row that names an image column");
+        VERIFY_FAILS_WITH(readCsv("image,caption,split\na.jpg,x,train\nimages/a.jpg,y,val\n"),
+                          "line 3: images/a.jpg is in two splits");
+        VERIFY_FAILS_WITH(readCsv("image,caption\na.jpg,一只狗在跑\n"), "without spaces");
     }
 };
 

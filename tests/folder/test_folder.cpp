@@ -17,11 +17,13 @@ namespace fs = std::filesystem;
 class TestFolder : public QObject {
     Q_OBJECT
     Scratch m_scratch;
+    int64_t m_time = 0;
 
     Path folderOf(const std::string& name, const std::vector<std::string>& photos)
     {
         for (const std::string& photo : photos) {
-            writeFileAtomically(m_scratch / name / photo, "\xFF\xD8\xFF photo");
+            writeFileAtomically(m_scratch / name / photo,
+                                "\xFF\xD8\xFF photo, whose last bytes are its own: " + name + photo);
         }
         return m_scratch / name;
     }
@@ -33,6 +35,16 @@ class TestFolder : public QObject {
             record.model.text = "=a photo, " + std::to_string(record.name.size());
         }
         return folder;
+    }
+
+    /// As the window does it.
+    void correct(PhotoFolder& folder, size_t index, const std::string& caption)
+    {
+        PhotoRecord& record = folder.records.at(index);
+        record.corrected = caption;
+        record.correctionTime = ++m_time;
+        record.version = PhotoVersion::of(folder.fileOf(index));
+        appendToJournal(folder.journal(), {record});
     }
 
 private Q_SLOTS:
@@ -62,7 +74,7 @@ private Q_SLOTS:
         QCOMPARE(saveSidecars(folder, SidecarKind::Text, false, {}).written.size(), 5U);
         QVERIFY(fs::exists(path / "photo.v2.txt") && fs::exists(path / "-é 猫 \"#50%.txt") &&
                 !fs::exists(path / "a.txt"));
-        QVERIFY(readSidecar(path / "a.jpg.txt") != readSidecar(path / "a.jpeg.txt"));
+        QVERIFY(readFile(path / "a.jpg.txt", 99) != readFile(path / "a.jpeg.txt", 99));
         QVERIFY(PhotoFolder::open(path, true).records == folder.records);
     }
 
@@ -87,22 +99,59 @@ private Q_SLOTS:
         writeFileAtomically(path / "5.txt", "changed meanwhile");
         QCOMPARE(saveSidecars(folder, SidecarKind::Text, false, {}).kept.size(), 2U);
         QCOMPARE(saveSidecars(folder, SidecarKind::Text, true, {}).written.size(), 2U);
-        QCOMPARE(readSidecar(path / "1.txt"), "tea");
+        QCOMPARE(readFile(path / "1.txt", 99), "tea\n");
     }
 
-    void anXmpSidecarKeepsWhatElseItHolds()
+    void aDeletedCaptionIsSavedAsNone()
     {
-        const Path file = m_scratch / "a.xmp";
-        writeFileAtomically(file, readFile(fixture("sidecar.xmp"), 9999));
-        QCOMPARE(readSidecar(file), "cat");
-        for (const Path& target : {file, m_scratch / "new.xmp"}) {
-            writeSidecar(target, "<b>50% & 猫</b>");
-            QCOMPARE(readSidecar(target), "<b>50% & 猫</b>");
-        }
-        QVERIFY(readFile(file, 9999).find("xmp:Rating=\"4\"") != std::string::npos &&
-                readFile(file, 9999).find("Katze") != std::string::npos);
-        writeFileAtomically(file, "notes");
-        VERIFY_FAILS_WITH(writeSidecar(file, "x"), "a.xmp: this is not an XMP file");
+        const Path path = folderOf("deleted", {"a.jpg"});
+        PhotoFolder folder = captioned(path);
+        saveSidecars(folder, SidecarKind::Text, false, {});
+        correct(folder, 0, "");
+        QVERIFY(PhotoFolder::open(path, true).records[0].isDeleted());
+        QCOMPARE(saveSidecars(folder, SidecarKind::Text, false, {}).written.size(), 1U);
+        QCOMPARE(readFile(path / "a.txt", 99), "");
+        const auto elsewhere = settingVariable("XDG_DATA_HOME", m_scratch / "another");
+        QVERIFY(PhotoFolder::open(path, true).records[0].isDeleted());
+    }
+
+    void correctionsFollowTheirPhotos()
+    {
+        const auto captionsAt = [&](const std::string& name) {
+            std::string all;
+            for (const PhotoRecord& record : PhotoFolder::open(m_scratch / name, true).records) {
+                all += record.caption() + ";";
+            }
+            return all;
+        };
+        PhotoFolder folder = PhotoFolder::open(folderOf("trip/day", {"a.jpg", "b.jpg"}), true);
+        correct(folder, 0, "Tom");
+        fs::copy(m_scratch / "trip/day", m_scratch / "copy");
+        QCOMPARE(captionsAt("copy"), ";;");
+        QCOMPARE(captionsAt("trip"), "Tom;;");
+
+        fs::rename(m_scratch / "trip", m_scratch / "moved");
+        fs::rename(m_scratch / "moved/day/a.jpg", m_scratch / "moved/day/z.jpg");
+        QCOMPARE(captionsAt("moved/day"), ";Tom;");
+        folder = PhotoFolder::open(m_scratch / "moved/day", true);
+        correct(folder, 1, "Tom, asleep");
+        fs::rename(m_scratch / "moved/day/z.jpg", m_scratch / "moved/day/a.jpg");
+        fs::rename(m_scratch / "moved", m_scratch / "trip");
+        QCOMPARE(captionsAt("trip/day"), "Tom, asleep;;");
+    }
+
+    void aDisplacedCorrectionIsSetAside()
+    {
+        const Path path = folderOf("displaced", {"a.jpg", "b.jpg"});
+        PhotoFolder folder = PhotoFolder::open(path, true);
+        correct(folder, 0, "Tom");
+        correct(folder, 1, "Jerry");
+        writeFileAtomically(path / "a.jpg", "\xFF\xD8\xFF another picture under the same name");
+        writeFileAtomically(path / "b.txt", "A colleague's");
+        folder = PhotoFolder::open(path, true);
+        QVERIFY(folder.records[0].lacksCaption() && folder.records[0].setAside == Words{"Tom"});
+        QVERIFY(folder.records[1].caption() == "A colleague's" && folder.records[1].setAside == Words{"Jerry"});
+        QCOMPARE(folder.notes.size(), 2U);
     }
 
     void aKillOrAFullDiskLeavesEarlierCaptionsWhole()
@@ -138,7 +187,7 @@ private Q_SLOTS:
         const PhotoFolder folder = captioned(folderOf("lists", {"-a.jpg", "sub/b;c.jpg"}));
         for (const char* name : {"lists/all.csv", "elsewhere/all.csv", "lists/all.json"}) {
             writeCaptionList(m_scratch / name, folder.folder, folder.records);
-            const auto images = readDataSet(m_scratch / name, Split::Train).images;
+            const auto images = readDataSet({m_scratch / name, ModelCaptions::Included}, Split::Train).images;
             QVERIFY2(!images.empty() && fs::exists(images[0].photo) &&
                          images[0].captions.at(0).starts_with("=a photo, "),
                      name);

@@ -116,6 +116,27 @@ private Q_SLOTS:
         QCOMPARE(hub.server.requests.size(), 1);
     }
 
+    void damageOfTheRightSizeIsFetchedAgain()
+    {
+        for (const bool isPinned : {true, false}) {
+            Hub hub;
+            const Path blob = std::filesystem::canonical(obtainWeights(hub.weights, hub.settings, hub.monitor));
+            const auto time = std::filesystem::last_write_time(blob);
+            writeFileAtomically(blob, std::string(hub.contents.size(), 'x'));
+            std::filesystem::last_write_time(blob, time);
+            PublishedWeights asked = hub.weights;
+            if (!isPinned) {
+                asked.sha256.clear();
+                writeFileAtomically(hub.settings.cache / "models--owner--tiny/refs/main", asked.commit);
+            }
+            hub.settings.offline = true;
+            VERIFY_FAILS_WITH(obtainWeights(asked, hub.settings, hub.monitor),
+                              "model.safetensors: the file is damaged");
+            hub.settings.offline = false;
+            QVERIFY(hub.deliversTheFile() && hub.server.requests.size() == 2);
+        }
+    }
+
     void keepsTheTokenFromOtherOrigins()
     {
         Hub hub;

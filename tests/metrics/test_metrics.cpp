@@ -6,6 +6,8 @@
 #include "support/sample_trace.h"
 #include "support/testing.h"
 
+#include <random>
+
 using namespace cnm;
 using namespace cnm::testing;
 
@@ -84,19 +86,61 @@ private Q_SLOTS:
 
     void intervalsAgreeWithTheNormalOnes()
     {
-        const Interval interval = bootstrapIntervals(alternating(400, 0)).back();
+        const Interval interval = bootstrapIntervals(alternating(400, 0)).back().value_or(Interval());
         VERIFY_NEAR(interval.low, 1 - (1.96 / 20), 0.015);
         VERIFY_NEAR(interval.high, 1 + (1.96 / 20), 0.015);
     }
 
     void aPairedTestSeesWhatIntervalsCannot()
     {
-        const Difference steady = pairedBootstrap(alternating(400, 0.01), alternating(400, 0)).back();
-        VERIFY_NEAR(steady.interval.low, 0.01, 1e-9);
+        const Difference steady = pairedDifferences(alternating(400, 0.01), alternating(400, 0)).back();
+        VERIFY_NEAR(steady.interval.value_or(Interval()).low, 0.01, 1e-9);
         QCOMPARE(steady.p, 0.002);
         auto shifted = alternating(401, 0.01);
         shifted.erase(shifted.begin());
-        QVERIFY(pairedBootstrap(shifted, alternating(400, 0)).back().p > 0.7);
+        QVERIFY(pairedDifferences(shifted, alternating(400, 0)).back().p > 0.7);
+    }
+
+    // Exponential scores are about as skewed as CIDEr-D's.
+    void intervalsAndTestsHoldForFewImages()
+    {
+        constexpr int trials = 400;
+        std::mt19937 random(1);
+        const auto draw = [&](size_t count) {
+            std::vector<ScoreSums> images(count);
+            std::ranges::generate(
+                images, [&] { return ScoreSums{.ciderD = std::exponential_distribution()(random), .images = 1}; });
+            return images;
+        };
+        for (const auto& [count, least] : {std::pair(10, 0.87), std::pair(30, 0.91)}) {
+            double covered = 0;
+            for (int trial = 0; trial < trials; ++trial) {
+                const Interval interval = bootstrapIntervals(draw(count)).back().value_or(Interval());
+                covered += interval.low <= 1 && 1 <= interval.high ? 1.0 / trials : 0;
+            }
+            qInfo() << "with" << count << "images, the intervals cover" << covered;
+            QVERIFY(covered >= least);
+        }
+        QVERIFY(!bootstrapIntervals(draw(9)).back());
+        for (const size_t count : {1, 3, 12}) {
+            double alarms = 0;
+            for (int trial = 0; trial < trials; ++trial) {
+                alarms += pairedDifferences(draw(count), draw(count)).back().p < 0.05 ? 1.0 / trials : 0;
+            }
+            QVERIFY2(alarms < 0.075, qPrintable(QString::number(alarms)));
+        }
+    }
+
+    void whatIsUndefinedIsNoNumber()
+    {
+        for (const size_t images : {1, 2}) {
+            const CaptionSet captions{std::vector(images, tokenise("a dog")),
+                                      std::vector(images, tokeniseAll({"a dog"}))};
+            const Json json = reportToJson(reportOn(captions, CiderD(captions.references), {}));
+            QVERIFY(json["rouge_l"] == 1 && json["cider_d"].is_null() && json["cider_d_standard_error"].is_null());
+            QVERIFY(json["intervals"]["bleu1"].is_null() && json["undefined"].size() == 2);
+        }
+        QVERIFY(Agreement().toJson()["hit_rate"].is_null());
     }
 
     void wordScoresCountWhatTheyClaim()
@@ -173,12 +217,24 @@ private Q_SLOTS:
         QVERIFY(std::isfinite(sumOf(imagesOf(matched.captions)).rougeL));
     }
 
+    void fileNamesGoBeforeNumbers()
+    {
+        const MatchedResults matched =
+            match(R"({"images": [{"id": 1, "file_name": "cat.jpg"}, {"id": 2, "file_name": "dog_3.jpg"}],
+            "annotations": [{"image_id": 1, "caption": "<start> a cat <end>"}, {"image_id": 2, "caption": "a dog"}]})");
+        QCOMPARE(matched.captions.candidates, matched.captions.references.at(0));
+        QVERIFY(matched.ids == Words{"2"} && matched.idsWithoutReferences == Words{"dog_3.jpg"});
+    }
+
     void badResultsAreNamed()
     {
         VERIFY_FAILS_WITH(match(R"([{"image_id": 2, "caption": "a"}, {"image_id": "cat.jpg", "caption": "b"}])"),
                           "results.json: [1] is not valid (image id cat.jpg is repeated");
         VERIFY_FAILS_WITH(match(R"([{"image_id": 9, "caption": "a"}])"), "none of its images");
         VERIFY_FAILS_WITH(match(R"([{"image_id": null, "caption": "a"}])"), "whole number or text");
+        VERIFY_FAILS_WITH(match(R"([{"image_id": 1, "caption": "一只狗在跑"}])"),
+                          "results.json: its captions are in a script");
+        VERIFY_FAILS_WITH(match(R"([{"image_id": 1, "caption": "['a dog', 'a cat']"}])"), "a list of several");
     }
 
     void explanationScoresCountWhatTheyClaim()

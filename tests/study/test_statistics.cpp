@@ -2,7 +2,6 @@
 #include "study/assignment.h"
 #include "study/report/report_tables.h"
 #include "study/simulation.h"
-#include "study/stats/power.h"
 #include "support/testing.h"
 
 using namespace cnm;
@@ -72,17 +71,29 @@ private Q_SLOTS:
         }
     }
 
-    void theAdvisedVotesShowTheLead()
+    void aRepeatedRowOrAnotherSpellingCountsOnce()
     {
-        Simulation simulation = simulationOf(20, 1, 2, {0, 0.4});
-        const double lead = simulation.trueWinRate(1, 0) - simulation.trueWinRate(0, 1);
-        simulation.design.itemsPerRater = (votesNeeded(lead, simulation.design, 2).value_or(0) + 19) / 20;
-        double shown = 0;
-        for (simulation.design.seed = 0; simulation.design.seed < 400; ++simulation.design.seed) {
-            shown += reportOnVotes(simulateVotes(simulation)).criteria.at(0).pairs.at(0).adjustedP < 0.05 ? 1 : 0;
+        const StudyReport report = reportOf("Anna,p0.jpg,c,x,y,a\nAnna,p0.jpg,c,x,y,left\nanna "
+                                            ",p0.JPG,c,x,y,a\nÅsa,p0.jpg,c,x,y,b\nåsa,p1.jpg,c,x,y,b\n");
+        QVERIFY(report.votes == 3 && report.countedRaters == 2 && report.images == 2);
+        QVERIFY(methodsOf(report).find("2 rows repeat earlier ones, the first on line 3") != std::string::npos);
+        QVERIFY(report.notes.at(1).starts_with("\"anna\" is taken for \"Anna\""));
+        VERIFY_FAILS_WITH(reportOf("r,1,c,x,y,a\nR,01,c,x,y,b\n"),
+                          "line 3: r answers the same question otherwise on line 2");
+    }
+
+    void holdingOneKeyFailsACheck()
+    {
+        for (const int checks : {1, 2, 3, 4}) {
+            int lefts = 0;
+            for (const auto& items : assignItems({.raters = 200, .itemsPerRater = 10, .attentionChecks = checks},
+                                                 CaptionGrid(40, {"a.", "b."}))) {
+                const auto own = static_cast<int>(std::ranges::count(items, decoySystem, &StudyItem::left));
+                QVERIFY(std::abs((2 * own) - checks) <= 1);
+                lefts += own;
+            }
+            QCOMPARE(lefts, 100 * checks);
         }
-        VERIFY_NEAR(shown / 400, 0.8, 0.1);
-        QVERIFY(!votesNeeded(0.02, simulation.design, 2));
     }
 
     void degenerateVotesGiveReasonsAndNoNan()

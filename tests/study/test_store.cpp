@@ -4,6 +4,12 @@
 #include "support/browser.h"
 #include "support/sample_study.h"
 
+#include <QSqlDatabase>
+#include <QSqlQuery>
+
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <iostream>
 #include <random>
 #include <thread>
@@ -74,13 +80,102 @@ private Q_SLOTS:
         QCOMPARE(readVotes(file).votes.size(), 80U);
     }
 
+    void openingAStudyKeepsAnotherWindowsLock()
+    {
+        const Path file = longStudy(m_scratch / "locked.sqlite", 2);
+        QSqlDatabase writer = QSqlDatabase::addDatabase("QSQLITE", "writer");
+        writer.setDatabaseName(qt(file));
+        QVERIFY(writer.open() && QSqlQuery(writer).exec("BEGIN IMMEDIATE"));
+        QVERIFY(readVotes(file).votes.empty());
+
+        // Unlike F_GETLK, this also sees the locks of this process.
+        const int descriptor = ::open(file.c_str(), O_RDONLY | O_CLOEXEC);
+        flock probe{.l_type = F_RDLCK, .l_whence = SEEK_SET};
+        QVERIFY(::fcntl(descriptor, F_OFD_GETLK, &probe) == 0 && probe.l_type == F_WRLCK);
+        ::close(descriptor);
+    }
+
+    void skippingEarnsNoCodeAndNoVotes()
+    {
+        StudyStore study(sampleStudy(m_scratch / "skipped"));
+        for (const int position : askedPositions(study.plan(), 0)) {
+            study.record(0, {position, AnswerState::Skipped});
+        }
+        const StudyReport report = reportOnVotes(votesOf(study));
+        QVERIFY(report.votes == 0 && report.countedRaters == 0);
+        QVERIFY(!progressOf(study, 0).hasEarnedCode && progressOf(study, 0).answered == 0);
+
+        SKIP_WITHOUT("chromium");
+        QCOMPARE(inBrowser(exportRaterPage(study, 1, m_scratch / "skipped"), R"(
+            HTMLAnchorElement.prototype.click = () => {};
+            const codeAfter = key => {
+              while (byId('end').hidden) press(key);
+              byId('save').click();
+              return `[${byId('code').textContent}]`;
+            };
+            byId('start').click();
+            const skipping = codeAfter('s');
+            byId('reopen').click();
+            report(skipping + codeAfter('2'));)"),
+                 "[][Dönë-42]");
+    }
+
+    void answersFromTwoPlacesAreBothKeptAndTheUserChooses()
+    {
+        for (const Preference preference : {Preference::Study, Preference::File}) {
+            StudyStore study(longStudy(m_scratch / (std::to_string(static_cast<int>(preference)) + ".sqlite"), 3));
+            study.record(0, {.position = 0, .choices = {Choice::Left}});
+            study.record(0, {.position = 1, .choices = {Choice::Left}});
+            const auto sent = [](int item, const char* state, const Json& choices, int64_t time) {
+                return Json{
+                    {"item", item}, {"state", state}, {"choices", choices}, {"milliseconds", 1}, {"time", time}};
+            };
+            // The answer that is not preferred is the later one.
+            const int64_t later = 1LL << 45;
+            const Path file = m_scratch / "web.json";
+            writeFileAtomically(file,
+                                toText({{"format", 1},
+                                        {"study", "id"},
+                                        {"rater", 1},
+                                        {"answers",
+                                         {sent(0, "given", {"b"}, preference == Preference::Study ? later : 5),
+                                          sent(1, "skipped", Json::array(), later), sent(2, "given", {"b"}, later)}}}));
+            VERIFY_FAILS_WITH(importAnswers(study, file), "rater-01 has answered 1 of these items differently");
+            QCOMPARE(study.logOf(0).size(), 2U);
+            QCOMPARE(importAnswers(study, file, preference), "rater-01: 3 new answers, and 3 of 3 items done");
+            QCOMPARE(importAnswers(study, file), "rater-01: 0 new answers, and 3 of 3 items done");
+            const auto answers = study.answersOf(0);
+            QCOMPARE(answers.at(0).choices.at(0), preference == Preference::Study ? Choice::Left : Choice::Right);
+            QCOMPARE(answers.at(1).choices, std::vector{Choice::Left});
+        }
+    }
+
+    void aStudyNamesNoFolder()
+    {
+        const Path file = m_scratch / "top/out/study.sqlite";
+        createStudy(file, sampleDraft(m_scratch / "top/anna"), {}, {});
+        QVERIFY(readFile(file, 1 << 24).find("anna") == std::string::npos);
+        std::filesystem::copy_file(file, m_scratch / "alone.sqlite");
+        QCOMPARE(StudyStore(m_scratch / "alone.sqlite").locate(0).parent_path(), m_scratch / "top/anna/photos");
+
+        const auto elsewhere = settingVariable("XDG_DATA_HOME", m_scratch / "another");
+        std::filesystem::rename(m_scratch / "top", m_scratch / "sent");
+        const StudyStore study(m_scratch / "sent/out/study.sqlite");
+        const Path photo = study.locate(0);
+        QCOMPARE(photo.parent_path(), m_scratch / "sent/anna/photos");
+        std::string bytes = readFile(photo, 1 << 20);
+        bytes[bytes.size() - 9] ^= 1;
+        writeFileAtomically(photo, bytes);
+        VERIFY_FAILS_WITH(study.locate(0), "has moved or changed");
+    }
+
     void aRemoteRaterMakesTheRoundTrip()
     {
         SKIP_WITHOUT("chromium");
         StudyStore study(sampleStudy(m_scratch / "remote"));
         const Path page = exportRaterPage(study, 1, m_scratch / "pages");
         QVERIFY(!QString::fromStdString(readFile(page, 1 << 24))
-                     .contains(QRegularExpression("zebrine|quagga|COCO_|woman|Dönë")));
+                     .contains(QRegularExpression("zebrine|quagga|COCO_|A woman[.]|Dönë")));
 
         // One item wrongly and undone, and one rightly; then after a reload the rest.
         const Json sent = Json::parse(inBrowser(page, R"(
@@ -158,7 +253,7 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(StudyStore(file), "study.sqlite: the study cannot be read");
         bytes[63] = 9; // user_version
         writeFileAtomically(file, bytes);
-        VERIFY_FAILS_WITH(StudyStore(file), "format 9 but this program reads up to format 1");
+        VERIFY_FAILS_WITH(StudyStore(file), "format 9 but this program reads up to format 2");
         VERIFY_FAILS_WITH(StudyStore(example("cat.jpg")), "cat.jpg: this is not a study");
     }
 
@@ -168,7 +263,15 @@ private Q_SLOTS:
         StudyStore study(m_scratch / "old.sqlite");
         QVERIFY(!study.traceOf(0, 0).empty() && study.answersOf(0).size() == 2);
         QCOMPARE(importAnswers(study, fixture("format1/answers.json")),
-                 "rater-01: 0 new answers, and 2 of 2 items done");
+                 "rater-01: 0 new answers, and 1 of 2 items done, with 1 skipped");
+        QCOMPARE(study.relink(example("")), 0);
+    }
+
+    void aStudyOfFormat2Opens()
+    {
+        std::filesystem::copy_file(fixture("format2/study.sqlite"), m_scratch / "second.sqlite");
+        StudyStore study(m_scratch / "second.sqlite");
+        QVERIFY(study.plan().shown.at(0).at(1) == "A dog." && study.relink(example("")) == 0);
     }
 };
 

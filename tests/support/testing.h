@@ -2,6 +2,7 @@
 
 #include "support/fixtures.h"
 
+#include <QScopeGuard>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -42,6 +43,14 @@ inline Path sharedData()
 inline QString qt(const Path& path)
 {
     return QString::fromStdString(path.string());
+}
+
+/// Sets an environment variable until the result goes out of scope.
+inline auto settingVariable(const char* name, const Path& value)
+{
+    auto restore = qScopeGuard([name, before = qgetenv(name)] { qputenv(name, before); });
+    qputenv(name, value.c_str());
+    return restore;
 }
 
 /// A folder that is removed with this object.

@@ -1,7 +1,9 @@
 #include "base/files.h"
 #include "base/resources.h"
 #include "support/testing.h"
+#include "text/foreign_text.h"
 #include "text/object_classes.h"
+#include "text/photo_names.h"
 #include "text/tag_modules.h"
 #include "text/tagger.h"
 #include "text/vocabulary.h"
@@ -22,6 +24,60 @@ private Q_SLOTS:
         QCOMPARE(tokenise("black-and-white café at 3:30 & 2.5%"),
                  (Words{"black-and-white", "café", "at", "3:30", "&", "2.5", "%"}));
         QCOMPARE(tokenise("a dog 's ball"), tokenise("a dog's ball"));
+    }
+
+    void otherScriptsHaveCapitalsAndPunctuationToo()
+    {
+        QCOMPARE(tokenise("«Собака» БЕЖИТ…"), (Words{"собака", "бежит"}));
+        QCOMPARE(tokenise("¿E\u0301COLE\u2009ΟΔΟΣ?"), (Words{"école", "οδος"}));
+        QCOMPARE(tokenise("一只 狗，在 跑。"), (Words{"一只", "狗", "在", "跑"}));
+        QCOMPARE(spellingKey(" ÅSA\u00A0 Berg"), spellingKey("åsa berg"));
+    }
+
+    void anExportsLeftoversAreNoWords()
+    {
+        QCOMPARE(tokenise("<START> a <unk> dog</s>[PAD] endseq"), (Words{"a", "unk", "dog"}));
+        QCOMPARE(captionsInCell("['a dog runs', \"a dog's \\\"ball\\\"\", 'it\\'s here']"),
+                 (Words{"a dog runs", "a dog's \"ball\"", "it's here"}));
+        QCOMPARE(captionsInCell(R"(["a caf\u00e9 table"])"), Words{"a café table"});
+        QCOMPARE(captionsInCell("['<s>', 'a', 'dog']"), Words{"a dog"});
+        QCOMPARE(captionsInCell(R"(["Stop" on a sign])"), Words{R"(["Stop" on a sign])"});
+        VERIFY_FAILS_WITH(captionsInCell("[{'generated_text': 'a dog'}]"), "a program's data");
+    }
+
+    void wordsWithoutSpacesAreRefused()
+    {
+        const auto check = [](const Words& captions) {
+            WordSpacingCheck spacing;
+            std::ranges::for_each(captions, [&](const std::string& caption) { spacing.add(caption); });
+            spacing.requireSpaced("zh.json");
+        };
+        VERIFY_FAILS_WITH(check({"一个男人骑着马。", "a dog"}), "zh.json: its captions are in a script without spaces");
+        VERIFY_FAILS_WITH(check({"ผู้ชายกำลังขี่ม้าสีน้ำตาล อยู่ในสนามหญ้าสีเขียว"}), "without spaces");
+        QCOMPARE(failureOf([&] { check({"一个 男人 骑 马", "一只 狗", "猫", "a sign that says 出口", "개 한 마리"}); }),
+                 "(none)");
+    }
+
+    void photosAreFoundWithoutGuessing()
+    {
+        const PhotoNames names(
+            {"plane_1.jpg", "007.jpg", "COCO_val2014_000000000042.jpg", "cats/x.jpg", "dogs/x.jpg", "cafe\u0301.JPG"});
+        const auto find = [&](const char* name) {
+            const auto match = names.find(name);
+            return match ? static_cast<int>(match->photo) : -1;
+        };
+        QVERIFY(find("1") == -1 && find("jockey_1.jpg") == -1 && find("birds/x.jpg") == -1 && find("7.png") == -1);
+        QVERIFY(find("plane_1") == 0 && find("7") == 1 && find("42") == 2 && find("000000000042.jpg") == 2);
+        QVERIFY(find("C:\\data\\dogs\\x.jpg") == 4 && find("CAFÉ.jpg") == 5);
+        VERIFY_FAILS_WITH(find("x.jpg"), "could mean cats/x.jpg or dogs/x.jpg");
+    }
+
+    void aListNeverNamesTheHomeFolder()
+    {
+        const auto home = settingVariable("HOME", "/home/anna");
+        QCOMPARE(nameInList("/home/anna/Pictures/a.jpg", "/home/anna/work/all.csv"), "../Pictures/a.jpg");
+        QCOMPARE(nameInList("/home/anna/Pictures/a.jpg", "/media/stick/all.csv"), "~/Pictures/a.jpg");
+        QCOMPARE(photoInList("~/Pictures/a.jpg", "/media/stick"), "/home/anna/Pictures/a.jpg");
     }
 
     void anyBytesGiveWordsWithoutSpaces()

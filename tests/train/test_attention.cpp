@@ -127,7 +127,8 @@ private Q_SLOTS:
         QFETCH(QString, attention);
         const TrainingJob job = classicalJob(attention.toStdString(), attention.toStdString());
         train(job, {});
-        const double bleu = scoreShapes(job.output / modelFileName).report.value_or(CaptionReport()).scores[bleu4Index];
+        const double bleu =
+            scoreShapes(job.output / modelFileName).report.value_or(CaptionReport()).scores[bleu4Index].value_or(0);
         QVERIFY2(bleu > 0.5, qPrintable(QString::number(bleu))); // Guessing blind gets under 0.35.
         const Trace trace = anyTraceIn(m_scratch / "traces");
         QCOMPARE(trace.grid, (GridSize{2, 2}));
@@ -189,7 +190,10 @@ private Q_SLOTS:
         const size_t epochs = splitLines(readFile(job.output / "history.jsonl", 1 << 20)).size();
         QVERIFY(epochs > 4 && epochs < 200);
         const double best = recorded(job, epochs - 5, "dev")["bleu4"];
-        VERIFY_NEAR(scoreShapes(job.output / "best.safetensors").report.value_or(CaptionReport()).scores[bleu4Index],
+        VERIFY_NEAR(scoreShapes(job.output / "best.safetensors")
+                        .report.value_or(CaptionReport())
+                        .scores[bleu4Index]
+                        .value_or(0),
                     best, 1e-9);
         const std::string model = readFile(job.output / modelFileName, 1 << 20);
         train(job, {});

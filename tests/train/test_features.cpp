@@ -90,6 +90,17 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(again.read(5), "part-0.safetensors: it was removed");
     }
 
+    void twoProgramsFeaturesAreNeverMixed()
+    {
+        const auto importInto = [this](const Words& words) {
+            writeFileAtomically(m_scratch / "source.tsv", toyTsv(words, 2));
+            return importFeatures({fixture("toy"), m_scratch / "one", {Split::Val}, {m_scratch / "source.tsv"}}, {});
+        };
+        const size_t cached = importInto({" "}).at(0).cached;
+        QCOMPARE(importInto({" "}).at(0).cached, cached);
+        VERIFY_FAILS_WITH(importInto({"zebra"}), "it holds other features for image");
+    }
+
     void aStoredAttributeSetOpens()
     {
         const RegionSet regions = FeatureCache(fixture("format2/features/val")).read(1001);

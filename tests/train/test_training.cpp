@@ -70,7 +70,7 @@ private Q_SLOTS:
         QFETCH(Critique, critique);
         TrainingJob job = toyJob(m_scratch / QTest::currentDataTag(), 3);
         train(job, {});
-        const double before = reportOf(score(job.output)).cider.value;
+        const double before = reportOf(score(job.output)).scores[ciderIndex].value_or(0);
         job.recipe.selfCritical = {.epochs = 12,
                                    .imagesPerBatch = 12,
                                    .critique = critique,
@@ -78,10 +78,10 @@ private Q_SLOTS:
                                    .inventionPenalty = 0.2,
                                    .referenceWeight = 0};
         train(job, {});
-        const double after = reportOf(score(job.output)).cider.value;
+        const double after = reportOf(score(job.output)).scores[ciderIndex].value_or(0);
         QVERIFY2(after > before + 0.5, qPrintable(QString("%1 to %2").arg(before).arg(after)));
         QVERIFY(recorded(job, 14, "linguistic_loss") < recorded(job, 2, "linguistic_loss"));
-        QCOMPARE(reportOf(score(job.output / crossEntropyFolderName)).cider.value, before);
+        QCOMPARE(reportOf(score(job.output / crossEntropyFolderName)).scores[ciderIndex], before);
     }
 
     void adamWAloneLowersTheLoss()

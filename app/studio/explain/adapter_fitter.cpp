@@ -59,8 +59,7 @@ void AdapterFitter::finish(int exitCode, QProcess::ExitStatus exit)
 {
     readReports();
     if (exit == QProcess::NormalExit && exitCode == 0) {
-        showMessage(
-            tr("%1. This backbone uses your adapter from now on.").arg(m_messages.value(m_messages.size() - 1)));
+        showMessage(m_messages.value(m_messages.size() - 1));
     } else if (m_isCancelled) {
         hide();
     } else {

@@ -117,7 +117,7 @@ CellFace CellCatalogue::face(int index, int beamWidth) const
     QStringList lines{title, findAttentionType(entry.attention)->about};
     if (entry.adapter.kind == AdapterKind::Own) {
         face.headline = tr("your adapter");
-        lines << tr("It uses the adapter that you fitted, which we have not measured.");
+        lines << tr("It uses the adapter that you fitted, whose CIDEr-D is not measured.");
     } else if (isStarter) {
         face.headline = tr("starter adapter");
         lines << tr("We could not download this backbone, so it is not measured. It uses the starter adapter, which "

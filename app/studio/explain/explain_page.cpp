@@ -270,7 +270,7 @@ void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
     }
     m_workingCell = m_cell;
     m_swapPanel->showCell(m_cell, m_modelPanel->beamWidth());
-    if (trace->detectedCount() == 0 && trace->grid.cells() == 0) {
+    if (!trace->doubt().empty()) {
         m_modelNotice->showMessage(tr("The detector recognised no object here, so the caption is mostly a guess."));
     }
     // An edit or a check keeps the place, and shows the whole result at once. Anything else plays from its start.

@@ -16,8 +16,9 @@ SwapPanel::SwapPanel()
       m_fitter(new AdapterFitter)
 {
     m_survey->setToolTip(tr("Caption this photo with every cell that is ready. It downloads nothing."));
-    m_fit->setToolTip(tr("Fit the chosen backbone to the captioner on a folder of your photos. It takes about 2,000 "
-                         "photos and a few minutes, and needs no captions."));
+    m_fit->setToolTip(
+        tr("Fit the chosen backbone to the captioner on a folder of your photos. It takes about 2,000 "
+           "photos and a few minutes, and needs no captions. The result is used only if it measures better."));
     m_note->setWordWrap(true);
     m_note->setFont(sizedFont(font(), 10));
     m_note->setForegroundRole(QPalette::PlaceholderText);

@@ -42,6 +42,12 @@ void WhatIf::change(const QString& name, int word, const std::function<void(Edit
         edits.prefix.resize(word);
     }
     apply(edits);
+    // An edit at one word goes when the words before it may change, or it would hit a word that nobody chose.
+    const std::vector<std::string> shown = trace->wordTexts();
+    const auto held = static_cast<int>(std::ranges::mismatch(edits.prefix, shown).in1 - edits.prefix.begin());
+    if (edits.prefix != m_edits.prefix) {
+        edits.dropWordEditsFrom(held + 1);
+    }
     try {
         requireConsistent(edits);
         requireRegionsExist(edits, trace->regions.size());

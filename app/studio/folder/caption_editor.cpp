@@ -5,6 +5,7 @@
 #include "widgets/controls.h"
 #include "widgets/photo_view.h"
 
+#include <QDateTime>
 #include <QKeyEvent>
 #include <QListWidget>
 #include <QPlainTextEdit>
@@ -46,7 +47,6 @@ CaptionEditor::CaptionEditor(FolderModel* model)
     m_text->setFixedHeight(58);
     m_text->setFont(sizedFont(font(), 14));
     m_text->setTabChangesFocus(true);
-    m_text->setPlaceholderText(tr("Type a caption; Enter goes to the next photo"));
     m_text->installEventFilter(this);
     m_alternatives->setFixedHeight(92);
     m_alternatives->setFont(sizedFont(font(), 12));
@@ -58,7 +58,7 @@ CaptionEditor::CaptionEditor(FolderModel* model)
     layout->addWidget(m_photo, 1);
     layout->addWidget(m_about);
     layout->addWidget(m_text);
-    layout->addWidget(faintLabel(tr("The beam's captions; click one to take it")));
+    layout->addWidget(faintLabel(tr("Other captions; click one to take it")));
     layout->addWidget(m_alternatives);
 
     const auto pick = [this](const QListWidgetItem* item) { correct(item->text().toStdString()); };
@@ -95,7 +95,9 @@ void CaptionEditor::commit()
     if (m_text->document()->isModified()) {
         m_text->document()->setModified(false);
         const std::string text = m_text->toPlainText().trimmed().toStdString();
-        correct(text.empty() ? std::nullopt : std::optional(text));
+        if (m_record && !(text.empty() && m_model->folder().records.at(*m_record).lacksCaption())) {
+            correct(text);
+        }
     }
 }
 
@@ -110,6 +112,10 @@ void CaptionEditor::store(size_t record, const std::optional<std::string>& capti
 {
     PhotoRecord value = m_model->folder().records.at(record);
     value.corrected = caption;
+    value.correctionTime = QDateTime::currentMSecsSinceEpoch();
+    if (value.version.fingerprint.empty()) {
+        value.version = PhotoVersion::of(m_model->folder().fileOf(record));
+    }
     m_model->setRecord(record, value);
     try {
         appendToJournal(m_model->folder().journal(), {value});
@@ -124,15 +130,20 @@ void CaptionEditor::refresh()
     const PhotoRecord record = m_record ? m_model->folder().records.at(*m_record) : PhotoRecord();
     QStringList objects;
     std::ranges::transform(record.model.objects, std::back_inserter(objects), qText);
-    const QString seen = objects.isEmpty() ? tr("No object was recognised, so the caption is mostly a guess")
-                                           : tr("Detected: %1").arg(objects.join(", "));
-    m_about->setText(!record.failure.empty() || record.model.text.empty() ? qText(record.failure) : seen);
+    QString about = objects.isEmpty() ? QString() : tr("Detected: %1").arg(objects.join(", "));
+    if (!record.model.note.doubt.empty() && !record.corrected) {
+        about = tr("No object was recognised, so the caption is mostly a guess");
+    }
+    m_about->setText(record.failure.empty() ? about : qText(record.failure));
+    m_text->setPlaceholderText(record.isDeleted() ? tr("Deleted. Type a caption, or take one from below")
+                                                  : tr("Type a caption; Enter goes to the next photo"));
     if (!m_text->document()->isModified() && m_text->toPlainText() != qText(record.caption())) {
         m_text->setPlainText(qText(record.caption()));
         m_text->moveCursor(QTextCursor::End);
     }
     QStringList alternatives;
     QStringList shown;
+    std::ranges::transform(record.setAside, std::back_inserter(alternatives), qText);
     std::ranges::transform(record.model.alternatives, std::back_inserter(alternatives), qText);
     for (int row = 0; row < m_alternatives->count(); ++row) {
         shown << m_alternatives->item(row)->text();

@@ -4,6 +4,8 @@
 #include "folder/batch.h"
 #include "widgets/theme.h"
 
+#include <QDateTime>
+
 namespace cnm {
 namespace {
 
@@ -28,6 +30,7 @@ void FolderCaptioner::start(const std::vector<size_t>& records, const Cell& cell
 {
     m_waiting = {records.begin(), records.end()};
     m_total = records.size();
+    m_startTime = QDateTime::currentMSecsSinceEpoch() + 1;
     m_cell = cell;
     m_edits = edits;
     resume();
@@ -74,7 +77,7 @@ void FolderCaptioner::resume()
     batch.done = [=, this, records = m_waiting, files = batch.files](size_t index, const CaptionOutcome& outcome) {
         deliver([this, record = records[index],
                  caption = outcome.trace ? ModelCaption::of(*outcome.trace) : ModelCaption(),
-                 version = versionOfPhoto(files[index]),
+                 version = PhotoVersion::of(files[index]),
                  message = outcome.message] { take(record, caption, version, message); });
     };
     m_thread.start([=, this] {
@@ -90,7 +93,7 @@ void FolderCaptioner::resume()
     Q_EMIT progressed();
 }
 
-void FolderCaptioner::take(size_t record, const ModelCaption& caption, const std::string& version,
+void FolderCaptioner::take(size_t record, const ModelCaption& caption, const PhotoVersion& version,
                            const std::string& failure)
 {
     PhotoRecord value = m_model->folder().records.at(record);
@@ -98,6 +101,10 @@ void FolderCaptioner::take(size_t record, const ModelCaption& caption, const std
     if (!caption.text.empty()) {
         value.model = caption;
         value.version = version;
+        if (value.isDeleted() && value.correctionTime < m_startTime) { // The user has asked for a new one since.
+            value.corrected.reset();
+            value.correctionTime = m_startTime;
+        }
         try {
             appendToJournal(m_model->folder().journal(), {value});
         } catch (const Error& error) {

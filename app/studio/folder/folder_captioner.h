@@ -31,7 +31,7 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    void take(size_t record, const ModelCaption& caption, const std::string& version, const std::string& failure);
+    void take(size_t record, const ModelCaption& caption, const PhotoVersion& version, const std::string& failure);
 
     CaptionService* m_service;
     FolderModel* m_model;
@@ -39,6 +39,7 @@ private:
     Edits m_edits;
     std::deque<size_t> m_waiting;
     size_t m_total = 0;
+    int64_t m_startTime = 0;
     bool m_isRunning = false;
     QString m_download;
     QElapsedTimer m_clock;

@@ -31,12 +31,16 @@ bool matches(const PhotoRecord& record, const QStringList& words)
 QString statusOf(const PhotoRecord& record)
 {
     if (record.corrected) {
-        return FolderModel::tr("a person's");
+        return record.isDeleted() ? FolderModel::tr("deleted") : FolderModel::tr("a person's");
     }
     if (!record.failure.empty()) {
         return FolderModel::tr("failed");
     }
-    return record.model.text.empty() ? QString() : FolderModel::tr("%1 sure").arg(percent(record.model.confidence));
+    if (!record.model.note.doubt.empty()) {
+        return FolderModel::tr("a guess");
+    }
+    return record.model.text.empty() ? QString()
+                                     : FolderModel::tr("%1 sure").arg(percent(record.model.note.confidence));
 }
 
 FolderModel::FolderModel(QObject* parent) : QAbstractListModel(parent)
@@ -89,7 +93,9 @@ void FolderModel::arrange(const QString& search, Order order, const std::optiona
         std::ranges::stable_sort(m_rows, {}, [&](size_t index) {
             const PhotoRecord& record = m_folder.records[index];
             const float sign = order == Order::LeastConfident ? 1 : -1;
-            return record.corrected || record.model.text.empty() ? 2 : sign * record.model.confidence;
+            const ModelNote& note = record.model.note;
+            const float trust = note.confidence - (note.doubt.empty() ? 0.0F : 1.0F);
+            return record.corrected || record.model.text.empty() ? 2 : sign * trust;
         });
     }
     std::ranges::fill(m_rowOfRecord, -1);

@@ -56,7 +56,7 @@ private:
     QThreadPool m_decoder;
 };
 
-/// Such as "model, 62% sure" or "yours".
+/// Such as "62% sure" or "a person's".
 QString statusOf(const PhotoRecord& record);
 
 } // namespace cnm

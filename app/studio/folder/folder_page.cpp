@@ -113,12 +113,13 @@ QWidget* FolderPage::layOutSide()
 {
     m_prefix->setPlaceholderText(tr("Must begin with…"));
     m_banned->setPlaceholderText(tr("Banned words"));
-    fillWith(m_starters, rowOf({button(
-                                    tr("Caption All"), this, [this] { caption(false); },
-                                    tr("Those that have no caption yet, with the model chosen in Explain")),
-                                button(
-                                    tr("Caption Selection"), this, [this] { caption(true); },
-                                    tr("Again if need be. A person's caption stays."))}));
+    fillWith(m_starters,
+             rowOf({button(
+                        tr("Caption All"), this, [this] { caption(false); },
+                        tr("Those that have no caption yet, with the model chosen in Explain")),
+                    button(
+                        tr("Caption Selection"), this, [this] { caption(true); },
+                        tr("Again if need be, also where the caption was deleted. A person's caption stays."))}));
     m_pause =
         button(tr("Pause"), this, [this] { m_captioner->isRunning() ? m_captioner->pause() : m_captioner->resume(); });
     fillWith(m_running, rowOf({m_progress, m_pause, button(tr("Cancel"), this, [this] { m_captioner->cancel(); })}));
@@ -234,7 +235,7 @@ void FolderPage::caption(bool onlySelection)
     std::vector<size_t> chosen;
     for (size_t record = 0; record < records.size(); ++record) {
         if (onlySelection ? m_grid->selectionModel()->isSelected(m_model->indexOfRecord(record))
-                          : records[record].caption().empty()) {
+                          : records[record].lacksCaption()) {
             chosen.push_back(record);
         }
     }
@@ -244,8 +245,9 @@ void FolderPage::caption(bool onlySelection)
     m_notice->attempt([&] {
         requireConsistent(edits);
         if (chosen.empty()) {
-            throw Error(onlySelection ? "No photo is selected."
-                                      : "Every photo has a caption. Select some to caption them again.");
+            throw Error(onlySelection
+                            ? "No photo is selected."
+                            : "Every photo has a caption, or had it deleted. Select some to caption them again.");
         }
         m_captioner->start(chosen, m_chosenCell(), edits);
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "folder/sidecars.h"
+#include "data/sidecars.h"
 #include "run/cells.h"
 
 #include <QWidget>

@@ -59,7 +59,8 @@ void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople)
     const auto work = [=](const Monitor& monitor) {
         *outcome = saveSidecars(*copy, kind, overwritesPeople, monitor);
         monitor.message(
-            "Saved " + std::to_string(outcome->written.size()) + " caption files" +
+            "Saved " + std::to_string(outcome->written.size()) +
+            (outcome->written.size() == 1 ? " caption file" : " caption files") +
             (outcome->failures.empty() ? "." : ", and " + std::to_string(outcome->failures.size()) + " failed:"));
         std::ranges::for_each(outcome->failures, monitor.message);
     };
@@ -69,6 +70,7 @@ void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople)
         for (const size_t index : outcome->written) {
             PhotoRecord record = m_model->folder().records.at(index);
             record.sidecars = copy->records[index].sidecars;
+            record.version = copy->records[index].version;
             record.wroteSidecar = copy->records[index].wroteSidecar;
             m_model->setRecord(index, record);
             if (record != copy->records[index]) {
@@ -100,7 +102,7 @@ void FolderPage::fineTune()
         const PhotoFolder& folder = m_model->folder();
         std::vector<PhotoRecord> corrected;
         std::ranges::copy_if(folder.records, std::back_inserter(corrected),
-                             [](const PhotoRecord& record) { return record.corrected.has_value(); });
+                             [](const PhotoRecord& record) { return record.authored().isPersons(); });
         if (corrected.empty()) {
             throw Error("Correct some captions first, since the model learns nothing from its own.");
         }

@@ -1,6 +1,7 @@
 #include "studio/grid/grid_page.h"
 
 #include "studio/grid/grid_export.h"
+#include "studio/save_dialog.h"
 #include "widgets/card.h"
 #include "widgets/grid_charts.h"
 #include "widgets/notice_bar.h"
@@ -255,11 +256,8 @@ void GridPage::browse(bool folder)
 
 void GridPage::askWhereToExport(const QString& filter, const QString& suffix)
 {
-    QFileDialog dialog(this, tr("Export"), "grid." + suffix, filter + " (*." + suffix + ")");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(suffix);
-    if (dialog.exec() == QDialog::Accepted) {
-        exportTo(dialog.selectedFiles().front().toStdString());
+    if (const auto choice = askWhereToSave(this, tr("Export"), "grid." + suffix, {filter + " (*." + suffix + ")"})) {
+        exportTo(choice->file);
     }
 }
 

@@ -17,14 +17,13 @@ namespace {
 
 enum Page : uint8_t { Welcome, Item, End };
 
-QWidget* messagePage(const QString& title, const QString& text, std::initializer_list<QWidget*> buttons)
+QWidget* messagePage(const QString& title, QLabel* body, std::initializer_list<QWidget*> buttons)
 {
     auto* card = new Card;
     card->setFixedWidth(720);
     card->stack().setContentsMargins(28, 24, 28, 24);
     card->stack().setSpacing(16);
     card->stack().addWidget(plainLabel(title, 24, QFont::DemiBold));
-    QLabel* body = plainLabel(text, 16);
     body->setTextInteractionFlags(Qt::TextSelectableByMouse);
     card->stack().addWidget(body);
     card->stack().addLayout(rowOf(buttons));
@@ -58,19 +57,46 @@ QWidget* RatingView::layOutWelcome()
     QPushButton* start = button(m_study.answersOf(m_rater).empty() ? tr("I Agree, Start") : tr("Continue"), this,
                                 [this] { showItem(); });
     start->setShortcut(Qt::Key_Return);
-    return messagePage(tr("Compare captions"), qText(design.instructions + "\n\n" + design.consent),
+    return messagePage(tr("Compare captions"), plainLabel(qText(design.instructions + "\n\n" + design.consent), 16),
                        {start, button(tr("Not Now"), this, [this] { Q_EMIT closed(); }), nullptr});
 }
 
 QWidget* RatingView::layOutEnd()
 {
-    const QString code = qText(m_study.plan().design.completionCode);
+    m_farewell = named(plainLabel({}, 16), tr("Last message"));
+    m_reopen = button(tr("Answer the Skipped Items"), this, [this] { reopenSkipped(); });
     QPushButton* finish = button(tr("Finish"), this, [this] { Q_EMIT closed(); });
     finish->setShortcut(Qt::Key_Return);
-    return messagePage(tr("Thank you"),
-                       tr("All your answers are saved.") +
-                           (code.isEmpty() ? "" : tr(" Your completion code is %1").arg(code)),
-                       {finish, button(tr("Undo the Last"), this, [this] { undo(); }), nullptr});
+    return messagePage(tr("Thank you"), m_farewell,
+                       {finish, button(tr("Undo the Last"), this, [this] { undo(); }), m_reopen, nullptr});
+}
+
+void RatingView::showEnd()
+{
+    const RaterProgress progress = progressOf(m_study, m_rater);
+    const QString code = qText(m_study.plan().design.completionCode);
+    const QString aboutCode =
+        progress.hasEarnedCode
+            ? tr(" Your completion code is %1").arg(code)
+            : tr(" You skipped too many items to get the completion code. Answer more than half of them to get it.");
+    m_farewell->setText(tr("All your answers are saved.") + (code.isEmpty() ? "" : aboutCode));
+    m_reopen->setVisible(progress.skipped > 0);
+    setCurrentIndex(End);
+    currentWidget()->setFocus();
+}
+
+void RatingView::reopenSkipped()
+{
+    try {
+        for (const auto& [position, answer] : m_study.answersOf(m_rater)) {
+            if (answer.state == AnswerState::Skipped) {
+                m_study.record(m_rater, {position, AnswerState::Undone});
+            }
+        }
+        showItem();
+    } catch (const Error& error) {
+        m_farewell->setText(error.what());
+    }
 }
 
 QWidget* RatingView::layOutItem()
@@ -166,8 +192,7 @@ void RatingView::showItem()
         m_item = std::ranges::find_if(m_positions, [&](int position) { return !answers.contains(position); }) -
                  m_positions.begin();
         if (m_item == m_positions.size()) {
-            setCurrentIndex(End);
-            currentWidget()->setFocus();
+            showEnd();
             return;
         }
         const StudyItem& item = plan.items[m_rater][m_positions[m_item]];

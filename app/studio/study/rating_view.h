@@ -9,6 +9,7 @@ class QButtonGroup;
 class QLabel;
 class QLineEdit;
 class QProgressBar;
+class QPushButton;
 
 namespace cnm {
 
@@ -39,6 +40,8 @@ private:
     void addKeys(QWidget* page);
 
     void showItem();
+    void showEnd();
+    void reopenSkipped();
     void showChoices();
     void choose(size_t question, Choice choice);
     void undo();
@@ -62,6 +65,8 @@ private:
     QLabel* m_right;
     std::vector<Question> m_questions;
     QLineEdit* m_comment;
+    QLabel* m_farewell = nullptr;
+    QPushButton* m_reopen = nullptr;
 };
 
 } // namespace cnm

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "hub/catalogue.h"
 #include "net/caption/attention/types.h"
+#include "studio/background.h"
 #include "studio/model_names.h"
 #include "study/stats/power.h"
 #include "widgets/card.h"
@@ -47,13 +48,29 @@ QComboBox* choiceOf(const QString& name, const std::vector<std::string>& values)
     return box;
 }
 
+QString linesOf(const std::vector<Criterion>& criteria)
+{
+    QStringList lines;
+    for (const auto& [name, question] : criteria) {
+        lines << qText(name) + ": " + qText(question);
+    }
+    return lines.join('\n');
+}
+
+/// Unlike setPlainText(), Ctrl+Z undoes this.
+void replaceText(QPlainTextEdit& edit, const QString& text)
+{
+    edit.selectAll();
+    edit.insertPlainText(text);
+}
+
 } // namespace
 
 StudyForm::StudyForm()
     : m_title(named(new QLineEdit, tr("Title"))), m_photos(named(new QLineEdit, tr("Photos"))),
       m_references(named(new QLineEdit, tr("References"))), m_systemList(named(new QListWidget, tr("Systems"))),
       m_allPairs(new QCheckBox(tr("Every pair on each of a rater's photos"))),
-      m_lead(named(new QSpinBox, tr("Lead to show"))), m_advice(named(plainLabel(), tr("Votes needed"))),
+      m_lead(named(new QSpinBox, tr("Lead to show"))), m_advice(named(plainLabel(), tr("Chance of showing the lead"))),
       m_criteria(named(new QPlainTextEdit, tr("Criteria"))),
       m_instructions(named(new QPlainTextEdit, tr("Instructions"))),
       m_consent(named(new QPlainTextEdit, tr("Consent text"))), m_code(named(new QLineEdit, tr("Completion code")))
@@ -67,7 +84,13 @@ StudyForm::StudyForm()
     m_title->setText(qText(defaults.title));
     m_instructions->setPlainText(qText(defaults.instructions));
     m_consent->setPlainText(qText(defaults.consent));
-    showDesign(defaults);
+    showNumbers(defaults);
+    m_criteria->setPlainText(linesOf(defaults.criteria));
+    m_counter.setMaxThreadCount(1);
+    // Not at each key, since the way to a folder leads through "/".
+    connect(m_photos, &QLineEdit::editingFinished, this, &StudyForm::countPhotos);
+    connect(m_photos, &QLineEdit::textChanged, this, [this] { m_photos->isModified() ? void() : countPhotos(); });
+    connect(m_allPairs, &QCheckBox::toggled, this, &StudyForm::advise);
 }
 
 QWidget* StudyForm::layOutSources()
@@ -79,13 +102,7 @@ QWidget* StudyForm::layOutSources()
     form->addRow(tr("Photos"),
                  withBrowser(m_photos, [this] { return QFileDialog::getExistingDirectory(this, tr("Photos")); }));
     form->addRow(tr("References"), withBrowser(m_references, [this] { return askForCaptionFile(this); }));
-    const auto remove = [this] {
-        if (const int row = m_systemList->currentRow(); row >= 0) {
-            m_systems.erase(m_systems.begin() + row);
-            delete m_systemList->item(row);
-            advise();
-        }
-    };
+    const auto remove = [this] { removeSystem(m_systemList->currentRow()); };
     auto* card = new Card(tr("1. What to compare"));
     card->stack().addLayout(form);
     card->stack().addSpacing(8);
@@ -124,7 +141,7 @@ QWidget* StudyForm::layOutSize()
         m_numbers.emplace_back(box, field);
         connect(box, &QSpinBox::valueChanged, this, &StudyForm::advise);
     };
-    add(tr("Raters"), &StudyDesign::raters, 1, 1000);
+    add(tr("Raters"), &StudyDesign::raters, 1, mostRaters);
     add(tr("Items for each rater"), &StudyDesign::itemsPerRater, 1, 5000);
     add(tr("Raters for each item"), &StudyDesign::ratersPerItem, 1, 1000);
     add(tr("Practice items"), &StudyDesign::practiceItems, 0, 50);
@@ -137,23 +154,16 @@ QWidget* StudyForm::layOutSize()
     connect(m_lead, &QSpinBox::valueChanged, this, &StudyForm::advise);
     form->addRow(tr("Lead to show"), m_lead);
 
-    const auto usePaper = [this] {
-        for (const char* model : {"Module/O", "Col/S+L", "CNM#3"}) {
-            if (m_systems.size() < 2 || m_systems.back().name == "Col/S+L") {
-                addSystem({model, Cell{model}});
-            }
-        }
-        showDesign(paperDesign(static_cast<int>(m_systems.size())));
-    };
+    m_paper = button(
+        tr("Use the Paper's Protocol"), this, [this] { togglePaper(); },
+        tr("20 raters, every pair on 100 photos each, for language and relevance. Criteria that you typed stay."));
     auto* card = new Card(tr("3. How many votes"));
-    card->stack().addWidget(button(tr("Use the Paper's Protocol"), this, usePaper,
-                                   tr("20 raters, every pair on 100 photos each, for language and relevance")));
+    card->stack().addWidget(m_paper);
     card->stack().addSpacing(6);
     card->stack().addLayout(form);
     card->stack().addSpacing(6);
     card->stack().addWidget(m_advice);
-    card->stack().addWidget(
-        faintLabel(tr("This assumes 30% ties, and that photos cause 30% of the variance and raters 1%.")));
+    card->stack().addWidget(faintLabel(powerAssumptions));
     card->stack().addStretch();
     QPushButton* create = button(tr("Create Study…"), this, [this] { Q_EMIT createRequested(); });
     create->setMinimumHeight(36);
@@ -168,7 +178,16 @@ void StudyForm::addSystem(const SystemSource& system)
     item->setFlags(item->flags() | Qt::ItemIsEditable);
     const Path* file = std::get_if<Path>(&system.captions);
     item->setToolTip(plainTooltip(file != nullptr ? qText(*file) : tr("Our model, which keeps its traces")));
-    advise();
+    countPhotos();
+}
+
+void StudyForm::removeSystem(int row)
+{
+    if (row >= 0) {
+        m_systems.erase(m_systems.begin() + row);
+        delete m_systemList->item(row);
+        countPhotos();
+    }
 }
 
 void StudyForm::askForCell()
@@ -212,17 +231,12 @@ void StudyForm::askForCaptions(bool isFolder)
     }
 }
 
-void StudyForm::showDesign(const StudyDesign& design)
+void StudyForm::showNumbers(const StudyDesign& design)
 {
     for (const auto& [box, field] : m_numbers) {
         box->setValue(design.*field);
     }
     m_allPairs->setChecked(design.hasAllPairs);
-    QStringList lines;
-    for (const auto& [name, question] : design.criteria) {
-        lines << qText(name) + ": " + qText(question);
-    }
-    m_criteria->setPlainText(lines.join('\n'));
 }
 
 StudyDraft StudyForm::draft() const
@@ -241,19 +255,77 @@ StudyDraft StudyForm::draft() const
             design.criteria.push_back(parseCriterion(line));
         }
     }
-    StudyDraft made{design, m_photos->text().toStdString(), m_systems, m_references->text().toStdString()};
+    StudyDraft made{design, m_photos->text().toStdString(), m_systems, m_references->text().toStdString(),
+                    m_lead->value() / 100.0};
     for (int row = 0; row < m_systemList->count(); ++row) {
         made.systems[row].name = m_systemList->item(row)->text().trimmed().toStdString();
     }
     return made;
 }
 
+void StudyForm::togglePaper()
+{
+    if (m_undoPaper) {
+        std::exchange(m_undoPaper, {})();
+        m_paper->setText(tr("Use the Paper's Protocol"));
+        return;
+    }
+    const StudyDesign before = draft().design;
+    const QString typed = m_criteria->toPlainText();
+    std::vector<std::string> added;
+    for (const char* model : {"Module/O", "Col/S+L", "CNM#3"}) {
+        if (m_systems.size() < 2 || m_systems.back().name == "Col/S+L") {
+            addSystem({added.emplace_back(model), Cell{model}});
+        }
+    }
+    StudyDesign paper = paperDesign(static_cast<int>(m_systems.size()));
+    paper.seed = before.seed;
+    const bool areOwn = before.criteria != StudyDesign().criteria && !before.criteria.empty();
+    std::erase_if(paper.criteria, [&](const Criterion& one) {
+        return std::ranges::count(before.criteria, one.name, &Criterion::name) > 0;
+    });
+    showNumbers(paper);
+    const QString shown = ((areOwn ? typed.trimmed() + "\n" : "") + linesOf(paper.criteria)).trimmed();
+    replaceText(*m_criteria, shown);
+    m_paper->setText(tr("Undo the Paper's Protocol"));
+    m_undoPaper = [=, this] {
+        for (auto row = std::ssize(m_systems) - 1; row >= 0; --row) {
+            if (std::ranges::count(added, m_systems[row].name) > 0) {
+                removeSystem(static_cast<int>(row));
+            }
+        }
+        showNumbers(before);
+        if (m_criteria->toPlainText() == shown) { // What was typed since is the user's own too.
+            replaceText(*m_criteria, typed);
+        }
+    };
+}
+
+void StudyForm::countPhotos()
+{
+    m_photoCount.reset();
+    m_counter.clear();
+    advise();
+    if (const StudyDraft asked = draft(); !asked.photos.empty()) {
+        const auto show = [this, folder = asked.photos](size_t count) {
+            m_photoCount = folder == draft().photos ? std::optional(count) : m_photoCount;
+            advise();
+        };
+        // Creating the study says what is wrong with the folder or the captions.
+        inBackground(this, [asked] { return countUsablePhotos(asked); }, show, [](const QString&) {}, &m_counter);
+    }
+}
+
 void StudyForm::advise()
 {
-    const StudyDesign design = draft().design;
+    const StudyDraft asked = draft();
     const int systems = std::max(2, m_systemList->count());
-    m_advice->setText(qText(powerAdvice(m_lead->value() / 100.0, design, systems)) +
-                      tr(" It can use %1 photos.").arg(photosWanted(design, systems)));
+    const size_t wanted = photosWanted(asked.design, systems);
+    const QString advice = qText(powerAdvice({asked.lead, asked.design, systems, m_photoCount.value_or(wanted)}));
+    m_advice->setText(m_photoCount
+                          ? advice
+                          : tr("Choose the photos to see what they can show. This design can use %1. ").arg(wanted) +
+                                advice);
 }
 
 } // namespace cnm

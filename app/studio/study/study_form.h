@@ -2,6 +2,7 @@
 
 #include "study/creation.h"
 
+#include <QThreadPool>
 #include <QWidget>
 
 class QCheckBox;
@@ -9,6 +10,7 @@ class QLabel;
 class QLineEdit;
 class QListWidget;
 class QPlainTextEdit;
+class QPushButton;
 class QSpinBox;
 
 namespace cnm {
@@ -30,9 +32,12 @@ private:
     QWidget* layOutSources();
     QWidget* layOutSize();
     QWidget* layOutWording();
+    void removeSystem(int row);
     void askForCell();
     void askForCaptions(bool isFolder);
-    void showDesign(const StudyDesign& design);
+    void showNumbers(const StudyDesign& design);
+    void togglePaper();
+    void countPhotos();
     void advise();
 
     QLineEdit* m_title;
@@ -48,6 +53,10 @@ private:
     QPlainTextEdit* m_instructions;
     QPlainTextEdit* m_consent;
     QLineEdit* m_code;
+    QPushButton* m_paper = nullptr;
+    std::function<void()> m_undoPaper;  ///< Set while the paper's protocol can be undone.
+    std::optional<size_t> m_photoCount; ///< Absent until a folder is chosen and counted.
+    QThreadPool m_counter;
 };
 
 } // namespace cnm

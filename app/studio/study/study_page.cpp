@@ -15,6 +15,7 @@
 #include "trace/trace_json.h"
 #include "widgets/controls.h"
 
+#include <QMessageBox>
 #include <QTabWidget>
 
 namespace cnm {
@@ -37,6 +38,28 @@ QLabel* hintLabel(const QString& text)
     QLabel* label = faintLabel(text);
     label->setWordWrap(false);
     return label;
+}
+
+QString importAsking(QWidget* parent, StudyStore& study, const Path& file)
+{
+    try {
+        return qText(importAnswers(study, file));
+    } catch (const ConflictingAnswers& conflicting) {
+        QMessageBox box(
+            QMessageBox::Question, StudyPage::tr("Which answers count?"),
+            StudyPage::tr("%1: %2. Which answers should count for those items? The others stay in the study too.")
+                .arg(qText(file.filename()), qText(conflicting.conflict())),
+            QMessageBox::Cancel, parent);
+        box.setTextFormat(Qt::PlainText);
+        const QPushButton* ofStudy = box.addButton(StudyPage::tr("Those in the Study"), QMessageBox::AcceptRole);
+        const QPushButton* ofFile = box.addButton(StudyPage::tr("Those in the File"), QMessageBox::AcceptRole);
+        box.setDefaultButton(QMessageBox::Cancel);
+        box.exec();
+        if (box.clickedButton() != ofStudy && box.clickedButton() != ofFile) {
+            return StudyPage::tr("%1 was not imported.").arg(qText(file.filename()));
+        }
+        return qText(importAnswers(study, file, box.clickedButton() == ofFile ? Preference::File : Preference::Study));
+    }
 }
 
 } // namespace
@@ -165,6 +188,9 @@ void StudyPage::open(const Path& file)
         m_study = std::move(study);
         m_source = file;
         showVotes();
+        QStringList notes;
+        std::ranges::transform(m_votes.notes, std::back_inserter(notes), qText);
+        m_notice->showMessages(notes);
         Q_EMIT opened(file);
     });
 }
@@ -243,7 +269,7 @@ void StudyPage::importAnswerFiles(const QStringList& files)
     QStringList successes;
     for (const QString& file : files) {
         try {
-            successes << qText(importAnswers(*m_study, file.toStdString()));
+            successes << importAsking(this, *m_study, file.toStdString());
         } catch (const Error& error) {
             failures << error.what();
         }
@@ -260,6 +286,9 @@ void StudyPage::exportResults()
     if (const auto choice = askWhereToSave(this, tr("Export Results"), "results", filters)) {
         refresh();
         m_notice->attempt([&] {
+            if (m_votes.votes.empty()) {
+                throw FileError(choice->file, "there are no votes yet, so nothing was saved");
+            }
             if (std::error_code absent; std::filesystem::equivalent(choice->file, m_source, absent)) {
                 throw FileError(choice->file, "the report would replace the votes that it is made from");
             }

@@ -45,10 +45,8 @@ void RaterTable::fill(const VoteSet& votes, const StudyReport& report, const Stu
     clear();
     setHeaderLabels(QStringList{tr("Counted"), tr("Items done")} + cellsOf(table.rows.front()));
     for (int rater = 0; rater < votes.raters.size(); ++rater) {
-        const QString done =
-            study != nullptr
-                ? tr("%1 of %2").arg(study->answersOf(rater).size()).arg(askedPositions(study->plan(), rater).size())
-                : "-";
+        const RaterProgress progress = study != nullptr ? progressOf(*study, rater) : RaterProgress();
+        const QString done = study != nullptr ? tr("%1 of %2").arg(progress.answered).arg(progress.asked) : "-";
         auto* item =
             new QTreeWidgetItem(this, QStringList{qText(votes.raters[rater]), done} + started[votes.raters[rater]]);
         item->setSizeHint(0, {0, 26});

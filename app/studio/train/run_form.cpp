@@ -7,6 +7,7 @@
 #include "studio/model_names.h"
 #include "widgets/theme.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -46,7 +47,8 @@ QSpinBox* countOrAll(int most, int step)
 RunForm::RunForm()
     : m_layout(new QFormLayout(this)), m_data(new QLineEdit), m_model(new QComboBox), m_about(new QLabel),
       m_recipe(new QComboBox), m_captions(countOrAll(100, 1)), m_photos(countOrAll(10'000'000, 500)),
-      m_features(new QLineEdit), m_start(new QPushButton(tr("Start")))
+      m_features(new QLineEdit), m_modelCaptions(new QCheckBox(tr("Also learn from a model's own captions"))),
+      m_start(new QPushButton(tr("Start")))
 {
     m_data->setObjectName("data");
     m_data->setPlaceholderText(tr("A folder or a file"));
@@ -99,6 +101,9 @@ RunForm::RunForm()
     m_layout->addRow(tr("Captions"), m_captions);
     m_layout->addRow(tr("Photos"), m_photos);
     m_layout->addRow(tr("Features"), withBrowser(m_features, false));
+    m_modelCaptions->setToolTip(tr("Captions that a model wrote and nobody changed are otherwise left out, since "
+                                   "they\nteach it its own mistakes"));
+    m_layout->addRow(m_modelCaptions);
     m_layout->addRow(m_start);
 
     connect(m_data, &QLineEdit::textChanged, this, &RunForm::refresh);
@@ -133,13 +138,15 @@ RunPlan RunForm::plan() const
                  .base = m_model->currentData(baseRole).toString().toStdString(),
                  .variant = m_model->currentData().toString().toStdString(),
                  .recipe = m_recipe->currentData().toString().toStdString(),
-                 .captionsPerImage = m_captions->value()};
+                 .captionsPerImage = m_captions->value(),
+                 .withModelCaptions = m_modelCaptions->isChecked()};
     plan.makesFeatures = plan.features.empty();
     if (plan.makesFeatures) {
         // Runs on the same photos share their features. Another limit gets its own, or it would change a paused run's
         // data.
         plan.features = Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) /
-                        "features" / std::to_string(checksum(plan.data) + plan.photoLimit);
+                        "features" /
+                        std::to_string(checksum(plan.data + (plan.withModelCaptions ? "+" : "")) + plan.photoLimit);
     }
     const std::string title = plan.base.empty() ? plan.variant : "Tuned on " + Path(plan.data).stem().string();
     plan.name = PaperJob{title, plan.captionsPerImage}.name();

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
@@ -41,6 +42,7 @@ private:
     QSpinBox* m_captions;
     QSpinBox* m_photos;
     QLineEdit* m_features;
+    QCheckBox* m_modelCaptions;
     QPushButton* m_start;
     bool m_isBusy = false;
 };

@@ -1,5 +1,6 @@
 #include "metrics/grid/f_test.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace cnm {
@@ -30,6 +31,18 @@ double chanceOfRatio(double ratio, double numeratorDegrees, double denominatorDe
 {
     return incompleteBeta(denominatorDegrees / (denominatorDegrees + (numeratorDegrees * ratio)),
                           denominatorDegrees / 2, numeratorDegrees / 2);
+}
+
+double criticalT(double degrees, double level)
+{
+    constexpr double manyDegrees = 1e6;
+    double low = 0;
+    double high = 1e4;
+    while (high - low > 1e-9) {
+        const double middle = (low + high) / 2;
+        (chanceOfRatio(middle * middle, 1, std::min(degrees, manyDegrees)) > level ? low : high) = middle;
+    }
+    return high;
 }
 
 } // namespace cnm

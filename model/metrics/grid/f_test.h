@@ -6,4 +6,7 @@ namespace cnm {
 /// numerator it is the two-sided p of Student's t, for t squared.
 double chanceOfRatio(double ratio, double numeratorDegrees, double denominatorDegrees);
 
+/// The t that a two-sided test of this level needs.
+double criticalT(double degrees, double level = 0.05);
+
 } // namespace cnm

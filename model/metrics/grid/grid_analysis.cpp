@@ -179,7 +179,7 @@ void decompose(GridAnalysis& analysis, double within)
     }
     const double total = share.backbone + share.attention + share.interaction + share.noise;
     for (double* part : {&share.backbone, &share.attention, &share.interaction, &share.noise}) {
-        *part = total > negligible * negligible ? *part / total : 0;
+        *part /= total;
     }
     analysis.interactionShareOfPureNoise =
         static_cast<double>((analysis.backbones.size() - 1) * (columns - 1)) / (cells - 1 + noiseDegrees);
@@ -224,6 +224,13 @@ GridAnalysis analyseGrid(const GridTable& table, const GridQuestion& question)
     analysis.rankings = rankingsOf(analysis.cells);
     if (analysis.backbones.size() < 2 || analysis.attentions.size() < 2) {
         analysis.obstacle = "an interaction takes at least two backbones and two attention types";
+    }
+    const auto differs = [&](const GridCell& cell) {
+        return std::abs(cell.score - analysis.cells[0].score) > negligible;
+    };
+    if (analysis.obstacle.empty() && within < negligible * negligible &&
+        std::ranges::none_of(analysis.cells, differs)) {
+        analysis.obstacle = "all scores are the same, so there is no variance to share out";
     }
     if (analysis.obstacle.empty()) {
         decompose(analysis, within);

@@ -38,7 +38,7 @@ struct GridCell {
     [[nodiscard]] std::string name() const { return backbone + " + " + attention; }
 };
 
-/// Fractions of the total sum of squares. All are 0 if no score differs.
+/// Fractions of the total sum of squares.
 struct VarianceShares {
     double backbone = 0;
     double attention = 0;

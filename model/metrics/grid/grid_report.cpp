@@ -52,9 +52,9 @@ GridSource openGrid(const std::string& nameOrPath)
                 "attention type, which hides most interaction; cnm grid run trains independent cells."};
     }
     std::error_code ignored;
-    return {std::filesystem::is_directory(nameOrPath, ignored) ? readGridResults(nameOrPath)
-                                                               : readGridTable(nameOrPath),
-            "From " + nameOrPath};
+    return {
+        std::filesystem::is_directory(nameOrPath, ignored) ? readGridResults(nameOrPath) : readGridTable(nameOrPath),
+        "From " + (std::filesystem::absolute(nameOrPath) / "").lexically_normal().parent_path().filename().string()};
 }
 
 std::string metricTitle(const std::string& key)

@@ -20,6 +20,19 @@ auto withResult(const Path& file, const Function& use)
     });
 }
 
+/// Whether two jobs differ in no more than their cells and seeds. What only one of them recorded is passed over.
+bool areComparable(const Json& terms, const Json& others)
+{
+    const Json flat = others.flatten();
+    const Json own = terms.flatten();
+    const auto items = own.items();
+    return std::all_of(items.begin(), items.end(), [&](const auto& item) {
+        const std::string& key = item.key();
+        const bool mayDiffer = key.ends_with("/seed") || key.ends_with("/attention") || key.ends_with("/name");
+        return mayDiffer || !flat.contains(key) || flat[key] == item.value();
+    });
+}
+
 } // namespace
 
 void writeGridResult(const Path& jobFolder, const Json& terms, const GridTable& rows)
@@ -50,8 +63,15 @@ GridTable readGridResults(const Path& folder)
         }
     }
     GridTable table;
+    const Json firstTerms = files.empty() ? Json() : termsOfGridResult(files.begin()->parent_path());
     for (const Path& file : files) {
         withResult(file, [&](const Json& json) {
+            if (!areComparable(json.at("terms"), firstTerms)) {
+                throw FileError(file.parent_path(),
+                                "it was run with other data or settings than " +
+                                    files.begin()->parent_path().filename().string() +
+                                    ", so they cannot be compared; move one of them out of this folder");
+            }
             for (const Json& row : json.at("rows")) {
                 table.push_back({row.at("backbone"), row.at("attention"), row.at("seed"), row.at("beam"),
                                  row.at("numbers").get<std::map<std::string, double>>()});

@@ -1,6 +1,7 @@
 #include "metrics/grid/grid_table.h"
 
 #include "base/table.h"
+#include "text/unicode.h"
 
 #include <algorithm>
 #include <charconv>
@@ -29,26 +30,6 @@ std::string keyOf(const std::string& header)
         key.erase(4, 1);
     }
     return key == "cider_d" ? "cider" : key;
-}
-
-/// A Mac may store an accented letter as the letter and then its accent. This joins those of Latin-1.
-std::string withComposedAccents(std::string text)
-{
-    constexpr std::array<std::array<std::string_view, 3>, 7> accents{{{"\u0300", "AEIOUaeiou", "ÀÈÌÒÙàèìòù"},
-                                                                      {"\u0301", "AEIOUYaeiouy", "ÁÉÍÓÚÝáéíóúý"},
-                                                                      {"\u0302", "AEIOUaeiou", "ÂÊÎÔÛâêîôû"},
-                                                                      {"\u0303", "ANOano", "ÃÑÕãñõ"},
-                                                                      {"\u0308", "AEIOUaeiouy", "ÄËÏÖÜäëïöüÿ"},
-                                                                      {"\u030A", "Aa", "Åå"},
-                                                                      {"\u0327", "Cc", "Çç"}}};
-    for (const auto& [accent, letters, joined] : accents) {
-        for (size_t at = text.find(accent, 1); at != std::string::npos; at = text.find(accent, at + 1)) {
-            if (const size_t letter = letters.find(text[at - 1]); letter != std::string_view::npos) {
-                text.replace(at - 1, 1 + accent.size(), joined.substr(2 * letter, 2));
-            }
-        }
-    }
-    return text;
 }
 
 bool isHeader(const TableRow& row)
@@ -92,7 +73,8 @@ public:
                 row.numbers[key] = number(line, key);
             }
         }
-        if (!m_seen.emplace(row.backbone, row.attention, row.seed, row.beam).second) {
+        const std::string seed = row.seed.ends_with(".0") ? row.seed.substr(0, row.seed.size() - 2) : row.seed;
+        if (!m_seen.emplace(row.backbone, row.attention, spellingKey(seed), row.beam).second) {
             throw FileError(m_file, line.line,
                             row.backbone + " with " + row.attention + " is there twice; give each run its own seed");
         }
@@ -114,12 +96,12 @@ private:
     /// A name keeps its first spelling, whatever its case further down.
     std::string name(const TableRow& line, const std::string& key)
     {
-        const std::string text = withComposedAccents(withoutFormulaGuard(cell(line, key)));
+        const std::string text = composed(withoutFormulaGuard(cell(line, key)));
         auto& known = m_names[key];
         if (text.empty()) {
             throw FileError(m_file, line.line, "the " + key + " is empty");
         }
-        const std::string& first = known.try_emplace(columnKey(text), text).first->second;
+        const std::string& first = known.try_emplace(columnKey(spellingKey(text)), text).first->second;
         if (known.size() > maxNames) {
             throw FileError(m_file, line.line, key + " has more than " + std::to_string(maxNames) + " names");
         }

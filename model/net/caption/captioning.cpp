@@ -85,6 +85,40 @@ std::vector<RelationMatrix> relationsOf(const Tensor& relations, int64_t photo, 
     return matrices;
 }
 
+/// From the first edit to the last, as if each were made on the caption that the one before gave.
+std::map<int, std::string> holdWordsBeforeEdits(const Model& model, CaptionTask& task, const CaptionOptions& options)
+{
+    std::map<int, std::string> edited;
+    for (const int word : task.edits.editedWords()) {
+        CaptionTask before = task;
+        before.edits.dropWordEditsFrom(word);
+        const Words words =
+            captionRegions(model, {before}, {.beamWidth = options.beamWidth, .stop = options.stop}).front().wordTexts();
+        if (word >= std::ssize(words)) {
+            task.edits.dropWordEditsFrom(word);
+            break;
+        }
+        edited[word] = words[word];
+        if (word > std::ssize(task.edits.prefix)) {
+            task.edits.prefix.assign(words.begin(), words.begin() + word);
+        }
+    }
+    return edited;
+}
+
+std::vector<Trace> captionHoldingWords(const Model& model, std::vector<CaptionTask> tasks, CaptionOptions options)
+{
+    std::vector<std::map<int, std::string>> edited;
+    std::ranges::transform(tasks, std::back_inserter(edited),
+                           [&](CaptionTask& task) { return holdWordsBeforeEdits(model, task, options); });
+    options.holdsWordsBeforeEdits = false;
+    std::vector<Trace> traces = captionRegions(model, tasks, options);
+    for (size_t task = 0; task < traces.size(); ++task) {
+        traces[task].editedWords = edited[task];
+    }
+    return traces;
+}
+
 } // namespace
 
 void requirePossible(const CaptionTask& task, const ModelSettings& model)
@@ -115,6 +149,9 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
     for (const CaptionTask& task : tasks) {
         requirePossible(task, model.settings);
     }
+    if (options.holdsWordsBeforeEdits) {
+        return captionHoldingWords(model, tasks, options);
+    }
     const c10::InferenceMode inference;
     const auto width = static_cast<size_t>(options.beamWidth);
     SearchRecord record;
@@ -130,6 +167,7 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
                           .edits = task.edits,
                           .regions = task.photo.regions,
                           .relations = relationsOf(relations, std::ssize(traces), std::ssize(task.photo.regions))});
+        traces.back().beamWidth = options.beamWidth;
         traces.back().beam = treeOf(results[traces.size() - 1], task.edits, model.vocabulary);
         if (const int side = model.input.gridSide; side > 0) {
             traces.back().regions.resize(1);
@@ -149,6 +187,21 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
         }
     }
     return traces;
+}
+
+std::vector<double> likelihoodsOf(const Model& model, std::vector<CaptionTask> tasks, const Words& caption)
+{
+    for (CaptionTask& task : tasks) {
+        task.edits = {.prefix = caption, .isExact = true};
+    }
+    std::vector<double> means;
+    for (const Trace& trace : captionRegions(model, tasks, {.beamWidth = 1})) {
+        double& mean = means.emplace_back();
+        for (const Word& word : trace.words) {
+            mean += std::log(std::max(word.probability, 1e-30F)) / static_cast<double>(trace.words.size());
+        }
+    }
+    return means;
 }
 
 std::vector<std::vector<Words>> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,

@@ -19,6 +19,9 @@ struct CaptionOptions {
     std::stop_token stop;
     bool measuresFalls = false;     ///< The faithfulness check.
     bool findsAlternatives = false; ///< Searches on until the beam tree has as many endings as the beam is wide.
+    /// An edit at one word keeps the words before it, as they come without that edit. The search could otherwise
+    /// change them, and so move the edit to another word.
+    bool holdsWordsBeforeEdits = false;
 };
 
 /// Throws Error unless the model can make these edits to this photo.
@@ -28,6 +31,9 @@ void requirePossible(const CaptionTask& task, const ModelSettings& model);
 /// caller knows the photo's name and size.
 std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionTask>& tasks,
                                   const CaptionOptions& options);
+
+/// The mean log-probability of the caption's words for each task, were the model to write it.
+std::vector<double> likelihoodsOf(const Model& model, std::vector<CaptionTask> tasks, const Words& caption);
 
 /// For each task, `count` captions drawn at random from the model's distribution.
 std::vector<std::vector<Words>> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,

@@ -37,6 +37,9 @@ std::string methodsOf(const StudyReport& report)
             counted(systems.size(), "system") + " in pairs on " + counted(report.images, "photo") + ", for " +
             counted(report.votes, "vote") + " in all. ";
     text += report.procedure.empty() ? "" : report.procedure + " ";
+    for (const std::string& note : report.notes) {
+        text += note + " ";
+    }
     text += excluded == 0 ? "" : "The votes of " + counted(excluded, "other rater") + " were excluded. ";
     text += identical == 0 ? ""
                            : "Identical captions were not shown and count as ties, which gave " +

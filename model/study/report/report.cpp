@@ -112,7 +112,7 @@ void correctForMultipleTests(StudyReport& report)
 StudyReport reportOnVotes(const VoteSet& set)
 {
     StudyReport report{set.title + (set.isSimulated ? " (simulated votes, not people's)" : ""), set.isSimulated,
-                       set.procedure};
+                       set.procedure, set.notes};
     const auto conductOf = [&](int rater) {
         return set.conduct.contains(rater) ? set.conduct.at(rater) : RaterConduct();
     };

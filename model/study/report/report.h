@@ -49,6 +49,7 @@ struct StudyReport {
     std::string title; ///< It says so if the votes are simulated.
     bool isSimulated = false;
     std::string procedure;
+    std::vector<std::string> notes;
     int votes = 0; ///< These three are without excluded raters.
     int images = 0;
     int countedRaters = 0;

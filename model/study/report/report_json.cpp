@@ -3,11 +3,6 @@
 namespace cnm {
 namespace {
 
-Json orNull(const std::optional<double>& value)
-{
-    return value ? Json(*value) : Json();
-}
-
 void put(Json& json, const std::string& key, const Estimate& estimate)
 {
     json[key] = estimate.value;
@@ -22,7 +17,8 @@ Json pairToJson(const PairResult& pair)
     put(json, "tie_rate", pair.tieRate);
     put(json, "loss_rate", pair.lossRate);
     put(json, "lead", pair.margin);
-    json.update({{"standard_error", pair.margin.standardError}, {"p", pair.margin.p}, {"p_holm", pair.adjustedP}});
+    json.update(
+        {{"standard_error", orNull(pair.margin.standardError)}, {"p", pair.margin.p}, {"p_holm", pair.adjustedP}});
     return json;
 }
 
@@ -69,9 +65,10 @@ Json raterToJson(const RaterResult& rater)
 
 Json studyReportToJson(const StudyReport& report)
 {
-    Json json{{"title", report.title},       {"simulated", report.isSimulated}, {"votes", report.votes},
-              {"images", report.images},     {"criteria", Json::object()},      {"raters", Json::array()},
-              {"methods", methodsOf(report)}};
+    Json json{{"title", report.title},        {"simulated", report.isSimulated},
+              {"votes", report.votes},        {"images", report.images},
+              {"criteria", Json::object()},   {"raters", Json::array()},
+              {"methods", methodsOf(report)}, {"notes", report.notes}};
     for (const CriterionResult& criterion : report.criteria) {
         json["criteria"][criterion.name] = criterionToJson(criterion);
     }

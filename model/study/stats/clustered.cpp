@@ -1,7 +1,5 @@
 #include "study/stats/clustered.h"
 
-#include "metrics/grid/f_test.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -99,7 +97,7 @@ Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)
         const int count = clusters.independentCount();
         const double unseen = wilson(0, count, criticalT(manyDegrees)).high;
         return {{mean, {std::lerp(mean, -1.0, unseen), std::lerp(mean, 1.0, unseen)}},
-                0,
+                std::nullopt,
                 std::abs(mean) < 1e-9 ? 1 : coinTest(count, count)};
     }
     const double error = std::sqrt(variance.value);
@@ -107,17 +105,6 @@ Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)
     return {{mean, {std::max(-1.0, mean - reach), std::min(1.0, mean + reach)}},
             error,
             chanceOfRatio(mean * mean / variance.value, 1, variance.degrees)};
-}
-
-double criticalT(double degrees, double level)
-{
-    double low = 0;
-    double high = 1e4;
-    while (high - low > 1e-9) {
-        const double middle = (low + high) / 2;
-        (chanceOfRatio(middle * middle, 1, std::min(degrees, manyDegrees)) > level ? low : high) = middle;
-    }
-    return high;
 }
 
 double coinTest(int hits, int count)

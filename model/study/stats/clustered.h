@@ -1,6 +1,7 @@
 #pragma once
 
 #include "metrics/bootstrap.h"
+#include "metrics/grid/f_test.h"
 #include "study/votes.h"
 
 #include <span>
@@ -49,15 +50,12 @@ struct Estimate {
 Estimate clusteredRate(const Clusters& clusters, std::span<const double> values);
 
 struct Margin : Estimate {
-    double standardError = 0;
+    std::optional<double> standardError; ///< Absent if the votes cannot tell how much they vary.
     double p = 1;
 };
 
 /// The mean of values that are -1, 0 or 1, with a t test against 0. If they are all alike, it is a sign test.
 Margin clusteredMargin(const Clusters& clusters, std::span<const double> values);
-
-/// The t that a two-sided test of this level needs.
-double criticalT(double degrees, double level = 0.05);
 
 /// The exact two-sided p of `hits` in `count` tosses of a fair coin.
 double coinTest(int hits, int count);

@@ -1,9 +1,11 @@
 #include "study/stats/power.h"
 
 #include "base/table.h"
-#include "study/stats/clustered.h"
+#include "metrics/grid/f_test.h"
+#include "study/assignment.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace cnm {
 namespace {
@@ -11,35 +13,174 @@ namespace {
 constexpr double tieShare = 0.3;
 constexpr double photoShare = 0.3;
 constexpr double raterShare = 0.01;
-constexpr double zOfPower = 0.8416;
+constexpr double wantedPower = 0.8;
 
-int pairsOf(int systems)
+/// The chance that a noncentral t exceeds `critical`: the normal chance, averaged over the error of the estimated
+/// deviation. The usual approximations fail for few photos or raters.
+double chanceOfExceeding(double critical, double expected, double degrees)
 {
-    return std::max(1, systems * (systems - 1) / 2);
+    constexpr int steps = 2000;
+    const double low = std::max(0.0, 1 - (6 / std::sqrt(degrees)));
+    const double high = 1 + (6 / std::sqrt(degrees));
+    double chance = 0;
+    double total = 0;
+    for (int step = 0; step < steps; ++step) {
+        const double ratio = std::lerp(low, high, (step + 0.5) / steps);
+        const double density = std::exp(((degrees - 1) * std::log(ratio)) - (degrees * ((ratio * ratio) - 1) / 2));
+        chance += density * std::erfc(((critical * ratio) - expected) / std::numbers::sqrt2) / 2;
+        total += density;
+    }
+    return chance / total;
+}
+
+/// The mean of a normal variable whose negative values count as 0.
+double meanAboveZero(double mean, double deviation)
+{
+    const double z = mean / deviation;
+    return (mean * std::erfc(-z / std::numbers::sqrt2) / 2) +
+           (deviation * std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
+}
+
+/// What assignItems() gives one pair of systems.
+struct PairSample {
+    double votes = 0;
+    double photos = 0;
+    double raters = 0;
+};
+
+double pairsOf(const PowerQuestion& question)
+{
+    return std::max(1, question.systems * (question.systems - 1) / 2);
+}
+
+PairSample sampleOf(const PowerQuestion& question)
+{
+    const StudyDesign& design = question.design;
+    const double pairs = pairsOf(question);
+    const double items =
+        std::min(static_cast<double>(question.photos) * pairs, static_cast<double>(distinctItemsWanted(design)));
+    const double votes = design.raters * std::min<double>(design.itemsPerRater, items) / pairs;
+    return {votes, items / pairs, std::min<double>(design.raters, votes)};
+}
+
+/// The smallest value up to `most` with which the study reaches the wanted power.
+std::optional<PowerQuestion> raised(PowerQuestion question, int64_t from, int64_t most, const auto& set)
+{
+    const auto reaches = [&](int64_t value) {
+        set(question, value);
+        return powerOf(question) >= wantedPower;
+    };
+    if (from >= most || !reaches(most)) {
+        return std::nullopt;
+    }
+    while (most - from > 1) {
+        const int64_t middle = (from + most) / 2;
+        (reaches(middle) ? most : from) = middle;
+    }
+    set(question, most);
+    return question;
+}
+
+std::optional<PowerQuestion> withMorePhotos(const PowerQuestion& question)
+{
+    return raised(question, static_cast<int64_t>(question.photos),
+                  static_cast<int64_t>(photosWanted(question.design, question.systems)),
+                  [](PowerQuestion& other, int64_t photos) { other.photos = photos; });
+}
+
+std::optional<PowerQuestion> withMoreRaters(const PowerQuestion& question)
+{
+    return raised(question, question.design.raters, std::min(mostRaters, mostItems / question.design.itemsPerRater),
+                  [](PowerQuestion& other, int64_t raters) { other.design.raters = static_cast<int>(raters); });
+}
+
+size_t photosUsedBy(const PowerQuestion& question)
+{
+    return std::min(question.photos, photosWanted(question.design, question.systems));
+}
+
+std::string counted(size_t count, const std::string& thing)
+{
+    return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
 }
 
 } // namespace
 
-std::optional<int> votesNeeded(double margin, const StudyDesign& design, int systems)
+double powerOf(const PowerQuestion& question)
 {
-    const double tests = pairsOf(systems) * std::max(1.0, static_cast<double>(design.criteria.size()));
-    const double z = criticalT(design.raters > 1 ? 2.0 * design.raters : 1e6, 0.05 / tests) + zOfPower;
-    const double allowed = margin * margin / (z * z) / std::max(0.05, 1 - tieShare - (margin * margin));
-    const double left = allowed - (design.raters > 1 ? raterShare / design.raters : 0);
-    const int overlap = std::min(design.ratersPerItem, design.raters);
-    return left > 1e-7 ? std::optional(static_cast<int>(std::ceil((1 + ((overlap - 1) * photoShare)) / left)))
-                       : std::nullopt;
+    const auto [votes, photos, raters] = sampleOf(question);
+    if (photos < 2) {
+        return 0;
+    }
+    // As shares of one vote's variance.
+    const double perPhoto = votes / photos;
+    const double uneven = (perPhoto - std::floor(perPhoto)) * (std::ceil(perPhoto) - perPhoto) / (perPhoto * perPhoto);
+    const double ofPhotos = photoShare * (1 + uneven) / photos;
+    const double ofRaters = raterShare / raters;
+    const double ofNoise = (1 - photoShare - raterShare) / votes;
+    const double variance = ofPhotos + ofRaters + ofNoise;
+
+    // The report estimates it from the photos' and the raters' sums, so it has Satterthwaite's degrees of freedom.
+    // It cannot see the taste of a single rater.
+    double degrees = photos - 1;
+    double estimated = ofPhotos + ofNoise;
+    if (raters >= 2) {
+        const double byPhoto = ofPhotos + ofNoise;
+        const double byRater = ofRaters + ofNoise + (photoShare * (1 - (votes / raters / photos)) / votes);
+        const double uncertainty = (byPhoto * byPhoto / (photos - 1)) + (byRater * byRater / (raters - 1));
+        degrees = std::max(variance * variance / uncertainty, std::min(photos, raters) - 1);
+        estimated +=
+            meanAboveZero(ofRaters, byRater * std::sqrt(2 / (raters - 1))); // It never takes less than by photo.
+    }
+    const double tests = pairsOf(question) * std::max(1.0, static_cast<double>(question.design.criteria.size()));
+    const double critical = criticalT(degrees, 0.05 / tests);
+    const double ofOneVote = std::max(0.05, 1 - tieShare - (question.lead * question.lead));
+    const double expectedT = question.lead / std::sqrt(ofOneVote * variance);
+    return chanceOfExceeding(critical * std::sqrt(estimated / variance), expectedT, degrees);
 }
 
-std::string powerAdvice(double margin, const StudyDesign& design, int systems)
+PowerRemedies remediesFor(const PowerQuestion& question)
 {
-    const auto needed = votesNeeded(margin, design, systems);
-    const std::string aim = "a lead of " + decimal(100 * margin, 0) + " points (wins less losses)";
-    const std::string plan =
-        "This design gives " + std::to_string(int64_t{design.raters} * design.itemsPerRater / pairsOf(systems)) + ".";
-    return needed ? "Showing " + aim + " four times in five needs about " + std::to_string(*needed) +
-                        " votes for each pair. " + plan
-                  : "So few raters cannot show " + aim + " with any number of votes.";
+    PowerRemedies remedies{withMorePhotos(question), withMoreRaters(question)};
+    if (!remedies.morePhotos && !remedies.moreRaters) {
+        PowerQuestion unlimited = question;
+        unlimited.photos = mostItems;
+        if (auto enough = withMoreRaters(unlimited)) {
+            enough->photos = question.photos;
+            remedies.moreOfBoth = withMorePhotos(*enough);
+        }
+    }
+    return remedies;
+}
+
+std::string powerAdvice(const PowerQuestion& question)
+{
+    const double power = powerOf(question);
+    const std::string chance = power < 0.005 ? "under 1" : decimal(std::min(100 * power, 99.0), 0);
+    std::string text = "With " + counted(photosUsedBy(question), "photo") + " and " +
+                       counted(question.design.raters, "rater") + ", the chance of showing a true lead of " +
+                       decimal(100 * question.lead, 0) + " points (wins less losses) is " + chance + "%.";
+    if (power >= wantedPower) {
+        return text;
+    }
+    const auto [morePhotos, moreRaters, moreOfBoth] = remediesFor(question);
+    const auto photosOf = [&](const PowerQuestion& other) {
+        return counted(other.photos, "photo") + " (" + std::to_string(other.photos - question.photos) + " more)";
+    };
+    const auto ratersOf = [&](const PowerQuestion& other) {
+        return counted(other.design.raters, "rater") + " (" +
+               std::to_string(other.design.raters - question.design.raters) + " more)";
+    };
+    if (moreOfBoth) {
+        return text + " To reach 80%, it needs " + photosOf(*moreOfBoth) + " and " + ratersOf(*moreOfBoth) + ".";
+    }
+    if (morePhotos) {
+        return text + " To reach 80%, it needs " + photosOf(*morePhotos) +
+               (moreRaters ? " or " + ratersOf(*moreRaters) + "." : ". More raters alone cannot reach it.");
+    }
+    return text + (moreRaters ? " To reach 80%, it needs " + ratersOf(*moreRaters) + "."
+                              : " No number of photos and raters reaches 80% with so few items for each rater and "
+                                "so small a lead.");
 }
 
 } // namespace cnm

@@ -2,15 +2,33 @@
 
 #include "study/design.h"
 
+/// The chance that a study shows a lead of one system over another, at 5% divided by the number of its tests, which is
+/// the strictest step of Holm's correction.
 namespace cnm {
 
-/// The votes that each pair needs for an 80% chance of showing this margin, the share of wins less the share of losses,
-/// at 5% after correction for all the study's tests. Nothing if so few raters cannot show it with any number.
-///
-/// It assumes that 30% of votes are ties, and that photos account for 30% of their variance and raters for 1%.
-std::optional<int> votesNeeded(double margin, const StudyDesign& design, int systems);
+struct PowerQuestion {
+    double lead = 0; ///< The share of wins less the share of losses.
+    StudyDesign design;
+    int systems = 2;
+    size_t photos = 0; ///< That there are. The design may use fewer.
+};
 
-/// That beside what the design plans, as a sentence.
-std::string powerAdvice(double margin, const StudyDesign& design, int systems);
+inline constexpr const char* powerAssumptions =
+    "This assumes that 30% of the votes are ties, and that photos cause 30% of their variance and raters 1%.";
+
+double powerOf(const PowerQuestion& question);
+
+/// The same study with the fewest more photos, raters or both that reach 80%. Each is absent if that is not possible
+/// within a study's limits, and the last is looked for only if the others are absent.
+struct PowerRemedies {
+    std::optional<PowerQuestion> morePhotos;
+    std::optional<PowerQuestion> moreRaters;
+    std::optional<PowerQuestion> moreOfBoth;
+};
+
+PowerRemedies remediesFor(const PowerQuestion& question);
+
+/// The power and its remedies, in a few sentences.
+std::string powerAdvice(const PowerQuestion& question);
 
 } // namespace cnm

@@ -82,6 +82,27 @@ RegionSet regionsOf(const CaptionedImage& image, const FeatureSource& objects, c
     return set;
 }
 
+/// One image that both have must have the same features in each, or two programs' features would be mixed.
+void requireSameSource(const FeatureCache& cache, const std::vector<CaptionedImage>& images, const Sources& objects,
+                       const Sources& attributes)
+{
+    const auto shared = std::ranges::find_if(images, [&](const CaptionedImage& image) {
+        return cache.contains(image.id) && sourceOf(objects, image.id) != nullptr &&
+               (attributes.empty() || sourceOf(attributes, image.id) != nullptr);
+    });
+    if (shared == images.end()) {
+        return;
+    }
+    int64_t width = 0;
+    const RegionSet again = regionsOf(*shared, *sourceOf(objects, shared->id), sourceOf(attributes, shared->id), width);
+    const Tensor held = cache.read(shared->id).features;
+    // Region 0 is a mean, which another processor may round otherwise.
+    if (!held.slice(0, 1).equal(again.features.slice(0, 1))) {
+        throw FileError(cache.folder(),
+                        c10::str("it holds other features for image ", shared->id, ", so choose another folder"));
+    }
+}
+
 } // namespace
 
 std::vector<FeatureReport> importFeatures(const ImportJob& job, const Monitor& monitor)
@@ -101,6 +122,7 @@ std::vector<FeatureReport> importFeatures(const ImportJob& job, const Monitor& m
             return !cache.contains(image.id) && (sourceOf(objects, image.id) == nullptr ||
                                                  (origin.hasAttributeSet && sourceOf(attributes, image.id) == nullptr));
         });
+        requireSameSource(cache, images, objects, attributes);
         images.resize(std::min(images.size(), job.limit));
         std::erase_if(images, [&](const CaptionedImage& image) { return cache.contains(image.id); });
 
@@ -119,7 +141,7 @@ std::vector<FeatureReport> importFeatures(const ImportJob& job, const Monitor& m
         reports.push_back(report);
     }
     if (std::ranges::all_of(reports, [](const FeatureReport& report) { return report.cached == 0; })) {
-        throw FileError(job.objects.front(), "none of its image ids is in " + job.data.string());
+        throw FileError(job.objects.front(), "none of its image ids is in " + job.data.path.string());
     }
     return reports;
 }

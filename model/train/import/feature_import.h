@@ -5,7 +5,7 @@
 namespace cnm {
 
 struct ImportJob {
-    Path data;
+    DataSource data;
     Path cache;
     std::vector<Split> splits;
     std::vector<Path> objects;    ///< Bottom-up TSV files, or folders of npz or npy files.

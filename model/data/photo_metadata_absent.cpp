@@ -1,0 +1,22 @@
+// For a server that lacks Exiv2.
+#include "data/photo_metadata.h"
+
+namespace cnm {
+
+AuthoredCaption readEmbeddedCaption(const Path& /*photo*/)
+{
+    return {};
+}
+
+AuthoredCaption readXmpCaption(const Path& file)
+{
+    throw FileError(file, "this build cannot read XMP, so save the captions as .txt files or as one CSV file, or "
+                          "install Exiv2 and build again");
+}
+
+void writeXmpCaption(const Path& file, const Path& /*photo*/, const AuthoredCaption& /*caption*/)
+{
+    throw FileError(file, "this build cannot write XMP");
+}
+
+} // namespace cnm

@@ -1,0 +1,263 @@
+#include "data/sidecars.h"
+
+#include "base/files.h"
+#include "data/photo_metadata.h"
+#include "text/unicode.h"
+
+#include <algorithm>
+
+namespace cnm {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t maxSidecarBytes = 1 << 20;
+
+/// The one that we write is first.
+std::vector<std::string> suffixesOf(SidecarKind kind)
+{
+    return kind == SidecarKind::Xmp ? std::vector<std::string>{".xmp"} : std::vector<std::string>{".txt", ".caption"};
+}
+
+std::string suffixOf(const Path& file)
+{
+    return lowerCase(file.extension().string());
+}
+
+/// In lower case, since the camera's card and many drives do not tell A.txt from a.txt.
+std::string stemKey(const Path& photo)
+{
+    return (photo.parent_path() / lowerCase(photo.stem().string())).lexically_normal();
+}
+
+/// The short name of a.jpg.png would be the whole name of a.jpg.
+bool hasShortName(const Path& photo)
+{
+    std::error_code ignored;
+    return photo.has_extension() && !hasSidecarSuffix(photo) &&
+           !fs::is_regular_file(Path(photo).replace_extension(), ignored);
+}
+
+std::string readText(const Path& file)
+{
+    std::string text;
+    for (const std::string& line : splitLines(readTextFile(file, maxSidecarBytes))) {
+        text += line + "\n";
+    }
+    return trimmed(text);
+}
+
+} // namespace
+
+bool hasSidecarSuffix(const Path& file)
+{
+    const std::string suffix = suffixOf(file);
+    return suffix == ".txt" || suffix == ".caption" || suffix == ".xmp";
+}
+
+Sidecars::Sidecars(const std::vector<Path>& photos)
+{
+    for (const Path& photo : photos) {
+        if (auto& alike = m_byStem[stemKey(photo)]; std::ranges::count(alike, photo.lexically_normal()) == 0) {
+            alike.push_back(photo.lexically_normal());
+        }
+    }
+}
+
+Sidecars::Folder& Sidecars::folderOf(const Path& photo) const
+{
+    const Path folder = photo.parent_path();
+    if (const auto known = m_folders.find(folder); known != m_folders.end()) {
+        return known->second;
+    }
+    Folder listed{{}, AuthorNotes(folder)};
+    for (std::error_code ignored; const auto& entry : fs::directory_iterator(folder / ".", ignored)) {
+        if (const Path name = entry.path().filename(); hasSidecarSuffix(name) && !entry.is_directory(ignored)) {
+            listed.filesByLowerName[lowerCase(name.string())].insert(folder / name);
+        }
+    }
+    return m_folders.emplace(folder, std::move(listed)).first->second;
+}
+
+void Sidecars::lookAgain(const Path& photo)
+{
+    for (const Path& name : {photo.filename(), photo.stem()}) {
+        for (const char* suffix : {".txt", ".TXT", ".caption", ".xmp", ".XMP"}) {
+            const Path file = photo.parent_path() / (name.string() + suffix);
+            if (std::error_code ignored; fs::is_regular_file(file, ignored)) {
+                std::set<Path>& known = folderOf(photo).filesByLowerName[lowerCase(file.filename().string())];
+                if (std::ranges::none_of(known, [&](const Path& one) { return fs::equivalent(one, file, ignored); })) {
+                    known.insert(file);
+                }
+            }
+        }
+    }
+}
+
+std::vector<Path> Sidecars::othersOfSameStem(const Path& photo) const
+{
+    const auto alike = m_byStem.find(stemKey(photo));
+    std::vector<Path> others = alike == m_byStem.end() ? std::vector<Path>() : alike->second;
+    std::erase(others, photo.lexically_normal());
+    return others;
+}
+
+std::vector<Sidecars::File> Sidecars::filesOf(const Path& photo, SidecarKind kind) const
+{
+    const auto& listing = folderOf(photo).filesByLowerName;
+    std::vector<File> files;
+    const auto addNamed = [&](const std::string& suffix, const auto& nameOf) {
+        const auto found = listing.find(lowerCase(nameOf(photo).string()) + suffix);
+        if (found == listing.end() || (nameOf(photo) != photo.filename() && !hasShortName(photo))) {
+            return;
+        }
+        const std::vector<Path> others = othersOfSameStem(photo);
+        for (std::error_code ignored; const Path& file : found->second) {
+            const auto isOf = [&](const Path& one) { return nameOf(one) == file.stem(); };
+            const auto mayBeOf = [&](const Path& one) {
+                return lowerCase(nameOf(one).string()) == lowerCase(file.stem().string());
+            };
+            // Where the letters' case tells two photos' files apart, it decides.
+            if (fs::exists(file, ignored) && (isOf(photo) || std::ranges::none_of(others, isOf))) {
+                files.push_back(
+                    {file, isOf(photo) ? std::ranges::any_of(others, isOf) : std::ranges::any_of(others, mayBeOf)});
+            }
+        }
+    };
+    for (const std::string& suffix : suffixesOf(kind)) {
+        addNamed(suffix, [](const Path& one) { return one.filename(); });
+        if (photo.has_extension()) {
+            addNamed(suffix, [](const Path& one) { return one.stem(); });
+        }
+    }
+    return files;
+}
+
+Path Sidecars::mainFileOf(const Path& photo, SidecarKind kind) const
+{
+    const std::string suffix = suffixesOf(kind).front();
+    for (const auto& [file, isShared] : filesOf(photo, kind)) {
+        if (!isShared && suffixOf(file) == suffix) {
+            return file;
+        }
+    }
+    // digiKam and darktable look for a.jpg.xmp, and trainers for a.txt.
+    const bool isShort = kind == SidecarKind::Text && hasShortName(photo) && othersOfSameStem(photo).empty();
+    return isShort ? Path(photo).replace_extension(suffix) : Path(photo.string() + suffix);
+}
+
+FoundCaption Sidecars::read(const Path& photo, const Path& file) const
+{
+    if (suffixOf(file) == ".xmp") {
+        return {readXmpCaption(file), file};
+    }
+    const std::string text = readText(file);
+    return {{text, folderOf(photo).notes.modelOf(photo, text)}, file};
+}
+
+std::vector<FoundCaption> Sidecars::readAll(const Path& photo, SidecarKind kind) const
+{
+    std::vector<FoundCaption> found;
+    for (const File& file : filesOf(photo, kind)) {
+        found.push_back(read(photo, file.path));
+    }
+    if (kind == SidecarKind::Xmp) {
+        found.push_back({readEmbeddedCaption(photo), photo});
+    }
+    std::erase_if(found, [](const FoundCaption& caption) { return caption.text.empty(); });
+    return found;
+}
+
+FoundCaption Sidecars::captionOf(const Path& photo, SidecarKind kind) const
+{
+    std::vector<FoundCaption> found = readAll(photo, kind);
+    std::erase_if(found, [&](const FoundCaption& one) { return folderOf(photo).notes.isDeleted(photo, one.text); });
+    std::ranges::stable_partition(found, &FoundCaption::isPersons);
+    if (found.size() > 1 && found[1].isPersons() && found[0].text != found[1].text &&
+        lowerCase(found[0].file.string()) == lowerCase(found[1].file.string())) {
+        throw FileError(found[0].file, "it and " + found[1].file.filename().string() +
+                                           " hold different captions of one photo, so remove one of them");
+    }
+    return found.empty() ? FoundCaption() : found.front();
+}
+
+FoundCaption Sidecars::captionOf(const Path& photo) const
+{
+    FoundCaption inText = captionOf(photo, SidecarKind::Text);
+    if (inText.isPersons()) {
+        return inText;
+    }
+    FoundCaption inXmp = captionOf(photo, SidecarKind::Xmp);
+    return inXmp.isPersons() || inText.text.empty() ? inXmp : inText;
+}
+
+bool Sidecars::wasDeleted(const Path& photo) const
+{
+    const AuthorNotes& notes = folderOf(photo).notes;
+    if (!notes.knows(photo)) {
+        return false;
+    }
+    const bool isEmptied = !filesOf(photo, SidecarKind::Text).empty() && readAll(photo, SidecarKind::Text).empty();
+    return notes.isDeleted(photo, "") || isEmptied;
+}
+
+std::vector<FoundCaption> Sidecars::replacedByWriting(const Path& photo, SidecarKind kind) const
+{
+    const Path main = mainFileOf(photo, kind);
+    std::vector<FoundCaption> found;
+    for (const auto& [file, isShared] : filesOf(photo, kind)) {
+        if (FoundCaption caption = isShared ? FoundCaption() : read(photo, file);
+            file == main || !caption.text.empty()) {
+            found.push_back(std::move(caption));
+        }
+    }
+    return found;
+}
+
+void Sidecars::write(const Path& photo, SidecarKind kind, const AuthoredCaption& caption)
+{
+    std::set<Path> files;
+    std::ranges::transform(replacedByWriting(photo, kind), std::inserter(files, files.end()), &FoundCaption::file);
+    if (!caption.text.empty()) {
+        files.insert(mainFileOf(photo, kind));
+    }
+    std::ranges::for_each(files, requireUnprotected);
+
+    // The note comes first, so that a kill cannot leave a model's caption that passes for a person's.
+    AuthorNotes& notes = folderOf(photo).notes;
+    if (caption.text.empty()) {
+        for (const SidecarKind anyKind : {SidecarKind::Text, SidecarKind::Xmp}) {
+            for (const FoundCaption& found : readAll(photo, anyKind)) {
+                if (!files.contains(found.file)) { // Such as the one inside the photo, which is never changed.
+                    notes.noteDeleted(photo, found.text);
+                }
+            }
+        }
+        notes.noteDeleted(photo, "");
+    } else if (kind == SidecarKind::Text || notes.knows(photo)) {
+        notes.noteWritten(photo, caption);
+    }
+    for (const Path& file : files) {
+        if (kind == SidecarKind::Xmp) {
+            writeXmpCaption(file, photo, caption);
+        } else {
+            writeFileAtomically(file, caption.text.empty() ? "" : caption.text + "\n", permissionsBeside(photo));
+        }
+    }
+    lookAgain(photo);
+}
+
+std::vector<std::string> Sidecars::clashes() const
+{
+    std::vector<std::string> sentences;
+    for (const auto& [stem, photos] : m_byStem) {
+        if (photos.size() > 1) {
+            sentences.push_back(photos[0].string() + " and " + photos[1].filename().string() +
+                                " would share a caption file, so each gets one under its whole name, such as " +
+                                photos[0].filename().string() + ".txt");
+        }
+    }
+    return sentences;
+}
+
+} // namespace cnm

@@ -1,0 +1,52 @@
+#include "train/adapter_trial.h"
+
+#include "metrics/grid/f_test.h"
+#include "net/caption/captioning.h"
+#include "net/vision/region_proposal.h"
+
+namespace cnm {
+
+std::array<double, 2> AdapterTrial::likelihoodsOn(const PixelSource& photo) const
+{
+    const Model& model = m_networks.model;
+    const auto objects =
+        m_networks.detector != nullptr ? m_networks.detector->detect(photo, minCandidateScore) : std::vector<Region>();
+    const auto regionsOf = [&](const Backbone& backbone) {
+        const FeatureGrid grid = backbone.see(photo);
+        return model.input.gridSide > 0 ? gridRegions(grid, model.input.gridSide)
+                                        : chosenRegions(candidateRegions(photo, grid, objects), model.settings.regions);
+    };
+    const Words caption = bestCaptions(model, {{regionsOf(m_networks.target)}}, defaultBeamWidth).front().front();
+    if (caption.empty()) {
+        return {};
+    }
+    const RegionSet seen = regionsOf(m_networks.adapted);
+    std::vector<CaptionTask> tasks;
+    for (const Adapter* adapter : m_adapters) {
+        const at::NoGradGuard noGradients;
+        tasks.push_back({seen});
+        tasks.back().photo.features = (*adapter)(seen.features, m_networks.classifier).to(at::kCPU, at::kHalf);
+    }
+    const std::vector<double> means = likelihoodsOf(model, tasks, caption);
+    return {means[0], means[1]};
+}
+
+TrialResult AdapterTrial::resultOf(const std::vector<std::array<double, 2>>& likelihoods)
+{
+    const auto count = static_cast<double>(likelihoods.size());
+    double fitted = 0;
+    double inUse = 0;
+    for (const auto& [ofFitted, ofInUse] : likelihoods) {
+        fitted += ofFitted / count;
+        inUse += ofInUse / count;
+    }
+    double squares = 0;
+    for (const auto& [ofFitted, ofInUse] : likelihoods) {
+        squares += std::pow(ofFitted - ofInUse - (fitted - inUse), 2);
+    }
+    const bool isClear =
+        count > 1 && std::abs(fitted - inUse) > criticalT(count - 1) * std::sqrt(squares / count / (count - 1));
+    return {likelihoods.size(), std::exp(fitted), std::exp(inUse), isClear};
+}
+
+} // namespace cnm

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "net/caption/model.h"
+#include "net/vision/adapter.h"
+#include "net/vision/detr.h"
+#include "train/adapter_fitting.h"
+
+namespace cnm {
+
+/// Sets a new adapter against the one in use. The model captions a photo through its own backbone, and an adapter is
+/// as good as the probability that the model gives those words through it.
+class AdapterTrial {
+public:
+    struct Networks {
+        const Model& model;
+        const Backbone& target; ///< The model's own.
+        const Backbone& adapted;
+        const Classifier& classifier; ///< Of the adapted one, for the starter.
+        const Detr* detector;         ///< Null for a classical decoder.
+    };
+
+    AdapterTrial(const Networks& networks, const Adapter& fitted, const Adapter& inUse)
+        : m_networks(networks), m_adapters{&fitted, &inUse}
+    {
+    }
+
+    /// The mean log-probability of a word through the new adapter, and through the other. Any thread may call this.
+    [[nodiscard]] std::array<double, 2> likelihoodsOn(const PixelSource& photo) const;
+
+    /// Of what likelihoodsOn() gave for some photos.
+    static TrialResult resultOf(const std::vector<std::array<double, 2>>& likelihoods);
+
+private:
+    Networks m_networks;
+    std::array<const Adapter*, 2> m_adapters;
+};
+
+} // namespace cnm

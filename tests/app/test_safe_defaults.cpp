@@ -1,0 +1,178 @@
+// What the commands must never do unasked: replace someone's work, name a private folder, or mix results.
+#include "base/json.h"
+#include "base/safetensors_header.h"
+#include "support/command_line.h"
+
+#include <QImage>
+
+using namespace cnm;
+using namespace cnm::testing;
+namespace fs = std::filesystem;
+
+namespace {
+
+QString textOf(const Path& file)
+{
+    return QString::fromLatin1(QByteArray::fromStdString(readFile(file, 1 << 26)));
+}
+
+} // namespace
+
+class TestSafeDefaults : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    /// Three photos with a person's captions. The photos are of one size in bytes.
+    Path captionedPhotos(const std::string& name)
+    {
+        const Path folder = m_scratch / name;
+        for (const std::string photo : {"cat", "coffee", "rocket"}) {
+            writeFileAtomically(folder / (photo + ".txt"), "a nice " + photo);
+            QImage(qt(example(photo + ".jpg"))).scaled(224, 224).save(qt(folder / (photo + ".bmp")));
+        }
+        return folder;
+    }
+
+    Outcome train(const Path& data, const Path& features, const Path& run)
+    {
+        writeFileAtomically(m_scratch / "recipe.json", R"({"model": {"architecture": {"hidden_width": 16,
+            "module_width": 16, "region_width": 16}}, "data": {"min_word_count": 1}, "training": {"epochs": 1}})");
+        return cnmRun(
+            {"train", qt(data), "--features", qt(features), "--recipe", qt(m_scratch / "recipe.json"), "-o", qt(run)});
+    }
+
+private Q_SLOTS:
+    void noCommandReplacesAPersonsFile()
+    {
+        const QString votes = qt(fixture("study/votes.csv"));
+        const QString toy = qt(fixture("toy"));
+        for (int index = 0; const auto& [suffix, command] : std::vector<std::pair<std::string, QStringList>>{
+                                {".svg", {"figure", qt(example("cat.trace.json")), "-o"}},
+                                {".tex", {"study", "report", votes, "-o"}},
+                                {".csv", {"study", "report", votes, "--votes"}},
+                                {".csv", {"grid", "report", "paper", "--csv"}},
+                                {".tex", {"grid", "report", "paper", "--latex"}},
+                                {".json", {"patterns", "--people", toy, "--save-rates"}},
+                                {".json", {"tagger", "--train", qt(fixture("toy/tagged.txt")), "-o"}},
+                                {".json",
+                                 {"evaluate", toy, "--features", qt(fixture("format1/features")), "--model",
+                                  qt(fixture("format1")), "--results"}}}) {
+            const Path file = m_scratch / (std::to_string(index++) + suffix);
+            const QStringList arguments = command + QStringList{qt(file)};
+            QVERIFY2(cnmRun(arguments).status == 0 && cnmRun(arguments).status == 0, qPrintable(command.join(' ')));
+            appendToFile(file, "my remark");
+            const Outcome refused = cnmRun(arguments);
+            QVERIFY2(refused.status == 1 && refused.errors.contains(qt(file)) && textOf(file).endsWith("my remark"),
+                     qPrintable(command.join(' ')));
+            QVERIFY(cnmRun(arguments + QStringList{"--overwrite"}).status == 0 && !textOf(file).endsWith("my remark"));
+        }
+    }
+
+    void aGuessIsReportedAndSavedAsOne()
+    {
+        const Path folder = m_scratch / "blank";
+        fs::create_directories(folder);
+        QImage page(200, 200, QImage::Format_RGB32);
+        page.fill(Qt::white);
+        page.save(qt(folder / "page.png"));
+        const Outcome outcome = cnmRun({"caption", qt(folder), "--json", "--sidecar", "--xmp", "--precision", "float32",
+                                        "-o", qt(m_scratch / "blank.csv")});
+        QVERIFY2(outcome.errors.contains("page.png: the detector recognised no object"), qPrintable(outcome.errors));
+        for (const QString& text : {QString::fromStdString(outcome.lines.at(0)), textOf(m_scratch / "blank.csv"),
+                                    textOf(folder / "page.png.xmp")}) {
+            QVERIFY(text.contains("mostly a guess") && text.contains("float32"));
+        }
+        QVERIFY(cnmRun({"features", qt(folder), "-o", qt(m_scratch / "none")}).errors.contains("--model-captions"));
+    }
+
+    void anEditHitsTheWordThatTheUserSaw()
+    {
+        const QString photo = qt(example("photographer.jpg"));
+        const Json plain = Json::parse(cnmRun({"caption", "--json", photo}).lines.at(0))["words"];
+        const Outcome outcome = cnmRun({"caption", "--json", "--mute", "object@4", photo});
+        const Json edited = Json::parse(outcome.lines.at(0));
+        for (size_t word = 0; word < 4; ++word) {
+            QVERIFY(edited["words"][word]["text"] == plain[word]["text"] && edited["words"][word]["forced"] == true);
+        }
+        QVERIFY(edited["words"][4]["layers"][0]["modules"]["object"] == 0 &&
+                edited["edited_words"][0]["was"] == plain[4]["text"]);
+        QVERIFY(outcome.errors.contains(QString::fromStdString("@4 is at " + toText(plain[4]["text"]))));
+        const Outcome beyond = cnmRun({"caption", "--point", "1@30", photo});
+        QVERIFY(beyond.status == 1 && beyond.errors.contains("there is no word @30"));
+    }
+
+    void whatIsPassedOnNamesNoFolder()
+    {
+        const Path photos = captionedPhotos("anna/photos");
+        const Path out = m_scratch / "sent";
+        writeFileAtomically(m_scratch / "anna/all.csv",
+                            "image,caption,split\nphotos/cat.bmp,a cat,train\nphotos/coffee.bmp,a cup,val\n");
+        writeFileAtomically(m_scratch / "anna/grid.csv", "backbone,attention,cider\na,x,1\na,y,2\nb,x,3\nb,y,5\n");
+        const QString table = qt(m_scratch / "anna/all.csv");
+        const QString features = qt(out / "features");
+        QCOMPARE(cnmRun({"features", table, "-o", features, "--split", "train,dev"}).status, 0);
+        QCOMPARE(train(table.toStdString(), out / "features", out / "model").status, 0);
+        for (const QStringList& command :
+             {QStringList{"figure", qt(photos / "cat.bmp"), "-o", qt(out / "a.json"), "-o", qt(out / "a.html"), "-o",
+                          qt(out / "a.svg")},
+              {"evaluate", table, "--features", features, "--split", "dev", "--traces", qt(out / "traces")},
+              {"grid", "report", qt(m_scratch / "anna/grid.csv"), "--latex", qt(out / "grid.tex")},
+              {"study", "create", qt(out / "s.sqlite"), "--photos", qt(photos), "--captions", qt(photos), "--captions",
+               table},
+              {"study", "export", qt(out / "s.sqlite"), "-o", qt(out / "pages"), "--rater", "1"}}) {
+            const Outcome outcome = cnmRun(command);
+            QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        }
+        for (const auto& entry : fs::recursive_directory_iterator(out)) {
+            QVERIFY2(entry.is_directory() || !textOf(entry).contains("/anna/"), entry.path().c_str());
+        }
+        const Path trace = *fs::directory_iterator(out / "traces");
+        QCOMPARE(cnmRun({"figure", qt(trace), "-o", qt(m_scratch / "found.png")}).errors, "");
+    }
+
+    void aCacheKeepsItsPrecisionAndFollowsItsPhotos()
+    {
+        const Path photos = captionedPhotos("cached");
+        const Path cache = m_scratch / "cache";
+        const QStringList features{"features", qt(photos), "-o", qt(cache), "--device", "cpu"};
+        QCOMPARE(cnmRun(features + QStringList{"--limit", "1", "--precision", "int8"}).status, 0);
+        const Outcome mixed = cnmRun(features + QStringList{"--precision", "float32"});
+        QVERIFY2(mixed.status == 1 && mixed.errors.contains("must not be mixed"), qPrintable(mixed.errors));
+        QVERIFY(cnmRun(features).lines.at(0).starts_with("3 photos are cached"));
+        QStringList precisions;
+        for (const auto& part : fs::directory_iterator(cache / "train")) {
+            if (part.path().extension() == ".safetensors") {
+                precisions << toText(readSafetensorsHeader(part).json["__metadata__"]["precision"]).c_str();
+            }
+        }
+        QVERIFY(precisions.size() == 2 && precisions[0] == precisions[1] && precisions[0].contains("int8 and"));
+
+        QCOMPARE(train(photos, cache, m_scratch / "run").status, 0);
+        writeFileAtomically(photos / "cat.txt", "a nice coffee");
+        writeFileAtomically(photos / "coffee.txt", "a nice cat");
+        QVERIFY(
+            train(photos, cache, m_scratch / "run").errors.contains("its captions, boxes or features have changed"));
+
+        fs::copy_file(photos / "rocket.bmp", photos / "cat.bmp", fs::copy_options::overwrite_existing);
+        QVERIFY(train(photos, cache, m_scratch / "next").errors.contains("cat.bmp were made from another photo"));
+        const Outcome again = cnmRun(features);
+        QVERIFY(again.errors.contains("1 images have changed") && again.lines.at(0).starts_with("3 photos"));
+        QCOMPARE(train(photos, cache, m_scratch / "next").status, 0);
+    }
+
+    void aCacheThatDoesNotSayItsPrecisionGrowsOnlyInTheSame()
+    {
+        const Path cache = m_scratch / "older";
+        const QStringList features{"features",   qt(captionedPhotos("unsaid")), "-o", qt(cache), "--grid", "2",
+                                   "--precision"};
+        QCOMPARE(cnmRun(features + QStringList{"float32", "--limit", "1"}).status, 0);
+        for (const auto& part : fs::directory_iterator(cache / "train")) {
+            writeFileAtomically(part, textOf(part).replace("\"precision\"", "\"unheard_o\"").toLatin1().toStdString());
+        }
+        QVERIFY(cnmRun(features + QStringList{"int8"}).errors.contains("computed in another precision"));
+        QVERIFY(cnmRun(features + QStringList{"float32"}).lines.at(0).starts_with("3 photos"));
+    }
+};
+
+QTEST_GUILESS_MAIN(TestSafeDefaults)
+#include "test_safe_defaults.moc"

@@ -1,0 +1,53 @@
+#include "base/files.h"
+#include "study/caption_source.h"
+#include "support/testing.h"
+
+using namespace cnm;
+using namespace cnm::testing;
+
+using Captions = std::vector<std::string>;
+
+class TestSources : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+    CaptionSource sourceOf(const std::string& name, const std::string& text, const std::vector<std::string>& photos)
+    {
+        writeFileAtomically(m_scratch / name, text);
+        return {m_scratch / name, photos};
+    }
+
+private Q_SLOTS:
+    void aNumberMatchesOnlyANameThatIsThatNumber()
+    {
+        const std::vector<std::string> photos{"jockey_1.jpg", "plane_1.jpg", "0001.jpg"};
+        const CaptionSource named = sourceOf("named.json", R"({"images": [{"id": 1, "file_name": "jockey_1.jpg"}],
+            "annotations": [{"image_id": 1, "caption": "a jockey"}]})",
+                                             photos);
+        QVERIFY(named.of(photos[0]) == Captions{"a jockey"} && named.of(photos[1]).empty() &&
+                named.of(photos[2]).empty());
+        const CaptionSource numbered = sourceOf("numbered.json", R"([{"image_id": 1, "caption": "one"}])", photos);
+        QVERIFY(numbered.of(photos[0]).empty() && numbered.of(photos[2]) == Captions{"one"});
+    }
+
+    void whatCouldMeanTwoThingsIsRefused()
+    {
+        VERIFY_FAILS_WITH(sourceOf("a.csv", "image,caption\nx.jpg,a cat\n", {"cats/x.jpg", "dogs/x.jpg"}),
+                          "a.csv: \"x.jpg\" could mean cats/x.jpg or dogs/x.jpg");
+        VERIFY_FAILS_WITH(sourceOf("a.csv", "image,caption\ncats/x.jpg,a cat\ndogs/x.jpg,a dog\n", {"x.jpg"}),
+                          "could both mean x.jpg");
+        VERIFY_FAILS_WITH(sourceOf("a.csv", "image,caption\np0.jpg,a cat\np0.JPG,a dog\n", {"p0.jpg"}),
+                          "line 3: \"p0.JPG\" and \"p0.jpg\" may be one photo");
+    }
+
+    void ratersSeeNoLeftoversOfAnExport()
+    {
+        const CaptionSource source =
+            sourceOf("a.csv", "image,caption\na.jpg,\"['a jockey', 'a race']\"\nb.jpg,<start> a cat <end>\n",
+                     {"a.jpg", "b.jpg"});
+        QVERIFY(source.of("a.jpg") == (Captions{"a jockey", "a race"}) && source.of("b.jpg") == Captions{"a cat"});
+    }
+};
+
+QTEST_APPLESS_MAIN(TestSources)
+#include "test_sources.moc"
