@@ -28,14 +28,11 @@ std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme
                       {"place", inPercent(stage.photoRect())},
                       {"milliseconds", wordMilliseconds},
                       {"words", words}};
-    const ModelIdentity& model = frame.trace->model;
-    return filledPage(
-        "replay.html",
-        {{"TITLE", qText(frame.trace->sentence()).toHtmlEscaped().toStdString()},
-         {"MODEL", qText(model.name + " · " + model.backbone + " · " + model.attention).toHtmlEscaped().toStdString()},
-         {"SURFACE", theme.surface.name().toStdString()},
-         {"TEXT", theme.text.name().toStdString()},
-         {"REPLAY", forScript(toText(replay))}});
+    return filledPage("replay.html", {{"TITLE", qText(frame.trace->sentence()).toHtmlEscaped().toStdString()},
+                                      {"MODEL", qText(frame.trace->madeBy()).toHtmlEscaped().toStdString()},
+                                      {"SURFACE", theme.surface.name().toStdString()},
+                                      {"TEXT", theme.text.name().toStdString()},
+                                      {"REPLAY", forScript(toText(replay))}});
 }
 
 } // namespace cnm

@@ -220,6 +220,11 @@ void applyStudioLook(bool dark)
 {
     QApplication::setStyle("Fusion");
     QApplication::setPalette(studioPalette(dark));
+    for (QWidget* widget : QApplication::allWidgets()) {
+        if (!widget->styleSheet().isEmpty()) { // Such a widget keeps the palette that it had when its sheet was set.
+            widget->setStyleSheet(widget->styleSheet());
+        }
+    }
 }
 
 } // namespace cnm

@@ -154,7 +154,7 @@ void SharedCaptionList::add(const std::vector<PhotoRecord>& records) const
         places.emplace(keyOf(photoOf(row, m_file)), place++);
     }
     for (const PhotoRecord& record : records) {
-        if (!isNew(record)) {
+        if (!isNew(record) && !(record.isDeleted() && places.contains(keyOf(record.name)))) {
             continue;
         }
         if (const auto [place, isAdded] = places.emplace(keyOf(record.name), list.rows.size()); isAdded) {

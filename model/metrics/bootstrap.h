@@ -17,7 +17,7 @@ struct Interval {
 /// With fewer, resamples of the images say too little about other images.
 inline constexpr size_t fewestImagesForInterval = 10;
 
-/// The percentile bootstrap, widened for few images as Student's t widens a normal interval (Hesterberg 2015).
+/// The percentile bootstrap, widened for few images as Student's t widens a normal interval (Hesterberg 2014).
 ByMetric<std::optional<Interval>> bootstrapIntervals(std::span<const ScoreSums> images);
 
 struct Difference {

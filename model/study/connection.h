@@ -12,14 +12,16 @@ namespace cnm {
 /// An open SQLite file whose every failure throws, naming `blamed`.
 class StudyStore::Connection {
 public:
-    Connection(const Path& file, Path blamed) : m_blamed(std::move(blamed)), m_name(QUuid::createUuid().toString())
+    Connection(const Path& file, Path blamed, bool onlyReads = false)
+        : m_blamed(std::move(blamed)), m_name(QUuid::createUuid().toString())
     {
         if (!QSqlDatabase::isDriverAvailable("QSQLITE")) {
             throw FileError(m_blamed, "Qt's SQLite driver is missing, so install libqt6sql6-sqlite");
         }
         m_database = QSqlDatabase::addDatabase("QSQLITE", m_name);
         m_database.setDatabaseName(QString::fromStdString(std::filesystem::absolute(file)));
-        m_database.setConnectOptions("QSQLITE_BUSY_TIMEOUT=30000");
+        m_database.setConnectOptions(QString("QSQLITE_BUSY_TIMEOUT=30000") +
+                                     (onlyReads ? ";QSQLITE_OPEN_READONLY" : ""));
         m_database.open();
     }
 
@@ -62,6 +64,9 @@ public:
     [[nodiscard]] bool isDatabase() const
     {
         constexpr int notADatabase = 26; // SQLITE_NOTADB
+        if (!m_database.isOpen()) {
+            return false;
+        }
         QSqlQuery query(m_database);
         if (!query.exec("PRAGMA page_count") || !query.next()) {
             return query.lastError().nativeErrorCode().toInt() != notADatabase;

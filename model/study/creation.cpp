@@ -183,8 +183,8 @@ void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner&
     plan.items = assignItems(plan.design, plan.shown);
     if (const size_t most = plan.photos.size() * plan.systems.size() * (plan.systems.size() - 1) / 2;
         std::cmp_less(most, plan.design.itemsPerRater)) {
-        monitor.message("These photos make only " + std::to_string(most) +
-                        " different items, so each rater gets that many");
+        monitor.message("These photos make only " + std::to_string(most) + (most == 1 ? " item" : " different items") +
+                        ", so each rater gets that many");
     }
     StudyStore::create(file, plan);
 }

@@ -71,7 +71,7 @@ std::string raterName(int rater)
 bool StudyStore::isStudy(const Path& file)
 {
     requireReadableFile(file);
-    return Connection(file, file).isDatabase();
+    return Connection(file, file, true).isDatabase();
 }
 
 void StudyStore::create(const Path& file, const StudyPlan& plan)

@@ -64,12 +64,17 @@ std::optional<Words> itemsOfList(std::string_view text)
 
 std::string withoutMarkers(std::string text)
 {
-    if (text.find_first_of("<[q") == std::string::npos) {
+    if (text.find_first_of("<[qQ") == std::string::npos) {
         return text;
     }
     const auto isAlike = [](unsigned char letter, char lower) { return std::tolower(letter) == lower; };
     std::string kept;
     for (std::string_view rest = text; !rest.empty();) {
+        if (const size_t end = rest.starts_with("\x1B[") ? rest.find_first_not_of("0123456789;", 2) : 0;
+            end < rest.size() && end > 0 && rest[end] == 'm') {
+            rest.remove_prefix(end + 1);
+            continue;
+        }
         const auto* marker = std::ranges::find_if(markers, [&](std::string_view one) {
             const bool standsAlone = one.back() != 'q' || rest.size() <= one.size() || rest[one.size()] == ' ';
             return std::ranges::equal(rest.substr(0, one.size()), one, isAlike) && standsAlone;

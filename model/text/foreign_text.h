@@ -7,8 +7,8 @@
 /// Captions as other programs leave them, and captions that the tokeniser cannot part into words.
 namespace cnm {
 
-/// Without a decoder's marks for the start, the end and padding, such as <start>, </s> and [SEP]. Its mark for an
-/// unknown word stays, since it stands for a word.
+/// Without a decoder's marks for the start, the end and padding, such as <start>, </s> and [SEP], and without a
+/// terminal's colour codes. Its mark for an unknown word stays, since it stands for a word.
 std::string withoutMarkers(std::string text);
 
 /// One caption, or those of a list that Python or JSON wrote into a single cell. They have no markers. Throws Error for

@@ -1,6 +1,7 @@
 #include "train/feature_extraction.h"
 
 #include "base/digest.h"
+#include "base/plural.h"
 #include "net/vision/detr.h"
 #include "net/vision/region_proposal.h"
 #include "net/workers.h"
@@ -72,8 +73,7 @@ FeatureCache freshCache(const Path& folder, const DataSet& data, const FeatureOr
     if (stale == 0) {
         return cache;
     }
-    monitor.message(
-        c10::str("The photos or boxes of ", stale, " images have changed, so their features are made again"));
+    monitor.message("Photos or boxes have changed, so features are made again for " + counted(stale, "image"));
     return FeatureCache(folder);
 }
 

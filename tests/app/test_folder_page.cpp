@@ -104,7 +104,7 @@ private Q_SLOTS:
         studio.click("Caption All");
         QTRY_VERIFY_WITH_TIMEOUT(!model->folder().records[2].failure.empty(), patience);
         studio.press(Qt::Key_S, Qt::ControlModifier);
-        QTRY_COMPARE(studio.notice("folderNotice").text(), "Saved 1 caption file.");
+        QTRY_COMPARE(studio.notice("folderNotice").text(), "Saved 0 caption files and 1 deletion.");
         cnmRun({"caption", "--sidecar", qt(folder)});
         QVERIFY(statusOf(cat) == "deleted" && readFile(folder / "cat.txt", 99).empty());
     }

@@ -156,7 +156,7 @@ private Q_SLOTS:
         fs::copy_file(photos / "rocket.bmp", photos / "cat.bmp", fs::copy_options::overwrite_existing);
         QVERIFY(train(photos, cache, m_scratch / "next").errors.contains("cat.bmp were made from another photo"));
         const Outcome again = cnmRun(features);
-        QVERIFY(again.errors.contains("1 images have changed") && again.lines.at(0).starts_with("3 photos"));
+        QVERIFY(again.errors.contains("again for 1 image") && again.lines.at(0).starts_with("3 photos"));
         QCOMPARE(train(photos, cache, m_scratch / "next").status, 0);
     }
 

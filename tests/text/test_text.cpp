@@ -36,7 +36,7 @@ private Q_SLOTS:
 
     void anExportsLeftoversAreNoWords()
     {
-        QCOMPARE(tokenise("<START> a <unk> dog</s>[PAD] endseq"), (Words{"a", "unk", "dog"}));
+        QCOMPARE(tokenise("<START> a <unk> \x1B[1;31mdog</s>[PAD] endseq"), (Words{"a", "unk", "dog"}));
         QCOMPARE(captionsInCell("['a dog runs', \"a dog's \\\"ball\\\"\", 'it\\'s here']"),
                  (Words{"a dog runs", "a dog's \"ball\"", "it's here"}));
         QCOMPARE(captionsInCell(R"(["a caf\u00e9 table"])"), Words{"a café table"});

@@ -1,6 +1,7 @@
 // The ways in which captions leave the Folder page.
 #include "studio/folder/folder_page.h"
 
+#include "base/plural.h"
 #include "folder/caption_list.h"
 #include "studio/background_job.h"
 #include "studio/folder/caption_editor.h"
@@ -28,6 +29,15 @@ bool agreesToReplace(QWidget* parent, size_t count, const QString& example)
     box.setDefaultButton(keep);
     box.exec();
     return box.clickedButton() == replace;
+}
+
+std::string describeSave(const SidecarOutcome& outcome, const PhotoFolder& folder)
+{
+    const auto deleted =
+        std::ranges::count_if(outcome.written, [&](size_t index) { return folder.records[index].isDeleted(); });
+    return "Saved " + counted(std::ssize(outcome.written) - deleted, "caption file") +
+           (deleted > 0 ? " and " + counted(deleted, "deletion") : "") +
+           (outcome.failures.empty() ? "." : ", and " + std::to_string(outcome.failures.size()) + " failed:");
 }
 
 } // namespace
@@ -58,10 +68,7 @@ void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople)
     const auto outcome = std::make_shared<SidecarOutcome>();
     const auto work = [=](const Monitor& monitor) {
         *outcome = saveSidecars(*copy, kind, overwritesPeople, monitor);
-        monitor.message(
-            "Saved " + std::to_string(outcome->written.size()) +
-            (outcome->written.size() == 1 ? " caption file" : " caption files") +
-            (outcome->failures.empty() ? "." : ", and " + std::to_string(outcome->failures.size()) + " failed:"));
+        monitor.message(describeSave(*outcome, *copy));
         std::ranges::for_each(outcome->failures, monitor.message);
     };
     m_job->start(tr("Saving…"), work, [=, this] {

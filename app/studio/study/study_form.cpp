@@ -322,10 +322,7 @@ void StudyForm::advise()
     const int systems = std::max(2, m_systemList->count());
     const size_t wanted = photosWanted(asked.design, systems);
     const QString advice = qText(powerAdvice({asked.lead, asked.design, systems, m_photoCount.value_or(wanted)}));
-    m_advice->setText(m_photoCount
-                          ? advice
-                          : tr("Choose the photos to see what they can show. This design can use %1. ").arg(wanted) +
-                                advice);
+    m_advice->setText(m_photoCount ? advice : advice + tr(" Choose a folder to see it for your own photos."));
 }
 
 } // namespace cnm

@@ -1,6 +1,7 @@
 #include "studio/study/study_page.h"
 
 #include "base/files.h"
+#include "base/plural.h"
 #include "engine/photo_request.h"
 #include "export/study_export.h"
 #include "studio/background_job.h"
@@ -215,7 +216,7 @@ void StudyPage::refresh()
             m_items->fill(m_votes, *m_study);
         }
         const StudyReport report = reportOnVotes(m_votes);
-        m_title->setText(tr("%1 · %2 votes").arg(qText(report.title).simplified(), QString::number(report.votes)));
+        m_title->setText(qText(report.title).simplified() + " · " + qText(counted(report.votes, "vote")));
         m_raters->fill(m_votes, report, m_study.get());
         m_results->setReport(report);
     });

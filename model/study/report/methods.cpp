@@ -1,16 +1,10 @@
 #include "study/report/report.h"
 
+#include "base/plural.h"
+
 #include <set>
 
 namespace cnm {
-namespace {
-
-std::string counted(size_t count, const std::string& thing)
-{
-    return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
-}
-
-} // namespace
 
 std::string methodsOf(const StudyReport& report)
 {

@@ -1,5 +1,6 @@
 #include "study/stats/power.h"
 
+#include "base/plural.h"
 #include "base/table.h"
 #include "metrics/grid/f_test.h"
 #include "study/assignment.h"
@@ -97,11 +98,6 @@ std::optional<PowerQuestion> withMoreRaters(const PowerQuestion& question)
 size_t photosUsedBy(const PowerQuestion& question)
 {
     return std::min(question.photos, photosWanted(question.design, question.systems));
-}
-
-std::string counted(size_t count, const std::string& thing)
-{
-    return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
 }
 
 } // namespace

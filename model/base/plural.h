@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace cnm {
+
+/// "1 photo" or "2 photos".
+inline std::string counted(auto count, const std::string& thing)
+{
+    return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
+}
+
+} // namespace cnm
