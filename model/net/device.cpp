@@ -137,7 +137,7 @@ std::optional<Compute> withPrecision(const Compute& compute, const std::string& 
 {
     using enum PrecisionChoice;
     for (const PrecisionChoice choice : {Auto, Float32, BFloat16, Float16, Int8}) {
-        const Compute other =
+        Compute other =
             compute.device.is_cpu() ? onCpu(choice, compute.whyNotGpu) : onGpu(compute.device.type(), choice);
         if (other.precision() == precision) {
             return other;

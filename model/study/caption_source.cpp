@@ -5,6 +5,7 @@
 #include "metrics/results_file.h"
 #include "text/photo_names.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace cnm {

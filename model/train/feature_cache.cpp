@@ -258,7 +258,7 @@ RegionSet FeatureCache::read(int64_t id, const RegionPolicy& policy) const
 
 void FeatureCacheWriter::add(int64_t id, RegionSet regions, const SourceMarks& marks)
 {
-    m_waiting.try_emplace(id, std::move(regions), marks);
+    m_waiting.emplace(id, std::pair(std::move(regions), marks));
     if (m_waiting.size() == imagesPerPart) {
         flush();
     }

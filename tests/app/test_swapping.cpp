@@ -141,7 +141,14 @@ private Q_SLOTS:
         QSignalSpy ended(fitter, &AdapterFitter::ended);
         fitter->start(qt(m_scratch / "shapes"), "resnet18", defaultModelName);
         QVERIFY(ended.wait(patience));
-        QVERIFY2(fitter->text().contains("48 photos"), qPrintable(fitter->text()));
+        // It suits the shapes better than the shipped one does, and nothing else.
+        QVERIFY2(fitter->text().contains("39 photos") && fitter->text().endsWith("it is not used."),
+                 qPrintable(fitter->text()));
+        QVERIFY(studio.matrix().face(ResNet18, Soft).score.has_value());
+
+        const Path own = ownAdapterFile("resnet18", defaultBackbone);
+        std::filesystem::rename(Path(own).replace_extension(".unused.safetensors"), own);
+        Q_EMIT fitter->ended();
         QCOMPARE(studio.matrix().face(ResNet18, Soft).headline, "your adapter");
         studio.click("Drop My Adapter");
         QVERIFY(studio.matrix().face(ResNet18, Soft).score.has_value());

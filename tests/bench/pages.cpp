@@ -76,6 +76,7 @@ void timeFolder(const TemporaryFolder& folder, StageTimes& times)
     for (const ModelCaption caption = ModelCaption::of(readTrace(resourceFolder() / "examples/cat.trace.json"));
          PhotoRecord& record : opened.records) {
         record.model = caption;
+        record.version = PhotoVersion::of(opened.folder / record.name);
     }
     appendToJournal(opened.journal(), opened.records);
 

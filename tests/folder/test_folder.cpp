@@ -23,7 +23,7 @@ class TestFolder : public QObject {
     {
         for (const std::string& photo : photos) {
             writeFileAtomically(m_scratch / name / photo,
-                                "\xFF\xD8\xFF photo, whose last bytes are its own: " + name + photo);
+                                "\xFF\xD8\xFF photo, whose last bytes are its own: " + (Path(name) / photo).string());
         }
         return m_scratch / name;
     }

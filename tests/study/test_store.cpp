@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "export/study_export.h"
 #include "study/answers_file.h"
 #include "study/study_votes.h"
@@ -264,7 +265,16 @@ private Q_SLOTS:
         QVERIFY(!study.traceOf(0, 0).empty() && study.answersOf(0).size() == 2);
         QCOMPARE(importAnswers(study, fixture("format1/answers.json")),
                  "rater-01: 0 new answers, and 1 of 2 items done, with 1 skipped");
-        QCOMPARE(study.relink(example("")), 0);
+
+        // Its photo is not kept, so it gets another as format 1 described them.
+        const std::string cat = readFile(example("cat.jpg"), 1 << 16);
+        QSqlDatabase database = QSqlDatabase::addDatabase("QSQLITE", "format 1");
+        database.setDatabaseName(qt(study.file()));
+        QVERIFY(database.open() &&
+                QSqlQuery(database).exec(
+                    QString("UPDATE photos SET bytes = %1, checksum = '%2'").arg(cat.size()).arg(checksum(cat))));
+        writeFileAtomically(m_scratch / "photos/cat.jpg", cat);
+        QCOMPARE(StudyStore(study.file()).locate(0).filename(), "cat.jpg");
     }
 
     void aStudyOfFormat2Opens()
