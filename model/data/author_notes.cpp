@@ -37,8 +37,10 @@ std::optional<ModelNote> AuthorNotes::modelOf(const Path& photo, const std::stri
 bool AuthorNotes::isDeleted(const Path& photo, const std::string& text) const
 {
     if (text.empty()) {
-        const auto found = m_isDeletedByPhoto.find(nameOf(photo));
-        return found != m_isDeletedByPhoto.end() && found->second;
+        const auto found = m_latestByPhoto.find(nameOf(photo));
+        // A camera gives the name to another photo in time.
+        return found != m_latestByPhoto.end() && found->second.isDeleted &&
+               found->second.fingerprint == fingerprintOfPhoto(photo);
     }
     const Note* note = find(photo, text);
     return note != nullptr && note->isDeleted;
@@ -46,7 +48,7 @@ bool AuthorNotes::isDeleted(const Path& photo, const std::string& text) const
 
 bool AuthorNotes::knows(const Path& photo) const
 {
-    return m_isDeletedByPhoto.contains(nameOf(photo));
+    return m_latestByPhoto.contains(nameOf(photo));
 }
 
 void AuthorNotes::noteWritten(const Path& photo, const AuthoredCaption& caption)
@@ -84,7 +86,7 @@ void AuthorNotes::append(const Note& note)
 void AuthorNotes::add(const Note& note)
 {
     m_byCheck[note.check].push_back(note);
-    m_isDeletedByPhoto[note.photo] = note.isDeleted;
+    m_latestByPhoto[note.photo] = note;
 }
 
 const AuthorNotes::Note* AuthorNotes::find(const Path& photo, const std::string& text) const

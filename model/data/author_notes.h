@@ -43,7 +43,7 @@ private:
 
     Path m_file;
     std::map<std::string, std::vector<Note>> m_byCheck; ///< The latest last.
-    std::map<std::string, bool> m_isDeletedByPhoto;
+    std::map<std::string, Note> m_latestByPhoto;
 };
 
 } // namespace cnm

@@ -177,6 +177,9 @@ private Q_SLOTS:
         QVERIFY(captionOf(file).empty() && Sidecars({file}).wasDeleted(file));
         Sidecars({file}).write(file, SidecarKind::Xmp, {"Right"});
         QVERIFY(captionOf(file) == "Right" && !Sidecars({file}).wasDeleted(file));
+        Sidecars({file}).write(file, SidecarKind::Xmp, {});
+        QVERIFY(Sidecars({file}).wasDeleted(file));
+        QVERIFY(!Sidecars({file}).wasDeleted(photo("deleted/a.jpg", {}, "rocket.jpg")));
     }
 
     void authorNotesOfFormat1Open()
