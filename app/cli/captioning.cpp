@@ -85,13 +85,14 @@ void ChosenCaptioner::captionFiles(const std::vector<Path>& files,
                                    const std::function<void(size_t, const CaptionOutcome&)>& done) const
 {
     FileBatch batch{.files = files, .groupSize = m_engine->groupSize()};
-    batch.done = [&](size_t index, CaptionOutcome outcome) {
+    batch.done = [&](size_t index, const CaptionOutcome& outcome) {
         try {
             if (outcome.trace) {
                 reportEdits(*outcome.trace);
             }
         } catch (const Error& error) {
-            outcome = {std::nullopt, error.what()};
+            done(index, {std::nullopt, error.what()});
+            return;
         }
         done(index, outcome);
     };

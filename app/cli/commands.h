@@ -44,6 +44,7 @@ void addModelOptions(CLI::App& parser, std::string& model, int& beamWidth);
 CLI::Option* addBackboneOption(CLI::App& parser, std::string& backbone, const std::string& help);
 CLI::Option* addAttentionOption(CLI::App& parser, std::string& attention, const std::string& help);
 void addAdapterOption(CLI::App& parser, std::string& adapter);
+CLI::Option* addModelCaptionsOption(CLI::App& parser, DataSource& data);
 CLI::Option* addDataOption(CLI::App& parser, DataSource& data);
 void addOverwriteOption(CLI::App& parser, bool& overwrites);
 CLI::Option* addFeaturesOption(CLI::App& parser, std::string& folder);

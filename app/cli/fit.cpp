@@ -126,11 +126,7 @@ Command fitCommand(CLI::App& program)
         ->needs(features);
     parser.add_flag("--starter", arguments->onCaptions.starter, "Read class scores, which any ImageNet backbone has")
         ->needs(features);
-    parser
-        .add_flag_callback(
-            "--model-captions", [arguments] { arguments->onCaptions.data.modelCaptions = ModelCaptions::Included; },
-            "Also use the captions that a model wrote and nobody has changed")
-        ->needs(features);
+    addModelCaptionsOption(parser, arguments->onCaptions.data)->needs(features);
     addOverwriteOption(parser, arguments->overwrites);
     addDeviceOption(parser, arguments->onPhotos.compute);
     addPrecisionOption(parser, arguments->onPhotos.compute);

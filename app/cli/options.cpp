@@ -85,11 +85,16 @@ void addAdapterOption(CLI::App& parser, std::string& adapter)
                       "For another backbone than the model's own: a file from cnm fit, or starter");
 }
 
-CLI::Option* addDataOption(CLI::App& parser, DataSource& data)
+CLI::Option* addModelCaptionsOption(CLI::App& parser, DataSource& data)
 {
-    parser.add_flag_callback(
+    return parser.add_flag_callback(
         "--model-captions", [&data] { data.modelCaptions = ModelCaptions::Included; },
         "Also use the captions that a model wrote and nobody has changed");
+}
+
+CLI::Option* addDataOption(CLI::App& parser, DataSource& data)
+{
+    addModelCaptionsOption(parser, data);
     return parser
         .add_option_function<std::string>(
             "DATA", [&data](const std::string& path) { data.path = path; },

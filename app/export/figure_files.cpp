@@ -75,11 +75,6 @@ QByteArray encoded(const QImage& image, const char* format, int quality)
     return buffer.data();
 }
 
-std::string suffixOf(const Path& file)
-{
-    return qText(file.extension()).toLower().toStdString();
-}
-
 std::string filledPage(const std::string& name, const std::map<std::string, std::string>& values)
 {
     const std::string page = readTextFile(resourceFolder() / "web" / name, 1 << 20);

@@ -13,9 +13,6 @@ QImage figureToImage(const Figure& figure, double scale);
 /// `format` is one that Qt writes, such as "png".
 QByteArray encoded(const QImage& image, const char* format, int quality = -1);
 
-/// In lower case, with its dot.
-std::string suffixOf(const Path& file);
-
 /// A page from resources/web, with each {{KEY}} replaced. What is put in is not searched for keys.
 std::string filledPage(const std::string& name, const std::map<std::string, std::string>& values);
 

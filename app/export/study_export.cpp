@@ -8,6 +8,7 @@
 #include "study/answers_file.h"
 #include "study/report/report_tables.h"
 #include "study/study_votes.h"
+#include "text/photo_names.h"
 #include "widgets/pie_painter.h"
 
 #include <QAbstractTextDocumentLayout>

@@ -5,6 +5,7 @@
 #include "export/figure_files.h"
 #include "export/html_replay.h"
 #include "export/saved_trace.h"
+#include "text/photo_names.h"
 #include "trace/trace_json.h"
 
 namespace cnm {

@@ -132,14 +132,9 @@ std::string csvQuoted(const std::string& text)
     return cell.find_first_of(",;|\"\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
 }
 
-std::string withFormulaGuard(const std::string& text)
-{
-    return looksLikeFormula(text) ? "'" + text : text;
-}
-
 std::string csvCell(const std::string& text)
 {
-    return csvQuoted(withFormulaGuard(text));
+    return csvQuoted(looksLikeFormula(text) ? "'" + text : text);
 }
 
 std::string withoutFormulaGuard(const std::string& cell)

@@ -28,7 +28,6 @@ std::string columnKey(const std::string& header);
 
 /// Text as a cell of a CSV file. What a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csvCell(const std::string& text);
-std::string withFormulaGuard(const std::string& text);
 std::string withoutFormulaGuard(const std::string& cell);
 /// For a cell that was read from a table, and goes back as it was.
 std::string csvQuoted(const std::string& text);

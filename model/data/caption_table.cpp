@@ -3,7 +3,7 @@
 #include "base/table.h"
 #include "data/authorship.h"
 #include "text/foreign_text.h"
-#include "text/unicode.h"
+#include "text/photo_names.h"
 
 #include <algorithm>
 #include <map>
@@ -108,7 +108,7 @@ bool hasPhotoSuffix(const Path& file)
 {
     static const std::set<std::string> suffixes{".jpg", ".jpeg", ".jfif", ".png",  ".webp", ".bmp", ".gif",
                                                 ".tif", ".tiff", ".heic", ".heif", ".jpe",  ".avif"};
-    return suffixes.contains(lowerCase(file.extension().string()));
+    return suffixes.contains(suffixOf(file));
 }
 
 CaptionTable readCaptionTable(const Path& file)

@@ -4,6 +4,7 @@
 #include "data/coco.h"
 #include "data/own_photos.h"
 #include "text/foreign_text.h"
+#include "text/photo_names.h"
 #include "text/tokeniser.h"
 
 #include <algorithm>
@@ -46,7 +47,7 @@ DataSet readAnyFormat(const DataSource& data, Split split, Boxes boxes)
 {
     std::error_code ignored;
     if (!std::filesystem::is_directory(data.path, ignored)) {
-        return lowerCase(data.path.extension().string()) == ".json" ? readCaptionJson(data) : readPhotoTable(data);
+        return suffixOf(data.path) == ".json" ? readCaptionJson(data) : readPhotoTable(data);
     }
     return isCocoFolder(data.path) ? readCocoFolder(data, split == Split::Dev ? Split::Train : split, boxes)
                                    : readPhotoFolder(data);

@@ -7,7 +7,6 @@
 #include "data/sidecars.h"
 #include "text/foreign_text.h"
 #include "text/photo_names.h"
-#include "text/unicode.h"
 
 #include <algorithm>
 
@@ -15,11 +14,6 @@ namespace cnm {
 namespace {
 
 constexpr std::uintmax_t maxCaptionFileBytes = 1 << 20;
-
-std::string suffixOf(const Path& file)
-{
-    return lowerCase(file.extension().string());
-}
 
 CaptionedImage ownPhoto(const Path& photo, const std::string& name)
 {
@@ -76,14 +70,13 @@ bool hasCaptions(const DataSet& set)
     return std::ranges::any_of(set.images, [](const CaptionedImage& image) { return !image.captions.empty(); });
 }
 
-/// `find` gives a photo's caption.
-DataSet captionedPhotos(const DataSource& folder, const std::vector<Path>& photos, const auto& find)
+DataSet captionedPhotos(const DataSource& folder, const std::vector<Path>& photos, const Sidecars& sidecars)
 {
     DataSet set;
     std::map<Path, Path> ownerOfFile;
     for (const Path& photo : photos) {
         CaptionedImage& image = set.images.emplace_back(ownPhoto(photo, photo.lexically_relative(folder.path)));
-        const FoundCaption found = find(photo);
+        const FoundCaption found = sidecars.captionOf(photo);
         if (found.byModel && folder.modelCaptions == ModelCaptions::LeftOut) {
             ++set.modelCaptionsLeftOut;
         } else if (!found.text.empty()) {
@@ -187,7 +180,7 @@ DataSet readPhotoFolder(const DataSource& folder)
     if (photos.empty() && tables.empty()) {
         throw FileError(folder.path, "it has neither photos nor COCO's annotations folder");
     }
-    DataSet set = captionedPhotos(folder, photos, [&](const Path& photo) { return sidecars.captionOf(photo); });
+    DataSet set = captionedPhotos(folder, photos, sidecars);
     return hasCaptions(set) || ofTable.images.empty() ? set : ofTable;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "data/photo_metadata.h"
+#include "text/photo_names.h"
 #include "text/unicode.h"
 
 #include <algorithm>
@@ -17,11 +18,6 @@ constexpr std::uintmax_t maxSidecarBytes = 1 << 20;
 std::vector<std::string> suffixesOf(SidecarKind kind)
 {
     return kind == SidecarKind::Xmp ? std::vector<std::string>{".xmp"} : std::vector<std::string>{".txt", ".caption"};
-}
-
-std::string suffixOf(const Path& file)
-{
-    return lowerCase(file.extension().string());
 }
 
 /// In lower case, since the camera's card and many drives do not tell A.txt from a.txt.

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/table.h"
-#include "text/unicode.h"
+#include "text/photo_names.h"
 
 #include <map>
 
@@ -11,11 +11,6 @@ namespace {
 
 constexpr std::uintmax_t maxListBytes = 1 << 30;
 constexpr std::array csvColumns{"image", "caption", "author", "confidence", "doubt", "made_by", "check"};
-
-std::string suffixOf(const Path& file)
-{
-    return lowerCase(file.extension().string());
-}
 
 bool isOurRow(const Json& row)
 {

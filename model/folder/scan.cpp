@@ -3,6 +3,7 @@
 #include "data/caption_table.h"
 #include "data/sidecars.h"
 #include "photo/heif.h"
+#include "text/photo_names.h"
 #include "text/tokeniser.h"
 
 #include <algorithm>
@@ -18,8 +19,7 @@ bool startsLikeAPhoto(const Path& file)
 {
     using namespace std::string_view_literals;
     // Closing a study that this process has open would drop SQLite's locks on it.
-    if (const std::string suffix = lowerCase(file.extension().string());
-        suffix.starts_with(".sqlite") || suffix == ".db") {
+    if (const std::string suffix = suffixOf(file); suffix.starts_with(".sqlite") || suffix == ".db") {
         return false;
     }
     std::string head(16, '\0');

@@ -48,10 +48,10 @@ ByMetric<double> differenceOf(const ScoreSums& one, const ScoreSums& other)
     return differences;
 }
 
-ByMetric<double> chancesOfSwapping(std::span<const ScoreSums> one, std::span<const ScoreSums> other)
+ByMetric<double> chancesOfSwapping(std::span<const ScoreSums> one, std::span<const ScoreSums> other,
+                                   const ByMetric<double>& seen)
 {
     constexpr double rounding = 1e-12;
-    const ByMetric<double> seen = differenceOf(sumOf(one), sumOf(other));
     ByMetric<double> asLarge{};
     uint64_t draw = 0;
     for (size_t resample = 0; resample < resamples; ++resample) {
@@ -86,7 +86,7 @@ ByMetric<Difference> pairedDifferences(std::span<const ScoreSums> one, std::span
     auto ofOne = resampledScores(one);
     const auto ofOther = resampledScores(other);
     const auto seen = differenceOf(sumOf(one), sumOf(other));
-    const auto chances = chancesOfSwapping(one, other);
+    const auto chances = chancesOfSwapping(one, other, seen);
     ByMetric<Difference> differences;
     for (size_t metric = 0; metric < metrics.size(); ++metric) {
         std::vector<double>& values = ofOne.at(metric);

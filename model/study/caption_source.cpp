@@ -48,7 +48,7 @@ void CaptionSource::read(const Path& path)
                 throw FileError(path / file, "a file of the same name in another case holds other captions");
             }
         }
-    } else if (lowerCase(path.extension().string()) == ".json") {
+    } else if (suffixOf(path) == ".json") {
         m_captions = readCaptionsByImage(path);
     } else {
         const CaptionTable table = readCaptionTable(path);

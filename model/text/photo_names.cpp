@@ -48,6 +48,11 @@ Path homeFolder()
 
 } // namespace
 
+std::string suffixOf(const Path& file)
+{
+    return lowerCase(file.extension().string());
+}
+
 std::optional<std::string> numberOfPhoto(const std::string& name)
 {
     std::string digits = lowerCase(asPath(name).stem().string());
@@ -76,8 +81,7 @@ std::optional<PhotoNames::Match> PhotoNames::find(const std::string& name) const
     const Path lower = lowerCase(wanted.filename().string());
     // 1.png is not 1.jpg.
     const auto isSameNumber = [&](const Path& other) {
-        return !lower.has_extension() || !other.has_extension() ||
-               lower.extension() == lowerCase(other.extension().string());
+        return !lower.has_extension() || !other.has_extension() || lower.extension() == suffixOf(other);
     };
     for (const auto& [index, key] :
          {std::pair(&m_byFileName, lower.string()), std::pair(&m_byStem, lower.string()),

@@ -8,6 +8,9 @@
 
 namespace cnm {
 
+/// In lower case, with its dot.
+std::string suffixOf(const Path& file);
+
 /// "42" for 42.jpg, 000042.jpg and COCO_val2014_000000000042.jpg. Any other name that has digits is no number.
 std::optional<std::string> numberOfPhoto(const std::string& name);
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "export/figure_files.h"
+#include "text/photo_names.h"
 #include "widgets/grid_charts.h"
 #include "widgets/theme.h"
 
