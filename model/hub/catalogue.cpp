@@ -5,6 +5,22 @@
 #include <algorithm>
 
 namespace cnm {
+namespace {
+
+constexpr const char* siglipRepository = "google/siglip-base-patch16-224";
+constexpr const char* siglipCommit = "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed";
+
+WeightsPart siglipTower(const std::string& name, int64_t firstByte)
+{
+    return {.file = name + ".safetensors",
+            .tensorPrefix = name + "_model.",
+            .firstByte = firstByte,
+            .headerBytes = 48'440,
+            .wholeBytes = 812'672'320,
+            .wholeSha256 = "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"};
+}
+
+} // namespace
 
 const std::vector<PublishedWeights>& catalogue()
 {
@@ -14,6 +30,9 @@ const std::vector<PublishedWeights>& catalogue()
         {"dinov2_small", "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056",
          "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1", 88'249'960, "Apache-2.0", "DINOv2-small",
          "dinov2", 384, 22.06},
+        {namingBackbone, siglipRepository, siglipCommit,
+         "84b421e8eae512df9f4bab75b9782b6a0ecf243a407fb305bfccb054bd5ca284", 371'585'336, "Apache-2.0", "SigLIP",
+         "siglip", 768, 92.88, weightsFileName, siglipTower("vision", 441'135'424)},
         {"resnet18", "timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf",
          "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612", 46'807'446, "Apache-2.0", "ResNet-18",
          "resnet", 512, 11.18},
@@ -33,8 +52,25 @@ const std::vector<PublishedWeights>& catalogue()
         {"inception_v3", "timm/inception_v3.tv_in1k", "", "", 96'000'000, "Apache-2.0", "InceptionV3", "inception",
          2048, 21.79},
         {"regnety_16gf", "timm/regnety_160.tv2_in1k", "", "", 335'000'000, "BSD-3-Clause", "RegNetY-16GF", "regnet",
-         3024, 80.57}};
+         3024, 80.57},
+        {textTowerName, siglipRepository, siglipCommit,
+         "46024ba54ced75462bf6744efdabd958bdc7b4c38a1e31b1c2ca4c87d397a170", 441'135'416, "Apache-2.0",
+         "SigLIP's text tower", "", 768, 110.27, weightsFileName, siglipTower("text", 48'448)},
+        {wordPiecesName, siglipRepository, siglipCommit,
+         "1e5036bed065526c3c212dfbe288752391797c4bb1a284aa18c9a0b23fcaf8ec", 798'330, "Apache-2.0",
+         "SigLIP's word pieces", "", 0, 0, "spiece.model"}};
     return entries;
+}
+
+PublishedWeights PublishedWeights::whole() const
+{
+    PublishedWeights result = *this;
+    if (part) {
+        result.sha256 = part->wholeSha256;
+        result.bytes = part->wholeBytes;
+        result.part.reset();
+    }
+    return result;
 }
 
 std::string PublishedWeights::sizeAndLicence() const

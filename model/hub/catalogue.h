@@ -1,12 +1,25 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace cnm {
 
-/// One published model.safetensors on huggingface.co.
+inline constexpr const char* weightsFileName = "model.safetensors";
+
+/// Tensors that lie together in a published file, and are fetched without the rest.
+struct WeightsPart {
+    std::string file; ///< Our name for the safetensors file that holds only them.
+    std::string tensorPrefix;
+    int64_t firstByte = 0;   ///< Of the first tensor, in the published file.
+    int64_t headerBytes = 0; ///< Before the tensors, in both files.
+    int64_t wholeBytes = 0;
+    std::string wholeSha256;
+};
+
+/// One published file on huggingface.co.
 struct PublishedWeights {
     std::string name; ///< Ours, as models record it.
     std::string repository;
@@ -18,14 +31,23 @@ struct PublishedWeights {
     std::string family; ///< For a backbone: its row in net/vision/backbone.cpp.
     int64_t channels = 0;
     double parameterMillions = 0; ///< Without the classifier.
+    std::string file = weightsFileName;
+    std::optional<WeightsPart> part; ///< If it is set, the checksum and the size above are of our file.
+
+    [[nodiscard]] const std::string& localFile() const { return part ? part->file : file; }
+    /// The published file as a whole, which serves in place of a part of it.
+    [[nodiscard]] PublishedWeights whole() const;
 
     [[nodiscard]] bool isPinned() const { return !sha256.empty(); }
     /// Such as "88 MB, Apache-2.0".
     [[nodiscard]] std::string sizeAndLicence() const;
 };
 
-inline constexpr const char* weightsFileName = "model.safetensors";
 inline constexpr const char* defaultBackbone = "dinov2_small";
+/// The backbone whose vectors can be compared with words, and what turns words into such vectors.
+inline constexpr const char* namingBackbone = "siglip_base";
+inline constexpr const char* textTowerName = "siglip_base_text";
+inline constexpr const char* wordPiecesName = "siglip_base_pieces";
 
 const std::vector<PublishedWeights>& catalogue();
 

@@ -1,5 +1,7 @@
 #include "hub/download.h"
 
+#include "hub/weights_part.h"
+
 #include <QEventLoop>
 #include <QFile>
 #include <QNetworkAccessManager>
@@ -95,7 +97,8 @@ std::unique_ptr<QNetworkReply> headOf(QUrl url, QNetworkAccessManager& network, 
 class Transfer {
 public:
     Transfer(const PublishedWeights& weights, const Path& partial, const HubSettings& settings, const Monitor& monitor)
-        : m_weights(weights), m_settings(settings), m_monitor(monitor), m_file(partial)
+        : m_weights(weights), m_settings(settings), m_monitor(monitor), m_ranges(rangesToFetch(weights)),
+          m_file(partial)
     {
         if (!m_file.open(QIODevice::Append | QIODevice::Unbuffered)) {
             throw Error(cannotWrite());
@@ -107,15 +110,17 @@ public:
 
     [[nodiscard]] int64_t received() const { return m_file.size(); }
 
-    /// Starts from the hub each time, since the signed link that it redirects to expires.
+    /// Fetches the next range. It starts from the hub each time, since the signed link that it redirects to expires.
     std::optional<Interruption> attempt()
     {
+        const ByteRange wanted = nextRange();
+        const int64_t goal = received() + wanted.end - wanted.first;
         QUrl url = downloadUrl(m_weights, m_settings);
         for (int redirects = 0; redirects <= maxRedirects; ++redirects) {
             const auto reply = get(url);
             const QUrl target = reply->attribute(QNetworkRequest::RedirectionTargetAttribute).toUrl();
             if (target.isEmpty()) {
-                return outcomeOf(*reply);
+                return received() >= goal ? std::nullopt : std::optional(interruptionOf(*reply));
             }
             const QString scheme = url.scheme();
             url = url.resolved(target);
@@ -132,12 +137,38 @@ private:
         return (m_file.fileName() + " cannot be written: " + m_file.errorString()).toStdString();
     }
 
+    /// The rest of the range that the file has reached.
+    [[nodiscard]] ByteRange nextRange() const
+    {
+        int64_t skipped = received();
+        for (const ByteRange& range : m_ranges) {
+            if (skipped < range.end - range.first) {
+                return {range.first + skipped, range.end};
+            }
+            skipped -= range.end - range.first;
+        }
+        return {};
+    }
+
+    /// `bytes` begin at this position of the published file.
+    bool keepWanted(const QByteArray& bytes, int64_t position)
+    {
+        return std::ranges::all_of(m_ranges, [&](const ByteRange& range) {
+            const int64_t first = std::max(range.first, position);
+            const int64_t count = std::min<int64_t>(range.end, position + bytes.size()) - first;
+            return count <= 0 || m_file.write(bytes.sliced(first - position, count)) == count;
+        });
+    }
+
     std::unique_ptr<QNetworkReply> get(const QUrl& url)
     {
         QNetworkRequest request = requestFor(url, m_settings);
-        if (received() > 0) {
-            request.setRawHeader("Range", "bytes=" + QByteArray::number(qint64{received()}) + "-");
+        const ByteRange wanted = nextRange();
+        if (m_weights.part || received() > 0) {
+            request.setRawHeader("Range", "bytes=" + QByteArray::number(qint64{wanted.first}) + "-" +
+                                              (m_weights.part ? QByteArray::number(qint64{wanted.end - 1}) : ""));
         }
+        int64_t position = wanted.first;
         std::unique_ptr<QNetworkReply> reply(m_network.get(request));
         const QObject whileWaiting;
         std::string fault;
@@ -150,12 +181,14 @@ private:
             }
             if (!std::exchange(started, true) && status == 200) {
                 m_file.resize(0); // The server ignored the range.
+                position = 0;
             }
-            if (received() + bytes.size() > m_weights.bytes) {
-                fault = "the server sent more than the expected " + std::to_string(m_weights.bytes) + " bytes";
-            } else if (m_file.write(bytes) != bytes.size()) {
+            if (const int64_t published = m_weights.whole().bytes; position + bytes.size() > published) {
+                fault = "the server sent more than the expected " + std::to_string(published) + " bytes";
+            } else if (!keepWanted(bytes, position)) {
                 fault = cannotWrite();
             }
+            position += bytes.size();
             if (!fault.empty()) {
                 m_file.resize(0);
                 reply->abort();
@@ -171,11 +204,8 @@ private:
         return reply;
     }
 
-    [[nodiscard]] std::optional<Interruption> outcomeOf(const QNetworkReply& reply)
+    [[nodiscard]] Interruption interruptionOf(const QNetworkReply& reply)
     {
-        if (received() == m_weights.bytes) {
-            return std::nullopt;
-        }
         const int status = statusOf(reply);
         if (status >= 400) {
             const std::string cause = "the server answered with status " + std::to_string(status);
@@ -207,6 +237,7 @@ private:
     const PublishedWeights& m_weights;
     const HubSettings& m_settings;
     const Monitor& m_monitor;
+    std::vector<ByteRange> m_ranges;
     QFile m_file;
     QNetworkAccessManager m_network;
 };
@@ -217,7 +248,7 @@ QUrl downloadUrl(const PublishedWeights& weights, const HubSettings& settings)
 {
     return {settings.endpoint.toString(QUrl::StripTrailingSlash).remove(QRegularExpression("/$")) +
             QString::fromStdString("/" + weights.repository + "/resolve/" +
-                                   (weights.commit.empty() ? "main" : weights.commit) + "/" + weightsFileName)};
+                                   (weights.commit.empty() ? "main" : weights.commit) + "/" + weights.file)};
 }
 
 PublishedWeights pinnedByHub(PublishedWeights weights, const HubSettings& settings, const std::stop_token& stop)
@@ -263,7 +294,7 @@ void download(const PublishedWeights& weights, const Path& partial, const HubSet
     while (transfer.received() < weights.bytes) {
         const auto interruption = transfer.attempt();
         if (!interruption) {
-            return;
+            continue;
         }
         if (transfer.received() > furthest) {
             furthest = transfer.received();

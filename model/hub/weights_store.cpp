@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/local_memory.h"
 #include "hub/download.h"
+#include "hub/weights_part.h"
 
 #include <QCryptographicHash>
 #include <QFile>
@@ -26,7 +27,7 @@ std::string cacheFolderName(const PublishedWeights& weights)
 
 Path snapshotIn(const Path& cache, const PublishedWeights& weights)
 {
-    return cache / cacheFolderName(weights) / "snapshots" / weights.commit / weightsFileName;
+    return cache / cacheFolderName(weights) / "snapshots" / weights.commit / weights.localFile();
 }
 
 bool hasRightSize(const Path& file, const PublishedWeights& weights)
@@ -102,9 +103,9 @@ std::optional<Path> findInCache(const Path& cache, PublishedWeights weights)
 /// The folder may hold OWNER/NAME/, NAME/, or a copy of a Hugging Face cache.
 std::optional<Path> findInFolder(const Path& folder, const PublishedWeights& weights)
 {
-    for (const Path& file :
-         {folder / weights.repository / weightsFileName, folder / Path(weights.repository).filename() / weightsFileName,
-          findInCache(folder, weights).value_or(snapshotIn(folder, weights))}) {
+    for (const Path& file : {folder / weights.repository / weights.localFile(),
+                             folder / Path(weights.repository).filename() / weights.localFile(),
+                             findInCache(folder, weights).value_or(snapshotIn(folder, weights))}) {
         if (std::error_code ignored; !folder.empty() && fs::exists(file, ignored)) {
             return file;
         }
@@ -147,9 +148,16 @@ void downloadBlob(const PublishedWeights& weights, const Path& blob, const HubSe
         }
         throw;
     }
-    if (!hasRightChecksum(partial, weights)) {
+    try {
+        if (weights.part) {
+            keepOnlyPartInHeader(partial, *weights.part);
+        }
+        if (!hasRightChecksum(partial, weights)) {
+            throw Error("what arrived has the wrong checksum");
+        }
+    } catch (const Error&) {
         fs::remove(partial);
-        throw Error("what arrived has the wrong checksum");
+        throw;
     }
     fs::rename(partial, blob);
 }
@@ -175,10 +183,18 @@ void fillCache(const PublishedWeights& weights, const HubSettings& settings, con
     }
 }
 
+bool isHere(const PublishedWeights& weights, const HubSettings& settings)
+{
+    return findInFolder(settings.localFolder, weights) || findInCache(settings.cache, weights);
+}
+
 } // namespace
 
 Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor)
 {
+    if (weights.part && !isHere(weights, settings) && isHere(weights.whole(), settings)) {
+        return obtainWeights(weights.whole(), settings, monitor);
+    }
     if (const auto local = findInFolder(settings.localFolder, weights)) {
         if (!isSound(*local, weights)) {
             throw FileError(*local, "its checksum is not that of " + weights.repository + ", so copy it again");
@@ -209,13 +225,13 @@ Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings,
         throw Error((cached ? damage + ", and " : "") + weights.repository + " could not be downloaded (" +
                     error.what() + "); try again, or save " +
                     downloadUrl(weights, settings).toDisplayString().toStdString() + " as FOLDER/" +
-                    weights.repository + "/" + weightsFileName + " and set CNM_WEIGHTS_DIR=FOLDER");
+                    weights.repository + "/" + weights.file + " and set CNM_WEIGHTS_DIR=FOLDER");
     }
 }
 
 bool isDownloaded(const PublishedWeights& weights, const HubSettings& settings)
 {
-    return findInFolder(settings.localFolder, weights) || findInCache(settings.cache, weights);
+    return isHere(weights, settings) || isHere(weights.whole(), settings);
 }
 
 std::optional<Path> cachedFile(const PublishedWeights& weights, const HubSettings& settings)

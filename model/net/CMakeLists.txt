@@ -12,7 +12,7 @@ cnm_library(net
         vision/adapter.cpp vision/backbone.cpp vision/colour_grid.cpp vision/densenet.cpp vision/detr.cpp
         vision/calibration.cpp vision/int8_layers.cpp vision/int8_loops.cpp
         vision/dinov2.cpp vision/frozen_layers.cpp vision/inception.cpp vision/region_proposal.cpp vision/regnet.cpp
-        vision/resnet.cpp vision/roi_pooling.cpp vision/uniform_areas.cpp
+        vision/resnet.cpp vision/roi_pooling.cpp vision/siglip.cpp vision/uniform_areas.cpp
     PUBLIC cnm_catalogue cnm_text LibTorch::LibTorch
     PRIVATE ${CMAKE_DL_LIBS})
 cnm_uses_libtorch(cnm_net)

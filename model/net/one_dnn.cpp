@@ -25,13 +25,13 @@ Tensor packedMatrix(const Tensor& weight, int64_t typicalRows)
     return callOneDnn("mkldnn::_reorder_linear_weight", "", {weight, typicalRows});
 }
 
-Tensor applyLinear(const Tensor& input, const Tensor& weight, const Tensor& bias, const char* activation)
+Tensor applyLinear(const Tensor& input, const Tensor& weight, const Tensor& bias, const char* activation,
+                   const char* approximation)
 {
     if (!weight.is_mkldnn()) {
         return at::linear(input, weight, bias);
     }
-    const char* exactGelu = "none";
-    return callOneDnn("mkldnn::_linear_pointwise", "", {input, weight, bias, activation, noScalars(), exactGelu});
+    return callOneDnn("mkldnn::_linear_pointwise", "", {input, weight, bias, activation, noScalars(), approximation});
 }
 
 } // namespace cnm

@@ -6,6 +6,7 @@
 #include "net/vision/inception.h"
 #include "net/vision/regnet.h"
 #include "net/vision/resnet.h"
+#include "net/vision/siglip.h"
 
 namespace cnm {
 namespace {
@@ -48,6 +49,7 @@ const Family& familyOf(const std::string& backbone)
 {
     static const std::vector<Family> families{
         {"dinov2", load<Dinov2>, "", {"encoder.", "layernorm."}},
+        {"siglip", load<SiglipVision>, "", {"vision_model.encoder.", "vision_model.post_layernorm."}},
         {"resnet", load<Convolutional<ResNet>>, "fc", {"layer2.", "layer3.", "layer4."}},
         {"densenet",
          load<Convolutional<DenseNet>>,

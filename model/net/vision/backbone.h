@@ -4,7 +4,9 @@
 #include "base/pixels.h"
 #include "net/device.h"
 #include "net/safetensors.h"
+#include "trace/region.h"
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -12,8 +14,10 @@ namespace cnm {
 
 /// What a backbone saw, in float32 on the CPU.
 struct FeatureGrid {
-    Tensor whole; ///< [channels]
+    Tensor whole; ///< [channels]; undefined if there is a `pool`.
     Tensor cells; ///< [rows, columns, channels]
+    /// A backbone's own way from its cells to [regions, channels]. Without one, a region is the mean of its cells.
+    std::function<Tensor(const Tensor& cells, const std::vector<Region>& regions)> pool;
 };
 
 class Backbone {

@@ -57,9 +57,7 @@ Dinov2::Dinov2(const frozen::Weights& weights)
 
 Tensor Dinov2::forward(const Tensor& image) const
 {
-    const Tensor patches = image.reshape({-1, 3, gridSide, patchSide, gridSide, patchSide})
-                               .permute({0, 2, 4, 1, 3, 5})
-                               .reshape({image.size(0), gridSide * gridSide, -1});
+    const Tensor patches = frozen::patchesOf(image, patchSide);
     Tensor tokens = at::cat(
         {m_classToken.expand({image.size(0), -1, -1}), m_patchProjection.addedTo(m_patchPositions, patches)}, 1);
     for (const Layer& layer : m_layers) {

@@ -22,8 +22,13 @@ bool canPack(const Tensor& weight, const Compute& compute)
 
 const char* oneDnnName(Activation activation)
 {
-    constexpr std::array names{"none", "relu", "gelu"};
+    constexpr std::array names{"none", "relu", "gelu", "gelu"};
     return names.at(static_cast<size_t>(activation));
+}
+
+const char* approximationOf(Activation activation)
+{
+    return activation == Activation::TanhGelu ? "tanh" : "none";
 }
 
 std::vector<int64_t> noDilation()
@@ -36,7 +41,7 @@ Tensor activate(const Tensor& input, Activation activation)
     if (activation == Activation::None) {
         return input;
     }
-    return activation == Activation::Relu ? input.relu() : at::gelu(input);
+    return activation == Activation::Relu ? input.relu() : at::gelu(input, approximationOf(activation));
 }
 
 std::pair<Tensor, Tensor> scaleAndShiftOf(const Weights& batchNorm, double epsilon)
@@ -89,7 +94,7 @@ Tensor Linear::operator()(const Tensor& input, Activation activation) const
     if (!m_weight.is_mkldnn()) {
         return activate(at::linear(typed, m_weight, m_bias), activation);
     }
-    return applyLinear(typed, m_weight, m_bias, oneDnnName(activation));
+    return applyLinear(typed, m_weight, m_bias, oneDnnName(activation), approximationOf(activation));
 }
 
 BatchNorm::BatchNorm(const Weights& weights)
@@ -204,6 +209,14 @@ Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, i
         return scores.softmax(2).bmm(rows(values)).unflatten(0, {-1, heads}).transpose(1, 2).flatten(2);
     }
     return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values)).transpose(1, 2).flatten(2);
+}
+
+Tensor patchesOf(const Tensor& images, int64_t patchSide)
+{
+    const int64_t across = images.size(2) / patchSide;
+    return images.reshape({-1, 3, across, patchSide, across, patchSide})
+        .permute({0, 2, 4, 1, 3, 5})
+        .reshape({images.size(0), across * across, -1});
 }
 
 Tensor normalisedImages(std::span<const PixelSource> photos, int side, at::Device device, Normalisation normalisation)

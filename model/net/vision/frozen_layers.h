@@ -11,7 +11,7 @@
 /// gradients. Fine-tuning builds its network anew from such tensors at every step.
 namespace cnm::frozen {
 
-enum class Activation : uint8_t { None, Relu, Gelu };
+enum class Activation : uint8_t { None, Relu, Gelu, TanhGelu };
 
 /// Symmetric maps each channel to between -1 and 1.
 enum class Normalisation : uint8_t { ImageNet, Symmetric };
@@ -118,6 +118,9 @@ private:
 
 /// Multi-head attention over [batch, tokens, width].
 Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads);
+
+/// [photos, 3, side, side] to [photos, patches, 3 x patchSide x patchSide], with the patches row by row.
+Tensor patchesOf(const Tensor& images, int64_t patchSide);
 
 /// [photos, 3, side, side] in float32 and channels-last.
 Tensor normalisedImages(std::span<const PixelSource> photos, int side, at::Device device,

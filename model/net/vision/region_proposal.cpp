@@ -36,6 +36,9 @@ RegionSet pooledRegions(const std::vector<Region>& regions, const PixelSource& p
 
 Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
 {
+    if (grid.pool) {
+        return grid.pool(grid.cells, regions);
+    }
     return at::cat({grid.whole.unsqueeze(0), poolRegions(grid.cells, regions).slice(0, 1)});
 }
 

@@ -18,7 +18,7 @@ Tensor shares(const std::vector<float>& starts, const std::vector<float>& length
 
 } // namespace
 
-Tensor poolRegions(const Tensor& cells, const std::vector<Region>& regions)
+Tensor cellShares(const std::vector<Region>& regions, int64_t rows, int64_t columns)
 {
     const auto each = [&](float Box::* field) {
         std::vector<float> values;
@@ -26,9 +26,14 @@ Tensor poolRegions(const Tensor& cells, const std::vector<Region>& regions)
                                [&](const Region& region) { return region.box.*field; });
         return values;
     };
-    const Tensor rows = shares(each(&Box::y), each(&Box::height), cells.size(0));
-    const Tensor columns = shares(each(&Box::x), each(&Box::width), cells.size(1));
-    return (rows.unsqueeze(2) * columns.unsqueeze(1)).flatten(1).matmul(cells.flatten(0, 1));
+    const Tensor down = shares(each(&Box::y), each(&Box::height), rows);
+    const Tensor across = shares(each(&Box::x), each(&Box::width), columns);
+    return (down.unsqueeze(2) * across.unsqueeze(1)).flatten(1);
+}
+
+Tensor poolRegions(const Tensor& cells, const std::vector<Region>& regions)
+{
+    return cellShares(regions, cells.size(0), cells.size(1)).matmul(cells.flatten(0, 1));
 }
 
 } // namespace cnm
