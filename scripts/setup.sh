@@ -5,8 +5,8 @@
 BUILD_PACKAGES=(
     ca-certificates ccache cmake fonts-dejavu-core g++ libcli11-dev libexiv2-dev libgif-dev libgl-dev libheif-dev
     libjpeg-dev libopencv-core-dev libopencv-imgproc-dev libqcustomplot-dev libqt6sql6-sqlite libqt6svg6
-    libutf8proc-dev ninja-build nlohmann-json3-dev python3-pip qt6-base-dev qt6-image-formats-plugins qt6-qpa-plugins
-    qt6-svg-dev unzip zlib1g-dev
+    libsentencepiece-dev libutf8proc-dev ninja-build nlohmann-json3-dev python3-pip qt6-base-dev
+    qt6-image-formats-plugins qt6-qpa-plugins qt6-svg-dev unzip zlib1g-dev
 )
 LIBTORCH_HOME="${XDG_CACHE_HOME:-$HOME/.cache}/cnm-studio/libtorch-2.11.0"
 

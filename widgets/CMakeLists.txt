@@ -3,15 +3,15 @@ cnm_library(painters
     SOURCES
         caption_painter.cpp equations.cpp figure_painter.cpp heat_map_painter.cpp pie_painter.cpp region_painter.cpp
         theme.cpp trace_frame.cpp
-    PUBLIC cnm_trace Qt6::Gui)
+    PUBLIC cnm_text Qt6::Gui)
 target_precompile_headers(cnm_painters PRIVATE <QPainter>)
 
 cnm_library(widgets MOC
     SOURCES
         attention_strip.cpp beam_view.cpp box_drawer.cpp candidates_view.cpp caption_view.cpp cell_matrix.cpp
         choice_view.cpp controller_diagram.cpp curve_chart.cpp faithfulness_view.cpp grid_charts.cpp layers_view.cpp
-        layout_composer.cpp notice_bar.cpp photo_view.cpp playback.cpp relation_views.cpp transport_bar.cpp
-        weights_chart.cpp
+        layout_composer.cpp names_view.cpp notice_bar.cpp photo_view.cpp playback.cpp relation_views.cpp
+        transport_bar.cpp weights_chart.cpp
     PUBLIC cnm_metrics cnm_painters Qt6::Widgets
     PRIVATE QCustomPlotQt6::QCustomPlotQt6)
 target_precompile_headers(cnm_widgets PRIVATE <QPainter> <QWidget>)

@@ -21,6 +21,9 @@ QString noteOn(const TraceFrame& frame, int index)
     if (word.forced) {
         return (isSurprising(word) ? "! " : "") + percent(word.probability);
     }
+    if (word.copied) {
+        return QObject::tr("copied name");
+    }
     // FUNCTION's words use no attention, so they have no share to show.
     const auto detail = detailShareAt(frame, index);
     return detail && frame.layerAt(index).strongestModule() != Module::Function

@@ -1,5 +1,6 @@
 #include "widgets/trace_frame.h"
 
+#include "text/english.h"
 #include "widgets/theme.h"
 
 #include <QCoreApplication>
@@ -41,7 +42,8 @@ QString narrateRegion(const TraceFrame& frame)
     }
     QString name = regionName(*frame.trace, frame.hoveredRegion);
     if (const Region& region = frame.trace->regions.at(frame.hoveredRegion); !region.label.empty()) {
-        name += tr(" (detector %1 sure)").arg(percent(region.score));
+        name += region.name.empty() ? tr(" (detector %1 sure)").arg(percent(region.score))
+                                    : tr(" (the detector said %1)").arg(QString::fromStdString(region.label));
     }
     return users.empty() ? tr("%1: no word gave it %2 of its attention").arg(name, percent(weakestUse))
                          : tr("%1: used for %2").arg(name, users.join(", "));
@@ -148,6 +150,14 @@ Links linksFrom(const TraceFrame& frame, int region)
     return links;
 }
 
+const OfferedName* nameCopiedAs(const Trace& trace, const Word& word)
+{
+    const auto found = std::ranges::find_if(trace.names, [&](const OfferedName& name) {
+        return word.copied && (word.text == name.text || word.text == pluralOf(name.text));
+    });
+    return found == trace.names.end() ? nullptr : &*found;
+}
+
 QString regionName(const Trace& trace, int region)
 {
     return QString::fromStdString(trace.regionName(region));
@@ -183,6 +193,9 @@ QString narrate(const TraceFrame& frame)
     const QString looks =
         tr("For %1, %2 looks most at %3 (%4)")
             .arg(word, moduleTitle(gaze.module), regionName(*frame.trace, region), percent(gaze.on(region)));
+    if (const OfferedName* name = nameCopiedAs(*frame.trace, frame.wordAt(frame.word))) {
+        return tr("%1, and copies a name that matches %2").arg(looks, percent(name->score));
+    }
     const Links links = linksAt(frame, frame.word);
     if (links.nearUniform) {
         return tr("%1, whose links are nearly uniform").arg(looks);

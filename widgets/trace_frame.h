@@ -93,6 +93,9 @@ inline bool isSurprising(const Word& word)
     return word.forced && word.probability < 0.02F;
 }
 
+/// The name on offer that this word is, or is the plural of; null if it was not copied.
+const OfferedName* nameCopiedAs(const Trace& trace, const Word& word);
+
 /// Such as "dog", "person 2" or "whole picture".
 QString regionName(const Trace& trace, int region);
 

@@ -21,7 +21,7 @@ if(CNM_SERVER)
     add_executable(cnm score_shortcut.cpp server.cpp)
 else()
     add_executable(cnm calibrate.cpp caption.cpp caption_run.cpp captioning.cpp desktop.cpp figure.cpp
-        score_shortcut.cpp study.cpp study_create.cpp)
+        lexicon.cpp score_shortcut.cpp study.cpp study_create.cpp)
     target_link_libraries(cnm PRIVATE cnm_engine cnm_export cnm_folder cnm_hub)
     target_precompile_headers(cnm PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp> <QImage>)
 

@@ -4,6 +4,7 @@
 #include "engine/photo_request.h"
 #include "folder/batch.h"
 #include "hub/weights_store.h"
+#include "text/name_list.h"
 #include "trace/trace_json.h"
 
 namespace cnm::cli {
@@ -18,6 +19,8 @@ void addCaptionChoices(CLI::App& parser, CaptionChoices& choices)
     addPrecisionOption(parser, choices.compute);
     addEditOptions(parser, choices.edits);
     addRegionEditOptions(parser, choices.edits);
+    parser.add_option("--names", choices.names, "Also offer these names, one a line, to the photos that show them")
+        ->type_name("FILE");
     parser.add_flag("--faithfulness", choices.measuresFalls,
                     "Add to the trace how each word's probability falls without each region and module");
 }
@@ -28,13 +31,18 @@ ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& m
                 .findWeights = weightsFinder(monitor),
                 .stop = monitor.stop,
                 .measuresFalls = choices.measuresFalls,
-                .holdsWordsBeforeEdits = true},
+                .holdsWordsBeforeEdits = true,
+                .ownNames = choices.names.empty() ? Words() : readNameList(choices.names)},
       m_say(monitor.message)
 {
     try {
         m_request.cell = findCell(choices.cell);
     } catch (const NoSuchCell& error) {
         throw CLI::ValidationError(error.what());
+    }
+    if (!choices.names.empty() && !readModelHeader(m_request.cell.model).copiesNames) {
+        throw CLI::ValidationError("--names", choices.cell.model + " was not trained to copy names, so add --model " +
+                                                  namingModelName);
     }
     const auto announce = [say = monitor.message](const std::string& device) { say("Running on the " + device); };
     m_engine = createEngine({shippedTagger(), choices.compute, announce});
@@ -45,8 +53,11 @@ ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& m
     }
     m_engine->load(m_request.cell, m_request.findWeights);
     const CellFiles& cell = m_request.cell;
-    m_digestOfChoices = Digest()
-                            .add(traceToJson({.edits = m_request.edits}))
+    Digest digest;
+    for (const std::string& name : m_request.ownNames) {
+        digest.add(name);
+    }
+    m_digestOfChoices = digest.add(traceToJson({.edits = m_request.edits}))
                             .add(digestOfFile(cell.model))
                             .add(cell.backbone)
                             .add(cell.adapter.file.empty() ? 0 : digestOfFile(cell.adapter.file))
@@ -69,6 +80,9 @@ void ChosenCaptioner::reportEdits(const Trace& trace) const
     }
     std::set<int> regions = edits.hiddenRegions;
     std::ranges::transform(edits.pointed, std::inserter(regions, regions.end()), &AttentionEdit::region);
+    if (edits.described) {
+        regions.insert(*edits.described);
+    }
     for (const int region : regions) {
         m_say(trace.image + ": region " + std::to_string(region) + " is \"" + trace.regionName(region) + "\"");
     }

@@ -13,6 +13,7 @@ struct CaptionChoices {
     ComputeChoice compute;
     Edits edits;
     bool measuresFalls = false;
+    std::string names; ///< A file of the user's own; may be empty.
 };
 
 void addCaptionChoices(CLI::App& parser, CaptionChoices& choices);

@@ -28,6 +28,7 @@ Command figureCommand(CLI::App& program);
 Command fitCommand(CLI::App& program);
 std::vector<Command> gridCommands(CLI::App& program);
 Command gridReportCommand(CLI::App& grid);
+Command lexiconCommand(CLI::App& program);
 Command patternsCommand(CLI::App& program);
 Command reproduceCommand(CLI::App& program);
 Command scoreCommand(CLI::App& program);

@@ -11,10 +11,10 @@ namespace cnm::cli {
 
 std::vector<Command> platformCommands(CLI::App& program)
 {
-    std::vector commands{captionCommand(program),  featuresCommand(program), trainCommand(program),
-                         evaluateCommand(program), scoreCommand(program),    reproduceCommand(program),
-                         taggerCommand(program),   fitCommand(program),      figureCommand(program),
-                         patternsCommand(program), calibrateCommand(program)};
+    std::vector commands{captionCommand(program),  featuresCommand(program),  trainCommand(program),
+                         evaluateCommand(program), scoreCommand(program),     reproduceCommand(program),
+                         taggerCommand(program),   fitCommand(program),       figureCommand(program),
+                         patternsCommand(program), calibrateCommand(program), lexiconCommand(program)};
     std::ranges::move(gridCommands(program), std::back_inserter(commands));
     std::ranges::move(studyCommands(program), std::back_inserter(commands));
     return commands;

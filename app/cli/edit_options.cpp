@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "base/files.h"
 #include "text/tokeniser.h"
 
 #include <charconv>
@@ -93,6 +94,14 @@ void addEditOptions(CLI::App& parser, Edits& edits)
     };
     parser.add_option_function<std::vector<std::string>>("--ban", ban, "Never write these words; may be repeated")
         ->allow_extra_args(false);
+    const auto require = [&edits](const std::vector<std::string>& entries) {
+        std::ranges::transform(entries, std::back_inserter(edits.required), trimmed);
+    };
+    parser
+        .add_option_function<std::vector<std::string>>(
+            "--require", require, "Include this word or name, wherever it fits best; may be given three times")
+        ->type_name("WORD")
+        ->allow_extra_args(false);
     parser.final_callback([&edits] {
         try {
             requireConsistent(edits);
@@ -108,6 +117,11 @@ void addRegionEditOptions(CLI::App& parser, Edits& edits)
         ->check(CLI::NonNegativeNumber)
         ->delimiter(',')
         ->allow_extra_args(false);
+    parser
+        .add_option_function<int>(
+            "--describe", [&edits](int region) { edits.described = region; }, "Write about the region of this index")
+        ->type_name("REGION")
+        ->check(CLI::NonNegativeNumber);
     addScoped(parser, "--point", "Put all attention on this region; may be repeated",
               [&edits](const std::string& region, int word) {
                   edits.pointed.push_back({parseAmount<int>("--point", region), word});

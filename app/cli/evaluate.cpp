@@ -20,6 +20,7 @@ struct Arguments {
     std::string results;
     std::string traces;
     std::string jars;
+    std::string subjects;
     bool json = false;
     EvaluationJob job;
 };
@@ -51,11 +52,21 @@ void printTable(const Evaluation& scores)
     printTally("Strongest module fits the part of speech", scores.explanation.moduleAgreement, "words");
     printTally("OBJECT attends most to the named object", scores.explanation.attendsToNamedObject, "words");
     printTally("The largest box is the named object", scores.explanation.largestBoxIsNamedObject, "words");
+    printTally("The strongest link joins the named objects", scores.explanation.linkJoinsNamedObjects, "words");
+    for (const auto& [title, tally] :
+         {std::pair("Names the photo's subject", scores.namesSubject.value_or(Tally())),
+          std::pair("Copies a name on offer", scores.explanation.copiesAName),
+          std::pair("Begins with the described object", scores.explanation.beginsWithDescribed)}) {
+        if (tally.total > 0) {
+            printTally(title, tally, "captions");
+        }
+    }
     if (scores.explanation.followsLayout.total > 0) {
         printTally("Part of speech follows the layout", scores.explanation.followsLayout, "words");
     }
     printAgreement("region", scores.explanation.faithfulness.regions);
     printAgreement("box", scores.explanation.faithfulness.boxes);
+    printAgreement("region of a thing", scores.explanation.faithfulness.things);
     printAgreement("module", scores.explanation.faithfulness.modules);
 }
 
@@ -68,6 +79,7 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
     arguments.job.features = arguments.features;
     arguments.job.tagger = shippedTagger();
     arguments.job.jars = arguments.jars;
+    arguments.job.subjects = arguments.subjects;
     arguments.job.traces = arguments.traces;
     const auto results = outputIfNamed(arguments.results, "results", arguments.job.overwrites);
     const Evaluation scores = evaluate(arguments.job, monitor);
@@ -101,6 +113,10 @@ Command evaluateCommand(CLI::App& program)
                     "Also hide each region and mute each module, and see if the weights foretold the effect");
     parser.add_flag("--borrow-layouts", arguments->job.borrowsLayouts,
                     "Make each photo follow the layout of another photo's reference");
+    parser.add_flag("--describe-objects", arguments->job.describesObjects,
+                    "Make each caption describe one detected object, and see if it begins with it");
+    parser.add_option("--subjects", arguments->subjects,
+                      "JSON that gives each photo's file name the words that count as naming its subject");
     parser.add_option("--results", arguments->results, "Also save the captions, in the COCO server's format");
     parser.add_option("--traces", arguments->traces, "Also save each trace in this folder, to open in the window");
     addOverwriteOption(parser, arguments->job.overwrites);

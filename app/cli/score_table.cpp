@@ -7,7 +7,7 @@ namespace cnm::cli {
 
 std::ostream& scoreRow(const std::string& title)
 {
-    return std::cout << std::fixed << std::setprecision(1) << std::left << std::setw(42) << title;
+    return std::cout << std::fixed << std::setprecision(1) << std::left << std::setw(45) << title;
 }
 
 void printTally(const std::string& title, const Tally& tally, const char* unit)
@@ -58,6 +58,9 @@ void printReport(const CaptionReport& report)
         }
         printTally("Ends on a function word", report.tagged->endsOnFunctionWord, "captions");
         printTally("Nouns that no reference has", report.tagged->unsupportedNouns, "nouns");
+        printTally("Has a colour", report.tagged->withColour, "captions");
+        printTally("Colours that a reference has too", report.tagged->supportedColours, "colours");
+        printTally("Genders that a reference gives too", report.tagged->supportedGenders, "words");
     }
     if (report.hallucination) {
         printTally("Invented objects (CHAIRi)", report.hallucination->mentions, "mentions");

@@ -23,6 +23,10 @@ public:
     /// Loads all of the cell that is on disk already, and downloads nothing.
     void warmUp(const Cell& cell);
 
+    /// The user's, for the pages that caption the user's photos to put into their requests.
+    [[nodiscard]] const std::vector<std::string>& ownNames() const { return m_ownNames; }
+    void setOwnNames(const std::vector<std::string>& names) { m_ownNames = names; }
+
     void request(const Cell& cell, CaptionRequest request);
     void cancel();
 
@@ -67,6 +71,7 @@ private:
 
     EngineFactory m_factory;
     std::unique_ptr<Engine> m_engine; ///< Touched only by the worker.
+    std::vector<std::string> m_ownNames;
     std::stop_source m_latest;
     std::stop_source m_latestSurvey;
     QThreadPool m_worker;

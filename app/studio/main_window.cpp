@@ -2,6 +2,7 @@
 
 #include "studio/compare/compare_page.h"
 #include "studio/explain/explain_page.h"
+#include "studio/explain/names_panel.h"
 #include "studio/explain/photo_shelf.h"
 #include "studio/explain/what_if.h"
 #include "studio/folder/folder_page.h"
@@ -45,6 +46,7 @@ MainWindow::MainWindow(const StudioOptions& options)
     setAcceptDrops(true);
     resize(1280, 720);
     restoreGeometry(m_preferences.geometry);
+    m_explain->names().setTypedNames(m_preferences.ownNames);
     m_pages->setDocumentMode(true);
     m_pages->tabBar()->setAccessibleName(tr("Pages"));
     m_pages->tabBar()->setFocusPolicy(Qt::NoFocus);
@@ -78,6 +80,7 @@ MainWindow::~MainWindow()
 {
     m_preferences.geometry = saveGeometry();
     m_preferences.page = m_pages->currentWidget()->metaObject()->className();
+    m_preferences.ownNames = m_explain->names().typedNames();
     m_preferences.save(m_preferencesFile);
     m_pages->blockSignals(true);
     m_service->cancel();

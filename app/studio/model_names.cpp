@@ -2,6 +2,7 @@
 
 #include "base/resources.h"
 #include "hub/catalogue.h"
+#include "run/cells.h"
 #include "run/recipe.h"
 
 #include <QDir>
@@ -18,7 +19,8 @@ std::vector<std::string> shippedModelsInOrder()
         }
     }
     std::ranges::stable_sort(models, {}, [&](const std::string& model) {
-        return model == defaultModelName ? -1 : std::ranges::find(variants, model, folderNameOf) - variants.begin();
+        return std::tuple(model != defaultModelName, model != namingModelName,
+                          std::ranges::find(variants, model, folderNameOf) - variants.begin());
     });
     return models;
 }
@@ -27,6 +29,9 @@ QString titleOfModel(const std::string& nameOrFolder)
 {
     if (nameOrFolder == defaultModelName) {
         return QObject::tr("CNM (default)");
+    }
+    if (nameOrFolder == namingModelName) {
+        return QObject::tr("CNM with open names");
     }
     if (nameOrFolder == classicalRecipeName) {
         return QObject::tr("Classical decoder");

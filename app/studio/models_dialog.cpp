@@ -81,9 +81,11 @@ void ModelsDialog::fill()
         }
     }
     for (const std::string& backbone : backboneNames()) {
-        if (std::error_code ignored; fs::exists(ownAdapterFile(backbone, defaultBackbone), ignored)) {
-            const Path file = ownAdapterFile(backbone, defaultBackbone);
-            add({qText(publishedWeights(backbone).title), tr("Your adapter"), tr("Yours")}, file, trashing(file));
+        for (const char* target : {defaultBackbone, namingBackbone}) {
+            const Path file = ownAdapterFile(backbone, target);
+            if (std::error_code ignored; fs::exists(file, ignored)) {
+                add({qText(publishedWeights(backbone).title), tr("Your adapter"), tr("Yours")}, file, trashing(file));
+            }
         }
     }
     std::error_code absent;

@@ -12,9 +12,12 @@ Preferences Preferences::load(const QString& file)
         return {};
     }
     const QSettings stored(file, QSettings::IniFormat);
-    return {stored.value("geometry").toByteArray(), stored.value("page").toString(),
-            stored.value("theme", defaults.theme).toString(), stored.value("device", defaults.device).toString(),
-            stored.value("recent").toStringList()};
+    return {stored.value("geometry").toByteArray(),
+            stored.value("page").toString(),
+            stored.value("theme", defaults.theme).toString(),
+            stored.value("device", defaults.device).toString(),
+            stored.value("recent").toStringList(),
+            stored.value("names").toString()};
 }
 
 void Preferences::save(const QString& file) const
@@ -29,6 +32,7 @@ void Preferences::save(const QString& file) const
     stored.setValue("theme", theme);
     stored.setValue("device", device);
     stored.setValue("recent", recent);
+    stored.setValue("names", ownNames);
 }
 
 QString Preferences::usualFile()

@@ -12,6 +12,7 @@ struct Preferences {
     QString theme = "system"; ///< Or "light" or "dark".
     QString device = "auto";  ///< Or "cpu" or "cuda".
     QStringList recent;       ///< Photos, folders and studies, the latest first.
+    QString ownNames;         ///< As they were typed.
 
     /// An empty name, or a file that is absent, gives the defaults.
     static Preferences load(const QString& file);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/pixels.h"
+#include "hub/catalogue.h"
 #include "net/caption/architecture.h"
 #include "net/device_choice.h"
 #include "run/cells.h"
@@ -11,9 +12,6 @@
 #include <stop_token>
 
 namespace cnm {
-
-/// Maps a pretrained network's name to its file.
-using WeightsFinder = std::function<Path(const std::string& network)>;
 
 struct EngineOptions {
     Path tagger;
@@ -38,6 +36,7 @@ struct CaptionRequest {
     bool measuresFalls = false;         ///< The faithfulness check.
     bool findsAlternatives = false;     ///< Searches on for the beam's other captions.
     bool holdsWordsBeforeEdits = false; ///< For a caller that has not shown the caption, and so cannot hold them.
+    std::vector<std::string> ownNames;  ///< The user's, to offer beside the lexicon's. A new one loads the text tower.
 };
 
 struct CaptionOutcome {

@@ -1,15 +1,13 @@
 #include "engine/pipeline.h"
 
 #include "engine/bounded_cache.h"
-#include "hub/catalogue.h"
+#include "engine/own_lexicon.h"
 #include "net/caption/captioning.h"
 #include "net/vision/adapter.h"
-#include "net/vision/detr.h"
-#include "net/vision/region_proposal.h"
+#include "net/vision/photo_encoder.h"
 #include "net/workers.h"
 
 #include <ATen/Parallel.h>
-#include <malloc.h>
 
 namespace cnm {
 namespace {
@@ -17,7 +15,7 @@ namespace {
 constexpr size_t mebibyte = 1 << 20;
 
 /// What one backbone made of one photo.
-struct Sighting {
+struct Seen {
     FeatureGrid grid;
     Classifier classifier;
 };
@@ -37,10 +35,9 @@ size_t bytesOfObjects(const std::vector<Region>& objects)
     return (objects.size() + 1) * sizeof(Region);
 }
 
-size_t bytesOfSighting(const Sighting& sighting)
+size_t bytesOfSeen(const Seen& seen)
 {
-    return sighting.grid.cells.nbytes() +
-           (sighting.classifier.weight.defined() ? sighting.classifier.weight.nbytes() : 0);
+    return seen.grid.cells.nbytes() + (seen.classifier.weight.defined() ? seen.classifier.weight.nbytes() : 0);
 }
 
 /// Training or fitting may replace a file while the program runs.
@@ -82,27 +79,28 @@ std::vector<Box> drawnFractions(const CaptionRequest& request)
     return fractions;
 }
 
-CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adapter* adapter,
-                   const std::vector<Region>& objects, const Sighting& sighting)
+CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adapter* adapter, const Sighting& sighting,
+                   const Classifier& classifier)
 {
     const int side = model.input.gridSide;
-    RegionSet regions =
-        side > 0 ? gridRegions(sighting.grid, side)
-                 : chosenRegions(candidateRegions(request.pixels, sighting.grid, objects), model.settings.regions);
+    RegionSet regions = sighting.chosen(request.pixels, side, model.settings.regions);
     if (side == 0 && !request.edits.drawn.empty()) {
         regions = withDrawnRegions(regions, drawnFractions(request), request.pixels, sighting.grid);
     }
     if (adapter != nullptr) {
-        regions.features = (*adapter)(regions.features, sighting.classifier).to(at::kCPU, at::kHalf);
+        regions.features = (*adapter)(regions.features, classifier).to(at::kCPU, at::kHalf);
     }
     CaptionTask task{regions, request.edits};
-    requirePossible(task, model.settings);
+    requirePossible(task, model);
     return task;
 }
 
 class Pipeline : public Engine {
 public:
-    Pipeline(Compute compute, const Path& tagger) : m_compute(std::move(compute)), m_tagger(Tagger::load(tagger)) {}
+    Pipeline(Compute compute, const Path& tagger)
+        : m_compute(std::move(compute)), m_tagger(Tagger::load(tagger)), m_encoder(m_compute)
+    {
+    }
 
     [[nodiscard]] std::string device() const override { return m_compute.description(); }
     [[nodiscard]] std::string precision() const override { return m_compute.precision(); }
@@ -112,7 +110,7 @@ public:
         const auto model = modelOf(cell);
         adapterOf(cell, *model);
         if (model->input.gridSide == 0) {
-            loadDetector(findWeights);
+            m_encoder.loadDetector(findWeights);
         }
         loadBackbone(cell, *model, findWeights);
     }
@@ -121,9 +119,12 @@ public:
     {
         const auto model = modelOf(request.cell);
         const auto adapter = adapterOf(request.cell, *model);
+        const auto lexicon = lexiconOf(request, *model);
         const auto objects =
             model->input.gridSide == 0 ? objectsOf(request) : std::make_shared<const std::vector<Region>>();
-        const CaptionTask task = taskOf(request, *model, adapter.get(), *objects, *sightingOf(request, *model));
+        const auto seen = seenOf(request, *model);
+        CaptionTask task = taskOf(request, *model, adapter.get(), {*objects, seen->grid}, seen->classifier);
+        task.lexicon = lexicon;
         finish(request, "regions");
         Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
         finish(request, "captioner");
@@ -140,8 +141,9 @@ public:
         load(cell, requests.front().findWeights);
         const auto model = modelOf(cell);
         const auto adapter = adapterOf(cell, *model);
+        const auto lexicon = lexiconOf(requests.front(), *model);
         if (requests.size() == 1 || !m_compute.device.is_cpu()) { // All cores share each operation.
-            captionShare(*model, adapter.get(), requests, outcomes);
+            captionShare(*model, adapter.get(), lexicon, requests, outcomes);
             return outcomes;
         }
         const Workers workers(m_compute);
@@ -149,7 +151,7 @@ public:
         workers.run(shares, [&](size_t share) {
             const size_t first = share * requests.size() / shares;
             const size_t count = ((share + 1) * requests.size() / shares) - first;
-            captionShare(*model, adapter.get(), std::span(requests).subspan(first, count),
+            captionShare(*model, adapter.get(), lexicon, std::span(requests).subspan(first, count),
                          std::span(outcomes).subspan(first, count));
         });
         return outcomes;
@@ -189,8 +191,8 @@ private:
     }
 
     /// Any number of threads may run this at once, when the networks are loaded.
-    void captionShare(const Model& model, const Adapter* adapter, std::span<const CaptionRequest> requests,
-                      std::span<CaptionOutcome> outcomes) const
+    void captionShare(const Model& model, const Adapter* adapter, const std::shared_ptr<const Lexicon>& lexicon,
+                      std::span<const CaptionRequest> requests, std::span<CaptionOutcome> outcomes) const
     {
         // A batch of pictures would overflow a core's cache.
         const size_t together = m_compute.device.is_cpu() ? 1 : requests.size();
@@ -200,15 +202,13 @@ private:
             std::vector<PixelSource> photos;
             std::ranges::transform(requests.subspan(first, together), std::back_inserter(photos),
                                    &CaptionRequest::pixels);
-            const auto objects = model.input.gridSide == 0 ? m_detector->detectAll(photos, minCandidateScore)
-                                                           : std::vector<std::vector<Region>>(together);
-            const std::vector<FeatureGrid> grids = m_backbone->seeAll(photos);
+            const std::vector<Sighting> sightings = m_encoder.sightAll(photos, model.input.gridSide == 0);
             at::parallel_for(0, std::ssize(photos), 1, [&](size_t begin, size_t end) {
                 for (size_t photo = begin; photo < end; ++photo) {
                     const CaptionRequest& request = requests[first + photo];
                     try {
                         possible[first + photo] =
-                            taskOf(request, model, adapter, objects[photo], {grids[photo], m_classifier});
+                            taskOf(request, model, adapter, sightings[photo], m_encoder.classifier());
                     } catch (const Error& error) {
                         outcomes[first + photo].message = describeFailure(request.image, error);
                     }
@@ -220,6 +220,7 @@ private:
         for (size_t place = 0; std::optional<CaptionTask>& task : possible) {
             if (task) {
                 tasks.push_back(std::move(*task));
+                tasks.back().lexicon = lexicon;
                 places.push_back(place);
             }
             ++place;
@@ -254,64 +255,56 @@ private:
         return adapter;
     }
 
-    void loadDetector(const WeightsFinder& findWeights)
+    std::shared_ptr<const Lexicon> lexiconOf(const CaptionRequest& request, const Model& model)
     {
-        if (!m_detector) {
-            m_detector = std::make_unique<Detr>(TensorFile(findWeights(Detr::name)), m_compute);
+        if (request.ownNames.empty() || model.settings.architecture.nameSlots == 0) {
+            return nullptr;
         }
+        return m_ownLexicon.with(request.ownNames, request.findWeights, m_compute, request.stop);
     }
 
-    /// Only one is loaded at a time, since all ten would take 1.3 GB.
     void loadBackbone(const CellFiles& cell, const Model& model, const WeightsFinder& findWeights)
     {
-        if (m_backbone && m_backboneKey == backboneKey(cell, model)) {
-            return;
+        if (m_backboneKey != backboneKey(cell, model)) {
+            m_backboneKey.clear();
+            m_encoder.loadBackbone(cell.backbone, findWeights, model.tunedBackbone);
+            m_backboneKey = backboneKey(cell, model);
         }
-        const Path file = findWeights(cell.backbone);
-        m_backbone.reset();
-        {
-            const TensorFile published(file);
-            m_classifier = classifierOf(cell.backbone, published);
-            m_backbone = cnm::loadBackbone(cell.backbone, published, m_compute, model.tunedBackbone);
-        }
-        m_backboneKey = backboneKey(cell, model);
-        malloc_trim(0); // The allocator would keep the last backbone's memory, and the file's.
     }
 
     std::shared_ptr<const std::vector<Region>> objectsOf(const CaptionRequest& request)
     {
         return m_objects.get(request.photoKey, [&] {
-            loadDetector(request.findWeights);
+            m_encoder.loadDetector(request.findWeights);
             finish(request, "loading");
-            auto objects = m_detector->detect(request.pixels, minCandidateScore);
+            auto objects = m_encoder.detect(request.pixels);
             request.stageDone("detector");
             return objects;
         });
     }
 
-    std::shared_ptr<const Sighting> sightingOf(const CaptionRequest& request, const Model& model)
+    std::shared_ptr<const Seen> seenOf(const CaptionRequest& request, const Model& model)
     {
         const std::string key =
             request.photoKey.empty() ? "" : request.photoKey + " " + backboneKey(request.cell, model);
-        return m_sightings.get(key, [&] {
+        return m_seen.get(key, [&] {
             loadBackbone(request.cell, model, request.findWeights);
             finish(request, "loading");
-            Sighting sighting{m_backbone->see(request.pixels), m_classifier};
+            Seen seen{m_encoder.see(request.pixels), m_encoder.classifier()};
             request.stageDone("backbone");
-            return sighting;
+            return seen;
         });
     }
 
     Compute m_compute;
     Tagger m_tagger;
-    std::unique_ptr<Detr> m_detector;
-    std::unique_ptr<Backbone> m_backbone;
-    std::string m_backboneKey;
-    Classifier m_classifier;
+    PhotoEncoder m_encoder;
+    std::string m_backboneKey; ///< Empty while none is loaded.
+    OwnLexicon m_ownLexicon;
     BoundedCache<Model> m_models{160 * mebibyte, bytesOfNetwork}; ///< Their packed copies come on top.
     BoundedCache<Adapter> m_adapters{64 * mebibyte, bytesOfNetwork};
     BoundedCache<std::vector<Region>> m_objects{mebibyte, bytesOfObjects};
-    BoundedCache<Sighting> m_sightings{192 * mebibyte, bytesOfSighting};
+    BoundedCache<Seen> m_seen{192 * mebibyte, bytesOfSeen};
 };
 
 } // namespace

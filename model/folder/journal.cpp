@@ -65,11 +65,17 @@ PhotoRecord recordOf(const Json& json)
 
 ModelCaption ModelCaption::of(const Trace& trace)
 {
-    ModelCaption made{.text = trace.caption(), .note = {trace.madeBy(), trace.doubt()}, .layout = trace.layout()};
+    ModelCaption made{.text = trace.caption(), .note = {trace.madeBy(), trace.doubt()}};
+    const std::vector<Module> layout = trace.layout();
     double sum = 0;
     int count = 0;
-    for (const Word& word : trace.words) {
-        made.tags.push_back(word.tag);
+    for (size_t index = 0; const Word& word : trace.words) {
+        // Only the text is kept, so a name of several words counts as each of them.
+        const size_t parts = singleWords({word.text}).size();
+        made.tags.insert(made.tags.end(), parts, word.tag);
+        if (index < layout.size()) {
+            made.layout.insert(made.layout.end(), parts, layout[index++]);
+        }
         sum += word.forced ? 0 : std::log(std::max(word.probability, 1e-30F));
         count += word.forced ? 0 : 1;
     }

@@ -1,7 +1,5 @@
 #include "hub/catalogue.h"
 
-#include "base/error.h"
-
 #include <algorithm>
 
 namespace cnm {
@@ -30,9 +28,6 @@ const std::vector<PublishedWeights>& catalogue()
         {"dinov2_small", "facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056",
          "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1", 88'249'960, "Apache-2.0", "DINOv2-small",
          "dinov2", 384, 22.06},
-        {namingBackbone, siglipRepository, siglipCommit,
-         "84b421e8eae512df9f4bab75b9782b6a0ecf243a407fb305bfccb054bd5ca284", 371'585'336, "Apache-2.0", "SigLIP",
-         "siglip", 768, 92.88, weightsFileName, siglipTower("vision", 441'135'424)},
         {"resnet18", "timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf",
          "80c49dee3da4822c009c5a7fe591e9223c5a2cfcf95a4067ca4dfb5a7b89c612", 46'807'446, "Apache-2.0", "ResNet-18",
          "resnet", 512, 11.18},
@@ -53,6 +48,9 @@ const std::vector<PublishedWeights>& catalogue()
          2048, 21.79},
         {"regnety_16gf", "timm/regnety_160.tv2_in1k", "", "", 335'000'000, "BSD-3-Clause", "RegNetY-16GF", "regnet",
          3024, 80.57},
+        {namingBackbone, siglipRepository, siglipCommit,
+         "84b421e8eae512df9f4bab75b9782b6a0ecf243a407fb305bfccb054bd5ca284", 371'585'336, "Apache-2.0", "SigLIP",
+         "siglip", 768, 92.88, weightsFileName, siglipTower("vision", 441'135'424)},
         {textTowerName, siglipRepository, siglipCommit,
          "46024ba54ced75462bf6744efdabd958bdc7b4c38a1e31b1c2ca4c87d397a170", 441'135'416, "Apache-2.0",
          "SigLIP's text tower", "", 768, 110.27, weightsFileName, siglipTower("text", 48'448)},

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "base/error.h"
+
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -48,6 +51,9 @@ inline constexpr const char* defaultBackbone = "dinov2_small";
 inline constexpr const char* namingBackbone = "siglip_base";
 inline constexpr const char* textTowerName = "siglip_base_text";
 inline constexpr const char* wordPiecesName = "siglip_base_pieces";
+
+/// Maps a pretrained network's name to its file.
+using WeightsFinder = std::function<Path(const std::string& network)>;
 
 const std::vector<PublishedWeights>& catalogue();
 

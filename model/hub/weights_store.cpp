@@ -255,7 +255,7 @@ void removeFromCache(const PublishedWeights& weights, const HubSettings& setting
     }
 }
 
-std::function<Path(const std::string&)> weightsFinder(const Monitor& monitor)
+WeightsFinder weightsFinder(const Monitor& monitor)
 {
     return [monitor](const std::string& network) {
         return obtainWeights(publishedWeights(network), HubSettings::fromEnvironment(), monitor);

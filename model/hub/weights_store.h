@@ -23,6 +23,6 @@ std::optional<Path> cachedFile(const PublishedWeights& weights, const HubSetting
 void removeFromCache(const PublishedWeights& weights, const HubSettings& settings);
 
 /// obtainWeights() by a network's name, under the environment's settings.
-std::function<Path(const std::string& network)> weightsFinder(const Monitor& monitor);
+WeightsFinder weightsFinder(const Monitor& monitor);
 
 } // namespace cnm

@@ -100,6 +100,9 @@ Json reportToJson(const CaptionReport& report)
         }
         json["ends_on_function_word"] = tallyToJson(report.tagged->endsOnFunctionWord, "captions");
         json["unsupported_nouns"] = tallyToJson(report.tagged->unsupportedNouns, "words");
+        json["with_colour"] = tallyToJson(report.tagged->withColour, "captions");
+        json["supported_colours"] = tallyToJson(report.tagged->supportedColours, "words");
+        json["supported_genders"] = tallyToJson(report.tagged->supportedGenders, "words");
     }
     if (report.hallucination) {
         json["chair_i"] = tallyToJson(report.hallucination->mentions, "mentions");

@@ -16,6 +16,12 @@ struct ExplanationScores {
     Tally largestBoxIsNamedObject;
     /// Words written under a layout whose part of speech is their module's.
     Tally followsLayout;
+    /// RELATION words between two detected objects, where the strongest link out of the region that RELATION attends to
+    /// most joins those two.
+    Tally linkJoinsNamedObjects;
+    /// Captions about one detected object whose first noun names its class.
+    Tally beginsWithDescribed;
+    Tally copiesAName; ///< Captions.
     Faithfulness faithfulness;
 
     void add(const Trace& trace);

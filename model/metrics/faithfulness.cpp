@@ -74,6 +74,9 @@ void Faithfulness::addWord(const Trace& trace, size_t word, size_t layer)
         };
         const auto isBox = [&](size_t region) { return region > 0 && isVisible(region); };
         regions.add(keeping(attention, isVisible), keeping(falls.regions, isVisible));
+        if (weights.leadingSource() != indexOf(Module::Relation)) {
+            things.add(keeping(attention, isVisible), keeping(falls.regions, isVisible));
+        }
         boxes.add(keeping(attention, isBox), keeping(falls.regions, isBox));
     }
     if (weights.modules) {

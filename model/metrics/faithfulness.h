@@ -38,6 +38,7 @@ private:
 struct Faithfulness {
     Agreement regions; ///< The attention of the word's strongest module, unless that is FUNCTION.
     Agreement boxes;   ///< The same without the whole picture, which also weighs most in the pooled means.
+    Agreement things;  ///< As `regions`, for the words whose strongest module is OBJECT or ATTRIBUTE.
     Agreement modules; ///< The controller's weights.
 
     void addWord(const Trace& trace, size_t word, size_t layer);

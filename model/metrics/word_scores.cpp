@@ -1,5 +1,6 @@
 #include "metrics/word_scores.h"
 
+#include "text/english.h"
 #include "text/object_classes.h"
 
 #include <algorithm>
@@ -32,7 +33,42 @@ ObjectClasses classesNamedIn(const std::vector<Words>& captions)
     return classes;
 }
 
+void addColoursAndGenders(const Words& candidate, const std::vector<Words>& references, TaggedScores& scores)
+{
+    const int coloursBefore = scores.supportedColours.total;
+    for (const std::string& word : candidate) {
+        if (!colourOf(word).empty()) {
+            scores.supportedColours.add(hasDetail(references, word));
+        } else if (genderOf(word) != Gender::None) {
+            scores.supportedGenders.add(hasGenderOf(references, word));
+        }
+    }
+    scores.withColour.add(scores.supportedColours.total > coloursBefore);
+}
+
 } // namespace
+
+bool hasDetail(const std::vector<Words>& references, const std::string& word)
+{
+    const std::string_view colour = colourOf(word);
+    return std::ranges::any_of(std::views::join(references), [&](const std::string& other) {
+        return colour.empty() ? other == word : colourOf(other) == colour;
+    });
+}
+
+bool hasGenderOf(const std::vector<Words>& references, const std::string& word)
+{
+    return std::ranges::any_of(std::views::join(references), [gender = genderOf(word)](const std::string& other) {
+        return genderOf(other) == gender;
+    });
+}
+
+bool namesSubject(const Words& caption, const Words& namesOfSubject)
+{
+    return std::ranges::any_of(namesOfSubject, [&](const std::string& name) {
+        return std::ranges::count(caption, name) + std::ranges::count(caption, pluralOf(name)) > 0;
+    });
+}
 
 Tally unsupportedNouns(const Words& candidate, const Words& tags, const std::vector<Words>& references)
 {
@@ -58,6 +94,7 @@ TaggedScores scoreWithTags(const CaptionSet& captions, const Tagger& tagger)
         const Tally nouns = unsupportedNouns(candidate, ownTags, captions.references[image]);
         scores.unsupportedNouns.hits += nouns.hits;
         scores.unsupportedNouns.total += nouns.total;
+        addColoursAndGenders(candidate, captions.references[image], scores);
         for (const Words& reference : captions.references[image]) {
             const Words tags = tagger.tag(reference);
             for (size_t index = 0; index < reference.size(); ++index) {

@@ -25,11 +25,22 @@ struct TaggedScores {
     /// Candidates whose last word is not a noun, adjective, verb, number, adverb or particle, or is a form of "be".
     Tally endsOnFunctionWord;
     Tally unsupportedNouns;
+    Tally withColour;       ///< Captions.
+    Tally supportedColours; ///< Their colours that a reference has too.
+    Tally supportedGenders; ///< Words such as "man" or "her" whose gender a reference gives too.
 };
 
 /// The candidate's nouns that no reference has, in the singular, the plural or by another name of their object class.
 /// Unlike CHAIR, this also sees invented settings, such as "in a field".
 Tally unsupportedNouns(const Words& candidate, const Words& tags, const std::vector<Words>& references);
+
+/// Whether a reference has this word, or another spelling of this colour.
+bool hasDetail(const std::vector<Words>& references, const std::string& word);
+/// Whether a reference has a word of this word's gender.
+bool hasGenderOf(const std::vector<Words>& references, const std::string& word);
+
+/// Whether the caption has one of these words, or its plural.
+bool namesSubject(const Words& caption, const Words& namesOfSubject);
 
 TaggedScores scoreWithTags(const CaptionSet& captions, const Tagger& tagger);
 

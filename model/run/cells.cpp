@@ -12,6 +12,13 @@ bool isThere(const Path& file)
     return std::filesystem::exists(file, ignored);
 }
 
+/// The starter adapter reads those scores.
+bool scoresImageNet(const std::string& backbone)
+{
+    const std::string& family = publishedWeights(backbone).family;
+    return family != "dinov2" && family != "siglip";
+}
+
 std::string adapterFileName(const std::string& from, const std::string& to)
 {
     return from + "-to-" + to + ".safetensors";
@@ -48,6 +55,7 @@ ModelHeader readModelHeader(const Path& file)
         const Json model = parseJson(header.at("__metadata__").at("model").get<std::string>(), file);
         const Json& settings = model.at("settings");
         ModelHeader result{model.at("backbone"), settings.value("attention", "spatial")};
+        result.copiesNames = settings.value("architecture", Json::object()).value("name_slots", 0) > 0;
         for (const auto& tensor : header.items()) {
             result.hasTunedBackbone = result.hasTunedBackbone || tensor.key().starts_with("backbone.");
         }
@@ -90,7 +98,7 @@ AdapterFile findAdapter(const std::string& from, const std::string& to)
     for (const AdapterFile& adapter : {AdapterFile{ownAdapterFile(from, to), AdapterKind::Own},
                                        AdapterFile{shippedAdapter(from, to), AdapterKind::Shipped},
                                        AdapterFile{shippedAdapter("starter", to), AdapterKind::Starter}}) {
-        if (isThere(adapter.file)) {
+        if (isThere(adapter.file) && (adapter.kind != AdapterKind::Starter || scoresImageNet(from))) {
             return adapter;
         }
     }

@@ -7,6 +7,9 @@
 /// A cell is one pairing of a backbone and an attention type. Nothing here needs LibTorch.
 namespace cnm {
 
+/// The shipped model that copies names.
+inline constexpr const char* namingModelName = "cnm-names";
+
 /// What a user asks for. An empty backbone or attention type is the model's own.
 struct Cell {
     std::string model = defaultModelName; ///< Anything that findModel() takes.
@@ -36,6 +39,7 @@ struct ModelHeader {
     std::string backbone;
     std::string attention;
     bool hasTunedBackbone = false;
+    bool copiesNames = false;
 };
 
 /// The model is sound, but cannot be had with this backbone or attention type.
@@ -52,7 +56,7 @@ CellFiles findCell(const Cell& cell);
 /// What the model needs to read this backbone; none for its own. Throws NoSuchCell.
 AdapterFile adapterFor(const ModelHeader& model, const std::string& backbone, const std::string& chosen = {});
 
-/// The user's own if there is one, else a shipped one, else the starter. Throws NoSuchCell.
+/// The user's own if there is one, else a shipped one, else the starter for a CNN. Throws NoSuchCell.
 AdapterFile findAdapter(const std::string& from, const std::string& to);
 
 /// Where cnm fit saves by default, and findAdapter() looks first.

@@ -15,6 +15,7 @@ struct DataSettings {
     double captionShareWithoutFeatures = 1; ///< The same for images that have boxes but no cached features.
     double consensusPower = 0;              ///< Favours captions that agree with the others of their image.
     bool borrowFeatures = false;            ///< Images without features borrow those of a similar photo.
+    double describeShare = 0;               ///< Images that also teach a caption about one of their objects.
 
     void fields(const auto& visit)
     {
@@ -25,6 +26,7 @@ struct DataSettings {
         visit("caption_share_without_features", captionShareWithoutFeatures, 0, 1);
         visit("consensus_power", consensusPower, 0, 10);
         visit("borrow_features", borrowFeatures);
+        visit("describe_share", describeShare, 0, 1);
     }
 };
 
@@ -34,6 +36,9 @@ struct EditSettings {
     double muteShare = 0.1;   ///< For each module that a caption does not use, the chance that it is muted.
     double regionDrop = 0.05;
     double labelDrop = 0.1;
+    double nameDrop = 0;      ///< Hides what a name on offer means, so that the model learns to copy any name.
+    bool sparesNamed = false; ///< Keeps the regions that a caption names, so that a noun comes to need its box.
+    double absenceShare = 0;  ///< Images that lose the boxes of one object, and then teach not to name it.
 
     void fields(const auto& visit)
     {
@@ -41,6 +46,9 @@ struct EditSettings {
         visit("mute_share", muteShare, 0, 1);
         visit("region_drop", regionDrop, 0, 0.9);
         visit("label_drop", labelDrop, 0, 1);
+        visit("name_drop", nameDrop, 0, 1);
+        visit("spares_named", sparesNamed);
+        visit("absence_share", absenceShare, 0, 0.9);
     }
 };
 
@@ -64,6 +72,10 @@ struct TrainingSettings {
     double coverageWeight = 1;   ///< Of soft attention's doubly stochastic penalty.
     int decayAfter = 0;          ///< The rate is steady, and decays after this many epochs without a better dev BLEU-4.
     int stopAfter = 0; ///< A stage ends after this many such epochs, and the best epoch is the one that is kept.
+    double guidanceWeight = 0;     ///< Pulls ATTRIBUTE's and RELATION's attention to the boxes that a word is about.
+    double linkWeight = 0;         ///< Pulls RELATION's link to join the two boxes that its word stands between.
+    double wholePictureWeight = 0; ///< Of the attention that RELATION gives to the whole picture for its words.
+    bool bfloat16 = false;         ///< For the large products, on a processor that has it.
 
     [[nodiscard]] bool watchesBleu() const { return decayAfter > 0 || stopAfter > 0; }
 
@@ -88,6 +100,10 @@ struct TrainingSettings {
         visit("coverage_weight", coverageWeight, 0, 100);
         visit("decay_after", decayAfter, 0, 10'000);
         visit("stop_after", stopAfter, 0, 10'000);
+        visit("guidance_weight", guidanceWeight, 0, 100);
+        visit("link_weight", linkWeight, 0, 100);
+        visit("whole_picture_weight", wholePictureWeight, 0, 100);
+        visit("bfloat16", bfloat16);
     }
 };
 
@@ -122,6 +138,13 @@ struct SelfCriticalSettings {
     double inventionPenalty = 0; ///< Taken from the reward for each noun that no reference has.
     double linguisticWeight = 0.5;
     double referenceWeight = 0.05; ///< Of cross-entropy on one true caption, which keeps the model taking edits.
+    double objectPenalty = 0;      ///< For each object that neither a true box nor a reference has.
+    double detailReward = 0;       ///< For each colour, material or count that a reference has too.
+    double detailPenalty = 0;      ///< For each that none has.
+    double genderPenalty = 0;      ///< For each word such as "man" whose gender no reference gives.
+    double paddingPenalty = 0;     ///< For each "that is", and each content word that is said again.
+    double nameReward = 0;         ///< For copying a name, times its worth.
+    double nameBonus = 0;          ///< The beam's, so that it tries such names.
 
     void fields(const auto& visit)
     {
@@ -133,6 +156,13 @@ struct SelfCriticalSettings {
         visit("invention_penalty", inventionPenalty, 0, 10);
         visit("linguistic_weight", linguisticWeight, 0, 100);
         visit("reference_weight", referenceWeight, 0, 100);
+        visit("object_penalty", objectPenalty, 0, 10);
+        visit("detail_reward", detailReward, 0, 10);
+        visit("detail_penalty", detailPenalty, 0, 10);
+        visit("gender_penalty", genderPenalty, 0, 10);
+        visit("padding_penalty", paddingPenalty, 0, 10);
+        visit("name_reward", nameReward, 0, 10);
+        visit("name_bonus", nameBonus, 0, 20);
     }
 };
 

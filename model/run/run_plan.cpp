@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/local_memory.h"
 #include "base/settings.h"
+#include "run/cells.h"
 #include "run/run_progress.h"
 
 namespace cnm {
@@ -72,6 +73,10 @@ std::vector<std::vector<std::string>> commandsOf(const RunPlan& plan, const Path
     // Ours lie in the user's cache, which may have been emptied since.
     if (!plan.makesFeatures || (hasBegun && std::filesystem::exists(plan.features))) {
         return {train};
+    }
+    if (hasBegun || !plan.base.empty()) {
+        add(features, "--backbone",
+            readModelHeader(hasBegun ? folder / checkpointFileName : findModel(plan.base)).backbone);
     }
     return {features, train};
 }

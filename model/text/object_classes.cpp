@@ -140,6 +140,9 @@ std::vector<int64_t> classesNamedBy(const std::vector<std::string>& words)
             named[index - 1] = named[index] = pair->second;
         } else if (const auto single = phrases.find(words[index]); single != phrases.end()) {
             named[index] = single->second;
+        } else if (const size_t space = words[index].rfind(' '); space != std::string::npos) {
+            const auto head = phrases.find(words[index].substr(space + 1));
+            named[index] = head == phrases.end() ? 0 : head->second;
         }
     }
     return named;

@@ -17,6 +17,7 @@ std::string_view objectClassName(int64_t id);
 int64_t objectClassId(std::string_view name);
 
 /// For each word of a caption, the class that it names ("puppies" a dog, the "dog" of "hot dog" a hot dog), or 0.
+/// An entry of several words that names no class as a whole goes by its last.
 std::vector<int64_t> classesNamedBy(const std::vector<std::string>& words);
 
 } // namespace cnm

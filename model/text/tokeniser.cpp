@@ -43,6 +43,15 @@ void addWord(std::string_view word, Words& words)
     }
 }
 
+/// Never empty. A mark such as <unknown> stays as it is.
+Words wordsOfEntry(const std::string& entry)
+{
+    const bool isPlain =
+        entry.starts_with('<') || std::ranges::all_of(entry, [](char c) { return c >= 'a' && c <= 'z'; });
+    const Words words = isPlain ? Words() : tokenise(entry);
+    return words.empty() ? Words{entry} : words;
+}
+
 } // namespace
 
 std::string joinWords(const Words& words)
@@ -75,6 +84,23 @@ Words tokenise(std::string_view caption)
         begin = end;
     }
     return words;
+}
+
+Words singleWords(const Words& entries)
+{
+    Words words;
+    for (const std::string& entry : entries) {
+        std::ranges::move(wordsOfEntry(entry), std::back_inserter(words));
+    }
+    return words;
+}
+
+Words headWords(const Words& entries)
+{
+    Words heads;
+    std::ranges::transform(entries, std::back_inserter(heads),
+                           [](const std::string& entry) { return wordsOfEntry(entry).back(); });
+    return heads;
 }
 
 std::vector<Words> tokeniseAll(const std::vector<std::string>& captions)

@@ -16,6 +16,12 @@ Words tokenise(std::string_view caption);
 
 std::vector<Words> tokeniseAll(const std::vector<std::string>& captions);
 
+/// The single words of a caption in which a name of several words is one entry.
+Words singleWords(const Words& entries);
+
+/// The last word of each such entry, which says what kind of thing a name is.
+Words headWords(const Words& entries);
+
 /// The words with a space between each two.
 std::string joinWords(const Words& words);
 

@@ -10,7 +10,7 @@ struct BeamWord {
     int parent = -1; ///< An earlier node, or -1 for a first word.
     std::string text;
     float probability = 0; ///< Of this word, given those before it.
-    float score = 0;       ///< What the search ranks by: the log-probability so far, plus the model's bonus for length.
+    float score = 0;       ///< What the search ranks by: the log-probability so far, plus the model's bonuses.
 
     bool operator==(const BeamWord&) const = default;
 };

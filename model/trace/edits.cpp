@@ -118,6 +118,15 @@ void requireConsistent(const Edits& edits)
     if (edits.drawn.size() > maxDrawnRegions) {
         throw Error("at most " + std::to_string(maxDrawnRegions) + " regions can be drawn");
     }
+    if (edits.required.size() > maxRequiredWords) {
+        throw Error("at most " + std::to_string(maxRequiredWords) + " words can be required");
+    }
+    if (edits.isExact && !edits.required.empty()) {
+        throw Error("the caption to explain is given whole, so no word can be required of it");
+    }
+    if (edits.described && edits.hiddenRegions.contains(*edits.described)) {
+        throw Error("region " + std::to_string(*edits.described) + " is hidden, so it cannot be described");
+    }
     for (const AttentionEdit& edit : edits.pointed) {
         requireWord(edit.word);
         if (edits.hiddenRegions.contains(edit.region)) {
@@ -139,6 +148,9 @@ void requireRegionsExist(const Edits& edits, size_t regionCount)
     }
     for (const AttentionEdit& edit : edits.pointed) {
         require(edit.region, "point at");
+    }
+    if (edits.described) {
+        require(*edits.described, "describe");
     }
     if (edits.hiddenRegions.size() == regionCount) {
         throw Error("at least one region must stay visible");

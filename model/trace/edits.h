@@ -12,6 +12,7 @@ namespace cnm {
 /// The most words that a caption, a prefix or a layout may have.
 inline constexpr size_t maxCaptionWords = 40;
 inline constexpr size_t maxDrawnRegions = 16;
+inline constexpr size_t maxRequiredWords = 3;
 /// In place of a word's index.
 inline constexpr int everyWord = -1;
 
@@ -45,6 +46,8 @@ struct Edits {
     std::vector<AttentionEdit> pointed;
     std::vector<Box> drawn; ///< In the photo's pixels. They follow the model's own regions.
     std::set<std::string> banned;
+    std::vector<std::string> required; ///< Each is a word or a name that the caption must have, wherever it fits best.
+    std::optional<int> described;      ///< The region that the caption is to be about.
 
     /// From the layout or the weight edits.
     [[nodiscard]] SetWeights weightsAt(size_t word) const;

@@ -30,6 +30,7 @@ struct Region {
     std::string label; ///< The detector's class; empty for the other kinds.
     float score = 1;
     RegionKind kind = RegionKind::Detected;
+    std::string name; ///< From the lexicon, where that knows better than the label. Only traces have it.
 
     bool operator==(const Region&) const = default;
 };

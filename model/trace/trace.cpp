@@ -5,6 +5,16 @@
 #include <iterator>
 
 namespace cnm {
+namespace {
+
+std::string plainNameOf(const Region& region)
+{
+    const std::array<std::string, regionKindCount> names{
+        "whole picture", region.label.empty() ? "region" : region.label, "background", "drawn box"};
+    return region.name.empty() ? names.at(static_cast<size_t>(region.kind)) : region.name;
+}
+
+} // namespace
 
 std::optional<Module> LayerTrace::strongestModule() const
 {
@@ -36,11 +46,8 @@ void Trace::placeIn(const std::string& name, int photoWidth, int photoHeight)
 
 std::string Trace::regionName(int region) const
 {
-    const Region& named = regions.at(static_cast<size_t>(region));
-    const std::array<std::string, regionKindCount> names{"whole picture", named.label.empty() ? "region" : named.label,
-                                                         "background", "drawn box"};
-    const auto isAlike = [&](const Region& other) { return other.kind == named.kind && other.label == named.label; };
-    const std::string& name = names.at(static_cast<size_t>(named.kind));
+    std::string name = plainNameOf(regions.at(static_cast<size_t>(region)));
+    const auto isAlike = [&](const Region& other) { return plainNameOf(other) == name; };
     if (std::ranges::count_if(regions, isAlike) == 1) {
         return name;
     }
@@ -49,9 +56,13 @@ std::string Trace::regionName(int region) const
 
 std::string Trace::doubt() const
 {
-    return detectedCount() == 0 && grid.cells() == 0
-               ? "the detector recognised no object, so the caption is mostly a guess"
-               : "";
+    constexpr float fairMatch = 0.25F;
+    const auto matchesFairly = [](const OfferedName& name) { return name.region == 0 && name.score >= fairMatch; };
+    if (detectedCount() > 0 || grid.cells() > 0 || std::ranges::any_of(names, matchesFairly)) {
+        return {};
+    }
+    return std::string("the detector recognised no object") + (names.empty() ? "" : " and no name matches well") +
+           ", so the caption is mostly a guess";
 }
 
 std::string Trace::madeBy() const

@@ -75,8 +75,19 @@ struct Word {
     bool forced = false;  ///< It came from a prefix.
     bool unknown = false; ///< It is not in the model's vocabulary.
     Falls falls;          ///< Empty unless the faithfulness check has run.
+    bool copied = false;  ///< It is one of the names on offer, or its plural, and may be several words.
 
     bool operator==(const Word&) const = default;
+};
+
+/// A name that matches the photo, and that OBJECT may copy into the caption.
+struct OfferedName {
+    std::string text;
+    float score = 0; ///< Its share of the match among all names, for the region that offers it.
+    int region = 0;
+    bool isOwn = false; ///< The user gave it.
+
+    bool operator==(const OfferedName&) const = default;
 };
 
 struct ModelIdentity {
@@ -105,6 +116,7 @@ struct Trace {
     std::string precision; ///< The number types of the detector and the backbone; empty if they are not known.
     int beamWidth = 0;     ///< 0 if it is not known.
     std::map<int, std::string> editedWords; ///< By index: the word that stood there before an edit at that word.
+    std::vector<OfferedName> names;         ///< Empty for a model that copies none.
 
     /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
     void placeIn(const std::string& name, int photoWidth, int photoHeight);
@@ -116,7 +128,7 @@ struct Trace {
     [[nodiscard]] std::string sentence() const;
     [[nodiscard]] size_t layerCount() const { return words.empty() ? 0 : words.front().layers.size(); }
     [[nodiscard]] size_t detectedCount() const;
-    /// Such as "whole picture", "dog" or "person 2".
+    /// Such as "whole picture", "dog", "grass" or "person 2".
     [[nodiscard]] std::string regionName(int region) const;
     /// Why the caption should not be trusted, or nothing.
     [[nodiscard]] std::string doubt() const;

@@ -64,6 +64,10 @@ Json editsToJson(const Edits& edits)
     add("point", arrayOf(edits.pointed, pointing));
     add("draw_regions", arrayOf(edits.drawn, boxToJson));
     add("ban", edits.banned);
+    add("require", edits.required);
+    if (edits.described) {
+        json["describe"] = *edits.described;
+    }
     if (edits.isExact) {
         json["exact"] = true;
     }
@@ -80,10 +84,19 @@ Json beamWordToJson(const BeamWord& node)
 
 Json regionToJson(const Region& region)
 {
-    return {{"box", boxToJson(region.box)},
-            {"label", region.label},
-            {"score", number(region.score)},
-            {"kind", kindNames.at(static_cast<size_t>(region.kind))}};
+    Json json = {{"box", boxToJson(region.box)},
+                 {"label", region.label},
+                 {"score", number(region.score)},
+                 {"kind", kindNames.at(static_cast<size_t>(region.kind))}};
+    if (!region.name.empty()) {
+        json["name"] = region.name;
+    }
+    return json;
+}
+
+Json nameToJson(const OfferedName& name)
+{
+    return {{"text", name.text}, {"score", number(name.score)}, {"region", name.region}, {"own", name.isOwn}};
 }
 
 Json layerToJson(const LayerTrace& layer)
@@ -123,7 +136,8 @@ Json wordToJson(const Word& word)
     if (!word.tag.empty()) {
         json["tag"] = word.tag;
     }
-    for (const auto& [key, isSet] : {std::pair("forced", word.forced), std::pair("unknown", word.unknown)}) {
+    for (const auto& [key, isSet] :
+         {std::pair("forced", word.forced), std::pair("unknown", word.unknown), std::pair("copied", word.copied)}) {
         if (isSet) {
             json[key] = true;
         }
@@ -173,6 +187,9 @@ std::string traceToJson(const Trace& trace)
     }
     if (!trace.relations.empty()) {
         json["relations"] = arrayOf(trace.relations, [](const RelationMatrix& head) { return arrayOf(head, numbers); });
+    }
+    if (!trace.names.empty()) {
+        json["names"] = arrayOf(trace.names, nameToJson);
     }
     json["words"] = arrayOf(trace.words, wordToJson);
     if (!trace.beam.nodes.empty()) {

@@ -6,6 +6,7 @@
 #include "trace/trace_format.h"
 
 #include <cmath>
+#include <utility>
 
 namespace cnm {
 namespace {
@@ -47,6 +48,10 @@ public:
             std::ranges::transform(head, std::back_inserter(trace.relations.emplace_back()),
                                    [this](const Json& row) { return weights(row, m_regionCount); });
         }
+        for (const Json& entry : json.value("names", Json::array())) {
+            trace.names.push_back(offeredName(entry));
+        }
+        require(trace.names.size() <= mostWords, "it offers more than 500 names");
         for (const Json& entry : json.at("words")) {
             trace.words.push_back(word(entry));
             require(trace.layerCount() > 0 && trace.words.back().layers.size() == trace.layerCount(),
@@ -123,7 +128,11 @@ private:
                    .prefix = json.value("prefix", std::vector<std::string>()),
                    .layout = modules(json.value("layout", Json::array())),
                    .isExact = json.value("exact", false),
-                   .banned = json.value("ban", std::set<std::string>())};
+                   .banned = json.value("ban", std::set<std::string>()),
+                   .required = json.value("require", std::vector<std::string>())};
+        if (json.contains("describe")) {
+            read.described = json["describe"].get<int>();
+        }
         for (const Json& edit : json.value("weights", Json::array())) {
             read.weights.push_back({modules(Json::array({edit.at("module")})).front(), share(edit.at("weight")),
                                     edit.value("word", everyWord)});
@@ -168,11 +177,17 @@ private:
 
     [[nodiscard]] Region region(const Json& json) const
     {
-
         const auto* kind = std::ranges::find(kindNames, json.at("kind").get<std::string>());
         require(kind != kindNames.end(), "a region is of no known kind");
         return {box(json.at("box")), json.at("label"), share(json.at("score")),
-                static_cast<RegionKind>(kind - kindNames.begin())};
+                static_cast<RegionKind>(kind - kindNames.begin()), json.value("name", "")};
+    }
+
+    [[nodiscard]] OfferedName offeredName(const Json& json) const
+    {
+        const int region = json.at("region");
+        require(region >= 0 && std::cmp_less(region, m_regionCount), "a name is offered by no region");
+        return {json.at("text"), share(json.at("score")), region, json.value("own", false)};
     }
 
     [[nodiscard]] LayerTrace layer(const Json& json) const
@@ -205,7 +220,8 @@ private:
                     .probability = share(json.at("probability")),
                     .tag = json.value("tag", ""),
                     .forced = json.value("forced", false),
-                    .unknown = json.value("unknown", false)};
+                    .unknown = json.value("unknown", false),
+                    .copied = json.value("copied", false)};
         for (const Json& other : json.at("candidates")) {
             result.candidates.push_back({other.at("text"), share(other.at("probability"))});
         }

@@ -4,7 +4,6 @@
 #include "base/resources.h"
 #include "data/own_photos.h"
 #include "hub/catalogue.h"
-#include "net/vision/region_proposal.h"
 #include "train/adapter_trial.h"
 #include "train/ridge.h"
 #include "train/starting_model.h"
@@ -159,13 +158,14 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const M
     const Workers workers(compute);
     const Model model = Model::read(TensorFile(job.model), compute.device);
     const std::string& targetName = model.input.backbone;
-    const TensorFile ownWeights(job.photos.findWeights(job.backbone));
-    const auto own = loadBackbone(job.backbone, ownWeights, compute);
-    const auto target = loadBackbone(targetName, TensorFile(job.photos.findWeights(targetName)), compute);
+    PhotoEncoder own(compute);
+    PhotoEncoder target(compute);
+    own.loadBackbone(job.backbone, job.photos.findWeights);
+    target.loadBackbone(targetName, job.photos.findWeights);
     Regressions regressions;
     forEachPhoto(files, "Fitting", job, workers, monitor, [&](size_t index, const PixelSource& photo) {
         const auto regions = randomRegions(index);
-        regressions.add(featuresOf(own->see(photo), regions), featuresOf(target->see(photo), regions));
+        regressions.add(featuresOf(own.see(photo), regions), featuresOf(target.see(photo), regions));
     });
     Regressions::requireEnough(regressions.photos() + heldOut.size(), job.folder);
     const Adapter adapter({job.backbone, targetName}, Parameters(0, at::kCPU));
@@ -176,11 +176,10 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const M
     }
 
     const Adapter inUse = Adapter::read(TensorFile(job.inUse), at::kCPU);
-    const Classifier classifier = classifierOf(job.backbone, ownWeights);
-    const auto detector = model.input.gridSide > 0
-                              ? nullptr
-                              : std::make_unique<Detr>(TensorFile(job.photos.findWeights(Detr::name)), compute);
-    const AdapterTrial trial({model, *target, *own, classifier, detector.get()}, adapter, inUse);
+    if (model.input.gridSide == 0) {
+        target.loadDetector(job.photos.findWeights);
+    }
+    const AdapterTrial trial({model, target, own}, adapter, inUse);
     const auto tryOn = [&](const std::vector<Path>& photos, const std::string& task) {
         std::vector<std::array<double, 2>> likelihoods(photos.size());
         forEachPhoto(photos, task, job, workers, monitor,

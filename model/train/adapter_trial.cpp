@@ -2,30 +2,26 @@
 
 #include "metrics/grid/f_test.h"
 #include "net/caption/captioning.h"
-#include "net/vision/region_proposal.h"
 
 namespace cnm {
 
 std::array<double, 2> AdapterTrial::likelihoodsOn(const PixelSource& photo) const
 {
     const Model& model = m_networks.model;
-    const auto objects =
-        m_networks.detector != nullptr ? m_networks.detector->detect(photo, minCandidateScore) : std::vector<Region>();
-    const auto regionsOf = [&](const Backbone& backbone) {
-        const FeatureGrid grid = backbone.see(photo);
-        return model.input.gridSide > 0 ? gridRegions(grid, model.input.gridSide)
-                                        : chosenRegions(candidateRegions(photo, grid, objects), model.settings.regions);
-    };
-    const Words caption = bestCaptions(model, {{regionsOf(m_networks.target)}}, defaultBeamWidth).front().front();
+    Sighting sighting = m_networks.target.sightAll({&photo, 1}, model.input.gridSide == 0).front();
+    const auto regions = [&] { return sighting.chosen(photo, model.input.gridSide, model.settings.regions); };
+    const Words caption = singleWords(bestCaptions(model, {{regions()}}, defaultBeamWidth).front().entriesOf(0));
     if (caption.empty()) {
         return {};
     }
-    const RegionSet seen = regionsOf(m_networks.adapted);
+    sighting.grid = m_networks.adapted.see(photo);
+    const RegionSet seen = regions();
     std::vector<CaptionTask> tasks;
     for (const Adapter* adapter : m_adapters) {
         const at::NoGradGuard noGradients;
         tasks.push_back({seen});
-        tasks.back().photo.features = (*adapter)(seen.features, m_networks.classifier).to(at::kCPU, at::kHalf);
+        tasks.back().photo.features =
+            (*adapter)(seen.features, m_networks.adapted.classifier()).to(at::kCPU, at::kHalf);
     }
     const std::vector<double> means = likelihoodsOf(model, tasks, caption);
     return {means[0], means[1]};

@@ -2,7 +2,7 @@
 
 #include "net/caption/model.h"
 #include "net/vision/adapter.h"
-#include "net/vision/detr.h"
+#include "net/vision/photo_encoder.h"
 #include "train/adapter_fitting.h"
 
 namespace cnm {
@@ -13,10 +13,8 @@ class AdapterTrial {
 public:
     struct Networks {
         const Model& model;
-        const Backbone& target; ///< The model's own.
-        const Backbone& adapted;
-        const Classifier& classifier; ///< Of the adapted one, for the starter.
-        const Detr* detector;         ///< Null for a classical decoder.
+        const PhotoEncoder& target; ///< With the model's own backbone, and the detector if the model needs it.
+        const PhotoEncoder& adapted;
     };
 
     AdapterTrial(const Networks& networks, const Adapter& fitted, const Adapter& inUse)

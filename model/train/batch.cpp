@@ -1,170 +1,122 @@
 #include "train/batch.h"
 
-#include "base/hash.h"
 #include "net/device.h"
+#include "net/naming/name_offers.h"
 #include "net/vision/colour_grid.h"
-#include "train/borrowing.h"
-
-#include <random>
+#include "train/attention_targets.h"
+#include "train/caption_row.h"
 
 namespace cnm {
 namespace {
 
-/// The standard's distributions differ between libraries; its engines do not.
-class Chance {
-public:
-    explicit Chance(uint64_t seed) : m_engine(seed) {}
-    uint64_t number() { return m_engine(); }
-    double uniform() { return static_cast<double>(m_engine() >> 11) * 0x1p-53; }
-    bool happens(double probability) { return uniform() < probability; }
-
-private:
-    std::mt19937_64 m_engine;
-};
-
-/// Weighted sampling without replacement (Efraimidis and Spirakis 2006).
-std::vector<const TrainingCaption*> chooseCaptions(const TrainingImage& image, const DataSettings& settings,
-                                                   Chance& chance)
+/// The word that a name ends on goes twice as often as its text vector, since most names have none that the model
+/// knows.
+void dropMeanings(const NameBatch& names, double share, Chance& chance)
 {
-    const double share = image.hasFeatures ? settings.captionShare : settings.captionShareWithoutFeatures;
-    const auto count = static_cast<size_t>((share * static_cast<double>(image.captions.size())) + chance.uniform());
-    std::multimap<double, const TrainingCaption*> byKey;
-    for (const TrainingCaption& caption : image.captions) {
-        byKey.emplace(-std::log1p(-chance.uniform()) / std::pow(caption.consensus + 0.1, settings.consensusPower),
-                      &caption);
-    }
-    std::vector<const TrainingCaption*> drawn;
-    for (auto next = byKey.begin(); next != byKey.end() && drawn.size() < count; ++next) {
-        drawn.push_back(next->second);
-    }
-    return drawn;
-}
-
-struct Row {
-    int64_t photo = 0;
-    const std::vector<Token>* tokens = nullptr;
-    bool imposesLayout = false;
-    std::optional<float> advantage;
-};
-
-RegionBatch photosOf(std::span<const Sample> samples, const TrainingSet& set, Chance& chance)
-{
-    std::vector<RegionSet> photos;
-    std::vector<float> standIn;
-    for (const Sample& sample : samples) {
-        const TrainingImage& image = *sample.image;
-        photos.push_back(image.hasFeatures ? set.photoOf(image)
-                                           : withBorrowedFeatures(image, set, chance.number() >> 32));
-        standIn.push_back(image.hasFeatures ? 0 : 1);
-    }
-    RegionBatch batch = makeRegionBatch(photos);
-    batch.standIn = toTensor(standIn);
-    return batch;
-}
-
-void dropRegionsAndLabels(const RegionBatch& photos, const EditSettings& edits, Chance& chance)
-{
-    const auto regionCount = static_cast<size_t>(photos.visible.size(1));
-    for (int64_t photo = 0; photo < photos.visible.size(0); ++photo) {
-        const std::span visible(photos.visible[photo].data_ptr<float>(), regionCount);
-        const std::span classes(photos.classes[photo].data_ptr<int64_t>(), regionCount);
-        for (size_t region = 0; region < regionCount; ++region) {
-            // The whole picture goes less often, since it carries the most.
-            visible[region] *= chance.happens(edits.regionDrop * (region == 0 ? 0.5 : 1)) ? 0 : 1;
-            classes[region] *= chance.happens(edits.labelDrop) ? 0 : 1;
-        }
-        if (std::ranges::count(visible, 1) == 0) {
-            visible[0] = 1;
-        }
-    }
+    std::vector<float> draws(names.meanings.size(0) * names.meanings.size(1));
+    std::ranges::generate(draws, [&] { return static_cast<float>(chance.uniform()); });
+    const Tensor bySlot = toTensor(draws, {names.meanings.size(0), -1});
+    names.meanings.mul_(bySlot.ge(share).unsqueeze(2));
+    names.heads.masked_fill_(bySlot.lt(2 * share).repeat_interleave(PhotoVocabulary::formsOfName, 1),
+                             Vocabulary::unknown);
 }
 
 /// Only unused modules are muted, so that muting comes to mean "write without such words", not "guess them blind".
-Tensor drawUnmuted(const std::vector<Row>& rows, double muteShare, Chance& chance)
+Tensor drawUnmuted(const std::vector<CaptionRow>& rows, double muteShare, Chance& chance)
 {
     std::vector<float> unmuted;
-    for (const Row& row : rows) {
+    for (const CaptionRow& row : rows) {
         for (const Module module : allModules) {
-            const bool used = std::ranges::find(*row.tokens, module, &Token::module) != row.tokens->end();
+            const bool used = std::ranges::find(row.tokens, module, &Token::module) != row.tokens.end();
             unmuted.push_back(!row.advantage && !used && chance.happens(muteShare) ? 0 : 1);
         }
     }
     return toTensor(unmuted, {-1, moduleCount});
 }
 
-/// `trueClasses` are the regions' classes before any was dropped.
-Batch layOut(std::span<const Sample> samples, const RegionBatch& photos, const Tensor& trueClasses,
-             const EditSettings& edits, Chance& chance)
+/// Sets the batch's targets for the attention. `places` has the row and the position of each token.
+void addTargets(Batch& batch, const std::vector<std::pair<const CaptionRow*, size_t>>& places,
+                const std::vector<PhotoTruth>& truths)
 {
-    std::vector<Row> rows;
-    for (size_t photo = 0; photo < samples.size(); ++photo) {
-        for (const TrainingCaption* caption : samples[photo].captions) {
-            rows.push_back({static_cast<int64_t>(photo), &caption->tokens,
-                            !caption->advantage && chance.happens(edits.layoutShare), caption->advantage});
+    batch.namedRegions = at::zeros({std::ssize(places), batch.photos.visible.size(1)});
+    batch.guidedRegions = at::zeros_like(batch.namedRegions);
+    batch.linkEnds = at::zeros({std::ssize(places), 2}, at::kLong);
+    std::vector<int64_t> pointed;
+    for (int64_t index = 0; const auto& [row, position] : places) {
+        const Token& token = row->tokens[position];
+        const PhotoTruth& truth = truths[row->photo];
+        const AttentionTarget target = AttentionTargets(truth.regions, truth.classes).of(token, row->subject);
+        const Tensor& marks = token.module == Module::Object ? batch.namedRegions : batch.guidedRegions;
+        for (const int64_t region : target.regions) {
+            marks.accessor<float, 2>()[index][region] = 1;
         }
+        if (target.isLink) {
+            std::ranges::copy(target.regions, batch.linkEnds.accessor<int64_t, 2>()[index].data());
+        }
+        pointed.push_back(position < row->pointedTokens ? row->subject : -1);
+        ++index;
     }
-    std::ranges::stable_sort(rows, std::greater(), [](const Row& row) { return row.tokens->size(); });
+    batch.pointed = std::ranges::max(pointed) >= 0 ? toTensor(pointed) : Tensor();
+}
 
-    std::vector<int64_t> rowsAtPosition(rows.front().tokens->size());
+Batch layOut(std::vector<CaptionRow> rows, const RegionBatch& photos, const std::vector<PhotoTruth>& truths,
+             double muteShare, Chance& chance)
+{
+    std::ranges::stable_sort(rows, std::greater(), [](const CaptionRow& row) { return row.tokens.size(); });
+    std::vector<int64_t> rowsAtPosition(rows.front().tokens.size());
+    std::vector<std::pair<const CaptionRow*, size_t>> places;
     std::vector<int64_t> columns;
     std::vector<float> isReference;
+    std::vector<float> isDenied;
     std::vector<float> advantages;
     for (size_t position = 0; position < rowsAtPosition.size(); ++position) {
-        for (const Row& row : rows) {
-            if (position < row.tokens->size()) {
-                const Token& token = (*row.tokens)[position];
+        for (const CaptionRow& row : rows) {
+            if (position < row.tokens.size()) {
+                const Token& token = row.tokens[position];
                 columns.insert(columns.end(),
-                               {row.photo, position == 0 ? Vocabulary::boundary : (*row.tokens)[position - 1].word,
-                                token.word, static_cast<int64_t>(token.module),
-                                token.namedClass == 0 ? -1 : token.namedClass, row.imposesLayout ? 1 : 0});
-                isReference.push_back(row.advantage ? 0 : 1);
+                               {row.photo, position == 0 ? Vocabulary::boundary : row.tokens[position - 1].word,
+                                token.word, static_cast<int64_t>(token.module), row.imposesLayout ? 1 : 0});
+                places.emplace_back(&row, position);
+                isDenied.push_back(row.endsOnDenied && position + 1 == row.tokens.size() ? 1 : 0);
+                isReference.push_back(row.advantage ? 0 : 1 - isDenied.back());
                 advantages.push_back(row.advantage.value_or(0));
                 ++rowsAtPosition[position];
             }
         }
     }
-    const Tensor table = toTensor(columns, {-1, 6}).t().contiguous();
-    const auto [photoOfToken, previousWords, words, modules, namedClass, imposes] =
-        std::tuple(table[0], table[1], table[2], table[3], table[4], table[5]);
-    const Tensor named = trueClasses.index_select(0, photoOfToken).eq(namedClass.unsqueeze(1)) *
-                         photos.visible.index_select(0, photoOfToken);
+    const Tensor table = toTensor(columns, {-1, 5}).t().contiguous();
+    const auto [photoOfToken, previousWords, words, modules, imposes] =
+        std::tuple(table[0], table[1], table[2], table[3], table[4]);
     const Tensor imposed =
         modules.unsqueeze(1).eq(at::arange(int64_t{moduleCount})) * imposes.unsqueeze(1).to(at::kFloat);
-    return {photos,
-            photoOfToken.slice(0, 0, std::ssize(rows)),
-            drawUnmuted(rows, edits.muteShare, chance),
-            rowsAtPosition,
-            previousWords,
-            words,
-            modules,
-            toTensor(isReference),
-            toTensor(advantages),
-            imposed,
-            named};
+    Batch batch{photos,
+                photoOfToken.slice(0, 0, std::ssize(rows)),
+                drawUnmuted(rows, muteShare, chance),
+                rowsAtPosition,
+                photoOfToken,
+                previousWords,
+                words,
+                modules,
+                toTensor(isReference),
+                toTensor(advantages),
+                imposed};
+    batch.isDenied = toTensor(isDenied);
+    addTargets(batch, places, truths);
+    return batch;
 }
 
 } // namespace
-
-std::vector<Sample> planEpoch(const TrainingSet& set, const Recipe& recipe, int epoch)
-{
-    Chance chance(scatter(recipe.training.seed) + epoch);
-    std::vector<Sample> samples;
-    for (const TrainingImage& image : set.images) {
-        if (auto captions = chooseCaptions(image, recipe.data, chance); !captions.empty()) {
-            samples.push_back({&image, std::move(captions)});
-            std::swap(samples.back(), samples[chance.number() % samples.size()]);
-        }
-    }
-    return samples;
-}
 
 Batch Batch::to(at::Device device) const
 {
     Batch moved = *this;
     moved.photos = photos.to(device);
-    for (Tensor* tensor : {&moved.photoOfRow, &moved.unmuted, &moved.previousWords, &moved.words, &moved.modules,
-                           &moved.isReference, &moved.advantages, &moved.imposed, &moved.namedRegions}) {
-        *tensor = toDevice(*tensor, device);
+    for (Tensor* tensor : {&moved.photoOfRow, &moved.unmuted, &moved.photoOfToken, &moved.previousWords, &moved.words,
+                           &moved.modules, &moved.isReference, &moved.advantages, &moved.imposed, &moved.namedRegions,
+                           &moved.guidedRegions, &moved.linkEnds, &moved.isDenied, &moved.pointed}) {
+        if (tensor->defined()) {
+            *tensor = toDevice(*tensor, device);
+        }
     }
     return moved;
 }
@@ -178,25 +130,40 @@ EditSettings possibleEdits(EditSettings edits, const Architecture& architecture)
     return edits;
 }
 
-Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const EditSettings& edits, uint64_t seed)
+Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const BatchPlan& plan)
 {
-    Chance chance(seed);
-    const RegionBatch photos = photosOf(samples, set, chance);
-    const Tensor trueClasses = photos.classes.clone();
-    dropRegionsAndLabels(photos, edits, chance);
-    return layOut(samples, photos, trueClasses, edits, chance);
+    Chance chance(plan.seed);
+    auto [photos, truths] = stagePhotos(samples, set, plan.edits, chance);
+    if (plan.sight) {
+        photos.features = plan.sight(photos.features);
+    }
+    const std::vector<NamesOnOffer> offered = offerNames(photos, {&set.vocabulary, plan.nameSlots});
+    if (plan.nameSlots > 0) {
+        dropMeanings(photos.names, plan.edits.nameDrop, chance);
+    }
+    std::vector<CaptionRow> rows;
+    for (int64_t photo = 0; photo < std::ssize(samples); ++photo) {
+        for (const TrainingCaption* caption : samples[photo].captions) {
+            CaptionRow& row =
+                rows.emplace_back(rowOf(*caption, samples[photo], truths[photo], offered[photo].vocabulary, set));
+            row.photo = photo;
+            row.imposesLayout = !caption->advantage && chance.happens(plan.edits.layoutShare);
+        }
+    }
+    return layOut(std::move(rows), photos, truths, plan.edits.muteShare, chance);
 }
 
-Batch makeRebuildingBatch(std::span<const Sample> samples)
+Batch makeRebuildingBatch(std::span<const Sample> samples, const TrainingSet& set)
 {
-    std::vector<Sample> alone;
+    std::vector<CaptionRow> rows;
     std::vector<std::vector<WordId>> contents;
     for (const Sample& sample : samples) {
         for (const TrainingCaption* caption : sample.captions) {
-            alone.push_back({sample.image, {caption}});
+            rows.push_back(rowOf(*caption, sample, {}, PhotoVocabulary(set.vocabulary), set));
+            rows.back().photo = std::ssize(contents);
             // The boundary stands for region 0, so that no caption is left without a region.
             contents.push_back({Vocabulary::boundary});
-            for (const Token& token : caption->tokens) {
+            for (const Token& token : rows.back().tokens) {
                 if (token.module != Module::Function) {
                     contents.back().push_back(token.word);
                 }
@@ -209,11 +176,13 @@ Batch makeRebuildingBatch(std::span<const Sample> samples)
         std::ranges::copy(content, words[row++].data_ptr<int64_t>());
     }
     const RegionBatch photos{.colours = at::zeros({words.size(0), longest, colourBins}),
+                             .boxes = at::zeros({words.size(0), longest, 4}),
                              .visible = words.ge(0).to(at::kFloat),
                              .forAttributes = at::zeros(words.sizes()),
-                             .words = words.clamp_min(0)};
+                             .words = words.clamp_min(0),
+                             .isSubject = at::zeros(words.sizes())};
     Chance unused(0);
-    return layOut(alone, photos, at::zeros_like(words), {0, 0, 0, 0}, unused);
+    return layOut(std::move(rows), photos, std::vector<PhotoTruth>(contents.size()), 0, unused);
 }
 
 } // namespace cnm

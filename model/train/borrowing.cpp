@@ -21,7 +21,7 @@ Terms countTerms(const TrainingImage& image, const TrainingSet& set)
     Terms terms;
     for (const TrainingCaption& caption : image.captions) {
         for (const Token& token : caption.tokens) {
-            if (token.module != Module::Function && token.word != Vocabulary::unknown) {
+            if (token.module != Module::Function && token.word < set.vocabulary.size()) {
                 ++terms[static_cast<size_t>(token.word)];
             }
         }

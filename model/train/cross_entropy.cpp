@@ -23,15 +23,23 @@ public:
         const Losses losses = computeLosses(model.captioner, batchOf(samples, model, seed).to(device), noise);
         sums.language = losses.language.item<double>();
         sums.linguistic = losses.linguistic.item<double>();
-        return losses.language + losses.linguistic * settings.linguisticWeight +
-               losses.grounding * settings.groundingWeight + losses.coverage * settings.coverageWeight;
+        return losses.language + losses.denial + losses.linguistic * settings.linguisticWeight +
+               losses.ofAttention(settings);
     }
 
 protected:
     [[nodiscard]] virtual Batch batchOf(const std::vector<Sample>& samples, const Model& model, uint64_t seed) const
     {
-        return makeBatch(samples, m_set, possibleEdits(m_recipe.edits, model.settings.architecture), seed);
+        return makeBatch(samples, m_set, planOf(model, seed));
     }
+
+    [[nodiscard]] BatchPlan planOf(const Model& model, uint64_t seed) const
+    {
+        const Architecture& architecture = model.settings.architecture;
+        return {possibleEdits(m_recipe.edits, architecture), seed, architecture.nameSlots};
+    }
+
+    [[nodiscard]] const TrainingSet& set() const { return m_set; }
 
 private:
     const TrainingSet& m_set;
@@ -46,7 +54,7 @@ protected:
     [[nodiscard]] Batch batchOf(const std::vector<Sample>& samples, const Model& /*model*/,
                                 uint64_t /*seed*/) const override
     {
-        return makeRebuildingBatch(samples);
+        return makeRebuildingBatch(samples, set());
     }
 };
 
@@ -67,9 +75,9 @@ public:
 protected:
     [[nodiscard]] Batch batchOf(const std::vector<Sample>& samples, const Model& model, uint64_t seed) const override
     {
-        Batch batch = CrossEntropy::batchOf(samples, model, seed);
-        batch.photos.features = m_features(model, samples, batch.photos.features);
-        return batch;
+        BatchPlan plan = planOf(model, seed);
+        plan.sight = [&](const Tensor& cached) { return m_features(model, samples, cached); };
+        return makeBatch(samples, set(), plan);
     }
 
 private:

@@ -42,6 +42,23 @@ std::vector<std::vector<Module>> borrowedLayouts(std::span<const CaptionedImage>
     return layouts;
 }
 
+/// For each image, the words that name its subject.
+std::vector<Words> subjectsOf(std::span<const CaptionedImage> images, const Path& file)
+{
+    const Json json = readJsonFile(file);
+    return interpreting(file, "list of subjects", [&] {
+        std::vector<Words> subjects;
+        for (const CaptionedImage& image : images) {
+            const std::string name = image.photo.filename();
+            if (!json.contains(name)) {
+                throw FileError(file, "it has no subject for " + (name.empty() ? c10::str("image ", image.id) : name));
+            }
+            subjects.push_back(singleWords(json.at(name).get<Words>()));
+        }
+        return subjects;
+    });
+}
+
 double millionsOf(const NamedTensors& parameters)
 {
     double count = 0;
@@ -106,6 +123,8 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
 
     const CaptionOptions options{job.beamWidth, &tagger, monitor.stop, job.measuresFalls, false, true};
     Evaluator::Request request{options, job.edits};
+    request.describesObjects = job.describesObjects;
+    const auto subjects = job.subjects.empty() ? std::vector<Words>() : subjectsOf(evaluator.images(), job.subjects);
     if (job.borrowsLayouts) {
         request.layouts = borrowedLayouts(evaluator.images(), tagger, job.data.path);
     }
@@ -119,6 +138,12 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
     const auto [captions, explanation] = evaluator.caption(model, request, Workers(compute), monitor);
     for (const CaptionedImage& image : evaluator.images()) {
         result.captions.push_back({image.id, image.name, joinWords(captions[result.captions.size()])});
+    }
+    if (!subjects.empty()) {
+        Tally& named = result.namesSubject.emplace();
+        for (size_t image = 0; image < subjects.size(); ++image) {
+            named.add(namesSubject(captions[image], subjects[image]));
+        }
     }
     result.explanation = explanation;
     result.report = evaluator.report(captions, {.tagger = &tagger, .jars = job.jars});
@@ -181,13 +206,22 @@ Json evaluationToJson(const Evaluation& evaluation)
                  {"document_frequency_images", evaluation.corpusImages},
                  {"module_agreement", tallyToJson(explanation.moduleAgreement, "words")},
                  {"attends_to_named_object", tallyToJson(explanation.attendsToNamedObject, "words")},
-                 {"largest_box_is_named_object", tallyToJson(explanation.largestBoxIsNamedObject, "words")}});
+                 {"largest_box_is_named_object", tallyToJson(explanation.largestBoxIsNamedObject, "words")},
+                 {"link_joins_named_objects", tallyToJson(explanation.linkJoinsNamedObjects, "words")}});
+    for (const auto& [key, tally] : {std::pair("names_subject", evaluation.namesSubject.value_or(Tally())),
+                                     std::pair("copies_a_name", explanation.copiesAName),
+                                     std::pair("begins_with_described", explanation.beginsWithDescribed)}) {
+        if (tally.total > 0) {
+            json[key] = tallyToJson(tally, "captions");
+        }
+    }
     if (explanation.followsLayout.total > 0) {
         json["follows_layout"] = tallyToJson(explanation.followsLayout, "words");
     }
     if (const Faithfulness& faithfulness = explanation.faithfulness; faithfulness.regions.words() > 0) {
         json["faithfulness"] = {{"regions", faithfulness.regions.toJson()},
                                 {"boxes", faithfulness.boxes.toJson()},
+                                {"things", faithfulness.things.toJson()},
                                 {"modules", faithfulness.modules.toJson()}};
     }
     return json;

@@ -20,6 +20,7 @@ struct Evaluation {
     double parameterMillions = 0; ///< Of the captioner, its adapter and its backbone.
     std::string precision;        ///< Of the features; empty if their cache does not say.
     int beamWidth = 0;
+    std::optional<Tally> namesSubject; ///< Captions, if the subjects were given.
 };
 
 struct EvaluationJob {
@@ -37,8 +38,10 @@ struct EvaluationJob {
     bool zeroFeatures = false; ///< Leaves the captioner the detector's labels, the boxes and the colours.
     PhotoAccess photos;        ///< For a fine-tuned backbone, and the starter adapter.
     bool measuresFalls = false;
-    bool borrowsLayouts = false; ///< Each photo follows the layout of the next one's first reference.
-    bool overwrites = false;     ///< Traces that were changed too.
+    bool borrowsLayouts = false;   ///< Each photo follows the layout of the next one's first reference.
+    bool overwrites = false;       ///< Traces that were changed too.
+    bool describesObjects = false; ///< Each caption is about one of the photo's detected objects.
+    Path subjects; ///< JSON that gives each photo's file name the words that name its subject; may be empty.
 };
 
 /// Captions and scores the photos of a split that have cached features.

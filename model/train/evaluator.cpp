@@ -1,5 +1,6 @@
 #include "train/evaluator.h"
 
+#include "base/hash.h"
 #include "train/starting_model.h"
 
 #include <mutex>
@@ -14,6 +15,12 @@ CiderD ciderOf(const DataSet& data)
     std::vector<std::vector<Words>> corpus;
     std::ranges::transform(data.corpus, std::back_inserter(corpus), tokeniseAll);
     return CiderD(corpus);
+}
+
+std::optional<int> someObjectOf(const RegionSet& photo, int64_t id)
+{
+    const auto objects = std::ranges::count(photo.regions, RegionKind::Detected, &Region::kind);
+    return objects == 0 ? std::nullopt : std::optional(1 + static_cast<int>((scatter(id) >> 32) % objects));
 }
 
 } // namespace
@@ -57,12 +64,15 @@ Evaluator::Captioned Evaluator::caption(const Model& model, const Request& reque
         for (size_t task = 0; task < tasks.size() && !request.layouts.empty(); ++task) {
             tasks[task].edits.layout = request.layouts[index + task];
         }
+        for (size_t task = 0; task < tasks.size() && request.describesObjects; ++task) {
+            tasks[task].edits.described = someObjectOf(tasks[task].photo, images()[index + task].id);
+        }
         const std::vector<Trace> traces = captionRegions(model, tasks, request.options);
         const std::scoped_lock lock(mutex);
         for (const Trace& trace : traces) {
             result.explanation.add(trace);
             request.seeTrace(images()[index], trace);
-            result.captions[index++] = trace.wordTexts();
+            result.captions[index++] = singleWords(trace.wordTexts());
         }
         monitor.progress({"Captioning", done += std::ssize(tasks), std::ssize(images())});
     });
@@ -75,7 +85,7 @@ std::vector<Words> Evaluator::plainCaptions(const Model& model, size_t count, si
     std::vector<Words> captions(std::min(count, images().size()));
     forEachGroup(model, captions.size(), {}, workers, [&](size_t index, const auto& tasks) {
         for (const auto& best : bestCaptions(model, tasks, beamWidth)) {
-            captions[index++] = best.front();
+            captions[index++] = singleWords(best.entriesOf(0));
         }
     });
     return captions;

@@ -14,6 +14,7 @@ public:
         CaptionOptions options;
         Edits edits;
         std::vector<std::vector<Module>> layouts; ///< One for each image, or none.
+        bool describesObjects = false; ///< Each caption is about one detected object, drawn by the image's id.
         /// Gets each trace, with its boxes as fractions. One call runs at a time.
         std::function<void(const CaptionedImage&, const Trace&)> seeTrace = [](const auto&, const auto&) {};
     };

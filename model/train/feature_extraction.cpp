@@ -2,8 +2,7 @@
 
 #include "base/digest.h"
 #include "base/plural.h"
-#include "net/vision/detr.h"
-#include "net/vision/region_proposal.h"
+#include "net/vision/photo_encoder.h"
 #include "net/workers.h"
 #include "run/run_lock.h"
 #include "train/feature_cache.h"
@@ -128,18 +127,17 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
     }
 
     const Workers workers(compute);
-    const auto backbone = loadBackbone(job.backbone, TensorFile(job.photos.findWeights(job.backbone)), compute);
-    const auto detector =
-        detect ? std::make_unique<Detr>(TensorFile(job.photos.findWeights(Detr::name)), compute) : nullptr;
+    PhotoEncoder encoder(compute);
+    encoder.loadBackbone(job.backbone, job.photos.findWeights);
+    if (detect) {
+        encoder.loadDetector(job.photos.findWeights);
+    }
     const auto regionsOf = [&](const CaptionedImage& image, const PixelSource& photo) {
-        const FeatureGrid grid = backbone->see(photo);
-        if (job.gridSide > 0) {
-            return gridRegions(grid, job.gridSide);
+        Sighting sighting = encoder.sightAll({&photo, 1}, detect).front();
+        if (!detect) {
+            sighting.objects = known ? objectsOf(known->read(image.id)) : image.objects;
         }
-        if (known) {
-            return candidateRegions(photo, grid, objectsOf(known->read(image.id)));
-        }
-        return candidateRegions(photo, grid, detector ? detector->detect(photo, minCandidateScore) : image.objects);
+        return sighting.candidates(photo, job.gridSide);
     };
     // An older cache does not say its precision, so one of its photos is computed again to see.
     const auto sample = std::ranges::find_if(

@@ -24,55 +24,104 @@ Tensor coverageOf(const Tensor& weights, const Tensor& readable, const std::vect
     return (((1 - received).square() * readable).sum(2) / readable.sum(2).clamp_min(1)).mean(1).sum();
 }
 
+/// Minus the log of the attention on the marked regions, for the tokens that have any.
+Tensor missOf(const Tensor& attention, const Tensor& marks)
+{
+    return -(((attention * marks).sum(1) + 1e-4).log() * marks.amax(1)).sum();
+}
+
+Tensor linkMissOf(const Tensor& attention, const Tensor& relations, const Batch& batch)
+{
+    const int64_t regions = relations.size(2);
+    const Tensor& ends = batch.linkEnds;
+    const Tensor places = ((batch.photoOfToken.unsqueeze(1) * regions) + ends) * regions + ends.flip(1);
+    const Tensor links = relations.mean(1).flatten().index_select(0, places.flatten()).view(ends.sizes());
+    return -(((attention.gather(1, ends) * links).sum(1) + 1e-4).log() * ends.select(1, 0).gt(0)).sum();
+}
+
+/// Adds one layer's part. `weights` is [tokens, visual modules, regions].
+void addAttentionLosses(Losses& losses, const Tensor& weights, const DecodingState& state, const Batch& batch,
+                        const Architecture& architecture)
+{
+    for (int64_t place = 0; const Module module : architecture.visualModules()) {
+        const Tensor attention = weights.select(1, place++);
+        const Tensor speaks = batch.modules.eq(static_cast<int64_t>(module));
+        if (module == Module::Object) {
+            losses.grounding = losses.grounding + missOf(attention, batch.namedRegions);
+        } else {
+            losses.guidance = losses.guidance + missOf(attention, batch.guidedRegions * speaks.unsqueeze(1));
+        }
+        if (module == Module::Relation) {
+            losses.wholePicture = losses.wholePicture + (attention.select(1, 0) * speaks).sum();
+            losses.links = losses.links + linkMissOf(attention, state.relations, batch);
+        }
+    }
+}
+
 } // namespace
+
+Tensor Losses::ofAttention(const TrainingSettings& settings) const
+{
+    Tensor sum = grounding * settings.groundingWeight + coverage * settings.coverageWeight;
+    for (const auto& [loss, weight] :
+         {std::pair(guidance, settings.guidanceWeight), std::pair(links, settings.linkWeight),
+          std::pair(wholePicture, settings.wholePictureWeight)}) {
+        sum = weight > 0 ? sum + loss * weight : sum;
+    }
+    return sum;
+}
 
 Losses computeLosses(const Captioner& captioner, const Batch& batch, const TrainingNoise& noise)
 {
     DecodingState state = captioner.begin(batch.photos, batch.photoOfRow, batch.unmuted, noise);
-    const auto previousWords = batch.previousWords.split_with_sizes(batch.rowsAtPosition);
-    const auto imposed = batch.imposed.split_with_sizes(batch.rowsAtPosition);
     std::vector<std::vector<LayerStep>> steps;
-    for (const int64_t rows : batch.rowsAtPosition) {
+    for (int64_t first = 0; const int64_t rows : batch.rowsAtPosition) {
         if (rows < state.shared.unmuted.size(0)) {
             state.transformRows([rows](const Tensor& tensor) { return tensor.slice(0, 0, rows); });
         }
-        steps.push_back(captioner.step(state, previousWords[steps.size()], imposed[steps.size()], noise));
+        const auto here = [&](const Tensor& byToken) { return byToken.narrow(0, first, rows); };
+        state.shared.pointed = batch.pointed.defined() ? here(batch.pointed) : Tensor();
+        steps.push_back(captioner.step(state, here(batch.previousWords), here(batch.imposed), noise));
+        first += rows;
     }
     const auto byToken = [&](size_t layer, const auto& field) {
         std::vector<Tensor> positions;
         std::ranges::transform(steps, std::back_inserter(positions),
                                [&](const auto& layers) { return std::invoke(field, layers[layer]); });
-        return at::cat(positions);
+        return positions.front().defined() ? at::cat(positions) : Tensor();
     };
 
     const size_t layerCount = steps.front().size();
-    const auto attention = [](const LayerStep& step) { return step.glance.weights; };
     const Architecture& architecture = captioner.architecture();
-    const Tensor namesARegion = batch.namedRegions.amax(1);
-    Tensor linguistic = namesARegion.new_zeros({});
-    Tensor grounding = linguistic;
-    Tensor coverage = linguistic;
+    const Tensor zero = batch.advantages.new_zeros({});
+    Losses losses{zero, zero, zero, zero, zero, zero, zero, zero, zero};
+    LayerStep all; // Of all tokens, in one layer after another.
     for (size_t layer = 0; layer < layerCount; ++layer) {
+        all.glance.weights = byToken(layer, [](const LayerStep& step) { return step.glance.weights; });
         if (architecture.hasController()) {
-            linguistic =
-                linguistic -
+            losses.linguistic =
+                losses.linguistic -
                 byToken(layer, &LayerStep::moduleLogits).log_softmax(1).gather(1, batch.modules.unsqueeze(1)).sum();
         }
         if (captioner.attention().coversEvenly) {
-            coverage =
-                coverage + coverageOf(byToken(layer, attention),
-                                      state.shared.readable.index_select(0, batch.photoOfRow), batch.rowsAtPosition);
+            losses.coverage = losses.coverage + coverageOf(all.glance.weights,
+                                                           state.shared.readable.index_select(0, batch.photoOfRow),
+                                                           batch.rowsAtPosition);
         }
-        if (std::ranges::count(architecture.visualModules(), Module::Object) > 0) {
-            const Tensor onNamed = (byToken(layer, attention).select(1, 0) * batch.namedRegions).sum(1);
-            grounding = grounding - ((onNamed + 1e-4).log() * namesARegion).sum();
-        }
+        addAttentionLosses(losses, all.glance.weights, state, batch, architecture);
     }
-    const Tensor surprisals =
-        captioner.output().surprisals(noise.hidden(byToken(layerCount - 1, &LayerStep::output)), batch.words);
-    return {surprisals.dot(batch.isReference), surprisals.dot(batch.advantages),
-            linguistic / static_cast<double>(layerCount), grounding / static_cast<double>(layerCount),
-            coverage / static_cast<double>(layerCount)};
+    for (Tensor* loss : {&losses.linguistic, &losses.grounding, &losses.coverage, &losses.guidance, &losses.links,
+                         &losses.wholePicture}) {
+        *loss = *loss / static_cast<double>(layerCount);
+    }
+    all.moduleWeights = byToken(layerCount - 1, &LayerStep::moduleWeights);
+    all.output = noise.hidden(byToken(layerCount - 1, &LayerStep::output));
+    state.shared.photoOfRow = batch.photoOfToken;
+    const Tensor surprisals = captioner.surprisals(all, state, batch.words);
+    losses.language = surprisals.dot(batch.isReference);
+    losses.policy = surprisals.dot(batch.advantages);
+    losses.denial = -(1.001 - (-surprisals).exp()).log().dot(batch.isDenied);
+    return losses;
 }
 
 } // namespace cnm

@@ -12,6 +12,13 @@ struct Losses {
     Tensor linguistic; ///< Eq. 9, on every controller.
     Tensor grounding;  ///< Minus the log of OBJECT's attention on the regions that a word names.
     Tensor coverage; ///< For each caption, how far its attention is from giving each region 1 in all (Xu et al. 2015).
+    Tensor guidance; ///< As grounding, for ATTRIBUTE and RELATION.
+    Tensor links;    ///< Minus the log of the chance that RELATION looks at one end of a word's link, and follows it.
+    Tensor wholePicture; ///< The attention that RELATION gives to region 0 for its words.
+    Tensor denial;       ///< Minus the log of the chance of any other word than the name of an absent object.
+
+    /// The five that shape the attention, weighed.
+    [[nodiscard]] Tensor ofAttention(const TrainingSettings& settings) const;
 };
 
 /// The figures of some steps that a run reports.

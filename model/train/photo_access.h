@@ -1,14 +1,14 @@
 #pragma once
 
-#include "base/error.h"
 #include "base/pixels.h"
+#include "hub/catalogue.h"
 
 namespace cnm {
 
 /// How pixels and pretrained weights reach code that has no Qt. It is empty in the server build.
 struct PhotoAccess {
     std::function<PixelSource(const Path&)> open;
-    std::function<Path(const std::string& network)> findWeights;
+    WeightsFinder findWeights;
 
     void require() const
     {

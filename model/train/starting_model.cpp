@@ -4,6 +4,13 @@
 
 namespace cnm {
 
+ModelInput inputOf(const FeatureCache& features)
+{
+    const FeatureOrigin& origin = features.origin();
+    const bool isOurs = origin.boxes != importedName && origin.boxes != gridName;
+    return {isOurs ? Detr::name : origin.boxes, origin.backbone, features.shape(), origin.gridSide};
+}
+
 Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device)
 {
     const FeatureOrigin& origin = set.features.origin();
@@ -13,10 +20,7 @@ Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device)
                             ? "it holds feature grids, which only a classical decoder reads, so add --recipe classical"
                             : "it holds regions, and a classical decoder reads grids, so run cnm features with --grid");
     }
-    const bool isOurs = origin.boxes != importedName && origin.boxes != gridName;
-    Model model(recipe.model,
-                {isOurs ? Detr::name : origin.boxes, origin.backbone, set.features.shape(), origin.gridSide},
-                set.vocabulary, Parameters(recipe.training.seed, device));
+    Model model(recipe.model, inputOf(set.features), set.vocabulary, Parameters(recipe.training.seed, device));
     for (const auto& [name, values] : featureStatistics(set)) {
         model.captioner.parameters().at(name).copy_(values);
     }

@@ -5,6 +5,9 @@
 
 namespace cnm {
 
+/// What a model that is trained on this cache reads.
+ModelInput inputOf(const FeatureCache& features);
+
 /// Random weights, with the statistics of the set's features.
 Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device);
 

@@ -276,6 +276,12 @@ void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& moni
         }
     }
 
+    if (int& slots = settled.recipe.model.architecture.nameSlots; slots > 0 && !inputOf(features).hasWords()) {
+        slots = 0;
+        monitor.message(c10::str("Only ", namingBackbone, " features can be matched with names, and these are ",
+                                 features.origin().backbone, ", so this model will not copy any"));
+    }
+
     std::optional<LiveBackbone> backbone;
     if (job.recipe.backboneTuning.epochs > 0) {
         backbone.emplace(features, job.photos, compute);

@@ -3,8 +3,8 @@
 #include "base/digest.h"
 #include "metrics/cider.h"
 #include "net/vision/region_proposal.h"
-#include "text/object_classes.h"
 #include "text/tag_modules.h"
+#include "text/word_roles.h"
 #include "train/borrowing.h"
 
 namespace cnm {
@@ -48,19 +48,18 @@ std::string TrainingSet::description() const
                     " with features, ", captions, " captions, ", vocabulary.size(), " words");
 }
 
-std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, const Tagger& tagger, size_t maxWords)
+std::vector<Token> tokensOf(const Words& entries, const std::vector<WordId>& ids, const Tagger& tagger, size_t maxWords)
 {
-    const Words tags = tagger.tag(words);
-    const auto named = classesNamedBy(words);
+    const Words tags = tagger.tag(headWords(entries));
+    const std::vector<WordRole> roles = rolesOf(entries, tags);
     std::vector<Token> tokens;
-    tokens.reserve(std::min(words.size() + 1, maxWords + 1));
-    for (size_t index = 0; index < std::min(words.size(), maxWords); ++index) {
-        const Module module = moduleForTag(tags[index]);
-        tokens.push_back({static_cast<int32_t>(vocabulary.id(words[index])), module,
-                          static_cast<uint8_t>(module == Module::Object ? named[index] : 0)});
+    tokens.reserve(std::min(entries.size() + 1, maxWords + 1));
+    for (size_t index = 0; index < std::min(entries.size(), maxWords); ++index) {
+        tokens.push_back({static_cast<int32_t>(ids[index]), moduleForTag(tags[index]),
+                          static_cast<uint8_t>(roles[index].thing), static_cast<uint8_t>(roles[index].partner)});
     }
     // A caption that was cut gets no ending, or the model would learn to stop in mid-sentence.
-    if (words.size() <= maxWords) {
+    if (entries.size() <= maxWords) {
         tokens.emplace_back();
     }
     return tokens;
@@ -89,7 +88,9 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
     }
     const CiderD cider(std::exchange(corpus, {}));
     TrainingSet set{
-        std::move(features), recipe.model.regions, known.extended(counts, recipe.data.minWordCount), {}, digest};
+        std::move(features), recipe.model.regions, known.extended(counts, recipe.data.minWordCount), {}, digest,
+        Vocabulary()};
+    set.spellings = set.vocabulary.extended(counts, 1);
     // Our annotated boxes are of no use beside another detector's regions, or a grid.
     const bool usesBoxesAlone =
         data.hasBoxes && set.features.origin().boxes != importedName && set.features.origin().boxes != gridName;
@@ -100,6 +101,9 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
         image = {source.id, set.features.contains(source.id)};
         if (recipe.backboneTuning.epochs > 0) {
             image.photo = source.photo;
+        }
+        if (image.hasFeatures && data.hasBoxes) {
+            image.classes = classesOf(source.objects);
         }
         if (!image.hasFeatures) {
             if (!usesBoxesAlone) {
@@ -113,7 +117,7 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
                                    : std::vector<double>(captions.size());
         for (const Words& words : captions) {
             image.captions.push_back(
-                {tokensOf(words, set.vocabulary, tagger, static_cast<size_t>(recipe.data.maxWords)),
+                {tokensOf(words, set.spellings.ids(words), tagger, static_cast<size_t>(recipe.data.maxWords)),
                  static_cast<float>(consensus[image.captions.size()])});
         }
     });

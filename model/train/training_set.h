@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/data_set.h"
+#include "metrics/word_scores.h"
 #include "net/workers.h"
 #include "run/recipe.h"
 #include "text/tagger.h"
@@ -11,9 +12,10 @@ namespace cnm {
 
 /// One target of a caption; the end of the caption is one too. There are millions, so it is kept small.
 struct Token {
-    int32_t word = Vocabulary::boundary;
+    int32_t word = Vocabulary::boundary; ///< In the set's spellings, or the photo's vocabulary if the model wrote it.
     Module module = Module::Function;
-    uint8_t namedClass = 0; ///< The object class that the word names, or 0.
+    uint8_t thing = 0; ///< As in WordRole, like the next.
+    uint8_t partner = 0;
 };
 
 struct TrainingCaption {
@@ -26,9 +28,10 @@ struct TrainingImage {
     int64_t id = 0;
     bool hasFeatures = false;
     std::vector<TrainingCaption> captions;
-    std::vector<Region> regions; ///< For an image without features: the whole picture and its annotated boxes.
-    std::vector<size_t> lenders; ///< For the same: the most similar images that have features.
-    std::string photo;           ///< Its file, if the recipe tunes the backbone.
+    std::vector<Region> regions;          ///< For an image without features: the whole picture and its annotated boxes.
+    std::vector<size_t> lenders;          ///< For the same: the most similar images that have features.
+    std::string photo;                    ///< Its file, if the recipe tunes the backbone.
+    std::optional<ObjectClasses> classes; ///< Of its annotated boxes, if it has features and the data has boxes.
 };
 
 struct TrainingSet {
@@ -36,7 +39,8 @@ struct TrainingSet {
     RegionPolicy policy;
     Vocabulary vocabulary;
     std::vector<TrainingImage> images;
-    std::string digest; ///< Of its captions, boxes and features.
+    std::string digest;   ///< Of its captions, boxes and features.
+    Vocabulary spellings; ///< The vocabulary, and after it the words too rare for it, which a name on offer may spell.
 
     /// From disk, for an image that has features.
     [[nodiscard]] RegionSet photoOf(const TrainingImage& image) const { return features.read(image.id, policy); }
@@ -45,7 +49,9 @@ struct TrainingSet {
     [[nodiscard]] std::string description() const;
 };
 
-std::vector<Token> tokensOf(const Words& words, const Vocabulary& vocabulary, const Tagger& tagger, size_t maxWords);
+/// For the entries of a caption, which have these ids.
+std::vector<Token> tokensOf(const Words& entries, const std::vector<WordId>& ids, const Tagger& tagger,
+                            size_t maxWords);
 
 /// Tokenises and tags the captions. The vocabulary is `known`, extended by their words.
 TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabulary& known, const Tagger& tagger,

@@ -1,6 +1,7 @@
 #include "train/training_step.h"
 
 #include "base/hash.h"
+#include "net/caption/reduced_products.h"
 
 #include <numeric>
 
@@ -10,7 +11,8 @@ namespace {
 size_t tokenCount(const Sample& sample)
 {
     return std::transform_reduce(sample.captions.begin(), sample.captions.end(), size_t{0}, std::plus(),
-                                 [](const TrainingCaption* caption) { return caption->tokens.size(); });
+                                 [](const TrainingCaption* caption) { return caption->tokens.size(); }) -
+           sample.focus.value_or(Focus()).firstToken;
 }
 
 /// Deals the samples out by their captions, so that the workers finish together.
@@ -38,6 +40,7 @@ LossSums trainingStep(const Model& model, Optimiser& optimiser, const StepPlan& 
     std::vector<std::vector<Tensor>> gradients(hands.size());
     std::vector<LossSums> sums(hands.size());
     workers.run(hands.size(), [&](size_t hand) {
+        const ReducedProducts reduced(settings.bfloat16);
         const uint64_t seed = scatter(scatter(scatter(settings.seed) + plan.step) + hand);
         gradients[hand] = optimiser.gradientsOf(plan.stage->loss(model, hands[hand], seed, sums[hand]) / tokens);
     });

@@ -22,6 +22,10 @@ private Q_SLOTS:
         for (const char* model : {"cnm", "classical"}) {
             for (const std::string& backbone : backboneNames()) {
                 for (const std::string& attention : attentionNames()) {
+                    if (backbone == namingBackbone) { // It scores no classes, which the starter would need.
+                        VERIFY_FAILS_WITH(findCell({model, backbone, attention}), "cnm fit makes one");
+                        continue;
+                    }
                     const CellFiles files = findCell({model, backbone, attention});
                     QCOMPARE(readModelHeader(files.model).attention, attention);
                     const AdapterKind ofCnn =

@@ -70,9 +70,9 @@ void run(const Path& data, const Path& features, const Path& forPeer)
 
     NamedTensors tensors = model.captioner.parameters();
     for (int64_t step = 0; step < warmUpSteps + timedSteps; ++step) {
-        addBatch(makeBatch(samplesOf(step), set, recipe.edits, step), step, tensors);
+        addBatch(makeBatch(samplesOf(step), set, {recipe.edits, static_cast<uint64_t>(step)}), step, tensors);
     }
-    const Losses losses = computeLosses(model.captioner, makeBatch(samplesOf(0), set, recipe.edits, 0), {});
+    const Losses losses = computeLosses(model.captioner, makeBatch(samplesOf(0), set, {recipe.edits}), {});
     tensors["first_losses"] = at::stack({losses.language, losses.linguistic, losses.grounding});
     writeTensorFile(forPeer, tensors,
                     {{"recipe", trainingIdentity(recipe)},

@@ -114,7 +114,8 @@ PixelSource madeUpPhoto(int number)
 Checks ofNetworks()
 {
     Checks checks{{"detector", checkDetector}, {"engine", checkEngine}};
-    for (const std::string name : {"dinov2_small", "resnet101", "densenet121", "inception_v3", "regnety_16gf"}) {
+    for (const std::string name :
+         {"dinov2_small", "siglip_base", "resnet101", "densenet121", "inception_v3", "regnety_16gf"}) {
         checks["backbone " + name] = [name](const Bench& bench) { checkBackbone(bench, name); };
     }
     for (const std::string name : {"dinov2_small", "densenet121"}) {

@@ -1,7 +1,7 @@
 #include "device/checks.h"
 
 #include "net/caption/captioning.h"
-#include "net/caption/device_search.h"
+#include "net/caption/search.h"
 #include "net/vision/region_proposal.h"
 #include "trace/trace_json.h"
 
@@ -25,7 +25,8 @@ void checkRandomSearch(uint64_t seed, at::Device device)
         std::ranges::generate(words, [&] { return 2 + static_cast<WordId>(random() % (vocabulary.size() - 2)); });
         return words;
     };
-    std::vector<SearchRequest> requests{{}, {someWords(4)}, {.banned = someWords(2)}, {someWords(2)}, {{3, 2}, 2}};
+    std::vector<SearchRequest> requests{{},          {someWords(4)},      {.banned = someWords(2)}, {someWords(2)},
+                                        {{3, 2}, 2}, {.required = {4, 9}}};
     requests[3].exactLength = requests[3].forced.size() + 1 + (random() % 8);
     const SearchOptions options{.beamWidth = 1 + (random() % 4),
                                 .maxWords = 2 + (random() % 12),
@@ -33,12 +34,15 @@ void checkRandomSearch(uint64_t seed, at::Device device)
                                 .strictEndings = random() % 2 == 0,
                                 .wantedEndings = 1 + (random() % 2),
                                 .samplingSeed = seed % 4 == 0 ? std::optional(seed) : std::nullopt};
-    const Tensor there = table.to(device);
-    const auto found = searchOnDevice([&](const Tensor&, const Tensor& words) { return there.index_select(0, words); },
-                                      device, vocabulary, requests, options);
-    const auto expected =
-        search([&](const auto&, const auto& words) { return toVector<float>(table.index_select(0, toTensor(words))); },
-               vocabulary, requests, options);
+    const auto searchOn = [&](at::Device where) {
+        SearchOptions own = options;
+        own.device = where;
+        return search(
+            [there = table.to(where)](const SearchRows& rows) { return there.index_select(0, rows.previousWords); },
+            vocabulary, requests, own);
+    };
+    const auto found = searchOn(device);
+    const auto expected = searchOn(at::kCPU);
     for (size_t request = 0; request < requests.size(); ++request) {
         const std::string what = c10::str("seed ", seed, ", request ", request);
         const auto bestScore = [](const SearchResult& result) { return result.tree[result.endings.front()].score; };
@@ -76,6 +80,9 @@ std::vector<CaptionTask> tasksFor(const Model& model)
     if (model.settings.architecture.hasController()) {
         tasks.push_back({photo, {.layout = parseModules("F,A,O,R,F,O")}});
         tasks.push_back({photo, {.muted = {Module::Attribute}, .pointed = {{2}}}});
+    }
+    if (model.settings.architecture.describes) {
+        tasks.push_back({photo, {.required = {"sea otter"}, .described = 2}});
     }
     return tasks;
 }

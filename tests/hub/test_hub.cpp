@@ -30,8 +30,12 @@ struct Hub {
     [[nodiscard]] QByteArray ranged(const QByteArray& request) const
     {
         const auto at = request.indexOf("range: bytes=");
-        return at < 0 ? MockServer::reply(200, contents)
-                      : MockServer::reply(206, contents.mid(request.mid(at + 13).split('-').front().toInt()));
+        if (at < 0) {
+            return MockServer::reply(200, contents);
+        }
+        const auto ends = request.mid(at + 13).split('\r').front().split('-');
+        return MockServer::reply(
+            206, contents.left(ends[1].isEmpty() ? contents.size() : ends[1].toInt() + 1).mid(ends[0].toInt()));
     }
 
     [[nodiscard]] bool deliversTheFile() const
@@ -43,6 +47,34 @@ struct Hub {
     {
         return QDir(qt(settings.cache / "models--owner--tiny/blobs")).entryList(QDir::Files);
     }
+};
+
+/// The same with a safetensors file of three tensors, of which only the second is wanted.
+struct HubWithPart : Hub {
+    HubWithPart()
+    {
+        const auto fileOf = [](QByteArray header, const QByteArray& data) {
+            header = header.leftJustified(200);
+            return QByteArray(1, static_cast<char>(header.size())) + QByteArray(7, 0) + header + data;
+        };
+        contents = fileOf(
+            R"({"a":{"data_offsets":[0,3000]},"b.x":{"data_offsets":[3000,8000]},"c":{"data_offsets":[8000,8010]}})",
+            QByteArray(3000, 'a') + QByteArray(5000, 'b') + QByteArray(10, 'c'));
+        part = fileOf(R"({"b.x":{"data_offsets":[0,5000]}})", QByteArray(5000, 'b'));
+        const auto sumOf = [](const QByteArray& bytes) {
+            return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().toStdString();
+        };
+        weights.sha256 = sumOf(part);
+        weights.bytes = part.size();
+        weights.part = {"b.safetensors", "b.", 3208, 208, contents.size(), sumOf(contents)};
+    }
+
+    [[nodiscard]] bool deliversThePart() const
+    {
+        return readFile(obtainWeights(weights, settings, monitor), 1 << 20) == part.toStdString();
+    }
+
+    QByteArray part;
 };
 
 HubSettings settingsUnder(const QStringList& variables)
@@ -61,6 +93,45 @@ class TestHub : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aPartIsFetchedAloneAndResumes()
+    {
+        HubWithPart hub;
+        hub.server.respond = [&](const QByteArray& request) {
+            return hub.ranged(request).chopped(hub.server.requests.size() == 2 ? 1000 : 0);
+        };
+        QVERIFY(hub.deliversThePart());
+        const auto requests = std::exchange(hub.server.requests, {});
+        QVERIFY(requests[0].contains("bytes=0-207\r") && requests[1].contains("bytes=3208-8207\r") &&
+                requests.back().contains("bytes=7208-8207\r"));
+        QVERIFY(hub.deliversThePart() && hub.server.requests.isEmpty());
+    }
+
+    void aPartComesFromAServerThatIgnoresRanges()
+    {
+        HubWithPart hub;
+        hub.server.respond = [&](const QByteArray&) { return MockServer::reply(200, hub.contents); };
+        QVERIFY(hub.deliversThePart());
+    }
+
+    void aDamagedPartIsNotKept()
+    {
+        for (const int place : {50, 5000}) {
+            HubWithPart hub;
+            hub.contents[place] = '\\';
+            VERIFY_FAILS_WITH(hub.deliversThePart(), "owner/tiny could not be downloaded");
+            QVERIFY(hub.blobs().isEmpty());
+        }
+    }
+
+    void theWholeFileServesInPlaceOfAPart()
+    {
+        HubWithPart hub;
+        const Path whole = obtainWeights(hub.weights.whole(), hub.settings, {});
+        QVERIFY(isDownloaded(hub.weights, hub.settings));
+        QCOMPARE(obtainWeights(hub.weights, hub.settings, {}), whole);
+        QCOMPARE(hub.server.requests.size(), 1);
+    }
+
     void weightsThatAreNotPinnedAreCheckedAgainstTheHub()
     {
         Hub hub;

@@ -2,7 +2,7 @@
 
 Needs torch, timm and pillow. ResNet-18 and ResNet-50 use their published weights. The others get seeded ones in timm's
 own layout; those are too large to store, so each file lists what the test needs to draw the same ones again. The same
-lists for the detector and the transformer, in tests/data/vision/seeded, let the device check run without downloads.
+lists for the detector and the transformers, in tests/data/vision/seeded, let the device check run without downloads.
 """
 
 from pathlib import Path
@@ -27,7 +27,11 @@ SEEDED = {
     "inception_v3": "inception_v3.tv_in1k",
     "regnety_16gf": "regnety_160.tv2_in1k",
 }
-LAYOUTS = {"detr_resnet50": "facebook/detr-resnet-50", "dinov2_small": "facebook/dinov2-small"}
+LAYOUTS = {
+    "detr_resnet50": ("facebook/detr-resnet-50", ""),
+    "dinov2_small": ("facebook/dinov2-small", ""),
+    "siglip_base": ("google/siglip-base-patch16-224", "vision_model."),
+}
 
 
 def range_of(name: str, tensor: torch.Tensor) -> tuple[float, float]:
@@ -52,8 +56,9 @@ def seed_weights(tensors: dict[str, torch.Tensor]) -> str:
 
 def write_layouts() -> None:
     (FOLDER / "seeded").mkdir(exist_ok=True)
-    for name, repository in LAYOUTS.items():
-        recipe = seed_weights(load_file(hf_hub_download(repository, "model.safetensors")))
+    for name, (repository, prefix) in LAYOUTS.items():
+        tensors = load_file(hf_hub_download(repository, "model.safetensors"))
+        recipe = seed_weights({key: tensor for key, tensor in tensors.items() if key.startswith(prefix)})
         (FOLDER / "seeded" / f"{name}.txt").write_text(recipe + "\n")
 
 

@@ -29,7 +29,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("backbone");
         for (const std::string& name : backboneNames()) {
-            if (name != defaultBackbone) {
+            if (name != defaultBackbone && name != namingBackbone) {
                 QTest::newRow(name.c_str()) << QString::fromStdString(name);
             }
         }

@@ -97,12 +97,22 @@ private Q_SLOTS:
 
     void twoLevelOutputIsOneDistribution()
     {
-        const Model model = randomModel();
-        const Tensor states = Parameters(2, at::kCPU).get("", {7, 10}, 30);
-        const Tensor logProbabilities = model.captioner.output().logProbabilities(states);
+        Parameters parameters(2, at::kCPU);
+        const WordOutput output(parameters, randomModel().settings.architecture, 7);
+        const Tensor states = parameters.get("", {9, 10}, 30);
+        const Tensor logProbabilities = output.logProbabilities(states.slice(0, 0, 7));
         VERIFY_NEAR(logProbabilities.exp().sum().item<double>(), 7, 1e-4);
-        VERIFY_NEAR(model.captioner.output().surprisals(states, at::arange(int64_t{7})).sum().item<double>(),
+        VERIFY_NEAR(output.surprisals(states.slice(0, 0, 7), at::arange(int64_t{7})).sum().item<double>(),
                     -logProbabilities.trace().item<double>(), 1e-4);
+
+        // Two names, which take the place of a frequent word and of a rare one.
+        const NameLogits names{parameters.get("", {9, 2}, 1), toTensor<int64_t>({2, 5}).repeat({9, 1})};
+        const Tensor withNames = output.logProbabilities(states, names);
+        VERIFY_NEAR(withNames.exp().sum().item<double>(), 9, 1e-4);
+        QCOMPARE(withNames.slice(1, 2, 6, 3).exp().sum().item<double>(), 0.0);
+        const Tensor words = toTensor<int64_t>({0, 1, 3, 4, 6, 7, 8, 7, 8});
+        VERIFY_NEAR(output.surprisals(states, words, names).sum().item<double>(),
+                    -withNames.gather(1, words.unsqueeze(1)).sum().item<double>(), 1e-4);
     }
 
     void batchingAndPaddingChangeNothing()
@@ -172,7 +182,7 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(readModel(good.substr(0, good.size() - 1)), "cut short");
         VERIFY_FAILS_WITH(readModel(good + "x"), "past its last tensor");
         VERIFY_FAILS_WITH(readModel(std::string(good).replace(good.size() - 9, 4, "oops")), "checksum");
-        VERIFY_FAILS_WITH(readModel(replaced(R"("format":"1")", R"("format":"4")")), "format 4");
+        VERIFY_FAILS_WITH(readModel(replaced(R"("format":"1")", R"("format":"5")")), "format 5");
         VERIFY_FAILS_WITH(readModel(replaced(R"("F32")", R"("F64")")), "does not match its shape");
         VERIFY_FAILS_WITH(readModel(replaced(R"(layers\":2)", R"(layers\":3)")), "no tensor named decoder.2");
         VERIFY_FAILS_WITH(readModel(replaced(R"(hidden_width\":32)", R"(hidden_width\":33)")), "instead of");

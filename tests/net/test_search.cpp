@@ -1,5 +1,6 @@
 #include "net/caption/search.h"
 #include "support/testing.h"
+#include "text/photo_vocabulary.h"
 
 #include <cmath>
 
@@ -17,15 +18,16 @@ public:
     [[nodiscard]] std::vector<SearchResult> run(const std::vector<SearchRequest>& requests,
                                                 const SearchOptions& options) const
     {
-        const auto step = [this](const std::vector<int64_t>&, const std::vector<WordId>& previousWords) {
+        const auto step = [&](const SearchRows& rows) {
+            const PhotoVocabulary all = withNames(options.nameForms > 0);
             std::vector<float> scores;
-            for (const WordId previous : previousWords) {
-                for (WordId next = 0; next < vocabulary.size(); ++next) {
-                    const auto found = m_table.find({vocabulary.text(previous), vocabulary.text(next)});
+            for (const WordId previous : toVector<WordId>(rows.previousWords)) {
+                for (WordId next = 0; next < all.size(); ++next) {
+                    const auto found = m_table.find({all.text(previous), all.text(next)});
                     scores.push_back(static_cast<float>(std::log(found == m_table.end() ? 1e-9 : found->second)));
                 }
             }
-            return scores;
+            return toTensor(scores, {-1, all.size()});
         };
         return search(step, vocabulary, requests, options);
     }
@@ -34,7 +36,7 @@ public:
     {
         QStringList texts;
         for (const WordId word : words) {
-            texts << QString::fromStdString(vocabulary.text(word));
+            texts << QString::fromStdString(withNames().text(word));
         }
         return texts.join(' ');
     }
@@ -42,6 +44,11 @@ public:
     [[nodiscard]] QString best(const SearchOptions& options, const SearchRequest& request = {}) const
     {
         return text(run({request}, options).front().best());
+    }
+
+    [[nodiscard]] PhotoVocabulary withNames(bool hasNames = true) const
+    {
+        return PhotoVocabulary(vocabulary, hasNames ? Words{"fox"} : Words());
     }
 
     Vocabulary vocabulary{{"a", "dog", "cat", "runs", "sits", "and", "it"}};
@@ -127,6 +134,56 @@ private Q_SLOTS:
     {
         const Language language({{{edge, "dog"}, 1}, {{"dog", "and"}, 0.9}, {{"dog", "sits"}, 0.1}});
         QCOMPARE(language.best({.beamWidth = 1, .maxWords = 2}), "dog sits");
+    }
+
+    void aRequiredWordGoesWhereItFitsBest()
+    {
+        const Language language({{{edge, "dog"}, 0.99},
+                                 {{edge, "cat"}, 0.01},
+                                 {{"dog", "runs"}, 0.9},
+                                 {{"dog", "and"}, 0.1},
+                                 {{"and", "cat"}, 1},
+                                 {{"cat", "runs"}, 0.99},
+                                 {{"cat", "sits"}, 0.01},
+                                 {{"runs", edge}, 1},
+                                 {{"sits", edge}, 1}});
+        const auto requiring = [&](const Words& words) {
+            return SearchRequest{.required = language.vocabulary.ids(words)};
+        };
+        const auto results =
+            language.run({{}, requiring({"cat"}), requiring({"sits", "cat"}), requiring({"dog"})}, {.beamWidth = 3});
+        QCOMPARE(language.text(results[0].best()), "dog runs");
+        QCOMPARE(language.text(results[1].best()), "dog and cat runs");
+        QCOMPARE(language.text(results[2].best()), "dog and cat sits");
+        QCOMPARE(language.text(results[3].best()), "dog runs");
+        SearchRequest brief = requiring({"cat"});
+        brief.exactLength = 2;
+        QCOMPARE(language.best({.beamWidth = 3}, brief), "cat runs");
+    }
+
+    void aRequiredWordGetsItsArticle()
+    {
+        Language language(
+            {{{edge, "a"}, 0.9}, {{edge, "an"}, 0.1}, {{"a", "old"}, 1}, {{"an", "old"}, 1}, {{"old", edge}, 1}});
+        language.vocabulary = Vocabulary({"a", "an", "old"});
+        QCOMPARE(language.best({.beamWidth = 2}, {.required = {language.vocabulary.id("old")}}), "an old");
+    }
+
+    void aNameIsUsedOnceAndMayGetABonus()
+    {
+        const Language language({{{edge, "dog"}, 0.8},
+                                 {{edge, "fox"}, 0.2},
+                                 {{"dog", edge}, 1},
+                                 {{"fox", "and"}, 1},
+                                 {{"and", "fox"}, 0.3},
+                                 {{"and", "foxes"}, 0.4},
+                                 {{"and", "cat"}, 0.3},
+                                 {{"foxes", edge}, 1},
+                                 {{"cat", edge}, 1}});
+        const SearchOptions options{.beamWidth = 2, .nameForms = 2};
+        const WordId fox = language.withNames().id("fox");
+        QCOMPARE(language.best(options), "dog");
+        QCOMPARE(language.best(options, {.bonuses = {{fox, 3}, {fox + 1, 3}}}), "fox and cat");
     }
 
     void samplingFollowsTheDistributionAndItsSeed()

@@ -183,6 +183,7 @@ private Q_SLOTS:
         QTest::newRow("1") << "format1";
         QTest::newRow("2") << "format2";
         QTest::newRow("3") << "format3";
+        QTest::newRow("4") << "format4";
     }
 
     void storedFilesOfEveryFormatStillWork()

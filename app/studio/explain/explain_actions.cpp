@@ -81,7 +81,7 @@ void ExplainPage::showRegionMenu(QPoint point)
     if (region == noRegion || m_entry.savedTrace) {
         return;
     }
-    const QString name = regionName(*frame.trace, region);
+    const QString name = regionName(*frame.trace, region).replace("&", "&&");
     const bool isHidden = m_whatIf->edits().hiddenRegions.contains(region);
     QMenu menu(this);
     menu.addAction((isHidden ? tr("Show %1") : tr("Hide %1")).arg(name),
@@ -89,6 +89,10 @@ void ExplainPage::showRegionMenu(QPoint point)
     menu.addAction(tr("Look at %1 for “%2”").arg(name, qText(frame.wordAt(frame.word).text).replace("&", "&&")),
                    [&] { m_whatIf->pointAt(region, frame.word); });
     menu.addAction(tr("Look at %1 Everywhere").arg(name), [&] { m_whatIf->pointAt(region, everyWord); });
+    const RegionKind kind = frame.trace->regions[region].kind;
+    if ((kind == RegionKind::Detected || kind == RegionKind::Drawn) && !frame.trace->names.empty()) {
+        menu.addAction(tr("Describe %1").arg(name), [&] { m_whatIf->describe(region); });
+    }
     menu.addAction(tr("Draw a Region"), this, &ExplainPage::startDrawing);
     menu.exec(m_photoView->mapToGlobal(point));
 }

@@ -3,6 +3,7 @@
 #include "engine/photo_request.h"
 #include "studio/explain/before_bar.h"
 #include "studio/explain/model_panel.h"
+#include "studio/explain/names_panel.h"
 #include "studio/explain/photo_shelf.h"
 #include "studio/explain/side_panel.h"
 #include "studio/explain/swap_panel.h"
@@ -145,6 +146,14 @@ void ExplainPage::connectEditing()
             [this](const QString& reason) { Q_EMIT statusMessage(tr("Not possible: %1").arg(reason)); });
     connect(m_drawer, &BoxDrawer::drawn, m_whatIf, &WhatIf::draw);
     connect(m_side, &SidePanel::drawingRequested, this, &ExplainPage::startDrawing);
+    connect(&names(), &NamesPanel::namesChanged, this, [this](const std::vector<std::string>& names) {
+        if (names != m_service->ownNames()) {
+            m_service->setOwnNames(names);
+            m_traces.clear();
+            m_swapPanel->endSurvey();
+            findTrace();
+        }
+    });
     connect(m_side, &SidePanel::tabChanged, this, [this] {
         if (m_side->tab() == SidePanel::Check) {
             findTrace();
@@ -157,6 +166,11 @@ void ExplainPage::connectEditing()
     });
     m_photoView->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_photoView, &QWidget::customContextMenuRequested, this, &ExplainPage::showRegionMenu);
+}
+
+NamesPanel& ExplainPage::names() const
+{
+    return m_side->names();
 }
 
 void ExplainPage::openModel(const QString& title, const Path& model)
@@ -259,8 +273,9 @@ std::shared_ptr<const Trace> ExplainPage::knownTrace()
 
 CaptionRequest ExplainPage::request() const
 {
-    return withPhoto({.beamWidth = m_modelPanel->beamWidth(), .photoKey = std::to_string(m_key)},
-                     m_entry.file.empty() ? m_entry.name.toStdString() : m_entry.file.string(), m_photo);
+    return withPhoto(
+        {.beamWidth = m_modelPanel->beamWidth(), .photoKey = std::to_string(m_key), .ownNames = m_service->ownNames()},
+        m_entry.file.empty() ? m_entry.name.toStdString() : m_entry.file.string(), m_photo);
 }
 
 void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
@@ -271,7 +286,7 @@ void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
     m_workingCell = m_cell;
     m_swapPanel->showCell(m_cell, m_modelPanel->beamWidth());
     if (!trace->doubt().empty()) {
-        m_modelNotice->showMessage(tr("The detector recognised no object here, so the caption is mostly a guess."));
+        m_modelNotice->showMessage(qText(sentenceOf({trace->doubt()})));
     }
     // An edit or a check keeps the place, and shows the whole result at once. Anything else plays from its start.
     const TraceFrame before = m_playback->frame();

@@ -16,6 +16,7 @@ class BeforeBar;
 class BoxDrawer;
 class CaptionView;
 class ModelPanel;
+class NamesPanel;
 class NoticeBar;
 class PhotoShelf;
 class PhotoView;
@@ -36,6 +37,7 @@ public:
     [[nodiscard]] PhotoShelf& shelf() const { return *m_shelf; }
     [[nodiscard]] WhatIf& whatIf() const { return *m_whatIf; }
     [[nodiscard]] const Cell& cell() const { return m_cell; }
+    [[nodiscard]] NamesPanel& names() const;
     void openModel(const QString& title, const Path& model);
 
     void fillMenus(QMenu* file, QMenu* edit, QMenu* playback, QMenu* view);

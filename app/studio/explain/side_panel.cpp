@@ -1,5 +1,6 @@
 #include "studio/explain/side_panel.h"
 
+#include "studio/explain/names_panel.h"
 #include "studio/explain/what_if_panel.h"
 #include "widgets/beam_view.h"
 #include "widgets/candidates_view.h"
@@ -13,7 +14,9 @@
 #include "widgets/weights_chart.h"
 
 #include <QMenu>
+#include <QProxyStyle>
 #include <QStackedWidget>
+#include <QStyleFactory>
 #include <QTabBar>
 
 namespace cnm {
@@ -22,11 +25,20 @@ namespace {
 constexpr int narrowWidth = 440;
 constexpr int wideWidth = 580;
 
+/// The usual padding would push the last tab out of the narrow panel.
+class TightTabs : public QProxyStyle {
+public:
+    [[nodiscard]] int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
+    {
+        return metric == PM_TabBarTabHSpace ? 8 : QProxyStyle::pixelMetric(metric, option, widget);
+    }
+};
+
 } // namespace
 
 SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel)
     : m_tabs(named(new QTabBar, tr("Views"))), m_diagram(new ControllerDiagram(playback)),
-      m_heads(new HeadsView(playback)), m_layers(new LayersView(playback))
+      m_heads(new HeadsView(playback)), m_layers(new LayersView(playback)), m_names(new NamesPanel(playback, whatIf))
 {
     auto* edits = new WhatIfPanel(playback, whatIf);
     m_whatIfPanel = edits;
@@ -47,12 +59,17 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QW
     };
     add(tr("Inside"), layOutInside(playback, whatIf));
     add(tr("What if"), new Card({}, edits));
+    add(tr("Names"), new Card({}, m_names));
     add(tr("Beam"), new Card(tr("The hypotheses that the search kept; click one to open it"), beam));
     add(tr("Heads"), relations);
     add(tr("Layers"), new Card(tr("≠ marks a module that is not the part of speech's"), m_layers));
     add(tr("Check"),
         new Card(tr("Is the explanation faithful? Remove each thing, and see"), new FaithfulnessView(playback)));
     add(tr("Swap"), new Card({}, swapPanel));
+    auto* tight = new TightTabs;
+    tight->setParent(m_tabs);
+    tight->setBaseStyle(QStyleFactory::create(style()->name()));
+    m_tabs->setStyle(tight);
     m_tabs->setFocusPolicy(Qt::NoFocus);
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
@@ -113,7 +130,7 @@ SidePanel::Tab SidePanel::tab() const
 
 void SidePanel::fillMenu(QMenu* view)
 {
-    const std::array keys{Qt::Key_I, Qt::Key_W, Qt::Key_G, Qt::Key_N, Qt::Key_Y, Qt::Key_F, Qt::Key_S};
+    const std::array keys{Qt::Key_I, Qt::Key_W, Qt::Key_V, Qt::Key_G, Qt::Key_N, Qt::Key_Y, Qt::Key_F, Qt::Key_S};
     for (int index = 0; index < m_tabs->count(); ++index) {
         m_tabs->setTabToolTip(index, QKeySequence(keys.at(index)).toString());
         view->addAction(m_tabs->tabText(index), keys.at(index), this,

@@ -12,19 +12,21 @@ namespace cnm {
 class ControllerDiagram;
 class HeadsView;
 class LayersView;
+class NamesPanel;
 
 /// The tabs beside the photo.
 class SidePanel : public QWidget {
     Q_OBJECT
 
 public:
-    enum Tab : uint8_t { Inside, Edit, Beam, Heads, Layers, Check, Swap };
+    enum Tab : uint8_t { Inside, Edit, Names, Beam, Heads, Layers, Check, Swap };
 
     SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel);
 
     void setPhoto(const QImage& photo);
     void setEditable(bool isEditable);
     [[nodiscard]] Tab tab() const;
+    [[nodiscard]] NamesPanel& names() const { return *m_names; }
     void fillMenu(QMenu* view);
 
 Q_SIGNALS:
@@ -38,6 +40,7 @@ private:
     ControllerDiagram* m_diagram;
     HeadsView* m_heads;
     LayersView* m_layers;
+    NamesPanel* m_names;
     QWidget* m_whatIfPanel = nullptr;
 };
 

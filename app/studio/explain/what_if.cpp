@@ -135,9 +135,32 @@ void WhatIf::setWords(const std::vector<std::string>& words, bool isWhole)
     change(tr("Words"), everyWord, [&](Edits& edits) {
         edits.prefix = words;
         edits.isExact = isWhole;
+        if (isWhole) {
+            edits.required.clear();
+        }
         if (isWhole || words.size() > edits.layout.size()) {
             edits.layout.clear();
         }
+    });
+}
+
+void WhatIf::setRequired(const std::vector<std::string>& entries)
+{
+    change(tr("Required words"), everyWord, [&](Edits& edits) {
+        edits.required = entries;
+        if (std::exchange(edits.isExact, false)) {
+            edits.prefix.clear();
+        }
+    });
+}
+
+void WhatIf::describe(std::optional<int> region)
+{
+    change(tr("Describing"), everyWord, [&](Edits& edits) {
+        edits.described = region;
+        edits.hiddenRegions.erase(region.value_or(noRegion));
+        edits.prefix.clear();
+        edits.isExact = false;
     });
 }
 
@@ -179,6 +202,12 @@ QString describeEdits(const Trace& trace)
     if (!edits.prefix.empty()) {
         parts << (edits.isExact ? WhatIf::tr("a given caption")
                                 : WhatIf::tr("beginning “%1”").arg(qText(joinWords(edits.prefix))));
+    }
+    if (edits.described) {
+        parts << WhatIf::tr("about %1").arg(regionName(trace, *edits.described));
+    }
+    for (const std::string& entry : edits.required) {
+        parts << WhatIf::tr("with “%1”").arg(qText(entry));
     }
     if (!edits.banned.empty()) {
         parts << WhatIf::tr("never “%1”").arg(qText(joinWords({edits.banned.begin(), edits.banned.end()})));

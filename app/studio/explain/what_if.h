@@ -26,6 +26,8 @@ public:
     void draw(const QRectF& box);
     void setLayout(const std::vector<Module>& layout);
     void setWords(const std::vector<std::string>& words, bool isWhole);
+    void setRequired(const std::vector<std::string>& entries);
+    void describe(std::optional<int> region);
     /// Can be undone, unlike forget().
     void reset();
     void forget();

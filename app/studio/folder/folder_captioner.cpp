@@ -68,7 +68,8 @@ void FolderCaptioner::resume()
     };
     const Monitor monitor{.progress = download, .stop = m_stop.get_token()};
     FileBatch batch{.groupSize = groupSize};
-    batch.request = {.edits = m_edits, .stop = monitor.stop, .findsAlternatives = true};
+    batch.request = {
+        .edits = m_edits, .stop = monitor.stop, .findsAlternatives = true, .ownNames = m_service->ownNames()};
     std::ranges::transform(m_waiting, std::back_inserter(batch.files),
                            [this](size_t record) { return m_model->folder().fileOf(record); });
     batch.captionGroup = [service = m_service, cell = m_cell, monitor](const auto& requests) {

@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "base/resources.h"
+#include "hub/catalogue.h"
+#include "run/cells.h"
 #include "run/paper_tables.h"
 #include "run/recipe.h"
 #include "studio/model_names.h"
@@ -142,11 +144,12 @@ RunPlan RunForm::plan() const
                  .withModelCaptions = m_modelCaptions->isChecked()};
     plan.makesFeatures = plan.features.empty();
     if (plan.makesFeatures) {
-        // Runs on the same photos share their features. Another limit gets its own, or it would change a paused run's
-        // data.
-        plan.features = Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) /
-                        "features" /
-                        std::to_string(checksum(plan.data + (plan.withModelCaptions ? "+" : "")) + plan.photoLimit);
+        // Runs on the same photos and backbone share their features. Another limit gets its own, or it would change a
+        // paused run's data.
+        const std::string backbone = plan.base == namingModelName ? namingBackbone : "";
+        plan.features =
+            Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) / "features" /
+            std::to_string(checksum(plan.data + backbone + (plan.withModelCaptions ? "+" : "")) + plan.photoLimit);
     }
     const std::string title = plan.base.empty() ? plan.variant : "Tuned on " + Path(plan.data).stem().string();
     plan.name = PaperJob{title, plan.captionsPerImage}.name();

@@ -109,11 +109,17 @@ Path TrainingRun::model() const
 void TrainingRun::resume()
 {
     if (m_plan && !isBusy()) {
-        const auto commands = commandsOf(*m_plan, m_folder);
-        m_commands = {commands.begin(), commands.end()};
         m_isPausing = false;
         m_failure.clear();
         m_warnings.clear();
+        try {
+            const auto commands = commandsOf(*m_plan, m_folder);
+            m_commands = {commands.begin(), commands.end()};
+        } catch (const Error& error) {
+            m_failure = error.what();
+            Q_EMIT changed();
+            return;
+        }
         startNextCommand();
     }
 }

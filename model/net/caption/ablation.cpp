@@ -1,6 +1,9 @@
 #include "net/caption/ablation.h"
 
 #include "net/caption/edited_decoder.h"
+#include "net/device.h"
+
+#include <numeric>
 
 namespace cnm {
 
@@ -22,17 +25,29 @@ void measureFalls(const Model& model, const CaptionTask& task, Trace& trace)
     }
 
     const c10::InferenceMode inference;
-    EditedDecoder decoder(model.captioner, rows);
-    std::vector<Tensor> byWord;
-    WordId previous = Vocabulary::boundary;
-    for (const Word& word : trace.words) {
-        const WordId id = model.vocabulary.id(word.text);
-        const Tensor fed =
-            at::full({std::ssize(rows)}, previous, at::TensorOptions(model.captioner.device()).dtype(at::kLong));
-        byWord.push_back(decoder.stepWithinTasks({}, fed).logProbabilities.select(1, id).exp());
-        previous = id;
+    EditedDecoder decoder(model, rows);
+    // Hiding a region can take a name off the offer, and the word then has no chance at all.
+    std::vector<WordId> ids;
+    std::vector<float> isPossible;
+    for (const NamesOnOffer& names : decoder.names()) {
+        for (size_t word = 0; const WordId id : names.vocabulary.ids(trace.wordTexts())) {
+            ids.push_back(id);
+            isPossible.push_back(id != Vocabulary::unknown || trace.words[word].unknown ? 1 : 0);
+            ++word;
+        }
     }
-    const Tensor probabilities = at::stack(byWord);
+    const auto byWord = [&](const auto& values) {
+        return toDevice(toTensor(values, {std::ssize(rows), -1}).t().contiguous(), model.captioner.device());
+    };
+    const Tensor words = byWord(ids);
+    std::vector<size_t> taskOfRow(rows.size());
+    std::iota(taskOfRow.begin(), taskOfRow.end(), 0);
+    std::vector<Tensor> logs;
+    for (Tensor previous = at::zeros_like(words[0]); const Tensor& word : words.unbind(0)) {
+        logs.push_back(decoder.step({}, previous, taskOfRow).logProbabilities.gather(1, word.unsqueeze(1)).squeeze(1));
+        previous = word;
+    }
+    const Tensor probabilities = at::stack(logs).exp() * byWord(isPossible);
     const std::vector<float> falls = toVector<float>(probabilities.slice(1, -1) - probabilities);
     for (auto first = falls.begin(); Word& word : trace.words) {
         const auto firstModule = first + static_cast<ptrdiff_t>(regions);

@@ -36,6 +36,10 @@ struct Architecture {
     Decoder decoder = Decoder::Cnm;
     int attentionHeads = 8; ///< For AoA, like the next.
     int refinerLayers = 1;
+    int nameSlots = 0;         ///< The names on offer for each photo, which OBJECT may copy.
+    bool pairGeometry = false; ///< RELATION's self-attention also reads how each two boxes lie.
+    bool pooledMeans = true;   ///< Without them, the photo reaches the decoder only through attention.
+    bool describes = false;    ///< It can be told which region the caption is about.
 
     [[nodiscard]] bool isClassical() const { return decoder == Decoder::Classical; }
     [[nodiscard]] bool hasFunctionModule() const { return !isClassical() && modules == ModuleChoice::All; }
@@ -71,6 +75,10 @@ struct Architecture {
         visit("decoder", decoder, std::array{"cnm", "classical"});
         visit("attention_heads", attentionHeads, 1, 64);
         visit("refiner_layers", refinerLayers, 0, 12);
+        visit("name_slots", nameSlots, 0, 32);
+        visit("pair_geometry", pairGeometry);
+        visit("pooled_means", pooledMeans);
+        visit("describes", describes);
     }
 };
 
@@ -79,12 +87,14 @@ struct SearchSettings {
     int maxWords = 20;
     double wordBonus = 0; ///< Added to a caption's log-probability for each word, since beams favour short captions.
     bool strictEndings = false; ///< Forbids padding such as "on it" or "cars and cars", which CIDEr-D rewards.
+    double nameBonus = 0;       ///< For copying a name, times its worth: COCO's writers say "bird" for a toucan.
 
     void fields(const auto& visit)
     {
         visit("max_words", maxWords, 1, 40);
         visit("word_bonus", wordBonus, -5, 5);
         visit("strict_endings", strictEndings);
+        visit("name_bonus", nameBonus, 0, 20);
     }
 };
 

@@ -3,12 +3,17 @@
 namespace cnm {
 namespace {
 
-/// [photos, modules, regions]: each region's weight in the pooled means.
-Tensor poolingWeights(const Tensor& readable, double wholePictureShare)
+/// [photos, modules, regions]: each region's weight in the pooled means. A region that is to be described has half.
+Tensor poolingWeights(const Tensor& readable, const Tensor& isSubject, const Architecture& architecture)
 {
-    Tensor weights = readable / readable.sum(2, true) * (1 - wholePictureShare);
-    weights.select(2, 0).add_(readable.select(2, 0), wholePictureShare);
-    return weights / weights.sum(2, true);
+    Tensor weights = readable / readable.sum(2, true) * (1 - architecture.wholePictureShare);
+    weights.select(2, 0).add_(readable.select(2, 0), architecture.wholePictureShare);
+    weights = architecture.pooledMeans ? weights / weights.sum(2, true) : at::zeros_like(weights);
+    if (!architecture.describes) {
+        return weights;
+    }
+    const Tensor subject = isSubject.unsqueeze(1) * readable;
+    return weights.lerp(subject, subject.sum(2, true) / 2);
 }
 
 } // namespace
@@ -45,6 +50,9 @@ Captioner::Captioner(Parameters parameters, const Architecture& architecture, Fe
     for (int layer = 0; layer < architecture.layers; ++layer) {
         m_layers.emplace_back(m_parameters, "decoder." + std::to_string(layer), architecture, attention);
     }
+    if (architecture.nameSlots > 0) {
+        m_copier.emplace(m_parameters, architecture, features.width);
+    }
 }
 
 DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfRow, const Tensor& unmuted,
@@ -61,7 +69,7 @@ DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfR
     }
     const auto [packed, readable, relations] = m_modules(regions, photos, packing);
     const Tensor vectors = padded(packed, packing);
-    Tensor means = poolingWeights(readable, m_architecture.wholePictureShare)
+    Tensor means = poolingWeights(readable, photos.isSubject, m_architecture)
                        .unsqueeze(2)
                        .matmul(vectors)
                        .squeeze(2)
@@ -74,14 +82,16 @@ DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfR
     for (const DecoderLayer& layer : m_layers) {
         state.layers.push_back(layer.begin({packed, vectors, readable, &packing}, pooled, noise.hidden));
     }
+    if (m_copier && photos.names.heads.defined()) {
+        state.names = m_copier->begin(photos.names, knownVectors(photos.names.heads), noise.features);
+    }
     return state;
 }
 
 std::vector<LayerStep> Captioner::step(DecodingState& state, const Tensor& previousWords, const Tensor& imposed,
                                        const TrainingNoise& noise) const
 {
-    // Sparse on the CPU, or every step's gradient would be a whole table of zeros.
-    Tensor input = noise.hidden(at::embedding(m_words, previousWords, -1, false, m_words.is_cpu()));
+    Tensor input = noise.hidden(vectorsOf(previousWords, state));
     if (m_grid && state.grid) {
         return {m_grid->step(input, state.shared, *state.grid, noise.hidden)};
     }
@@ -91,6 +101,38 @@ std::vector<LayerStep> Captioner::step(DecodingState& state, const Tensor& previ
         input = steps.back().output;
     }
     return steps;
+}
+
+Tensor Captioner::knownVectors(const Tensor& words) const
+{
+    // Sparse on the CPU, or every step's gradient would be a whole table of zeros.
+    return at::embedding(m_words, words, -1, false, m_words.is_cpu());
+}
+
+Tensor Captioner::vectorsOf(const Tensor& words, const DecodingState& state) const
+{
+    if (!state.names) {
+        return knownVectors(words);
+    }
+    const Tensor forms = words - m_words.size(0);
+    const Tensor ofNames = state.names->inputs.index_select(
+        0, forms.clamp_min(0).add(state.shared.photoOfRow, state.names->biases.size(1)));
+    return ofNames.where(forms.ge(0).unsqueeze(1), knownVectors(words.clamp_max(m_words.size(0) - 1)));
+}
+
+NameLogits Captioner::nameLogits(const LayerStep& step, const DecodingState& state) const
+{
+    return m_copier && state.names ? m_copier->logitsOf(*state.names, step, state.shared.photoOfRow) : NameLogits();
+}
+
+Tensor Captioner::logProbabilities(const LayerStep& step, const DecodingState& state) const
+{
+    return m_output.logProbabilities(step.output, nameLogits(step, state));
+}
+
+Tensor Captioner::surprisals(const LayerStep& step, const DecodingState& state, const Tensor& words) const
+{
+    return m_output.surprisals(step.output, words, nameLogits(step, state));
 }
 
 } // namespace cnm

@@ -1,8 +1,8 @@
 #include "net/caption/captioning.h"
 
 #include "net/caption/ablation.h"
-#include "net/caption/device_search.h"
 #include "net/caption/search_record.h"
+#include "net/caption/search_request.h"
 
 namespace cnm {
 namespace {
@@ -10,45 +10,63 @@ namespace {
 struct Searched {
     std::vector<SearchResult> results;
     Tensor relations;
+    std::vector<NamesOnOffer> names;
 };
 
-/// Searches `count` times for each task.
-Searched searchCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count, SearchOptions options,
-                        SearchRecord* record = nullptr)
+struct SearchPlan {
+    SearchOptions options;
+    size_t repeats = 1; ///< Of the search, for each task.
+    std::optional<double> nameBonus;
+    SearchRecord* record = nullptr;
+};
+
+Searched searchCaptions(const Model& model, const std::vector<CaptionTask>& tasks, SearchPlan plan)
 {
+    const SearchSettings& settings = model.settings.search;
+    EditedDecoder decoder(model, tasks);
     std::vector<SearchRequest> requests;
-    for (const CaptionTask& task : tasks) {
-        const Edits& edits = task.edits;
-        const size_t length = edits.isExact ? edits.prefix.size() : edits.layout.size();
-        requests.insert(requests.end(), count,
-                        {model.vocabulary.ids(edits.prefix), length == 0 ? std::nullopt : std::optional(length),
-                         model.vocabulary.ids({edits.banned.begin(), edits.banned.end()})});
+    for (size_t task = 0; task < tasks.size(); ++task) {
+        requests.insert(requests.end(), plan.repeats,
+                        requestOf(tasks[task].edits, decoder.names()[task], model.vocabulary,
+                                  plan.nameBonus.value_or(settings.nameBonus)));
     }
-    options.maxWords = static_cast<size_t>(model.settings.search.maxWords);
-    options.strictEndings = model.settings.search.strictEndings;
-    options.wordBonus = model.settings.search.wordBonus;
-    const auto recorded = [record](const EditedDecoder::Step& step) {
-        if (record != nullptr) {
-            record->add(step);
+    plan.options.maxWords = static_cast<size_t>(settings.maxWords);
+    plan.options.strictEndings = settings.strictEndings;
+    plan.options.wordBonus = settings.wordBonus;
+    plan.options.device = model.captioner.device();
+    plan.options.nameForms = decoder.names().front().vocabulary.size() - model.vocabulary.size();
+    bool isFirst = true;
+    const auto step = [&](SearchRows rows) {
+        for (size_t& request : rows.requestOfRow) {
+            request /= plan.repeats;
         }
-        return step.logProbabilities;
+        const Tensor parents = std::exchange(isFirst, false)
+                                   ? rows.parents.div(static_cast<int64_t>(plan.repeats), "floor")
+                                   : rows.parents;
+        const EditedDecoder::Step done = decoder.step(parents, rows.previousWords, rows.requestOfRow);
+        if (plan.record != nullptr) {
+            plan.record->add(done);
+        }
+        return done.logProbabilities;
     };
-    const at::Device device = model.captioner.device();
-    EditedDecoder decoder(model.captioner, tasks, device.is_cpu() ? count : count * options.width());
-    if (device.is_cpu()) {
-        const auto step = [&](const auto& parents, const auto& previousWords) {
-            return toVector<float>(recorded(decoder.step(parents, previousWords)));
-        };
-        return {search(step, model.vocabulary, requests, options), decoder.relations()};
+    return {search(step, model.vocabulary, requests, plan.options), decoder.relations(), decoder.names()};
+}
+
+void addNames(const NamesOnOffer& names, Trace& trace)
+{
+    trace.edits.prefix = prefixOf(trace.edits, names.vocabulary);
+    for (const NameSlot& slot : names.slots) {
+        if (!slot.offer.text.empty()) {
+            trace.names.push_back(slot.offer);
+        }
     }
-    const auto step = [&](const Tensor& parents, const Tensor& previousWords) {
-        return recorded(decoder.stepWithinTasks(parents, previousWords));
-    };
-    return {searchOnDevice(step, device, model.vocabulary, requests, options), decoder.relations()};
+    for (size_t region = 0; region < std::min(trace.regions.size(), names.regionNames.size()); ++region) {
+        trace.regions[region].name = names.regionNames[region];
+    }
 }
 
 /// Without the hypotheses that broke a rule, which only filled the beam, unless the best caption did too.
-BeamTree treeOf(const SearchResult& result, const Edits& edits, const Vocabulary& vocabulary)
+BeamTree treeOf(const SearchResult& result, const Edits& edits, const PhotoVocabulary& vocabulary)
 {
     const bool keepsAll = result.tree[result.endings.front()].breaksRule;
     BeamTree tree;
@@ -121,24 +139,29 @@ std::vector<Trace> captionHoldingWords(const Model& model, std::vector<CaptionTa
 
 } // namespace
 
-void requirePossible(const CaptionTask& task, const ModelSettings& model)
+void requirePossible(const CaptionTask& task, const Model& model)
 {
     const Edits& edits = task.edits;
     requireConsistent(edits);
-    const Architecture& architecture = model.architecture;
+    requireWritable(edits, model);
+    const Architecture& architecture = model.settings.architecture;
+    const std::string& name = model.settings.name;
+    if (edits.described && !architecture.describes) {
+        throw Error(name + " was not trained to describe one region");
+    }
     if (architecture.isClassical() &&
         (!edits.muted.empty() || !edits.hiddenRegions.empty() || !edits.pointed.empty() || !edits.drawn.empty())) {
-        throw Error(model.name +
+        throw Error(name +
                     " is a classical decoder, so it has no modules to mute and no regions to hide, draw or point at");
     }
     if (!edits.layout.empty() && !architecture.hasController()) {
-        throw Error(model.name + " has no controller, so it cannot follow a layout");
+        throw Error(name + " has no controller, so it cannot follow a layout");
     }
     if (!edits.weights.empty() && !architecture.hasController()) {
-        throw Error(model.name + " has no controller, so it has no weights to set");
+        throw Error(name + " has no controller, so it has no weights to set");
     }
     if (!edits.muted.empty() && !architecture.hasFunctionModule()) {
-        throw Error(model.name + " has only one module, so none can be muted");
+        throw Error(name + " has only one module, so none can be muted");
     }
     requireRegionsExist(edits, task.photo.regions.size());
 }
@@ -147,7 +170,7 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
                                   const CaptionOptions& options)
 {
     for (const CaptionTask& task : tasks) {
-        requirePossible(task, model.settings);
+        requirePossible(task, model);
     }
     if (options.holdsWordsBeforeEdits) {
         return captionHoldingWords(model, tasks, options);
@@ -155,9 +178,10 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
     const c10::InferenceMode inference;
     const auto width = static_cast<size_t>(options.beamWidth);
     SearchRecord record;
-    const auto [results, onDevice] = searchCaptions(
-        model, tasks, 1,
-        {.beamWidth = width, .wantedEndings = options.findsAlternatives ? width : 1, .stop = options.stop}, &record);
+    const auto [results, onDevice, names] = searchCaptions(
+        model, tasks,
+        {.options = {.beamWidth = width, .wantedEndings = options.findsAlternatives ? width : 1, .stop = options.stop},
+         .record = &record});
     const Tensor relations = onDevice.defined() ? onDevice.cpu().contiguous() : onDevice;
 
     std::vector<Trace> traces;
@@ -168,19 +192,21 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
                           .regions = task.photo.regions,
                           .relations = relationsOf(relations, std::ssize(traces), std::ssize(task.photo.regions))});
         traces.back().beamWidth = options.beamWidth;
-        traces.back().beam = treeOf(results[traces.size() - 1], task.edits, model.vocabulary);
+        const NamesOnOffer& own = names[traces.size() - 1];
+        addNames(own, traces.back());
+        traces.back().beam = treeOf(results[traces.size() - 1], traces.back().edits, own.vocabulary);
         if (const int side = model.input.gridSide; side > 0) {
             traces.back().regions.resize(1);
             traces.back().grid = {side, side};
         }
     }
-    record.writeWords(results, model, traces);
+    record.writeWords(results, model, names, traces);
     for (size_t task = 0; task < tasks.size() && options.measuresFalls; ++task) {
         measureFalls(model, tasks[task], traces[task]);
     }
     if (options.tagger != nullptr) {
         for (Trace& trace : traces) {
-            const Words tags = options.tagger->tag(trace.wordTexts());
+            const Words tags = options.tagger->tag(headWords(trace.wordTexts()));
             for (size_t index = 0; index < tags.size(); ++index) {
                 trace.words[index].tag = tags[index];
             }
@@ -191,6 +217,8 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
 
 std::vector<double> likelihoodsOf(const Model& model, std::vector<CaptionTask> tasks, const Words& caption)
 {
+    // The unknown word's own probability is that of thousands of words together.
+    constexpr float ofUnknownWord = 1e-5F;
     for (CaptionTask& task : tasks) {
         task.edits = {.prefix = caption, .isExact = true};
     }
@@ -198,36 +226,43 @@ std::vector<double> likelihoodsOf(const Model& model, std::vector<CaptionTask> t
     for (const Trace& trace : captionRegions(model, tasks, {.beamWidth = 1})) {
         double& mean = means.emplace_back();
         for (const Word& word : trace.words) {
-            mean += std::log(std::max(word.probability, 1e-30F)) / static_cast<double>(trace.words.size());
+            mean += std::log(word.unknown ? ofUnknownWord : std::max(word.probability, 1e-30F)) /
+                    static_cast<double>(caption.size());
         }
     }
     return means;
 }
 
-std::vector<std::vector<Words>> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
-                                             uint64_t seed)
+std::vector<WrittenCaptions> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
+                                          uint64_t seed)
 {
     const c10::InferenceMode inference;
-    const auto results = searchCaptions(model, tasks, count, {.samplingSeed = seed}).results;
-    std::vector<std::vector<Words>> captions(tasks.size());
-    for (size_t row = 0; row < results.size(); ++row) {
-        captions[row / count].push_back(model.vocabulary.texts(results[row].best()));
+    const Searched searched =
+        searchCaptions(model, tasks, {.options = {.samplingSeed = seed}, .repeats = count, .nameBonus = 0});
+    std::vector<WrittenCaptions> written;
+    for (size_t row = 0; row < searched.results.size(); ++row) {
+        if (row % count == 0) {
+            written.push_back({searched.names[row / count]});
+        }
+        written.back().captions.push_back(searched.results[row].best());
     }
-    return captions;
+    return written;
 }
 
-std::vector<std::vector<Words>> bestCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count)
+std::vector<WrittenCaptions> bestCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
+                                          std::optional<double> nameBonus)
 {
     const c10::InferenceMode inference;
-    std::vector<std::vector<Words>> captions;
-    for (const SearchResult& result :
-         searchCaptions(model, tasks, 1, {.beamWidth = count, .wantedEndings = count}).results) {
-        std::transform(result.endings.begin(),
-                       result.endings.begin() + std::min(std::ssize(result.endings), static_cast<ptrdiff_t>(count)),
-                       std::back_inserter(captions.emplace_back()),
-                       [&](int ending) { return model.vocabulary.texts(result.wordsTo(ending)); });
+    const Searched searched =
+        searchCaptions(model, tasks, {.options = {.beamWidth = count, .wantedEndings = count}, .nameBonus = nameBonus});
+    std::vector<WrittenCaptions> written;
+    for (const SearchResult& result : searched.results) {
+        written.push_back({searched.names[written.size()]});
+        for (const int ending : std::span(result.endings).first(std::min(result.endings.size(), count))) {
+            written.back().captions.push_back(result.wordsTo(ending));
+        }
     }
-    return captions;
+    return written;
 }
 
 } // namespace cnm

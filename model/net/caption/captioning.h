@@ -1,6 +1,7 @@
 #pragma once
 
 #include "net/caption/model.h"
+#include "net/naming/name_offers.h"
 #include "text/tagger.h"
 #include "trace/trace.h"
 
@@ -11,6 +12,7 @@ namespace cnm {
 struct CaptionTask {
     RegionSet photo; ///< As the model's region policy chose them.
     Edits edits;
+    std::shared_ptr<const Lexicon> lexicon; ///< Null for the shipped one. The tasks of one call must share it.
 };
 
 struct CaptionOptions {
@@ -25,21 +27,31 @@ struct CaptionOptions {
 };
 
 /// Throws Error unless the model can make these edits to this photo.
-void requirePossible(const CaptionTask& task, const ModelSettings& model);
+void requirePossible(const CaptionTask& task, const Model& model);
 
 /// Searches a caption for each task, and records what the model did on the way to it. Boxes stay fractions: the
 /// caller knows the photo's name and size.
 std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionTask>& tasks,
                                   const CaptionOptions& options);
 
-/// The mean log-probability of the caption's words for each task, were the model to write it.
+/// For each task, the log-probability of the caption, were the model to write it, over the number of its words.
 std::vector<double> likelihoodsOf(const Model& model, std::vector<CaptionTask> tasks, const Words& caption);
 
+/// Some captions of one photo, without their traces.
+struct WrittenCaptions {
+    NamesOnOffer names;
+    std::vector<std::vector<WordId>> captions; ///< In its vocabulary.
+
+    [[nodiscard]] Words entriesOf(size_t caption) const { return names.vocabulary.texts(captions.at(caption)); }
+};
+
 /// For each task, `count` captions drawn at random from the model's distribution.
-std::vector<std::vector<Words>> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
-                                             uint64_t seed);
+std::vector<WrittenCaptions> drawCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
+                                          uint64_t seed);
 
 /// For each task, the best captions of a beam that is `count` wide: that many, unless the vocabulary is tiny.
-std::vector<std::vector<Words>> bestCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count);
+/// `nameBonus` replaces the model's own.
+std::vector<WrittenCaptions> bestCaptions(const Model& model, const std::vector<CaptionTask>& tasks, size_t count,
+                                          std::optional<double> nameBonus = {});
 
 } // namespace cnm

@@ -4,56 +4,54 @@
 
 namespace cnm {
 
-EditedDecoder::EditedDecoder(const Captioner& captioner, const std::vector<CaptionTask>& tasks, size_t rowsPerTask)
-    : m_captioner(captioner), m_tasks(tasks)
+EditedDecoder::EditedDecoder(const Model& model, const std::vector<CaptionTask>& tasks)
+    : m_captioner(model.captioner), m_tasks(tasks)
 {
     std::vector<RegionSet> photos;
     std::ranges::transform(tasks, std::back_inserter(photos), &CaptionTask::photo);
-    const RegionBatch batch = makeRegionBatch(photos);
+    RegionBatch batch = makeRegionBatch(photos);
     const Tensor unmuted = at::ones({std::ssize(tasks), moduleCount});
+    std::vector<NameWishes> wishes;
     for (int64_t task = 0; task < std::ssize(tasks); ++task) {
-        m_taskOfRow.insert(m_taskOfRow.end(), rowsPerTask, task);
-        for (const int region : tasks[task].edits.hiddenRegions) {
+        const Edits& edits = tasks[task].edits;
+        for (const int region : edits.hiddenRegions) {
             batch.visible[task][region] = 0;
         }
-        for (const Module module : tasks[task].edits.muted) {
+        if (edits.described && !edits.hiddenRegions.contains(*edits.described)) {
+            batch.isSubject[task][*edits.described] = 1;
+        }
+        for (const Module module : edits.muted) {
             unmuted[task][static_cast<int64_t>(module)] = 0;
         }
+        wishes.push_back({edits.required, edits.muted.contains(Module::Object)});
     }
-    const at::Device device = captioner.device();
-    const Tensor rows = toTensor(m_taskOfRow);
-    m_state =
-        captioner.begin(batch.to(device), toDevice(rows, device), toDevice(unmuted.index_select(0, rows), device));
-}
-
-EditedDecoder::Step EditedDecoder::step(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords)
-{
-    std::vector<int64_t> tasks(parents.size());
-    std::ranges::transform(parents, tasks.begin(), [this](int64_t parent) { return m_taskOfRow[parent]; });
-    m_taskOfRow = std::move(tasks);
+    m_names = offerNames(
+        batch, {&model.vocabulary, model.settings.architecture.nameSlots, tasks.front().lexicon.get(), true}, wishes);
     const at::Device device = m_captioner.device();
-    return stepWithinTasks(toDevice(toTensor(parents), device), toDevice(toTensor(previousWords), device));
+    m_state =
+        m_captioner.begin(batch.to(device), toDevice(at::arange(std::ssize(tasks)), device), toDevice(unmuted, device));
 }
 
-EditedDecoder::Step EditedDecoder::stepWithinTasks(const Tensor& parents, const Tensor& previousWords)
+EditedDecoder::Step EditedDecoder::step(const Tensor& parents, const Tensor& previousWords,
+                                        const std::vector<size_t>& taskOfRow)
 {
     if (parents.defined()) {
         m_state.transformRows([&](const Tensor& tensor) { return tensor.index_select(0, parents); });
     }
-    const Tensor imposed = steer();
+    const Tensor imposed = steer(taskOfRow);
     auto layers = m_captioner.step(m_state, previousWords, imposed);
     ++m_position;
-    const Tensor logProbabilities = m_captioner.output().logProbabilities(layers.back().output);
+    const Tensor logProbabilities = m_captioner.logProbabilities(layers.back(), m_state);
     return {std::move(layers), logProbabilities};
 }
 
 // The faithfulness check mutes and hides what other edits name, and then those edits give way.
-Tensor EditedDecoder::steer()
+Tensor EditedDecoder::steer(const std::vector<size_t>& taskOfRow)
 {
     std::vector<float> imposed;
     std::vector<float> free;
     std::vector<int64_t> pointed;
-    for (const int64_t task : m_taskOfRow) {
+    for (const size_t task : taskOfRow) {
         const Edits& edits = m_tasks[task].edits;
         const SetWeights weights = edits.weightsAt(m_position);
         for (const Module module : allModules) {

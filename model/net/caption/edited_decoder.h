@@ -12,23 +12,23 @@ public:
         Tensor logProbabilities;
     };
 
-    /// `tasks` must outlive it.
-    EditedDecoder(const Captioner& captioner, const std::vector<CaptionTask>& tasks, size_t rowsPerTask = 1);
+    /// Starts one row for each task. `tasks` must outlive it.
+    EditedDecoder(const Model& model, const std::vector<CaptionTask>& tasks);
 
-    /// Row i continues row parents[i].
-    Step step(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords);
-    /// With tensors on the device. Each parent must be of its row's own task; undefined ones are the rows themselves.
-    Step stepWithinTasks(const Tensor& parents, const Tensor& previousWords);
+    /// Row i continues row parents[i], and is for task taskOfRow[i]. Without parents, the rows stay as they are.
+    Step step(const Tensor& parents, const Tensor& previousWords, const std::vector<size_t>& taskOfRow);
 
     [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
+    /// For each task.
+    [[nodiscard]] const std::vector<NamesOnOffer>& names() const { return m_names; }
 
 private:
     /// Puts this word's edits into the shared state, and returns the imposed weights.
-    Tensor steer();
+    Tensor steer(const std::vector<size_t>& taskOfRow);
 
     const Captioner& m_captioner;
     const std::vector<CaptionTask>& m_tasks;
-    std::vector<int64_t> m_taskOfRow;
+    std::vector<NamesOnOffer> m_names;
     DecodingState m_state;
     size_t m_position = 0;
 };

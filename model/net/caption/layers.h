@@ -55,7 +55,7 @@ public:
     Dense(Parameters& parameters, const std::string& name, int64_t inputs, int64_t outputs);
 
     [[nodiscard]] bool exists() const { return m_weight.defined(); }
-    Tensor operator()(const Tensor& input) const { return at::linear(input, m_weight, m_bias); }
+    Tensor operator()(const Tensor& input) const { return linearOnce(input, m_weight, m_bias); }
 
     /// The same layer, to be applied at every word of one batch of captions.
     [[nodiscard]] SequenceLinear forSequence() const { return {m_sequenceWeight, m_bias}; }

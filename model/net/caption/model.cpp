@@ -5,7 +5,7 @@
 namespace cnm {
 namespace {
 
-constexpr int modelFormat = 3;
+constexpr int modelFormat = 4;
 constexpr std::string_view backbonePrefix = "backbone.";
 
 /// Names how a photo becomes region features. A change to that needs a new name, with the old one still served.
@@ -40,6 +40,9 @@ Model Model::read(const TensorFile& file, at::Device device, Parameters::Use use
         if (looksAt.gridSide < 0 || looksAt.gridSide > maxGridSide ||
             (looksAt.gridSide > 0) != stored.architecture.isClassical()) {
             throw FileError(file.path(), "the file is damaged (its grid does not suit its decoder)");
+        }
+        if (stored.architecture.nameSlots > 0 && !looksAt.hasWords()) {
+            throw FileError(file.path(), "the file is damaged (its features cannot be matched with names)");
         }
         Model model(stored, looksAt, Vocabulary(json.at("vocabulary").get<Words>()), Parameters(file, device, use));
         for (const auto& [name, tensor] : file.tensors()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "hub/catalogue.h"
 #include "net/caption/captioner.h"
 #include "net/caption/model_settings.h"
 #include "text/vocabulary.h"
@@ -13,6 +14,12 @@ struct ModelInput {
     std::string backbone;
     FeatureShape features;
     int gridSide = 0; ///< For a classical decoder, which needs no detector.
+
+    /// Whether its features can be compared with the lexicon's names.
+    [[nodiscard]] bool hasWords() const
+    {
+        return backbone == namingBackbone && features == FeatureShape{publishedWeights(namingBackbone).channels};
+    }
 };
 
 /// A captioner with all that is needed to use it. It is stored as one safetensors file.

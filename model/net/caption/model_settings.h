@@ -39,6 +39,12 @@ struct ModelSettings {
         if (architecture.isClassical() && architecture.dictionary) {
             throw FileError(file, "a classical decoder has no dictionary");
         }
+        if (architecture.isClassical() && (architecture.nameSlots > 0 || architecture.describes)) {
+            throw FileError(file, "a classical decoder has no regions, so it can neither copy names nor describe one");
+        }
+        if (architecture.describes && architecture.rawRegions) {
+            throw FileError(file, "raw_regions leave no way to mark the region that describes needs");
+        }
         if (architecture.regionWidth % architecture.relationHeads != 0) {
             throw FileError(file, "region_width must be a multiple of relation_heads");
         }

@@ -3,13 +3,24 @@
 #include "net/device.h"
 #include "text/object_classes.h"
 
+#include <span>
+
 namespace cnm {
+
+int RegionBatch::subjectOf(int64_t photo) const
+{
+    const std::span row(isSubject.accessor<float, 2>()[photo].data(), isSubject.size(1));
+    const auto found = std::ranges::find(row, 1);
+    return found == row.end() ? -1 : static_cast<int>(found - row.begin());
+}
 
 RegionBatch RegionBatch::to(at::Device device) const
 {
     RegionBatch moved = *this;
-    for (Tensor* tensor : {&moved.features, &moved.colours, &moved.boxes, &moved.classes, &moved.kinds, &moved.visible,
-                           &moved.standIn, &moved.forAttributes, &moved.words}) {
+    for (Tensor* tensor :
+         {&moved.features, &moved.colours, &moved.boxes, &moved.classes, &moved.kinds, &moved.visible, &moved.standIn,
+          &moved.forAttributes, &moved.words, &moved.isSubject, &moved.names.meanings, &moved.names.confidences,
+          &moved.names.shares, &moved.names.isOpen, &moved.names.replaced, &moved.names.heads}) {
         if (tensor->defined()) {
             *tensor = toDevice(*tensor, device);
         }
@@ -31,7 +42,8 @@ RegionBatch makeRegionBatch(const std::vector<RegionSet>& photos)
                             .kinds = at::zeros({count, longest}, at::kLong),
                             .visible = at::zeros({count, longest}),
                             .standIn = at::zeros({count}),
-                            .forAttributes = at::zeros({count, longest})};
+                            .forAttributes = at::zeros({count, longest}),
+                            .isSubject = at::zeros({count, longest})};
     for (int64_t index = 0; index < count; ++index) {
         const RegionSet& photo = photos[static_cast<size_t>(index)];
         batch.features[index].slice(0, 0, std::ssize(photo.regions)).copy_(photo.features);

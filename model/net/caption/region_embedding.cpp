@@ -13,7 +13,9 @@ Tensor geometryOf(const Tensor& boxes)
 {
     const Tensor corner = boxes.slice(2, 0, 2);
     const Tensor sides = boxes.slice(2, 2, 4);
-    return at::cat({corner, corner + sides, sides, sides.prod(2, true).clamp_min(0).sqrt()}, 2) * 2 - 1;
+    return at::cat({corner, corner + sides, sides, (sides.slice(2, 0, 1) * sides.slice(2, 1)).clamp_min(0).sqrt()}, 2) *
+               2 -
+           1;
 }
 
 /// How many visible regions share each region's class. Attention averages, so it cannot count "two giraffes".
@@ -44,6 +46,9 @@ RegionEmbedding::RegionEmbedding(Parameters& parameters, const Architecture& arc
     m_kinds = parameters.get("regions.kinds", {regionKindCount, m_width}, 0.3);
     m_classCounts = parameters.get("regions.class_counts", {maxClassCount + 1, m_width}, 0.3);
     m_standIn = parameters.get("regions.stand_in", {m_width}, 0);
+    if (architecture.describes) {
+        m_subject = parameters.get("regions.subject", {m_width}, 0.7);
+    }
 }
 
 Tensor RegionEmbedding::operator()(const RegionBatch& batch, const RegionPacking& packing,
@@ -66,6 +71,9 @@ Tensor RegionEmbedding::operator()(const RegionBatch& batch, const RegionPacking
                            at::embedding(m_classes, packing.pack(batch.classes)) + at::embedding(m_kinds, kinds) +
                            at::embedding(m_classCounts, packing.pack(classCountsOf(batch))) +
                            packing.pack(batch.standIn.unsqueeze(1).expand_as(batch.visible)).unsqueeze(1) * m_standIn;
+    if (m_subject.defined()) {
+        regions.addcmul_(packing.pack(batch.isSubject).unsqueeze(1), m_subject);
+    }
     for (int64_t source = 0; const Dense& projection : m_projections) {
         const Tensor rows = sources.eq(source++).nonzero().squeeze(1);
         regions.index_add_(0, rows, projection(standardised.index_select(0, rows)));

@@ -40,6 +40,7 @@ private:
     Tensor m_kinds;
     Tensor m_classCounts;
     Tensor m_standIn;
+    Tensor m_subject;
 };
 
 } // namespace cnm

@@ -1,103 +1,24 @@
 #include "net/caption/search.h"
 
 #include "base/error.h"
-#include "net/caption/beam.h"
-
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <utility>
+#include "net/caption/hypotheses.h"
 
 namespace cnm {
 namespace {
 
-/// Penalises a word that doubles the last or repeats three in a row, and an ending that dangles or repeats two.
-void applyRules(const std::vector<WordId>& words, const Vocabulary& vocabulary, const SearchOptions& options,
-                std::span<float> scores)
+/// Adds to a beam's tree one step of its rows, which begin at `firstRow`.
+void follow(Beam& beam, std::span<const double> step, int64_t firstRow)
 {
-    const auto penalise = [&](WordId word) { scores[static_cast<size_t>(word)] -= rulePenalty; };
-    penalise(Vocabulary::unknown);
-    if (words.empty() || dangles(vocabulary.text(words.back()), options)) {
-        penalise(Vocabulary::boundary);
-    }
-    const size_t count = words.size();
-    if (count > 0) {
-        penalise(words.back());
-        if (options.strictEndings && std::ranges::count(words, words.back()) > 1) {
-            penalise(Vocabulary::boundary);
+    std::vector<std::optional<BeamNode>> rows;
+    for (; !step.empty(); step = step.subspan(4)) {
+        const auto parent = static_cast<int64_t>(step[0]);
+        rows.emplace_back();
+        if (step[2] > impossible) {
+            rows.back() = {beam.nodeOfRow(parent), static_cast<WordId>(step[1]), step[2], static_cast<float>(step[3]),
+                           firstRow + parent};
         }
     }
-    for (size_t third = 2; third < count; ++third) {
-        if (words[third - 2] == words[count - 2] && words[third - 1] == words[count - 1]) {
-            penalise(words[third]);
-            penalise(Vocabulary::boundary);
-        }
-    }
-}
-
-WordId draw(std::span<const float> scores, double share)
-{
-    const float highest = std::ranges::max(scores);
-    std::vector<double> cumulative(scores.size());
-    std::transform_inclusive_scan(
-        scores.begin(), scores.end(), cumulative.begin(), std::plus(),
-        [highest](float score) { return std::exp(score - highest); }, 0.0);
-    return std::upper_bound(cumulative.begin(), cumulative.end() - 1, share * cumulative.back()) - cumulative.begin();
-}
-
-std::vector<WordId> nextWords(std::span<const float> scores, const Allowance& allowance, const SearchOptions& options)
-{
-    if (allowance.only) {
-        return {*allowance.only};
-    }
-    const WordId first = allowance.mayEnd ? Vocabulary::boundary : Vocabulary::boundary + 1;
-    if (options.samplingSeed) {
-        return {first + draw(scores.subspan(static_cast<size_t>(first)), allowance.draw)};
-    }
-    const auto scoreOf = [&](WordId word) { return scores[static_cast<size_t>(word)]; };
-    std::vector<WordId> best;
-    for (WordId word = first; std::cmp_less(word, scores.size()); ++word) {
-        if (best.size() < options.beamWidth || scoreOf(word) > scoreOf(best.back())) {
-            best.insert(std::ranges::upper_bound(best, scoreOf(word), std::greater(), scoreOf), word);
-            best.resize(std::min(best.size(), options.beamWidth));
-        }
-    }
-    return best;
-}
-
-void judge(std::span<float> scores, const std::vector<WordId>& words, const SearchRequest& request, bool isLastWord,
-           const Vocabulary& vocabulary, const SearchOptions& options)
-{
-    if (!options.samplingSeed) {
-        applyRules(words, vocabulary, options, scores);
-    }
-    for (const WordId word : request.banned) {
-        scores[static_cast<size_t>(word)] -= banPenalty;
-    }
-    for (WordId word = 0; isLastWord && word < vocabulary.size(); ++word) {
-        scores[static_cast<size_t>(word)] -= dangles(vocabulary.text(word), options) ? rulePenalty : 0;
-    }
-}
-
-void advance(Beam& beam, size_t length, std::span<const float> logProbabilities, const Vocabulary& vocabulary,
-             const SearchOptions& options)
-{
-    const Allowance allowance = beam.allowanceAt(length);
-    const auto size = static_cast<size_t>(vocabulary.size());
-    std::vector<BeamNode> extensions;
-    std::vector<float> scores;
-    for (const auto& [parent, row] : beam.live()) {
-        const auto unruled = logProbabilities.subspan(static_cast<size_t>(row) * size, size);
-        scores.assign(unruled.begin(), unruled.end());
-        if (allowance.isJudged) {
-            judge(scores, beam.result().wordsTo(parent), beam.request(), allowance.isLastWord, vocabulary, options);
-        }
-        for (const WordId word : nextWords(scores, allowance, options)) {
-            const double bonus = word == Vocabulary::boundary ? 0 : options.wordBonus;
-            extensions.push_back({parent, word, beam.node(parent).score + scores[word] + bonus, unruled[word], row});
-        }
-    }
-    beam.extend(std::move(extensions));
+    beam.extend(rows);
 }
 
 } // namespace
@@ -116,25 +37,44 @@ std::vector<WordId> SearchResult::wordsTo(int node) const
 std::vector<SearchResult> search(const StepFunction& step, const Vocabulary& vocabulary,
                                  const std::vector<SearchRequest>& requests, const SearchOptions& options)
 {
-    std::vector<Beam> beams = beamsOf(requests, options);
-    for (size_t length = 0; !options.stop.stop_requested(); ++length) {
-        if (auto results = resultsOf(beams)) {
-            return std::move(*results);
+    std::vector<Beam> beams;
+    beams.reserve(requests.size());
+    for (const SearchRequest& request : requests) {
+        beams.emplace_back(beams.size(), request, options);
+    }
+    Hypotheses hypotheses(vocabulary, requests, options);
+    const int64_t rows = hypotheses.rowsPerRequest();
+    for (size_t length = 0; !hypotheses.openRequests().empty();) {
+        if (options.stop.stop_requested()) {
+            throw Cancelled();
         }
-        std::vector<int64_t> parents;
-        std::vector<WordId> previousWords;
-        for (Beam& beam : beams) {
-            for (Beam::Hypothesis& hypothesis : beam.live()) {
-                parents.push_back(std::exchange(hypothesis.row, std::ssize(parents)));
-                previousWords.push_back(beam.node(hypothesis.node).word);
+        const std::vector<size_t> open = hypotheses.openRequests();
+        std::vector<Tensor> steps;
+        for (; steps.size() < (options.device.is_cpu() ? 1 : wordsPerLook); ++length) {
+            std::vector<Allowance> allowances(open.size());
+            std::ranges::transform(open, allowances.begin(),
+                                   [&](size_t one) { return beams[one].allowanceAt(length); });
+            steps.push_back(hypotheses.advance(step, allowances));
+        }
+        const std::vector<double> seen = toVector<double>(at::stack(steps));
+        std::vector<int64_t> stillOpen;
+        for (int64_t place = 0; place < std::ssize(open); ++place) {
+            Beam& beam = beams[open[place]];
+            for (size_t word = 0; word < steps.size() && !beam.isOver(); ++word) {
+                follow(beam, std::span(seen).subspan(4 * rows * ((word * open.size()) + place), 4 * rows),
+                       place * rows);
+            }
+            if (!beam.isOver()) {
+                stillOpen.push_back(place);
             }
         }
-        const std::vector<float> logProbabilities = step(parents, previousWords);
-        for (Beam& beam : beams) {
-            advance(beam, length, logProbabilities, vocabulary, options);
+        if (stillOpen.size() < open.size()) {
+            hypotheses.keep(stillOpen);
         }
     }
-    throw Cancelled();
+    std::vector<SearchResult> results;
+    std::ranges::transform(beams, std::back_inserter(results), &Beam::result);
+    return results;
 }
 
 } // namespace cnm

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "net/tensor.h"
 #include "text/vocabulary.h"
 
 #include <functional>
@@ -9,15 +10,22 @@
 
 namespace cnm {
 
-/// One decoding step for all live captions. Row i continues row parents[i] of the step before, or starts request
-/// parents[i] at the first step. Returns [rows x vocabulary] log-probabilities.
-using StepFunction =
-    std::function<std::vector<float>(const std::vector<int64_t>& parents, const std::vector<WordId>& previousWords)>;
+/// The captions in the making. Each request that is still open has the same number of rows, side by side.
+struct SearchRows {
+    Tensor parents; ///< Row i continues row parents[i] of the step before, or starts that request at the first step.
+    Tensor previousWords;
+    std::vector<size_t> requestOfRow;
+};
+
+/// One decoding step. Returns [rows, vocabulary + forms of names] log-probabilities.
+using StepFunction = std::function<Tensor(const SearchRows&)>;
 
 struct SearchRequest {
     std::vector<WordId> forced;        ///< The caption starts with these.
     std::optional<size_t> exactLength; ///< In words.
     std::vector<WordId> banned;
+    std::vector<WordId> required;    ///< The caption has each of these somewhere.
+    std::map<WordId, float> bonuses; ///< Added to the score of a caption that has the word.
 };
 
 struct SearchOptions {
@@ -30,6 +38,8 @@ struct SearchOptions {
     /// probability towards the words that are never drawn.
     std::optional<uint64_t> samplingSeed;
     std::stop_token stop;
+    at::Device device = at::kCPU;
+    int64_t nameForms = 0; ///< The ids that follow the vocabulary's. Of a name's forms, a caption has one, once.
 
     [[nodiscard]] size_t width() const { return samplingSeed ? 1 : beamWidth; }
 };
@@ -38,7 +48,7 @@ struct SearchOptions {
 struct BeamNode {
     int parent = -1;
     WordId word = Vocabulary::boundary;
-    double score = 0;         ///< Log-probability so far, with the word bonus.
+    double score = 0;         ///< Log-probability so far, with the bonuses.
     float logProbability = 0; ///< Of this word alone, whatever the rules say of it.
     int64_t row = 0;          ///< Of the decoding step that chose it.
     bool breaksRule = false;  ///< The word, or one before it.
@@ -52,8 +62,11 @@ struct SearchResult {
     [[nodiscard]] std::vector<WordId> best() const { return wordsTo(endings.front()); }
 };
 
-/// Beam search over a batch. It never writes an unknown word or repeats a phrase, and it does not end on a word such
-/// as "a" or "with" unless the request leaves no choice.
+/// On a GPU the host looks at the beams only once in so many words, since each look drains the device's queue.
+inline constexpr size_t wordsPerLook = 7;
+
+/// Beam search over a batch, in tensor operations that never wait for the device. It never writes an unknown word or
+/// repeats a phrase, and it does not end on a word such as "a" or "with" unless the request leaves no choice.
 std::vector<SearchResult> search(const StepFunction& step, const Vocabulary& vocabulary,
                                  const std::vector<SearchRequest>& requests, const SearchOptions& options);
 

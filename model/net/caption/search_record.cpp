@@ -6,6 +6,8 @@ namespace cnm {
 namespace {
 
 constexpr int64_t candidateCount = 5;
+/// Below it are the slots without a name, and the words that gave way to one.
+constexpr float ruledOut = -1e8F;
 
 /// For one source of one row, and its regions from `first` to before `end`.
 AttentionDetail detailOf(const Glance& glance, int64_t row, int64_t place, int64_t first, int64_t end)
@@ -40,14 +42,17 @@ LayerTrace traceOf(const LayerStep& layer, int64_t row, int64_t regionCount, con
     return trace;
 }
 
-Word wordOf(const BeamNode& node, const Tensor& likeliest, const Tensor& logProbabilities, const Vocabulary& vocabulary)
+Word wordOf(const BeamNode& node, const Tensor& likeliest, const Tensor& logProbabilities,
+            const PhotoVocabulary& vocabulary)
 {
     Word word{.text = vocabulary.text(node.word),
               .probability = std::exp(node.logProbability),
-              .unknown = node.word == Vocabulary::unknown};
+              .unknown = node.word == Vocabulary::unknown,
+              .copied = vocabulary.isName(node.word)};
     const std::vector<float> logs = toVector<float>(logProbabilities);
     for (size_t rank = 0; const WordId other : toVector<WordId>(likeliest)) {
-        if (other != node.word && other != Vocabulary::unknown && std::ssize(word.candidates) < candidateCount) {
+        if (other != node.word && other != Vocabulary::unknown && logs[rank] > ruledOut &&
+            std::ssize(word.candidates) < candidateCount) {
             word.candidates.push_back({vocabulary.text(other), std::exp(logs[rank])});
         }
         ++rank;
@@ -104,11 +109,13 @@ SearchRecord::Step SearchRecord::gather(const std::vector<std::vector<int64_t>>&
 }
 
 void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Model& model,
-                              std::vector<Trace>& traces) const
+                              const std::vector<NamesOnOffer>& names, std::vector<Trace>& traces) const
 {
     std::vector<std::vector<BeamNode>> paths;
+    std::vector<Words> texts;
     std::vector<std::vector<int64_t>> rowsOfStep(m_steps.size());
     for (const SearchResult& result : results) {
+        texts.push_back(names[texts.size()].vocabulary.texts(result.best()));
         for (size_t position = 0; const BeamNode& node : paths.emplace_back(bestPath(result))) {
             rowsOfStep[position++].push_back(node.row);
         }
@@ -122,14 +129,12 @@ void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Mo
             }
             Trace& trace = traces[task];
             Word& word = trace.words.emplace_back(wordOf(paths[task][position], all.likeliestWords[row],
-                                                         all.theirLogProbabilities[row], model.vocabulary));
+                                                         all.theirLogProbabilities[row], names[task].vocabulary));
             for (const LayerStep& layer : all.layers) {
                 word.layers.push_back(traceOf(layer, row, std::ssize(trace.regions), model.settings.architecture));
             }
-            if (position < trace.edits.prefix.size()) {
-                word.text = trace.edits.prefix[position];
-                word.forced = true;
-            }
+            word.forced = position < trace.edits.prefix.size();
+            word.text = word.forced ? trace.edits.prefix[position] : texts[task][position];
             ++row;
         }
     }

@@ -11,7 +11,8 @@ public:
     void add(const EditedDecoder::Step& step);
 
     /// Gives each trace, whose regions and edits are set, the words of its best caption.
-    void writeWords(const std::vector<SearchResult>& results, const Model& model, std::vector<Trace>& traces) const;
+    void writeWords(const std::vector<SearchResult>& results, const Model& model,
+                    const std::vector<NamesOnOffer>& names, std::vector<Trace>& traces) const;
 
 private:
     /// Every tensor is by row, or undefined.

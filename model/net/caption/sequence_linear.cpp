@@ -1,5 +1,6 @@
 #include "net/caption/sequence_linear.h"
 
+#include "net/caption/reduced_products.h"
 #include "net/one_dnn.h"
 
 #include <torch/csrc/autograd/custom_function.h>
@@ -36,6 +37,11 @@ struct AllUses : torch::autograd::Function<AllUses> {
             return variable_list(3);
         }
         const Tensor all = at::cat(gradients);
+        if (all.scalar_type() == at::kBFloat16) {
+            const Tensor padded = ReducedProducts::padded(all);
+            return {padded.t().mm(ReducedProducts::padded(at::cat(inputs))).to(at::kFloat), all.to(at::kFloat).sum(0),
+                    Tensor()};
+        }
         return {all.t().mm(at::cat(inputs)), all.sum(0), Tensor()};
     }
 };
@@ -59,11 +65,48 @@ struct OneUse : torch::autograd::Function<OneUse> {
     }
 };
 
+Tensor reducedLinear(const Tensor& padded, int64_t rows, const Tensor& weight, const Tensor& bias)
+{
+    return padded.mm(weight.t()).slice(0, 0, rows).to(at::kFloat).add_(bias);
+}
+
+struct OneReducedUse : torch::autograd::Function<OneReducedUse> {
+    static Tensor forward(AutogradContext* context, const Tensor& input, const Tensor& /*weight*/,
+                          const Tensor& reduced, const Tensor& bias, const Uses& uses)
+    {
+        const Tensor padded = ReducedProducts::padded(input);
+        context->save_for_backward({padded, reduced});
+        context->saved_data["uses"] = uses;
+        context->saved_data["input_learns"] = input.requires_grad();
+        return reducedLinear(padded, input.size(0), reduced, bias);
+    }
+
+    static variable_list backward(AutogradContext* context, const variable_list& gradients)
+    {
+        const auto saved = context->get_saved_variables();
+        const int64_t rows = gradients[0].size(0);
+        const Tensor padded = ReducedProducts::padded(gradients[0]);
+        const Uses uses = context->saved_data["uses"].toTensorList();
+        uses.push_back(saved[0].slice(0, 0, rows));
+        uses.push_back(padded.slice(0, 0, rows));
+        variable_list result(5);
+        if (context->saved_data["input_learns"].toBool()) {
+            result[0] = padded.mm(saved[1]).slice(0, 0, rows).to(at::kFloat);
+        }
+        return result;
+    }
+};
+
 } // namespace
 
 SequenceLinear::SequenceLinear(Tensor weight, Tensor bias) : m_weight(std::move(weight)), m_bias(std::move(bias))
 {
-    if (m_weight.defined() && m_weight.requires_grad() && at::GradMode::is_enabled()) {
+    const bool learns = m_weight.defined() && m_weight.requires_grad() && at::GradMode::is_enabled();
+    // A fixed layer must still pass gradients on, as when an adapter is trained.
+    if (ReducedProducts::suit(m_weight) && (learns || !at::GradMode::is_enabled())) {
+        m_reduced = m_weight.detach().to(at::kBFloat16);
+    }
+    if (learns) {
         m_weight = AllUses::apply(m_weight, m_bias, m_uses.emplace());
         m_bias = m_bias.detach();
     }
@@ -71,7 +114,20 @@ SequenceLinear::SequenceLinear(Tensor weight, Tensor bias) : m_weight(std::move(
 
 Tensor SequenceLinear::operator()(const Tensor& input) const
 {
+    if (m_reduced.defined()) {
+        return m_uses ? OneReducedUse::apply(input, m_weight, m_reduced, m_bias, *m_uses)
+                      : reducedLinear(ReducedProducts::padded(input), input.size(0), m_reduced, m_bias);
+    }
     return m_uses ? OneUse::apply(input, m_weight, m_bias, *m_uses) : applyLinear(input, m_weight, m_bias);
+}
+
+Tensor linearOnce(const Tensor& input, const Tensor& weight, const Tensor& bias)
+{
+    if (!ReducedProducts::suit(weight)) {
+        return applyLinear(input, weight, bias);
+    }
+    const Tensor output = SequenceLinear(weight, bias)(input.flatten(0, -2));
+    return input.dim() == 2 ? output : output.unflatten(0, input.sizes().slice(0, input.dim() - 1));
 }
 
 } // namespace cnm

@@ -21,7 +21,11 @@ public:
 private:
     Tensor m_weight;
     Tensor m_bias;
+    Tensor m_reduced;                        ///< The weight in bfloat16, if ReducedProducts suit it.
     std::optional<c10::List<Tensor>> m_uses; ///< Absent when no gradient is wanted.
 };
+
+/// One use of a layer on [..., inputs], which heeds ReducedProducts and takes a packed matrix too.
+Tensor linearOnce(const Tensor& input, const Tensor& weight, const Tensor& bias);
 
 } // namespace cnm

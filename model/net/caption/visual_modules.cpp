@@ -1,6 +1,7 @@
 #include "net/caption/visual_modules.h"
 
 #include "net/caption/attention/attend.h"
+#include "net/caption/pair_geometry.h"
 #include "net/vision/colour_grid.h"
 
 namespace cnm {
@@ -37,6 +38,11 @@ VisualModules::VisualModules(Parameters& parameters, const Architecture& archite
         m_joinHeads = Dense(parameters, "relation.join_heads", regionWidth, regionWidth);
         m_relationHidden = Dense(parameters, "relation.hidden", regionWidth, regionWidth);
         m_relationOutput = Dense(parameters, "relation.output", regionWidth, architecture.moduleWidth);
+        if (architecture.pairGeometry) {
+            constexpr int64_t pairWidth = 24;
+            m_pairHidden = Dense(parameters, "relation.pair_hidden", pairGeometryWidth, pairWidth);
+            m_pairLogits = Dense(parameters, "relation.pair_logits", pairWidth, m_heads);
+        }
     }
 }
 
@@ -60,18 +66,21 @@ VisualModules::Output VisualModules::operator()(const Tensor& regions, const Reg
         }
     }
     if (m_queryKeyValue.exists()) {
-        std::tie(vectors.emplace_back(), relations) = relate(regions, objects, packing);
+        std::tie(vectors.emplace_back(), relations) = relate(regions, objects, batch.boxes, packing);
         readable.push_back(objects);
     }
     std::ranges::transform(vectors, vectors.begin(), leakyRelu);
     return {vectors, at::stack(readable, 1), relations};
 }
 
-std::pair<Tensor, Tensor> VisualModules::relate(const Tensor& regions, const Tensor& readable,
+std::pair<Tensor, Tensor> VisualModules::relate(const Tensor& regions, const Tensor& readable, const Tensor& boxes,
                                                 const RegionPacking& packing) const
 {
-    const Attended related =
-        selfAttend(m_queryKeyValue(regions), m_heads, maskToBias(readable).unsqueeze(1).unsqueeze(1), packing);
+    Tensor bias = maskToBias(readable).unsqueeze(1).unsqueeze(1);
+    if (m_pairHidden.exists()) {
+        bias = bias + m_pairLogits(m_pairHidden(pairGeometryOf(boxes)).relu()).permute({0, 3, 1, 2});
+    }
+    const Attended related = selfAttend(m_queryKeyValue(regions), m_heads, bias, packing);
     const Tensor context = m_joinHeads(related.vectors);
     return {m_relationOutput(m_relationHidden(m_residual ? regions + context : context).relu()),
             related.weights * readable.unsqueeze(1).unsqueeze(3)};

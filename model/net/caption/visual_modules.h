@@ -22,7 +22,7 @@ public:
 
 private:
     /// RELATION's vectors, before the last activation, and its self-attention.
-    [[nodiscard]] std::pair<Tensor, Tensor> relate(const Tensor& regions, const Tensor& readable,
+    [[nodiscard]] std::pair<Tensor, Tensor> relate(const Tensor& regions, const Tensor& readable, const Tensor& boxes,
                                                    const RegionPacking& packing) const;
 
     int64_t m_heads;
@@ -31,6 +31,8 @@ private:
     Dense m_attribute;
     Dense m_colours;
     Dense m_queryKeyValue;
+    Dense m_pairHidden;
+    Dense m_pairLogits;
     Dense m_joinHeads;
     Dense m_relationHidden;
     Dense m_relationOutput;

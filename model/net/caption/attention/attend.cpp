@@ -12,6 +12,9 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
+/// Of a region that is pointed at. It leaves nothing to the other regions, nor to a sentinel.
+constexpr float pointedLead = 1e4F;
+
 /// One module of one row looking at one region. Each field counts vectors in a contiguous tensor.
 struct Look {
     int64_t query;  ///< In [rows, modules].
@@ -43,7 +46,7 @@ std::vector<Look> looksOf(const Tensor& readable, const Tensor& photoOfRow)
 struct CpuAttention : torch::autograd::Function<CpuAttention> {
     static variable_list forward(AutogradContext* context, const Tensor& queryTensor, const Tensor& keyTensor,
                                  const Tensor& vectorTensor, const Tensor& scorerTensor, const Tensor& readable,
-                                 const Tensor& photoOfRow)
+                                 const Tensor& photoOfRow, const Tensor& lead)
     {
         const auto looks = looksOf(readable, photoOfRow);
         const Vectors queries(queryTensor);
@@ -61,7 +64,7 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
                 scores.data[look.weight] = loops::dot(keys[look.region], queries[look.query], keys.width);
             }
         }
-        const Vectors weights(scores.tensor.softmax(2));
+        const Vectors weights((lead.numel() > 0 ? scores.tensor.add_(lead) : scores.tensor).softmax(2));
         const Vectors attended(at::zeros({photoOfRow.size(0), readable.size(1), vectors.width}));
         for (const Look& look : looks) {
             loops::addScaled(vectors[look.region], weights.data[look.weight], attended[look.query], vectors.width);
@@ -106,20 +109,27 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
             loops::addTanhGradient(activations[index++], scorer[look.module], ofScore, ofKeys[look.region],
                                    ofQueries[look.query], scorer.width);
         }
-        return {ofQueries.tensor, ofKeys.tensor, ofVectors.tensor, ofScorer.tensor, Tensor(), Tensor()};
+        return {ofQueries.tensor, ofKeys.tensor, ofVectors.tensor, ofScorer.tensor, Tensor(), Tensor(), Tensor()};
     }
 };
+
+/// [rows, 1, regions]
+Tensor leadOf(const AttentionInput& input)
+{
+    return at::arange(input.readable.size(2), input.pointed.options()).eq(input.pointed.view({-1, 1, 1})) * pointedLead;
+}
 
 } // namespace
 
 Attended attend(const AttentionInput& input)
 {
-    if (!input.queries.is_cpu() || input.pointed.defined()) {
+    if (!input.queries.is_cpu()) {
         return attendWithTensorOperations(input);
     }
-    const auto outputs = CpuAttention::apply(input.queries, input.keys, input.vectors,
-                                             input.scorer.defined() ? input.scorer : at::empty({0}),
-                                             input.readable.contiguous(), input.photoOfRow.contiguous());
+    const auto outputs =
+        CpuAttention::apply(input.queries, input.keys, input.vectors,
+                            input.scorer.defined() ? input.scorer : at::empty({0}), input.readable.contiguous(),
+                            input.photoOfRow.contiguous(), input.pointed.defined() ? leadOf(input) : at::empty({0}));
     return {outputs[0], outputs[1], outputs[2]};
 }
 
@@ -132,10 +142,7 @@ Attended attendWithTensorOperations(const AttentionInput& input)
             : byRow(input.keys).matmul(input.queries.unsqueeze(3));
     Tensor scores = matches.squeeze(3) + maskToBias(byRow(input.readable));
     if (input.pointed.defined()) {
-        // A lead that leaves nothing to the other regions, nor to a sentinel.
-        constexpr double lead = 1e4;
-        scores =
-            scores + (at::arange(scores.size(2), input.pointed.options()).eq(input.pointed.view({-1, 1, 1})) * lead);
+        scores = scores + leadOf(input);
     }
     const Tensor weights = scores.softmax(2);
     return {weights, weights.unsqueeze(2).matmul(byRow(input.vectors)).squeeze(2), scores};

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "net/caption/captioning.h"
+#include "net/caption/search.h"
+
+namespace cnm {
+
+/// The edits' prefix with each name on offer as one entry. It stays as it is if other edits count its words.
+Words prefixOf(const Edits& edits, const PhotoVocabulary& vocabulary);
+
+/// The edits and the names' bonuses, in the ids of the photo's vocabulary.
+SearchRequest requestOf(const Edits& edits, const NamesOnOffer& names, const Vocabulary& known, double nameBonus);
+
+/// Throws Error unless the model can write the required words, and no ban or layout rules them out.
+void requireWritable(const Edits& edits, const Model& model);
+
+} // namespace cnm

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "net/caption/region_batch.h"
+#include "net/naming/lexicon.h"
+#include "text/photo_vocabulary.h"
+#include "trace/trace.h"
+
+#include <span>
+
+namespace cnm {
+
+struct NameSlot {
+    OfferedName offer; ///< Without a text in an unused slot.
+    /// From 0 to 1: how much a caption gains by it. That is high for a sure name of what COCO has no word for.
+    float worth = 0;
+};
+
+/// What one photo's caption may copy.
+struct NamesOnOffer {
+    PhotoVocabulary vocabulary;
+    std::vector<NameSlot> slots;
+    Words regionNames; ///< For Region::name.
+};
+
+struct NameWishes {
+    Words required; ///< They get a slot whatever the photo shows, unless the model knows them as a word.
+    bool onlyThose = false;
+};
+
+struct Naming {
+    const Vocabulary* known = nullptr;
+    int slots = 0;
+    const Lexicon* lexicon = nullptr; ///< Null for the shipped one.
+    bool namesRegions = false;        ///< Only traces need it.
+};
+
+/// Offers each photo the names that match its visible regions best: half of the slots go to the whole picture, or to
+/// the region that is to be described, and the rest to each other region's best name. Fills `batch.names`, and takes a
+/// class that its region's name disputes out of `batch.classes`. `wishes` has an entry for each photo, or none.
+std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, std::span<const NameWishes> wishes = {});
+
+} // namespace cnm

@@ -1,0 +1,10 @@
+#include "net/naming/word_pieces.h"
+
+namespace cnm {
+
+std::vector<std::vector<int64_t>> wordPiecesOf(const Words& /*texts*/, const Path& /*model*/)
+{
+    throw Error("the server build cannot read new names, so use the full build");
+}
+
+} // namespace cnm

@@ -1,0 +1,97 @@
+#include "text/photo_vocabulary.h"
+
+#include "text/english.h"
+
+#include <algorithm>
+
+namespace cnm {
+
+PhotoVocabulary::PhotoVocabulary(const Vocabulary& known, const Words& names)
+    : m_known(&known), m_forms(formsOfName * names.size())
+{
+    for (size_t form = 0; form < formsOfName; ++form) {
+        for (size_t slot = 0; slot < names.size(); ++slot) {
+            const std::string text = form == 0 ? names[slot] : pluralOf(names[slot]);
+            if (Words words = tokenise(text); std::ranges::find(m_forms, words, &Form::words) == m_forms.end()) {
+                m_forms[(formsOfName * slot) + form] = {text, std::move(words)};
+            }
+        }
+    }
+}
+
+std::optional<WordId> PhotoVocabulary::nameAtStartOf(std::span<const std::string> words) const
+{
+    std::optional<WordId> found;
+    size_t longest = 0;
+    for (WordId name = m_known->size(); name < size(); ++name) {
+        const Words& own = wordsOf(name);
+        if (own.size() > longest && own.size() <= words.size() && std::ranges::equal(own, words.first(own.size()))) {
+            found = name;
+            longest = own.size();
+        }
+    }
+    return found;
+}
+
+Words PhotoVocabulary::grouped(const Words& words) const
+{
+    Words entries;
+    for (std::span rest(words); !rest.empty();) {
+        const auto name = nameAtStartOf(rest);
+        entries.push_back(name ? text(*name) : rest.front());
+        rest = rest.subspan(name ? wordsOf(*name).size() : 1);
+    }
+    return entries;
+}
+
+WordId PhotoVocabulary::id(const std::string& entry) const
+{
+    const Words words = singleWords({entry});
+    const auto form = std::ranges::find(m_forms, words, &Form::words);
+    if (form != m_forms.end()) {
+        return m_known->size() + (form - m_forms.begin());
+    }
+    return m_known->id(words.size() == 1 ? words.front() : entry);
+}
+
+const std::string& PhotoVocabulary::text(WordId id) const
+{
+    return isName(id) ? m_forms.at(id - m_known->size()).text : m_known->text(id);
+}
+
+std::vector<WordId> PhotoVocabulary::ids(const Words& entries) const
+{
+    std::vector<WordId> result;
+    for (size_t index = 0; index < entries.size(); ++index) {
+        result.push_back(id(entries[index]));
+        if (index > 0 && isName(result.back()) && entries[index - 1] == "an") {
+            result[index - 1] = m_known->id("a");
+        }
+    }
+    return result;
+}
+
+Words PhotoVocabulary::texts(const std::vector<WordId>& ids) const
+{
+    Words entries;
+    for (const WordId word : ids) {
+        if (isName(word) && !entries.empty() && (entries.back() == "a" || entries.back() == "an")) {
+            entries.back() = articleFor(text(word));
+        }
+        entries.push_back(text(word));
+    }
+    return entries;
+}
+
+std::vector<WordId> PhotoVocabulary::idsContaining(const std::string& entry) const
+{
+    std::vector<WordId> found{id(entry)};
+    for (WordId name = m_known->size(); name < size(); ++name) {
+        if (name != found.front() && std::ranges::count(wordsOf(name), entry) > 0) {
+            found.push_back(name);
+        }
+    }
+    return found;
+}
+
+} // namespace cnm

@@ -1,0 +1,215 @@
+#include "net/caption/captioning.h"
+#include "net/vision/colour_grid.h"
+#include "support/toy_task.h"
+#include "text/english.h"
+#include "trace/trace_json.h"
+#include "train/reward.h"
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+constexpr size_t trainingPhotos = 192;
+
+/// A photo whose every region matches one name perfectly: a thing, a dog that touches it, and a kite far away.
+RegionSet photoOf(const std::string& thing, float left = 0.1F)
+{
+    const auto lexicon = Lexicon::shipped();
+    std::vector<Tensor> rows;
+    for (const std::string& name : {thing, thing, std::string("dog"), std::string("kite")}) {
+        rows.push_back(lexicon->vectors()[lexicon->find(name).value_or(-1)]);
+    }
+    return {{wholePicture(),
+             {{left, 0.5F, 0.4F, 0.4F}, ""},
+             {{left + 0.3F, 0.5F, 0.3F, 0.3F}, "dog"},
+             {{0.8F, 0, 0.2F, 0.1F}, "kite"}},
+            at::stack(rows).to(at::kHalf),
+            at::zeros({4, colourBins}, at::kHalf)};
+}
+
+/// Each photo shows another thing, so that copying is the only way to name it.
+void writeTask(const Path& folder)
+{
+    Json data;
+    FeatureCacheWriter features(folder / "features/train", {namingBackbone, "annotated"});
+    for (size_t id = 0; id < trainingPhotos; ++id) {
+        const std::string thing = Lexicon::shipped()->names().at(100 + (7 * id));
+        data["images"].push_back({{"id", id}, {"file_name", std::to_string(id)}});
+        for (const char* rest : {" near a dog under a kite", " with a dog under a kite"}) {
+            data["annotations"].push_back(
+                {{"image_id", id}, {"caption", std::string(articleFor(thing)) + " " + thing + rest}});
+        }
+        features.add(static_cast<int64_t>(id), photoOf(thing, 0.05F * static_cast<float>(id % 5)));
+    }
+    features.flush();
+    writeFileAtomically(folder / "captions.json", toText(data));
+}
+
+Recipe namingRecipe()
+{
+    Recipe recipe = toyJob({}).recipe;
+    Architecture& architecture = recipe.model.architecture;
+    architecture.layers = 1;
+    architecture.regionWidth = architecture.moduleWidth = 32;
+    architecture.nameSlots = 6;
+    architecture.pairGeometry = architecture.describes = true;
+    recipe.data.describeShare = 0.6;
+    recipe.edits.nameDrop = 0.25;
+    recipe.training.epochs = 12;
+    recipe.training.learningRate = 0.01;
+    recipe.training.guidanceWeight = recipe.training.linkWeight = 0.3;
+    recipe.selfCritical = {.epochs = 1, .critique = Critique::Beam, .nameReward = 0.2, .nameBonus = 1};
+    return recipe;
+}
+
+} // namespace
+
+class TestOpenNames : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+    std::unique_ptr<Model> m_model;
+    Tagger m_tagger = Tagger::load(shippedTagger());
+
+    [[nodiscard]] Trace caption(const std::string& thing, const Edits& edits = {}) const
+    {
+        return captionRegions(*m_model, {{photoOf(thing), edits}}, {.tagger = &m_tagger, .measuresFalls = true})
+            .front();
+    }
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        writeTask(m_scratch / "task");
+        train({m_scratch / "task/captions.json",
+               m_scratch / "task/features",
+               m_scratch / "run",
+               shippedTagger(),
+               namingRecipe(),
+               {DeviceChoice::Cpu}},
+              {});
+        m_model = std::make_unique<Model>(Model::read(TensorFile(m_scratch / "run" / modelFileName), at::kCPU));
+    }
+
+    void copiesNamesThatNoTrainingCaptionHad()
+    {
+        for (const auto& [article, thing] :
+             {std::pair("an", "otter"), std::pair("a", "sea turtle"), std::pair("a", "unicycle")}) {
+            Trace trace = caption(thing);
+            QVERIFY2(trace.caption().starts_with(c10::str(article, " ", thing, " ")), trace.caption().c_str());
+            const Word& word = trace.words[1];
+            QVERIFY(word.text == thing && word.copied && !word.unknown);
+            QCOMPARE(word.layers[0].strongestModule(), Module::Object);
+            QCOMPARE(trace.names.front().text, thing);
+            QCOMPARE(trace.regionName(1), thing);
+            trace.placeIn("photo", 10, 10);
+            QVERIFY(parseTrace(traceToJson(trace), "trace") == trace);
+        }
+    }
+
+    void aCopiedNameTakesEveryEdit()
+    {
+        const Trace free = caption("sea turtle");
+        const Trace explained = caption("sea turtle", {.prefix = tokenise(free.caption()), .isExact = true});
+        QCOMPARE(explained.wordTexts(), free.wordTexts());
+        VERIFY_NEAR(explained.words[1].probability, free.words[1].probability, 1e-4);
+        QVERIFY(caption("sea turtle", {.banned = {"turtle"}}).caption().find("turtle") == std::string::npos);
+        QVERIFY(caption("sea turtle", {.muted = {Module::Object}}).names.empty());
+        VERIFY_NEAR(free.words[1].falls.modules[indexOf(Module::Object)], free.words[1].probability, 1e-4);
+
+        const Trace hidden = caption("sea turtle", {.hiddenRegions = {0, 1}});
+        QVERIFY(std::ranges::count(hidden.names, "sea turtle", &OfferedName::text) == 0);
+    }
+
+    void anyWordCanBeRequired()
+    {
+        for (const char* entry : {"near", "Hyde Park", "zebra"}) {
+            const Trace trace = caption("otter", {.required = {entry}});
+            QVERIFY2(std::ranges::count(trace.wordTexts(), entry) == 1, trace.caption().c_str());
+        }
+        VERIFY_FAILS_WITH(caption("otter", {.banned = {"dog"}, .required = {"dog"}}), "both required and banned");
+    }
+
+    void describesTheRegionThatItIsGiven()
+    {
+        for (const auto& [region, beginning] : {std::pair(2, "a dog"), std::pair(3, "a kite")}) {
+            const std::string text = caption("otter", {.described = region}).caption();
+            QVERIFY2(text.starts_with(beginning), text.c_str());
+        }
+    }
+
+    void theLinkOfARelationJoinsItsObjects()
+    {
+        ExplanationScores scores;
+        scores.add(caption("otter"));
+        QVERIFY(scores.linkJoinsNamedObjects.total > 0);
+        QCOMPARE(scores.linkJoinsNamedObjects.rate(), 1.0);
+    }
+
+    void aSureNameDisputesAWrongLabel()
+    {
+        RegionSet photo = photoOf("shark");
+        photo.regions[1].label = "airplane";
+        const Trace trace = captionRegions(*m_model, {{photo}}, {}).front();
+        QVERIFY(trace.regionName(1) == "shark" && trace.regions[1].label == "airplane" &&
+                trace.regions[2].name.empty());
+        VERIFY_NEAR(trace.words[1].probability, caption("shark").words[1].probability, 1e-4);
+    }
+
+    void aBoxKeepsItsLabelIfAnotherFitsTheNameBetter()
+    {
+        RegionSet photo = photoOf("shark");
+        photo.regions[1].label = "airplane";
+        photo.features[3].copy_(photo.features[1].to(at::kFloat).lerp(photo.features[2].to(at::kFloat), 0.4));
+        const Trace trace = captionRegions(*m_model, {{photo}}, {}).front();
+        QCOMPARE(trace.regionName(1), "shark");
+        QCOMPARE(trace.regionName(3), "kite");
+    }
+
+    void theRewardPaysForBeingRight()
+    {
+        const auto imageOf = [](int64_t id, const Words& captions) {
+            return CaptionedImage{
+                .id = id, .captions = captions, .objects = {{{0, 0, 1, 1}, "dog"}, {{0, 0, 1, 1}, "person"}}};
+        };
+        const DataSet data{{imageOf(0, {"a woman with a brown dog", "a person that is walking a dog"}),
+                            imageOf(1, {"a man and a red kite", "a cat"})},
+                           true};
+        const Recipe recipe{.data = {.minWordCount = 1}};
+        const TrainingSet set = makeTrainingSet(data, FeatureCache(m_scratch / "task/features/train"), Vocabulary(),
+                                                m_tagger, recipe, Workers({}));
+        const NamesOnOffer names{PhotoVocabulary(set.vocabulary, {"beagle", "otter"}),
+                                 {{{"beagle", 0.9F}, 0.5F}, {{"otter", 0.1F}}}};
+        const auto gain = [&](const SelfCriticalSettings& settings, const char* text) {
+            const WrittenCaptions written{names, {names.vocabulary.ids(tokenise(text))}};
+            const SelfCriticalSettings plain;
+            return std::round(100 * (Reward(set, settings, m_tagger).of(written, set.images[0])[0] -
+                                     Reward(set, plain, m_tagger).of(written, set.images[0])[0]));
+        };
+        QCOMPARE(gain({.detailReward = 0.3, .detailPenalty = 0.1}, "a brown and red dog"), 20.0);
+        QCOMPARE(gain({.objectPenalty = 1}, "a dog and a cat"), -100.0);
+        QCOMPARE(gain({.genderPenalty = 1}, "a man and a woman and a person"), -100.0);
+        QCOMPARE(gain({.paddingPenalty = 1}, "a dog that is walking a dog"), -200.0);
+        QCOMPARE(gain({.inventionPenalty = 1, .nameReward = 0.4}, "a beagle and an otter"), -80.0);
+    }
+
+    void otherFeaturesTrainAModelWithoutNames()
+    {
+        TrainingJob job = toyJob(m_scratch / "plain", 1);
+        job.recipe.model.architecture.nameSlots = 4;
+        job.recipe.edits.absenceShare = 0.5;
+        QStringList messages;
+        train(job, {.message = [&](const std::string& text) { messages << QString::fromStdString(text); }});
+        QVERIFY(messages.join(' ').contains("will not copy any"));
+        VERIFY_FAILS_WITH(score(job.output, {.required = {"otter"}}), "does not know the word \"otter\"");
+    }
+
+    void aStoredModelWithNamesStillCopies()
+    {
+        const Model stored = Model::read(TensorFile(fixture("format4/names.safetensors")), at::kCPU);
+        QCOMPARE(captionRegions(stored, {{photoOf("otter")}}, {}).front().words.at(1).text, "otter");
+    }
+};
+
+QTEST_GUILESS_MAIN(TestOpenNames)
+#include "test_open_names.moc"
