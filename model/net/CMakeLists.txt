@@ -10,7 +10,8 @@ cnm_library(net
         caption/pair_geometry.cpp caption/reduced_products.cpp caption/region_batch.cpp caption/region_embedding.cpp
         caption/search.cpp caption/search_record.cpp caption/search_request.cpp caption/search_rules.cpp
         caption/sequence_linear.cpp caption/visual_modules.cpp caption/word_output.cpp
-        naming/lexicon.cpp naming/name_matches.cpp naming/name_offers.cpp naming/text_vectors.cpp
+        naming/lexicon.cpp naming/name_matches.cpp naming/name_offers.cpp naming/region_names.cpp
+        naming/text_vectors.cpp
         vision/adapter.cpp vision/backbone.cpp vision/calibration.cpp vision/colour_grid.cpp vision/densenet.cpp
         vision/detr.cpp vision/dinov2.cpp vision/frozen_layers.cpp vision/inception.cpp vision/int8_layers.cpp
         vision/int8_loops.cpp vision/photo_encoder.cpp vision/region_proposal.cpp vision/regnet.cpp vision/resnet.cpp

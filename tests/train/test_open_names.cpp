@@ -119,6 +119,7 @@ private Q_SLOTS:
 
         const Trace hidden = caption("sea turtle", {.hiddenRegions = {0, 1}});
         QVERIFY(std::ranges::count(hidden.names, "sea turtle", &OfferedName::text) == 0);
+        QCOMPARE(hidden.regionName(1), "sea turtle");
     }
 
     void anyWordCanBeRequired()

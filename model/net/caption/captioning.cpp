@@ -3,6 +3,7 @@
 #include "net/caption/ablation.h"
 #include "net/caption/search_record.h"
 #include "net/caption/search_request.h"
+#include "net/naming/region_names.h"
 
 namespace cnm {
 namespace {
@@ -52,7 +53,7 @@ Searched searchCaptions(const Model& model, const std::vector<CaptionTask>& task
     return {search(step, model.vocabulary, requests, plan.options), decoder.relations(), decoder.names()};
 }
 
-void addNames(const NamesOnOffer& names, Trace& trace)
+void addNames(const NamesOnOffer& names, const CaptionTask& task, Trace& trace)
 {
     trace.edits.prefix = prefixOf(trace.edits, names.vocabulary);
     for (const NameSlot& slot : names.slots) {
@@ -60,8 +61,8 @@ void addNames(const NamesOnOffer& names, Trace& trace)
             trace.names.push_back(slot.offer);
         }
     }
-    for (size_t region = 0; region < std::min(trace.regions.size(), names.regionNames.size()); ++region) {
-        trace.regions[region].name = names.regionNames[region];
+    if (!names.slots.empty()) {
+        trace.regions = namedRegions(task.photo, task.lexicon ? *task.lexicon : *Lexicon::shipped());
     }
 }
 
@@ -193,7 +194,7 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
                           .relations = relationsOf(relations, std::ssize(traces), std::ssize(task.photo.regions))});
         traces.back().beamWidth = options.beamWidth;
         const NamesOnOffer& own = names[traces.size() - 1];
-        addNames(own, traces.back());
+        addNames(own, task, traces.back());
         traces.back().beam = treeOf(results[traces.size() - 1], traces.back().edits, own.vocabulary);
         if (const int side = model.input.gridSide; side > 0) {
             traces.back().regions.resize(1);

@@ -25,8 +25,8 @@ EditedDecoder::EditedDecoder(const Model& model, const std::vector<CaptionTask>&
         }
         wishes.push_back({edits.required, edits.muted.contains(Module::Object)});
     }
-    m_names = offerNames(
-        batch, {&model.vocabulary, model.settings.architecture.nameSlots, tasks.front().lexicon.get(), true}, wishes);
+    m_names = offerNames(batch, {&model.vocabulary, model.settings.architecture.nameSlots, tasks.front().lexicon.get()},
+                         wishes);
     const at::Device device = m_captioner.device();
     m_state =
         m_captioner.begin(batch.to(device), toDevice(at::arange(std::ssize(tasks)), device), toDevice(unmuted, device));

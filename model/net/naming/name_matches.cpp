@@ -13,8 +13,10 @@ constexpr float weightOfWhole = 0.5F;
 
 } // namespace
 
-NameMatches::NameMatches(const Lexicon& lexicon, std::span<const float> logShares)
-    : m_lexicon(&lexicon), m_logShares(logShares), m_best(std::ranges::max_element(logShares) - logShares.begin())
+NameMatches::NameMatches(const Lexicon& lexicon, const Tensor& logShares, int64_t row)
+    : m_lexicon(&lexicon),
+      m_logShares(logShares.const_data_ptr<float>() + (row * logShares.size(1)), logShares.size(1)),
+      m_best(std::ranges::max_element(m_logShares) - m_logShares.begin())
 {
 }
 
@@ -52,9 +54,6 @@ bool NameMatches::disputes(int64_t objectClass) const
 
 int64_t NameMatches::bestAgainst(const NameMatches& whole) const
 {
-    if (!whole.exists()) {
-        return m_best;
-    }
     return std::ranges::max(
         bestFew(20), {}, [&](int64_t name) { return m_logShares[name] - (weightOfWhole * whole.m_logShares[name]); });
 }

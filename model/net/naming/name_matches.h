@@ -6,13 +6,16 @@
 
 namespace cnm {
 
+/// Under it, a name of the user's does not count for a box.
+inline constexpr float leastOwnShare = 0.5F;
+
 /// How well each name of a lexicon fits one region.
 class NameMatches {
 public:
     /// A region that is hidden, or whose features are not known.
     NameMatches() = default;
-    /// `logShares` is a row of Lexicon::logShares(). It and the lexicon must outlive this.
-    NameMatches(const Lexicon& lexicon, std::span<const float> logShares);
+    /// For one row of what Lexicon::logShares() gave. That and the lexicon must outlive this.
+    NameMatches(const Lexicon& lexicon, const Tensor& logShares, int64_t row);
 
     [[nodiscard]] bool exists() const { return m_lexicon != nullptr; }
     [[nodiscard]] int64_t best() const { return m_best; }

@@ -1,19 +1,14 @@
 #include "net/naming/name_offers.h"
 
 #include "net/naming/name_matches.h"
-#include "text/object_classes.h"
 
 namespace cnm {
 namespace {
 
 constexpr float leastRegionShare = 0.2F;
-constexpr float leastOwnShare = 0.5F;
-constexpr float leastShownShare = 0.03F;
-/// Higher, since "background" is never wrong, and its name is not its best match.
-constexpr float leastBackgroundShare = 0.12F;
 /// For a required name, which the user vouches for.
 constexpr float vouchedShare = 0.5F;
-/// The novelty at which a name has half its worth. A breed of dog has less, and a fox more.
+/// The novelty at which a name has half its worth. "Tabby" has less, and "whale shark" more.
 constexpr float halfWorthNovelty = 4;
 
 struct Offer {
@@ -108,34 +103,6 @@ public:
         }
     }
 
-    /// Empty where the detector's label is as good, or no name is.
-    [[nodiscard]] std::string nameToShow(int64_t region, RegionKind kind, std::span<const int64_t> classes) const
-    {
-        const int64_t objectClass = classes[region];
-        const NameMatches& matches = m_regions[region];
-        if (!matches.exists() || kind == RegionKind::Whole) {
-            return {};
-        }
-        const int64_t name = kind == RegionKind::Background ? matches.bestAgainst(m_regions.front()) : matches.best();
-        const std::string& text = m_lexicon.names()[name];
-        const float share = matches.shareOf(name);
-        // A region that overlaps a striking thing matches its name too, as the woman who holds a dog does.
-        for (size_t other = 0; other < classes.size() && (objectClass != 0 || kind == RegionKind::Background);
-             ++other) {
-            const NameMatches& rival = m_regions[other];
-            if (classes[other] != 0 && classes[other] != objectClass &&
-                (rival.shareOf(name) > share || (objectClass == 0 && rival.exists() && rival.best() == name))) {
-                return {};
-            }
-        }
-        if (objectClass == 0) {
-            return share >= (kind == RegionKind::Background ? leastBackgroundShare : leastShownShare) ? text : "";
-        }
-        const bool isBetter = matches.disputes(objectClass) || (share >= leastOwnShare && m_lexicon.isOwn(name) &&
-                                                                objectClass != objectClassId("person"));
-        return isBetter ? text : "";
-    }
-
 private:
     [[nodiscard]] Offer offerOf(int64_t name, int region) const
     {
@@ -192,10 +159,8 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, s
     const Tensor rows = (batch.visible.flatten() * features.abs().amax(1)).nonzero().squeeze(1);
     const Tensor logShares = rows.numel() > 0 ? lexicon.logShares(features.index_select(0, rows)) : Tensor();
     std::vector matches(photos, std::vector<NameMatches>(regions));
-    for (size_t index = 0; const int64_t row : toVector<int64_t>(rows)) {
-        const size_t count = lexicon.names().size();
-        matches[row / regions][row % regions] = {lexicon,
-                                                 {logShares.const_data_ptr<float>() + (count * index++), count}};
+    for (int64_t index = 0; const int64_t row : toVector<int64_t>(rows)) {
+        matches[row / regions][row % regions] = {lexicon, logShares, index++};
     }
 
     batch.names = emptyNames(photos, regions, naming.slots);
@@ -218,10 +183,6 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, s
         result.push_back({PhotoVocabulary(*naming.known, texts), slots});
         describeForms(result.back().vocabulary, *naming.known, batch.names, photo);
         const std::span classes(batch.classes.accessor<int64_t, 2>()[photo].data(), regions);
-        for (int64_t region = 0; region < regions && naming.namesRegions; ++region) {
-            const auto kind = static_cast<RegionKind>(batch.kinds.accessor<int64_t, 2>()[photo][region]);
-            result.back().regionNames.push_back(offers.nameToShow(region, kind, classes));
-        }
         for (size_t region = 0; const NameMatches& match : matches[photo]) {
             classes[region] *= match.exists() && match.disputes(classes[region]) ? 0 : 1;
             ++region;

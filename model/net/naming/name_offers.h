@@ -19,7 +19,6 @@ struct NameSlot {
 struct NamesOnOffer {
     PhotoVocabulary vocabulary;
     std::vector<NameSlot> slots;
-    Words regionNames; ///< For Region::name.
 };
 
 struct NameWishes {
@@ -31,7 +30,6 @@ struct Naming {
     const Vocabulary* known = nullptr;
     int slots = 0;
     const Lexicon* lexicon = nullptr; ///< Null for the shipped one.
-    bool namesRegions = false;        ///< Only traces need it.
 };
 
 /// Offers each photo the names that match its visible regions best: half of the slots go to the whole picture, or to

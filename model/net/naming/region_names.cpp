@@ -1,0 +1,56 @@
+#include "net/naming/region_names.h"
+
+#include "net/naming/name_matches.h"
+#include "text/object_classes.h"
+
+namespace cnm {
+namespace {
+
+constexpr float leastBoxShare = 0.03F;
+/// Higher, since "background" is never wrong, and its name is not its best match.
+constexpr float leastBackgroundShare = 0.12F;
+
+/// A region that overlaps a striking thing matches its name too, as the woman who holds a dog does.
+bool belongsToAnother(int64_t name, size_t region, const std::vector<Region>& regions,
+                      const std::vector<NameMatches>& matches)
+{
+    for (size_t other = 0; other < regions.size(); ++other) {
+        const bool isRival = !regions[other].label.empty() && regions[other].label != regions[region].label;
+        if (isRival && (matches[other].shareOf(name) > matches[region].shareOf(name) ||
+                        (regions[region].kind == RegionKind::Background && matches[other].best() == name))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+std::vector<Region> namedRegions(const RegionSet& photo, const Lexicon& lexicon)
+{
+    std::vector<Region> regions = photo.regions;
+    const Tensor logShares = lexicon.logShares(photo.features.to(at::kFloat));
+    std::vector<NameMatches> matches;
+    matches.reserve(regions.size());
+    for (int64_t row = 0; row < logShares.size(0); ++row) {
+        matches.emplace_back(lexicon, logShares, row);
+    }
+    for (size_t index = 1; index < regions.size(); ++index) {
+        Region& region = regions[index];
+        const bool isBackground = region.kind == RegionKind::Background;
+        const int64_t name = isBackground ? matches[index].bestAgainst(matches.front()) : matches[index].best();
+        const float share = matches[index].shareOf(name);
+        bool isBetter = share >= (isBackground ? leastBackgroundShare : leastBoxShare);
+        if (!region.label.empty()) {
+            isBetter = matches[index].disputes(objectClassId(region.label)) ||
+                       (share >= leastOwnShare && lexicon.isOwn(name) && region.label != "person");
+        }
+        const bool isBare = !isBackground && region.label.empty();
+        if (isBetter && (isBare || !belongsToAnother(name, index, regions, matches))) {
+            region.name = lexicon.names()[name];
+        }
+    }
+    return regions;
+}
+
+} // namespace cnm

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "net/naming/lexicon.h"
+#include "net/vision/region_set.h"
+
+namespace cnm {
+
+/// The photo's regions, with a name for each that the lexicon knows better than the detector does.
+std::vector<Region> namedRegions(const RegionSet& photo, const Lexicon& lexicon);
+
+} // namespace cnm
