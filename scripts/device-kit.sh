@@ -12,5 +12,5 @@ tar --create --gzip --file build-kit/cnm-device-kit.tar.gz --transform 's,^,cnm-
     build.sh CMakeLists.txt CMakePresets.json cmake scripts model build-kit/{nlohmann,utf8proc.h,libutf8proc.a} \
     tests/{bench,device,support} tests/data/{format1/features,toy,vision} \
     resources/{int8,names,paper,tagger.json,adapters/starter-*} \
-    resources/models/{cnm,cnm-aoa,cnm-names,classical,classical-soft}
+    resources/models/{cnm,cnm-aoa,classical,classical-soft}
 echo "$PWD/build-kit/cnm-device-kit.tar.gz"

@@ -1,8 +1,8 @@
 # These need no widgets, so the command line draws with them too.
 cnm_library(painters
     SOURCES
-        caption_painter.cpp equations.cpp figure_painter.cpp heat_map_painter.cpp pie_painter.cpp region_painter.cpp
-        theme.cpp trace_frame.cpp
+        caption_painter.cpp equations.cpp figure_painter.cpp heat_map_painter.cpp link_arc.cpp narration.cpp
+        overlay_layout.cpp pie_painter.cpp region_painter.cpp theme.cpp trace_frame.cpp
     PUBLIC cnm_text Qt6::Gui)
 target_precompile_headers(cnm_painters PRIVATE <QPainter>)
 

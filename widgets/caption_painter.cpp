@@ -94,7 +94,7 @@ void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFra
         const QColor colour = theme.of(frame.layerAt(word).strongestModule());
         const double focus =
             (word == frame.word ? frame.blend : 0) + (word == frame.previousWord ? 1 - frame.blend : 0);
-        const double use = isHovering ? gazeAt(frame, word).on(frame.hoveredRegion) : 0;
+        const double use = isHovering ? lightAt(frame, word).on(frame.hoveredRegion) : 0;
         painter.setPen(QPen(withAlpha(colour, 0.7 * focus), 1.2));
         painter.setBrush(withAlpha(colour, isHovering ? 0.35 * use : 0.1 * focus));
         painter.drawRoundedRect(cell, 7, 7);

@@ -21,9 +21,9 @@ QString points(float fall)
 
 QString ofWord(const Agreement& agreement, const QString& heaviest)
 {
-    return (agreement.hitRate() > 0 ? QObject::tr("%1 matters most (rank correlation %2).")
-                                    : QObject::tr("%1 is not the one that matters most (rank correlation %2)."))
-        .arg(heaviest, QString::number(agreement.correlation(), 'f', 2));
+    return (agreement.hitRate() > 0 ? QObject::tr("%1 matters most.")
+                                    : QObject::tr("%1 is not the one that matters most."))
+        .arg(heaviest);
 }
 
 QString ofCaption(const Agreement& agreement, const QString& things)

@@ -1,6 +1,7 @@
 #include "widgets/figure_painter.h"
 
 #include "base/error.h"
+#include "widgets/narration.h"
 #include "widgets/region_painter.h"
 
 #include <QObject>
@@ -13,7 +14,7 @@ namespace {
 constexpr int margin = 16;
 constexpr int stageWidth = 800;
 constexpr int tallestPhoto = 420;
-constexpr int narrationHeight = 32;
+constexpr int narrationHeight = 44;
 constexpr int headingHeight = 48;
 
 QSize fitted(const QImage& photo, QSize room)
@@ -93,8 +94,8 @@ void paintWordFoot(QPainter& painter, const Theme& theme, const TraceFrame& fram
         paintWeightsBar(painter, theme, *layer.modules, {foot.left(), foot.top() + 26, foot.width(), 7});
         lines << moduleTitle(*strongest) + " " + percent(layer.modules->at(indexOf(*strongest)));
     }
-    if (const Gaze gaze = gazeAt(frame, frame.word); !gaze.weights.empty()) {
-        lines << regionName(*frame.trace, gaze.strongestRegion()) + " " + percent(gaze.on(gaze.strongestRegion()));
+    if (const Gaze gaze = lightAt(frame, frame.word); !gaze.weights.empty()) {
+        lines << regionLabel(*frame.trace, gaze, gaze.strongestRegion());
     }
     painter.setFont(sizedFont(QFont(), 11));
     painter.drawText(foot.adjusted(0, 37, 0, 0), Qt::AlignHCenter, lines.join('\n'));
@@ -113,8 +114,10 @@ Figure modulesFigure(const TraceFrame& frame, const QImage& photo, const Theme& 
     return panelFigure(frame, photo, theme, panels);
 }
 
-Figure relationsFigure(const TraceFrame& frame, const QImage& photo, const Theme& theme)
+Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme& theme)
 {
+    TraceFrame frame = shown;
+    frame.showsInfluence = false;
     Panels panels{{}, {440, 380}, 3, 60};
     for (int word = 0; word < frame.wordCount(); ++word) {
         if (linksAt(frame, word).from != noRegion) {

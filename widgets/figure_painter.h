@@ -17,7 +17,7 @@ Figure modulesFigure(const TraceFrame& frame, const QImage& photo, const Theme& 
 
 /// The paper's Figure 9: for each RELATION word, the attended region and its self-attention. Throws Error if there is
 /// no such word.
-Figure relationsFigure(const TraceFrame& frame, const QImage& photo, const Theme& theme);
+Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme& theme);
 
 /// One moment of the animation: the photo, a line that narrates it, and the caption.
 class Stage {

@@ -2,6 +2,7 @@
 
 #include "text/tag_modules.h"
 #include "widgets/caption_painter.h"
+#include "widgets/narration.h"
 #include "widgets/region_painter.h"
 
 namespace cnm {

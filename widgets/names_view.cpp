@@ -3,7 +3,7 @@
 namespace cnm {
 namespace {
 
-constexpr int usualRows = 8;
+constexpr int usualRows = 10;
 constexpr double tickWidth = 18;
 constexpr double numberWidth = 48;
 constexpr double barWidth = 70;
@@ -14,7 +14,7 @@ constexpr double sourceWidth = 100;
 NamesView::NamesView(Playback* playback) : ChoiceView(playback)
 {
     setMinimumHeight(usualRows * 19);
-    setMaximumHeight(usualRows * 30);
+    setMaximumHeight(usualRows * 26);
     setAccessibleName(tr("Names on offer"));
 }
 
@@ -53,8 +53,8 @@ void NamesView::paintParts(QPainter& painter, const Theme& theme)
             paintNote(painter, theme,
                       frame().trace->edits.muted.contains(Module::Object)
                           ? tr("OBJECT copies the names, so none is on offer while it is muted.")
-                          : tr("This model knows only the words of its training captions. Choose “CNM with open names” "
-                               "above for one that can name much more."));
+                          : tr("This model knows only the words of its training captions. The default model can name "
+                               "much more."));
         }
         return;
     }

@@ -5,10 +5,10 @@
 
 namespace cnm {
 
-/// Says in one line what the photo shows, so that colour is never the only cue.
+/// Says in words what the photo shows, so that colour is never the only cue.
 class NarrationLine : public FrameView {
 public:
-    explicit NarrationLine(Playback* playback) : FrameView(playback) { setFixedHeight(24); }
+    explicit NarrationLine(Playback* playback) : FrameView(playback) { setFixedHeight(42); }
 
 protected:
     void paintFrame(QPainter& painter, const Theme& theme) override { paintNarration(painter, theme, frame(), rect()); }

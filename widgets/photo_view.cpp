@@ -2,7 +2,9 @@
 
 #include "widgets/region_painter.h"
 
+#include <QGuiApplication>
 #include <QMouseEvent>
+#include <QStyleHints>
 
 namespace cnm {
 namespace {
@@ -16,6 +18,9 @@ PhotoView::PhotoView(Playback* playback) : FrameView(playback)
     setMouseTracking(true);
     setMinimumSize(320, 200);
     setAccessibleName(tr("Photo with attention"));
+    m_click.setSingleShot(true);
+    connect(&m_click, &QTimer::timeout, this, [this] { Q_EMIT regionClicked(m_clickedRegion); });
+    connect(playback, &Playback::traceChanged, &m_click, &QTimer::stop);
 }
 
 void PhotoView::setPhoto(const QImage& photo)
@@ -86,6 +91,18 @@ void PhotoView::wheelEvent(QWheelEvent* event)
 void PhotoView::mousePressEvent(QMouseEvent* event)
 {
     m_dragPosition = event->position();
+    m_pressed = event->button() == Qt::LeftButton ? std::optional(m_dragPosition) : std::nullopt;
+}
+
+void PhotoView::mouseReleaseEvent(QMouseEvent* event)
+{
+    const auto pressed = std::exchange(m_pressed, std::nullopt);
+    const QStyleHints* hints = QGuiApplication::styleHints();
+    if (pressed && frame().trace && (event->position() - *pressed).manhattanLength() < hints->startDragDistance()) {
+        m_clickedRegion = regionAt(*frame().trace, photoRect(), *pressed);
+        // While zoomed, it may be the first half of the double click that fits the photo.
+        m_click.start(m_zoom > 1 ? hints->mouseDoubleClickInterval() : 0);
+    }
 }
 
 void PhotoView::mouseMoveEvent(QMouseEvent* event)
@@ -100,6 +117,7 @@ void PhotoView::mouseMoveEvent(QMouseEvent* event)
 void PhotoView::mouseDoubleClickEvent(QMouseEvent* event)
 {
     m_dragPosition = event->position();
+    m_click.stop();
     fit();
 }
 

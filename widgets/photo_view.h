@@ -21,11 +21,16 @@ public:
     /// Where the whole photo is drawn; larger than the widget when zoomed.
     [[nodiscard]] QRectF photoRect() const;
 
+Q_SIGNALS:
+    /// noRegion for a click beside the photo.
+    void regionClicked(int region);
+
 protected:
     void paintFrame(QPainter& painter, const Theme& theme) override;
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
@@ -37,6 +42,9 @@ private:
     double m_zoom = 1;
     QPointF m_pan;
     QPointF m_dragPosition;
+    std::optional<QPointF> m_pressed; ///< While the press may still end as a click.
+    QTimer m_click;
+    int m_clickedRegion = noRegion;
 };
 
 } // namespace cnm

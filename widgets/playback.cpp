@@ -20,7 +20,7 @@ void Playback::setTrace(std::shared_ptr<const Trace> trace)
     m_clock.stop();
     m_easing.stop();
     const int head = m_frame.head;
-    m_frame = {};
+    m_frame = {.showsInfluence = m_frame.showsInfluence};
     if (trace && !trace->words.empty()) {
         m_frame.layer = static_cast<int>(trace->layerCount()) - 1;
         m_frame.head = head < std::ssize(trace->relations) ? head : allHeads;
@@ -110,6 +110,12 @@ void Playback::setHoveredRegion(int region)
 void Playback::setOutlinesAll(bool outlinesAll)
 {
     m_frame.outlinesAll = outlinesAll;
+    Q_EMIT frameChanged();
+}
+
+void Playback::setShowsInfluence(bool showsInfluence)
+{
+    m_frame.showsInfluence = showsInfluence;
     Q_EMIT frameChanged();
 }
 

@@ -31,6 +31,8 @@ public:
     void setAttentionHead(int head);
     void revealAll();
     void setOutlinesAll(bool outlinesAll);
+    /// It lasts from trace to trace.
+    void setShowsInfluence(bool showsInfluence);
     void setHoveredRegion(int region);
     void pickLink(std::optional<std::pair<int, int>> link);
 

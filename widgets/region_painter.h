@@ -1,7 +1,7 @@
 #pragma once
 
+#include "widgets/overlay_layout.h"
 #include "widgets/theme.h"
-#include "widgets/trace_frame.h"
 
 #include <QPainter>
 
@@ -17,13 +17,11 @@ void paintAttentionAlone(QPainter& painter, const TraceFrame& frame, const QRect
 /// For a thumbnail: the links out of the region that RELATION attends to, whichever module has the word.
 void paintLinksAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo);
 
-/// narrate() on one line.
+/// narrate() on one line, under linkSentence() if there is one.
 void paintNarration(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room);
 
 /// Small enough to draw many times a frame.
 QImage thumbnailOf(const QImage& photo);
-
-QRectF regionRect(const Trace& trace, int region, const QRectF& photo);
 
 /// The smallest region at a point, or noRegion outside the photo.
 int regionAt(const Trace& trace, const QRectF& photo, QPointF point);

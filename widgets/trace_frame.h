@@ -28,6 +28,7 @@ struct TraceFrame {
     int attentionHead = allHeads;                  ///< AoA's; `head` is that of the relations.
     bool outlinesAll = false;                      ///< Every region by name, in place of the attention.
     std::optional<std::pair<int, int>> pickedLink; ///< From and to: the one link to draw, in place of the word's.
+    bool showsInfluence = false; ///< The boxes show what each word depended on, if the trace has its falls.
 
     /// At rest on a word, with the whole caption on show and nothing pointed at.
     [[nodiscard]] TraceFrame at(int index) const
@@ -37,7 +38,8 @@ struct TraceFrame {
                 .revealedWords = wordCount(),
                 .layer = layer,
                 .head = head,
-                .attentionHead = attentionHead};
+                .attentionHead = attentionHead,
+                .showsInfluence = showsInfluence};
     }
 
     [[nodiscard]] int wordCount() const { return trace ? static_cast<int>(trace->words.size()) : 0; }
@@ -54,14 +56,18 @@ struct TraceFrame {
 /// Where the model looked for one word: the attention of its strongest module.
 struct Gaze {
     Module module = Module::Function;
-    RegionWeights weights; ///< Empty for FUNCTION, which looks at no region.
-    RegionWeights cells;   ///< In their place, for a classical decoder.
+    RegionWeights weights;    ///< Empty for FUNCTION, which looks at no region.
+    RegionWeights cells;      ///< In their place, for a classical decoder.
+    bool isInfluence = false; ///< Each weight is the share of the word's probability that goes without the region.
 
     [[nodiscard]] int strongestRegion() const;
     [[nodiscard]] float on(int region) const { return weights.empty() ? 0 : weights.at(static_cast<size_t>(region)); }
 };
 
 Gaze gazeAt(const TraceFrame& frame, int word);
+
+/// What the boxes on the photo show: the gaze, or else the influence, which has no weights if no region matters.
+Gaze lightAt(const TraceFrame& frame, int word);
 
 /// The sentinel or the gate of a word's leading source.
 struct DetailShare {
@@ -99,7 +105,7 @@ const OfferedName* nameCopiedAs(const Trace& trace, const Word& word);
 /// Such as "dog", "person 2" or "whole picture".
 QString regionName(const Trace& trace, int region);
 
-/// The frame in a sentence: what the word's module looked at, or which words used the hovered region.
-QString narrate(const TraceFrame& frame);
+/// Whether the model can be told to write about this region.
+bool canDescribe(const Trace& trace, int region);
 
 } // namespace cnm

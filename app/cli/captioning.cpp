@@ -41,8 +41,7 @@ ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& m
         throw CLI::ValidationError(error.what());
     }
     if (!choices.names.empty() && !readModelHeader(m_request.cell.model).copiesNames) {
-        throw CLI::ValidationError("--names", choices.cell.model + " was not trained to copy names, so add --model " +
-                                                  namingModelName);
+        throw CLI::ValidationError("--names", choices.cell.model + " was not trained to copy names");
     }
     const auto announce = [say = monitor.message](const std::string& device) { say("Running on the " + device); };
     m_engine = createEngine({shippedTagger(), choices.compute, announce});

@@ -113,10 +113,19 @@ void addEditOptions(CLI::App& parser, Edits& edits)
 
 void addRegionEditOptions(CLI::App& parser, Edits& edits)
 {
-    parser.add_option("--hide-region", edits.hiddenRegions, "Hide the region of this index; may be repeated")
-        ->check(CLI::NonNegativeNumber)
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    const auto addRegionList = [&](const char* flag, const char* help, const std::function<void(int)>& use) {
+        parser
+            .add_option_function<std::vector<int>>(
+                flag, [use](const std::vector<int>& regions) { std::ranges::for_each(regions, use); }, help)
+            ->type_name("REGION")
+            ->check(CLI::NonNegativeNumber)
+            ->delimiter(',')
+            ->allow_extra_args(false);
+    };
+    addRegionList("--hide-region", "Hide the region of this index from the captioner; may be repeated",
+                  [&edits](int region) { edits.hiddenRegions.insert(region); });
+    addRegionList("--erase-region", "Also grey out its pixels, and run the backbone again; may be repeated",
+                  [&edits](int region) { edits.erase(region); });
     parser
         .add_option_function<int>(
             "--describe", [&edits](int region) { edits.described = region; }, "Write about the region of this index")

@@ -33,8 +33,28 @@ void printAgreement(const std::string& thing, const Agreement& agreement)
             << " words (random: " << 100 * agreement.randomHitRate() << "%)\n";
         scoreRow("  Fall in probability without it")
             << 100 * agreement.fall() << " points (random: " << 100 * agreement.randomFall() << ")\n";
-        scoreRow("  Rank correlation with the falls") << decimal(agreement.correlation(), 2) << " (random: 0)\n";
     }
+}
+
+void printDeletion(const DeletionScores& deletion)
+{
+    if (deletion.words() == 0) {
+        return;
+    }
+    const DeletionScores::Order own = deletion.byAttention();
+    const DeletionScores::Order random = deletion.atRandom();
+    for (const auto& [title, order] : {std::pair("Probability as regions go, brightest first", own),
+                                       std::pair("  The same in a random order", random)}) {
+        std::ostream& row = scoreRow(title);
+        for (const char* separator = ""; const double probability : order.curve) {
+            row << std::exchange(separator, ", ") << 100 * probability << '%';
+        }
+        row << '\n';
+    }
+    scoreRow("Comprehensiveness (more is better)")
+        << 100 * own.comprehensiveness << " points (random: " << 100 * random.comprehensiveness << ")\n";
+    scoreRow("Sufficiency (less is better)")
+        << 100 * own.sufficiency << " points (random: " << 100 * random.sufficiency << ")\n";
 }
 
 void printTable(const Evaluation& scores)
@@ -68,12 +88,13 @@ void printTable(const Evaluation& scores)
     printAgreement("box", scores.explanation.faithfulness.boxes);
     printAgreement("region of a thing", scores.explanation.faithfulness.things);
     printAgreement("module", scores.explanation.faithfulness.modules);
+    printDeletion(scores.explanation.deletion);
 }
 
 ExitStatus run(Arguments arguments, const Monitor& monitor)
 {
     arguments.job.model = findCell({.model = arguments.model, .attention = arguments.attention}).model;
-    arguments.job.adapter = adapterNamed(arguments.adapter);
+    arguments.job.adapter = adapterNamed(arguments.adapter, readModelHeader(arguments.job.model).backbone);
     arguments.job.photos = photoAccess(monitor);
     arguments.job.data = arguments.data;
     arguments.job.features = arguments.features;

@@ -11,6 +11,7 @@ namespace {
 struct Arguments {
     DataSource data;
     std::string cache;
+    std::string backbone;
     std::string boxesFrom;
     std::vector<Split> splits;
     std::vector<std::string> objects;
@@ -56,6 +57,7 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
     FeatureJob& job = arguments.job;
     job.data = arguments.data;
     job.cache = arguments.cache;
+    job.backbone = arguments.backbone.empty() ? backboneOfCache(job.cache) : arguments.backbone;
     job.boxesFrom = arguments.boxesFrom;
     job.photos = photoAccess(monitor);
     job.photos.require();
@@ -89,8 +91,8 @@ Command featuresCommand(CLI::App& program)
                                            "Take features from bottom-up TSV files or folders of npz or npy files")
                                ->excludes(detect);
     parser.add_option("--import-attributes", arguments->attributes, "The same for ATTRIBUTE alone")->needs(objects);
-    addBackboneOption(parser, arguments->job.backbone, "Whose features to cache")
-        ->capture_default_str()
+    addBackboneOption(parser, arguments->backbone,
+                      std::string("Whose features to cache; by default the cache's own, or ") + defaultBackbone)
         ->excludes(objects);
     CLI::Option* grid = parser
                             .add_option("--grid", arguments->job.gridSide,

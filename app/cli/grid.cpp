@@ -124,13 +124,13 @@ ExitStatus measure(MeasureArguments arguments, const Monitor& monitor)
 {
     EvaluationJob& job = arguments.job;
     job.data = arguments.data;
-    job.adapter = adapterNamed(arguments.cell.adapter);
     job.photos = photoAccess(monitor);
     GridTable table;
     for (const std::string& features : arguments.features) {
         for (const std::string& attention : arguments.attentions) {
             job.features = features;
             job.model = findCell({.model = arguments.cell.model, .attention = attention}).model;
+            job.adapter = adapterNamed(arguments.cell.adapter, readModelHeader(job.model).backbone);
             std::ranges::move(measureCell(job, monitor), std::back_inserter(table));
         }
     }

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "export/figure_files.h"
 #include "export/saved_trace.h"
+#include "widgets/narration.h"
 
 namespace cnm {
 

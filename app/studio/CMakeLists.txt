@@ -4,8 +4,8 @@ cnm_library(studio MOC
         compare/compare_page.cpp
         explain/adapter_fitter.cpp explain/before_bar.cpp explain/cell_catalogue.cpp explain/explain_actions.cpp
         explain/explain_page.cpp explain/model_panel.cpp explain/names_panel.cpp explain/photo_entry.cpp
-        explain/photo_shelf.cpp explain/photo_strip.cpp explain/side_panel.cpp explain/swap_panel.cpp
-        explain/what_if.cpp explain/what_if_panel.cpp
+        explain/photo_shelf.cpp explain/photo_strip.cpp explain/regions_panel.cpp explain/side_panel.cpp
+        explain/swap_panel.cpp explain/what_if.cpp explain/what_if_panel.cpp
         folder/caption_editor.cpp folder/folder_captioner.cpp folder/folder_model.cpp folder/folder_page.cpp
         folder/folder_saving.cpp folder/patterns_view.cpp folder/thumbnail_grid.cpp
         grid/grid_export.cpp grid/grid_page.cpp

@@ -2,7 +2,6 @@
 
 #include "base/resources.h"
 #include "hub/catalogue.h"
-#include "run/cells.h"
 #include "run/recipe.h"
 
 #include <QDir>
@@ -19,7 +18,7 @@ std::vector<std::string> shippedModelsInOrder()
         }
     }
     std::ranges::stable_sort(models, {}, [&](const std::string& model) {
-        return std::tuple(model != defaultModelName, model != namingModelName,
+        return std::tuple(model != defaultModelName,
                           std::ranges::find(variants, model, folderNameOf) - variants.begin());
     });
     return models;
@@ -29,9 +28,6 @@ QString titleOfModel(const std::string& nameOrFolder)
 {
     if (nameOrFolder == defaultModelName) {
         return QObject::tr("CNM (default)");
-    }
-    if (nameOrFolder == namingModelName) {
-        return QObject::tr("CNM with open names");
     }
     if (nameOrFolder == classicalRecipeName) {
         return QObject::tr("Classical decoder");

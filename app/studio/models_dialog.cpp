@@ -81,7 +81,7 @@ void ModelsDialog::fill()
         }
     }
     for (const std::string& backbone : backboneNames()) {
-        for (const char* target : {defaultBackbone, namingBackbone}) {
+        for (const std::string& target : backboneNames()) {
             const Path file = ownAdapterFile(backbone, target);
             if (std::error_code ignored; fs::exists(file, ignored)) {
                 add({qText(publishedWeights(backbone).title), tr("Your adapter"), tr("Yours")}, file, trashing(file));

@@ -4,6 +4,7 @@
 #include "engine/own_lexicon.h"
 #include "net/caption/captioning.h"
 #include "net/vision/adapter.h"
+#include "net/vision/erasure.h"
 #include "net/vision/photo_encoder.h"
 #include "net/workers.h"
 
@@ -79,20 +80,33 @@ std::vector<Box> drawnFractions(const CaptionRequest& request)
     return fractions;
 }
 
+/// The boxes stay as they were, so that every region keeps its index.
+RegionSet afterErasing(const CaptionRequest& request, const std::vector<Region>& regions, const PhotoEncoder& encoder)
+{
+    std::vector<Box> boxes;
+    std::ranges::transform(request.edits.erased, std::back_inserter(boxes),
+                           [&](int region) { return regions[region].box; });
+    const PixelSource pixels = withoutBoxes(request.pixels, boxes);
+    return pooledRegions(regions, pixels, encoder.see(pixels));
+}
+
+/// `encoder` is used only for erasing, and must then hold the cell's backbone.
 CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adapter* adapter, const Sighting& sighting,
-                   const Classifier& classifier)
+                   const Classifier& classifier, const PhotoEncoder& encoder)
 {
     const int side = model.input.gridSide;
     RegionSet regions = sighting.chosen(request.pixels, side, model.settings.regions);
     if (side == 0 && !request.edits.drawn.empty()) {
         regions = withDrawnRegions(regions, drawnFractions(request), request.pixels, sighting.grid);
     }
+    requirePossible({regions, request.edits}, model);
+    if (!request.edits.erased.empty()) {
+        regions = afterErasing(request, regions.regions, encoder);
+    }
     if (adapter != nullptr) {
         regions.features = (*adapter)(regions.features, classifier).to(at::kCPU, at::kHalf);
     }
-    CaptionTask task{regions, request.edits};
-    requirePossible(task, model);
-    return task;
+    return {regions, request.edits};
 }
 
 class Pipeline : public Engine {
@@ -123,7 +137,10 @@ public:
         const auto objects =
             model->input.gridSide == 0 ? objectsOf(request) : std::make_shared<const std::vector<Region>>();
         const auto seen = seenOf(request, *model);
-        CaptionTask task = taskOf(request, *model, adapter.get(), {*objects, seen->grid}, seen->classifier);
+        if (!request.edits.erased.empty()) {
+            loadBackbone(request.cell, *model, request.findWeights);
+        }
+        CaptionTask task = taskOf(request, *model, adapter.get(), {*objects, seen->grid}, seen->classifier, m_encoder);
         task.lexicon = lexicon;
         finish(request, "regions");
         Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
@@ -208,7 +225,7 @@ private:
                     const CaptionRequest& request = requests[first + photo];
                     try {
                         possible[first + photo] =
-                            taskOf(request, model, adapter, sightings[photo], m_encoder.classifier());
+                            taskOf(request, model, adapter, sightings[photo], m_encoder.classifier(), m_encoder);
                     } catch (const Error& error) {
                         outcomes[first + photo].message = describeFailure(request.image, error);
                     }

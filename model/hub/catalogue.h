@@ -46,11 +46,11 @@ struct PublishedWeights {
     [[nodiscard]] std::string sizeAndLicence() const;
 };
 
-inline constexpr const char* defaultBackbone = "dinov2_small";
 /// The backbone whose vectors can be compared with words, and what turns words into such vectors.
 inline constexpr const char* namingBackbone = "siglip_base";
 inline constexpr const char* textTowerName = "siglip_base_text";
 inline constexpr const char* wordPiecesName = "siglip_base_pieces";
+inline constexpr const char* defaultBackbone = namingBackbone;
 
 /// Maps a pretrained network's name to its file.
 using WeightsFinder = std::function<Path(const std::string& network)>;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "metrics/deletion.h"
 #include "metrics/faithfulness.h"
 #include "metrics/tally.h"
 #include "trace/trace.h"
@@ -23,6 +24,7 @@ struct ExplanationScores {
     Tally beginsWithDescribed;
     Tally copiesAName; ///< Captions.
     Faithfulness faithfulness;
+    DeletionScores deletion; ///< It takes more than a trace holds, so add() leaves it to the caller.
 
     void add(const Trace& trace);
 };

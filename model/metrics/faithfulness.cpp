@@ -1,29 +1,10 @@
 #include "metrics/faithfulness.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace cnm {
 namespace {
-
-/// Centred on 0. Ties share the mean of their ranks.
-std::vector<double> ranksOf(const std::vector<float>& values)
-{
-    std::vector<double> ranks;
-    ranks.reserve(values.size());
-    for (const float value : values) {
-        const auto below = std::ranges::count_if(values, [value](float other) { return other < value; });
-        const auto above = std::ranges::count_if(values, [value](float other) { return other > value; });
-        ranks.push_back(static_cast<double>(below - above) / 2);
-    }
-    return ranks;
-}
-
-double dot(const std::vector<double>& one, const std::vector<double>& other)
-{
-    return std::inner_product(one.begin(), one.end(), other.begin(), 0.0);
-}
 
 std::vector<float> keeping(const auto& values, const auto& isKept)
 {
@@ -50,17 +31,16 @@ void Agreement::add(const std::vector<float>& weights, const std::vector<float>&
     m_randomHits += 1 / count;
     m_falls += falls[heaviest];
     m_randomFalls += std::reduce(falls.begin(), falls.end(), 0.0) / count;
-    const auto byWeight = ranksOf(weights);
-    const auto byFall = ranksOf(falls);
-    const double spread = std::sqrt(dot(byWeight, byWeight) * dot(byFall, byFall));
-    m_correlations += spread > 0 ? dot(byWeight, byFall) / spread : 0;
 }
 
 Json Agreement::toJson() const
 {
     const auto known = [this](double mean) { return m_words > 0 ? Json(mean) : Json(); };
-    return {{"words", m_words},      {"hit_rate", known(hitRate())},       {"random_hit_rate", known(randomHitRate())},
-            {"fall", known(fall())}, {"random_fall", known(randomFall())}, {"correlation", known(correlation())}};
+    return {{"words", m_words},
+            {"hit_rate", known(hitRate())},
+            {"random_hit_rate", known(randomHitRate())},
+            {"fall", known(fall())},
+            {"random_fall", known(randomFall())}};
 }
 
 void Faithfulness::addWord(const Trace& trace, size_t word, size_t layer)

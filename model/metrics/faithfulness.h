@@ -18,8 +18,6 @@ public:
     /// The fall in probability without the heaviest thing, and without a random one.
     [[nodiscard]] double fall() const { return mean(m_falls); }
     [[nodiscard]] double randomFall() const { return mean(m_randomFalls); }
-    /// Spearman's, which is 0 for random weights. It counts as 0 where either side is constant.
-    [[nodiscard]] double correlation() const { return mean(m_correlations); }
 
     [[nodiscard]] Json toJson() const;
 
@@ -31,13 +29,12 @@ private:
     double m_randomHits = 0;
     double m_falls = 0;
     double m_randomFalls = 0;
-    double m_correlations = 0;
 };
 
 /// For words that carry their falls. What is hidden or muted already is left out.
 struct Faithfulness {
     Agreement regions; ///< The attention of the word's strongest module, unless that is FUNCTION.
-    Agreement boxes;   ///< The same without the whole picture, which also weighs most in the pooled means.
+    Agreement boxes;   ///< The same without the whole picture.
     Agreement things;  ///< As `regions`, for the words whose strongest module is OBJECT or ATTRIBUTE.
     Agreement modules; ///< The controller's weights.
 

@@ -13,9 +13,9 @@ cnm_library(net
         naming/lexicon.cpp naming/name_matches.cpp naming/name_offers.cpp naming/region_names.cpp
         naming/text_vectors.cpp
         vision/adapter.cpp vision/backbone.cpp vision/calibration.cpp vision/colour_grid.cpp vision/densenet.cpp
-        vision/detr.cpp vision/dinov2.cpp vision/frozen_layers.cpp vision/inception.cpp vision/int8_layers.cpp
-        vision/int8_loops.cpp vision/photo_encoder.cpp vision/region_proposal.cpp vision/regnet.cpp vision/resnet.cpp
-        vision/roi_pooling.cpp vision/siglip.cpp vision/uniform_areas.cpp
+        vision/detr.cpp vision/dinov2.cpp vision/erasure.cpp vision/frozen_layers.cpp vision/inception.cpp
+        vision/int8_layers.cpp vision/int8_loops.cpp vision/photo_encoder.cpp vision/region_proposal.cpp
+        vision/regnet.cpp vision/resnet.cpp vision/roi_pooling.cpp vision/siglip.cpp vision/uniform_areas.cpp
     PUBLIC cnm_catalogue cnm_text LibTorch::LibTorch
     PRIVATE ${CMAKE_DL_LIBS})
 cnm_uses_libtorch(cnm_net)

@@ -90,7 +90,7 @@ AdapterFile adapterFor(const ModelHeader& model, const std::string& backbone, co
     if (chosen.empty()) {
         return findAdapter(backbone, model.backbone);
     }
-    return {adapterNamed(chosen), chosen == "starter" ? AdapterKind::Starter : AdapterKind::Own};
+    return {adapterNamed(chosen, model.backbone), chosen == "starter" ? AdapterKind::Starter : AdapterKind::Own};
 }
 
 AdapterFile findAdapter(const std::string& from, const std::string& to)
@@ -111,9 +111,9 @@ Path ownAdapterFile(const std::string& from, const std::string& to)
     return userDataFolder() / "adapters" / adapterFileName(from, to);
 }
 
-Path adapterNamed(const std::string& nameOrFile)
+Path adapterNamed(const std::string& nameOrFile, const std::string& to)
 {
-    return nameOrFile == "starter" ? shippedAdapter(nameOrFile, defaultBackbone) : Path(nameOrFile);
+    return nameOrFile == "starter" ? shippedAdapter(nameOrFile, to) : Path(nameOrFile);
 }
 
 } // namespace cnm

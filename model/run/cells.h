@@ -7,9 +7,6 @@
 /// A cell is one pairing of a backbone and an attention type. Nothing here needs LibTorch.
 namespace cnm {
 
-/// The shipped model that copies names.
-inline constexpr const char* namingModelName = "cnm-names";
-
 /// What a user asks for. An empty backbone or attention type is the model's own.
 struct Cell {
     std::string model = defaultModelName; ///< Anything that findModel() takes.
@@ -62,7 +59,7 @@ AdapterFile findAdapter(const std::string& from, const std::string& to);
 /// Where cnm fit saves by default, and findAdapter() looks first.
 Path ownAdapterFile(const std::string& from, const std::string& to);
 
-/// The shipped starter for "starter", and otherwise the path as it is.
-Path adapterNamed(const std::string& nameOrFile);
+/// For "starter" the shipped one onto the backbone `to`, and otherwise the path as it is.
+Path adapterNamed(const std::string& nameOrFile, const std::string& to);
 
 } // namespace cnm

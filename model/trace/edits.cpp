@@ -58,6 +58,29 @@ void requireSoundWeights(const Edits& edits)
 
 } // namespace
 
+void Edits::erase(int region)
+{
+    hiddenRegions.insert(region);
+    erased.insert(region);
+}
+
+void Edits::show(int region)
+{
+    hiddenRegions.erase(region);
+    erased.erase(region);
+}
+
+void Edits::describe(std::optional<int> region)
+{
+    described = region;
+    if (region) {
+        show(*region);
+    }
+    prefix.clear();
+    isExact = false;
+    dropWordEditsFrom(0);
+}
+
 SetWeights Edits::weightsAt(size_t word) const
 {
     SetWeights set;
@@ -123,6 +146,9 @@ void requireConsistent(const Edits& edits)
     }
     if (edits.isExact && !edits.required.empty()) {
         throw Error("the caption to explain is given whole, so no word can be required of it");
+    }
+    if (edits.erased.contains(0)) {
+        throw Error("region 0 is the whole picture, so it can be hidden but not erased");
     }
     if (edits.described && edits.hiddenRegions.contains(*edits.described)) {
         throw Error("region " + std::to_string(*edits.described) + " is hidden, so it cannot be described");

@@ -48,6 +48,14 @@ struct Edits {
     std::set<std::string> banned;
     std::vector<std::string> required; ///< Each is a word or a name that the caption must have, wherever it fits best.
     std::optional<int> described;      ///< The region that the caption is to be about.
+    std::set<int> erased;              ///< Hidden regions whose pixels are also greyed out for the backbone.
+
+    void erase(int region);
+    /// Neither hidden nor erased.
+    void show(int region);
+
+    /// Also shows the region, and gives up the words that were set, since they were about something else.
+    void describe(std::optional<int> region);
 
     /// From the layout or the weight edits.
     [[nodiscard]] SetWeights weightsAt(size_t word) const;

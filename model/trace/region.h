@@ -35,6 +35,9 @@ struct Region {
     bool operator==(const Region&) const = default;
 };
 
+/// Each channel of an erased region's pixels, for the backbone and on screen.
+inline constexpr uint8_t erasedGrey = 128;
+
 /// Region 0, in fractions.
 inline Region wholePicture()
 {

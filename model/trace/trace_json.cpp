@@ -58,6 +58,7 @@ Json editsToJson(const Edits& edits)
     };
     add("mute", arrayOf(edits.muted, moduleName));
     add("hide_regions", edits.hiddenRegions);
+    add("erase_regions", edits.erased);
     add("prefix", edits.prefix);
     add("layout", arrayOf(edits.layout, moduleName));
     add("weights", arrayOf(edits.weights, weight));

@@ -130,6 +130,9 @@ private:
                    .isExact = json.value("exact", false),
                    .banned = json.value("ban", std::set<std::string>()),
                    .required = json.value("require", std::vector<std::string>())};
+        for (const int region : json.value("erase_regions", std::set<int>())) {
+            read.erase(region);
+        }
         if (json.contains("describe")) {
             read.described = json["describe"].get<int>();
         }

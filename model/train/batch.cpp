@@ -34,9 +34,23 @@ Tensor drawUnmuted(const std::vector<CaptionRow>& rows, double muteShare, Chance
     return toTensor(unmuted, {-1, moduleCount});
 }
 
+/// For a noun that no true box is known for, such as "grass": the region that SigLIP matches with it.
+std::optional<int> regionNamedBy(const Token& token, const NamesOnOffer& names)
+{
+    constexpr float leastShare = 0.01F;
+    if (token.module != Module::Object || token.thing != 0 || names.regions.empty()) {
+        return std::nullopt;
+    }
+    const PhotoVocabulary& vocabulary = names.vocabulary;
+    const auto name =
+        Lexicon::shipped()->find(vocabulary.isName(token.word) ? names.slots[vocabulary.slotOf(token.word)].offer.text
+                                                               : vocabulary.text(token.word));
+    return name ? regionShowing(*name, names.regions, leastShare) : std::nullopt;
+}
+
 /// Sets the batch's targets for the attention. `places` has the row and the position of each token.
 void addTargets(Batch& batch, const std::vector<std::pair<const CaptionRow*, size_t>>& places,
-                const std::vector<PhotoTruth>& truths)
+                const std::vector<PhotoTruth>& truths, const std::vector<NamesOnOffer>& offered)
 {
     batch.namedRegions = at::zeros({std::ssize(places), batch.photos.visible.size(1)});
     batch.guidedRegions = at::zeros_like(batch.namedRegions);
@@ -50,6 +64,9 @@ void addTargets(Batch& batch, const std::vector<std::pair<const CaptionRow*, siz
         for (const int64_t region : target.regions) {
             marks.accessor<float, 2>()[index][region] = 1;
         }
+        if (const auto region = regionNamedBy(token, offered[row->photo])) {
+            marks.accessor<float, 2>()[index][*region] = 1;
+        }
         if (target.isLink) {
             std::ranges::copy(target.regions, batch.linkEnds.accessor<int64_t, 2>()[index].data());
         }
@@ -60,7 +77,7 @@ void addTargets(Batch& batch, const std::vector<std::pair<const CaptionRow*, siz
 }
 
 Batch layOut(std::vector<CaptionRow> rows, const RegionBatch& photos, const std::vector<PhotoTruth>& truths,
-             double muteShare, Chance& chance)
+             const std::vector<NamesOnOffer>& offered, double muteShare, Chance& chance)
 {
     std::ranges::stable_sort(rows, std::greater(), [](const CaptionRow& row) { return row.tokens.size(); });
     std::vector<int64_t> rowsAtPosition(rows.front().tokens.size());
@@ -101,7 +118,7 @@ Batch layOut(std::vector<CaptionRow> rows, const RegionBatch& photos, const std:
                 toTensor(advantages),
                 imposed};
     batch.isDenied = toTensor(isDenied);
-    addTargets(batch, places, truths);
+    addTargets(batch, places, truths, offered);
     return batch;
 }
 
@@ -150,7 +167,7 @@ Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const B
             row.imposesLayout = !caption->advantage && chance.happens(plan.edits.layoutShare);
         }
     }
-    return layOut(std::move(rows), photos, truths, plan.edits.muteShare, chance);
+    return layOut(std::move(rows), photos, truths, offered, plan.edits.muteShare, chance);
 }
 
 Batch makeRebuildingBatch(std::span<const Sample> samples, const TrainingSet& set)
@@ -182,7 +199,8 @@ Batch makeRebuildingBatch(std::span<const Sample> samples, const TrainingSet& se
                              .words = words.clamp_min(0),
                              .isSubject = at::zeros(words.sizes())};
     Chance unused(0);
-    return layOut(std::move(rows), photos, std::vector<PhotoTruth>(contents.size()), 0, unused);
+    return layOut(std::move(rows), photos, std::vector<PhotoTruth>(contents.size()),
+                  std::vector(contents.size(), NamesOnOffer{PhotoVocabulary(set.vocabulary)}), 0, unused);
 }
 
 } // namespace cnm

@@ -1,7 +1,6 @@
 #include "train/calibration_run.h"
 
 #include "base/output_file.h"
-#include "hub/catalogue.h"
 #include "net/vision/detr.h"
 #include "net/vision/dinov2.h"
 
@@ -12,7 +11,7 @@ void calibrate(const DataSource& data, size_t count, const Path& output, bool ov
 {
     photos.require();
     const OutputFile detectorFile(output / Calibration::fileName(Detr::name), "calibration", overwrites);
-    const OutputFile backboneFile(output / Calibration::fileName(defaultBackbone), "calibration", overwrites);
+    const OutputFile backboneFile(output / Calibration::fileName(Dinov2::name), "calibration", overwrites);
     std::vector<CaptionedImage> images = readDataSet(data, Split::Train, Boxes::Skip).images;
     std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
@@ -24,7 +23,7 @@ void calibrate(const DataSource& data, size_t count, const Path& output, bool ov
     Calibration ofDetector;
     Calibration ofBackbone;
     const TensorFile detectorWeights(photos.findWeights(Detr::name));
-    const TensorFile backboneWeights(photos.findWeights(defaultBackbone));
+    const TensorFile backboneWeights(photos.findWeights(Dinov2::name));
     const Detr detector({.file = &detectorWeights, .compute = compute, .calibration = &ofDetector});
     const Dinov2 backbone({.file = &backboneWeights, .compute = compute, .calibration = &ofBackbone});
     for (int64_t done = 0; const CaptionedImage& image : images) {

@@ -223,6 +223,7 @@ Json evaluationToJson(const Evaluation& evaluation)
                                 {"boxes", faithfulness.boxes.toJson()},
                                 {"things", faithfulness.things.toJson()},
                                 {"modules", faithfulness.modules.toJson()}};
+        json["deletion"] = explanation.deletion.toJson();
     }
     return json;
 }

@@ -1,6 +1,7 @@
 #include "train/evaluator.h"
 
 #include "base/hash.h"
+#include "train/deletion_check.h"
 #include "train/starting_model.h"
 
 #include <mutex>
@@ -68,7 +69,15 @@ Evaluator::Captioned Evaluator::caption(const Model& model, const Request& reque
             tasks[task].edits.described = someObjectOf(tasks[task].photo, images()[index + task].id);
         }
         const std::vector<Trace> traces = captionRegions(model, tasks, request.options);
+        std::vector<WordDeletions> deletions;
+        for (size_t task = 0; task < tasks.size() && request.options.measuresFalls; ++task) {
+            std::ranges::copy(deletionsOf(model, tasks[task], traces[task], images()[index + task].id),
+                              std::back_inserter(deletions));
+        }
         const std::scoped_lock lock(mutex);
+        for (const WordDeletions& word : deletions) {
+            result.explanation.deletion.add(word);
+        }
         for (const Trace& trace : traces) {
             result.explanation.add(trace);
             request.seeTrace(images()[index], trace);

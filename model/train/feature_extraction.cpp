@@ -183,6 +183,16 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
 
 } // namespace
 
+std::string backboneOfCache(const Path& cache)
+{
+    for (const Split split : {Split::Train, Split::Dev, Split::Val, Split::Test}) {
+        if (std::string held = FeatureCache(cache / splitName(split)).origin().backbone; isBackbone(held)) {
+            return held;
+        }
+    }
+    return defaultBackbone;
+}
+
 FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)
 {
     return onBestDevice(job.compute, monitor.message,

@@ -27,6 +27,9 @@ struct FeatureReport {
     size_t unreadable = 0;
 };
 
+/// The one that this cache was begun with, or else the default.
+std::string backboneOfCache(const Path& cache);
+
 /// Adds the photos that the cache lacks. An unreadable photo is reported to the monitor and skipped.
 FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor);
 

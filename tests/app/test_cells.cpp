@@ -4,6 +4,7 @@
 #include "net/caption/attention/types.h"
 #include "photo/photo.h"
 #include "support/command_line.h"
+#include "support/served_weights.h"
 #include "support/shape_photos.h"
 
 using namespace cnm;
@@ -15,22 +16,27 @@ class TestCells : public QObject {
     Path m_shapes = writeShapePhotos(m_scratch / "shapes");
 
 private Q_SLOTS:
-    void initTestCase() { qputenv("XDG_DATA_HOME", (m_scratch / "home").c_str()); }
+    void initTestCase()
+    {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+        qputenv("XDG_DATA_HOME", (m_scratch / "home").c_str());
+    }
 
     void everyCellHasItsFiles()
     {
         for (const char* model : {"cnm", "classical"}) {
             for (const std::string& backbone : backboneNames()) {
                 for (const std::string& attention : attentionNames()) {
-                    if (backbone == namingBackbone) { // It scores no classes, which the starter would need.
+                    const std::string own = readModelHeader(findModel(model)).backbone;
+                    if (backbone == namingBackbone && backbone != own) { // It scores no classes for the starter.
                         VERIFY_FAILS_WITH(findCell({model, backbone, attention}), "cnm fit makes one");
                         continue;
                     }
                     const CellFiles files = findCell({model, backbone, attention});
                     QCOMPARE(readModelHeader(files.model).attention, attention);
-                    const AdapterKind ofCnn =
+                    const AdapterKind ofOther =
                         publishedWeights(backbone).isPinned() ? AdapterKind::Shipped : AdapterKind::Starter;
-                    QCOMPARE(files.adapter.kind, backbone == defaultBackbone ? AdapterKind::None : ofCnn);
+                    QCOMPARE(files.adapter.kind, backbone == own ? AdapterKind::None : ofOther);
                 }
             }
         }
@@ -55,7 +61,7 @@ private Q_SLOTS:
         };
         const QString first = caption({});
         QVERIFY(ran.contains("detector") && ran.contains("backbone"));
-        for (const char* backbone : {"dinov2_small", "resnet18", "resnet50"}) {
+        for (const char* backbone : {defaultBackbone, "dinov2_small", "resnet18", "resnet50"}) {
             for (const std::string& attention : attentionNames()) {
                 const QString text = caption({"cnm", backbone, attention});
                 QVERIFY2(text.contains(" cat"), qPrintable(text));
@@ -134,6 +140,15 @@ private Q_SLOTS:
             return readFile(file, 1 << 24);
         };
         QVERIFY(fit("0") != fit("2"));
+    }
+
+    void aCacheGoesOnWithItsOwnBackbone()
+    {
+        const QStringList features{"features", qt(m_shapes), "-o", qt(m_scratch / "begun"), "--grid", "2", "--limit"};
+        QCOMPARE(cnmRun(features + QStringList{"2", "--backbone", "resnet18"}).status, 0);
+        const Outcome continued = cnmRun(features + QStringList{"3"});
+        QVERIFY2(continued.status == 0 && continued.lines.at(0).starts_with("3 photos"), qPrintable(continued.errors));
+        QVERIFY(cnmRun(features + QStringList{"4", "--backbone", "resnet50"}).errors.contains("holds resnet18"));
     }
 
     void gridRunsOneJobAtATimeAndReports()

@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "cli/progress_printer.h"
 #include "support/command_line.h"
+#include "support/served_weights.h"
 #include "trace/trace_json.h"
 
 #include <sstream>
@@ -22,6 +23,8 @@ class TestCli : public QObject {
     Scratch m_scratch;
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void aBatchGoesOnPastBadFiles()
     {
         writeFileAtomically(m_scratch / "notes.jpg", "no picture");

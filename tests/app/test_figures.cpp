@@ -4,6 +4,7 @@
 #include "support/browser.h"
 #include "support/command_line.h"
 #include "support/sample_trace.h"
+#include "support/served_weights.h"
 #include "widgets/theme.h"
 
 #include <QColorSpace>
@@ -50,6 +51,8 @@ class TestFigures : public QObject {
     }
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void stillsAreVectorsWhoseWordsStayText()
     {
         for (const auto& [style, photos] : {std::pair(FigureStyle::Modules, 4), std::pair(FigureStyle::Relations, 1),

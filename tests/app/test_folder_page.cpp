@@ -3,6 +3,7 @@
 #include "studio/folder/folder_page.h"
 #include "studio/models_dialog.h"
 #include "support/command_line.h"
+#include "support/served_weights.h"
 #include "support/studio.h"
 #include "widgets/theme.h"
 
@@ -38,7 +39,11 @@ class TestFolderPage : public QObject {
     }
 
 private Q_SLOTS:
-    void initTestCase() { qputenv("XDG_DATA_HOME", (m_scratch / "data").c_str()); }
+    void initTestCase()
+    {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+        qputenv("XDG_DATA_HOME", (m_scratch / "data").c_str());
+    }
 
     void aFolderIsCaptionedCorrectedAndSaved()
     {

@@ -26,6 +26,8 @@ class TestNames : public QObject {
     Scratch m_scratch;
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void wrongUseIsRefused()
     {
         writeFileAtomically(m_scratch / "names.txt", "fox\n");
@@ -33,7 +35,7 @@ private Q_SLOTS:
         Outcome outcome = cnmRun({"caption", "--model", "col-s", "--names", qt(m_scratch / "names.txt"), cat});
         QVERIFY2(outcome.status == 2 && outcome.errors.contains("not trained to copy names"),
                  qPrintable(outcome.errors));
-        outcome = cnmRun({"caption", "--model", namingModelName, "--names", qt(m_scratch / "absent.txt"), cat});
+        outcome = cnmRun({"caption", "--names", qt(m_scratch / "absent.txt"), cat});
         QVERIFY2(outcome.status == 1 && outcome.errors.contains("absent.txt"), qPrintable(outcome.errors));
         outcome = cnmRun({"caption", "--require", "blanket", cat});
         QVERIFY2(outcome.status == 0 && outcome.lines.at(0).find(" blanket") != std::string::npos,
@@ -42,18 +44,16 @@ private Q_SLOTS:
 
     void fineTuningTakesTheFeaturesOfItsBase()
     {
-        const Words features = commandsOf({.data = "photos", .base = namingModelName}, m_scratch / "run").front();
-        QVERIFY(joinWords(features).ends_with("--backbone siglip_base"));
+        const Words features = commandsOf({.data = "photos", .base = "classical"}, m_scratch / "run").front();
+        QVERIFY(joinWords(features).ends_with("--backbone dinov2_small"));
     }
 
     void anOwnNameIsUsedOnlyForThePhotoThatShowsIt()
     {
-        SKIP_UNLESS_SERVED(namingBackbone);
         SKIP_UNLESS_SERVED(textTowerName);
         writeFileAtomically(m_scratch / "names.txt", "\xEF\xBB\xBF- Falcon 9 rocket\r\n- labradoodle\r\n");
-        const Outcome outcome =
-            cnmRun({"caption", "--json", "--model", namingModelName, "--names", qt(m_scratch / "names.txt"),
-                    qt(example("rocket.jpg")), qt(example("cat.jpg"))});
+        const Outcome outcome = cnmRun({"caption", "--json", "--names", qt(m_scratch / "names.txt"),
+                                        qt(example("rocket.jpg")), qt(example("cat.jpg"))});
         QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
         const Trace rocket = parseTrace(outcome.lines.at(0), "rocket");
         const Trace cat = parseTrace(outcome.lines.at(1), "cat");
@@ -63,9 +63,7 @@ private Q_SLOTS:
 
     void theWindowOffersNamesAndKeepsTheUsers()
     {
-        SKIP_UNLESS_SERVED(namingBackbone);
-        const StudioOptions options{
-            .createEngine = realEngine, .model = namingModelName, .preferencesFile = qt(m_scratch / "settings.ini")};
+        const StudioOptions options{.createEngine = realEngine, .preferencesFile = qt(m_scratch / "settings.ini")};
         {
             Studio studio(options);
             const auto shown = [&] {

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "base/safetensors_header.h"
 #include "support/command_line.h"
+#include "support/served_weights.h"
 
 #include <QImage>
 
@@ -42,6 +43,8 @@ class TestSafeDefaults : public QObject {
     }
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void noCommandReplacesAPersonsFile()
     {
         const QString votes = qt(fixture("study/votes.csv"));

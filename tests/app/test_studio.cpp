@@ -2,6 +2,7 @@
 #include "studio/explain/photo_strip.h"
 #include "support/mock_server.h"
 #include "support/sample_trace.h"
+#include "support/served_weights.h"
 #include "support/studio.h"
 #include "trace/trace_json.h"
 
@@ -55,6 +56,8 @@ class TestStudio : public QObject {
     Scratch m_scratch;
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void fromOpeningAPhotoToTheLastWord()
     {
         Studio studio;

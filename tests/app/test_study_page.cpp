@@ -5,6 +5,7 @@
 #include "study/study_votes.h"
 #include "support/command_line.h"
 #include "support/sample_study.h"
+#include "support/served_weights.h"
 #include "support/studio.h"
 
 #include <QLabel>
@@ -20,6 +21,8 @@ class TestStudyPage : public QObject {
     Scratch m_scratch;
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void fromTheFormThroughRatingToATrace()
     {
         const StudyDraft draft = sampleDraft(m_scratch / "window");

@@ -2,6 +2,7 @@
 #include "studio/compare/compare_page.h"
 #include "studio/explain/adapter_fitter.h"
 #include "studio/grid/grid_page.h"
+#include "support/served_weights.h"
 #include "support/shape_photos.h"
 #include "support/studio.h"
 #include "trace/differing_words.h"
@@ -17,7 +18,7 @@ using namespace cnm::testing;
 
 namespace {
 
-enum Row : uint8_t { Dinov2, ResNet18, ResNet50, ResNet101 };
+enum Row : uint8_t { Siglip, Dinov2, ResNet18, ResNet50, ResNet101 };
 enum Column : uint8_t { Soft, Spatial, Adaptive, Aoa };
 
 /// The window with the matrix open, and the first example playing.
@@ -52,6 +53,8 @@ class TestSwapping : public QObject {
 private Q_SLOTS:
     void initTestCase()
     {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+
         qputenv("XDG_DATA_HOME", (m_scratch / "home").c_str());
         for (const char* network : {"detr_resnet50", "dinov2_small", "resnet18", "resnet50"}) {
             weightsFinder({})(network);
@@ -62,7 +65,7 @@ private Q_SLOTS:
     void oneClickSwapsAndPinsGoSideBySide()
     {
         Swapping studio;
-        QVERIFY(studio.matrix().face(Dinov2, Spatial).headline.contains("±"));
+        QVERIFY(studio.matrix().face(Siglip, Spatial).headline.contains("±"));
         QCOMPARE(studio.matrix().face(ResNet101, Soft).headline, "starter adapter");
         auto* strip = studio.window.findChild<AttentionStrip*>();
         QVERIFY(!strip->isVisible());
@@ -112,9 +115,9 @@ private Q_SLOTS:
         studio.clickCell(ResNet101, Soft);
         QTRY_VERIFY_WITH_TIMEOUT(
             studio.notice("modelNotice").text().contains("timm/resnet101.tv_in1k could not be downloaded"), patience);
-        QVERIFY(studio.matrix().isChosen(Dinov2, Spatial) && studio.playback().isPlaying());
-        studio.clickCell(Dinov2, Adaptive);
-        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "dinov2_small adaptive", patience);
+        QVERIFY(studio.matrix().isChosen(Siglip, Spatial) && studio.playback().isPlaying());
+        studio.clickCell(Siglip, Adaptive);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip_base adaptive", patience);
     }
 
     void tryAllFillsTheMatrixAndStops()
@@ -123,13 +126,13 @@ private Q_SLOTS:
         QSignalSpy arrived(studio.window.findChild<CaptionService*>(), &CaptionService::surveyed);
         studio.click("Try All");
         studio.click("Stop");
-        studio.clickCell(Dinov2, Soft);
-        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "dinov2_small soft", patience);
+        studio.clickCell(Siglip, Soft);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip_base soft", patience);
         QCOMPARE(arrived.size(), 0);
 
         studio.click("Try All");
         QTRY_VERIFY_WITH_TIMEOUT(studio.matrix().face(ResNet50, Aoa).caption.contains("cat"), patience);
-        QCOMPARE(studio.matrix().face(Dinov2, Soft).caption.toStdString(), studio.playback().frame().trace->caption());
+        QCOMPARE(studio.matrix().face(Siglip, Soft).caption.toStdString(), studio.playback().frame().trace->caption());
     }
 
     void anAdapterIsFittedFromThePanelAndDropped()

@@ -3,6 +3,7 @@
 #include "studio/lesson/lesson_page.h"
 #include "studio/lesson/lesson_slide.h"
 #include "studio/lesson/presenter.h"
+#include "support/served_weights.h"
 #include "support/studio.h"
 #include "widgets/beam_view.h"
 #include "widgets/equation_view.h"
@@ -41,6 +42,8 @@ class TestTeaching : public QObject {
     Scratch m_scratch;
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void anEditShowsBesideTheOldCaptionAndUndoes()
     {
         Explaining studio;
@@ -185,6 +188,7 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(read("## One\n@layout F,X"), "line 2: X is not object");
         VERIFY_FAILS_WITH(read("## One\n@mute o\n@layout F,O"), "line 3: the layout uses object");
         VERIFY_FAILS_WITH(read("## One\n@models nonesuch"), "line 2: nonesuch: there is no such model");
+        QCOMPARE(read("## One\n@models cnm-names").steps.at(0).models.at(0), defaultModelName);
         VERIFY_FAILS_WITH(read("## One\nIt says {caption2}"), "line 2: {caption2} is not one of");
         VERIFY_FAILS_WITH(read("@format 2\n@new"), "format 2 but this program reads up to format 1");
         QCOMPARE(readLesson(fixture("format1/lesson.txt")).steps.at(1).edits.layout.size(), 3U);

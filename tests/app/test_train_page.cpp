@@ -2,6 +2,7 @@
 #include "hub/hub_settings.h"
 #include "studio/train/run_list.h"
 #include "studio/train/sample_captions.h"
+#include "support/served_weights.h"
 #include "support/studio.h"
 #include "widgets/curve_chart.h"
 
@@ -44,6 +45,8 @@ class TestTrainPage : public QObject {
 private Q_SLOTS:
     void initTestCase()
     {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+
         // The features go to a scratch cache, and the pretrained networks stay where they are.
         qputenv("HF_HUB_CACHE", HubSettings::fromEnvironment().cache.c_str());
         qputenv("XDG_CACHE_HOME", (m_scratch / "cache").c_str());

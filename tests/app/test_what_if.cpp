@@ -2,9 +2,11 @@
 #include "engine/engine_library.h"
 #include "engine/photo_request.h"
 #include "hub/weights_store.h"
+#include "metrics/deletion.h"
 #include "metrics/faithfulness.h"
 #include "net/caption/attention/types.h"
 #include "support/command_line.h"
+#include "support/served_weights.h"
 #include "trace/trace_json.h"
 
 using namespace cnm;
@@ -37,6 +39,8 @@ class TestWhatIf : public QObject {
     }
 
 private Q_SLOTS:
+    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
     void aSetWeightLeavesTheRestToTheController()
     {
         const Trace plain = run({});
@@ -123,11 +127,49 @@ private Q_SLOTS:
         agreement.add({0.7F, 0.2F, 0.1F, 0}, {0.4F, 0, 0.1F, -0.1F});
         QCOMPARE(agreement.hitRate(), 1);
         QCOMPARE(agreement.randomHitRate(), 0.25);
-        VERIFY_NEAR(agreement.correlation(), 0.8, 1e-9);
         VERIFY_NEAR(agreement.randomFall(), 0.1, 1e-6);
         agreement.add({0.5F, 0.5F}, {0, 0.2F});
         QCOMPARE(agreement.hitRate(), 0.5);
-        VERIFY_NEAR(agreement.correlation(), 0.4, 1e-9);
+    }
+
+    void deletionIsSummedUpBesideARandomOrder()
+    {
+        DeletionScores scores;
+        scores.add({0.8F, {{0.4F, 0.2F, 0.2F, 0}, 0.7F}, {{0.8F, 0.8F, 0.8F, 0.4F}, 0.2F}});
+        scores.add({0.4F, {{0.4F, 0.4F, 0.4F, 0.4F}, 0.5F}, {{0.4F, 0.4F, 0.4F, 0.4F}, 0.4F}});
+        VERIFY_NEAR(scores.byAttention().curve[0], 0.6, 1e-6);
+        VERIFY_NEAR(scores.byAttention().curve[2], 0.3, 1e-6);
+        VERIFY_NEAR(scores.byAttention().comprehensiveness, 0.3, 1e-6);
+        VERIFY_NEAR(scores.byAttention().sufficiency, 0, 1e-6);
+        VERIFY_NEAR(scores.atRandom().comprehensiveness, 0.05, 1e-6);
+        VERIFY_NEAR(scores.atRandom().sufficiency, 0.3, 1e-6);
+    }
+
+    void erasingTakesThePixelsThatHidingLeaves()
+    {
+        const auto offersACat = [](const Trace& trace) {
+            return std::ranges::any_of(trace.names, [](const OfferedName& name) {
+                return name.score > 0.1F && (name.text.ends_with("cat") || name.text == "tabby");
+            });
+        };
+        const Trace plain = run({});
+        const auto cat =
+            static_cast<int>(std::ranges::find(plain.regions, "cat", &Region::label) - plain.regions.begin());
+        QVERIFY(offersACat(run({.hiddenRegions = {cat}})));
+        Edits edits;
+        edits.erase(cat);
+        run({}, {.backbone = "resnet18"}); // Erasing must bring the model's own backbone back.
+        const Trace erased = run(edits);
+        QVERIFY2(!offersACat(erased), erased.caption().c_str());
+        QVERIFY(std::ranges::equal(erased.regions, plain.regions, {}, &Region::box, &Region::box));
+        QCOMPARE(parseTrace(traceToJson(erased), "x"), erased);
+        QCOMPARE(run({}).caption(), plain.caption());
+
+        const QString photo = qt(example("cat.jpg"));
+        QVERIFY(
+            cnmRun({"caption", "--erase-region", QString::number(cat), photo}).lines.at(0).ends_with(erased.caption()));
+        QCOMPARE(cnmRun({"caption", "--erase-region", "0", photo}).status, 2);
+        QVERIFY(cnmRun({"caption", "--erase-region", "99", photo}).errors.contains("there is no region 99"));
     }
 
     void theCommandLineHasTheSameEdits()

@@ -24,7 +24,7 @@ void timeSwaps(Engine& engine, const Path& file)
     std::map<std::string, int> runs;
     int cells = 0;
     for (const std::string& backbone : backboneNames()) {
-        if (backbone == namingBackbone || !isDownloaded(publishedWeights(backbone), HubSettings::fromEnvironment())) {
+        if (!isDownloaded(publishedWeights(backbone), HubSettings::fromEnvironment())) {
             continue;
         }
         std::string swap = "to " + backbone;

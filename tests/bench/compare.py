@@ -66,6 +66,11 @@ def same_regions(trace: dict[str, Any], boxes: list[list[float]]) -> bool:
     return len(ours) == len(boxes) and all(any(math.dist(own, box) < 0.01 for box in boxes) for own in ours)
 
 
+def texts_of(words: list[dict[str, Any]]) -> list[str]:
+    """The peer leaves a name's article as "a"."""
+    return ["a" if word["text"] == "an" else word["text"] for word in words]
+
+
 def agrees(photos: list[str], captions: list[dict[str, Any]]) -> bool:
     lines = run([PROGRAMS / "cnm", "caption", "--json", "--device", "cpu", "--precision", "float32", *photos]).output
     # OpenCV's versions round a resized pixel differently, which can tip an object over the detector's threshold.
@@ -77,7 +82,7 @@ def agrees(photos: list[str], captions: list[dict[str, Any]]) -> bool:
     differences = [
         max(map(largest_difference, ours, theirs))
         for ours, theirs in pairs
-        if [word["text"] for word in ours] == [word["text"] for word in theirs]
+        if texts_of(ours) == texts_of(theirs)
     ]
     worst = max(differences, default=1)
     print(

@@ -10,19 +10,22 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cv2
 import torch
 from peer_model import Cnm
+from peer_names import Lexicon
 from peer_regions import DETECTED, Region, region_batch
 from peer_search import Search
 from safetensors import safe_open
 from torch import Tensor
-from transformers import DetrForObjectDetection, Dinov2Model
+from transformers import DetrForObjectDetection, SiglipVisionModel
 
-MODEL = Path(__file__).resolve().parents[2] / "resources" / "models" / "cnm" / "model.safetensors"
+RESOURCES = Path(__file__).resolve().parents[2] / "resources"
+MODEL = RESOURCES / "models" / "cnm" / "model.safetensors"
 UNTRAINED_CLASSES = {0, 12, 26, 29, 30, 45, 66, 68, 69, 71, 83}
 
 
@@ -39,7 +42,9 @@ def normalised(pixels: Tensor) -> Tensor:
 class Peer:
     def __init__(self, attention: str = "sdpa") -> None:
         self.detector = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50", attn_implementation=attention)
-        self.backbone = Dinov2Model.from_pretrained("facebook/dinov2-small", attn_implementation=attention)
+        self.backbone = SiglipVisionModel.from_pretrained(
+            "google/siglip-base-patch16-224", attn_implementation=attention
+        )
         with safe_open(MODEL, "pt") as file:
             header = json.loads(file.metadata()["model"])
             stored = {name: file.get_tensor(name) for name in file.offset_keys()}
@@ -48,6 +53,16 @@ class Peer:
         self.vocabulary = ["", "", *header["vocabulary"]]
         model = Cnm(weights, {"model": self.settings, "training": {"dropout": 0, "feature_dropout": 0}})
         self.search = Search(model, self.vocabulary, self.settings["search"])
+        self.lexicon = Lexicon(
+            RESOURCES / "names" / "lexicon.safetensors", self.detector.config.id2label, self.vocabulary
+        )
+
+    def pooled(self, tokens: Tensor, shares: Tensor) -> Tensor:
+        """The published pooling head, confined to each box."""
+        head = getattr(self.backbone, "vision_model", self.backbone).head
+        probes = head.probe.expand(1, len(shares), -1)
+        vectors = head.attention(probes, tokens, tokens, attn_mask=shares.log())[0][0]
+        return vectors + head.mlp(head.layernorm(vectors))
 
     def detect(self, photo: cv2.typing.MatLike) -> list[Region]:
         output = self.detector(pixel_values=normalised(squashed(photo, 512)))
@@ -69,14 +84,17 @@ class Peer:
         stage_done("decode")
         objects = self.detect(photo)
         stage_done("detector")
-        tokens = self.backbone(pixel_values=normalised(squashed(photo, 224))).last_hidden_state[0]
+        output = self.backbone(pixel_values=(squashed(photo, 224) / 127.5 - 1).permute(2, 0, 1)[None])
+        tokens = output.last_hidden_state
         stage_done("backbone")
-        batch = region_batch(objects, tokens, squashed(photo, 112), self.settings["regions"])
+        cells, pool = tokens.view(14, 14, -1), partial(self.pooled, tokens)
+        batch = region_batch(objects, cells, pool, squashed(photo, 112), self.settings["regions"])
         stage_done("regions")
-        best = self.search(batch)
+        offers = self.lexicon.offer(batch, self.settings["architecture"]["name_slots"])
+        best = self.search(batch, offers)
         words = [
             {
-                "text": self.vocabulary[word],
+                "text": [*self.vocabulary, *offers.forms][word],
                 "probability": float(step["log"].exp()),
                 "modules": step["logits"].softmax(0).tolist(),
                 "attention": step["attention"].tolist(),

@@ -1,4 +1,4 @@
-"""The default CNM in plain PyTorch, which both peers use."""
+"""CNM in plain PyTorch, which both peers use."""
 
 from typing import Any
 
@@ -18,6 +18,17 @@ def lstm(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     forget, enter, candidate, leave = gates.chunk(4, 1)
     cell = forget.sigmoid() * cell + enter.sigmoid() * candidate.tanh()
     return leave.sigmoid() * cell.tanh(), cell
+
+
+def pair_geometry(boxes: Tensor) -> Tensor:
+    (start, sides), (other_start, other_sides) = boxes[:, :, None].chunk(2, 3), boxes[:, None].chunk(2, 3)
+    offset = other_start + other_sides / 2 - start - sides / 2
+    overlap = (start + sides).minimum(other_start + other_sides) - start.maximum(other_start)
+    shared = overlap.relu().prod(3, keepdim=True)
+    area, other = (each.prod(3, keepdim=True).clamp_min(1e-4).expand_as(shared) for each in (sides, other_sides))
+    nearness = (overlap.clamp_max(0).sum(3, keepdim=True) * 10).exp()
+    covers = [shared / area, shared / other, shared / (area + other - shared)]
+    return torch.cat([offset * 2, offset.abs() * 2, nearness, *covers, (other / area).log() / 4, other.sqrt()], 3)
 
 
 class Cnm:
@@ -59,7 +70,11 @@ class Cnm:
         regions = self.regions(batch)
         heads = self.dense("relation.query_key_value", regions).unflatten(2, (3, self.shape["relation_heads"], -1))
         query, key, value = heads.permute(2, 0, 3, 1, 4)
-        related = functional.scaled_dot_product_attention(query, key, value, batch["visible"][:, None, None] > 0)
+        bias = bias_of(batch["visible"])[:, None, None]
+        if self.shape["pair_geometry"]:
+            pairs = self.dense("relation.pair_hidden", pair_geometry(batch["boxes"])).relu()
+            bias = bias + self.dense("relation.pair_logits", pairs).permute(0, 3, 1, 2)
+        related = functional.scaled_dot_product_attention(query, key, value, bias)
         context = regions + self.dense("relation.join_heads", related.transpose(1, 2).flatten(2))
         colours = self.dense("attribute.colours", (batch["colours"] * batch["colours"].size(2)).sqrt())
         relation = self.dense("relation.output", self.dense("relation.hidden", context).relu())

@@ -1,6 +1,7 @@
 """The peer's way from detections and a feature grid to the captioner's regions, as docs/architecture.md gives it."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
@@ -37,14 +38,13 @@ def colour_grid(pixels: Tensor) -> Tensor:
     return functional.avg_pool2d(histograms.permute(2, 0, 1), 2).permute(1, 2, 0)
 
 
-def pooled(cells: Tensor, boxes: Tensor) -> Tensor:
-    side = len(cells)
+def cell_shares(side: int, boxes: Tensor) -> Tensor:
     begin = (boxes[:, :2, None] * side).clamp(0, side - 1e-3)
     end = ((boxes[:, :2, None] + boxes[:, 2:, None]) * side).maximum(begin + 1e-3)
     edges = torch.arange(side)
     overlap = (end.minimum(edges + 1) - begin.maximum(edges)).relu()
     across, down = (overlap / overlap.sum(2, keepdim=True)).unbind(1)
-    return (down[:, :, None] * across[:, None]).flatten(1) @ cells.flatten(0, 1)
+    return (down[:, :, None] * across[:, None]).flatten(1)
 
 
 def best_cut(cells: Tensor, area: Cells) -> tuple[float, list[Cells]]:
@@ -94,13 +94,16 @@ def chosen_regions(objects: list[Region], cells: Tensor, policy: dict[str, Any])
     return [Region([0, 0, 1, 1], WHOLE), *objects, *backgrounds]
 
 
-def region_batch(objects: list[Region], tokens: Tensor, pixels: Tensor, policy: dict[str, Any]) -> Tensors:
-    cells = tokens[1:].view(16, 16, -1)
+def region_batch(
+    objects: list[Region], cells: Tensor, pool: Callable[[Tensor], Tensor], pixels: Tensor, policy: dict[str, Any]
+) -> Tensors:
+    """`pool` makes each region's vector from its share of each cell."""
     regions = chosen_regions(objects, cells, policy)
     boxes = torch.tensor([region.box for region in regions])
+    colours = colour_grid(pixels)
     return {
-        "features": torch.cat([tokens[:1], pooled(cells, boxes)[1:]]).half().float()[None],
-        "colours": pooled(colour_grid(pixels), boxes).half().float()[None],
+        "features": pool(cell_shares(len(cells), boxes)).half().float()[None],
+        "colours": (cell_shares(len(colours), boxes) @ colours.flatten(0, 1)).half().float()[None],
         "boxes": boxes[None],
         "classes": torch.tensor([[region.label for region in regions]]),
         "kinds": torch.tensor([[region.kind for region in regions]]),

@@ -42,7 +42,7 @@ void run(const Path& data, const Path& features, const Path& forPeer)
     const Compute compute = openCompute({DeviceChoice::Cpu, PrecisionChoice::Float32});
     std::cout << "Running on the " << compute.description() << '\n';
     const Workers workers(compute);
-    const Recipe recipe = chooseRecipe({defaultRecipeName});
+    const Recipe recipe = chooseRecipe({laptopRecipeName});
     const TrainingSet set = makeTrainingSet(readDataSet(data, Split::Train), FeatureCache::require(features / "train"),
                                             Vocabulary(), Tagger::load(shippedTagger()), recipe, workers);
     const Model model = newModel(recipe, set, compute.device);

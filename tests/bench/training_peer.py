@@ -1,4 +1,4 @@
-"""The shipped CNM in plain PyTorch, timed on the batches that cnm-bench-training saved.
+"""CNM with the laptop recipe in plain PyTorch, timed on the batches that cnm-bench-training saved.
 
 It first checks that its losses are ours. It drops finished captions from the batch, as a careful user would, and its
 batches are ready in memory. Usage: training_peer.py FILE

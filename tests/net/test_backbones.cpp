@@ -29,7 +29,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("backbone");
         for (const std::string& name : backboneNames()) {
-            if (name != defaultBackbone && name != namingBackbone) {
+            if (name != "dinov2_small" && name != namingBackbone) {
                 QTest::newRow(name.c_str()) << QString::fromStdString(name);
             }
         }
@@ -98,8 +98,8 @@ private Q_SLOTS:
         const Path file = fixture("format1/adapter.safetensors");
         const TensorFile stored(file);
         const Adapter adapter = Adapter::read(stored, at::kCPU);
-        adapter.requireEnds("resnet18", defaultBackbone, file);
-        VERIFY_FAILS_WITH(adapter.requireEnds("resnet50", defaultBackbone, file), "it adapts resnet18 to dinov2_small");
+        adapter.requireEnds("resnet18", "dinov2_small", file);
+        VERIFY_FAILS_WITH(adapter.requireEnds("resnet50", "dinov2_small", file), "it adapts resnet18 to dinov2_small");
         writeTensorFile(m_scratch / "newer", stored.tensors(), {{"format", "2"}});
         VERIFY_FAILS_WITH(Adapter::read(TensorFile(m_scratch / "newer"), at::kCPU), "format 2");
     }

@@ -3,6 +3,8 @@
 #include "support/toy_task.h"
 #include "text/english.h"
 #include "trace/trace_json.h"
+#include "train/batch.h"
+#include "train/deletion_check.h"
 #include "train/reward.h"
 
 using namespace cnm;
@@ -165,6 +167,42 @@ private Q_SLOTS:
         const Trace trace = captionRegions(*m_model, {{photo}}, {}).front();
         QCOMPARE(trace.regionName(1), "shark");
         QCOMPARE(trace.regionName(3), "kite");
+    }
+
+    void theOtherRegionsStandInForAHiddenWholePicture()
+    {
+        const Trace trace = captionRegions(*m_model, {{photoOf("otter"), {.hiddenRegions = {0, 2, 3}}}}, {}).front();
+        QCOMPARE(trace.names.front().text, "otter");
+        QVERIFY(std::ranges::all_of(trace.names, [](const OfferedName& name) { return name.region == 1; }));
+    }
+
+    void aNounWithoutATrueBoxLooksAtTheRegionThatMatchesIt()
+    {
+        const DataSet data{{{.id = 0, .captions = {"a kite over grass"}}}, true};
+        {
+            RegionSet photo = photoOf("otter");
+            photo.features[1].copy_(photoOf("grass").features[1]);
+            FeatureCacheWriter features(m_scratch / "grass", {namingBackbone, "annotated"});
+            features.add(0, photo);
+            features.flush();
+        }
+        const TrainingSet set = makeTrainingSet(data, FeatureCache(m_scratch / "grass"), Vocabulary(), m_tagger,
+                                                {.data = {.minWordCount = 1}}, Workers({}));
+        const std::array samples{Sample{set.images.data(), {set.images[0].captions.data()}}};
+        const Batch batch = makeBatch(samples, set, {.edits = {0, 0, 0, 0}, .nameSlots = 6});
+        QCOMPARE(toVector<float>(batch.namedRegions[3]), (std::vector<float>{0, 1, 0, 0}));
+    }
+
+    void theDeletionCurveBeginsWithTheFallOfTheBrightest()
+    {
+        const CaptionTask task{photoOf("otter")};
+        const Trace trace = captionRegions(*m_model, {task}, {.measuresFalls = true}).front();
+        const Word& otter = trace.words.at(1);
+        const RegionWeights& attention = otter.layers[0].attention[0];
+        const WordDeletions first = deletionsOf(*m_model, task, trace, 1).at(0);
+        VERIFY_NEAR(first.probability - first.byAttention.without[0],
+                    otter.falls.regions[std::ranges::max_element(attention) - attention.begin()], 1e-4);
+        QCOMPARE(first.byAttention.without[3], first.byAttention.without[2]);
     }
 
     void theRewardPaysForBeingRight()

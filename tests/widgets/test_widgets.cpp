@@ -1,6 +1,7 @@
 #include "support/sample_trace.h"
 #include "support/testing.h"
 #include "widgets/caption_view.h"
+#include "widgets/narration.h"
 #include "widgets/photo_view.h"
 #include "widgets/region_painter.h"
 #include "widgets/weights_chart.h"

@@ -6,10 +6,29 @@
 #include <QToolButton>
 
 namespace cnm {
+namespace {
+
+/// Otherwise a caption that still speaks of a hidden dog looks like a fault.
+QString noteOnHiding(const Trace& trace)
+{
+    const Edits& edits = trace.edits;
+    const auto region =
+        std::ranges::find_if(edits.hiddenRegions, [&](int one) { return one > 0 && !edits.erased.contains(one); });
+    if (region == edits.hiddenRegions.end()) {
+        return {};
+    }
+    return QObject::tr("<br>The other regions still see its pixels. <a href=\"%1\">Erase %2</a> to grey them out.")
+        .arg(QString::number(*region), regionName(trace, *region).toHtmlEscaped());
+}
+
+} // namespace
 
 BeforeBar::BeforeBar(WhatIf* whatIf) : m_text(named(plainLabel(), tr("Before the edits")))
 {
     m_text->setTextFormat(Qt::RichText);
+    // The only link is the offer to erase, and it holds the region's index.
+    connect(m_text, &QLabel::linkActivated, whatIf,
+            [whatIf](const QString& region) { whatIf->setErased(region.toInt(), true); });
     QUndoStack& history = whatIf->history();
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
@@ -54,7 +73,8 @@ std::vector<bool> BeforeBar::compare(const Trace* before, const Trace* after)
     }
     m_text->setText(edits +
                     tr("<br><b>Before:</b> %1%2")
-                        .arg(words.join(' '), before->caption() == after->caption() ? tr(" <i>(no change)</i>") : ""));
+                        .arg(words.join(' '), before->caption() == after->caption() ? tr(" <i>(no change)</i>") : "") +
+                    noteOnHiding(*after));
     return differences[1];
 }
 

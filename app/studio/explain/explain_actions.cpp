@@ -5,6 +5,7 @@
 #include "studio/background.h"
 #include "studio/explain/model_panel.h"
 #include "studio/explain/photo_shelf.h"
+#include "studio/explain/regions_panel.h"
 #include "studio/explain/side_panel.h"
 #include "studio/model_names.h"
 #include "studio/save_dialog.h"
@@ -15,9 +16,11 @@
 #include "widgets/region_painter.h"
 #include "widgets/transport_bar.h"
 
+#include <QButtonGroup>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QToolButton>
 
 namespace cnm {
 
@@ -40,6 +43,11 @@ void ExplainPage::fillMenus(QMenu* file, QMenu* edit, QMenu* playback, QMenu* vi
             m_whatIf->setHidden(region, !m_whatIf->edits().hiddenRegions.contains(region));
         }
     });
+    edit->addAction(tr("&Erase the Region Pointed At"), Qt::SHIFT | Qt::Key_X, this, [this] {
+        if (const int region = m_playback->frame().hoveredRegion; region != noRegion) {
+            m_whatIf->setErased(region, !m_whatIf->edits().erased.contains(region));
+        }
+    });
     edit->addAction(tr("Re&set All Edits"), m_whatIf, &WhatIf::reset);
 
     playback->addActions(m_transport->actions());
@@ -59,6 +67,9 @@ void ExplainPage::fillViewMenu(QMenu* view)
         pan->addAction(name, Qt::SHIFT | key, this, [this, pixels = step] { m_photoView->panBy(pixels); });
     }
     view->addSeparator();
+    view->addAction(tr("Switch Attention and Infl&uence"), Qt::Key_U, this, [this] {
+        (m_influence->isChecked() ? m_influence->group()->buttons().front() : m_influence)->click();
+    });
     view->addAction(tr("Next &Region"), Qt::Key_R, this, [this] {
         const TraceFrame& frame = m_playback->frame();
         const bool hasNext = frame.trace && frame.hoveredRegion + 1 < std::ssize(frame.trace->regions);
@@ -86,15 +97,39 @@ void ExplainPage::showRegionMenu(QPoint point)
     QMenu menu(this);
     menu.addAction((isHidden ? tr("Show %1") : tr("Hide %1")).arg(name),
                    [&] { m_whatIf->setHidden(region, !isHidden); });
+    if (region > 0 && !m_whatIf->edits().erased.contains(region)) {
+        menu.addAction(tr("Erase %1").arg(name), [&] { m_whatIf->setErased(region, true); });
+    }
     menu.addAction(tr("Look at %1 for “%2”").arg(name, qText(frame.wordAt(frame.word).text).replace("&", "&&")),
                    [&] { m_whatIf->pointAt(region, frame.word); });
     menu.addAction(tr("Look at %1 Everywhere").arg(name), [&] { m_whatIf->pointAt(region, everyWord); });
-    const RegionKind kind = frame.trace->regions[region].kind;
-    if ((kind == RegionKind::Detected || kind == RegionKind::Drawn) && !frame.trace->names.empty()) {
+    if (canDescribe(*frame.trace, region)) {
         menu.addAction(tr("Describe %1").arg(name), [&] { m_whatIf->describe(region); });
     }
     menu.addAction(tr("Draw a Region"), this, &ExplainPage::startDrawing);
     menu.exec(m_photoView->mapToGlobal(point));
+}
+
+// A second click on the same box, or one on no box, goes back to the whole photo.
+void ExplainPage::describeClicked(int region)
+{
+    const auto trace = m_playback->frame().trace;
+    const Edits& edits = m_whatIf->edits();
+    if (!trace || m_entry.savedTrace || edits.hiddenRegions.contains(region)) {
+        return;
+    }
+    if (canDescribe(*trace, region) && edits.described != region) {
+        m_whatIf->describe(region);
+    } else if (edits.described) {
+        m_whatIf->describe(std::nullopt);
+    }
+}
+
+void ExplainPage::describeEveryRegion()
+{
+    if (m_side->tab() == SidePanel::Regions && m_playback->frame().trace && !m_entry.savedTrace) {
+        m_side->regions().describeAll(*m_service, m_workingCell, request());
+    }
 }
 
 void ExplainPage::startDrawing()

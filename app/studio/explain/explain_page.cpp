@@ -17,15 +17,24 @@
 #include "widgets/photo_view.h"
 #include "widgets/transport_bar.h"
 
+#include <QButtonGroup>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QToolButton>
 
 namespace cnm {
+namespace {
+
+bool hasFalls(const Trace& trace)
+{
+    return trace.words.empty() || !trace.words.front().falls.regions.empty();
+}
+
+} // namespace
 
 ExplainPage::ExplainPage(CaptionService* service, const std::string& model)
     : m_service(service), m_playback(new Playback(this)), m_whatIf(new WhatIf(m_playback, this)),
-      m_shelf(new PhotoShelf), m_modelNotice(new NoticeBar), m_title(new QLabel),
+      m_shelf(new PhotoShelf), m_modelNotice(new NoticeBar), m_title(new QLabel), m_influence(new QToolButton),
       m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
       m_modelPanel(new ModelPanel(m_playback, model)), m_attentionStrip(new AttentionStrip(m_playback)),
@@ -46,27 +55,48 @@ ExplainPage::ExplainPage(CaptionService* service, const std::string& model)
     m_photoView->setFocus();
 }
 
-void ExplainPage::layOut()
+QLayout* ExplainPage::layOutTools()
 {
     m_title->setTextFormat(Qt::PlainText);
     m_title->setFont(sizedFont(font(), 12));
     m_title->setForegroundRole(QPalette::PlaceholderText);
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* stage = new Card;
-    auto* top = new QHBoxLayout;
-    top->addWidget(m_title, 1);
-    for (const auto& [text, tip, action] :
-         {std::tuple(tr("Export…"), tr("Save a figure, an animation, a web page or the trace (Ctrl+E)"),
-                     &ExplainPage::exportAs),
-          std::tuple(tr("Pin"), tr("Pin this result to the Compare page (P)"), &ExplainPage::pin)}) {
-        auto* tool = new QToolButton;
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    row->addWidget(m_title, 1);
+    const auto add = [&](QToolButton* tool, const QString& text, const QString& tip) {
         tool->setText(text);
         tool->setToolTip(tip);
         tool->setAutoRaise(true);
-        connect(tool, &QToolButton::clicked, this, action);
-        top->addWidget(tool);
+        row->addWidget(tool);
+        return tool;
+    };
+    auto* boxes = new QButtonGroup(this);
+    boxes->addButton(add(new QToolButton, tr("Attention"), tr("The boxes show where the model looked (U)")));
+    boxes->addButton(add(m_influence, tr("Influence"),
+                         tr("The boxes show how much of the word's probability is lost when each is hidden (U)")));
+    for (QAbstractButton* choice : boxes->buttons()) {
+        choice->setCheckable(true);
+        choice->setChecked(choice != m_influence);
     }
-    stage->stack().addLayout(top);
+    connect(m_influence, &QToolButton::toggled, this, [this](bool isOn) {
+        m_playback->setShowsInfluence(isOn);
+        if (const auto& trace = m_playback->frame().trace; isOn && (!trace || !hasFalls(*trace))) {
+            findTrace();
+        }
+    });
+    row->addSpacing(14);
+    connect(add(new QToolButton, tr("Export…"), tr("Save a figure, an animation, a web page or the trace (Ctrl+E)")),
+            &QToolButton::clicked, this, &ExplainPage::exportAs);
+    connect(add(new QToolButton, tr("Pin"), tr("Pin this result to the Compare page (P)")), &QToolButton::clicked, this,
+            &ExplainPage::pin);
+    return row;
+}
+
+void ExplainPage::layOut()
+{
+    auto* stage = new Card;
+    stage->stack().addLayout(layOutTools());
     stage->stack().addWidget(m_photoView, 1);
     stage->stack().addWidget(new NarrationLine(m_playback));
     stage->stack().addWidget(m_attentionStrip);
@@ -158,8 +188,18 @@ void ExplainPage::connectEditing()
         if (m_side->tab() == SidePanel::Check) {
             findTrace();
         }
+        describeEveryRegion();
     });
+    connect(m_photoView, &PhotoView::regionClicked, this, &ExplainPage::describeClicked);
     connect(m_playback, &Playback::traceChanged, this, [this] {
+        if (const auto& trace = m_playback->frame().trace) {
+            const bool canMeasure = hasFalls(*trace) || (!m_entry.savedTrace && trace->grid.cells() == 0);
+            m_influence->setEnabled(canMeasure);
+            if (!canMeasure) {
+                m_influence->group()->buttons().front()->click();
+            }
+        }
+        describeEveryRegion();
         const auto before = m_traces.find({m_key, m_modelPanel->beamWidth(), m_cell});
         m_captionView->markWords(m_before->compare(before == m_traces.end() ? nullptr : before->second.get(),
                                                    m_playback->frame().trace.get()));
@@ -244,15 +284,20 @@ void ExplainPage::findTrace()
     }
     CaptionRequest wanted = request();
     wanted.edits = m_whatIf->edits();
-    wanted.measuresFalls = m_side->tab() == SidePanel::Check;
+    wanted.measuresFalls = wantsFalls();
     if (const auto known = wanted.edits == Edits() ? knownTrace() : nullptr) {
         showTrace(known);
-        if (!wanted.measuresFalls || known->words.empty() || !known->words.front().falls.regions.empty()) {
+        if (!wanted.measuresFalls || hasFalls(*known)) {
             return;
         }
     }
     m_captionView->setPlaceholder(tr("Loading the model…"));
     m_service->request(m_cell, wanted);
+}
+
+bool ExplainPage::wantsFalls() const
+{
+    return m_side->tab() == SidePanel::Check || m_influence->isChecked();
 }
 
 std::shared_ptr<const Trace> ExplainPage::knownTrace()
@@ -261,7 +306,8 @@ std::shared_ptr<const Trace> ExplainPage::knownTrace()
     if (const auto known = m_traces.find({m_key, beamWidth, m_cell}); known != m_traces.end()) {
         return known->second;
     }
-    if (m_cell == Cell() && beamWidth == defaultBeamWidth && !m_entry.storedTrace.empty()) {
+    if (m_cell == Cell() && beamWidth == defaultBeamWidth && !m_entry.storedTrace.empty() &&
+        m_service->ownNames().empty()) {
         try {
             return std::make_shared<const Trace>(readTrace(m_entry.storedTrace));
         } catch (const Error& error) {
@@ -291,8 +337,8 @@ void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
     // An edit or a check keeps the place, and shows the whole result at once. Anything else plays from its start.
     const TraceFrame before = m_playback->frame();
     const bool wasPlaying = m_playback->isPlaying();
-    const bool keepsPlace = before.trace && before.trace->model == trace->model &&
-                            (before.trace->edits != trace->edits || m_side->tab() == SidePanel::Check);
+    const bool keepsPlace =
+        before.trace && before.trace->model == trace->model && (before.trace->edits != trace->edits || wantsFalls());
     m_playback->setTrace(trace);
     if (keepsPlace) {
         m_playback->seek(before.word);

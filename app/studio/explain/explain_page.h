@@ -8,6 +8,7 @@
 
 class QLabel;
 class QMenu;
+class QToolButton;
 
 namespace cnm {
 
@@ -54,12 +55,15 @@ protected:
 
 private:
     void layOut();
+    QLayout* layOutTools();
     void connectService();
     void connectSwapping();
     void connectEditing();
 
     void fillViewMenu(QMenu* view);
     void showRegionMenu(QPoint point);
+    void describeClicked(int region);
+    void describeEveryRegion();
     void startDrawing();
     void copyCaption();
     void pin();
@@ -69,6 +73,7 @@ private:
     void chooseCell(const Cell& cell);
     [[nodiscard]] CaptionRequest request() const;
     [[nodiscard]] std::shared_ptr<const Trace> knownTrace();
+    [[nodiscard]] bool wantsFalls() const;
     void findTrace();
     void showFailure(const QString& message);
     void showTrace(const std::shared_ptr<const Trace>& trace);
@@ -79,6 +84,7 @@ private:
     PhotoShelf* m_shelf;
     NoticeBar* m_modelNotice;
     QLabel* m_title;
+    QToolButton* m_influence;
     PhotoView* m_photoView;
     BoxDrawer* m_drawer;
     BeforeBar* m_before;

@@ -1,6 +1,7 @@
 #include "studio/explain/side_panel.h"
 
 #include "studio/explain/names_panel.h"
+#include "studio/explain/regions_panel.h"
 #include "studio/explain/what_if_panel.h"
 #include "widgets/beam_view.h"
 #include "widgets/candidates_view.h"
@@ -30,7 +31,7 @@ class TightTabs : public QProxyStyle {
 public:
     [[nodiscard]] int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
     {
-        return metric == PM_TabBarTabHSpace ? 8 : QProxyStyle::pixelMetric(metric, option, widget);
+        return metric == PM_TabBarTabHSpace ? 4 : QProxyStyle::pixelMetric(metric, option, widget);
     }
 };
 
@@ -38,7 +39,8 @@ public:
 
 SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel)
     : m_tabs(named(new QTabBar, tr("Views"))), m_diagram(new ControllerDiagram(playback)),
-      m_heads(new HeadsView(playback)), m_layers(new LayersView(playback)), m_names(new NamesPanel(playback, whatIf))
+      m_heads(new HeadsView(playback)), m_layers(new LayersView(playback)), m_names(new NamesPanel(playback, whatIf)),
+      m_regions(new RegionsPanel(playback, whatIf))
 {
     auto* edits = new WhatIfPanel(playback, whatIf);
     m_whatIfPanel = edits;
@@ -60,6 +62,7 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QW
     add(tr("Inside"), layOutInside(playback, whatIf));
     add(tr("What if"), new Card({}, edits));
     add(tr("Names"), new Card({}, m_names));
+    add(tr("Regions"), new Card({}, m_regions));
     add(tr("Beam"), new Card(tr("The hypotheses that the search kept; click one to open it"), beam));
     add(tr("Heads"), relations);
     add(tr("Layers"), new Card(tr("≠ marks a module that is not the part of speech's"), m_layers));
@@ -116,6 +119,7 @@ void SidePanel::setPhoto(const QImage& photo)
 {
     m_heads->setPhoto(photo);
     m_layers->setPhoto(photo);
+    m_regions->setPhoto(photo);
 }
 
 void SidePanel::setEditable(bool isEditable)
@@ -130,7 +134,8 @@ SidePanel::Tab SidePanel::tab() const
 
 void SidePanel::fillMenu(QMenu* view)
 {
-    const std::array keys{Qt::Key_I, Qt::Key_W, Qt::Key_V, Qt::Key_G, Qt::Key_N, Qt::Key_Y, Qt::Key_F, Qt::Key_S};
+    const std::array keys{Qt::Key_I, Qt::Key_W, Qt::Key_V, Qt::Key_O, Qt::Key_G,
+                          Qt::Key_N, Qt::Key_Y, Qt::Key_F, Qt::Key_S};
     for (int index = 0; index < m_tabs->count(); ++index) {
         m_tabs->setTabToolTip(index, QKeySequence(keys.at(index)).toString());
         view->addAction(m_tabs->tabText(index), keys.at(index), this,

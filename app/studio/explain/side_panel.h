@@ -13,13 +13,14 @@ class ControllerDiagram;
 class HeadsView;
 class LayersView;
 class NamesPanel;
+class RegionsPanel;
 
 /// The tabs beside the photo.
 class SidePanel : public QWidget {
     Q_OBJECT
 
 public:
-    enum Tab : uint8_t { Inside, Edit, Names, Beam, Heads, Layers, Check, Swap };
+    enum Tab : uint8_t { Inside, Edit, Names, Regions, Beam, Heads, Layers, Check, Swap };
 
     SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel);
 
@@ -27,6 +28,7 @@ public:
     void setEditable(bool isEditable);
     [[nodiscard]] Tab tab() const;
     [[nodiscard]] NamesPanel& names() const { return *m_names; }
+    [[nodiscard]] RegionsPanel& regions() const { return *m_regions; }
     void fillMenu(QMenu* view);
 
 Q_SIGNALS:
@@ -41,6 +43,7 @@ private:
     HeadsView* m_heads;
     LayersView* m_layers;
     NamesPanel* m_names;
+    RegionsPanel* m_regions;
     QWidget* m_whatIfPanel = nullptr;
 };
 

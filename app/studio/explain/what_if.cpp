@@ -7,6 +7,19 @@
 #include <QTransform>
 
 namespace cnm {
+namespace {
+
+/// Takes back every edit of it.
+void releaseRegion(Edits& edits, int region)
+{
+    edits.show(region);
+    std::erase_if(edits.pointed, [&](const AttentionEdit& edit) { return edit.region == region; });
+    if (edits.described == region) {
+        edits.described.reset();
+    }
+}
+
+} // namespace
 
 class WhatIf::Change : public QUndoCommand {
 public:
@@ -50,7 +63,7 @@ void WhatIf::change(const QString& name, int word, const std::function<void(Edit
     }
     try {
         requireConsistent(edits);
-        requireRegionsExist(edits, trace->regions.size());
+        requireRegionsExist(edits, trace->regions.size() - trace->edits.drawn.size() + edits.drawn.size());
     } catch (const Error& error) {
         Q_EMIT refused(error.what());
         return;
@@ -93,7 +106,7 @@ void WhatIf::pointAt(std::optional<int> region, int word)
     change(tr("Pointing"), word, [&](Edits& edits) {
         std::erase_if(edits.pointed, [&](const AttentionEdit& edit) { return edit.word == word; });
         if (region) {
-            edits.hiddenRegions.erase(*region);
+            edits.show(*region);
             edits.pointed.push_back({*region, word});
         }
     });
@@ -102,10 +115,19 @@ void WhatIf::pointAt(std::optional<int> region, int word)
 void WhatIf::setHidden(int region, bool isHidden)
 {
     change(tr("Hiding"), everyWord, [&](Edits& edits) {
-        std::erase_if(edits.pointed, [&](const AttentionEdit& edit) { return edit.region == region; });
-        edits.hiddenRegions.erase(region);
+        releaseRegion(edits, region);
         if (isHidden) {
             edits.hiddenRegions.insert(region);
+        }
+    });
+}
+
+void WhatIf::setErased(int region, bool isErased)
+{
+    change(tr("Erasing"), everyWord, [&](Edits& edits) {
+        releaseRegion(edits, region);
+        if (isErased) {
+            edits.erase(region);
         }
     });
 }
@@ -117,6 +139,10 @@ void WhatIf::draw(const QRectF& box)
         const QRect pixels = QTransform::fromScale(trace.width, trace.height).mapRect(box).toAlignedRect();
         const auto real = [](int number) { return static_cast<float>(number); };
         edits.drawn.push_back({real(pixels.x()), real(pixels.y()), real(pixels.width()), real(pixels.height())});
+        const auto region = static_cast<int>(trace.regions.size() - trace.edits.drawn.size() + edits.drawn.size()) - 1;
+        if (canDescribe(trace, region) && edits.prefix.empty()) {
+            edits.described = region;
+        }
     });
 }
 
@@ -156,12 +182,7 @@ void WhatIf::setRequired(const std::vector<std::string>& entries)
 
 void WhatIf::describe(std::optional<int> region)
 {
-    change(tr("Describing"), everyWord, [&](Edits& edits) {
-        edits.described = region;
-        edits.hiddenRegions.erase(region.value_or(noRegion));
-        edits.prefix.clear();
-        edits.isExact = false;
-    });
+    change(tr("Describing"), everyWord, [&](Edits& edits) { edits.describe(region); });
 }
 
 void WhatIf::reset()
@@ -190,7 +211,8 @@ QString describeEdits(const Trace& trace)
         parts << WhatIf::tr("layout %1").arg(qText(layoutLetters(edits.layout)));
     }
     for (const int region : edits.hiddenRegions) {
-        parts << WhatIf::tr("%1 hidden").arg(regionName(trace, region));
+        parts << (edits.erased.contains(region) ? WhatIf::tr("%1 erased") : WhatIf::tr("%1 hidden"))
+                     .arg(regionName(trace, region));
     }
     if (!edits.drawn.empty()) {
         parts << (edits.drawn.size() == 1 ? WhatIf::tr("a box drawn")

@@ -22,7 +22,8 @@ public:
     void pointAt(std::optional<int> region, int word);
 
     void setHidden(int region, bool isHidden);
-    /// As fractions of the photo.
+    void setErased(int region, bool isErased);
+    /// As fractions of the photo. A model that can describe a region then writes about this one.
     void draw(const QRectF& box);
     void setLayout(const std::vector<Module>& layout);
     void setWords(const std::vector<std::string>& words, bool isWhole);

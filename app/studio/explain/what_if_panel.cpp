@@ -88,7 +88,12 @@ QLayout* WhatIfPanel::layOutModules()
 
 QLayout* WhatIfPanel::layOutRegions()
 {
-    m_hide = button(tr("Hide"), this, [this] { m_whatIf->setHidden(m_region->currentIndex(), m_hide->isChecked()); });
+    m_hide = button(
+        tr("Hide"), this, [this] { m_whatIf->setHidden(m_region->currentIndex(), m_hide->isChecked()); },
+        tr("Take this region from the captioner. Its pixels stay in the photo (X)"));
+    m_erase = button(
+        tr("Erase"), this, [this] { m_whatIf->setErased(m_region->currentIndex(), m_erase->isChecked()); },
+        tr("Also grey out its pixels, and look at the photo again (Shift+X)"));
     m_point = button(
         tr("Look Here"), this,
         [this] {
@@ -97,6 +102,7 @@ QLayout* WhatIfPanel::layOutRegions()
         tr("Put all attention on this region"));
     m_draw = button(tr("Draw…"), this, [this] { Q_EMIT drawingRequested(); }, tr("Draw a new region on the photo (B)"));
     m_hide->setCheckable(true);
+    m_erase->setCheckable(true);
     m_point->setCheckable(true);
     m_region->setToolTip(tr("A right click on the photo has the same choices."));
     m_region->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -105,9 +111,13 @@ QLayout* WhatIfPanel::layOutRegions()
         m_playback->setHoveredRegion(noRegion);
         refresh();
     });
-    QHBoxLayout* row = rowOf({m_region, m_hide, m_point, m_draw});
-    row->setStretch(0, 1);
-    return row;
+    auto* grid = new QGridLayout;
+    grid->addWidget(m_region, 0, 0, 1, 2);
+    grid->addWidget(m_draw, 0, 2);
+    for (int column = 0; QWidget* action : {m_hide, m_erase, m_point}) {
+        grid->addWidget(action, 1, column++);
+    }
+    return grid;
 }
 
 QLayout* WhatIfPanel::layOutWords()
@@ -156,7 +166,9 @@ void WhatIfPanel::refresh()
         frame.trace
             ? tr("At word %1, “%2”").arg(frame.word + 1).arg(qText(frame.wordAt(frame.word).text).replace("&", "&&"))
             : tr("At this word"));
-    m_hide->setChecked(edits.hiddenRegions.contains(m_region->currentIndex()));
+    m_erase->setEnabled(hasRegions && m_region->currentIndex() > 0);
+    m_erase->setChecked(edits.erased.contains(m_region->currentIndex()));
+    m_hide->setChecked(edits.hiddenRegions.contains(m_region->currentIndex()) && !m_erase->isChecked());
     m_point->setChecked(std::ranges::count(edits.pointed, AttentionEdit{m_region->currentIndex(), scope()}) > 0);
     for (const Module module : allModules) {
         refreshModule(module);

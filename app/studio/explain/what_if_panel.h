@@ -51,6 +51,7 @@ private:
     QPushButton* m_ownLayout = nullptr;
     QComboBox* m_region;
     QPushButton* m_hide = nullptr;
+    QPushButton* m_erase = nullptr;
     QPushButton* m_point = nullptr;
     QPushButton* m_draw = nullptr;
     QLineEdit* m_words;

@@ -96,8 +96,10 @@ private:
         for (std::string name; std::getline(names, name, ',');) {
             std::error_code ignored;
             const Path beside = m_folder / trimmed(name);
+            // Stored lessons may call the default model by the name that it had while it was an option.
+            const std::string shipped = trimmed(name) == "cnm-names" ? defaultModelName : trimmed(name);
             step().models.push_back(std::filesystem::exists(beside / modelFileName, ignored) ? beside.string()
-                                                                                             : trimmed(name));
+                                                                                             : shipped);
             findModel(step().models.back());
         }
         if (step().models.empty() || step().models.size() > 2) {

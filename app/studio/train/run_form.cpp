@@ -146,7 +146,8 @@ RunPlan RunForm::plan() const
     if (plan.makesFeatures) {
         // Runs on the same photos and backbone share their features. Another limit gets its own, or it would change a
         // paused run's data.
-        const std::string backbone = plan.base == namingModelName ? namingBackbone : "";
+        const std::string backbone =
+            plan.base.empty() ? defaultBackbone : readModelHeader(findModel(plan.base)).backbone;
         plan.features =
             Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) / "features" /
             std::to_string(checksum(plan.data + backbone + (plan.withModelCaptions ? "+" : "")) + plan.photoLimit);

@@ -7,23 +7,8 @@
 
 namespace cnm {
 
-void measureFalls(const Model& model, const CaptionTask& task, Trace& trace)
+Tensor probabilitiesUnder(const Model& model, const std::vector<CaptionTask>& rows, const Trace& trace)
 {
-    const Architecture& architecture = model.settings.architecture;
-    if (architecture.isClassical() || trace.words.empty()) {
-        return;
-    }
-    const size_t regions = trace.regions.size();
-    const size_t modules = architecture.hasFunctionModule() ? moduleCount : 0;
-    // The last row is unchanged, and so is one whose region or module is the only one left.
-    std::vector rows(regions + modules + 1, task);
-    for (size_t region = 0; region < regions && task.edits.hiddenRegions.size() + 1 < regions; ++region) {
-        rows[region].edits.hiddenRegions.insert(static_cast<int>(region));
-    }
-    for (size_t module = 0; module < modules && task.edits.muted.size() + 1 < modules; ++module) {
-        rows[regions + module].edits.muted.insert(allModules.at(module));
-    }
-
     const c10::InferenceMode inference;
     EditedDecoder decoder(model, rows);
     // Hiding a region can take a name off the offer, and the word then has no chance at all.
@@ -47,7 +32,27 @@ void measureFalls(const Model& model, const CaptionTask& task, Trace& trace)
         logs.push_back(decoder.step({}, previous, taskOfRow).logProbabilities.gather(1, word.unsqueeze(1)).squeeze(1));
         previous = word;
     }
-    const Tensor probabilities = at::stack(logs).exp() * byWord(isPossible);
+    return at::stack(logs).exp() * byWord(isPossible);
+}
+
+void measureFalls(const Model& model, const CaptionTask& task, Trace& trace)
+{
+    const Architecture& architecture = model.settings.architecture;
+    if (architecture.isClassical() || trace.words.empty()) {
+        return;
+    }
+    const size_t regions = trace.regions.size();
+    const size_t modules = architecture.hasFunctionModule() ? moduleCount : 0;
+    // The last row is unchanged, and so is one whose region or module is the only one left.
+    std::vector rows(regions + modules + 1, task);
+    for (size_t region = 0; region < regions && task.edits.hiddenRegions.size() + 1 < regions; ++region) {
+        rows[region].edits.hiddenRegions.insert(static_cast<int>(region));
+    }
+    for (size_t module = 0; module < modules && task.edits.muted.size() + 1 < modules; ++module) {
+        rows[regions + module].edits.muted.insert(allModules.at(module));
+    }
+
+    const Tensor probabilities = probabilitiesUnder(model, rows, trace);
     const std::vector<float> falls = toVector<float>(probabilities.slice(1, -1) - probabilities);
     for (auto first = falls.begin(); Word& word : trace.words) {
         const auto firstModule = first + static_cast<ptrdiff_t>(regions);

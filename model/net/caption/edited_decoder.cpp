@@ -19,6 +19,10 @@ EditedDecoder::EditedDecoder(const Model& model, const std::vector<CaptionTask>&
         }
         if (edits.described && !edits.hiddenRegions.contains(*edits.described)) {
             batch.isSubject[task][*edits.described] = 1;
+            // Training describes only boxes, of which some have lost their label.
+            if (*edits.described > 0) {
+                batch.kinds[task][*edits.described] = static_cast<int64_t>(RegionKind::Detected);
+            }
         }
         for (const Module module : edits.muted) {
             unmuted[task][static_cast<int64_t>(module)] = 0;

@@ -14,7 +14,7 @@ constexpr float weightOfWhole = 0.5F;
 } // namespace
 
 NameMatches::NameMatches(const Lexicon& lexicon, const Tensor& logShares, int64_t row)
-    : m_lexicon(&lexicon),
+    : m_lexicon(&lexicon), m_allRows(logShares),
       m_logShares(logShares.const_data_ptr<float>() + (row * logShares.size(1)), logShares.size(1)),
       m_best(std::ranges::max_element(m_logShares) - m_logShares.begin())
 {

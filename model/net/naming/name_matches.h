@@ -14,7 +14,7 @@ class NameMatches {
 public:
     /// A region that is hidden, or whose features are not known.
     NameMatches() = default;
-    /// For one row of what Lexicon::logShares() gave. That and the lexicon must outlive this.
+    /// For one row of what Lexicon::logShares() gave. The lexicon must outlive this.
     NameMatches(const Lexicon& lexicon, const Tensor& logShares, int64_t row);
 
     [[nodiscard]] bool exists() const { return m_lexicon != nullptr; }
@@ -36,6 +36,7 @@ public:
 
 private:
     const Lexicon* m_lexicon = nullptr;
+    Tensor m_allRows; ///< Keeps the next alive.
     std::span<const float> m_logShares;
     int64_t m_best = 0;
 };

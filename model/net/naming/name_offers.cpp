@@ -1,7 +1,5 @@
 #include "net/naming/name_offers.h"
 
-#include "net/naming/name_matches.h"
-
 namespace cnm {
 namespace {
 
@@ -21,11 +19,10 @@ struct Offer {
 /// The choice of names for one photo.
 class Offers {
 public:
-    Offers(const Lexicon& lexicon, std::vector<NameMatches> regions, int subject, size_t slots)
-        : m_lexicon(lexicon), m_regions(std::move(regions)), m_offers(slots),
-          m_lead(subject >= 0
-                     ? subject
-                     : static_cast<int>(std::ranges::find_if(m_regions, &NameMatches::exists) - m_regions.begin()))
+    /// `lead` has the first half of the slots. It is the matches of `leadRegion`, or stands in for a hidden one.
+    Offers(const Lexicon& lexicon, const std::vector<NameMatches>& regions, NameMatches lead, int leadRegion,
+           size_t slots)
+        : m_lexicon(lexicon), m_regions(regions), m_lead(std::move(lead)), m_leadRegion(leadRegion), m_offers(slots)
     {
     }
 
@@ -33,12 +30,12 @@ public:
 
     void addBestMatches()
     {
-        if (m_lead >= std::ssize(m_regions) || !m_regions[m_lead].exists()) {
+        if (!m_lead.exists()) {
             return;
         }
         const size_t ofLead = (m_offers.size() + 1) / 2;
-        for (size_t slot = 0; const int64_t name : m_regions[m_lead].bestFew(ofLead)) {
-            m_offers[slot++] = offerOf(name, m_lead);
+        for (size_t slot = 0; const int64_t name : m_lead.bestFew(ofLead)) {
+            m_offers[slot++] = offerOf(name, m_lead, homeOf(name));
         }
         std::multimap<float, int, std::greater<>> surestFirst;
         for (int region = 0; const NameMatches& matches : m_regions) {
@@ -52,7 +49,7 @@ public:
         for (const auto& [share, region] : surestFirst) {
             const std::optional name = m_regions[region].best();
             if (slot < m_offers.size() && std::ranges::find(m_offers, name, &Offer::name) == m_offers.end()) {
-                m_offers[slot++] = offerOf(*name, region);
+                m_offers[slot++] = offerOf(*name, m_regions[region], region);
             }
         }
     }
@@ -73,13 +70,9 @@ public:
             if (free == m_offers.rend()) {
                 throw Error("this model has too few slots for so many required names");
             }
-            Offer offer{{{required[index], 0, m_lead < std::ssize(m_regions) ? m_lead : 0, true}}};
-            offer.isVouched = true;
-            if (const auto name = m_lexicon.find(required[index])) {
-                offer.name = name;
-                offer.slot.offer.score = m_regions[offer.slot.offer.region].shareOf(*name);
-            }
-            *free = offer;
+            const auto name = m_lexicon.find(required[index]);
+            *free = {
+                {{required[index], name ? m_lead.shareOf(*name) : 0, homeOf(name.value_or(0)), true}}, name, 0, true};
         }
     }
 
@@ -95,7 +88,7 @@ public:
                 shares[region][slot] = std::max(least, name < 0 ? 0 : m_regions[region].shareOf(name));
                 best = std::max(best, shares[region][slot]);
             }
-            const float lead = m_lead < std::ssize(m_regions) ? shares[m_lead][slot] : least;
+            const float lead = std::max(least, name < 0 ? 0 : m_lead.shareOf(name));
             const std::array<float, NameBatch::confidenceWidth> confidence{
                 (3 * lead) - 1, (std::log(lead + 1e-4F) / 3) + 1, (3 * best) - 1, offer.novelty / 4,
                 2 * offer.slot.worth};
@@ -104,24 +97,30 @@ public:
     }
 
 private:
-    [[nodiscard]] Offer offerOf(int64_t name, int region) const
+    /// The region that a name of the lead's is shown with.
+    [[nodiscard]] int homeOf(int64_t name) const
     {
-        const NameMatches& matches = m_regions[region];
+        return m_regions[m_leadRegion].exists() ? m_leadRegion : regionShowing(name, m_regions).value_or(0);
+    }
+
+    [[nodiscard]] Offer offerOf(int64_t name, const NameMatches& matches, int region) const
+    {
         const float share = matches.shareOf(name);
         const float novelty = matches.noveltyOf(name);
         float worth = 0;
         if (m_lexicon.isOwn(name)) {
             worth = std::min(1.0F, 2 * share);
-        } else if (region == m_lead && name == matches.best()) {
+        } else if (&matches == &m_lead && name == matches.best()) {
             worth = std::min(1.0F, 2 * share) / (1 + std::exp(halfWorthNovelty - novelty));
         }
         return {{{m_lexicon.names()[name], share, region, m_lexicon.isOwn(name)}, worth}, name, novelty};
     }
 
     const Lexicon& m_lexicon;
-    std::vector<NameMatches> m_regions;
+    const std::vector<NameMatches>& m_regions;
+    NameMatches m_lead;
+    int m_leadRegion;
     std::vector<Offer> m_offers;
-    int m_lead; ///< Past the regions if none can be read.
 };
 
 NameBatch emptyNames(int64_t photos, int64_t regions, int64_t slots)
@@ -145,7 +144,32 @@ void describeForms(const PhotoVocabulary& vocabulary, const Vocabulary& known, c
     }
 }
 
+/// By photo and region. In place of a hidden whole picture stands the mean of the regions that are left.
+std::vector<std::vector<NameMatches>> matchesOf(const RegionBatch& batch, const Lexicon& lexicon)
+{
+    const int64_t regions = batch.visible.size(1);
+    const Tensor visible = batch.visible.unsqueeze(2);
+    const Tensor seen = batch.features.detach().cpu() * visible;
+    seen.select(1, 0).addcmul_(seen.sum(1), 1 - visible.select(1, 0));
+    const Tensor features = seen.flatten(0, 1);
+    const Tensor rows = features.abs().amax(1).nonzero().squeeze(1);
+    const Tensor logShares = rows.numel() > 0 ? lexicon.logShares(features.index_select(0, rows)) : Tensor();
+    std::vector matches(batch.visible.size(0), std::vector<NameMatches>(regions));
+    for (int64_t index = 0; const int64_t row : toVector<int64_t>(rows)) {
+        matches[row / regions][row % regions] = {lexicon, logShares, index++};
+    }
+    return matches;
+}
+
 } // namespace
+
+std::optional<int> regionShowing(int64_t name, const std::vector<NameMatches>& regions, float leastShare)
+{
+    const auto best =
+        std::ranges::max_element(regions, {}, [name](const NameMatches& region) { return region.shareOf(name); });
+    return best != regions.end() && best->shareOf(name) > leastShare ? std::optional<int>(best - regions.begin())
+                                                                     : std::nullopt;
+}
 
 std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, std::span<const NameWishes> wishes)
 {
@@ -155,19 +179,18 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, s
         return std::vector<NamesOnOffer>(photos, {PhotoVocabulary(*naming.known)});
     }
     const Lexicon& lexicon = naming.lexicon != nullptr ? *naming.lexicon : *Lexicon::shipped();
-    const Tensor features = batch.features.detach().cpu().flatten(0, 1);
-    const Tensor rows = (batch.visible.flatten() * features.abs().amax(1)).nonzero().squeeze(1);
-    const Tensor logShares = rows.numel() > 0 ? lexicon.logShares(features.index_select(0, rows)) : Tensor();
-    std::vector matches(photos, std::vector<NameMatches>(regions));
-    for (int64_t index = 0; const int64_t row : toVector<int64_t>(rows)) {
-        matches[row / regions][row % regions] = {lexicon, logShares, index++};
-    }
+    auto matches = matchesOf(batch, lexicon);
 
     batch.names = emptyNames(photos, regions, naming.slots);
     std::vector<NamesOnOffer> result;
     std::vector<int64_t> offered;
     for (int64_t photo = 0; photo < photos; ++photo) {
-        Offers offers(lexicon, matches[photo], batch.subjectOf(photo), naming.slots);
+        const int leadRegion = std::max(0, batch.subjectOf(photo));
+        const NameMatches lead = matches[photo][leadRegion];
+        if (batch.visible.accessor<float, 2>()[photo][0] == 0) {
+            matches[photo].front() = {};
+        }
+        Offers offers(lexicon, matches[photo], lead, leadRegion, naming.slots);
         if (wishes.empty() || !wishes[photo].onlyThose) {
             offers.addBestMatches();
         }
@@ -180,7 +203,7 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, s
             slots.push_back(offer.slot);
             offered.push_back(offer.name.value_or(-1));
         }
-        result.push_back({PhotoVocabulary(*naming.known, texts), slots});
+        result.push_back({PhotoVocabulary(*naming.known, texts), slots, matches[photo]});
         describeForms(result.back().vocabulary, *naming.known, batch.names, photo);
         const std::span classes(batch.classes.accessor<int64_t, 2>()[photo].data(), regions);
         for (size_t region = 0; const NameMatches& match : matches[photo]) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/caption/region_batch.h"
-#include "net/naming/lexicon.h"
+#include "net/naming/name_matches.h"
 #include "text/photo_vocabulary.h"
 #include "trace/trace.h"
 
@@ -19,6 +19,7 @@ struct NameSlot {
 struct NamesOnOffer {
     PhotoVocabulary vocabulary;
     std::vector<NameSlot> slots;
+    std::vector<NameMatches> regions; ///< Empty for a model that copies none.
 };
 
 struct NameWishes {
@@ -31,6 +32,9 @@ struct Naming {
     int slots = 0;
     const Lexicon* lexicon = nullptr; ///< Null for the shipped one.
 };
+
+/// The region that shows this name most clearly, if any does.
+std::optional<int> regionShowing(int64_t name, const std::vector<NameMatches>& regions, float leastShare = 0);
 
 /// Offers each photo the names that match its visible regions best: half of the slots go to the whole picture, or to
 /// the region that is to be described, and the rest to each other region's best name. Fills `batch.names`, and takes a

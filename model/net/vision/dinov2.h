@@ -8,6 +8,7 @@ namespace cnm {
 /// The DINOv2 vision transformer (Oquab et al. 2023), on the weights of facebook/dinov2-small.
 class Dinov2 : public Backbone {
 public:
+    static constexpr const char* name = "dinov2_small";
     static constexpr int inputSide = 224;
 
     explicit Dinov2(const frozen::Weights& weights);

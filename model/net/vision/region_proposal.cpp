@@ -27,11 +27,6 @@ float coveredShare(const Box& area, const std::vector<Box>& boxes)
     return static_cast<float>(covered) / (steps * steps);
 }
 
-RegionSet pooledRegions(const std::vector<Region>& regions, const PixelSource& photo, const FeatureGrid& grid)
-{
-    return {regions, featuresOf(grid, regions).to(at::kHalf), poolRegions(colourGrid(photo), regions).to(at::kHalf)};
-}
-
 } // namespace
 
 Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
@@ -40,6 +35,11 @@ Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
         return grid.pool(grid.cells, regions);
     }
     return at::cat({grid.whole.unsqueeze(0), poolRegions(grid.cells, regions).slice(0, 1)});
+}
+
+RegionSet pooledRegions(const std::vector<Region>& regions, const PixelSource& photo, const FeatureGrid& grid)
+{
+    return {regions, featuresOf(grid, regions).to(at::kHalf), poolRegions(colourGrid(photo), regions).to(at::kHalf)};
 }
 
 std::vector<Region> rankObjects(std::vector<Region> objects)

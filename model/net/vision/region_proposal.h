@@ -12,6 +12,9 @@ inline constexpr float minCandidateScore = 0.5F;
 /// [regions, channels]. Region 0 must be the whole picture.
 Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions);
 
+/// With their features and colours.
+RegionSet pooledRegions(const std::vector<Region>& regions, const PixelSource& photo, const FeatureGrid& grid);
+
 /// Orders objects so that any cut keeps variety: the largest of each class first, then the second largest of each.
 /// Specks are dropped, since the detector does not find them.
 std::vector<Region> rankObjects(std::vector<Region> objects);
