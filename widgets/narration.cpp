@@ -85,16 +85,19 @@ std::optional<int> neighbouringNoun(const TraceFrame& frame, int step)
     return std::nullopt;
 }
 
-/// With the RELATION words beside it, such as "sitting on".
+/// From the first of RELATION's words between the nouns to the last, such as "standing next to".
 QString relationPhrase(const TraceFrame& frame, int subject, int object)
 {
     QStringList words;
+    qsizetype upToLast = 0;
     for (int word = subject + 1; word < object; ++word) {
-        if (gazeAt(frame, word).module == Module::Relation) {
+        const bool isRelation = gazeAt(frame, word).module == Module::Relation;
+        if (isRelation || !words.empty()) {
             words << qText(frame.wordAt(word).text);
         }
+        upToLast = isRelation ? words.size() : upToLast;
     }
-    return words.join(' ');
+    return words.first(upToLast).join(' ');
 }
 
 } // namespace

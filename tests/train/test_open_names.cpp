@@ -25,7 +25,7 @@ RegionSet photoOf(const std::string& thing, float left = 0.1F)
     return {{wholePicture(),
              {{left, 0.5F, 0.4F, 0.4F}, ""},
              {{left + 0.3F, 0.5F, 0.3F, 0.3F}, "dog"},
-             {{0.8F, 0, 0.2F, 0.1F}, "kite"}},
+             {{0.8F, 0, 0.2F, 0.15F}, "kite"}},
             at::stack(rows).to(at::kHalf),
             at::zeros({4, colourBins}, at::kHalf)};
 }
@@ -41,6 +41,9 @@ void writeTask(const Path& folder)
         for (const char* rest : {" near a dog under a kite", " with a dog under a kite"}) {
             data["annotations"].push_back(
                 {{"image_id", id}, {"caption", std::string(articleFor(thing)) + " " + thing + rest}});
+        }
+        if (id % 32 == 0) { // So that it knows "the".
+            data["annotations"].push_back({{"image_id", id}, {"caption", "the " + thing + " near a dog under a kite"}});
         }
         features.add(static_cast<int64_t>(id), photoOf(thing, 0.05F * static_cast<float>(id % 5)));
     }
@@ -139,6 +142,23 @@ private Q_SLOTS:
             const std::string text = caption("otter", {.described = region}).caption();
             QVERIFY2(text.starts_with(beginning), text.c_str());
         }
+    }
+
+    void aCaptionAboutABoxWithoutALabelBeginsWithItsName()
+    {
+        RegionSet photo = photoOf("otter");
+        const Trace trace = captionRegions(*m_model, {{photo, {.described = 1}}}, {}).front();
+        QVERIFY2(trace.caption().starts_with("the otter"), trace.caption().c_str());
+        QVERIFY(captionRegions(*m_model, {{photo, {.banned = {"otter"}, .described = 1}}}, {})
+                    .front()
+                    .caption()
+                    .find("otter") == std::string::npos);
+
+        photo.regions[1].label = "airplane";
+        photo.regions[1].box.width = photo.regions[1].box.height = 0.1F;
+        const Trace tiny = captionRegions(*m_model, {{photo, {.described = 1}}}, {}).front();
+        QCOMPARE(tiny.regionName(1), "airplane");
+        QVERIFY2(tiny.caption().starts_with("the airplane"), tiny.caption().c_str());
     }
 
     void theLinkOfARelationJoinsItsObjects()

@@ -27,9 +27,11 @@ Searched searchCaptions(const Model& model, const std::vector<CaptionTask>& task
     EditedDecoder decoder(model, tasks);
     std::vector<SearchRequest> requests;
     for (size_t task = 0; task < tasks.size(); ++task) {
-        requests.insert(requests.end(), plan.repeats,
-                        requestOf(tasks[task].edits, decoder.names()[task], model.vocabulary,
-                                  plan.nameBonus.value_or(settings.nameBonus)));
+        const Edits& edits = tasks[task].edits;
+        const NamesOnOffer& names = decoder.names()[task];
+        SearchRequest request = requestOf(edits, names, model.vocabulary, plan.nameBonus.value_or(settings.nameBonus));
+        beginWithSubject(decoder.subjects()[task], edits, names.vocabulary, request);
+        requests.insert(requests.end(), plan.repeats, request);
     }
     plan.options.maxWords = static_cast<size_t>(settings.maxWords);
     plan.options.strictEndings = settings.strictEndings;

@@ -1,6 +1,7 @@
 #include "net/caption/edited_decoder.h"
 
 #include "net/device.h"
+#include "net/naming/region_names.h"
 
 namespace cnm {
 
@@ -11,26 +12,35 @@ EditedDecoder::EditedDecoder(const Model& model, const std::vector<CaptionTask>&
     std::ranges::transform(tasks, std::back_inserter(photos), &CaptionTask::photo);
     RegionBatch batch = makeRegionBatch(photos);
     const Tensor unmuted = at::ones({std::ssize(tasks), moduleCount});
+    const int slots = model.settings.architecture.nameSlots;
+    const Lexicon* lexicon = tasks.front().lexicon.get();
     std::vector<NameWishes> wishes;
     for (int64_t task = 0; task < std::ssize(tasks); ++task) {
         const Edits& edits = tasks[task].edits;
         for (const int region : edits.hiddenRegions) {
             batch.visible[task][region] = 0;
         }
+        NameWishes& wish = wishes.emplace_back(NameWishes{edits.required, edits.muted.contains(Module::Object)});
+        std::string& subject = m_subjects.emplace_back();
         if (edits.described && !edits.hiddenRegions.contains(*edits.described)) {
             batch.isSubject[task][*edits.described] = 1;
             // Training describes only boxes, of which some have lost their label.
             if (*edits.described > 0) {
                 batch.kinds[task][*edits.described] = static_cast<int64_t>(RegionKind::Detected);
             }
+            if (slots > 0 && !wish.onlyThose) {
+                subject = nameToDescribe(tasks[task].photo, *edits.described,
+                                         lexicon != nullptr ? *lexicon : *Lexicon::shipped());
+            }
+        }
+        if (!subject.empty()) {
+            wish.required.push_back(subject);
         }
         for (const Module module : edits.muted) {
             unmuted[task][static_cast<int64_t>(module)] = 0;
         }
-        wishes.push_back({edits.required, edits.muted.contains(Module::Object)});
     }
-    m_names = offerNames(batch, {&model.vocabulary, model.settings.architecture.nameSlots, tasks.front().lexicon.get()},
-                         wishes);
+    m_names = offerNames(batch, {&model.vocabulary, slots, lexicon}, wishes);
     const at::Device device = m_captioner.device();
     m_state =
         m_captioner.begin(batch.to(device), toDevice(at::arange(std::ssize(tasks)), device), toDevice(unmuted, device));

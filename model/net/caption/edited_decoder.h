@@ -21,6 +21,8 @@ public:
     [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
     /// For each task.
     [[nodiscard]] const std::vector<NamesOnOffer>& names() const { return m_names; }
+    /// For each task, the name of the region that it describes, which is then on offer. Empty if its label will do.
+    [[nodiscard]] const Words& subjects() const { return m_subjects; }
 
 private:
     /// Puts this word's edits into the shared state, and returns the imposed weights.
@@ -29,6 +31,7 @@ private:
     const Captioner& m_captioner;
     const std::vector<CaptionTask>& m_tasks;
     std::vector<NamesOnOffer> m_names;
+    Words m_subjects;
     DecodingState m_state;
     size_t m_position = 0;
 };

@@ -38,6 +38,21 @@ SearchRequest requestOf(const Edits& edits, const NamesOnOffer& names, const Voc
     return request;
 }
 
+void beginWithSubject(const std::string& subject, const Edits& edits, const PhotoVocabulary& vocabulary,
+                      SearchRequest& request)
+{
+    if (subject.empty() || !edits.prefix.empty() || !edits.layout.empty() || !edits.editedWords().empty()) {
+        return;
+    }
+    // "The" also suits a plural, a proper name and what cannot be counted.
+    const std::vector<WordId> opening = vocabulary.ids({"the", subject});
+    if (std::ranges::find_first_of(opening, request.banned) == opening.end() &&
+        std::ranges::count(opening, Vocabulary::unknown) == 0) {
+        request.forced = opening;
+        request.bonuses.clear();
+    }
+}
+
 void requireWritable(const Edits& edits, const Model& model)
 {
     for (const std::string& entry : edits.required) {

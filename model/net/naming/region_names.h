@@ -8,4 +8,7 @@ namespace cnm {
 /// The photo's regions, with a name for each that the lexicon knows better than the detector does.
 std::vector<Region> namedRegions(const RegionSet& photo, const Lexicon& lexicon);
 
+/// What a caption about this region should call it. Empty where the model should decide, as for most labelled boxes.
+std::string nameToDescribe(const RegionSet& photo, int region, const Lexicon& lexicon);
+
 } // namespace cnm
