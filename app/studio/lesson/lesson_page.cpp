@@ -149,7 +149,7 @@ void LessonPage::showStep()
     Photo photo = m_photo;
     if (!step.photo.empty() || photo.image.isNull()) {
         try {
-            photo = readPhoto(step.photo.empty() ? resourceFolder() / "examples" / "cat.jpg" : step.photo);
+            photo = readPhoto(step.photo.empty() ? resourceFolder() / "examples" / "dog.jpg" : step.photo);
         } catch (const Error& error) {
             m_notice->showMessage(error.what());
             return;
