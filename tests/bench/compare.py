@@ -80,9 +80,7 @@ def agrees(photos: list[str], captions: list[dict[str, Any]]) -> bool:
         if same_regions(trace, peer["boxes"])
     ]
     differences = [
-        max(map(largest_difference, ours, theirs))
-        for ours, theirs in pairs
-        if texts_of(ours) == texts_of(theirs)
+        max(map(largest_difference, ours, theirs)) for ours, theirs in pairs if texts_of(ours) == texts_of(theirs)
     ]
     worst = max(differences, default=1)
     print(
