@@ -20,6 +20,12 @@ constexpr double faintWidth = 1.8;
 /// On a smaller photo, only the brightest region and the strongest link are labelled.
 constexpr double smallestRoomyScale = 0.72;
 
+/// "spoon 1 44%" would read as 144%.
+QString withShare(const QString& name, float share)
+{
+    return name + (!name.isEmpty() && name.back().isDigit() ? ": " : " ") + percent(share);
+}
+
 class LabelPlacer {
 public:
     LabelPlacer(Overlay& overlay, const Trace& trace, const QRectF& photo, const QRectF& visible)
@@ -116,7 +122,7 @@ void labelLinks(LabelPlacer& placer, const Trace& trace, const Links& links, con
     for (size_t index = 0; const auto& [target, weight] : links.targets) {
         const PlacedLink& link = overlay.links[index];
         if (index++ == 0 || (!link.isFaint && weight >= weakestLabel && overlay.scale >= smallestRoomyScale)) {
-            placer.add(target, "→ " + regionName(trace, target) + " " + percent(weight), darkFill(),
+            placer.add(target, "→ " + withShare(regionName(trace, target), weight), darkFill(),
                        colourOnPhoto(Module::Relation), link.arc.tip);
         }
     }
@@ -170,7 +176,8 @@ Overlay overlayOf(const TraceFrame& frame, int word, const QRectF& photo, const 
 
 QString regionLabel(const Trace& trace, const Gaze& gaze, int region)
 {
-    return regionName(trace, region) + (gaze.isInfluence ? " −" : " ") + percent(gaze.on(region));
+    const QString name = regionName(trace, region);
+    return gaze.isInfluence ? name + " −" + percent(gaze.on(region)) : withShare(name, gaze.on(region));
 }
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo)

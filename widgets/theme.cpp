@@ -40,6 +40,7 @@ QPalette studioPalette(bool dark)
     palette.setColor(QPalette::Mid, pick(0xD9DDE3, 0x373D48));
     palette.setColor(QPalette::Highlight, pick(0x12806F, 0x1F9E8A));
     palette.setColor(QPalette::HighlightedText, Qt::white);
+    palette.setColor(QPalette::Link, pick(0x12806F, 0x3FC1AC));
     return palette;
 }
 

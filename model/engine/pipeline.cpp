@@ -81,13 +81,18 @@ std::vector<Box> drawnFractions(const CaptionRequest& request)
 }
 
 /// The boxes stay as they were, so that every region keeps its index.
-RegionSet afterErasing(const CaptionRequest& request, const std::vector<Region>& regions, const PhotoEncoder& encoder)
+RegionSet afterErasing(const CaptionRequest& request, const RegionSet& before, const PhotoEncoder& encoder)
 {
     std::vector<Box> boxes;
     std::ranges::transform(request.edits.erased, std::back_inserter(boxes),
-                           [&](int region) { return regions[region].box; });
+                           [&](int region) { return before.regions[region].box; });
     const PixelSource pixels = withoutBoxes(request.pixels, boxes);
-    return pooledRegions(regions, pixels, encoder.see(pixels));
+    RegionSet after = pooledRegions(before.regions, pixels, encoder.see(pixels));
+    // No module reads an erased region, but it is named by its features, and a grey box would be a "cube".
+    for (const int region : request.edits.erased) {
+        after.features[region].copy_(before.features[region]);
+    }
+    return after;
 }
 
 /// `encoder` is used only for erasing, and must then hold the cell's backbone.
@@ -101,7 +106,7 @@ CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adap
     }
     requirePossible({regions, request.edits}, model);
     if (!request.edits.erased.empty()) {
-        regions = afterErasing(request, regions.regions, encoder);
+        regions = afterErasing(request, regions, encoder);
     }
     if (adapter != nullptr) {
         regions.features = (*adapter)(regions.features, classifier).to(at::kCPU, at::kHalf);

@@ -149,6 +149,14 @@ private Q_SLOTS:
         QCOMPARE(linkSentence(frameOf(trace, 2)), "");
     }
 
+    void aNumberedNameDoesNotRunIntoItsShare()
+    {
+        Trace trace = sampleTrace();
+        trace.regions[1].name = trace.regions[2].name = "spoon";
+        const Overlay overlay = overlayOf(frameOf(trace, 1), 1, samplePhoto, samplePhoto, {});
+        QVERIFY2(overlay.labels.at(0).text.startsWith("spoon 1: "), qPrintable(overlay.labels.at(0).text));
+    }
+
     void influenceLightsWhatTheWordLosesMostWithout()
     {
         Trace trace = sampleTrace();

@@ -12,6 +12,7 @@
 #include "widgets/box_drawer.h"
 #include "widgets/caption_view.h"
 #include "widgets/card.h"
+#include "widgets/elided_label.h"
 #include "widgets/narration_line.h"
 #include "widgets/notice_bar.h"
 #include "widgets/photo_view.h"
@@ -34,7 +35,7 @@ bool hasFalls(const Trace& trace)
 
 ExplainPage::ExplainPage(CaptionService* service, const std::string& model)
     : m_service(service), m_playback(new Playback(this)), m_whatIf(new WhatIf(m_playback, this)),
-      m_shelf(new PhotoShelf), m_modelNotice(new NoticeBar), m_title(new QLabel), m_influence(new QToolButton),
+      m_shelf(new PhotoShelf), m_modelNotice(new NoticeBar), m_title(new ElidedLabel), m_influence(new QToolButton),
       m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
       m_modelPanel(new ModelPanel(m_playback, model)), m_attentionStrip(new AttentionStrip(m_playback)),
@@ -57,10 +58,8 @@ ExplainPage::ExplainPage(CaptionService* service, const std::string& model)
 
 QLayout* ExplainPage::layOutTools()
 {
-    m_title->setTextFormat(Qt::PlainText);
     m_title->setFont(sizedFont(font(), 12));
     m_title->setForegroundRole(QPalette::PlaceholderText);
-    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* row = new QHBoxLayout;
     row->setSpacing(2);
     row->addWidget(m_title, 1);
