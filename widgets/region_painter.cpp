@@ -7,6 +7,7 @@
 #include <QPainterPath>
 
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace cnm {
@@ -203,14 +204,14 @@ private:
     /// The strongest goes on top.
     void paintLinks(const std::vector<PlacedLink>& links, double scale)
     {
-        for (auto link = links.rbegin(); link != links.rend(); ++link) {
-            const LinkArc& arc = link->arc;
-            const double alpha = link->isFaint ? 0.6 : 1;
+        for (const PlacedLink& link : std::views::reverse(links)) {
+            const LinkArc& arc = link.arc;
+            const double alpha = link.isFaint ? 0.6 : 1;
             const QColor colour = withAlpha(colourOnPhoto(Module::Relation), alpha);
             const QPen edge(withAlpha(inkOnPhoto, 0.7 * alpha), 1.5);
-            stroke(rectOf(link->target), QPen(colour, scale * (link->isFaint ? 1 : 2), Qt::DashLine));
+            stroke(rectOf(link.target), QPen(colour, scale * (link.isFaint ? 1 : 2), Qt::DashLine));
             m_painter.strokePath(arc.shaft(),
-                                 QPen(edge.color(), arc.width + (link->isFaint ? 1 : 3), Qt::SolidLine, Qt::FlatCap));
+                                 QPen(edge.color(), arc.width + (link.isFaint ? 1 : 3), Qt::SolidLine, Qt::FlatCap));
             m_painter.setPen(edge);
             m_painter.setBrush(colour);
             m_painter.drawPolygon(arc.head());

@@ -83,11 +83,15 @@ Words PhotoVocabulary::texts(const std::vector<WordId>& ids) const
     return entries;
 }
 
+/// A name takes its plural with it, or a ban on "otter" would give "an otters".
 std::vector<WordId> PhotoVocabulary::idsContaining(const std::string& entry) const
 {
     std::vector<WordId> found{id(entry)};
     for (WordId name = m_known->size(); name < size(); ++name) {
-        if (name != found.front() && std::ranges::count(wordsOf(name), entry) > 0) {
+        const Form& singular = m_forms[slotOf(name) * formsOfName];
+        const bool contains = singular.text == entry || std::ranges::count(singular.words, entry) > 0 ||
+                              std::ranges::count(wordsOf(name), entry) > 0;
+        if (name != found.front() && contains && !wordsOf(name).empty()) {
             found.push_back(name);
         }
     }

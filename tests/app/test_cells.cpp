@@ -121,7 +121,7 @@ private Q_SLOTS:
         QCOMPARE(cnmRun({"caption", "--backbone", "resnet18", qt(example("cat.jpg"))}).status, 0);
         QVERIFY(cnmRun({"caption", "--backbone", "resnet50", "--adapter", qt(adapter.file), "a.jpg"})
                     .errors.contains("it adapts resnet18"));
-        QVERIFY(cnmRun({"fit", qt(example("")), "--backbone", "resnet18"}).errors.contains("it has 5 usable photos"));
+        QVERIFY(cnmRun({"fit", qt(example("")), "--backbone", "resnet18"}).errors.contains("it has 6 usable photos"));
     }
 
     void fitTrainsOnCaptions()

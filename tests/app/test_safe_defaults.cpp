@@ -166,8 +166,9 @@ private Q_SLOTS:
     void aCacheThatDoesNotSayItsPrecisionGrowsOnlyInTheSame()
     {
         const Path cache = m_scratch / "older";
-        const QStringList features{"features",   qt(captionedPhotos("unsaid")), "-o", qt(cache), "--grid", "2",
-                                   "--precision"};
+        const QStringList features{
+            "features",   qt(captionedPhotos("unsaid")), "-o", qt(cache), "--grid", "2", "--backbone", "dinov2_small",
+            "--precision"};
         QCOMPARE(cnmRun(features + QStringList{"float32", "--limit", "1"}).status, 0);
         for (const auto& part : fs::directory_iterator(cache / "train")) {
             writeFileAtomically(part, textOf(part).replace("\"precision\"", "\"unheard_o\"").toLatin1().toStdString());

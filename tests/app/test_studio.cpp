@@ -117,7 +117,6 @@ private Q_SLOTS:
         Studio studio;
         QTRY_VERIFY(studio.playback().isPlaying());
         const TraceFrame& frame = studio.playback().frame();
-        studio.press(Qt::Key_M); // Past the model with open names, which test_names opens where its backbone is served.
         for (const auto& [name, layers] : {std::pair("Module/O", 1U), std::pair("Col/S", 1U), std::pair("Col/S+L", 1U),
                                            std::pair("CNM#3", 3U), std::pair("classical", 1U), std::pair("cnm", 1U)}) {
             studio.press(Qt::Key_M);

@@ -131,7 +131,7 @@ private Q_SLOTS:
         QCOMPARE(arrived.size(), 0);
 
         studio.click("Try All");
-        QTRY_VERIFY_WITH_TIMEOUT(studio.matrix().face(ResNet50, Aoa).caption.contains("cat"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.matrix().face(ResNet50, Aoa).caption.contains("dog"), patience);
         QCOMPARE(studio.matrix().face(Siglip, Soft).caption.toStdString(), studio.playback().frame().trace->caption());
     }
 

@@ -51,7 +51,7 @@ private Q_SLOTS:
         QCOMPARE(vocabulary.ids(entries).front(), m_known.id("a"));
         QCOMPARE(vocabulary.texts(vocabulary.ids(entries)), entries);
         QCOMPARE(singleWords(entries), tokenise("an otter and two red pandas"));
-        QCOMPARE(vocabulary.idsContaining("panda"), vocabulary.ids({"panda", "red panda"}));
+        QCOMPARE(vocabulary.idsContaining("panda"), vocabulary.ids({"panda", "pandas", "red panda", "red pandas"}));
     }
 
     void listsAreReadAsPeopleTypeThem()

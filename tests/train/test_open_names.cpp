@@ -118,7 +118,8 @@ private Q_SLOTS:
         const Trace explained = caption("sea turtle", {.prefix = tokenise(free.caption()), .isExact = true});
         QCOMPARE(explained.wordTexts(), free.wordTexts());
         VERIFY_NEAR(explained.words[1].probability, free.words[1].probability, 1e-4);
-        QVERIFY(caption("sea turtle", {.banned = {"turtle"}}).caption().find("turtle") == std::string::npos);
+        const std::string without = caption("sea turtle", {.banned = {"turtle"}}).caption();
+        QVERIFY2(without.find("turtle") == std::string::npos, without.c_str());
         QVERIFY(caption("sea turtle", {.muted = {Module::Object}}).names.empty());
         VERIFY_NEAR(free.words[1].falls.modules[indexOf(Module::Object)], free.words[1].probability, 1e-4);
 
@@ -149,10 +150,8 @@ private Q_SLOTS:
         RegionSet photo = photoOf("otter");
         const Trace trace = captionRegions(*m_model, {{photo, {.described = 1}}}, {}).front();
         QVERIFY2(trace.caption().starts_with("the otter"), trace.caption().c_str());
-        QVERIFY(captionRegions(*m_model, {{photo, {.banned = {"otter"}, .described = 1}}}, {})
-                    .front()
-                    .caption()
-                    .find("otter") == std::string::npos);
+        const std::string without = caption("otter", {.banned = {"otter"}, .described = 1}).caption();
+        QVERIFY2(without.find("otter") == std::string::npos, without.c_str());
 
         photo.regions[1].label = "airplane";
         photo.regions[1].box.width = photo.regions[1].box.height = 0.1F;

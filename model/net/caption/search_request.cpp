@@ -26,6 +26,7 @@ SearchRequest requestOf(const Edits& edits, const NamesOnOffer& names, const Voc
                           std::inserter(required, required.end()));
     }
     request.required.assign(required.begin(), required.end());
+    std::erase_if(request.banned, [&](WordId word) { return required.contains(word); }); // A banned name's plural.
     // The user may have chosen a name in place of the best one, which a bonus would then push in beside it.
     if (std::ranges::any_of(required, [&](WordId word) { return vocabulary.isName(word); })) {
         return request;
