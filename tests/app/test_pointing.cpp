@@ -14,13 +14,9 @@ using namespace cnm::testing;
 
 namespace {
 
-/// The window on a woman who holds a dog.
+/// The window on its first example, a woman who holds a dog.
 struct Pointing : Studio {
-    Pointing()
-    {
-        drop({example("dog.jpg")});
-        QTRY_VERIFY_WITH_TIMEOUT(shownImage().ends_with("dog.jpg"), patience);
-    }
+    Pointing() { QTRY_VERIFY_WITH_TIMEOUT(shownImage().ends_with("dog.jpg"), patience); }
 
     [[nodiscard]] const Trace& trace() const { return *playback().frame().trace; }
 
@@ -32,7 +28,9 @@ struct Pointing : Studio {
     void clickDog() const
     {
         auto* view = page().findChild<PhotoView*>();
-        QTest::mouseClick(view, Qt::LeftButton, {}, regionRect(trace(), dog(), view->photoRect()).center().toPoint());
+        // Near its right edge, since the woman's smaller box covers its centre.
+        const QRect box = regionRect(trace(), dog(), view->photoRect()).toRect();
+        QTest::mouseClick(view, Qt::LeftButton, {}, {box.right() - (box.width() / 10), box.center().y()});
     }
 
     [[nodiscard]] int firstNounsRegion() const
