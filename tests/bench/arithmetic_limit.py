@@ -36,7 +36,7 @@ def products(name: str, rows: int, width: int) -> list[Callable[[], object]]:
         weight = torch.randint(-63, 64, (width, width), dtype=torch.int8)
         bytes_in = torch.randint(0, 256, (rows, width), dtype=torch.uint8)
         operands = (bytes_in, 1.0, 0, torch.ops.onednn.qlinear_prepack(weight, [rows, width]), torch.ones(width))
-        rest = (torch.zeros(width, dtype=torch.long), None, 1.0, 0, None, "none", [], "")
+        rest: tuple[object, ...] = (torch.zeros(width, dtype=torch.long), None, 1.0, 0, None, "none", [], "")
         return [lambda: torch.ops.onednn.qlinear_pointwise(*operands, *rest)]
     inputs, weight = (torch.randn(size, width, dtype=getattr(torch, name)) for size in (rows, width))
     packed = torch.ops.mkldnn._reorder_linear_weight(weight, rows)
