@@ -55,8 +55,7 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(layoutLetters(studio.trace().edits.layout), "F,A,O", patience);
         QCOMPARE(studio.trace().words.size(), 3U);
         const QString bar = studio.window.findChild<BeforeBar*>()->findChild<QLabel*>()->text();
-        QVERIFY2(bar.contains("layout F,A,O") && bar.contains("<s>" + qText(before.words.at(3).text)),
-                 qPrintable(bar));
+        QVERIFY2(bar.contains("layout F,A,O") && bar.contains("<s>" + qText(before.words.at(3).text)), qPrintable(bar));
 
         studio.press(Qt::Key_Z, Qt::ControlModifier);
         QTRY_COMPARE_WITH_TIMEOUT(studio.trace().words.size(), 2U, patience);
