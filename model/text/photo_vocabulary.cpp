@@ -87,11 +87,10 @@ Words PhotoVocabulary::texts(const std::vector<WordId>& ids) const
 std::vector<WordId> PhotoVocabulary::idsContaining(const std::string& entry) const
 {
     std::vector<WordId> found{id(entry)};
+    const auto hasEntry = [&](WordId name) { return std::ranges::count(wordsOf(name), entry) > 0; };
     for (WordId name = m_known->size(); name < size(); ++name) {
-        const Form& singular = m_forms[slotOf(name) * formsOfName];
-        const bool contains = singular.text == entry || std::ranges::count(singular.words, entry) > 0 ||
-                              std::ranges::count(wordsOf(name), entry) > 0;
-        if (name != found.front() && contains && !wordsOf(name).empty()) {
+        const WordId singular = name - ((name - m_known->size()) % formsOfName);
+        if (name != found.front() && !wordsOf(name).empty() && (hasEntry(name) || hasEntry(singular))) {
             found.push_back(name);
         }
     }
