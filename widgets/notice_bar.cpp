@@ -12,7 +12,7 @@ namespace cnm {
 
 NoticeBar::NoticeBar()
     : m_text(new QLabel), m_progress(new QProgressBar), m_cancel(new QPushButton(tr("Cancel"))),
-      m_retry(new QPushButton(tr("Try Again"))), m_dismiss(new QPushButton(tr("Dismiss")))
+      m_retry(new QPushButton), m_dismiss(new QPushButton)
 {
     setStyleSheet("cnm--NoticeBar { background: rgba(235, 170, 40, 45); border: 1px solid rgba(235, 170, 40, 150);"
                   " border-radius: 8px; }");
@@ -31,16 +31,25 @@ NoticeBar::NoticeBar()
     connect(m_cancel, &QPushButton::clicked, this, &NoticeBar::cancelRequested);
     connect(m_retry, &QPushButton::clicked, this, &NoticeBar::retryRequested);
     connect(m_dismiss, &QPushButton::clicked, this, &QWidget::hide);
+    connect(m_dismiss, &QPushButton::clicked, this, &NoticeBar::dismissed);
     hide();
 }
 
 void NoticeBar::showMessage(const QString& text, bool canRetry)
 {
+    showOffer(text, tr("Try Again"), tr("Dismiss"));
+    m_retry->setVisible(canRetry);
+}
+
+void NoticeBar::showOffer(const QString& text, const QString& accept, const QString& decline)
+{
     setToolTip({});
     m_text->setText(text);
     m_progress->hide();
     m_cancel->hide();
-    m_retry->setVisible(canRetry);
+    m_retry->setText(accept);
+    m_retry->show();
+    m_dismiss->setText(decline);
     m_dismiss->show();
     show();
 }

@@ -16,6 +16,8 @@ public:
     NoticeBar();
 
     void showMessage(const QString& text, bool canRetry = false);
+    /// Its first button asks for a retry, and its second dismisses it.
+    void showOffer(const QString& text, const QString& accept, const QString& decline);
     /// The first few, with the rest in a tooltip. Does nothing for none.
     void showMessages(const QStringList& messages);
     /// Runs `action`, and shows what it throws.
@@ -28,6 +30,7 @@ public:
 Q_SIGNALS:
     void cancelRequested();
     void retryRequested();
+    void dismissed();
 
 private:
     QLabel* m_text;

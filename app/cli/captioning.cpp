@@ -97,7 +97,7 @@ Trace ChosenCaptioner::operator()(const std::string& name, const Photo& photo) c
 void ChosenCaptioner::captionFiles(const std::vector<Path>& files,
                                    const std::function<void(size_t, const CaptionOutcome&)>& done) const
 {
-    FileBatch batch{.files = files, .groupSize = m_engine->groupSize()};
+    FileBatch batch{.files = files, .groupSize = [size = m_engine->groupSize()] { return size; }};
     batch.done = [&](size_t index, const CaptionOutcome& outcome) {
         try {
             if (outcome.trace) {

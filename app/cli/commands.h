@@ -22,10 +22,12 @@ struct Command {
 
 Command calibrateCommand(CLI::App& program);
 Command captionCommand(CLI::App& program);
+Command doctorCommand(CLI::App& program);
 Command evaluateCommand(CLI::App& program);
 Command featuresCommand(CLI::App& program);
 Command figureCommand(CLI::App& program);
 Command fitCommand(CLI::App& program);
+Command gpuCommand(CLI::App& program);
 std::vector<Command> gridCommands(CLI::App& program);
 Command gridReportCommand(CLI::App& grid);
 Command lexiconCommand(CLI::App& program);

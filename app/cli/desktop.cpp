@@ -1,5 +1,6 @@
 #include "cli/platform.h"
 
+#include "hub/runtime_installer.h"
 #include "hub/weights_store.h"
 #include "photo/photo.h"
 
@@ -14,7 +15,8 @@ std::vector<Command> platformCommands(CLI::App& program)
     std::vector commands{captionCommand(program),  featuresCommand(program),  trainCommand(program),
                          evaluateCommand(program), scoreCommand(program),     reproduceCommand(program),
                          taggerCommand(program),   fitCommand(program),       figureCommand(program),
-                         patternsCommand(program), calibrateCommand(program), lexiconCommand(program)};
+                         patternsCommand(program), calibrateCommand(program), lexiconCommand(program),
+                         doctorCommand(program),   gpuCommand(program)};
     std::ranges::move(gridCommands(program), std::back_inserter(commands));
     std::ranges::move(studyCommands(program), std::back_inserter(commands));
     return commands;
@@ -23,6 +25,25 @@ std::vector<Command> platformCommands(CLI::App& program)
 PhotoAccess photoAccess(const Monitor& monitor)
 {
     return {[](const Path& file) { return pixelSource(readPhoto(file)); }, weightsFinder(monitor)};
+}
+
+std::vector<Fact> factsOfWeights()
+{
+    const HubSettings settings = HubSettings::fromEnvironment();
+    std::string downloaded;
+    for (const PublishedWeights& weights : catalogue()) {
+        if (isDownloaded(weights, settings)) {
+            downloaded += (downloaded.empty() ? "" : ", ") + weights.title;
+        }
+    }
+    const std::string local = settings.localFolder.empty() ? "" : ", after " + describeFolder(settings.localFolder);
+    return {{"weights_cache", "Weights cache", describeFolder(settings.cache) + local},
+            {"weights", "Weights", downloaded.empty() ? "none are downloaded yet" : downloaded}};
+}
+
+void fetchGpuRuntime(const GpuRuntime& runtime, const Monitor& monitor)
+{
+    installGpuRuntime(runtime, HubSettings::fromEnvironment(), monitor);
 }
 
 ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** argv)

@@ -29,7 +29,8 @@ std::vector<std::string> splitNames()
 
 void addDeviceOption(CLI::App& parser, ComputeChoice& compute)
 {
-    addChoice(parser, "--device", compute.device, {"auto", "cpu", "cuda"}, "auto takes a CUDA GPU if there is one");
+    addChoice(parser, "--device", compute.device, {deviceNames.begin(), deviceNames.end()},
+              "auto takes a CUDA GPU if there is one");
 }
 
 void addPrecisionOption(CLI::App& parser, ComputeChoice& compute)

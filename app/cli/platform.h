@@ -1,6 +1,8 @@
 #pragma once
 
 #include "cli/commands.h"
+#include "cli/doctor_facts.h"
+#include "gpu/runtime.h"
 #include "train/photo_access.h"
 
 /// What differs between the programs: desktop.cpp has Qt for photos and downloads, server.cpp does without, and
@@ -11,6 +13,12 @@ std::vector<Command> platformCommands(CLI::App& program);
 
 /// Where the platform has no way to photos, using the result throws an Error that says what to do.
 PhotoAccess photoAccess(const Monitor& monitor);
+
+/// Where the pretrained weights are. Empty where the platform reads none.
+std::vector<Fact> factsOfWeights();
+
+/// Fetches what is missing of it.
+void fetchGpuRuntime(const GpuRuntime& runtime, const Monitor& monitor);
 
 /// Runs the command with whatever the platform must have running around it.
 ExitStatus runOnPlatform(const Command& command, const Monitor& monitor, char** argv);

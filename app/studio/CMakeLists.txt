@@ -1,6 +1,7 @@
 cnm_library(studio MOC
     SOURCES
-        caption_service.cpp main_menus.cpp main_window.cpp model_names.cpp models_dialog.cpp preferences.cpp
+        caption_service.cpp cnm_process.cpp diagnosis_dialog.cpp gpu_offer.cpp main_menus.cpp main_window.cpp
+        model_names.cpp models_dialog.cpp preferences.cpp
         compare/compare_page.cpp
         explain/adapter_fitter.cpp explain/before_bar.cpp explain/cell_catalogue.cpp explain/explain_actions.cpp
         explain/explain_page.cpp explain/model_panel.cpp explain/names_panel.cpp explain/photo_entry.cpp
@@ -12,8 +13,7 @@ cnm_library(studio MOC
         lesson/lesson_file.cpp lesson/lesson_page.cpp lesson/lesson_slide.cpp lesson/presenter.cpp
         study/rating_view.cpp study/results_view.cpp study/study_form.cpp study/study_page.cpp study/study_tables.cpp
         train/run_form.cpp train/run_list.cpp train/sample_captions.cpp train/train_page.cpp train/training_run.cpp
-    PUBLIC cnm_export cnm_folder cnm_widgets
-    PRIVATE cnm_hub)
+    PUBLIC cnm_export cnm_folder cnm_hub cnm_widgets)
 target_precompile_headers(cnm_studio PRIVATE <QBoxLayout> <QLabel> <QPainter> <QPushButton> <QWidget> <filesystem>)
 
 add_executable(cnm-studio main.cpp)

@@ -8,6 +8,7 @@ namespace cnm {
 namespace {
 
 constexpr int backgroundPriority = -1;
+constexpr size_t groupSizeOnCpu = 4;
 
 Path downloadedWeights(const std::string& name)
 {
@@ -33,7 +34,8 @@ WeightsFinder reportingFinder(const std::stop_token& stop, const std::function<v
 
 } // namespace
 
-CaptionService::CaptionService(EngineFactory factory, QObject* parent) : QObject(parent), m_factory(std::move(factory))
+CaptionService::CaptionService(EngineFactory factory, DeviceChoice device, QObject* parent)
+    : QObject(parent), m_factory(std::move(factory)), m_device(device), m_groupSize(groupSizeOnCpu)
 {
     m_worker.setMaxThreadCount(1);
     m_worker.setExpiryTimeout(-1); // oneDNN keeps its compiled kernels with the thread.
@@ -64,6 +66,15 @@ void CaptionService::warmUp(const Cell& cell)
             }
         }
     });
+}
+
+void CaptionService::runOn(DeviceChoice device)
+{
+    const auto change = [this, device] {
+        m_engine.reset();
+        m_device = device;
+    };
+    m_worker.start(change, 1);
 }
 
 void CaptionService::request(const Cell& cell, CaptionRequest request)
@@ -151,7 +162,7 @@ std::vector<CaptionOutcome> CaptionService::captionAndWait(const Cell& cell, std
 Engine& CaptionService::engine()
 {
     if (!m_engine) {
-        m_engine = m_factory();
+        m_engine = m_factory(m_device);
     }
     announceDevice();
     return *m_engine;
@@ -159,6 +170,7 @@ Engine& CaptionService::engine()
 
 void CaptionService::announceDevice()
 {
+    m_groupSize = m_engine->isOnGpu() ? m_engine->groupSize() : groupSizeOnCpu;
     deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
 }
 

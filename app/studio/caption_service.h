@@ -6,10 +6,12 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <atomic>
+
 namespace cnm {
 
 /// It runs on the worker thread.
-using EngineFactory = std::function<std::unique_ptr<Engine>()>;
+using EngineFactory = std::function<std::unique_ptr<Engine>(DeviceChoice)>;
 
 /// Runs the networks on one thread of their own. Only the latest request delivers; earlier ones are stopped, and
 /// anything that they still send is dropped. The same holds for a survey, which runs while no request waits.
@@ -17,11 +19,17 @@ class CaptionService : public QObject {
     Q_OBJECT
 
 public:
-    explicit CaptionService(EngineFactory factory, QObject* parent = nullptr);
+    CaptionService(EngineFactory factory, DeviceChoice device, QObject* parent);
     ~CaptionService() override;
 
     /// Loads all of the cell that is on disk already, and downloads nothing.
     void warmUp(const Cell& cell);
+
+    /// The work after the one that is running gets a new engine. That also gives a GPU that has failed another try.
+    void runOn(DeviceChoice device);
+
+    /// For captionAndWait(): so few that the photo on screen does not wait long for them. Any thread may ask.
+    [[nodiscard]] size_t groupSize() const { return m_groupSize; }
 
     /// The user's, for the pages that caption the user's photos to put into their requests.
     [[nodiscard]] const std::vector<std::string>& ownNames() const { return m_ownNames; }
@@ -70,7 +78,9 @@ private:
     void deliver(const std::stop_token& stop, std::function<void()> signal);
 
     EngineFactory m_factory;
-    std::unique_ptr<Engine> m_engine; ///< Touched only by the worker.
+    DeviceChoice m_device; ///< Touched only by the worker, like the engine.
+    std::unique_ptr<Engine> m_engine;
+    std::atomic<size_t> m_groupSize;
     std::vector<std::string> m_ownNames;
     std::stop_source m_latest;
     std::stop_source m_latestSurvey;

@@ -47,9 +47,7 @@ int main(int argc, char** argv)
         return refuse(parser.errorText());
     }
     parser.process(application);
-    const auto device = QStringList{"auto", "cpu", "cuda"}.indexOf(
-        parser.isSet("device") ? parser.value("device") : Preferences::load(Preferences::usualFile()).device);
-    if (device < 0 && parser.isSet("device")) {
+    if (parser.isSet("device") && !deviceNamed(parser.value("device").toStdString())) {
         return refuse("--device must be auto, cpu or cuda");
     }
     if (hasNoDisplay) {
@@ -57,9 +55,9 @@ int main(int argc, char** argv)
     }
 
     StudioOptions options{.model = parser.value("model").toStdString(), .preferencesFile = Preferences::usualFile()};
-    options.createEngine = [device] {
-        return loadEngine({shippedTagger(), {static_cast<DeviceChoice>(std::max<qsizetype>(device, 0))}});
-    };
+    options.createEngine = [](DeviceChoice device) { return loadEngine({shippedTagger(), {device}}); };
+    options.device = parser.value("device");
+    options.gpu = GpuOffer::Surroundings::ofThisComputer();
     for (const QString& file : parser.positionalArguments()) {
         options.photos.emplace_back(file.toStdString());
     }

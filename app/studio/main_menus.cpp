@@ -1,6 +1,8 @@
 // The window's menus, and what it remembers of them.
 #include "studio/main_window.h"
 
+#include "studio/cnm_process.h"
+#include "studio/diagnosis_dialog.h"
 #include "studio/explain/explain_page.h"
 #include "studio/explain/photo_shelf.h"
 #include "studio/folder/folder_page.h"
@@ -70,6 +72,11 @@ void MainWindow::fillMenus()
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     help->addAction(tr("Take the &Lesson"), QKeySequence::HelpContents, this,
                     [this] { m_pages->setCurrentIndex(m_pages->count() - 1); });
+    help->addAction(tr("&Diagnose…"), this, [this] {
+        auto* dialog = new DiagnosisDialog(this);
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->open();
+    });
     help->addAction(tr("&About CNM Studio"), this, [this] {
         QMessageBox::about(this, tr("About CNM Studio"),
                            tr("<b>CNM Studio %1</b><p>It captions photos with CNM (Yang, Zhang and Cai 2019), and "
@@ -111,11 +118,16 @@ void MainWindow::fillSettingsMenu(QMenu* menu)
     menu->addAction(tr("Switch Light and &Dark"), Qt::Key_T, this,
                     [this] { setTheme(Theme(palette()).isDark ? "light" : "dark"); });
     addChoices(menu, tr("&Run On"),
-               {{tr("A GPU If There Is One"), "auto"}, {tr("The CPU"), "cpu"}, {tr("The GPU"), "cuda"}},
-               m_preferences.device, [this](const QString& device) {
+               {{tr("A GPU If There Is One"), "auto"}, {tr("The CPU"), "cpu"}, {tr("The GPU"), "cuda"}}, m_device,
+               [this](const QString& device) {
                    m_preferences.device = device;
-                   say(tr("This takes effect when CNM Studio next starts"));
+                   m_gpuOffer->dismissMessage();
+                   runOn(device);
+                   if (device != "cpu") {
+                       m_gpuOffer->look(device == "cuda" ? GpuOffer::Occasion::Asked : GpuOffer::Occasion::Unasked);
+                   }
                });
+    menu->addAction(tr("Set Up the &GPU…"), this, [this] { m_gpuOffer->look(GpuOffer::Occasion::Asked); });
     menu->addAction(tr("&Models on Disk…"), this, [this] { ModelsDialog(m_runsFolder, this).exec(); });
 }
 
@@ -124,6 +136,14 @@ void MainWindow::setTheme(const QString& theme)
     static const bool isDesktopDark = Theme(QApplication::palette()).isDark;
     m_preferences.theme = theme;
     applyStudioLook(theme == "dark" || (theme != "light" && isDesktopDark));
+}
+
+void MainWindow::runOn(const QString& device)
+{
+    m_device = device;
+    CnmProcess::setDevice(device);
+    m_service->runOn(deviceNamed(device.toStdString()).value_or(DeviceChoice::Auto));
+    m_service->warmUp(m_explain->cell());
 }
 
 void MainWindow::remember(const Path& path)

@@ -1,5 +1,6 @@
 #include "studio/main_window.h"
 
+#include "studio/cnm_process.h"
 #include "studio/compare/compare_page.h"
 #include "studio/explain/explain_page.h"
 #include "studio/explain/names_panel.h"
@@ -13,6 +14,7 @@
 #include "widgets/theme.h"
 
 #include <QApplication>
+#include <QBoxLayout>
 #include <QDropEvent>
 #include <QLabel>
 #include <QMenuBar>
@@ -30,13 +32,21 @@ bool isForStudyPage(const Path& file)
     return QStringList{".sqlite", ".csv", ".tsv"}.contains(qText(file.extension()), Qt::CaseInsensitive);
 }
 
+QString knownDevice(const QString& name)
+{
+    return deviceNamed(name.toStdString()) ? name : "auto";
+}
+
 } // namespace
 
 MainWindow::MainWindow(const StudioOptions& options)
     : m_preferencesFile(options.preferencesFile), m_preferences(Preferences::load(m_preferencesFile)),
+      m_device(knownDevice(options.device.isEmpty() ? m_preferences.device : options.device)),
       m_runsFolder(options.runsFolder.empty() ? userDataFolder() / "runs" : options.runsFolder),
-      m_service(new CaptionService(options.createEngine, this)), m_pages(new QTabWidget),
-      m_explain(new ExplainPage(m_service, options.model)), m_compare(new ComparePage),
+      m_gpuOffer(new GpuOffer(options.gpu)),
+      m_service(new CaptionService(options.createEngine,
+                                   deviceNamed(m_device.toStdString()).value_or(DeviceChoice::Auto), this)),
+      m_pages(new QTabWidget), m_explain(new ExplainPage(m_service, options.model)), m_compare(new ComparePage),
       m_folder(new FolderPage(m_service, [this] { return m_explain->cell(); })), m_study(new StudyPage(m_service)),
       m_undo(new QUndoGroup(this)), m_hint(new QLabel)
 {
@@ -54,7 +64,12 @@ MainWindow::MainWindow(const StudioOptions& options)
     auto* margin = new QWidget;
     margin->setFixedWidth(10);
     m_pages->setCornerWidget(margin, Qt::TopLeftCorner);
-    setCentralWidget(m_pages);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(m_gpuOffer);
+    column->addWidget(m_pages, 1);
 
     addPages();
     connectPages();
@@ -73,6 +88,10 @@ MainWindow::MainWindow(const StudioOptions& options)
     }
     m_explain->shelf().start(photos);
     m_service->warmUp({options.model});
+    CnmProcess::setDevice(m_device);
+    if (m_device != "cpu" && (m_preferences.offersGpu || m_device == "cuda")) {
+        m_gpuOffer->look(GpuOffer::Occasion::Unasked);
+    }
 }
 
 // The pages stop their work first, since it waits on the service.
@@ -148,6 +167,8 @@ void MainWindow::connectPages()
     connect(&m_explain->shelf(), &PhotoShelf::opened, this, &MainWindow::remember);
     connect(m_folder, &FolderPage::opened, this, &MainWindow::remember);
     connect(m_study, &StudyPage::opened, this, &MainWindow::remember);
+    connect(m_gpuOffer, &GpuOffer::declined, this, [this] { m_preferences.offersGpu = false; });
+    connect(m_gpuOffer, &GpuOffer::installed, this, [this] { runOn(m_device); });
     m_undo->addStack(&m_explain->whatIf().history());
     m_undo->addStack(&m_folder->history());
 }
@@ -211,8 +232,15 @@ void MainWindow::fillStatusBar()
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(m_hint);
     statusBar()->addPermanentWidget(device);
-    connect(m_service, &CaptionService::engineReady, device,
-            [device](const QString& name) { device->setText(tr("Running on the %1").arg(name)); });
+    connect(m_service, &CaptionService::engineReady, device, [this, device](const QString& name) {
+        // The reason for leaving a GPU may be long.
+        const QString whole = tr("Running on the %1").arg(name);
+        device->setText(whole.section(", since ", 0, 0));
+        if (device->toolTip() != plainTooltip(whole) && device->text() != whole) {
+            m_gpuOffer->tellOfCpu(name.section(", since ", 1));
+        }
+        device->setToolTip(plainTooltip(whole));
+    });
     connect(m_service, &CaptionService::engineFailed, device, [device](const QString& cause) {
         device->setText(tr("No model is running"));
         device->setToolTip(plainTooltip(cause));

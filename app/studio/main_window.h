@@ -2,7 +2,7 @@
 
 #include "base/resources.h"
 #include "studio/caption_service.h"
-
+#include "studio/gpu_offer.h"
 #include "studio/preferences.h"
 
 #include <QMainWindow>
@@ -24,6 +24,8 @@ struct StudioOptions {
     std::string model = defaultModelName;
     Path runsFolder;         ///< Of the Train page; empty for the user's data folder.
     QString preferencesFile; ///< Empty to remember nothing.
+    QString device;          ///< In place of the remembered one, for this run.
+    GpuOffer::Surroundings gpu;
 };
 
 class MainWindow : public QMainWindow {
@@ -53,11 +55,14 @@ private:
     void addOpeningActions(QMenu* file);
     void fillSettingsMenu(QMenu* menu);
     void setTheme(const QString& theme);
+    void runOn(const QString& device);
     void remember(const Path& path);
 
     QString m_preferencesFile;
     Preferences m_preferences;
+    QString m_device; ///< As --device names it.
     Path m_runsFolder;
+    GpuOffer* m_gpuOffer;
     CaptionService* m_service;
     QTabWidget* m_pages;
     ExplainPage* m_explain;

@@ -17,7 +17,8 @@ Preferences Preferences::load(const QString& file)
             stored.value("theme", defaults.theme).toString(),
             stored.value("device", defaults.device).toString(),
             stored.value("recent").toStringList(),
-            stored.value("names").toString()};
+            stored.value("names").toString(),
+            stored.value("offers_gpu", true).toBool()};
 }
 
 void Preferences::save(const QString& file) const
@@ -33,6 +34,7 @@ void Preferences::save(const QString& file) const
     stored.setValue("device", device);
     stored.setValue("recent", recent);
     stored.setValue("names", ownNames);
+    stored.setValue("offers_gpu", offersGpu);
 }
 
 QString Preferences::usualFile()

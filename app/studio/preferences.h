@@ -13,6 +13,7 @@ struct Preferences {
     QString device = "auto";  ///< Or "cpu" or "cuda".
     QStringList recent;       ///< Photos, folders and studies, the latest first.
     QString ownNames;         ///< As they were typed.
+    bool offersGpu = true;    ///< Until the runtime has been declined.
 
     /// An empty name, or a file that is absent, gives the defaults.
     static Preferences load(const QString& file);

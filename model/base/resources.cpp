@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace cnm {
+namespace {
+
+Path ownFolderIn(const char* xdgVariable, const char* underHome)
+{
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);
+        return Path(value != nullptr ? value : "");
+    };
+    const Path chosen = variable(xdgVariable);
+    return (chosen.is_absolute() ? chosen : variable("HOME") / underHome) / "cnm-studio";
+}
+
+} // namespace
 
 Path installPrefix()
 {
@@ -16,12 +29,12 @@ Path resourceFolder()
 
 Path userDataFolder()
 {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return Path(value != nullptr ? value : "");
-    };
-    const Path chosen = variable("XDG_DATA_HOME");
-    return (chosen.is_absolute() ? chosen : variable("HOME") / ".local" / "share") / "cnm-studio";
+    return ownFolderIn("XDG_DATA_HOME", ".local/share");
+}
+
+Path userCacheFolder()
+{
+    return ownFolderIn("XDG_CACHE_HOME", ".cache");
 }
 
 std::string folderNameOf(const std::string& name)

@@ -12,6 +12,9 @@ Path resourceFolder();
 /// Where the user's own adapters and runs are kept: cnm-studio in XDG_DATA_HOME, or in ~/.local/share.
 Path userDataFolder();
 
+/// What can be downloaded again: cnm-studio in XDG_CACHE_HOME, or in ~/.cache.
+Path userCacheFolder();
+
 /// The folder above the one that the running program is in.
 Path installPrefix();
 

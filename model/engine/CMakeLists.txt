@@ -1,4 +1,4 @@
-cnm_library(engine SOURCES engine.cpp own_lexicon.cpp pipeline.cpp PUBLIC cnm_run PRIVATE cnm_net)
+cnm_library(engine SOURCES device_trials.cpp engine.cpp own_lexicon.cpp pipeline.cpp PUBLIC cnm_gpu cnm_run PRIVATE cnm_net)
 cnm_uses_libtorch(cnm_engine)
 
 if(CNM_SERVER)

@@ -53,6 +53,7 @@ public:
     [[nodiscard]] virtual std::string device() const = 0;
     /// As traces record it.
     [[nodiscard]] virtual std::string precision() const = 0;
+    [[nodiscard]] virtual bool isOnGpu() const = 0;
 
     /// Loads all that the cell needs ahead of its first photo. A damaged model is reported before any download.
     virtual void load(const CellFiles& cell, const WeightsFinder& findWeights) = 0;

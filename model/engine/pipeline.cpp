@@ -123,6 +123,7 @@ public:
 
     [[nodiscard]] std::string device() const override { return m_compute.description(); }
     [[nodiscard]] std::string precision() const override { return m_compute.precision(); }
+    [[nodiscard]] bool isOnGpu() const override { return !m_compute.device.is_cpu(); }
 
     void load(const CellFiles& cell, const WeightsFinder& findWeights) override
     {
@@ -164,7 +165,7 @@ public:
         const auto model = modelOf(cell);
         const auto adapter = adapterOf(cell, *model);
         const auto lexicon = lexiconOf(requests.front(), *model);
-        if (requests.size() == 1 || !m_compute.device.is_cpu()) { // All cores share each operation.
+        if (requests.size() == 1 || isOnGpu()) { // All cores share each operation.
             captionShare(*model, adapter.get(), lexicon, requests, outcomes);
             return outcomes;
         }
@@ -181,7 +182,7 @@ public:
 
     [[nodiscard]] size_t groupSize() const override
     {
-        return m_compute.device.is_cpu() ? std::min(4 * at::get_num_threads(), 64) : 64;
+        return isOnGpu() ? photosPerGpuBatch : std::min(4 * at::get_num_threads(), 64);
     }
 
 private:
@@ -217,7 +218,7 @@ private:
                       std::span<const CaptionRequest> requests, std::span<CaptionOutcome> outcomes) const
     {
         // A batch of pictures would overflow a core's cache.
-        const size_t together = m_compute.device.is_cpu() ? 1 : requests.size();
+        const size_t together = isOnGpu() ? requests.size() : 1;
         std::vector<std::optional<CaptionTask>> possible(requests.size());
         for (size_t first = 0; first < requests.size(); first += together) {
             finish(requests[first], "loading");
@@ -225,15 +226,13 @@ private:
             std::ranges::transform(requests.subspan(first, together), std::back_inserter(photos),
                                    &CaptionRequest::pixels);
             const std::vector<Sighting> sightings = m_encoder.sightAll(photos, model.input.gridSide == 0);
-            at::parallel_for(0, std::ssize(photos), 1, [&](size_t begin, size_t end) {
-                for (size_t photo = begin; photo < end; ++photo) {
-                    const CaptionRequest& request = requests[first + photo];
-                    try {
-                        possible[first + photo] =
-                            taskOf(request, model, adapter, sightings[photo], m_encoder.classifier(), m_encoder);
-                    } catch (const Error& error) {
-                        outcomes[first + photo].message = describeFailure(request.image, error);
-                    }
+            onFreeCores(photos.size(), [&](size_t photo) {
+                const CaptionRequest& request = requests[first + photo];
+                try {
+                    possible[first + photo] =
+                        taskOf(request, model, adapter, sightings[photo], m_encoder.classifier(), m_encoder);
+                } catch (const Error& error) {
+                    outcomes[first + photo].message = describeFailure(request.image, error);
                 }
             });
         }
@@ -271,8 +270,8 @@ private:
         if (cell.backbone == model.input.backbone) {
             return nullptr;
         }
-        auto adapter =
-            m_adapters.get(versionOf(file), [&] { return Adapter::read(TensorFile(file), m_compute.device); });
+        // Regions are pooled on the CPU, and it is one small product.
+        auto adapter = m_adapters.get(versionOf(file), [&] { return Adapter::read(TensorFile(file), at::kCPU); });
         adapter->requireEnds(cell.backbone, model.input.backbone, file);
         return adapter;
     }

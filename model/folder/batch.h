@@ -6,8 +6,8 @@ namespace cnm {
 
 struct FileBatch {
     std::vector<Path> files;
-    CaptionRequest request; ///< Without a photo. Its stop token ends the batch with Cancelled.
-    size_t groupSize = 1;
+    CaptionRequest request;            ///< Without a photo. Its stop token ends the batch with Cancelled.
+    std::function<size_t()> groupSize; ///< Asked on another thread, for each group: the device may change.
     std::function<std::vector<CaptionOutcome>(const std::vector<CaptionRequest>&)> captionGroup;
     /// For each file in order. With a trace, the outcome's message may still hold a warning.
     std::function<void(size_t index, const CaptionOutcome&)> done;

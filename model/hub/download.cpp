@@ -1,7 +1,6 @@
 #include "hub/download.h"
 
-#include "hub/weights_part.h"
-
+#include <QCryptographicHash>
 #include <QEventLoop>
 #include <QFile>
 #include <QNetworkAccessManager>
@@ -96,26 +95,29 @@ std::unique_ptr<QNetworkReply> headOf(QUrl url, QNetworkAccessManager& network, 
 
 class Transfer {
 public:
-    Transfer(const PublishedWeights& weights, const Path& partial, const HubSettings& settings, const Monitor& monitor)
-        : m_weights(weights), m_settings(settings), m_monitor(monitor), m_ranges(rangesToFetch(weights)),
-          m_file(partial)
+    Transfer(const RemoteFile& remote, const Path& partial, const HubSettings& settings, const Monitor& monitor)
+        : m_remote(remote), m_settings(settings), m_monitor(monitor), m_file(partial)
     {
+        for (const ByteRange& range : remote.ranges) {
+            m_wanted += range.end - range.first;
+        }
         if (!m_file.open(QIODevice::Append | QIODevice::Unbuffered)) {
             throw Error(cannotWrite());
         }
-        if (m_file.size() > weights.bytes) {
+        if (m_file.size() > m_wanted) {
             m_file.resize(0);
         }
     }
 
     [[nodiscard]] int64_t received() const { return m_file.size(); }
+    [[nodiscard]] bool isComplete() const { return received() >= m_wanted; }
 
     /// Fetches the next range. It starts from the hub each time, since the signed link that it redirects to expires.
     std::optional<Interruption> attempt()
     {
         const ByteRange wanted = nextRange();
         const int64_t goal = received() + wanted.end - wanted.first;
-        QUrl url = downloadUrl(m_weights, m_settings);
+        QUrl url = m_remote.url;
         for (int redirects = 0; redirects <= maxRedirects; ++redirects) {
             const auto reply = get(url);
             const QUrl target = reply->attribute(QNetworkRequest::RedirectionTargetAttribute).toUrl();
@@ -141,7 +143,7 @@ private:
     [[nodiscard]] ByteRange nextRange() const
     {
         int64_t skipped = received();
-        for (const ByteRange& range : m_ranges) {
+        for (const ByteRange& range : m_remote.ranges) {
             if (skipped < range.end - range.first) {
                 return {range.first + skipped, range.end};
             }
@@ -153,7 +155,7 @@ private:
     /// `bytes` begin at this position of the published file.
     bool keepWanted(const QByteArray& bytes, int64_t position)
     {
-        return std::ranges::all_of(m_ranges, [&](const ByteRange& range) {
+        return std::ranges::all_of(m_remote.ranges, [&](const ByteRange& range) {
             const int64_t first = std::max(range.first, position);
             const int64_t count = std::min<int64_t>(range.end, position + bytes.size()) - first;
             return count <= 0 || m_file.write(bytes.sliced(first - position, count)) == count;
@@ -164,9 +166,9 @@ private:
     {
         QNetworkRequest request = requestFor(url, m_settings);
         const ByteRange wanted = nextRange();
-        if (m_weights.part || received() > 0) {
+        if (const bool isPart = m_wanted < m_remote.bytes; isPart || received() > 0) {
             request.setRawHeader("Range", "bytes=" + QByteArray::number(qint64{wanted.first}) + "-" +
-                                              (m_weights.part ? QByteArray::number(qint64{wanted.end - 1}) : ""));
+                                              (isPart ? QByteArray::number(qint64{wanted.end - 1}) : ""));
         }
         int64_t position = wanted.first;
         std::unique_ptr<QNetworkReply> reply(m_network.get(request));
@@ -183,8 +185,8 @@ private:
                 m_file.resize(0); // The server ignored the range.
                 position = 0;
             }
-            if (const int64_t published = m_weights.whole().bytes; position + bytes.size() > published) {
-                fault = "the server sent more than the expected " + std::to_string(published) + " bytes";
+            if (position + bytes.size() > m_remote.bytes) {
+                fault = "the server sent more than the expected " + std::to_string(m_remote.bytes) + " bytes";
             } else if (!keepWanted(bytes, position)) {
                 fault = cannotWrite();
             }
@@ -194,8 +196,7 @@ private:
                 reply->abort();
                 return;
             }
-            m_monitor.progress({"Downloading " + m_weights.repository + " (" + m_weights.sizeAndLicence() + ")",
-                                received(), m_weights.bytes});
+            m_monitor.progress({m_remote.task, received(), m_wanted});
         });
         await(*reply, m_monitor.stop);
         if (!fault.empty()) {
@@ -234,10 +235,10 @@ private:
         }
     }
 
-    const PublishedWeights& m_weights;
+    const RemoteFile& m_remote;
     const HubSettings& m_settings;
     const Monitor& m_monitor;
-    std::vector<ByteRange> m_ranges;
+    int64_t m_wanted = 0;
     QFile m_file;
     QNetworkAccessManager m_network;
 };
@@ -286,12 +287,31 @@ void waitUnlessStopped(milliseconds duration, const std::stop_token& stop)
     }
 }
 
-void download(const PublishedWeights& weights, const Path& partial, const HubSettings& settings, const Monitor& monitor)
+std::string sha256Of(const Path& file, const std::stop_token& stop)
 {
-    Transfer transfer(weights, partial, settings, monitor);
+    QFile device(file);
+    if (!device.open(QIODevice::ReadOnly)) {
+        return {};
+    }
+    QCryptographicHash hash(QCryptographicHash::Sha256);
+    for (QByteArray bytes; !(bytes = device.read(1 << 22)).isEmpty(); hash.addData(bytes)) {
+        waitUnlessStopped({}, stop);
+    }
+    return hash.result().toHex().toStdString();
+}
+
+RemoteFile remoteFileOf(const PublishedWeights& weights, const HubSettings& settings)
+{
+    return {downloadUrl(weights, settings), "Downloading " + weights.repository + " (" + weights.sizeAndLicence() + ")",
+            weights.whole().bytes, rangesToFetch(weights)};
+}
+
+void download(const RemoteFile& remote, const Path& partial, const HubSettings& settings, const Monitor& monitor)
+{
+    Transfer transfer(remote, partial, settings, monitor);
     int retries = 0;
     int64_t furthest = transfer.received();
-    while (transfer.received() < weights.bytes) {
+    while (!transfer.isComplete()) {
         const auto interruption = transfer.attempt();
         if (!interruption) {
             continue;

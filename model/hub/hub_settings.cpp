@@ -47,6 +47,7 @@ HubSettings HubSettings::fromEnvironment(const QProcessEnvironment& environment)
     settings.cache = path({"HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"}, home + "/hub").toStdString();
     settings.localFolder = path({"CNM_WEIGHTS_DIR"}, {}).toStdString();
     settings.endpoint = QUrl(firstSet(environment, {"HF_ENDPOINT"}, "https://huggingface.co"));
+    settings.wheelHost = QUrl(firstSet(environment, {"CNM_WHEEL_HOST"}, "https://files.pythonhosted.org"));
     settings.token = firstSet(environment, {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"}).toUtf8();
     if (QFile file(path({"HF_TOKEN_PATH"}, home + "/token"));
         settings.token.isEmpty() && file.open(QIODevice::ReadOnly)) {

@@ -4,13 +4,11 @@
 #include "base/files.h"
 #include "base/local_memory.h"
 #include "hub/download.h"
-#include "hub/weights_part.h"
+#include "hub/download_lock.h"
 
-#include <QCryptographicHash>
 #include <QFile>
 #include <QSysInfo>
 
-#include <sys/file.h>
 #include <sys/stat.h>
 
 namespace cnm {
@@ -48,16 +46,14 @@ std::string stateOf(const Path& file)
     return hexadecimal(digest.add(stampOfFile(file)).value());
 }
 
-/// It takes a second for each 200 MB, so a file is read again only when it has changed.
+/// A file is read again only when it has changed.
 bool hasChecksum(const Path& path, const std::string& sha256)
 {
     const std::string state = stateOf(path);
     if (recall(checksumsTopic, state) == sha256) {
         return true;
     }
-    QFile file(path);
-    QCryptographicHash hash(QCryptographicHash::Sha256);
-    if (!file.open(QIODevice::ReadOnly) || !hash.addData(&file) || hash.result().toHex().toStdString() != sha256) {
+    if (sha256Of(path) != sha256) {
         return false;
     }
     remember(checksumsTopic, state, sha256);
@@ -113,27 +109,6 @@ std::optional<Path> findInFolder(const Path& folder, const PublishedWeights& wei
     return std::nullopt;
 }
 
-/// The same flock that huggingface_hub takes, so that neither program downloads what the other is downloading.
-class CacheLock {
-public:
-    CacheLock(const Path& cache, const PublishedWeights& weights, const Monitor& monitor)
-        : m_file(cache / ".locks" / cacheFolderName(weights) / (weights.sha256 + ".lock"))
-    {
-        fs::create_directories(m_file.filesystemFileName().parent_path());
-        if (!m_file.open(QIODevice::ReadWrite)) {
-            throw Error((m_file.fileName() + " cannot be written: " + m_file.errorString()).toStdString());
-        }
-        m_file.setPermissions(m_file.permissions() | QFile::WriteGroup);
-        while (::flock(m_file.handle(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-            monitor.progress({"Waiting for another download of " + weights.repository, 0, 0});
-            waitUnlessStopped(std::chrono::milliseconds(200), monitor.stop);
-        }
-    }
-
-private:
-    QFile m_file;
-};
-
 void downloadBlob(const PublishedWeights& weights, const Path& blob, const HubSettings& settings,
                   const Monitor& monitor)
 {
@@ -141,7 +116,7 @@ void downloadBlob(const PublishedWeights& weights, const Path& blob, const HubSe
     const Path partial = blob.string() + ".cnm-" + QSysInfo::machineHostName().toStdString() + ".incomplete";
     fs::create_directories(blob.parent_path());
     try {
-        download(weights, partial, settings, monitor);
+        download(remoteFileOf(weights, settings), partial, settings, monitor);
     } catch (const Error&) {
         if (std::error_code absent; fs::is_empty(partial, absent)) {
             fs::remove(partial);
@@ -164,7 +139,9 @@ void downloadBlob(const PublishedWeights& weights, const Path& blob, const HubSe
 
 void fillCache(const PublishedWeights& weights, const HubSettings& settings, const Monitor& monitor)
 {
-    const CacheLock lock(settings.cache, weights, monitor);
+    // The same one that huggingface_hub takes, so that neither program downloads what the other is downloading.
+    const DownloadLock lock(settings.cache / ".locks" / cacheFolderName(weights) / (weights.sha256 + ".lock"),
+                            weights.repository, monitor);
     const Path blob = settings.cache / cacheFolderName(weights) / "blobs" / weights.sha256;
     const Path snapshot = snapshotIn(settings.cache, weights);
     if (hasRightChecksum(snapshot, weights)) {

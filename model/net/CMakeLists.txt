@@ -1,6 +1,6 @@
 cnm_library(net
     SOURCES
-        device.cpp one_dnn.cpp processor.cpp safetensors.cpp workers.cpp
+        cuda.cpp device.cpp one_dnn.cpp processor.cpp safetensors.cpp workers.cpp
         caption/attention/adaptive.cpp caption/attention/additive.cpp caption/attention/aoa.cpp
         caption/attention/attend.cpp caption/attention/network.cpp caption/attention/soft.cpp
         caption/attention/spatial.cpp
@@ -16,8 +16,8 @@ cnm_library(net
         vision/detr.cpp vision/dinov2.cpp vision/erasure.cpp vision/frozen_layers.cpp vision/inception.cpp
         vision/int8_layers.cpp vision/int8_loops.cpp vision/photo_encoder.cpp vision/region_proposal.cpp
         vision/regnet.cpp vision/resnet.cpp vision/roi_pooling.cpp vision/siglip.cpp vision/uniform_areas.cpp
-    PUBLIC cnm_catalogue cnm_text LibTorch::LibTorch
-    PRIVATE ${CMAKE_DL_LIBS})
+    PUBLIC cnm_catalogue cnm_gpu cnm_text LibTorch::LibTorch
+    PRIVATE ${CMAKE_DL_LIBS} gomp)
 cnm_uses_libtorch(cnm_net)
 
 if(CNM_SERVER)
@@ -28,6 +28,8 @@ else()
     target_link_libraries(cnm_net PRIVATE "${SENTENCEPIECE_LIBRARY}")
 endif()
 
+# Without OpenMP, at::parallel_for quietly runs on one thread.
+set_source_files_properties(workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)
 # These do their own arithmetic.
 set_source_files_properties(vision/colour_grid.cpp PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2> SKIP_PRECOMPILE_HEADERS ON)

@@ -1,14 +1,14 @@
 #include "net/device.h"
 
 #include "base/error.h"
+#include "net/cuda.h"
 #include "net/one_dnn.h"
 #include "net/processor.h"
 
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
-#include <ATen/detail/CUDAHooksInterface.h>
+#include <c10/core/CachingDeviceAllocator.h>
 
-#include <dlfcn.h>
 #include <malloc.h>
 
 namespace cnm {
@@ -20,36 +20,6 @@ void keepFreedMemory()
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_ARENA_MAX, 1);
-}
-
-Path libTorchFolder()
-{
-    Dl_info info{};
-    dladdr(dlsym(RTLD_DEFAULT, "_ZN2at15get_num_threadsEv"), &info);
-    return info.dli_fname != nullptr ? Path(info.dli_fname).parent_path() : Path();
-}
-
-constexpr std::string_view noDriver = "no NVIDIA driver is installed";
-
-/// Why CUDA cannot be used, or nothing if it can.
-std::optional<std::string> loadCuda()
-{
-    if (dlopen("libcuda.so.1", RTLD_LAZY) == nullptr) {
-        return std::string(noDriver);
-    }
-    if (dlopen((libTorchFolder() / "libtorch_cuda.so").c_str(), RTLD_LAZY | RTLD_GLOBAL) == nullptr) {
-        return std::string("LibTorch's CUDA libraries did not load (") + dlerror() + "); ./build.sh fetches them";
-    }
-    try {
-        if (!at::detail::getCUDAHooks().hasCUDA()) {
-            return "the NVIDIA driver reports no GPU, or is too old for this LibTorch";
-        }
-        // A GPU that this LibTorch has no kernels for fails only when one runs.
-        at::ones({1}, at::kCUDA).add(1).item<float>();
-    } catch (const std::exception& error) {
-        return firstLine(error);
-    }
-    return std::nullopt;
 }
 
 Compute onCpu(PrecisionChoice precision, std::string whyNotGpu)
@@ -69,22 +39,24 @@ Compute onCpu(PrecisionChoice precision, std::string whyNotGpu)
     return compute;
 }
 
-Compute onGpu(at::DeviceType type, PrecisionChoice precision)
+Compute onGpu(at::DeviceType type, std::string name, PrecisionChoice precision)
 {
     // cuDNN would otherwise round float32 to 10 bits.
     at::globalContext().setAllowTF32CuDNN(precision != PrecisionChoice::Float32);
+    // Its attention is compiled at run time, anew for each size of batch.
+    at::globalContext().setSDPUseCuDNN(false);
     const at::ScalarType half = precision == PrecisionChoice::BFloat16 ? at::kBFloat16 : at::kHalf;
-    return {at::Device(type, 0), precision == PrecisionChoice::Float32 ? at::kFloat : half};
+    return {.device = at::Device(type, 0),
+            .visionType = precision == PrecisionChoice::Float32 ? at::kFloat : half,
+            .gpuName = std::move(name)};
 }
 
-/// Only LibTorch's own allocator throws a type for it; the driver and NVIDIA's libraries say so in words.
-bool isOutOfMemory(const c10::Error& error)
+/// Ours are about the input. LibTorch, NVRTC and cuDNN throw several other types, and the CPU's turn shows whether the
+/// GPU was at fault.
+bool mayComeFromGpu(const std::exception& error)
 {
-    const std::string_view text = error.what_without_backtrace();
-    return dynamic_cast<const c10::OutOfMemoryError*>(&error) != nullptr ||
-           text.find("out of memory") != std::string_view::npos ||
-           text.find("ALLOC_FAILED") != std::string_view::npos ||
-           text.find("ALLOCATION_FAILED") != std::string_view::npos;
+    return dynamic_cast<const Error*>(&error) == nullptr &&
+           dynamic_cast<const std::filesystem::filesystem_error*>(&error) == nullptr;
 }
 
 } // namespace
@@ -102,7 +74,7 @@ std::string Compute::description() const
 {
     const std::string type = precision();
     if (!device.is_cpu()) {
-        return "GPU (" + c10::DeviceTypeName(device.type()) + ", " + type + ")";
+        return "GPU (" + gpuName + ", " + type + ")";
     }
     const int threads = at::get_num_threads();
     return c10::str("CPU (", threads, threads == 1 ? " thread, " : " threads, ", type, ")",
@@ -121,24 +93,25 @@ Compute openCompute(ComputeChoice choice)
     }
     // A back end that the program has registered itself goes first. The tests' simulated GPU is one.
     if (c10::is_privateuse1_backend_registered()) {
-        return onGpu(at::kPrivateUse1, choice.precision);
+        return onGpu(at::kPrivateUse1, c10::get_privateuse1_backend(), choice.precision);
     }
-    static const auto obstacle = loadCuda();
+    const auto [name, obstacle] = startCuda();
     if (!obstacle) {
-        return onGpu(at::kCUDA, choice.precision);
+        return onGpu(at::kCUDA, name, choice.precision);
     }
     if (demandsCuda) {
-        throw Error("CUDA cannot be used: " + *obstacle);
+        throw GpuUnusable(*obstacle);
     }
-    return onCpu(choice.precision, *obstacle == noDriver ? "" : *obstacle);
+    const char* remedy = obstacle->kind == GpuObstacle::Kind::NoRuntime ? " (cnm gpu install fetches it)" : "";
+    return onCpu(choice.precision, obstacle->kind == GpuObstacle::Kind::NoGpu ? "" : obstacle->cause + remedy);
 }
 
 std::optional<Compute> withPrecision(const Compute& compute, const std::string& precision)
 {
     using enum PrecisionChoice;
     for (const PrecisionChoice choice : {Auto, Float32, BFloat16, Float16, Int8}) {
-        Compute other =
-            compute.device.is_cpu() ? onCpu(choice, compute.whyNotGpu) : onGpu(compute.device.type(), choice);
+        Compute other = compute.device.is_cpu() ? onCpu(choice, compute.whyNotGpu)
+                                                : onGpu(compute.device.type(), compute.gpuName, choice);
         if (other.precision() == precision) {
             return other;
         }
@@ -146,32 +119,63 @@ std::optional<Compute> withPrecision(const Compute& compute, const std::string& 
     return std::nullopt;
 }
 
+bool isOutOfGpuMemory(const std::exception& error)
+{
+    // Only LibTorch's own allocator throws a type for it. cuDNN finds no engine when none has room for its workspace.
+    const std::string text = firstLine(error);
+    const auto says = [&](const char* words) { return text.find(words) != std::string::npos; };
+    return dynamic_cast<const c10::OutOfMemoryError*>(&error) != nullptr ||
+           (mayComeFromGpu(error) &&
+            std::ranges::any_of(
+                std::array{"out of memory", "ALLOC_FAILED", "ALLOCATION_FAILED", "unable to find an engine"}, says));
+}
+
 Compute fallBackToCpu(const Compute& failed, ComputeChoice choice)
 {
     try {
         throw;
-    } catch (const c10::Error& error) {
-        if (failed.device.is_cpu() || !isOutOfMemory(error)) {
+    } catch (const std::exception& error) {
+        if (failed.device.is_cpu() || !mayComeFromGpu(error)) {
             throw;
         }
+        const bool isFull = isOutOfGpuMemory(error);
+        const std::string cause = isFull ? "the GPU ran out of memory" : "the GPU failed (" + firstLine(error) + ")";
+        if (choice.device == DeviceChoice::Cuda) {
+            throw Error(cause + (isFull ? ", so free some of it, or choose the CPU" : ", so choose the CPU"));
+        }
+        return onCpu(choice.precision, cause);
     }
-    if (choice.device == DeviceChoice::Cuda) {
-        throw Error("the GPU ran out of memory, so free some of it, or choose the CPU");
+}
+
+void releaseUnusedMemory(at::Device device)
+{
+    try {
+        if (device.is_cuda()) {
+            c10::getDeviceAllocator(at::kCUDA)->emptyCache();
+        }
+    } catch (
+        const c10::Error&) { // NOLINT(bugprone-empty-catch): a GPU that has failed keeps it until the program ends.
     }
-    return onCpu(choice.precision, "the GPU ran out of memory");
 }
 
 Tensor toDevice(const Tensor& tensor, at::Device device)
 {
-    return tensor.is_cpu() && !device.is_cpu() ? tensor.pin_memory().to(device, tensor.scalar_type(), true)
-                                               : tensor.to(device);
+    // A copy from pinned memory that is not waited for would end the program if the GPU failed meanwhile, since
+    // LibTorch calls the GPU as it frees that memory. From other memory, CUDA takes its own copy before it returns.
+    const bool waits = device.is_cpu() || tensor.is_pinned();
+    return tensor.to(device, tensor.scalar_type(), !waits);
 }
 
 Tensor toHost(const Tensor& tensor)
 {
-    return tensor.is_cpu()
-               ? tensor
-               : at::empty(tensor.sizes(), tensor.options().device(at::kCPU).pinned_memory(true)).copy_(tensor);
+    if (tensor.is_cpu()) {
+        return tensor;
+    }
+    const Tensor sum = tensor.detach().sum();
+    Tensor copy = at::empty(tensor.sizes(), tensor.options().device(at::kCPU).pinned_memory(true)).copy_(tensor);
+    // Some GPUs overflow in float16 without a word, and the caption would then be nonsense.
+    TORCH_CHECK(std::isfinite(sum.item<float>()), "it gave results that are not numbers");
+    return copy;
 }
 
 } // namespace cnm

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <utility>
 
 namespace cnm {
 
@@ -17,6 +18,7 @@ struct Compute {
     at::ScalarType visionType = at::kFloat;
     Int8Layers int8 = Int8Layers::None; ///< The others take `visionType`.
     std::string whyNotGpu;              ///< Set if there seems to be one, and it was not ruled out by choice.
+    std::string gpuName;
 
     /// Such as "int8 convolutions and bfloat16". Results record it.
     [[nodiscard]] std::string precision() const;
@@ -36,11 +38,16 @@ inline ComputeChoice inFloat32(ComputeChoice choice)
     return {choice.device, PrecisionChoice::Float32};
 }
 
-/// Call while handling an exception of work on `failed`. Returns the CPU to go on with if a GPU ran out of memory and
-/// was not demanded, and otherwise throws.
+bool isOutOfGpuMemory(const std::exception& error);
+
+/// Call while handling an exception of work on `failed`. Returns the CPU to go on with if a GPU failed and was not
+/// demanded, and otherwise throws.
 Compute fallBackToCpu(const Compute& failed, ComputeChoice choice);
 
-/// Runs work(compute), and runs it again on the CPU if a GPU runs out of memory. `say` is told where.
+/// Gives other programs the memory that no tensor uses any more.
+void releaseUnusedMemory(at::Device device);
+
+/// Runs work(compute), and runs it again on the CPU if a GPU fails. `say` is told where.
 template <typename Work>
 auto onBestDevice(ComputeChoice choice, const std::function<void(const std::string&)>& say, const Work& work)
 {
@@ -48,16 +55,26 @@ auto onBestDevice(ComputeChoice choice, const std::function<void(const std::stri
         say("Running on the " + compute.description());
         try {
             return work(compute);
-        } catch (const c10::Error&) {
-            compute = fallBackToCpu(compute, choice);
+        } catch (const std::exception&) {
+            releaseUnusedMemory(std::exchange(compute, fallBackToCpu(compute, choice)).device);
         }
     }
 }
 
-/// Through pinned memory, so that the host does not wait for the device's queue.
+/// For onBestDevice() in a later step of work that has said where it runs.
+inline std::function<void(const std::string&)> sayingOnlyChanges(const std::function<void(const std::string&)>& say)
+{
+    return [say, isFirst = true](const std::string& text) mutable {
+        if (!std::exchange(isFirst, false)) {
+            say(text);
+        }
+    };
+}
+
+/// The host does not wait for the device's queue, unless the tensor is large or pinned.
 Tensor toDevice(const Tensor& tensor, at::Device device);
 
-/// Into pinned memory, which a large result reaches sooner.
+/// Into pinned memory, which a large result reaches sooner. A GPU has failed if they are not all numbers.
 Tensor toHost(const Tensor& tensor);
 
 } // namespace cnm

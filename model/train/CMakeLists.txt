@@ -2,8 +2,8 @@ cnm_library(train
     SOURCES
         adapter_fitting.cpp adapter_trial.cpp attention_targets.cpp batch.cpp borrowing.cpp calibration_run.cpp
         caption_row.cpp checkpoint.cpp cross_entropy.cpp deletion_check.cpp evaluation.cpp evaluator.cpp feature_cache.cpp
-        feature_extraction.cpp grid_run.cpp lexicon_run.cpp live_backbone.cpp losses.cpp optimiser.cpp plateau.cpp
-        reproduction.cpp reward.cpp ridge.cpp run_watcher.cpp samples.cpp schedule.cpp self_critic.cpp
+        feature_extraction.cpp grid_run.cpp lexicon_run.cpp live_backbone.cpp losses.cpp optimiser.cpp
+        photo_batches.cpp plateau.cpp reproduction.cpp reward.cpp ridge.cpp run_watcher.cpp samples.cpp schedule.cpp self_critic.cpp
         staged_photos.cpp starting_model.cpp trainer.cpp training_set.cpp training_step.cpp
     PUBLIC cnm_data cnm_metrics cnm_run
     PRIVATE cnm_net)

@@ -5,6 +5,7 @@
 #include "data/own_photos.h"
 #include "hub/catalogue.h"
 #include "train/adapter_trial.h"
+#include "train/photo_batches.h"
 #include "train/ridge.h"
 #include "train/starting_model.h"
 #include "train/training_step.h"
@@ -108,6 +109,7 @@ void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const
     Optimiser optimiser(adapter.parameters(), settings);
     const int64_t stepsPerEpoch = (std::ssize(set.images) + settings.imagesPerBatch - 1) / settings.imagesPerBatch;
     const int64_t steps = epochs * stepsPerEpoch;
+    BatchLimit imagesPerPass(settings.imagesPerPass);
     std::vector<Sample> samples;
     for (int64_t step = 0; step < steps; ++step) {
         if (step % stepsPerEpoch == 0) {
@@ -119,29 +121,18 @@ void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const
         const double rate = settings.learningRate * static_cast<double>(steps - step) / static_cast<double>(steps);
         trainingStep(model, optimiser,
                      {stage.get(), {boundary(step % stepsPerEpoch), boundary((step % stepsPerEpoch) + 1)}, step, rate},
-                     settings, workers);
+                     settings, workers, imagesPerPass);
         monitor.progress({"Training the adapter", step + 1, steps});
         stopIfAsked(monitor);
     }
 }
 
-/// Calls `use` on any thread for each photo that opens.
-void forEachPhoto(const std::vector<Path>& files, const std::string& task, const PhotoFit& job, const Workers& workers,
-                  const Monitor& monitor, const std::function<void(size_t, const PixelSource&)>& use)
+void forEachBatch(const std::vector<Path>& files, const std::string& task, const PhotoFit& job, const Workers& workers,
+                  const Monitor& monitor, const PhotoWork::Use& use)
 {
-    std::mutex mutex;
-    int64_t done = 0;
-    workers.run(files.size(), [&](size_t index) {
-        stopIfAsked(monitor);
-        try {
-            use(index, job.photos.open(files[index]));
-        } catch (const FileError& error) {
-            const std::scoped_lock lock(mutex);
-            monitor.message(error.what());
-        }
-        const std::scoped_lock lock(mutex);
-        monitor.progress({task, ++done, std::ssize(files)});
-    });
+    const auto open = [&](size_t index) { return job.photos.open(files[index]); };
+    forEachBatchOfPhotos({task, files.size(), open, use}, workers, monitor);
+    stopIfAsked(monitor);
 }
 
 FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const Monitor& monitor)
@@ -163,9 +154,14 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const M
     own.loadBackbone(job.backbone, job.photos.findWeights);
     target.loadBackbone(targetName, job.photos.findWeights);
     Regressions regressions;
-    forEachPhoto(files, "Fitting", job, workers, monitor, [&](size_t index, const PixelSource& photo) {
-        const auto regions = randomRegions(index);
-        regressions.add(featuresOf(own.see(photo), regions), featuresOf(target.see(photo), regions));
+    forEachBatch(files, "Fitting", job, workers, monitor, [&](auto indices, auto photos) {
+        const std::vector<Sighting> inputs = own.sightAll(photos, false);
+        const std::vector<Sighting> targets = target.sightAll(photos, false);
+        for (size_t photo = 0; const size_t index : indices) {
+            const auto regions = randomRegions(index);
+            regressions.add(featuresOf(inputs[photo].grid, regions), featuresOf(targets[photo].grid, regions));
+            ++photo;
+        }
     });
     Regressions::requireEnough(regressions.photos() + heldOut.size(), job.folder);
     const Adapter adapter({job.backbone, targetName}, Parameters(0, at::kCPU));
@@ -182,8 +178,11 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFit& job, const M
     const AdapterTrial trial({model, target, own}, adapter, inUse);
     const auto tryOn = [&](const std::vector<Path>& photos, const std::string& task) {
         std::vector<std::array<double, 2>> likelihoods(photos.size());
-        forEachPhoto(photos, task, job, workers, monitor,
-                     [&](size_t index, const PixelSource& photo) { likelihoods[index] = trial.likelihoodsOn(photo); });
+        forEachBatch(photos, task, job, workers, monitor, [&](auto indices, auto pixels) {
+            for (size_t photo = 0; const size_t index : indices) {
+                likelihoods[index] = trial.likelihoodsOn(pixels[photo++]);
+            }
+        });
         std::erase(likelihoods, std::array<double, 2>());
         return AdapterTrial::resultOf(likelihoods);
     };

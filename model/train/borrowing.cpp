@@ -96,7 +96,7 @@ void findLenders(TrainingSet& set, const Workers& workers)
     const auto postings = indexOfTerms(set, lenders);
     std::vector<size_t> places(lenders.size());
     std::iota(places.begin(), places.end(), 0);
-    workers.run(set.images.size(), [&](size_t index) {
+    workers.runOnHost(set.images.size(), [&](size_t index) {
         if (set.images[index].hasFeatures) {
             return;
         }

@@ -150,17 +150,9 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
     return result;
 }
 
-} // namespace
-
-Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
+BeamScores scoreAtBeamWidthsOn(const Compute& compute, const EvaluationJob& job, std::span<const int> widths,
+                               const Monitor& monitor)
 {
-    return onBestDevice(inFloat32(job.compute), monitor.message,
-                        [&](const Compute& compute) { return evaluateOn(compute, job, monitor); });
-}
-
-BeamScores scoreAtBeamWidths(const EvaluationJob& job, std::span<const int> widths, const Monitor& monitor)
-{
-    const Compute compute = openCompute(job.compute);
     const Model model = Model::read(TensorFile(job.model), compute.device);
     DataSet data = readDataSet(job.data, job.split, Boxes::Skip);
     if (std::ranges::any_of(data.images, [](const CaptionedImage& image) { return image.captions.empty(); })) {
@@ -190,6 +182,20 @@ BeamScores scoreAtBeamWidths(const EvaluationJob& job, std::span<const int> widt
         }
     }
     return result;
+}
+
+} // namespace
+
+Evaluation evaluate(const EvaluationJob& job, const Monitor& monitor)
+{
+    return onBestDevice(inFloat32(job.compute), monitor.message,
+                        [&](const Compute& compute) { return evaluateOn(compute, job, monitor); });
+}
+
+BeamScores scoreAtBeamWidths(const EvaluationJob& job, std::span<const int> widths, const Monitor& monitor)
+{
+    return onBestDevice(job.compute, sayingOnlyChanges(monitor.message),
+                        [&](const Compute& compute) { return scoreAtBeamWidthsOn(compute, job, widths, monitor); });
 }
 
 Json evaluationToJson(const Evaluation& evaluation)

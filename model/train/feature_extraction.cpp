@@ -6,6 +6,7 @@
 #include "net/workers.h"
 #include "run/run_lock.h"
 #include "train/feature_cache.h"
+#include "train/photo_batches.h"
 
 #include <mutex>
 
@@ -132,8 +133,8 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
     if (detect) {
         encoder.loadDetector(job.photos.findWeights);
     }
-    const auto regionsOf = [&](const CaptionedImage& image, const PixelSource& photo) {
-        Sighting sighting = encoder.sightAll({&photo, 1}, detect).front();
+    std::mutex mutex;
+    const auto regionsOf = [&](const CaptionedImage& image, const PixelSource& photo, Sighting sighting) {
         if (!detect) {
             sighting.objects = known ? objectsOf(known->read(image.id)) : image.objects;
         }
@@ -142,38 +143,35 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
     // An older cache does not say its precision, so one of its photos is computed again to see.
     const auto sample = std::ranges::find_if(
         data.images, [&](const auto& image) { return !image.photo.empty() && cache.contains(image.id); });
-    if (cache.origin().precision.empty() && sample != data.images.end() &&
-        !areSameFeatures(cache.read(sample->id), regionsOf(*sample, job.photos.open(sample->photo)))) {
-        throw otherPrecision(job, "another precision", compute);
+    if (cache.origin().precision.empty() && sample != data.images.end()) {
+        const PixelSource photo = job.photos.open(sample->photo);
+        const RegionSet again = regionsOf(*sample, photo, encoder.sightAll({&photo, 1}, detect).front());
+        if (!areSameFeatures(cache.read(sample->id), again)) {
+            throw otherPrecision(job, "another precision", compute);
+        }
     }
 
     FeatureCacheWriter writer(folder, origin);
-    std::mutex mutex;
-    int64_t done = 0;
-    workers.run(pending.size(), [&](size_t index) {
-        if (monitor.stop.stop_requested()) {
-            return;
-        }
+    std::vector<SourceMarks> marks(pending.size());
+    const auto open = [&](size_t index) {
         const CaptionedImage& image = pending[index];
-        PixelSource photo;
-        SourceMarks marks;
-        try {
-            marks = {stampOfFile(image.photo), digestOfFile(image.photo),
-                     data.hasBoxes ? digestOfBoxes(image.objects) : 0};
-            photo = job.photos.open(image.photo);
-        } catch (const FileError& error) {
-            const std::scoped_lock lock(mutex);
-            monitor.message(error.what());
-            ++report.unreadable;
-            ++done;
-            return;
-        }
-        RegionSet regions = regionsOf(image, photo);
+        marks[index] = {stampOfFile(image.photo), digestOfFile(image.photo),
+                        data.hasBoxes ? digestOfBoxes(image.objects) : 0};
+        return job.photos.open(image.photo);
+    };
+    const auto extract = [&](std::span<const size_t> indices, std::span<const PixelSource> photos) {
+        const std::vector<Sighting> sightings = encoder.sightAll(photos, detect);
+        std::vector<RegionSet> regions(photos.size());
+        onFreeCores(photos.size(), [&](size_t photo) {
+            regions[photo] = regionsOf(pending[indices[photo]], photos[photo], sightings[photo]);
+        });
         const std::scoped_lock lock(mutex);
-        writer.add(image.id, std::move(regions), marks);
-        ++report.cached;
-        monitor.progress({"Features", ++done, std::ssize(pending)});
-    });
+        for (size_t photo = 0; const size_t index : indices) {
+            writer.add(pending[index].id, std::move(regions[photo++]), marks[index]);
+            ++report.cached;
+        }
+    };
+    report.unreadable = forEachBatchOfPhotos({"Features", pending.size(), open, extract}, workers, monitor);
     writer.flush();
     if (monitor.stop.stop_requested()) {
         throw Cancelled();

@@ -16,9 +16,8 @@ namespace cnm {
 namespace {
 
 /// For one photo, while every core has one of its own, like the captioner's time that it is added to.
-double backboneMilliseconds(const std::string& name, const EvaluationJob& job)
+double backboneMilliseconds(const std::string& name, const EvaluationJob& job, const Compute& compute)
 {
-    const Compute compute = openCompute(job.compute);
     const Workers workers(compute);
     const auto backbone = loadBackbone(name, TensorFile(job.photos.findWeights(name)), compute);
     const auto see = [&](size_t /*index*/) {
@@ -69,7 +68,8 @@ GridTable measureCell(const EvaluationJob& job, const Monitor& monitor)
     const BeamScores measured = scoreAtBeamWidths(job, offeredBeamWidths, monitor);
     const std::string& backbone = measured.model.backbone;
     const bool canTime = job.photos.open && isBackbone(backbone);
-    const double ofBackbone = canTime ? backboneMilliseconds(backbone, job) : 0;
+    const auto time = [&](const Compute& compute) { return backboneMilliseconds(backbone, job, compute); };
+    const double ofBackbone = canTime ? onBestDevice(job.compute, sayingOnlyChanges(monitor.message), time) : 0;
     GridTable rows;
     for (const BeamScores::Width& width : measured.widths) {
         GridRow row{backbone, measured.model.attention, "", width.beam};

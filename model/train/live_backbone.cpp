@@ -2,6 +2,7 @@
 
 #include "hub/catalogue.h"
 #include "net/vision/region_proposal.h"
+#include "net/workers.h"
 
 namespace cnm {
 namespace {
@@ -31,7 +32,11 @@ LiveBackbone::LiveBackbone(const FeatureCache& cache, const PhotoAccess& photos,
 
 NamedTensors LiveBackbone::tunableTensors() const
 {
-    return cnm::tunableTensors(m_name, m_published);
+    NamedTensors tensors = cnm::tunableTensors(m_name, m_published);
+    for (auto& [name, tensor] : tensors) {
+        tensor = tensor.to(m_compute.device);
+    }
+    return tensors;
 }
 
 FeatureMaker LiveBackbone::forTraining(const TrainingSet& set) const
@@ -43,10 +48,11 @@ FeatureMaker LiveBackbone::forTraining(const TrainingSet& set) const
     }
     return [this, &set](const Model& model, const std::vector<Sample>& samples, const Tensor& cached) {
         const auto backbone = loadBackbone(m_name, m_published, m_compute, model.tunedBackbone);
+        std::vector<PixelSource> pixels(samples.size());
+        onFreeCores(samples.size(), [&](size_t index) { pixels[index] = m_photos.open(samples[index].image->photo); });
         std::vector<Tensor> photos;
-        for (const Sample& sample : samples) {
-            const Tensor features =
-                featuresOf(backbone->see(m_photos.open(sample.image->photo)), set.photoOf(*sample.image).regions);
+        for (const FeatureGrid& grid : backbone->seeAll(pixels)) {
+            const Tensor features = featuresOf(grid, set.photoOf(*samples[photos.size()].image).regions);
             photos.push_back(at::cat({features, at::zeros({cached.size(1) - features.size(0), cached.size(2)})}));
         }
         return at::stack(photos);

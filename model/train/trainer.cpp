@@ -29,7 +29,8 @@ public:
           m_optimiser(m_model.captioner.parameters(), job.recipe.training),
           m_schedule(set, job.recipe, tagger, backbone != nullptr ? backbone->forTraining(set) : FeatureMaker()),
           m_watcher(job.data, job.features, tagger, workers),
-          m_identity{trainingIdentity(job.recipe), set.description(), set.digest}
+          m_identity{trainingIdentity(job.recipe), set.description(), set.digest},
+          m_imagesPerPass(job.recipe.training.imagesPerPass)
     {
         if (job.recipe.training.watchesBleu() && !m_watcher.hasDevSplit()) {
             throw FileError(job.features,
@@ -131,7 +132,7 @@ private:
             const LossSums sums = trainingStep(
                 m_model, m_optimiser,
                 {epoch.stage, {boundary(step), boundary(step + 1)}, step, m_schedule.learningRate(index, step, decays)},
-                m_job.recipe.training, m_workers);
+                m_job.recipe.training, m_workers, m_imagesPerPass);
             const double hopeless = hopelessLossFactor * std::log(m_model.vocabulary.size()) * sums.tokens;
             requireSound(sums.language < hopeless);
             m_position.ofEpoch.add(sums);
@@ -225,6 +226,7 @@ private:
     Schedule m_schedule;
     RunWatcher m_watcher;
     RunIdentity m_identity;
+    BatchLimit m_imagesPerPass;
     RunPosition m_position;
     Clock::time_point m_lastSave;
 };

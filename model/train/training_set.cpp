@@ -95,7 +95,7 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
     const bool usesBoxesAlone =
         data.hasBoxes && set.features.origin().boxes != importedName && set.features.origin().boxes != gridName;
     set.images.resize(data.images.size());
-    workers.run(set.images.size(), [&](size_t index) {
+    workers.runOnHost(set.images.size(), [&](size_t index) {
         const CaptionedImage source = std::move(data.images[index]);
         TrainingImage& image = set.images[index];
         image = {source.id, set.features.contains(source.id)};

@@ -28,21 +28,39 @@ std::vector<std::vector<Sample>> deal(std::span<const Sample> samples, size_t ha
     return hands;
 }
 
+/// A parameter that the loss does not depend on has none.
+void addTo(std::vector<Tensor>& sums, const std::vector<Tensor>& gradients)
+{
+    sums.resize(gradients.size());
+    std::ranges::transform(sums, gradients, sums.begin(), [](const Tensor& sum, const Tensor& gradient) {
+        if (!sum.defined() || !gradient.defined()) {
+            return sum.defined() ? sum : gradient;
+        }
+        return sum + gradient;
+    });
+}
+
 } // namespace
 
 LossSums trainingStep(const Model& model, Optimiser& optimiser, const StepPlan& plan, const TrainingSettings& settings,
-                      const Workers& workers)
+                      const Workers& workers, BatchLimit& imagesPerPass)
 {
-    const auto passes = (std::ssize(plan.samples) + settings.imagesPerPass - 1) / settings.imagesPerPass;
-    const auto hands = deal(plan.samples, std::max<size_t>(workers.count(), passes));
     const auto tokens = static_cast<double>(
         std::transform_reduce(plan.samples.begin(), plan.samples.end(), size_t{0}, std::plus(), tokenCount));
-    std::vector<std::vector<Tensor>> gradients(hands.size());
-    std::vector<LossSums> sums(hands.size());
-    workers.run(hands.size(), [&](size_t hand) {
-        const ReducedProducts reduced(settings.bfloat16);
-        const uint64_t seed = scatter(scatter(scatter(settings.seed) + plan.step) + hand);
-        gradients[hand] = optimiser.gradientsOf(plan.stage->loss(model, hands[hand], seed, sums[hand]) / tokens);
+    std::vector<std::vector<Tensor>> gradients;
+    std::vector<LossSums> sums;
+    imagesPerPass.untilItFits(plan.samples.size(), [&] {
+        const size_t passes = (plan.samples.size() + imagesPerPass.most() - 1) / imagesPerPass.most();
+        const auto hands = deal(plan.samples, std::max<size_t>(workers.count(), passes));
+        gradients.assign(workers.isForGpu() ? 1 : hands.size(), {});
+        sums.assign(hands.size(), {});
+        workers.run(hands.size(), [&](size_t hand) {
+            const ReducedProducts reduced(settings.bfloat16);
+            const uint64_t seed = scatter(scatter(scatter(settings.seed) + plan.step) + hand);
+            const Tensor loss = plan.stage->loss(model, hands[hand], seed, sums[hand]) / tokens;
+            // A GPU sums them as it goes, or smaller passes would need more memory.
+            addTo(gradients[workers.isForGpu() ? 0 : hand], optimiser.gradientsOf(loss));
+        });
     });
     optimiser.update(gradients, plan.learningRate, plan.step + 1, workers);
     LossSums total{.tokens = tokens};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "net/batch_limit.h"
 #include "train/optimiser.h"
 #include "train/stage.h"
 
@@ -12,8 +13,9 @@ struct StepPlan {
     double learningRate = 0;
 };
 
-/// One update of the model. The workers share the samples, each on a core of its own.
+/// One update of the model. The workers share the samples, each on a core of its own. `imagesPerPass` begins as the
+/// settings' own, and the update is the same when it has been halved.
 LossSums trainingStep(const Model& model, Optimiser& optimiser, const StepPlan& plan, const TrainingSettings& settings,
-                      const Workers& workers);
+                      const Workers& workers, BatchLimit& imagesPerPass);
 
 } // namespace cnm

@@ -30,6 +30,7 @@ public:
     explicit GatedEngine(Gate& gate) : m_gate(gate) {}
     [[nodiscard]] std::string device() const override { return "test"; }
     [[nodiscard]] std::string precision() const override { return {}; }
+    [[nodiscard]] bool isOnGpu() const override { return false; }
     void load(const CellFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
 
     std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& /*requests*/) override { return {}; }
@@ -146,7 +147,7 @@ private Q_SLOTS:
     void aStaleResultNeverShows()
     {
         Gate gate;
-        Studio studio({{example("cat.jpg")}, [&] { return std::make_unique<GatedEngine>(gate); }});
+        Studio studio({{example("cat.jpg")}, [&](DeviceChoice) { return std::make_unique<GatedEngine>(gate); }});
         QStringList shown;
         connect(&studio.playback(), &Playback::traceChanged, this,
                 [&] { shown << QString::fromStdString(studio.shownImage()); });

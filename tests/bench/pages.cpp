@@ -138,7 +138,7 @@ void timePainting(StageTimes& times)
 void timeWindow(const TemporaryFolder& folder, StageTimes& times)
 {
     const auto start = Clock::now();
-    MainWindow window({.createEngine = [] { return loadEngine({shippedTagger(), {}}); }});
+    MainWindow window({.createEngine = [](DeviceChoice) { return loadEngine({shippedTagger(), {}}); }});
     window.show();
     QCoreApplication::processEvents();
     times.add("window on screen", millisecondsSince(start));

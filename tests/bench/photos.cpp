@@ -18,7 +18,7 @@ double millisecondsEach(Engine& engine, const std::vector<Path>& photos)
     const auto start = Clock::now();
     captionFiles({photos,
                   {.cell = findCell({})},
-                  engine.groupSize(),
+                  [size = engine.groupSize()] { return size; },
                   [&](const auto& requests) { return engine.captionGroup(requests); },
                   [](size_t /*index*/, const CaptionOutcome& outcome) {
                       if (!outcome.trace) {

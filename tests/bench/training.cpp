@@ -42,6 +42,7 @@ void run(const Path& data, const Path& features, const Path& forPeer)
     const Compute compute = openCompute({DeviceChoice::Cpu, PrecisionChoice::Float32});
     std::cout << "Running on the " << compute.description() << '\n';
     const Workers workers(compute);
+    BatchLimit imagesPerPass(SIZE_MAX / 2);
     const Recipe recipe = chooseRecipe({laptopRecipeName});
     const TrainingSet set = makeTrainingSet(readDataSet(data, Split::Train), FeatureCache::require(features / "train"),
                                             Vocabulary(), Tagger::load(shippedTagger()), recipe, workers);
@@ -62,7 +63,7 @@ void run(const Path& data, const Path& features, const Path& forPeer)
             words = 0;
         }
         words += trainingStep(model, optimiser, {stage.get(), samplesOf(step), step, recipe.training.learningRate},
-                              recipe.training, workers)
+                              recipe.training, workers, imagesPerPass)
                      .tokens;
     }
     std::cout << "CNM Studio: " << std::lround(words / std::chrono::duration<double>(Clock::now() - start).count())

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "train/feature_extraction.h"
 
 #include <map>
 
 /// Comparisons of the GPU that openCompute() finds with the CPU. They need neither Qt nor a download.
 namespace cnm::checks {
+
+inline constexpr size_t madeUpPhotos = 5;
 
 /// Seeded weights and made-up photos, in a folder that the caller removes.
 class Bench {
@@ -15,6 +18,8 @@ public:
     [[nodiscard]] Path operator/(const std::string& name) const { return m_folder / name; }
     [[nodiscard]] Path weights(const std::string& network) const;
     [[nodiscard]] CaptionRequest request(int photo, const Cell& cell = {}) const;
+    /// For a data set of `madeUpPhotos` photos.
+    [[nodiscard]] FeatureJob featureJob(const std::string& folder, ComputeChoice compute) const;
 
 private:
     Path m_folder;
@@ -23,16 +28,21 @@ private:
 /// Stripes and blocks of colour that differ with the number.
 PixelSource madeUpPhoto(int number);
 
+/// For the rest of this process.
+void breakCuda();
+
 /// Each throws if the devices disagree.
 using Checks = std::map<std::string, std::function<void(const Bench&)>>;
 
 Checks ofNetworks();
+Checks ofPhotos();
 Checks ofSearch();
 Checks ofTraining();
 
 inline Checks all()
 {
     Checks checks = ofNetworks();
+    checks.merge(ofPhotos());
     checks.merge(ofSearch());
     checks.merge(ofTraining());
     return checks;

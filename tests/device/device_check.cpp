@@ -41,10 +41,23 @@ void benchmark(Engine& engine, const checks::Bench& bench, int rounds, size_t gr
         times.time("a batch", [&] { engine.captionGroup(requests); });
     }
     std::cout << std::fixed << std::setprecision(1)
-              << "\nFrom pixels to traces, with seeded weights in the detector and the backbone:\n";
+              << "From pixels to traces, with seeded weights in the detector and the backbone:\n";
     times.print();
     std::cout << 1000 * static_cast<double>(groupSize) / times.median("a batch") << " photos a second in batches of "
-              << groupSize << '\n';
+              << groupSize << "\n\n";
+}
+
+void checkRealFault(const checks::Bench& bench)
+{
+    const auto engine = createEngine({shippedTagger(), {}});
+    CaptionRequest request = bench.request(0);
+    request.stageDone = [&](const char* stage) {
+        if (engine->isOnGpu() && stage == std::string_view("regions")) {
+            checks::breakCuda();
+        }
+    };
+    checks::require(!engine->caption(request).words.empty() && !engine->isOnGpu(), "the CPU did not take over");
+    std::cout << "\nAfter a fault made on purpose, the photo was captioned on the " << engine->device() << '\n';
 }
 
 } // namespace
@@ -57,13 +70,18 @@ int main(int argc, char** argv)
         if (isSimulated) {
             simulated::plugIn();
         }
+        const TemporaryFolder folder;
+        const checks::Bench bench(folder / "bench");
+        // As when the window goes from the CPU to the GPU.
+        createEngine({shippedTagger(), {DeviceChoice::Cpu}})->caption(bench.request(0));
         const auto engine =
             createEngine({shippedTagger(), isSimulated ? checks::exactGpu : ComputeChoice{DeviceChoice::Cuda}});
         std::cout << std::unitbuf << "Running on the " << engine->device() << '\n';
-        const TemporaryFolder folder;
-        const checks::Bench bench(folder / "bench");
-        const int failures = countFailures(bench);
         benchmark(*engine, bench, isSimulated ? 1 : 15, isSimulated ? 2 : engine->groupSize());
+        const int failures = countFailures(bench);
+        if (!isSimulated) {
+            checkRealFault(bench);
+        }
         return failures == 0 ? 0 : 1;
     } catch (const std::exception& error) {
         std::cerr << firstLine(error) << '\n';

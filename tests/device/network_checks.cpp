@@ -41,9 +41,9 @@ void checkBackboneGradients(const Bench& bench, const std::string& name)
 {
     const TensorFile weights(bench.weights(name));
     const auto gradientsOn = [&](const Compute& compute) {
-        const NamedTensors tuned = tunableTensors(name, weights);
-        for (const auto& [key, tensor] : tuned) {
-            tensor.set_requires_grad(true);
+        NamedTensors tuned = tunableTensors(name, weights);
+        for (auto& [key, tensor] : tuned) {
+            tensor = tensor.to(compute.device).set_requires_grad(true);
         }
         loadBackbone(name, weights, compute, tuned)->see(madeUpPhoto(0)).cells.sin().mean().backward();
         std::vector<Tensor> gradients;
@@ -80,6 +80,12 @@ void checkEngine(const Bench& bench)
 }
 
 } // namespace
+
+void breakCuda()
+{
+    const Tensor one = at::ones({1}, at::kCUDA);
+    (void)one.index_select(0, one.to(at::kLong)); // Its kernel asserts, and from then on every call fails.
+}
 
 Path Bench::weights(const std::string& network) const
 {
@@ -118,7 +124,7 @@ Checks ofNetworks()
          {"dinov2_small", "siglip_base", "resnet101", "densenet121", "inception_v3", "regnety_16gf"}) {
         checks["backbone " + name] = [name](const Bench& bench) { checkBackbone(bench, name); };
     }
-    for (const std::string name : {"dinov2_small", "densenet121"}) {
+    for (const std::string name : {"dinov2_small", "siglip_base", "densenet121"}) {
         checks["tuning " + name] = [name](const Bench& bench) { checkBackboneGradients(bench, name); };
     }
     return checks;

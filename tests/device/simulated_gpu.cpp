@@ -35,7 +35,12 @@ struct Ledger {
     std::atomic<int64_t> waits = 0;
     std::atomic<size_t> bytesInUse = 0;
     std::atomic<size_t> limit = SIZE_MAX;
+    std::atomic<size_t> peak = 0;
+    std::atomic<int64_t> operationCount = 0;
+    std::atomic<int64_t> lastSoundOperation = 0;
+    std::atomic<Fault> fault = Fault::None;
     std::mutex mutex;
+    std::set<Operation> operations;
     std::set<const void*> pinned;
 };
 
@@ -43,6 +48,22 @@ Ledger& ledger()
 {
     static Ledger one;
     return one;
+}
+
+Fault faultNow()
+{
+    return ledger().operationCount > ledger().lastSoundOperation ? ledger().fault.load() : Fault::None;
+}
+
+void begin(const Operation& operation)
+{
+    ++ledger().operationCount;
+    TORCH_CHECK(faultNow() != Fault::Sticky, "CUDA error: an illegal memory access was encountered\nMore advice.");
+    if (faultNow() == Fault::Compiler) {
+        throw std::runtime_error("nvrtc: error: failed to open libnvrtc-builtins.so");
+    }
+    const std::scoped_lock lock(ledger().mutex);
+    ledger().operations.insert(operation);
 }
 
 /// The copies that stand in for a kernel are not the caller's.
@@ -63,7 +84,7 @@ public:
             const std::scoped_lock lock(ledger().mutex);
             ledger().pinned.insert(data);
         } else {
-            ledger().bytesInUse += malloc_usable_size(data);
+            ledger().peak = std::max(ledger().peak.load(), ledger().bytesInUse += malloc_usable_size(data));
         }
         return {data, data, release, isPinned ? at::Device(at::kCPU) : gpu()};
     }
@@ -135,7 +156,9 @@ Tensor onHost(const Tensor& tensor)
 
 Tensor copy(const Tensor& from, const Tensor& to, bool nonBlocking)
 {
-    const bool waitsForUpload = from.is_cpu() && (!nonBlocking || !from.is_pinned());
+    TORCH_CHECK(faultNow() != Fault::Sticky, "CUDA error: an illegal memory access was encountered");
+    constexpr size_t mostStagedBytes = 64 << 10; // By CUDA's programming guide.
+    const bool waitsForUpload = from.is_cpu() && (!nonBlocking || from.nbytes() > mostStagedBytes);
     ledger().waits += !isInKernel() && (to.is_cpu() || waitsForUpload) ? 1 : 0;
     onHost(to).copy_(onHost(from));
     return to;
@@ -166,15 +189,24 @@ void requireOnGpu(const Tensor& tensor, const std::string& operation)
 void anyOperation(const c10::OperatorHandle& operation, torch::jit::Stack* stack)
 {
     const std::string& name = operation.schema().name();
+    Operation own{name, operation.schema().overload_name()};
     for (const c10::IValue& argument : torch::jit::last(*stack, operation.schema().arguments().size())) {
         for (const c10::IValue& value : argument.isList() ? argument.toListRef() : c10::ArrayRef(argument)) {
             requireOnGpu(value.isTensor() ? value.toTensor() : Tensor(), name);
+            if (value.isTensor() && value.toTensor().defined()) {
+                own.types.push_back(value.toTensor().scalar_type());
+            }
         }
     }
+    begin(own);
     constexpr std::array waiting{"aten::_local_scalar_dense", "aten::equal", "aten::masked_select", "aten::nonzero"};
     ledger().waits += std::ranges::count(waiting, name);
     const auto restore = c10::make_scope_exit([was = std::exchange(isInKernel(), true)] { isInKernel() = was; });
     at::native::cpu_fallback(operation, stack, true);
+    if (faultNow() == Fault::NotNumbers && !stack->empty() && stack->back().isTensor() &&
+        stack->back().toTensor().is_floating_point()) {
+        onHost(stack->back().toTensor()).fill_(NAN);
+    }
 }
 
 Tensor toGpu(const Tensor& tensor)
@@ -196,6 +228,7 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const std::optiona
     for (const Tensor& tensor : {input, weight, shift}) {
         requireOnGpu(tensor, "convolution");
     }
+    begin({"aten::cudnn_convolution", "", {input.scalar_type(), weight.scalar_type()}});
     return toGpu(at::convolution(onHost(input), onHost(weight), shift.defined() ? onHost(shift) : shift, stride,
                                  padding, dilation, transposed, outputPadding, groups));
 }
@@ -246,6 +279,28 @@ int64_t waits()
 void limitMemory(size_t bytes)
 {
     ledger().limit = bytes;
+}
+
+size_t takePeakMemory()
+{
+    return ledger().peak.exchange(ledger().bytesInUse);
+}
+
+void failAfter(int64_t operations, Fault fault)
+{
+    ledger().lastSoundOperation = ledger().operationCount + operations;
+    ledger().fault = fault;
+}
+
+int64_t operationCount()
+{
+    return ledger().operationCount;
+}
+
+std::set<Operation> operations()
+{
+    const std::scoped_lock lock(ledger().mutex);
+    return ledger().operations;
 }
 
 } // namespace cnm::simulated

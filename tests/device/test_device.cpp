@@ -1,7 +1,9 @@
 #include "device/checks.h"
-#include "device/simulated_gpu.h"
+#include "device/cuda_operations.h"
 #include "net/device.h"
 #include "support/toy_task.h"
+
+#include <ATen/Context.h>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -13,7 +15,6 @@ class TestDevice : public QObject {
 
 private Q_SLOTS:
     void initTestCase() { simulated::plugIn(); }
-    void cleanup() { simulated::limitMemory(SIZE_MAX); }
 
     void theSimulatedGpuRefusesMixedOperandsAndCountsWaits()
     {
@@ -54,33 +55,29 @@ private Q_SLOTS:
         QCOMPARE(waitsFor(20), waitsFor(1) + 2);
     }
 
-    void aFullGpuLeavesCaptionsToTheCpuUnlessItWasDemanded()
+    /// Last, since it judges what all the others dispatched.
+    void cudaHasEveryOperationAndCompilesNone()
     {
-        std::string said;
-        const auto engine =
-            createEngine({shippedTagger(), {.precision = PrecisionChoice::Float32}, [&](const std::string& device) {
-                              said = device;
-                          }});
-        const CaptionRequest request = m_bench.request(0, {"classical"});
-        QCOMPARE(engine->device(), "GPU (SIMULATED, float32)");
-        engine->load(request.cell, request.findWeights);
-        simulated::limitMemory(0);
-        QVERIFY(!engine->caption(request).words.empty());
-        QVERIFY(said.starts_with("CPU") && said.ends_with(", since the GPU ran out of memory"));
-        QCOMPARE(engine->device(), said);
-        VERIFY_FAILS_WITH(createEngine({shippedTagger(), checks::exactGpu})->caption(request),
-                          "the GPU ran out of memory");
+        const auto operations = simulated::operations();
+        QVERIFY(operations.size() > 100);
+        QStringList faults;
+        for (const simulated::Operation& operation : operations) {
+            if (const std::string fault = checks::whyCudaCannot(operation); !fault.empty()) {
+                faults << QString::fromStdString(operation.name + ": " + fault);
+            }
+        }
+        QVERIFY2(faults.isEmpty(), qPrintable(faults.join('\n')));
+        QVERIFY(!at::globalContext().userEnabledCuDNNSDP());
     }
 
-    void aFullGpuLeavesTrainingToTheCpu()
+    void thatJudgementFindsEachKindOfFault()
     {
-        TrainingJob job = toyJob(m_scratch / "run", 2);
-        job.compute = {};
-        QString said;
-        train(job, {[](const Progress& progress) { simulated::limitMemory(progress.done < 3 ? SIZE_MAX : 0); },
-                    [&](const std::string& text) { said += QString::fromStdString(text); }});
-        QVERIFY2(said.contains("since the GPU ran out of memory"), qPrintable(said));
-        QVERIFY(recorded(job, 1, "language_loss") < recorded(job, 0, "language_loss"));
+        using enum at::ScalarType;
+        QCOMPARE(checks::whyCudaCannot({"aten::mm", "out", {Half, Half, Half}}), "");
+        QCOMPARE(checks::whyCudaCannot({"aten::prod", "int_out", {Float, Float}}), "it is compiled at run time");
+        QCOMPARE(checks::whyCudaCannot({"aten::mm", "out", {Long, Long, Long}}), "it takes one floating-point type");
+        QCOMPARE(checks::whyCudaCannot({"aten::mm", "out", {Half, Float}}), "it takes one floating-point type");
+        QCOMPARE(checks::whyCudaCannot({"aten::mkldnn_linear", "", {Float}}), "it has no CUDA kernel");
     }
 };
 

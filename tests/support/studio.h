@@ -14,9 +14,9 @@ namespace cnm::testing {
 
 inline constexpr int patience = 600'000; // The first run downloads the pretrained networks.
 
-inline std::unique_ptr<Engine> realEngine()
+inline std::unique_ptr<Engine> realEngine(DeviceChoice device)
 {
-    return loadEngine({shippedTagger(), {}});
+    return loadEngine({shippedTagger(), {device}});
 }
 
 /// The real window, shown and active.

@@ -1,18 +1,12 @@
 #include "studio/explain/adapter_fitter.h"
 
-#include "base/resources.h"
-
-#include <QJsonDocument>
-#include <QJsonObject>
-
 namespace cnm {
 
 AdapterFitter::AdapterFitter()
 {
     setObjectName("fitNotice");
-    m_process.setProgram(QString::fromStdString(installPrefix() / "bin" / "cnm"));
-    m_process.setReadChannel(QProcess::StandardError);
-    connect(&m_process, &QProcess::readyRead, this, &AdapterFitter::readReports);
+    connect(&m_process, &CnmProcess::progressed, this, &NoticeBar::showProgress);
+    connect(&m_process, &CnmProcess::said, this, [this](const QString& message) { m_messages << message; });
     connect(&m_process, &QProcess::finished, this, &AdapterFitter::finish);
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart) {
@@ -38,26 +32,12 @@ void AdapterFitter::start(const QString& folder, const std::string& backbone, co
     m_messages.clear();
     m_isCancelled = false;
     showProgress(tr("Finding the photos…"), 0, 0);
-    m_process.setArguments({"fit", "--progress-json", "--backbone", QString::fromStdString(backbone), "--model",
-                            QString::fromStdString(model), "--", folder});
-    m_process.start();
-}
-
-void AdapterFitter::readReports()
-{
-    while (m_process.canReadLine()) {
-        const QJsonObject report = QJsonDocument::fromJson(m_process.readLine()).object();
-        if (report.contains("progress")) {
-            showProgress(report["progress"].toString(), report["done"].toInteger(), report["total"].toInteger());
-        } else if (report.contains("message")) {
-            m_messages << report["message"].toString();
-        }
-    }
+    m_process.startOnDevice({"fit", "--backbone", QString::fromStdString(backbone), "--model",
+                             QString::fromStdString(model), "--", folder});
 }
 
 void AdapterFitter::finish(int exitCode, QProcess::ExitStatus exit)
 {
-    readReports();
     if (exit == QProcess::NormalExit && exitCode == 0) {
         showMessage(m_messages.value(m_messages.size() - 1));
     } else if (m_isCancelled) {

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "studio/cnm_process.h"
 #include "widgets/notice_bar.h"
-
-#include <QProcess>
 
 namespace cnm {
 
@@ -21,10 +20,9 @@ Q_SIGNALS:
     void ended();
 
 private:
-    void readReports();
     void finish(int exitCode, QProcess::ExitStatus exit);
 
-    QProcess m_process;
+    CnmProcess m_process;
     QStringList m_messages;
     bool m_isCancelled = false;
 };

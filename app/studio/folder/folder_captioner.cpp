@@ -7,12 +7,6 @@
 #include <QDateTime>
 
 namespace cnm {
-namespace {
-
-/// Small, since a photo in Explain waits for the group that is running.
-constexpr size_t groupSize = 4;
-
-} // namespace
 
 FolderCaptioner::FolderCaptioner(CaptionService* service, FolderModel* model, QObject* parent)
     : QObject(parent), m_service(service), m_model(model)
@@ -67,7 +61,7 @@ void FolderCaptioner::resume()
         });
     };
     const Monitor monitor{.progress = download, .stop = m_stop.get_token()};
-    FileBatch batch{.groupSize = groupSize};
+    FileBatch batch{.groupSize = [service = m_service] { return service->groupSize(); }};
     batch.request = {
         .edits = m_edits, .stop = monitor.stop, .findsAlternatives = true, .ownNames = m_service->ownNames()};
     std::ranges::transform(m_waiting, std::back_inserter(batch.files),
@@ -131,7 +125,7 @@ QString FolderCaptioner::status() const
     if (!m_isRunning) {
         return count + tr(" · paused");
     }
-    if (!m_clock.isValid() || m_leftAtClock < left() + (2 * groupSize)) {
+    if (!m_clock.isValid() || m_leftAtClock < left() + (2 * m_service->groupSize())) {
         return m_download.isEmpty() ? count : m_download;
     }
     const qint64 seconds =

@@ -2,13 +2,6 @@
 
 #include "base/resources.h"
 
-#include <QJsonDocument>
-#include <QJsonObject>
-
-#include <sys/prctl.h>
-
-#include <csignal>
-
 namespace cnm {
 namespace {
 
@@ -33,11 +26,12 @@ TrainingRun::TrainingRun(Path folder, QObject* parent) : QObject(parent), m_fold
     m_watcher.addPath(QString::fromStdString(m_folder));
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &TrainingRun::readFolder);
 
-    m_process.setProgram(QString::fromStdString(installPrefix() / "bin" / "cnm"));
-    m_process.setReadChannel(QProcess::StandardError);
-    // If the window crashes, the process saves and ends, instead of working on unseen.
-    m_process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
-    connect(&m_process, &QProcess::readyReadStandardError, this, &TrainingRun::readReports);
+    connect(&m_process, &CnmProcess::progressed, this, [this](const QString& task, qint64 done, qint64 total) {
+        m_activity = task;
+        m_share = static_cast<double>(done) / static_cast<double>(std::max<qint64>(total, 1));
+        Q_EMIT changed();
+    });
+    connect(&m_process, &CnmProcess::said, this, [this](const QString& message) { m_messages << message; });
     connect(&m_process, &QProcess::finished, this, &TrainingRun::commandEnded);
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart) {
@@ -156,29 +150,12 @@ void TrainingRun::startNextCommand()
     m_activity = tr("Reading the data…");
     m_share = 0;
     m_messages.clear();
-    m_process.setArguments(arguments << "--progress-json");
-    m_process.start();
-    Q_EMIT changed();
-}
-
-void TrainingRun::readReports()
-{
-    while (m_process.canReadLine()) {
-        const QByteArray line = m_process.readLine().trimmed();
-        const QJsonObject report = QJsonDocument::fromJson(line).object();
-        if (report.contains("progress")) {
-            m_activity = report["progress"].toString();
-            m_share = report["done"].toDouble() / std::max(1.0, report["total"].toDouble());
-        } else if (!line.isEmpty()) {
-            m_messages << report["message"].toString(QString::fromUtf8(line));
-        }
-    }
+    m_process.startOnDevice(arguments);
     Q_EMIT changed();
 }
 
 void TrainingRun::commandEnded(int exitCode, QProcess::ExitStatus exit)
 {
-    readReports();
     // `cnm features` fails over one unreadable photo, but reports the cache that it made of the rest.
     const bool madeSomething = !m_process.readAllStandardOutput().isEmpty();
     if (m_isPausing) {

@@ -2,9 +2,9 @@
 
 #include "run/run_plan.h"
 #include "run/run_progress.h"
+#include "studio/cnm_process.h"
 
 #include <QFileSystemWatcher>
-#include <QProcess>
 
 #include <deque>
 
@@ -51,14 +51,13 @@ Q_SIGNALS:
 private:
     void readFolder();
     void startNextCommand();
-    void readReports();
     void commandEnded(int exitCode, QProcess::ExitStatus exit);
 
     Path m_folder;
     std::optional<RunPlan> m_plan;
     RunProgress m_progress;
     QFileSystemWatcher m_watcher;
-    QProcess m_process;
+    CnmProcess m_process;
     std::deque<std::vector<std::string>> m_commands;
     bool m_isPausing = false;
     QString m_activity;

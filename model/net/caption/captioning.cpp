@@ -4,6 +4,7 @@
 #include "net/caption/search_record.h"
 #include "net/caption/search_request.h"
 #include "net/naming/region_names.h"
+#include "net/workers.h"
 
 namespace cnm {
 namespace {
@@ -65,6 +66,14 @@ void addNames(const NamesOnOffer& names, const CaptionTask& task, Trace& trace)
     }
     if (!names.slots.empty()) {
         trace.regions = namedRegions(task.photo, task.lexicon ? *task.lexicon : *Lexicon::shipped());
+    }
+}
+
+void addTags(const Tagger& tagger, Trace& trace)
+{
+    const Words tags = tagger.tag(headWords(trace.wordTexts()));
+    for (size_t index = 0; index < tags.size(); ++index) {
+        trace.words[index].tag = tags[index];
     }
 }
 
@@ -181,39 +190,34 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
     const c10::InferenceMode inference;
     const auto width = static_cast<size_t>(options.beamWidth);
     SearchRecord record;
-    const auto [results, onDevice, names] = searchCaptions(
+    const Searched searched = searchCaptions(
         model, tasks,
         {.options = {.beamWidth = width, .wantedEndings = options.findsAlternatives ? width : 1, .stop = options.stop},
          .record = &record});
-    const Tensor relations = onDevice.defined() ? onDevice.cpu().contiguous() : onDevice;
+    const Tensor relations = searched.relations.defined() ? searched.relations.cpu().contiguous() : Tensor();
 
-    std::vector<Trace> traces;
-    traces.reserve(tasks.size());
-    for (const CaptionTask& task : tasks) {
-        traces.push_back({.model = model.identity(),
-                          .edits = task.edits,
-                          .regions = task.photo.regions,
-                          .relations = relationsOf(relations, std::ssize(traces), std::ssize(task.photo.regions))});
-        traces.back().beamWidth = options.beamWidth;
-        const NamesOnOffer& own = names[traces.size() - 1];
-        addNames(own, task, traces.back());
-        traces.back().beam = treeOf(results[traces.size() - 1], traces.back().edits, own.vocabulary);
+    std::vector<Trace> traces(tasks.size());
+    onFreeCores(tasks.size(), [&](size_t index) {
+        const CaptionTask& task = tasks[index];
+        Trace& trace = traces[index];
+        trace = {.model = model.identity(),
+                 .edits = task.edits,
+                 .regions = task.photo.regions,
+                 .relations = relationsOf(relations, static_cast<int64_t>(index), std::ssize(task.photo.regions))};
+        trace.beamWidth = options.beamWidth;
+        addNames(searched.names[index], task, trace);
+        trace.beam = treeOf(searched.results[index], trace.edits, searched.names[index].vocabulary);
         if (const int side = model.input.gridSide; side > 0) {
-            traces.back().regions.resize(1);
-            traces.back().grid = {side, side};
+            trace.regions.resize(1);
+            trace.grid = {side, side};
         }
-    }
-    record.writeWords(results, model, names, traces);
+    });
+    record.writeWords(searched.results, model, searched.names, traces);
     for (size_t task = 0; task < tasks.size() && options.measuresFalls; ++task) {
         measureFalls(model, tasks[task], traces[task]);
     }
     if (options.tagger != nullptr) {
-        for (Trace& trace : traces) {
-            const Words tags = options.tagger->tag(headWords(trace.wordTexts()));
-            for (size_t index = 0; index < tags.size(); ++index) {
-                trace.words[index].tag = tags[index];
-            }
-        }
+        onFreeCores(traces.size(), [&](size_t index) { addTags(*options.tagger, traces[index]); });
     }
     return traces;
 }

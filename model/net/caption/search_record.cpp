@@ -1,6 +1,6 @@
 #include "net/caption/search_record.h"
 
-#include "net/device.h"
+#include "net/workers.h"
 
 namespace cnm {
 namespace {
@@ -82,14 +82,15 @@ void SearchRecord::add(const EditedDecoder::Step& step)
     }
 }
 
-SearchRecord::Step SearchRecord::gather(const std::vector<std::vector<int64_t>>& rowsOfStep) const
+SearchRecord::Step SearchRecord::gather(const std::vector<std::vector<BeamNode>>& paths) const
 {
     std::vector<int64_t> wanted;
-    int64_t rowsBefore = 0;
-    for (size_t step = 0; step < rowsOfStep.size(); ++step) {
-        std::ranges::transform(rowsOfStep[step], std::back_inserter(wanted),
-                               [&](int64_t row) { return rowsBefore + row; });
-        rowsBefore += m_steps[step].likeliestWords.size(0);
+    for (const auto& path : paths) {
+        int64_t rowsBefore = 0;
+        for (size_t step = 0; const BeamNode& node : path) {
+            wanted.push_back(rowsBefore + node.row);
+            rowsBefore += m_steps[step++].likeliestWords.size(0);
+        }
     }
     const Tensor rows = toDevice(toTensor(wanted), m_steps.front().likeliestWords.device());
     const auto joined = [&](const auto& field) {
@@ -112,32 +113,26 @@ void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Mo
                               const std::vector<NamesOnOffer>& names, std::vector<Trace>& traces) const
 {
     std::vector<std::vector<BeamNode>> paths;
-    std::vector<Words> texts;
-    std::vector<std::vector<int64_t>> rowsOfStep(m_steps.size());
-    for (const SearchResult& result : results) {
-        texts.push_back(names[texts.size()].vocabulary.texts(result.best()));
-        for (size_t position = 0; const BeamNode& node : paths.emplace_back(bestPath(result))) {
-            rowsOfStep[position++].push_back(node.row);
-        }
+    std::ranges::transform(results, std::back_inserter(paths), bestPath);
+    const Step all = gather(paths);
+    std::vector<int64_t> firstRows{0};
+    for (const auto& path : paths) {
+        firstRows.push_back(firstRows.back() + std::ssize(path));
     }
-    const Step all = gather(rowsOfStep);
-    int64_t row = 0;
-    for (size_t position = 0; position < m_steps.size(); ++position) {
-        for (size_t task = 0; task < traces.size(); ++task) {
-            if (position >= paths[task].size()) {
-                continue;
-            }
-            Trace& trace = traces[task];
+    onFreeCores(traces.size(), [&](size_t task) {
+        Trace& trace = traces[task];
+        const Words texts = names[task].vocabulary.texts(results[task].best());
+        for (size_t position = 0; position < paths[task].size(); ++position) {
+            const int64_t row = firstRows[task] + static_cast<int64_t>(position);
             Word& word = trace.words.emplace_back(wordOf(paths[task][position], all.likeliestWords[row],
                                                          all.theirLogProbabilities[row], names[task].vocabulary));
             for (const LayerStep& layer : all.layers) {
                 word.layers.push_back(traceOf(layer, row, std::ssize(trace.regions), model.settings.architecture));
             }
             word.forced = position < trace.edits.prefix.size();
-            word.text = word.forced ? trace.edits.prefix[position] : texts[task][position];
-            ++row;
+            word.text = word.forced ? trace.edits.prefix[position] : texts[position];
         }
-    }
+    });
 }
 
 } // namespace cnm

@@ -22,8 +22,8 @@ private:
         Tensor theirLogProbabilities;
     };
 
-    /// These rows of each step, joined and on the CPU.
-    [[nodiscard]] Step gather(const std::vector<std::vector<int64_t>>& rowsOfStep) const;
+    /// The rows that chose these words, path after path, on the CPU.
+    [[nodiscard]] Step gather(const std::vector<std::vector<BeamNode>>& paths) const;
 
     std::vector<Step> m_steps;
 };

@@ -1,5 +1,7 @@
 #include "net/naming/name_offers.h"
 
+#include "net/workers.h"
+
 namespace cnm {
 namespace {
 
@@ -155,9 +157,10 @@ std::vector<std::vector<NameMatches>> matchesOf(const RegionBatch& batch, const 
     const Tensor rows = features.abs().amax(1).nonzero().squeeze(1);
     const Tensor logShares = rows.numel() > 0 ? lexicon.logShares(features.index_select(0, rows)) : Tensor();
     std::vector matches(batch.visible.size(0), std::vector<NameMatches>(regions));
-    for (int64_t index = 0; const int64_t row : toVector<int64_t>(rows)) {
-        matches[row / regions][row % regions] = {lexicon, logShares, index++};
-    }
+    const auto places = toVector<int64_t>(rows);
+    onFreeCores(places.size(), [&](size_t row) {
+        matches[places[row] / regions][places[row] % regions] = {lexicon, logShares, static_cast<int64_t>(row)};
+    });
     return matches;
 }
 
@@ -182,9 +185,10 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, s
     auto matches = matchesOf(batch, lexicon);
 
     batch.names = emptyNames(photos, regions, naming.slots);
-    std::vector<NamesOnOffer> result;
-    std::vector<int64_t> offered;
-    for (int64_t photo = 0; photo < photos; ++photo) {
+    std::vector<NamesOnOffer> result(photos, {PhotoVocabulary(*naming.known)});
+    std::vector<int64_t> offered(photos * naming.slots);
+    onFreeCores(result.size(), [&](size_t index) {
+        const auto photo = static_cast<int64_t>(index);
         const int leadRegion = std::max(0, batch.subjectOf(photo));
         const NameMatches lead = matches[photo][leadRegion];
         if (batch.visible.accessor<float, 2>()[photo][0] == 0) {
@@ -199,18 +203,18 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const Naming& naming, s
         Words texts;
         std::vector<NameSlot> slots;
         for (const Offer& offer : offers.all()) {
+            offered[(index * naming.slots) + slots.size()] = offer.name.value_or(-1);
             texts.push_back(offer.slot.offer.text);
             slots.push_back(offer.slot);
-            offered.push_back(offer.name.value_or(-1));
         }
-        result.push_back({PhotoVocabulary(*naming.known, texts), slots, matches[photo]});
-        describeForms(result.back().vocabulary, *naming.known, batch.names, photo);
+        result[index] = {PhotoVocabulary(*naming.known, texts), slots, matches[photo]};
+        describeForms(result[index].vocabulary, *naming.known, batch.names, photo);
         const std::span classes(batch.classes.accessor<int64_t, 2>()[photo].data(), regions);
         for (size_t region = 0; const NameMatches& match : matches[photo]) {
             classes[region] *= match.exists() && match.disputes(classes[region]) ? 0 : 1;
             ++region;
         }
-    }
+    });
     const Tensor names = toTensor(offered);
     batch.names.meanings =
         (lexicon.meaningsOf(names.clamp_min(0)) * names.ge(0).unsqueeze(1)).view({photos, naming.slots, -1});

@@ -75,7 +75,7 @@ Detr::Detr(const frozen::Weights& weights)
     : m_device(weights.compute.device), m_trunk(weights / "model.backbone.conv_encoder.model", inputSide),
       m_projection(weights["model.input_projection.weight"].flatten(1), weights["model.input_projection.bias"],
                    weights / "model.input_projection"),
-      m_queryPositions(weights["model.query_position_embeddings.weight"].unsqueeze(0).to(m_device)),
+      m_queryPositions(weights["model.query_position_embeddings.weight"].unsqueeze(0)),
       m_closingNorm(weights / "model.decoder.layernorm", normEpsilon),
       // The heads stay in float32: bfloat16 would round a box to 1/256 of the photo.
       m_classifier(frozen::Weights{weights.file, {m_device, at::kFloat}, "class_labels_classifier."})
@@ -121,7 +121,7 @@ std::vector<std::vector<Region>> Detr::detectAll(std::span<const PixelSource> ph
     const auto [bestScore, bestClass] = output.logits.softmax(2).slice(2, 0, -1).max(2);
     const auto scores = toVector<float>(bestScore);
     const auto classes = toVector<int64_t>(bestClass);
-    const auto boxes = toVector<float>(output.boxes);
+    const auto boxes = toVector<float>(toHost(output.boxes));
     std::vector<std::vector<Region>> objects(photos.size());
     for (size_t query = 0; query < scores.size(); ++query) {
         const std::string_view label = objectClassName(classes[query]);

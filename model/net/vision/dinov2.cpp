@@ -48,8 +48,8 @@ Dinov2::Dinov2(const frozen::Weights& weights)
       m_closingNorm(weights / "layernorm", normEpsilon)
 {
     const Tensor positions = weights["embeddings.position_embeddings"];
-    m_classToken = (weights["embeddings.cls_token"] + positions.slice(1, 0, 1)).to(weights.compute.device);
-    m_patchPositions = resizedPatchPositions(positions).to(weights.compute.device);
+    m_classToken = weights["embeddings.cls_token"] + positions.slice(1, 0, 1);
+    m_patchPositions = resizedPatchPositions(positions);
     for (int index = 0; index < layerCount; ++index) {
         m_layers.emplace_back(weights / "encoder.layer" / std::to_string(index));
     }

@@ -2,8 +2,8 @@
 
 #include "net/one_dnn.h"
 #include "net/processor.h"
+#include "net/workers.h"
 
-#include <ATen/Parallel.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
@@ -50,6 +50,11 @@ std::pair<Tensor, Tensor> scaleAndShiftOf(const Weights& batchNorm, double epsil
     return {scale, batchNorm["bias"] - batchNorm["running_mean"] * scale};
 }
 
+std::pair<Tensor, Tensor> unitScaleAndShift(const Tensor& weight)
+{
+    return {weight.new_ones({1}), weight.new_zeros({weight.size(0)})};
+}
+
 } // namespace
 
 Tensor Weights::operator[](const std::string& name) const
@@ -57,9 +62,9 @@ Tensor Weights::operator[](const std::string& name) const
     if (tuned != nullptr && tuned->contains(prefix + name)) {
         const Tensor& own = tuned->at(prefix + name);
         (void)file->tensor(prefix + name, own.sizes());
-        return own.cpu();
+        return own.to(compute.device);
     }
-    return file->tensor(prefix + name).to(at::kFloat);
+    return file->tensor(prefix + name).to(compute.device, at::kFloat);
 }
 
 Linear::Linear(const Tensor& weight, const Tensor& bias, const Weights& place) : m_type(place.compute.visionType)
@@ -110,8 +115,7 @@ Convolution::Convolution(const Weights& convolution, const Weights& batchNorm, c
 }
 
 Convolution::Convolution(const Weights& convolution, const Shape& shape)
-    : Convolution(convolution["weight"], {at::ones({1}), at::zeros({convolution["weight"].size(0)})}, shape,
-                  convolution)
+    : Convolution(convolution["weight"], unitScaleAndShift(convolution["weight"]), shape, convolution)
 {
 }
 
@@ -188,8 +192,7 @@ Tensor Convolution::addAndRelu(const Tensor& input, const Tensor& shortcut) cons
 }
 
 LayerNorm::LayerNorm(const Weights& weights, double epsilon)
-    : m_weight(weights["weight"].to(weights.compute.device)), m_bias(weights["bias"].to(weights.compute.device)),
-      m_epsilon(epsilon)
+    : m_weight(weights["weight"]), m_bias(weights["bias"]), m_epsilon(epsilon)
 {
 }
 
@@ -223,10 +226,8 @@ Tensor normalisedImages(std::span<const PixelSource> photos, int side, at::Devic
 {
     const Tensor bytes =
         at::empty({std::ssize(photos), side, 3L * side}, at::TensorOptions(at::kByte).pinned_memory(!device.is_cpu()));
-    at::parallel_for(0, std::ssize(photos), 1, [&](int64_t first, int64_t end) {
-        for (int64_t photo = first; photo < end; ++photo) {
-            std::ranges::copy(photos[photo](side).rgb, bytes.data_ptr<uint8_t>() + (photo * bytes.stride(0)));
-        }
+    onFreeCores(photos.size(), [&](size_t photo) {
+        std::ranges::copy(photos[photo](side).rgb, bytes.data_ptr<uint8_t>() + (photo * bytes.stride(0)));
     });
     // Repeated along a row, since a broadcast over three channels is not vectorised.
     const auto byColumn = [&](const std::vector<float>& imageNet) {

@@ -30,7 +30,7 @@ struct Weights {
     {
         return {file, compute, prefix + child + ".", tuned, calibration};
     }
-    /// In float32 on the CPU.
+    /// In float32, on the device.
     [[nodiscard]] Tensor operator[](const std::string& name) const;
     [[nodiscard]] bool has(const std::string& name) const { return file->contains(prefix + name); }
 };

@@ -6,6 +6,8 @@
 
 namespace cnm {
 
+inline constexpr int photosPerGpuBatch = 64;
+
 /// What the pretrained networks made of one photo.
 struct Sighting {
     std::vector<Region> objects;

@@ -86,7 +86,7 @@ Tensor SiglipHead::operator()(const Tensor& cells, const std::vector<Region>& re
 
 SiglipVision::SiglipVision(const frozen::Weights& weights)
     : m_patchProjection(patchProjection(weights / "vision_model.embeddings.patch_embedding")),
-      m_positions(weights["vision_model.embeddings.position_embedding.weight"].to(weights.compute.device)),
+      m_positions(weights["vision_model.embeddings.position_embedding.weight"]),
       m_encoder(weights / "vision_model", "post_layernorm"),
       m_head(std::make_shared<SiglipHead>(onCpuInFloat32(weights / "vision_model.head")))
 {
@@ -112,8 +112,8 @@ std::vector<FeatureGrid> SiglipVision::seeAll(std::span<const PixelSource> photo
 }
 
 SiglipText::SiglipText(const frozen::Weights& weights)
-    : m_pieces(weights["text_model.embeddings.token_embedding.weight"]),
-      m_positions(weights["text_model.embeddings.position_embedding.weight"].to(weights.compute.device)),
+    : m_pieces(onCpuInFloat32(weights)["text_model.embeddings.token_embedding.weight"]),
+      m_positions(weights["text_model.embeddings.position_embedding.weight"]),
       m_encoder(weights / "text_model", "final_layer_norm"), m_head(weights / "text_model.head")
 {
 }
@@ -121,7 +121,7 @@ SiglipText::SiglipText(const frozen::Weights& weights)
 Tensor SiglipText::operator()(const Tensor& pieces) const
 {
     const Tensor states = m_encoder(toDevice(at::embedding(m_pieces, pieces), m_positions.device()) + m_positions);
-    return m_head(states.select(1, -1).contiguous()).to(at::kCPU, at::kFloat);
+    return toHost(m_head(states.select(1, -1).contiguous()).to(at::kFloat));
 }
 
 } // namespace cnm

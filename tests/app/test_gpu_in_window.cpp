@@ -1,0 +1,134 @@
+#include "studio/diagnosis_dialog.h"
+#include "support/sample_trace.h"
+#include "support/served_weights.h"
+#include "support/studio.h"
+#include "support/wheel_server.h"
+
+#include <QClipboard>
+#include <QLabel>
+#include <QMenuBar>
+#include <QSignalSpy>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+/// It is on the GPU if that is allowed and the runtime is there.
+class PretendEngine : public Engine {
+public:
+    explicit PretendEngine(bool isOnGpu) : m_isOnGpu(isOnGpu) {}
+    [[nodiscard]] std::string device() const override { return m_isOnGpu ? "GPU" : "CPU"; }
+    [[nodiscard]] std::string precision() const override { return {}; }
+    [[nodiscard]] bool isOnGpu() const override { return m_isOnGpu; }
+    [[nodiscard]] size_t groupSize() const override { return 64; }
+    void load(const CellFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
+    Trace caption(const CaptionRequest& /*request*/) override { return sampleTrace(); }
+    std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& /*requests*/) override { return {}; }
+
+private:
+    bool m_isOnGpu;
+};
+
+StudioOptions besideGpu(const WheelServer& server, int cudaVersion = 12020)
+{
+    const auto createEngine = [&server](DeviceChoice device) {
+        return std::make_unique<PretendEngine>(device != DeviceChoice::Cpu && server.runtime.missing().empty());
+    };
+    const auto findDriver = [cudaVersion] { return Driver{"", cudaVersion, {{"Test GPU", 86}}}; };
+    return {.createEngine = createEngine,
+            .preferencesFile = qt(server.scratch / "settings.ini"),
+            .gpu = {findDriver, server.runtime, server.settings}};
+}
+
+void choose(const Studio& studio, const QString& text)
+{
+    const auto actions = studio.window.menuBar()->findChildren<QAction*>();
+    const auto found = std::ranges::find(actions, text, &QAction::text);
+    QVERIFY(found != actions.end());
+    (*found)->trigger();
+}
+
+bool hasLooked(const Studio& studio)
+{
+    return QSignalSpy(studio.window.findChild<GpuOffer*>(), &GpuOffer::looked).wait(patience);
+}
+
+QString deviceOf(const Studio& studio)
+{
+    return studio.window.findChild<QLabel*>("device")->text();
+}
+
+} // namespace
+
+class TestGpuInWindow : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void theRuntimeIsOfferedAndUsedWithoutARestart()
+    {
+        WheelServer server;
+        const Studio studio(besideGpu(server));
+        const NoticeBar& notice = studio.notice("gpuNotice");
+        QTRY_VERIFY(notice.text().contains("Your Test GPU") && notice.text().contains("download of 0.1 GB"));
+        QTRY_COMPARE(deviceOf(studio), "Running on the CPU");
+        QVERIFY(server.requests.isEmpty());
+
+        server.respond = [](const QByteArray&) { return QByteArray(); };
+        studio.click("Download");
+        QTRY_COMPARE(server.requests.size(), 1);
+        studio.click("Cancel");
+        QTRY_VERIFY(notice.text().contains("paused"));
+        server.respond = [&](const QByteArray& request) { return server.serve(request); };
+        studio.click("Continue");
+        QTRY_COMPARE(deviceOf(studio), "Running on the GPU");
+        QCOMPARE(studio.window.findChild<CaptionService*>()->groupSize(), 64);
+
+        choose(studio, "The CPU");
+        QTRY_COMPARE(deviceOf(studio), "Running on the CPU");
+        QCOMPARE(studio.window.findChild<CaptionService*>()->groupSize(), 4);
+        CnmProcess training;
+        training.startOnDevice({"train", "--help"});
+        QVERIFY(training.arguments().contains("--device=cpu"));
+        QVERIFY(training.waitForFinished(patience) && training.exitCode() == 0);
+    }
+
+    void aRefusalIsRememberedUntilTheUserAsks()
+    {
+        const WheelServer server;
+        {
+            const Studio studio(besideGpu(server));
+            QTRY_VERIFY(!studio.notice("gpuNotice").text().isEmpty());
+            studio.click("No, Thanks");
+        }
+        const Studio studio(besideGpu(server));
+        QTRY_COMPARE(deviceOf(studio), "Running on the CPU");
+        QVERIFY(!studio.window.findChild<GpuOffer*>()->isVisible());
+        choose(studio, "Set Up the &GPU…");
+        QVERIFY(hasLooked(studio) && studio.notice("gpuNotice").text().contains("Your Test GPU"));
+    }
+
+    void anOldDriverIsOfferedNothing()
+    {
+        const WheelServer server;
+        const Studio studio(besideGpu(server, 11040));
+        choose(studio, "Set Up the &GPU…");
+        QTRY_VERIFY(studio.notice("gpuNotice").text().contains("Install driver 525"));
+        QVERIFY(server.requests.isEmpty());
+    }
+
+    void theDiagnosisCanBeCopied()
+    {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+        const WheelServer server;
+        const Studio studio(besideGpu(server));
+        choose(studio, "&Diagnose…");
+        QVERIFY(QSignalSpy(studio.window.findChild<DiagnosisDialog*>(), &DiagnosisDialog::reported).wait(patience));
+        studio.click("Copy");
+        const QString report = QGuiApplication::clipboard()->text();
+        QVERIFY2(report.contains("NVIDIA driver") && report.contains("ms for a photo"), qPrintable(report));
+    }
+};
+
+QTEST_MAIN(TestGpuInWindow)
+#include "test_gpu_in_window.moc"

@@ -1,0 +1,188 @@
+#include "device/checks.h"
+#include "device/simulated_gpu.h"
+#include "engine/device_trials.h"
+#include "support/toy_task.h"
+
+using namespace cnm;
+using namespace cnm::testing;
+using simulated::Fault;
+
+/// A GPU that fails, in each way and at each moment.
+class TestFaults : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+    checks::Bench m_bench{m_scratch / "bench"};
+    QStringList m_said;
+    static constexpr ComputeChoice anyDevice{.precision = PrecisionChoice::Float32};
+
+    auto noting()
+    {
+        return [this](const std::string& text) { m_said << QString::fromStdString(text); };
+    }
+
+    [[nodiscard]] std::vector<CaptionRequest> photos(int count) const
+    {
+        std::vector<CaptionRequest> requests;
+        while (std::ssize(requests) < count) {
+            requests.push_back(m_bench.request(static_cast<int>(requests.size()), {"classical"}));
+        }
+        return requests;
+    }
+
+    static void addFaults()
+    {
+        QTest::addColumn<Fault>("fault");
+        QTest::addColumn<double>("after");
+        QTest::addColumn<QString>("cause");
+        const QString badAddress = "the GPU failed (CUDA error: an illegal memory access was encountered)";
+        QTest::newRow("sticky, at once") << Fault::Sticky << 0.0 << badAddress;
+        QTest::newRow("sticky, midway") << Fault::Sticky << 0.7 << badAddress;
+        QTest::newRow("compiler, at once") << Fault::Compiler << 0.0 << "the GPU failed (nvrtc: error";
+        QTest::newRow("compiler, midway") << Fault::Compiler << 0.7 << "the GPU failed (nvrtc: error";
+    }
+
+    /// Runs `work` soundly, and then arms the row's fault for its share of another such run.
+    static void rehearse(const std::function<void()>& work)
+    {
+        QFETCH(const Fault, fault);
+        QFETCH(const double, after);
+        const int64_t before = simulated::operationCount();
+        work();
+        simulated::failAfter(std::lround(after * static_cast<double>(simulated::operationCount() - before)), fault);
+    }
+
+    [[nodiscard]] bool saidOnce(const QString& cause) const
+    {
+        const QStringList changes = m_said.filter("since ");
+        return changes.size() == 1 && changes.front().contains("CPU") && changes.front().contains(cause) &&
+               !changes.front().contains('\n');
+    }
+
+private Q_SLOTS:
+    void initTestCase() { simulated::plugIn(); }
+
+    void cleanup()
+    {
+        simulated::limitMemory(SIZE_MAX);
+        simulated::failAfter(0, Fault::None);
+        m_said.clear();
+    }
+
+    void theCpuWritesTheSameCaption_data()
+    {
+        addFaults();
+        QTest::newRow("not numbers") << Fault::NotNumbers << 0.0 << "results that are not numbers";
+    }
+
+    void theCpuWritesTheSameCaption()
+    {
+        QFETCH(const QString, cause);
+        const CaptionRequest request = photos(1).front();
+        std::string expected;
+        rehearse([&] { expected = createEngine({shippedTagger(), anyDevice})->caption(request).caption(); });
+        const auto engine = createEngine({shippedTagger(), anyDevice, noting()});
+        QCOMPARE(engine->caption(request).caption(), expected);
+        QVERIFY2(saidOnce(cause) && !engine->isOnGpu(), qPrintable(m_said.join('\n')));
+        VERIFY_FAILS_WITH(createEngine({shippedTagger(), checks::exactGpu})->caption(request), cause);
+    }
+
+    void trainingGoesOnWithTheCpu_data() { addFaults(); }
+
+    void trainingGoesOnWithTheCpu()
+    {
+        QFETCH(const QString, cause);
+        TrainingJob job = toyJob(m_scratch / QTest::currentDataTag(), 2);
+        job.compute = {};
+        rehearse([&] { train(job, {}); });
+        job.output += " again";
+        train(job, {.message = noting()});
+        QVERIFY2(saidOnce(cause), qPrintable(m_said.join('\n')));
+        QVERIFY(recorded(job, 1, "language_loss") < recorded(job, 0, "language_loss"));
+    }
+
+    void badInputDoesNotCostTheGpu()
+    {
+        const auto engine = createEngine({shippedTagger(), anyDevice});
+        CaptionRequest request = photos(1).front();
+        request.edits.muted = {Module::Object};
+        VERIFY_FAILS_WITH(engine->caption(request), "no modules to mute");
+        QVERIFY(engine->isOnGpu());
+    }
+
+    void aBatchIsHalvedBeforeTheGpuIsGivenUp()
+    {
+        const auto engine = createEngine({shippedTagger(), anyDevice, noting()});
+        const auto requests = photos(5);
+        engine->load(requests.front().cell, requests.front().findWeights);
+        simulated::takePeakMemory();
+        const std::string last =
+            engine->captionGroup({requests[0], requests[4]}).at(1).trace.value_or(Trace()).caption();
+        simulated::limitMemory(simulated::takePeakMemory() + (1 << 20));
+        const auto outcomes = engine->captionGroup(requests);
+        QCOMPARE(outcomes.size(), 5);
+        QCOMPARE(outcomes.back().trace.value_or(Trace()).caption(), last);
+        QVERIFY(engine->isOnGpu() && m_said.isEmpty());
+        QCOMPARE(engine->groupSize(), 2);
+
+        simulated::limitMemory(0);
+        QVERIFY(engine->captionGroup(photos(2)).back().trace.has_value());
+        QVERIFY(saidOnce("the GPU ran out of memory"));
+        VERIFY_FAILS_WITH(createEngine({shippedTagger(), checks::exactGpu})->caption(requests.front()),
+                          "the GPU ran out of memory");
+    }
+
+    void featuresComeInBatchesThatFit()
+    {
+        const auto extract = [&](const std::string& folder, size_t limit) {
+            FeatureJob job = m_bench.featureJob(folder, anyDevice);
+            job.gridSide = 2;
+            job.limit = limit;
+            const int64_t before = simulated::operationCount();
+            return extractFeatures(job, {.message = noting()}).cached == limit ? simulated::operationCount() - before
+                                                                               : 0;
+        };
+        simulated::takePeakMemory();
+        const int64_t ofTwo = extract("two", 2);
+        const size_t roomForTwo = simulated::takePeakMemory();
+        QVERIFY(ofTwo > 0);
+        QCOMPARE(extract("all", checks::madeUpPhotos), ofTwo);
+        simulated::limitMemory(roomForTwo + (1 << 20));
+        QVERIFY(extract("halved", checks::madeUpPhotos) > ofTwo);
+        QVERIFY2(m_said.filter("CPU").isEmpty(), qPrintable(m_said.join('\n')));
+
+        simulated::failAfter(ofTwo / 2, Fault::Sticky);
+        QVERIFY(extract("failed", 2) > 0 && saidOnce("the GPU failed"));
+    }
+
+    void aTrainingStepIsSplitBeforeTheGpuIsGivenUp()
+    {
+        TrainingJob job = toyJob(m_scratch / "whole steps", 1);
+        job.compute = {};
+        job.recipe.training.imagesPerBatch = job.recipe.training.imagesPerPass = 4096;
+        simulated::takePeakMemory();
+        train(job, {});
+        const double loss = recorded(job, 0, "language_loss");
+        simulated::limitMemory(simulated::takePeakMemory() * 3 / 4);
+        job.output = m_scratch / "split steps";
+        train(job, {.message = noting()});
+        QVERIFY2(m_said.filter("CPU").isEmpty(), qPrintable(m_said.join('\n')));
+        VERIFY_NEAR(recorded(job, 0, "language_loss").get<double>(), loss, 0.05);
+
+        simulated::limitMemory(0);
+        job.output = m_scratch / "no room";
+        train(job, {.message = noting()});
+        QVERIFY(saidOnce("the GPU ran out of memory"));
+    }
+
+    void theDoctorFindsAGpuThatFailsOnlyOnAPhoto()
+    {
+        simulated::failAfter(0, Fault::Compiler);
+        const auto trials = tryDevices(photos(1).front());
+        QVERIFY(trials.front().usable && trials.front().milliseconds > 0);
+        QVERIFY(!trials.back().usable && !trials.back().milliseconds);
+        QVERIFY(trials.back().reason.find("nvrtc") != std::string::npos);
+    }
+};
+
+QTEST_APPLESS_MAIN(TestFaults)
+#include "test_faults.moc"
