@@ -30,11 +30,12 @@ double millisecondsEach(Engine& engine, const std::vector<Path>& photos)
 
 void run(const std::string& precision, size_t singles, const std::vector<Path>& photos)
 {
-    const std::map<std::string, PrecisionChoice> precisions{{"auto", PrecisionChoice::Auto},
-                                                            {"float32", PrecisionChoice::Float32},
-                                                            {"bfloat16", PrecisionChoice::BFloat16},
-                                                            {"int8", PrecisionChoice::Int8}};
-    const auto engine = loadEngine({shippedTagger(), {DeviceChoice::Cpu, precisions.at(precision)}});
+    const std::map<std::string, ComputeChoice> choices{{"auto", {DeviceChoice::Cpu, PrecisionChoice::Auto}},
+                                                       {"float32", {DeviceChoice::Cpu, PrecisionChoice::Float32}},
+                                                       {"bfloat16", {DeviceChoice::Cpu, PrecisionChoice::BFloat16}},
+                                                       {"int8", {DeviceChoice::Cpu, PrecisionChoice::Int8}},
+                                                       {"cuda", {DeviceChoice::Cuda}}};
+    const auto engine = loadEngine({shippedTagger(), choices.at(precision)});
     engine->load(findCell({}), weightsFinder({}));
     StageTimes cold;
     timePhoto(*engine, photos.front(), cold);
@@ -56,7 +57,7 @@ int main(int argc, char** argv)
 {
     try {
         if (argc < 4) {
-            throw Error("Usage: cnm-bench-photos PRECISION SINGLES PHOTO...");
+            throw Error("Usage: cnm-bench-photos PRECISION|cuda SINGLES PHOTO...");
         }
         const QCoreApplication application(argc, argv);
         run(argv[1], std::stoul(argv[2]), {argv + 3, argv + argc});
