@@ -9,6 +9,10 @@ endif()
 option(CNM_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" ${strict_by_default})
 option(CNM_SERVER "Build only cnm, without Qt and OpenCV: it trains and scores, but decodes no photo" OFF)
 option(CNM_DEVICE_CHECK "With CNM_SERVER: build only cnm-device-check, and download nothing" OFF)
+# Most of a file's time goes to headers and templates that its neighbours have too. The names that a library's files keep
+# to themselves must therefore differ.
+option(CNM_UNITY_BUILD "Compile each library's files in groups" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "Files in a group; 0 for all, which finds every clash of names")
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -11,6 +11,7 @@ Usage: ./build.sh run [PHOTO...]         build, then open the window
        ./build.sh build                  only build, into build/bin
        ./build.sh package                make a .deb and an archive in build/packages
        ./build.sh server                 build cnm without Qt or root, into build-server/bin
+       ./build.sh gpu                    fetch the GPU runtime, also where there is no GPU
        ./build.sh device [--simulated]   check a GPU against the CPU and time it, with only CMake and PyTorch
        ./build.sh kit                    pack what that needs into build-kit/, for a machine without a network
 
@@ -26,6 +27,7 @@ case $command in
 server) preset=server targets=(cnm) ;;
 device) preset=device targets=(cnm-device-check) ;;
 kit) exec "$(dirname "$(readlink -f "$0")")/scripts/device-kit.sh" ;;
+gpu) ;;
 run | build | package) targets=(cnm cnm-studio) ;;
 bench) targets=(cnm-bench cnm-bench-pages) ;;
 compare) targets=(cnm cnm-bench-photos) ;;
@@ -35,6 +37,12 @@ test) targets=(all) ;;
 esac
 
 root=$(dirname "$(readlink -f "$0")")
+if [[ $command == gpu ]]; then
+    cd "$root"
+    source scripts/setup.sh
+    install_wheels gpu
+    exit
+fi
 (
     cd "$root"
     # shellcheck source=scripts/setup.sh
@@ -45,9 +53,8 @@ root=$(dirname "$(readlink -f "$0")")
         CNM_LIBTORCH=${CNM_LIBTORCH:-$(installed_pytorch)}
     fi
     if [[ $command == package ]]; then
-        install_packages dpkg-dev file
+        install_packages dpkg-dev file patchelf
         [[ -z ${CNM_LIBTORCH:-} ]] || fail "The packages hold the pinned LibTorch, so unset CNM_LIBTORCH."
-        [[ -d $LIBTORCH_HOME/licences ]] || rm -f "$LIBTORCH_HOME/.libtorch-wheels-done"
     fi
     if [[ $command == compare && -z ${CNM_PYTHON:-} ]]; then
         install_packages python3-venv
@@ -55,6 +62,8 @@ root=$(dirname "$(readlink -f "$0")")
         build/peer/bin/pip install --quiet --requirement tests/bench/requirements.txt
     fi
     install_libtorch
+    [[ -e build/bin/cnm || $preset != default ]] ||
+        echo "The first build takes about 7 minutes on two cores, and twice that with the tests." >&2
     cmake --preset "$preset" --log-level=WARNING -DCNM_LIBTORCH="${CNM_LIBTORCH:-$LIBTORCH_HOME/torch}" >/dev/null
     # A compiler that has LibTorch's headers open takes about 1.5 GB.
     jobs=$(awk -v cores="$(nproc)" '/MemAvailable/ { n = int($2 / 1500000); print (n < 1 ? 1 : n < cores ? n : cores) }' /proc/meminfo)

@@ -10,7 +10,7 @@ function(cnm_library name)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH include_root)
     target_include_directories(cnm_${name} PUBLIC "${include_root}")
     target_link_libraries(cnm_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-    set_target_properties(cnm_${name} PROPERTIES AUTOMOC ${arg_MOC})
+    set_target_properties(cnm_${name} PROPERTIES AUTOMOC ${arg_MOC} UNITY_BUILD ${CNM_UNITY_BUILD})
     cnm_enable_warnings(cnm_${name})
 endfunction()
 

@@ -1,4 +1,5 @@
-# An installation is bin/, lib/cnm-studio/ and share/, in any folder. The packages hold LibTorch's CPU part only.
+# An installation is bin/, lib/cnm-studio/ and share/, in any folder. The packages hold LibTorch's CPU part, and fetch the
+# GPU runtime when it is wanted.
 set(private_libraries lib/cnm-studio)
 set(documents share/doc/cnm-studio)
 
@@ -14,14 +15,22 @@ install(FILES cnm.1 cnm-studio.1 DESTINATION share/man/man1)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE THIRD-PARTY.md DESTINATION ${documents})
 install(DIRECTORY ../docs DESTINATION ${documents})
 
-# They keep the wheels' own layout, by which they find each other.
-cmake_path(GET CNM_LIBTORCH PARENT_PATH wheels)
-foreach(library torch/lib/libtorch_cpu.so torch/lib/libc10.so torch/lib/libgomp.so.1
-        nvidia/cu13/lib/libcudart.so.13 nvidia/cu13/lib/libcupti.so.13)
-    cmake_path(GET library PARENT_PATH folder)
-    install(FILES "${wheels}/${library}" DESTINATION ${private_libraries}/${folder} OPTIONAL)
-endforeach()
-install(DIRECTORY "${wheels}/licences" DESTINATION ${documents} OPTIONAL)
+install(PROGRAMS ../scripts/grid.slurm DESTINATION share/cnm-studio/scripts)
+install(FILES "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libtorch-wheels.txt" DESTINATION ${private_libraries} OPTIONAL)
+install(DIRECTORY "${CNM_LIBTORCH}/../licences/torch" "${CNM_LIBTORCH}/../licences/mkl_include"
+    DESTINATION ${documents}/licences OPTIONAL)
+
+# LibTorch's CPU part is linked to two of NVIDIA's libraries, which we may not ship and which only its profiler calls.
+# An empty library takes their place. It defines no function, so the real ones serve once the GPU runtime is loaded.
+add_library(cnm-no-cuda SHARED no_cuda.cpp)
+target_link_options(cnm-no-cuda PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/no_cuda.map")
+add_dependencies(cnm cnm-no-cuda)
+set(torch_libraries ${private_libraries}/torch/lib)
+install(TARGETS cnm-no-cuda LIBRARY DESTINATION ${torch_libraries})
+install(FILES "${CNM_LIBTORCH}/lib/libtorch_cpu.so" "${CNM_LIBTORCH}/lib/libc10.so" DESTINATION ${torch_libraries})
+install(CODE "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND patchelf
+    --replace-needed libcudart.so.12 libcnm-no-cuda.so --replace-needed libcupti.so.12 libcnm-no-cuda.so
+    \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${torch_libraries}/libtorch_cpu.so\")")
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME cnm-studio)

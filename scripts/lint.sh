@@ -23,9 +23,11 @@ else
     sources=$(comm -12 <(files '*.cpp' | sort) <(sort -u <<<"$changed" | sed 's/\.h$/.cpp/' | sort -u))
 fi
 
-# clang cannot read GCC's precompiled headers.
-mkdir -p build/lint
-sed -E 's/ -Winvalid-pch -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json
+# clang-tidy needs a command for each file, and cannot read GCC's precompiled headers. Qt's generated files are the build's.
+libtorch=$(sed -n 's/^CNM_LIBTORCH:[A-Z]*=//p' build/CMakeCache.txt)
+cmake --preset default -B build/lint/plain --log-level=WARNING -DCNM_LIBTORCH="$libtorch" -DCNM_UNITY_BUILD=OFF \
+    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
+sed 's,/build/lint/plain,/build,g' build/lint/plain/compile_commands.json >build/lint/compile_commands.json
 echo "clang-tidy: $(wc -w <<<"$sources") sources"
 # GCC reports our own deprecated calls; clang also reports one inside libstdc++'s stable_sort.
 xargs --no-run-if-empty --max-args=1 --max-procs="$(nproc)" \

@@ -5,10 +5,10 @@
 BUILD_PACKAGES=(
     ca-certificates ccache cmake fonts-dejavu-core g++ libcli11-dev libexiv2-dev libgif-dev libgl-dev libheif-dev
     libjpeg-dev libopencv-core-dev libopencv-imgproc-dev libqcustomplot-dev libqt6sql6-sqlite libqt6svg6
-    libsentencepiece-dev libutf8proc-dev ninja-build nlohmann-json3-dev python3-pip qt6-base-dev
+    libsentencepiece-dev libutf8proc-dev libzip-dev ninja-build nlohmann-json3-dev python3-pip qt6-base-dev
     qt6-image-formats-plugins qt6-qpa-plugins qt6-svg-dev unzip zlib1g-dev
 )
-LIBTORCH_HOME="${XDG_CACHE_HOME:-$HOME/.cache}/cnm-studio/libtorch-2.11.0"
+LIBTORCH_HOME="${XDG_CACHE_HOME:-$HOME/.cache}/cnm-studio/libtorch-2.10.0"
 
 fail() {
     echo "$*" >&2
@@ -35,38 +35,59 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-# unpack_wheels LIST DESCRIPTION: downloads the wheels in LIST, checks their checksums, and unpacks their libraries and
-# headers. The marker is written last, so an interrupted run is done again.
-unpack_wheels() {
-    local marker downloads wheel tag platforms=()
-    marker="$LIBTORCH_HOME/.$(basename "$1" .txt)-done"
-    [[ -e $marker ]] && return
-    [[ $(uname -m) == x86_64 ]] || fail "The pinned LibTorch is for x86-64. Set CNM_LIBTORCH to your own."
-    echo "Downloading $2 into $LIBTORCH_HOME" >&2
-    downloads="$LIBTORCH_HOME/downloads"
-    mkdir -p "$downloads"
-    for tag in manylinux_2_{28,27,25,18}_x86_64 manylinux2014_x86_64; do
+# download_wheel FILE SHA256: through pip, so that its mirror and its proxy are used.
+download_wheel() {
+    local downloads="$LIBTORCH_HOME/downloads" name version tag platforms=()
+    IFS=- read -r name version _ <<<"$1"
+    for tag in manylinux_2_{28,27,12}_x86_64 manylinux{2014,1}_x86_64; do
         platforms+=(--platform "$tag")
     done
+    mkdir -p "$downloads"
+    echo "$name==$version --hash=sha256:$2" >"$downloads/wanted.txt"
     # Only the C++ part is used, so the wheel's Python version need not be this machine's.
     TMPDIR="$downloads" python3 -m pip download --no-cache-dir --no-deps --require-hashes --only-binary=:all: \
-        --python-version 3.11 "${platforms[@]}" --dest "$downloads" --requirement "$1" >&2 ||
+        --python-version 3.11 "${platforms[@]}" --dest "$downloads" --requirement "$downloads/wanted.txt" >&2 ||
         fail "The download failed. Check the network and run this again, or set CNM_LIBTORCH to your own LibTorch."
-    for wheel in "$downloads"/*.whl; do
-        if [[ $(basename "$wheel") == torch-* ]]; then
-            unzip -qo "$wheel" 'torch/lib/*' 'torch/include/*' -d "$LIBTORCH_HOME"
-        else
-            unzip -qo "$wheel" 'nvidia/*.so*' -d "$LIBTORCH_HOME"
-        fi
-        mkdir -p "$LIBTORCH_HOME/licences"
-        unzip -qoj "$wheel" '*.dist-info/*' -x '*/RECORD' '*/WHEEL' -d "$LIBTORCH_HOME/licences/$(basename "$wheel" | cut -d- -f1)"
-    done
-    rm -r "$downloads"
-    touch "$marker"
 }
 
-has_nvidia_driver() {
-    [[ -e /proc/driver/nvidia/version || -e /usr/lib/wsl/lib/libcuda.so.1 ]]
+# unpack_wheel FILE PART: takes out what the build needs (built-on) or the GPU (installed), and then marks it so.
+unpack_wheel() {
+    local wheel="$LIBTORCH_HOME/downloads/$1" licences="$LIBTORCH_HOME/licences/${1%%-*}"
+    mkdir -p "$licences" "$LIBTORCH_HOME/$2"
+    unzip -qoj "$wheel" '*.dist-info/*' -x '*/RECORD' '*/WHEEL' '*/top_level.txt' -d "$licences"
+    case $1:$2 in
+    torch-*:built-on) unzip -qo "$wheel" torch/lib/lib{torch_cpu.so,c10.so,gomp.so.1} 'torch/include/*' -d "$LIBTORCH_HOME" ;;
+    torch-*) unzip -qo "$wheel" 'torch/lib/lib*'{cuda,nvrtc,nvshmem}'*.so' -d "$LIBTORCH_HOME" ;;
+    mkl*) unzip -qoj "$wheel" '*/third-party-programs.txt' -d "$licences" ;;
+    *) unzip -qo "$wheel" 'nvidia/*.so*' -d "$LIBTORCH_HOME" ;;
+    esac
+    touch "$LIBTORCH_HOME/$2/$1"
+}
+
+# install_wheels [gpu]: fetches what the build lacks, and with "gpu" also what cnm gpu install would.
+install_wheels() {
+    local use sha256 bytes place file part parts
+    while read -r -u 3 use sha256 bytes _ place; do
+        file=${place##*/} parts=()
+        [[ $use == gpu || -e $LIBTORCH_HOME/built-on/$file ]] || parts+=(built-on)
+        [[ $use == build || ${1:-} != gpu || -e $LIBTORCH_HOME/installed/$file ]] || parts+=(installed)
+        ((${#parts[@]})) || continue
+        [[ $(uname -m) == x86_64 ]] || fail "The pinned LibTorch is for x86-64. Set CNM_LIBTORCH to your own."
+        echo "Downloading ${file%%-*} ($((bytes / 1000000 + 1)) MB) into $LIBTORCH_HOME" >&2
+        download_wheel "$file" "$sha256"
+        for part in "${parts[@]}"; do
+            unpack_wheel "$file" "$part"
+        done
+        rm -r "$LIBTORCH_HOME/downloads"
+    done 3< <(grep -v '^#' scripts/libtorch-wheels.txt)
+}
+
+# Whether the first GPU and its driver can run the pinned runtime, by the limits in model/gpu/runtime.h. Where
+# nvidia-smi is absent, the program finds out for itself, and offers the download.
+has_usable_gpu() {
+    local driver capability
+    IFS=', ' read -r driver capability < <(nvidia-smi --query-gpu=driver_version,compute_cap --format=csv,noheader 2>/dev/null)
+    [[ ${driver:-} =~ ^[0-9]+\. && ${capability:-} =~ ^[0-9]+\. ]] && ((${driver%%.*} >= 525 && ${capability%.*} >= 7))
 }
 
 # The folder of this Python's PyTorch, or nothing.
@@ -76,8 +97,10 @@ installed_pytorch() {
 
 install_libtorch() {
     [[ -n ${CNM_LIBTORCH:-} ]] && return
-    unpack_wheels scripts/libtorch-wheels.txt "LibTorch (550 MB)"
-    if has_nvidia_driver; then
-        unpack_wheels scripts/cuda-wheels.txt "NVIDIA's CUDA libraries (about 2 GB)"
+    if has_usable_gpu; then
+        echo "This computer has an NVIDIA GPU, so the GPU runtime is fetched too: 3.9 GB in all, once." >&2
+        install_wheels gpu
+    else
+        install_wheels
     fi
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int stripHeight = 62;
 constexpr double metersWidth = 250;
-constexpr double gap = 4;
+constexpr double stripGap = 4;
 
 } // namespace
 
@@ -46,10 +46,10 @@ QRectF AttentionStrip::headRect(int head) const
     if (head >= headCount() || m_thumbnail.isNull()) {
         return {};
     }
-    const double widest = std::max(1.0, ((width() - metersWidth) / headCount()) - gap);
+    const double widest = std::max(1.0, ((width() - metersWidth) / headCount()) - stripGap);
     const QSizeF size = QSizeF(m_thumbnail.size()).scaled(widest, stripHeight - 4, Qt::KeepAspectRatio);
-    const double left = (width() + metersWidth - (headCount() * (size.width() + gap))) / 2;
-    return {QPointF(left + (head * (size.width() + gap)), (stripHeight - size.height()) / 2), size};
+    const double left = (width() + metersWidth - (headCount() * (size.width() + stripGap))) / 2;
+    return {QPointF(left + (head * (size.width() + stripGap)), (stripHeight - size.height()) / 2), size};
 }
 
 void AttentionStrip::paintFrame(QPainter& painter, const Theme& theme)

@@ -3,16 +3,16 @@
 namespace cnm {
 namespace {
 
-constexpr size_t rowCount = 5;
+constexpr size_t candidateRows = 5;
 constexpr double textWidth = 112;
-constexpr double numberWidth = 42;
+constexpr double percentWidth = 42;
 
 } // namespace
 
 CandidatesView::CandidatesView(Playback* playback) : ChoiceView(playback)
 {
-    setMinimumHeight(rowCount * 19);
-    setMaximumHeight(rowCount * 30);
+    setMinimumHeight(candidateRows * 19);
+    setMaximumHeight(candidateRows * 30);
     setAccessibleName(tr("Next-word candidates"));
 }
 
@@ -23,7 +23,7 @@ std::vector<Candidate> CandidatesView::rows() const
     }
     const Word& word = frame().wordAt(frame().word);
     std::vector<Candidate> rows = word.candidates;
-    rows.resize(std::min(rows.size(), rowCount - 1));
+    rows.resize(std::min(rows.size(), candidateRows - 1));
     rows.push_back({word.text, word.probability});
     std::ranges::stable_sort(rows, std::greater(), &Candidate::probability);
     return rows;
@@ -31,7 +31,7 @@ std::vector<Candidate> CandidatesView::rows() const
 
 QRectF CandidatesView::partRect(int part) const
 {
-    const double rowHeight = static_cast<double>(height()) / rowCount;
+    const double rowHeight = static_cast<double>(height()) / candidateRows;
     return {0, part * rowHeight, 1.0 * width(), rowHeight};
 }
 
@@ -68,7 +68,7 @@ void CandidatesView::paintParts(QPainter& painter, const Theme& theme)
         painter.drawText(row.adjusted(18, 0, 0, 0), Qt::AlignVCenter,
                          painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(textWidth) - 22));
         painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, percent(candidate.probability));
-        QRectF bar(textWidth, row.center().y() - 4, width() - textWidth - numberWidth, 8);
+        QRectF bar(textWidth, row.center().y() - 4, width() - textWidth - percentWidth, 8);
         painter.fillRect(bar, withAlpha(theme.line, 0.5));
         bar.setWidth(bar.width() * candidate.probability);
         painter.fillRect(bar, withAlpha(colour, isTaken ? 1 : 0.6));

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int largestWord = 28;
 constexpr int smallestWord = 17;
-constexpr double padding = 6;
+constexpr double wordPadding = 6;
 constexpr double barHeight = 8;
 
 QString noteOn(const TraceFrame& frame, int index)
@@ -53,7 +53,7 @@ CaptionPainter::CaptionPainter(const TraceFrame& frame, const QFont& font, doubl
         const double narrowest = QFontMetricsF(m_moduleFont).horizontalAdvance(moduleTitle(Module::Attribute));
         for (int word = 0; word < frame.wordCount(); ++word) {
             const double text = QFontMetricsF(m_wordFont).horizontalAdvance(qText(frame.wordAt(word).text));
-            widths[word] = std::max(text, narrowest) + (2 * padding);
+            widths[word] = std::max(text, narrowest) + (2 * wordPadding);
         }
         total = std::reduce(widths.begin(), widths.end());
     }
@@ -75,7 +75,7 @@ CaptionPainter::CaptionPainter(const TraceFrame& frame, const QFont& font, doubl
 QRectF CaptionPainter::barOf(int word) const
 {
     const QRectF& cell = m_cells[word];
-    return {cell.left() + padding, cell.bottom() - 35, cell.width() - (2 * padding), barHeight};
+    return {cell.left() + wordPadding, cell.bottom() - 35, cell.width() - (2 * wordPadding), barHeight};
 }
 
 void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFrame& frame,

@@ -5,7 +5,7 @@
 namespace cnm {
 namespace {
 
-constexpr double gap = 6;
+constexpr double diagramGap = 6;
 constexpr double moduleHeight = 46;
 constexpr double controllerWidth = 96;
 constexpr double controllerHeight = 30;
@@ -48,9 +48,9 @@ ControllerDiagram::ControllerDiagram(Playback* playback) : ChoiceView(playback)
 
 QRectF ControllerDiagram::partRect(int part) const
 {
-    const double boxWidth = (width() - 2 - (3 * gap)) / 4;
+    const double boxWidth = (width() - 2 - (3 * diagramGap)) / 4;
     if (std::cmp_less(part, moduleCount)) {
-        return {1 + (part * (boxWidth + gap)), 1, boxWidth, moduleHeight};
+        return {1 + (part * (boxWidth + diagramGap)), 1, boxWidth, moduleHeight};
     }
     const QRectF controller((width() - controllerWidth - boxWidth) / 2, height() - controllerHeight - 1,
                             controllerWidth, controllerHeight);

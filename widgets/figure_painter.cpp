@@ -11,7 +11,7 @@
 namespace cnm {
 namespace {
 
-constexpr int margin = 16;
+constexpr int figureMargin = 16;
 constexpr int stageWidth = 800;
 constexpr int tallestPhoto = 420;
 constexpr int narrationHeight = 44;
@@ -36,11 +36,11 @@ void paintHeading(QPainter& painter, const Theme& theme, const TraceFrame& frame
         return QFontMetricsF(sizedFont(font, pixels, QFont::DemiBold)).horizontalAdvance(qText(frame.trace->caption()));
     };
     int pixels = 24;
-    while (pixels > 6 && widthAt(pixels) > width - (2 * margin)) {
+    while (pixels > 6 && widthAt(pixels) > width - (2 * figureMargin)) {
         --pixels;
     }
     painter.setFont(sizedFont(font, pixels, QFont::DemiBold));
-    QPointF pen((width - widthAt(pixels)) / 2, margin + 24);
+    QPointF pen((width - widthAt(pixels)) / 2, figureMargin + 24);
     for (int word = 0; word < frame.wordCount(); ++word) {
         const QString text = qText(frame.wordAt(word).text);
         painter.setPen(theme.of(frame.layerAt(word).strongestModule()));
@@ -63,16 +63,17 @@ Figure panelFigure(const TraceFrame& frame, const QImage& photo, const Theme& th
     const int rows = (count + panels.mostColumns - 1) / panels.mostColumns;
     const int columns = (count + rows - 1) / rows;
     const QSize shown = fitted(photo, panels.room);
-    const QSize cell(panels.room.width() + margin, shown.height() + panels.footHeight + margin);
-    const QSize size(std::max(560, (columns * cell.width()) + margin), (rows * cell.height()) + headingHeight + margin);
+    const QSize cell(panels.room.width() + figureMargin, shown.height() + panels.footHeight + figureMargin);
+    const QSize size(std::max(560, (columns * cell.width()) + figureMargin),
+                     (rows * cell.height()) + headingHeight + figureMargin);
     const auto paint = [=, picture = sampled(photo, shown)](QPainter& painter) {
         painter.fillRect(QRect({}, size), theme.surface);
         paintHeading(painter, theme, frame, size.width());
         for (int index = 0; index < count; ++index) {
             const int row = index / columns;
-            const QPointF corner(((size.width() - (columns * cell.width()) + margin) / 2.0) +
+            const QPointF corner(((size.width() - (columns * cell.width()) + figureMargin) / 2.0) +
                                      ((index % columns) * cell.width()),
-                                 headingHeight + margin + (row * cell.height()));
+                                 headingHeight + figureMargin + (row * cell.height()));
             const QRectF place(corner + QPointF((panels.room.width() - shown.width()) / 2.0, 0), shown);
             painter.drawImage(place, picture);
             panels.paint(painter, frame.at(panels.words[index]), place,
@@ -140,17 +141,17 @@ Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme
 }
 
 Stage::Stage(const TraceFrame& frame, const QImage& photo, const Theme& theme)
-    : m_theme(theme), m_caption(frame, QFont(), stageWidth - (2 * margin))
+    : m_theme(theme), m_caption(frame, QFont(), stageWidth - (2 * figureMargin))
 {
-    const QSize shown = fitted(photo, {stageWidth - (2 * margin), tallestPhoto});
+    const QSize shown = fitted(photo, {stageWidth - (2 * figureMargin), tallestPhoto});
     m_photo = sampled(photo, shown);
-    m_photoRect = QRect(QPoint((stageWidth - shown.width()) / 2, margin), shown);
-    m_size = {stageWidth, (qRound(captionOrigin().y() + m_caption.height()) + margin) / 2 * 2};
+    m_photoRect = QRect(QPoint((stageWidth - shown.width()) / 2, figureMargin), shown);
+    m_size = {stageWidth, (qRound(captionOrigin().y() + m_caption.height()) + figureMargin) / 2 * 2};
 }
 
 QPointF Stage::captionOrigin() const
 {
-    return {margin, m_photoRect.bottom() + narrationHeight};
+    return {figureMargin, m_photoRect.bottom() + narrationHeight};
 }
 
 QRectF Stage::wordRect(int word) const
@@ -169,7 +170,7 @@ void Stage::paintOverlay(QPainter& painter, const TraceFrame& frame) const
 {
     paintRegions(painter, frame, m_photoRect, m_photoRect);
     paintNarration(painter, m_theme, frame,
-                   {margin, m_photoRect.bottom(), stageWidth - (2.0 * margin), narrationHeight});
+                   {figureMargin, m_photoRect.bottom(), stageWidth - (2.0 * figureMargin), narrationHeight});
     painter.save();
     painter.translate(captionOrigin());
     m_caption.paint(painter, m_theme, frame);

@@ -5,7 +5,7 @@ namespace {
 
 constexpr int usualRows = 10;
 constexpr double tickWidth = 18;
-constexpr double numberWidth = 48;
+constexpr double shareWidth = 48;
 constexpr double barWidth = 70;
 constexpr double sourceWidth = 100;
 
@@ -68,7 +68,7 @@ void NamesView::paintParts(QPainter& painter, const Theme& theme)
             painter.drawText(row.adjusted(left, 0, 0, 0), Qt::AlignVCenter,
                              painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(room) - 6));
         };
-        const double barLeft = row.width() - numberWidth - barWidth;
+        const double barLeft = row.width() - shareWidth - barWidth;
         painter.setFont(sizedFont(font(), 13, isCopied ? QFont::DemiBold : QFont::Normal));
         painter.setPen(isCopied ? colour : palette().color(QPalette::WindowText));
         painter.drawText(row, Qt::AlignVCenter, isCopied ? "✓" : "");

@@ -24,6 +24,8 @@ else()
         lexicon.cpp score_shortcut.cpp study.cpp study_create.cpp)
     target_link_libraries(cnm PRIVATE cnm_export cnm_folder cnm_hub)
     target_precompile_headers(cnm PRIVATE <CLI/CLI.hpp> <nlohmann/json.hpp> <QImage>)
+    set_target_properties(cnm PROPERTIES UNITY_BUILD ${CNM_UNITY_BUILD})
+    set_source_files_properties(score_shortcut.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
     # What a server builds, for the tests.
     add_executable(cnm-server EXCLUDE_FROM_ALL server.cpp)

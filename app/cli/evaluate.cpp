@@ -11,7 +11,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct EvaluateArguments {
     DataSource data;
     std::string features;
     std::string model;
@@ -91,7 +91,7 @@ void printTable(const Evaluation& scores)
     printDeletion(scores.explanation.deletion);
 }
 
-ExitStatus run(Arguments arguments, const Monitor& monitor)
+ExitStatus run(EvaluateArguments arguments, const Monitor& monitor)
 {
     arguments.job.model = findCell({.model = arguments.model, .attention = arguments.attention}).model;
     arguments.job.adapter = adapterNamed(arguments.adapter, readModelHeader(arguments.job.model).backbone);
@@ -119,7 +119,7 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
 
 Command evaluateCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<EvaluateArguments>();
     CLI::App& parser =
         *program.add_subcommand("evaluate", "Score a model's captions and explanations on cached features");
     addDataOption(parser, arguments->data);

@@ -8,7 +8,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct FeaturesArguments {
     DataSource data;
     std::string cache;
     std::string backbone;
@@ -20,7 +20,7 @@ struct Arguments {
 };
 
 /// Of several splits, those that the data has.
-std::vector<Split> presentSplits(const Arguments& arguments, const Monitor& monitor)
+std::vector<Split> presentSplits(const FeaturesArguments& arguments, const Monitor& monitor)
 {
     std::vector<Split> splits = arguments.splits;
     std::erase_if(splits, [&](Split split) {
@@ -35,7 +35,7 @@ std::vector<Split> presentSplits(const Arguments& arguments, const Monitor& moni
     return splits.empty() ? arguments.splits : splits;
 }
 
-ExitStatus run(Arguments arguments, const Monitor& monitor)
+ExitStatus run(FeaturesArguments arguments, const Monitor& monitor)
 {
     const std::vector<Split> splits = presentSplits(arguments, monitor);
     const auto start = [&](const FeatureReport& report, Split split) -> std::ostream& {
@@ -76,7 +76,7 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
 
 Command featuresCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<FeaturesArguments>();
     CLI::App& parser =
         *program.add_subcommand("features", "Cache the region features of a data set; resumes by itself");
     addDataOption(parser, arguments->data);

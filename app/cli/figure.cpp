@@ -7,7 +7,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct FigureArguments {
     std::string source;
     std::vector<std::string> outputs;
     CaptionChoices choices;
@@ -19,7 +19,7 @@ struct Arguments {
     bool overwrites = false;
 };
 
-SavedTrace traceOf(const Arguments& arguments, const Monitor& monitor)
+SavedTrace traceOf(const FigureArguments& arguments, const Monitor& monitor)
 {
     if (isTraceName(arguments.source)) {
         if (arguments.choices.edits != Edits() || arguments.choices.cell != Cell()) {
@@ -44,7 +44,7 @@ int indexWithin(std::optional<int> index, size_t count, int otherwise, const std
 }
 
 /// The options count from 0, and the window from 1.
-void nameChoices(const Arguments& arguments, const TraceFrame& frame, const Monitor& monitor)
+void nameChoices(const FigureArguments& arguments, const TraceFrame& frame, const Monitor& monitor)
 {
     if (arguments.word) {
         monitor.message("--word " + std::to_string(frame.word) + " is \"" + frame.wordAt(frame.word).text + "\"");
@@ -57,7 +57,7 @@ void nameChoices(const Arguments& arguments, const TraceFrame& frame, const Moni
     }
 }
 
-ExitStatus run(const Arguments& arguments, const Monitor& monitor)
+ExitStatus run(const FigureArguments& arguments, const Monitor& monitor)
 {
     for (const std::string& output : arguments.outputs) {
         try {
@@ -95,7 +95,7 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 
 Command figureCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<FigureArguments>();
     CLI::App& parser = *program.add_subcommand("figure", "Draw a figure, an animation or a web page of one caption");
     parser.add_option("PHOTO_OR_TRACE", arguments->source, "A trace (.json) needs no model")->required();
     parser

@@ -9,7 +9,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct FitArguments {
     std::string source;
     std::string output;
     std::string model = defaultModelName;
@@ -43,7 +43,7 @@ std::string describeTrial(const FittedAdapter& adapter, AdapterKind inUse)
            percent(adapter.onExamples.fitted) + " against " + percent(adapter.onExamples.inUse) + ".";
 }
 
-ExitStatus fitCaptions(Arguments arguments, const OutputFile& output, const Monitor& monitor)
+ExitStatus fitCaptions(FitArguments arguments, const OutputFile& output, const Monitor& monitor)
 {
     CaptionFit& job = arguments.onCaptions;
     job.data.path = arguments.source;
@@ -60,7 +60,7 @@ ExitStatus fitCaptions(Arguments arguments, const OutputFile& output, const Moni
     return Done;
 }
 
-ExitStatus run(Arguments arguments, const Monitor& monitor)
+ExitStatus run(FitArguments arguments, const Monitor& monitor)
 {
     const auto output = outputIfNamed(arguments.output, "adapter", arguments.overwrites);
     if (output && !arguments.features.empty()) {
@@ -101,7 +101,7 @@ ExitStatus run(Arguments arguments, const Monitor& monitor)
 
 Command fitCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<FitArguments>();
     CLI::App& parser = *program.add_subcommand("fit", "Fit an adapter, so that a model can read another backbone");
     parser.add_option("PHOTOS", arguments->source, "A folder of a few thousand photos; with --features, a data set")
         ->required();

@@ -9,7 +9,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct GridReportArguments {
     std::string table;
     std::vector<std::string> without;
     std::string csv;
@@ -85,7 +85,7 @@ void print(const GridAnalysis& analysis, const std::string& label)
     }
 }
 
-ExitStatus run(Arguments arguments)
+ExitStatus run(GridReportArguments arguments)
 {
     const auto [table, label] = openGrid(arguments.table);
     for (const std::string& name : arguments.without) {
@@ -115,7 +115,7 @@ ExitStatus run(Arguments arguments)
 
 Command gridReportCommand(CLI::App& grid)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<GridReportArguments>();
     GridQuestion& question = arguments->question;
     CLI::App& parser =
         *grid.add_subcommand("report", "Split a table's scores into backbone, attention and interaction");

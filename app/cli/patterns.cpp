@@ -15,7 +15,7 @@ namespace {
 constexpr std::uintmax_t maxTracesBytes = 4ULL << 30;
 constexpr int fewestCaptionsOfAWord = 50;
 
-struct Arguments {
+struct PatternsArguments {
     std::vector<std::string> traces;
     std::string people;
     std::string savedRates;
@@ -24,7 +24,7 @@ struct Arguments {
     bool overwrites = false;
 };
 
-PairRates peopleRates(const Arguments& arguments)
+PairRates peopleRates(const PatternsArguments& arguments)
 {
     if (arguments.people.empty()) {
         return PairRates::load(shippedPairRates());
@@ -105,7 +105,7 @@ void print(const CaptionPatterns& patterns, const std::vector<std::string>& imag
     }
 }
 
-ExitStatus run(const Arguments& arguments)
+ExitStatus run(const PatternsArguments& arguments)
 {
     if (arguments.traces.empty() && arguments.savedRates.empty()) {
         throw CLI::RequiredError("TRACES");
@@ -132,7 +132,7 @@ ExitStatus run(const Arguments& arguments)
 
 Command patternsCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<PatternsArguments>();
     CLI::App& parser = *program.add_subcommand("patterns", "Find a model's commonest layouts, words and word pairs");
     parser.add_option("TRACES", arguments->traces, "Files with one trace to a line, as from cnm caption --json");
     CLI::Option* people =

@@ -14,7 +14,7 @@ namespace {
 constexpr int nameWidth = 14;
 constexpr int cellWidth = 15;
 
-struct Arguments {
+struct ReproduceArguments {
     DataSource data;
     std::string features;
     std::string output;
@@ -100,7 +100,7 @@ void printTable(const PaperTable& table, const Json& json)
     }
 }
 
-void printTables(const Arguments& arguments)
+void printTables(const ReproduceArguments& arguments)
 {
     Json tables = Json::array();
     if (!arguments.json) {
@@ -119,7 +119,7 @@ void printTables(const Arguments& arguments)
 }
 
 /// One job's failure does not keep the others from running.
-ExitStatus runJobs(Arguments arguments, const Monitor& monitor)
+ExitStatus runJobs(ReproduceArguments arguments, const Monitor& monitor)
 {
     Reproduction& reproduction = arguments.reproduction;
     reproduction.data = arguments.data;
@@ -147,7 +147,7 @@ ExitStatus runJobs(Arguments arguments, const Monitor& monitor)
     return status;
 }
 
-ExitStatus run(const Arguments& arguments, const Monitor& monitor)
+ExitStatus run(const ReproduceArguments& arguments, const Monitor& monitor)
 {
     if (arguments.list) {
         for (int number = 0; const PaperJob& job : paperJobs()) {
@@ -173,7 +173,7 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 
 Command reproduceCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ReproduceArguments>();
     CLI::App& parser =
         *program.add_subcommand("reproduce", "Train and score the paper's Tables 1 to 4; resumes by itself");
     addDataOption(parser, arguments->data)->required(false);

@@ -12,7 +12,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct ScoreArguments {
     std::string results;
     std::string references;
     std::string against;
@@ -40,7 +40,8 @@ std::vector<ObjectClasses> annotatedClasses(const Path& file, const std::vector<
 }
 
 /// The other system's scores, in the order of `ids`.
-std::vector<ScoreSums> rivalScores(const Arguments& arguments, const std::vector<std::string>& ids, const CiderD& cider)
+std::vector<ScoreSums> rivalScores(const ScoreArguments& arguments, const std::vector<std::string>& ids,
+                                   const CiderD& cider)
 {
     const MatchedResults rival = matchResults(arguments.against, arguments.references);
     std::unordered_map<std::string, ScoreSums> byId;
@@ -88,7 +89,7 @@ void printDifferences(const ByMetric<Difference>& differences, const CaptionRepo
     }
 }
 
-ExitStatus run(const Arguments& arguments, const Monitor& monitor)
+ExitStatus run(const ScoreArguments& arguments, const Monitor& monitor)
 {
     const auto [captions, ids, unmatched, allReferences] =
         matchResults(arguments.results, arguments.references, arguments.allReferences);
@@ -129,7 +130,7 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 
 Command scoreCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<ScoreArguments>();
     CLI::App& parser = *program.add_subcommand("score", "Score captions with BLEU, ROUGE-L, CIDEr-D and more");
     parser.add_option("RESULTS", arguments->results, "COCO results JSON: a list of image_id and caption")->required();
     parser.add_option("REFERENCES", arguments->references, "COCO captions JSON")->required();

@@ -10,7 +10,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct StudyArguments {
     std::string study;
     std::string folder;
     std::string votes;
@@ -22,9 +22,9 @@ struct Arguments {
     Preference preference = Preference::Ask;
 };
 
-using Runner = ExitStatus (*)(const Arguments&, const Monitor&);
+using Runner = ExitStatus (*)(const StudyArguments&, const Monitor&);
 
-ExitStatus exportPages(const Arguments& arguments, const Monitor& /*monitor*/)
+ExitStatus exportPages(const StudyArguments& arguments, const Monitor& /*monitor*/)
 {
     const StudyStore study(arguments.study);
     std::set<int> chosen;
@@ -40,7 +40,7 @@ ExitStatus exportPages(const Arguments& arguments, const Monitor& /*monitor*/)
     return Done;
 }
 
-ExitStatus importFiles(const Arguments& arguments, const Monitor& monitor)
+ExitStatus importFiles(const StudyArguments& arguments, const Monitor& monitor)
 {
     StudyStore study(arguments.study);
     ExitStatus status = Done;
@@ -55,7 +55,7 @@ ExitStatus importFiles(const Arguments& arguments, const Monitor& monitor)
     return status;
 }
 
-ExitStatus exclude(const Arguments& arguments, const Monitor& /*monitor*/)
+ExitStatus exclude(const StudyArguments& arguments, const Monitor& /*monitor*/)
 {
     StudyStore study(arguments.study);
     for (const std::string& name : arguments.raters) {
@@ -64,14 +64,14 @@ ExitStatus exclude(const Arguments& arguments, const Monitor& /*monitor*/)
     return Done;
 }
 
-ExitStatus relink(const Arguments& arguments, const Monitor& monitor)
+ExitStatus relink(const StudyArguments& arguments, const Monitor& monitor)
 {
     const int missing = StudyStore(arguments.study).relink(arguments.folder);
     monitor.message(missing == 0 ? "Every photo is found." : std::to_string(missing) + " photos are still missing.");
     return missing == 0 ? Done : InputFailed;
 }
 
-ExitStatus report(const Arguments& arguments, const Monitor& monitor)
+ExitStatus report(const StudyArguments& arguments, const Monitor& monitor)
 {
     VoteSet set = readVotes(arguments.study);
     for (const std::string& name : arguments.raters) {
@@ -121,7 +121,7 @@ std::vector<Command> studyCommands(CLI::App& program)
         "  cnm study export study.sqlite -o pages\n  cnm study import study.sqlite answers-*.json\n"
         "  cnm study report study.sqlite -o report.pdf");
     std::vector commands{studyCreateCommand(study)};
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<StudyArguments>();
     const auto add = [&](const char* name, const char* about, Runner run, const char* first = "STUDY") {
         CLI::App* parser = study.add_subcommand(name, about);
         parser->add_option(first, arguments->study)->required();

@@ -68,7 +68,7 @@ void addWordingOptions(CLI::App& parser, DesignChoices& choices)
     }
 }
 
-struct Arguments {
+struct CreationArguments {
     std::string study;
     std::string photos;
     std::string references;
@@ -91,7 +91,7 @@ std::pair<std::string, std::string> nameAndValue(const std::string& text)
 
 /// The name of a system that was given none goes into the report, so a path gives only as much of its end as tells it
 /// from the others.
-std::string nameOfPath(const std::string& path, const Arguments& arguments)
+std::string nameOfPath(const std::string& path, const CreationArguments& arguments)
 {
     const auto endOf = [](const std::string& text, size_t parts) {
         Path rest = (Path(text) / "").lexically_normal().parent_path();
@@ -113,7 +113,7 @@ std::string nameOfPath(const std::string& path, const Arguments& arguments)
     return endOf(path, parts);
 }
 
-std::vector<SystemSource> systemsOf(const Arguments& arguments)
+std::vector<SystemSource> systemsOf(const CreationArguments& arguments)
 {
     std::vector<SystemSource> systems;
     for (const std::string& text : arguments.models) {
@@ -135,7 +135,7 @@ std::vector<SystemSource> systemsOf(const Arguments& arguments)
     return systems;
 }
 
-ExitStatus create(const Arguments& arguments, const Monitor& monitor)
+ExitStatus create(const CreationArguments& arguments, const Monitor& monitor)
 {
     StudyDraft draft{{}, arguments.photos, systemsOf(arguments), arguments.references, arguments.lead / 100};
     draft.design = arguments.choices.design(static_cast<int>(draft.systems.size()));
@@ -155,7 +155,7 @@ ExitStatus create(const Arguments& arguments, const Monitor& monitor)
 
 Command studyCreateCommand(CLI::App& study)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<CreationArguments>();
     CLI::App& parser = *study.add_subcommand("create", "Choose photos and systems, and assign the items");
     parser.add_option("STUDY", arguments->study, "The new file, such as study.sqlite")->required();
     parser.add_option("--photos", arguments->photos, "A folder to draw photos from")->required();
@@ -184,7 +184,7 @@ Command studyCreateCommand(CLI::App& study)
 
 Command studySimulateCommand(CLI::App& study)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<CreationArguments>();
     arguments->choices.usesPaper = true;
     CLI::App& parser = *study.add_subcommand("simulate", "Write simulated votes for three systems, to try the report");
     parser.add_option("VOTES", arguments->study, "The CSV file to write")->required();

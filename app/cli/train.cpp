@@ -8,7 +8,7 @@
 namespace cnm::cli {
 namespace {
 
-struct Arguments {
+struct TrainArguments {
     DataSource data;
     std::string features;
     std::string output;
@@ -18,7 +18,7 @@ struct Arguments {
     ComputeChoice compute;
 };
 
-Recipe recipeFor(const Arguments& arguments)
+Recipe recipeFor(const TrainArguments& arguments)
 {
     RecipeChoice choice = arguments.choice;
     if (choice.recipe.empty() && choice.variant.empty() && choice.captionsPerImage == 0) {
@@ -34,7 +34,7 @@ Recipe recipeFor(const Arguments& arguments)
     return chooseRecipe(choice);
 }
 
-ExitStatus run(const Arguments& arguments, const Monitor& monitor)
+ExitStatus run(const TrainArguments& arguments, const Monitor& monitor)
 {
     TrainingJob job{arguments.data,  arguments.features,   arguments.output,
                     shippedTagger(), recipeFor(arguments), arguments.compute};
@@ -55,7 +55,7 @@ ExitStatus run(const Arguments& arguments, const Monitor& monitor)
 
 Command trainCommand(CLI::App& program)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<TrainArguments>();
     CLI::App& parser = *program.add_subcommand("train", "Train or fine-tune a model; resumes by itself");
     addDataOption(parser, arguments->data);
     addFeaturesOption(parser, arguments->features);

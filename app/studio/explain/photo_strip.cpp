@@ -9,7 +9,7 @@ namespace cnm {
 namespace {
 
 constexpr QSize thumbnailSize(96, 72);
-constexpr int margin = 5;
+constexpr int stripMargin = 5;
 
 QImage croppedThumbnail(const QImage& image)
 {
@@ -26,7 +26,7 @@ public:
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
-        const QRectF target(option.rect.topLeft() + QPoint(margin, margin), thumbnailSize);
+        const QRectF target(option.rect.topLeft() + QPoint(stripMargin, stripMargin), thumbnailSize);
         QBrush picture(index.data(Qt::DecorationRole).value<QImage>());
         picture.setTransform(QTransform::fromTranslate(target.x(), target.y()).scale(0.5, 0.5));
         painter->save();
@@ -44,7 +44,7 @@ public:
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
     {
-        return thumbnailSize.grownBy({margin, margin, margin, margin});
+        return thumbnailSize.grownBy({stripMargin, stripMargin, stripMargin, stripMargin});
     }
 };
 
@@ -57,7 +57,7 @@ PhotoStrip::PhotoStrip()
     setAccessibleName(tr("Photos"));
     setFrameShape(QFrame::NoFrame);
     viewport()->setAutoFillBackground(false);
-    setFixedWidth(thumbnailSize.width() + (2 * margin) + style()->pixelMetric(QStyle::PM_ScrollBarExtent));
+    setFixedWidth(thumbnailSize.width() + (2 * stripMargin) + style()->pixelMetric(QStyle::PM_ScrollBarExtent));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
     connect(this, &QListWidget::currentRowChanged, this, &PhotoStrip::chooseRow);

@@ -21,7 +21,7 @@
 namespace cnm {
 namespace {
 
-enum Tab : uint8_t { Photos, Patterns, Problems };
+enum FolderTab : uint8_t { Photos, Patterns, Problems };
 
 void fillWith(QWidget* widget, QHBoxLayout* row)
 {

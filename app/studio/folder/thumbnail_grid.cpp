@@ -10,7 +10,7 @@
 namespace cnm {
 namespace {
 
-constexpr int margin = 9;
+constexpr int tileMargin = 9;
 constexpr int textHeight = 64;
 
 class CardDelegate : public QStyledItemDelegate {
@@ -28,7 +28,7 @@ public:
         painter->setBrush(theme.surface);
         painter->drawRoundedRect(QRectF(option.rect).adjusted(3.5, 3.5, -3.5, -3.5), 7, 7);
 
-        const QRect picture(option.rect.topLeft() + QPoint(margin, margin), FolderModel::thumbnailSize);
+        const QRect picture(option.rect.topLeft() + QPoint(tileMargin, tileMargin), FolderModel::thumbnailSize);
         const auto image = index.data(Qt::DecorationRole).value<QImage>();
         if (image.isNull()) {
             painter->fillRect(picture, withAlpha(theme.line, 0.4));
@@ -55,7 +55,7 @@ public:
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
     {
-        return FolderModel::thumbnailSize + QSize(2 * margin, (2 * margin) + textHeight);
+        return FolderModel::thumbnailSize + QSize(2 * tileMargin, (2 * tileMargin) + textHeight);
     }
 };
 

@@ -10,7 +10,7 @@ namespace cnm {
 namespace {
 
 constexpr QSize chartSize(440, 320);
-constexpr int margin = 16;
+constexpr int pageMargin = 16;
 constexpr int labelHeight = 64;
 
 /// The charts that have something to show, two to a row and on white, under the label.
@@ -33,19 +33,21 @@ public:
     [[nodiscard]] QSize size() const
     {
         const int rows = static_cast<int>((m_charts.size() + 1) / 2);
-        return {(2 * chartSize.width()) + (3 * margin), labelHeight + margin + (rows * (chartSize.height() + margin))};
+        return {(2 * chartSize.width()) + (3 * pageMargin),
+                labelHeight + pageMargin + (rows * (chartSize.height() + pageMargin))};
     }
 
     void paint(QPainter& painter) const
     {
         painter.fillRect(QRect({}, size()), Qt::white);
         painter.setFont(sizedFont(QFont(), 11));
-        painter.drawText(QRect(margin, margin, size().width() - (2 * margin), labelHeight), Qt::TextWordWrap, m_text);
+        painter.drawText(QRect(pageMargin, pageMargin, size().width() - (2 * pageMargin), labelHeight),
+                         Qt::TextWordWrap, m_text);
         for (int index = 0; const auto& chart : m_charts) {
             const QPoint place(index % 2, index / 2);
             painter.save();
-            painter.translate(margin + (place.x() * (chartSize.width() + margin)),
-                              margin + labelHeight + (place.y() * (chartSize.height() + margin)));
+            painter.translate(pageMargin + (place.x() * (chartSize.width() + pageMargin)),
+                              pageMargin + labelHeight + (place.y() * (chartSize.height() + pageMargin)));
             chart->paintOn(painter, chartSize);
             painter.restore();
             ++index;

@@ -22,7 +22,7 @@
 namespace cnm {
 namespace {
 
-enum Tab : uint8_t { Raters, Results, Items };
+enum StudyTab : uint8_t { Raters, Results, Items };
 
 QWidget* overButtons(QWidget* table, QLayout* buttons)
 {

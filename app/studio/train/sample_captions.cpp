@@ -8,7 +8,7 @@
 namespace cnm {
 namespace {
 
-constexpr int gap = 14;
+constexpr int sampleGap = 14;
 constexpr int columns = 4;
 constexpr int marginForShare = 36;
 constexpr int decodedSide = 640;
@@ -80,9 +80,9 @@ void SampleCaptions::paintEvent(QPaintEvent* /*event*/)
         painter.setFont(sizedFont(font(), 14));
         painter.drawText(rect().adjusted(80, 0, -80, 0), Qt::AlignCenter | Qt::TextWordWrap, m_whyEmpty);
     }
-    const int width = (this->width() + gap) / columns;
+    const int width = (this->width() + sampleGap) / columns;
     for (int sample = 0; sample < std::min<qsizetype>(std::ssize(m_progress.samples), columns); ++sample) {
-        paintSample(painter, {sample * width, 2, width - gap, height() - 2}, static_cast<size_t>(sample));
+        paintSample(painter, {sample * width, 2, width - sampleGap, height() - 2}, static_cast<size_t>(sample));
     }
 }
 

@@ -23,7 +23,7 @@ std::vector<std::string> numberKeys()
     return keys;
 }
 
-std::string keyOf(const std::string& header)
+std::string keyOfHeader(const std::string& header)
 {
     std::string key = columnKey(header);
     if (key.starts_with("bleu_")) {
@@ -34,8 +34,8 @@ std::string keyOf(const std::string& header)
 
 bool isHeader(const TableRow& row)
 {
-    return std::ranges::count(row.cells, "backbone", keyOf) > 0 &&
-           std::ranges::count(row.cells, "attention", keyOf) > 0;
+    return std::ranges::count(row.cells, "backbone", keyOfHeader) > 0 &&
+           std::ranges::count(row.cells, "attention", keyOfHeader) > 0;
 }
 
 class RowParser {
@@ -43,7 +43,7 @@ public:
     RowParser(Path file, const TableRow& header) : m_file(std::move(file)), m_width(header.cells.size())
     {
         for (size_t column = 0; column < header.cells.size(); ++column) {
-            const std::string key = keyOf(header.cells[column]);
+            const std::string key = keyOfHeader(header.cells[column]);
             const bool isRead = std::ranges::count(m_keys, key) > 0 || key == "backbone" || key == "attention";
             if (!m_columns.emplace(key, column).second && isRead) {
                 throw FileError(m_file, header.line, "there are two columns named " + key);

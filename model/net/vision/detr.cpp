@@ -9,9 +9,9 @@ namespace {
 
 using frozen::Activation;
 
-constexpr int layerCount = 6;
-constexpr int64_t headCount = 8;
-constexpr double normEpsilon = 1e-5;
+constexpr int detrLayers = 6;
+constexpr int64_t detrHeads = 8;
+constexpr double detrEpsilon = 1e-5;
 
 /// [length, 128]: sines and cosines of the position along one axis.
 Tensor axisCode(int64_t length)
@@ -43,7 +43,7 @@ Box boxInsidePhoto(const float* centred)
 
 Detr::Attention::Attention(const frozen::Weights& layer, const std::string& kind)
     : query(layer / kind / "q_proj"), key(layer / kind / "k_proj"), value(layer / kind / "v_proj"),
-      output(layer / kind / "out_proj"), norm(layer / (kind + "_layer_norm"), normEpsilon)
+      output(layer / kind / "out_proj"), norm(layer / (kind + "_layer_norm"), detrEpsilon)
 {
 }
 
@@ -51,13 +51,13 @@ Tensor Detr::Attention::operator()(const Tensor& states, const Tensor& statePosi
                                    const Tensor& memoryPositions) const
 {
     const Tensor attended =
-        frozen::attend(query(states + statePositions), key(memory + memoryPositions), value(memory), headCount);
+        frozen::attend(query(states + statePositions), key(memory + memoryPositions), value(memory), detrHeads);
     return norm(output.addedTo(states, attended));
 }
 
 Detr::Layer::Layer(const frozen::Weights& layer)
     : self(layer, "self_attn"), widen(layer / "fc1"), narrow(layer / "fc2"),
-      norm(layer / "final_layer_norm", normEpsilon)
+      norm(layer / "final_layer_norm", detrEpsilon)
 {
 }
 
@@ -76,11 +76,11 @@ Detr::Detr(const frozen::Weights& weights)
       m_projection(weights["model.input_projection.weight"].flatten(1), weights["model.input_projection.bias"],
                    weights / "model.input_projection"),
       m_queryPositions(weights["model.query_position_embeddings.weight"].unsqueeze(0)),
-      m_closingNorm(weights / "model.decoder.layernorm", normEpsilon),
+      m_closingNorm(weights / "model.decoder.layernorm", detrEpsilon),
       // The heads stay in float32: bfloat16 would round a box to 1/256 of the photo.
       m_classifier(frozen::Weights{weights.file, {m_device, at::kFloat}, "class_labels_classifier."})
 {
-    for (int index = 0; index < layerCount; ++index) {
+    for (int index = 0; index < detrLayers; ++index) {
         m_encoder.emplace_back(weights / "model.encoder.layers" / std::to_string(index));
         const auto layer = weights / "model.decoder.layers" / std::to_string(index);
         m_decoder.emplace_back(Layer(layer), Attention(layer, "encoder_attn"));

@@ -7,11 +7,11 @@ namespace {
 
 using frozen::Activation;
 
-constexpr int layerCount = 12;
-constexpr int64_t headCount = 12;
-constexpr int64_t patchSide = 16;
-constexpr int64_t gridSide = SiglipVision::inputSide / patchSide;
-constexpr double normEpsilon = 1e-6;
+constexpr int siglipLayers = 12;
+constexpr int64_t siglipHeads = 12;
+constexpr int64_t siglipPatchSide = 16;
+constexpr int64_t siglipGridSide = SiglipVision::inputSide / siglipPatchSide;
+constexpr double siglipEpsilon = 1e-6;
 
 frozen::Linear joinedQueryKeyValue(const frozen::Weights& attention)
 {
@@ -36,16 +36,16 @@ frozen::Weights onCpuInFloat32(frozen::Weights weights)
 } // namespace
 
 SiglipEncoder::Layer::Layer(const frozen::Weights& layer)
-    : attentionNorm(layer / "layer_norm1", normEpsilon), feedForwardNorm(layer / "layer_norm2", normEpsilon),
+    : attentionNorm(layer / "layer_norm1", siglipEpsilon), feedForwardNorm(layer / "layer_norm2", siglipEpsilon),
       queryKeyValue(joinedQueryKeyValue(layer / "self_attn")), output(layer / "self_attn.out_proj"),
       widen(layer / "mlp.fc1"), narrow(layer / "mlp.fc2")
 {
 }
 
 SiglipEncoder::SiglipEncoder(const frozen::Weights& tower, const std::string& closingNorm)
-    : m_closingNorm(tower / closingNorm, normEpsilon)
+    : m_closingNorm(tower / closingNorm, siglipEpsilon)
 {
-    for (int index = 0; index < layerCount; ++index) {
+    for (int index = 0; index < siglipLayers; ++index) {
         m_layers.emplace_back(tower / "encoder.layers" / std::to_string(index));
     }
 }
@@ -54,22 +54,22 @@ Tensor SiglipEncoder::operator()(Tensor tokens) const
 {
     for (const Layer& layer : m_layers) {
         const auto parts = layer.queryKeyValue(layer.attentionNorm(tokens)).chunk(3, 2);
-        tokens = layer.output.addedTo(tokens, frozen::attend(parts[0], parts[1], parts[2], headCount));
+        tokens = layer.output.addedTo(tokens, frozen::attend(parts[0], parts[1], parts[2], siglipHeads));
         tokens = layer.narrow.addedTo(tokens, layer.widen(layer.feedForwardNorm(tokens), Activation::TanhGelu));
     }
     return m_closingNorm(tokens);
 }
 
 SiglipHead::SiglipHead(const frozen::Weights& head)
-    : m_norm(head / "layernorm", normEpsilon), m_output(head / "attention.out_proj"), m_widen(head / "mlp.fc1"),
+    : m_norm(head / "layernorm", siglipEpsilon), m_output(head / "attention.out_proj"), m_widen(head / "mlp.fc1"),
       m_narrow(head / "mlp.fc2")
 {
     const auto weights = head["attention.in_proj_weight"].chunk(3);
     const auto biases = head["attention.in_proj_bias"].chunk(3);
-    const Tensor query = at::linear(head["probe"].flatten(), weights[0], biases[0]).view({headCount, 1, -1});
+    const Tensor query = at::linear(head["probe"].flatten(), weights[0], biases[0]).view({siglipHeads, 1, -1});
     // The keys' bias adds the same to every token's logit, so it drops out.
-    m_probeKeys = query.bmm(weights[1].unflatten(0, {headCount, -1})).squeeze(1) / std::sqrt(query.size(2));
-    m_valueWeights = weights[2].unflatten(0, {headCount, -1}).mT().contiguous();
+    m_probeKeys = query.bmm(weights[1].unflatten(0, {siglipHeads, -1})).squeeze(1) / std::sqrt(query.size(2));
+    m_valueWeights = weights[2].unflatten(0, {siglipHeads, -1}).mT().contiguous();
     m_valueBias = biases[2].clone();
 }
 
@@ -94,7 +94,7 @@ SiglipVision::SiglipVision(const frozen::Weights& weights)
 
 Tensor SiglipVision::forward(const Tensor& image) const
 {
-    return m_encoder(m_patchProjection.addedTo(m_positions, frozen::patchesOf(image, patchSide)));
+    return m_encoder(m_patchProjection.addedTo(m_positions, frozen::patchesOf(image, siglipPatchSide)));
 }
 
 std::vector<FeatureGrid> SiglipVision::seeAll(std::span<const PixelSource> photos) const
@@ -105,7 +105,7 @@ std::vector<FeatureGrid> SiglipVision::seeAll(std::span<const PixelSource> photo
         return (*head)(cells, regions);
     };
     std::vector<FeatureGrid> grids;
-    for (const Tensor& cells : toHost(forward(images)).unflatten(1, {gridSide, gridSide}).unbind(0)) {
+    for (const Tensor& cells : toHost(forward(images)).unflatten(1, {siglipGridSide, siglipGridSide}).unbind(0)) {
         grids.push_back({.cells = cells, .pool = pool});
     }
     return grids;

@@ -16,20 +16,20 @@ using torch::autograd::variable_list;
 constexpr float pointedLead = 1e4F;
 
 /// One module of one row looking at one region. Each field counts vectors in a contiguous tensor.
-struct Look {
+struct Pairing {
     int64_t query;  ///< In [rows, modules].
     int64_t region; ///< In [photos, modules, regions].
     int64_t weight; ///< In [rows, modules, regions].
     int64_t module;
 };
 
-std::vector<Look> looksOf(const Tensor& readable, const Tensor& photoOfRow)
+std::vector<Pairing> looksOf(const Tensor& readable, const Tensor& photoOfRow)
 {
     const int64_t modules = readable.size(1);
     const int64_t regions = readable.size(2);
     const float* isReadable = readable.const_data_ptr<float>();
     const int64_t* photos = photoOfRow.const_data_ptr<int64_t>();
-    std::vector<Look> looks;
+    std::vector<Pairing> looks;
     for (int64_t query = 0; query < photoOfRow.size(0) * modules; ++query) {
         const int64_t module = query % modules;
         const int64_t first = ((photos[query / modules] * modules) + module) * regions;
@@ -56,7 +56,7 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
         const bool isAdditive = scorerTensor.numel() > 0;
         const Vectors activations(at::empty({isAdditive ? std::ssize(looks) : 0, keys.width}));
         const Vectors scores(at::full({photoOfRow.size(0), readable.size(1), readable.size(2)}, -1e9F));
-        for (int64_t index = 0; const Look& look : looks) {
+        for (int64_t index = 0; const Pairing& look : looks) {
             if (isAdditive) {
                 loops::tanhOfSum(keys[look.region], queries[look.query], activations[index], keys.width);
                 scores.data[look.weight] = loops::dot(activations[index++], scorer[look.module], keys.width);
@@ -66,7 +66,7 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
         }
         const Vectors weights((lead.numel() > 0 ? scores.tensor.add_(lead) : scores.tensor).softmax(2));
         const Vectors attended(at::zeros({photoOfRow.size(0), readable.size(1), vectors.width}));
-        for (const Look& look : looks) {
+        for (const Pairing& look : looks) {
             loops::addScaled(vectors[look.region], weights.data[look.weight], attended[look.query], vectors.width);
         }
         context->save_for_backward({activations.tensor, vectorTensor, scorerTensor, weights.tensor, readable,
@@ -85,7 +85,7 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
         const Vectors ofAttended(gradients[1]);
         const Vectors ofWeights(gradients[0].clone());
         const Vectors ofVectors(at::zeros(vectors.tensor.sizes()));
-        for (const Look& look : looks) {
+        for (const Pairing& look : looks) {
             ofWeights.data[look.weight] += loops::dot(ofAttended[look.query], vectors[look.region], vectors.width);
             loops::addScaled(ofAttended[look.query], weights.data[look.weight], ofVectors[look.region], vectors.width);
         }
@@ -98,7 +98,7 @@ struct CpuAttention : torch::autograd::Function<CpuAttention> {
         const Vectors ofQueries(at::zeros(queries.tensor.sizes()));
         const Vectors ofKeys(at::zeros(keys.tensor.sizes()));
         const Vectors ofScorer(at::zeros(scorer.tensor.sizes()));
-        for (int64_t index = 0; const Look& look : looks) {
+        for (int64_t index = 0; const Pairing& look : looks) {
             const float ofScore = ofScores.data[look.weight];
             if (!isAdditive) {
                 loops::addScaled(keys[look.region], ofScore, ofQueries[look.query], keys.width);
