@@ -63,7 +63,7 @@ fi
     fi
     install_libtorch
     [[ -e build/bin/cnm || $preset != default ]] ||
-        echo "The first build takes about 7 minutes on two cores, and twice that with the tests." >&2
+        echo "The first build takes about 5 minutes on two cores, and twice that with the tests." >&2
     cmake --preset "$preset" --log-level=WARNING -DCNM_LIBTORCH="${CNM_LIBTORCH:-$LIBTORCH_HOME/torch}" >/dev/null
     # A compiler that has LibTorch's headers open takes about 1.5 GB.
     jobs=$(awk -v cores="$(nproc)" '/MemAvailable/ { n = int($2 / 1500000); print (n < 1 ? 1 : n < cores ? n : cores) }' /proc/meminfo)

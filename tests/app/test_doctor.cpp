@@ -110,8 +110,10 @@ private Q_SLOTS:
         for (const Wheel& wheel : runtime.wheels) {
             writeFileAtomically(runtime.markerOf(wheel), "");
         }
-        QStringList evaluate{"evaluate", qt(fixture("toy")),           "--features", qt(fixture("format1/features")),
-                             "--model",  qt(fixture("format1/model")), "--split",    "val"};
+        QStringList evaluate{"evaluate",   qt(fixture("toy")),
+                             "--features", qt(fixture("format1/features")),
+                             "--model",    qt(fixture("format1/model.safetensors")),
+                             "--split",    "val"};
         const Outcome automatic = withDriver("12020 86 0", evaluate);
         QVERIFY2(automatic.status == 0 && automatic.errors.contains("since the CUDA libraries did not load"),
                  qPrintable(automatic.errors));
