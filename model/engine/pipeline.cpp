@@ -96,20 +96,20 @@ RegionSet afterErasing(const CaptionRequest& request, const RegionSet& before, c
 }
 
 /// `encoder` is used only for erasing, and must then hold the cell's backbone.
-CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adapter* adapter, const Sighting& sighting,
-                   const Classifier& classifier, const PhotoEncoder& encoder)
+CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adapter* adapter,
+                   const RegionSet& candidates, const Seen& seen, const PhotoEncoder& encoder)
 {
     const int side = model.input.gridSide;
-    RegionSet regions = sighting.chosen(request.pixels, side, model.settings.regions);
+    RegionSet regions = side > 0 ? candidates : chosenRegions(candidates, model.settings.regions);
     if (side == 0 && !request.edits.drawn.empty()) {
-        regions = withDrawnRegions(regions, drawnFractions(request), request.pixels, sighting.grid);
+        regions = withDrawnRegions(regions, drawnFractions(request), request.pixels, seen.grid);
     }
     requirePossible({regions, request.edits}, model);
     if (!request.edits.erased.empty()) {
         regions = afterErasing(request, regions, encoder);
     }
     if (adapter != nullptr) {
-        regions.features = (*adapter)(regions.features, classifier).to(at::kCPU, at::kHalf);
+        regions.features = (*adapter)(regions.features, seen.classifier).to(at::kCPU, at::kHalf);
     }
     return {regions, request.edits};
 }
@@ -146,7 +146,9 @@ public:
         if (!request.edits.erased.empty()) {
             loadBackbone(request.cell, *model, request.findWeights);
         }
-        CaptionTask task = taskOf(request, *model, adapter.get(), {*objects, seen->grid}, seen->classifier, m_encoder);
+        const auto candidates =
+            candidatesOfAll(std::array{Sighting{*objects, seen->grid}}, {&request.pixels, 1}, model->input.gridSide);
+        CaptionTask task = taskOf(request, *model, adapter.get(), candidates.front(), *seen, m_encoder);
         task.lexicon = lexicon;
         finish(request, "regions");
         Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
@@ -226,11 +228,12 @@ private:
             std::ranges::transform(requests.subspan(first, together), std::back_inserter(photos),
                                    &CaptionRequest::pixels);
             const std::vector<Sighting> sightings = m_encoder.sightAll(photos, model.input.gridSide == 0);
+            const auto candidates = candidatesOfAll(sightings, photos, model.input.gridSide);
             onFreeCores(photos.size(), [&](size_t photo) {
                 const CaptionRequest& request = requests[first + photo];
                 try {
-                    possible[first + photo] =
-                        taskOf(request, model, adapter, sightings[photo], m_encoder.classifier(), m_encoder);
+                    possible[first + photo] = taskOf(request, model, adapter, candidates[photo],
+                                                     {sightings[photo].grid, m_encoder.classifier()}, m_encoder);
                 } catch (const Error& error) {
                     outcomes[first + photo].message = describeFailure(request.image, error);
                 }

@@ -31,7 +31,7 @@ endif()
 # Without OpenMP, at::parallel_for quietly runs on one thread.
 set_source_files_properties(workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)
 # These do their own arithmetic.
-set_source_files_properties(vision/colour_grid.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(vision/colour_grid.cpp vision/uniform_areas.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(caption/cpu_loops.cpp vision/int8_loops.cpp PROPERTIES
     COMPILE_OPTIONS "-O3;-ffast-math;-fopenmp-simd" SKIP_PRECOMPILE_HEADERS ON)

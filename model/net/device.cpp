@@ -42,7 +42,7 @@ Compute onCpu(PrecisionChoice precision, std::string whyNotGpu)
 Compute onGpu(at::DeviceType type, std::string name, PrecisionChoice precision)
 {
     // cuDNN would otherwise round float32 to 10 bits.
-    at::globalContext().setAllowTF32CuDNN(precision != PrecisionChoice::Float32);
+    at::globalContext().setAllowTF32CuDNN(false);
     // Its attention is compiled at run time, anew for each size of batch.
     at::globalContext().setSDPUseCuDNN(false);
     const at::ScalarType half = precision == PrecisionChoice::BFloat16 ? at::kBFloat16 : at::kHalf;

@@ -9,7 +9,10 @@ std::array<double, 2> AdapterTrial::likelihoodsOn(const PixelSource& photo) cons
 {
     const Model& model = m_networks.model;
     Sighting sighting = m_networks.target.sightAll({&photo, 1}, model.input.gridSide == 0).front();
-    const auto regions = [&] { return sighting.chosen(photo, model.input.gridSide, model.settings.regions); };
+    const auto regions = [&] {
+        const RegionSet all = candidatesOfAll({&sighting, 1}, {&photo, 1}, model.input.gridSide).front();
+        return model.input.gridSide > 0 ? all : chosenRegions(all, model.settings.regions);
+    };
     const Words caption = singleWords(bestCaptions(model, {{regions()}}, defaultBeamWidth).front().entriesOf(0));
     if (caption.empty()) {
         return {};

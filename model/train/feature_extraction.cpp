@@ -133,25 +133,28 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
     if (detect) {
         encoder.loadDetector(job.photos.findWeights);
     }
-    std::mutex mutex;
-    const auto regionsOf = [&](const CaptionedImage& image, const PixelSource& photo, Sighting sighting) {
-        if (!detect) {
-            sighting.objects = known ? objectsOf(known->read(image.id)) : image.objects;
+    const auto regionsOf = [&](const std::vector<CaptionedImage>& images, std::span<const size_t> indices,
+                               std::span<const PixelSource> photos) {
+        std::vector<Sighting> sightings = encoder.sightAll(photos, detect);
+        for (size_t photo = 0; photo < photos.size() && !detect; ++photo) {
+            const CaptionedImage& image = images[indices[photo]];
+            sightings[photo].objects = known ? objectsOf(known->read(image.id)) : image.objects;
         }
-        return sighting.candidates(photo, job.gridSide);
+        return candidatesOfAll(sightings, photos, job.gridSide);
     };
     // An older cache does not say its precision, so one of its photos is computed again to see.
     const auto sample = std::ranges::find_if(
         data.images, [&](const auto& image) { return !image.photo.empty() && cache.contains(image.id); });
     if (cache.origin().precision.empty() && sample != data.images.end()) {
-        const PixelSource photo = job.photos.open(sample->photo);
-        const RegionSet again = regionsOf(*sample, photo, encoder.sightAll({&photo, 1}, detect).front());
+        const RegionSet again =
+            regionsOf({*sample}, std::array{size_t{0}}, std::array{job.photos.open(sample->photo)}).front();
         if (!areSameFeatures(cache.read(sample->id), again)) {
             throw otherPrecision(job, "another precision", compute);
         }
     }
 
     FeatureCacheWriter writer(folder, origin);
+    std::mutex mutex;
     std::vector<SourceMarks> marks(pending.size());
     const auto open = [&](size_t index) {
         const CaptionedImage& image = pending[index];
@@ -160,11 +163,7 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
         return job.photos.open(image.photo);
     };
     const auto extract = [&](std::span<const size_t> indices, std::span<const PixelSource> photos) {
-        const std::vector<Sighting> sightings = encoder.sightAll(photos, detect);
-        std::vector<RegionSet> regions(photos.size());
-        onFreeCores(photos.size(), [&](size_t photo) {
-            regions[photo] = regionsOf(pending[indices[photo]], photos[photo], sightings[photo]);
-        });
+        std::vector<RegionSet> regions = regionsOf(pending, indices, photos);
         const std::scoped_lock lock(mutex);
         for (size_t photo = 0; const size_t index : indices) {
             writer.add(pending[index].id, std::move(regions[photo++]), marks[index]);

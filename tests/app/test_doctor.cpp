@@ -58,8 +58,8 @@ private Q_SLOTS:
         QVERIFY(devices[0]["name"] == "cpu" && devices[0]["usable"] == true && devices[0]["milliseconds"] > 0);
         QVERIFY(devices[0]["caption"].get<std::string>().find(' ') != std::string::npos);
         QVERIFY(devices[1]["name"] == "cuda" && devices[1]["usable"] == false && !devices[1].contains("milliseconds"));
-        QCOMPARE(devices[1]["reason"], "the GPU runtime is not installed");
-        QCOMPARE(devices[1]["advice"], "Run cnm gpu install, which downloads 3.9 GB.");
+        QCOMPARE(devices[1]["reason"].get<std::string>(), "the GPU runtime is not installed");
+        QCOMPARE(devices[1]["advice"].get<std::string>(), "Run cnm gpu install, which downloads 3.9 GB.");
     }
 
     void itFailsWhenNoDeviceCanCaption()

@@ -64,9 +64,15 @@ void addNames(const NamesOnOffer& names, const CaptionTask& task, Trace& trace)
             trace.names.push_back(slot.offer);
         }
     }
-    if (!names.slots.empty()) {
-        trace.regions = namedRegions(task.photo, task.lexicon ? *task.lexicon : *Lexicon::shipped());
+    if (names.slots.empty()) {
+        return;
     }
+    const Lexicon& lexicon = task.lexicon ? *task.lexicon : *Lexicon::shipped();
+    // The offers passed over hidden regions, which are named all the same.
+    const bool areAllMatched =
+        std::ranges::all_of(std::span(names.regions).first(trace.regions.size()), &NameMatches::exists);
+    trace.regions =
+        areAllMatched ? namedRegions(trace.regions, names.regions, lexicon) : namedRegions(task.photo, lexicon);
 }
 
 void addTags(const Tagger& tagger, Trace& trace)

@@ -91,8 +91,7 @@ Tensor Hypotheses::advance(const StepFunction& step, const std::vector<Allowance
     }
     const Tensor unruled = step(asked).view({std::ssize(m_open), rows, -1});
     const auto [offered, gains] = offers(unruled, allowances);
-    const Tensor totals =
-        m_scores.unsqueeze(2) + gains + (offered.ne(Vocabulary::boundary).to(at::kDouble) * m_options.wordBonus);
+    const Tensor totals = (m_scores.unsqueeze(2) + gains).add_(offered.ne(Vocabulary::boundary), m_options.wordBonus);
     const auto [bestTotals, bestOffers] = byBeam(totals, offered).topk(static_cast<int64_t>(m_options.width()));
     const Tensor scores = bestTotals.flatten(1);
     const Tensor chosen = bestOffers.flatten(1);

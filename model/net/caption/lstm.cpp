@@ -57,9 +57,9 @@ LstmState advanceLstm(const Tensor& gates, const LstmState& before)
 
 LstmState advanceLstmWithTensorOperations(const Tensor& gates, const LstmState& before)
 {
-    const auto parts = gates.chunk(4, 1);
-    const Tensor cell = (parts[0].sigmoid() * before.cell).addcmul(parts[1].sigmoid(), parts[2].tanh());
-    return {parts[3].sigmoid() * cell.tanh(), cell};
+    const auto opened = gates.sigmoid().chunk(4, 1);
+    const Tensor cell = (opened[0] * before.cell).addcmul(opened[1], gates.chunk(4, 1)[2].tanh());
+    return {opened[3] * cell.tanh(), cell};
 }
 
 } // namespace cnm

@@ -44,26 +44,18 @@ std::vector<SearchResult> search(const StepFunction& step, const Vocabulary& voc
     }
     Hypotheses hypotheses(vocabulary, requests, options);
     const int64_t rows = hypotheses.rowsPerRequest();
-    for (size_t length = 0; !hypotheses.openRequests().empty();) {
+    for (size_t length = 0; !hypotheses.openRequests().empty(); ++length) {
         if (options.stop.stop_requested()) {
             throw Cancelled();
         }
         const std::vector<size_t> open = hypotheses.openRequests();
-        std::vector<Tensor> steps;
-        for (; steps.size() < (options.device.is_cpu() ? 1 : wordsPerLook); ++length) {
-            std::vector<Allowance> allowances(open.size());
-            std::ranges::transform(open, allowances.begin(),
-                                   [&](size_t one) { return beams[one].allowanceAt(length); });
-            steps.push_back(hypotheses.advance(step, allowances));
-        }
-        const std::vector<double> seen = toVector<double>(at::stack(steps));
+        std::vector<Allowance> allowances(open.size());
+        std::ranges::transform(open, allowances.begin(), [&](size_t one) { return beams[one].allowanceAt(length); });
+        const std::vector<double> seen = toVector<double>(hypotheses.advance(step, allowances));
         std::vector<int64_t> stillOpen;
         for (int64_t place = 0; place < std::ssize(open); ++place) {
             Beam& beam = beams[open[place]];
-            for (size_t word = 0; word < steps.size() && !beam.isOver(); ++word) {
-                follow(beam, std::span(seen).subspan(4 * rows * ((word * open.size()) + place), 4 * rows),
-                       place * rows);
-            }
+            follow(beam, std::span(seen).subspan(4 * rows * place, 4 * rows), place * rows);
             if (!beam.isOver()) {
                 stillOpen.push_back(place);
             }

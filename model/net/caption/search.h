@@ -62,11 +62,9 @@ struct SearchResult {
     [[nodiscard]] std::vector<WordId> best() const { return wordsTo(endings.front()); }
 };
 
-/// On a GPU the host looks at the beams only once in so many words, since each look drains the device's queue.
-inline constexpr size_t wordsPerLook = 7;
-
-/// Beam search over a batch, in tensor operations that never wait for the device. It never writes an unknown word or
-/// repeats a phrase, and it does not end on a word such as "a" or "with" unless the request leaves no choice.
+/// Beam search over a batch, in tensor operations. It never writes an unknown word or repeats a phrase, and it does not
+/// end on a word such as "a" or "with" unless the request leaves no choice. It waits for a GPU once a word, which costs
+/// less than a step too many: the GPU runs such small operations faster than the host can send them.
 std::vector<SearchResult> search(const StepFunction& step, const Vocabulary& vocabulary,
                                  const std::vector<SearchRequest>& requests, const SearchOptions& options);
 

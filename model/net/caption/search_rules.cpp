@@ -34,12 +34,12 @@ Tensor wrongArticlesOf(const Tensor& words, const Vocabulary& vocabulary)
 
 void penalise(const Tensor& scores, const Tensor& words, const Tensor& isBroken)
 {
-    scores.scatter_add_(2, words, isBroken.to(at::kFloat) * -rulePenalty);
+    scores.scatter_add_(2, words, isBroken * -rulePenalty);
 }
 
 void penaliseEnding(const Tensor& scores, const Tensor& brokenRules)
 {
-    scores.select(2, Vocabulary::boundary).sub_(brokenRules.to(at::kFloat), rulePenalty);
+    scores.select(2, Vocabulary::boundary).add_(brokenRules, -rulePenalty);
 }
 
 } // namespace

@@ -9,8 +9,8 @@ namespace {
 Tensor withoutReplaced(const Tensor& logits, const Tensor& replaced, int64_t first, int64_t count)
 {
     const Tensor places = replaced - first;
-    const Tensor isHere = replaced.ne(Vocabulary::unknown).logical_and(places.ge(0)).logical_and(places.lt(count));
-    return logits.scatter_add_(1, places.clamp(0, count - 1), maskToBias(isHere.logical_not().to(at::kFloat)));
+    const Tensor inside = places.clamp(0, count - 1);
+    return logits.scatter_add_(1, inside, inside.eq(places).logical_and(replaced.ne(Vocabulary::unknown)) * -1e9);
 }
 
 } // namespace

@@ -1,6 +1,5 @@
 #include "net/naming/region_names.h"
 
-#include "net/naming/name_matches.h"
 #include "text/object_classes.h"
 
 namespace cnm {
@@ -39,13 +38,18 @@ bool belongsToAnother(int64_t name, size_t region, const std::vector<Region>& re
 
 std::vector<Region> namedRegions(const RegionSet& photo, const Lexicon& lexicon)
 {
-    std::vector<Region> regions = photo.regions;
     const Tensor logShares = lexicon.logShares(photo.features.to(at::kFloat));
     std::vector<NameMatches> matches;
-    matches.reserve(regions.size());
+    matches.reserve(photo.regions.size());
     for (int64_t row = 0; row < logShares.size(0); ++row) {
         matches.emplace_back(lexicon, logShares, row);
     }
+    return namedRegions(photo.regions, matches, lexicon);
+}
+
+std::vector<Region> namedRegions(std::vector<Region> regions, const std::vector<NameMatches>& matches,
+                                 const Lexicon& lexicon)
+{
     for (size_t index = 1; index < regions.size(); ++index) {
         Region& region = regions[index];
         const bool isBackground = region.kind == RegionKind::Background;

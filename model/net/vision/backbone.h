@@ -18,6 +18,8 @@ struct FeatureGrid {
     Tensor cells; ///< [rows, columns, channels]
     /// A backbone's own way from its cells to [regions, channels]. Without one, a region is the mean of its cells.
     std::function<Tensor(const Tensor& cells, const std::vector<Region>& regions)> pool;
+    /// What follows `pool`, row by row. It reads large matrices, so the regions of many photos should pass together.
+    std::function<Tensor(const Tensor& pooled)> project;
 };
 
 class Backbone {

@@ -5,6 +5,8 @@
 #include "net/workers.h"
 
 #include <ATen/ops/conv2d.h>
+#include <ATen/ops/cudnn_convolution_add_relu.h>
+#include <ATen/ops/cudnn_convolution_relu.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/scaled_dot_product_attention.h>
 
@@ -18,6 +20,14 @@ bool canPack(const Tensor& weight, const Compute& compute)
     return !weight.requires_grad() && compute.device.is_cpu() &&
            (compute.visionType == at::kFloat || (compute.visionType == at::kBFloat16 && processorHasBFloat16())) &&
            hasOneDnn();
+}
+
+/// A bias and a ReLU on their own take up to five times as long as the convolution. Only the shapes that every tensor
+/// core takes are fused, and tuning, which is in float32, needs the gradients that these kernels lack.
+bool cudnnCanFuse(const Tensor& input, const Tensor& weight, int64_t groups)
+{
+    return input.is_cuda() && input.scalar_type() == at::kHalf && groups == 1 && weight.size(0) % 8 == 0 &&
+           weight.size(1) % 8 == 0;
 }
 
 const char* oneDnnName(Activation activation)
@@ -166,6 +176,9 @@ Tensor Convolution::operator()(const Tensor& input, Activation activation) const
 Tensor Convolution::convolve(const Tensor& input, Activation activation) const
 {
     const Tensor typed = input.to(m_bias.scalar_type());
+    if (activation == Activation::Relu && cudnnCanFuse(typed, m_weight, m_groups)) {
+        return at::cudnn_convolution_relu(typed, m_weight, m_bias, m_stride, m_padding, noDilation(), m_groups);
+    }
     if (!m_weight.is_mkldnn()) {
         return activate(at::conv2d(typed, m_weight, m_bias, m_stride, m_padding, noDilation(), m_groups), activation);
     }
@@ -182,6 +195,10 @@ Tensor Convolution::addAndRelu(const Tensor& input, const Tensor& shortcut) cons
     const auto type = m_bias.scalar_type();
     const Tensor own = recorded(Port::Input, input).to(type);
     const Tensor other = recorded(Port::Shortcut, shortcut).to(type);
+    if (cudnnCanFuse(own, m_weight, m_groups)) {
+        return at::cudnn_convolution_add_relu(own, m_weight, other, 1, m_bias, m_stride, m_padding, noDilation(),
+                                              m_groups);
+    }
     if (!m_weight.is_mkldnn()) {
         return recorded(Port::Output, convolve(own, Activation::None).add_(other).relu_());
     }

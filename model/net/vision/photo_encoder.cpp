@@ -4,17 +4,6 @@
 
 namespace cnm {
 
-RegionSet Sighting::candidates(const PixelSource& photo, int gridSide) const
-{
-    return gridSide > 0 ? gridRegions(grid, gridSide) : candidateRegions(photo, grid, objects);
-}
-
-RegionSet Sighting::chosen(const PixelSource& photo, int gridSide, const RegionPolicy& policy) const
-{
-    const RegionSet all = candidates(photo, gridSide);
-    return gridSide > 0 ? all : chosenRegions(all, policy);
-}
-
 void PhotoEncoder::loadDetector(const WeightsFinder& findWeights)
 {
     if (!m_detector) {

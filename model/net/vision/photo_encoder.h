@@ -8,17 +8,6 @@ namespace cnm {
 
 inline constexpr int photosPerGpuBatch = 64;
 
-/// What the pretrained networks made of one photo.
-struct Sighting {
-    std::vector<Region> objects;
-    FeatureGrid grid;
-
-    /// What a feature cache keeps of it: every candidate region, or a square of cells unless `gridSide` is 0.
-    [[nodiscard]] RegionSet candidates(const PixelSource& photo, int gridSide) const;
-    /// What a model with this policy reads of it.
-    [[nodiscard]] RegionSet chosen(const PixelSource& photo, int gridSide, const RegionPolicy& policy) const;
-};
-
 /// The detector and one backbone: the one way from pixels to regions, for captioning and for training alike. Once they
 /// are loaded, any number of threads may use it.
 class PhotoEncoder {

@@ -3,6 +3,7 @@
 #include "net/vision/colour_grid.h"
 #include "net/vision/roi_pooling.h"
 #include "net/vision/uniform_areas.h"
+#include "net/workers.h"
 
 namespace cnm {
 namespace {
@@ -27,9 +28,7 @@ float coveredShare(const Box& area, const std::vector<Box>& boxes)
     return static_cast<float>(covered) / (steps * steps);
 }
 
-} // namespace
-
-Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
+Tensor unprojected(const FeatureGrid& grid, const std::vector<Region>& regions)
 {
     if (grid.pool) {
         return grid.pool(grid.cells, regions);
@@ -37,9 +36,49 @@ Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
     return at::cat({grid.whole.unsqueeze(0), poolRegions(grid.cells, regions).slice(0, 1)});
 }
 
+Tensor projected(const FeatureGrid& grid, const Tensor& pooled)
+{
+    return grid.project ? grid.project(pooled) : pooled;
+}
+
+Tensor coloursOf(const std::vector<Region>& regions, const PixelSource& photo)
+{
+    return poolRegions(colourGrid(photo), regions).to(at::kHalf);
+}
+
+std::vector<Region> candidateBoxes(const Sighting& sighting)
+{
+    std::vector<Region> regions{wholePicture()};
+    std::ranges::move(rankObjects(sighting.objects), std::back_inserter(regions));
+    for (const Box& area : uniformAreas(sighting.grid.cells, candidateAreas)) {
+        regions.push_back({area, "", 1, RegionKind::Background});
+    }
+    return regions;
+}
+
+std::vector<Region> gridBoxes(int side)
+{
+    const float step = 1 / static_cast<float>(side);
+    std::vector<Region> regions{wholePicture()};
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const Box cell{static_cast<float>(column), static_cast<float>(row), 1, 1};
+            regions.push_back({cell.scaled(step, step), "", 1, RegionKind::Background});
+        }
+    }
+    return regions;
+}
+
+} // namespace
+
+Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions)
+{
+    return projected(grid, unprojected(grid, regions));
+}
+
 RegionSet pooledRegions(const std::vector<Region>& regions, const PixelSource& photo, const FeatureGrid& grid)
 {
-    return {regions, featuresOf(grid, regions).to(at::kHalf), poolRegions(colourGrid(photo), regions).to(at::kHalf)};
+    return {regions, featuresOf(grid, regions).to(at::kHalf), coloursOf(regions, photo)};
 }
 
 std::vector<Region> rankObjects(std::vector<Region> objects)
@@ -56,27 +95,34 @@ std::vector<Region> rankObjects(std::vector<Region> objects)
     return objects;
 }
 
+std::vector<RegionSet> candidatesOfAll(std::span<const Sighting> sightings, std::span<const PixelSource> photos,
+                                       int gridSide)
+{
+    std::vector<RegionSet> sets(sightings.size());
+    std::vector<Tensor> pooled(sightings.size());
+    onFreeCores(sets.size(), [&](size_t photo) {
+        RegionSet& set = sets[photo];
+        set.regions = gridSide > 0 ? gridBoxes(gridSide) : candidateBoxes(sightings[photo]);
+        set.colours = gridSide > 0 ? at::zeros({std::ssize(set.regions), colourBins}, at::kHalf)
+                                   : coloursOf(set.regions, photos[photo]);
+        pooled[photo] = unprojected(sightings[photo].grid, set.regions);
+    });
+    const Tensor features = projected(sightings.front().grid, at::cat(pooled)).to(at::kHalf);
+    for (int64_t first = 0; RegionSet& set : sets) {
+        set.features = features.narrow(0, first, std::ssize(set.regions));
+        first += std::ssize(set.regions);
+    }
+    return sets;
+}
+
 RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, std::vector<Region> objects)
 {
-    std::vector<Region> regions{wholePicture()};
-    std::ranges::move(rankObjects(std::move(objects)), std::back_inserter(regions));
-    for (const Box& area : uniformAreas(grid.cells, candidateAreas)) {
-        regions.push_back({area, "", 1, RegionKind::Background});
-    }
-    return pooledRegions(regions, photo, grid);
+    return candidatesOfAll(std::array{Sighting{std::move(objects), grid}}, {&photo, 1}, 0).front();
 }
 
 RegionSet gridRegions(const FeatureGrid& grid, int side)
 {
-    const float step = 1 / static_cast<float>(side);
-    std::vector<Region> regions{wholePicture()};
-    for (int row = 0; row < side; ++row) {
-        for (int column = 0; column < side; ++column) {
-            const Box cell{static_cast<float>(column), static_cast<float>(row), 1, 1};
-            regions.push_back({cell.scaled(step, step), "", 1, RegionKind::Background});
-        }
-    }
-    return {regions, featuresOf(grid, regions).to(at::kHalf), at::zeros({std::ssize(regions), colourBins}, at::kHalf)};
+    return candidatesOfAll(std::array{Sighting{{}, grid}}, {}, side).front();
 }
 
 RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy)

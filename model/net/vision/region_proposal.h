@@ -9,6 +9,12 @@ namespace cnm {
 /// Detections under this score are never candidates.
 inline constexpr float minCandidateScore = 0.5F;
 
+/// What the pretrained networks made of one photo.
+struct Sighting {
+    std::vector<Region> objects;
+    FeatureGrid grid;
+};
+
 /// [regions, channels]. Region 0 must be the whole picture.
 Tensor featuresOf(const FeatureGrid& grid, const std::vector<Region>& regions);
 
@@ -25,6 +31,10 @@ RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, st
 
 /// What a classical decoder reads: the whole picture, then a square of cells, row by row.
 RegionSet gridRegions(const FeatureGrid& grid, int side);
+
+/// One of those two for each of some photos that one backbone saw: the square of cells unless `gridSide` is 0.
+std::vector<RegionSet> candidatesOfAll(std::span<const Sighting> sightings, std::span<const PixelSource> photos,
+                                       int gridSide);
 
 /// The candidates that the captioner gets: the whole picture, then objects, then backgrounds.
 RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy);

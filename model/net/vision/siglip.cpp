@@ -73,13 +73,17 @@ SiglipHead::SiglipHead(const frozen::Weights& head)
     m_valueBias = biases[2].clone();
 }
 
-Tensor SiglipHead::operator()(const Tensor& cells, const std::vector<Region>& regions) const
+Tensor SiglipHead::pool(const Tensor& cells, const std::vector<Region>& regions) const
 {
     const Tensor tokens = cells.flatten(0, 1);
     const Tensor inBox = cellShares(regions, cells.size(0), cells.size(1)).log();
     const Tensor attention = (m_probeKeys.mm(tokens.t()).unsqueeze(1) + inBox).softmax(2);
     // Pooling before the values' projection projects one vector for each region, not every token.
-    const Tensor values = attention.matmul(tokens).bmm(m_valueWeights).transpose(0, 1).flatten(1) + m_valueBias;
+    return attention.matmul(tokens).bmm(m_valueWeights).transpose(0, 1).flatten(1) + m_valueBias;
+}
+
+Tensor SiglipHead::project(const Tensor& values) const
+{
     const Tensor pooled = m_output(values);
     return m_narrow.addedTo(pooled, m_widen(m_norm(pooled), Activation::TanhGelu));
 }
@@ -102,11 +106,12 @@ std::vector<FeatureGrid> SiglipVision::seeAll(std::span<const PixelSource> photo
     const Tensor images =
         frozen::normalisedImages(photos, inputSide, m_positions.device(), frozen::Normalisation::Symmetric);
     const auto pool = [head = m_head](const Tensor& cells, const std::vector<Region>& regions) {
-        return (*head)(cells, regions);
+        return head->pool(cells, regions);
     };
+    const auto project = [head = m_head](const Tensor& pooled) { return head->project(pooled); };
     std::vector<FeatureGrid> grids;
     for (const Tensor& cells : toHost(forward(images)).unflatten(1, {siglipGridSide, siglipGridSide}).unbind(0)) {
-        grids.push_back({.cells = cells, .pool = pool});
+        grids.push_back({.cells = cells, .pool = pool, .project = project});
     }
     return grids;
 }

@@ -31,8 +31,10 @@ class SiglipHead {
 public:
     explicit SiglipHead(const frozen::Weights& head);
 
-    /// [regions, 768]. The box of the whole photo gives the published vector.
-    Tensor operator()(const Tensor& cells, const std::vector<Region>& regions) const;
+    /// [regions, 768]: the attention's result for each.
+    [[nodiscard]] Tensor pool(const Tensor& cells, const std::vector<Region>& regions) const;
+    /// From there to the regions' vectors. The box of the whole photo gives the published one.
+    [[nodiscard]] Tensor project(const Tensor& values) const;
 
 private:
     Tensor m_probeKeys;    ///< [heads, 768]: the one query, taken back through the keys' projection.

@@ -1,5 +1,7 @@
 #include "net/vision/uniform_areas.h"
 
+#include <numeric>
+
 namespace cnm {
 namespace {
 
@@ -12,31 +14,57 @@ struct Area {
     int64_t cut = 0;
 };
 
+/// For each axis, the sum of each of the area's lines across it.
+std::array<std::vector<float>, 2> lineSums(const Tensor& cells, const Area& area)
+{
+    const int64_t channels = cells.size(2);
+    std::array sums{std::vector<float>((area.end[0] - area.begin[0]) * channels),
+                    std::vector<float>((area.end[1] - area.begin[1]) * channels)};
+    for (int64_t row = area.begin[0]; row < area.end[0]; ++row) {
+        for (int64_t column = area.begin[1]; column < area.end[1]; ++column) {
+            const float* cell = cells.const_data_ptr<float>() + (((row * cells.size(1)) + column) * channels);
+            for (float* sum :
+                 {&sums[0][(row - area.begin[0]) * channels], &sums[1][(column - area.begin[1]) * channels]}) {
+                std::transform(cell, cell + channels, sum, sum, std::plus());
+            }
+        }
+    }
+    return sums;
+}
+
 Area withBestCut(const Tensor& cells, std::array<int64_t, 2> begin, std::array<int64_t, 2> end)
 {
     const int64_t minCells = (cells.size(0) + 5) / 6; // No area is narrower than a sixth of the photo.
+    const int64_t channels = cells.size(2);
     Area area{begin, end};
-    const Tensor inside = cells.slice(0, begin[0], end[0]).slice(1, begin[1], end[1]);
-    const Tensor centred = inside - inside.mean(at::IntArrayRef{0, 1});
-    for (size_t axis = 0; axis < 2; ++axis) {
+    for (size_t axis = 0; std::vector<float>& sums : lineSums(cells, area)) {
         const int64_t length = end.at(axis) - begin.at(axis);
         const int64_t breadth = end.at(1 - axis) - begin.at(1 - axis);
-        const auto squaredSums = toVector<float>(centred.sum(axis == 0 ? 1 : 0).cumsum(0).square().sum(1));
+        for (int64_t index = channels; index < std::ssize(sums); ++index) { // Each line takes in those before it.
+            sums[index] += sums[index - channels];
+        }
+        const float* ofAll = &sums[(length - 1) * channels];
         for (int64_t before = minCells; before <= length - minCells; ++before) {
-            const float gain = squaredSums[static_cast<size_t>(before - 1)] * static_cast<float>(length) /
-                               static_cast<float>(breadth * before * (length - before));
+            const float share = static_cast<float>(before) / static_cast<float>(length);
+            const float squares = std::transform_reduce(
+                ofAll, ofAll + channels, &sums[(before - 1) * channels], 0.0F, std::plus(),
+                [share](float all, float part) { return (part - (share * all)) * (part - (share * all)); });
+            const float gain =
+                squares * static_cast<float>(length) / static_cast<float>(breadth * before * (length - before));
             if (gain > area.gain) {
                 area = {begin, end, gain, axis, begin.at(axis) + before};
             }
         }
+        ++axis;
     }
     return area;
 }
 
 } // namespace
 
-std::vector<Box> uniformAreas(const Tensor& cells, size_t count)
+std::vector<Box> uniformAreas(const Tensor& grid, size_t count)
 {
+    const Tensor cells = grid.contiguous();
     std::vector<Area> areas{withBestCut(cells, {0, 0}, {cells.size(0), cells.size(1)})};
     while (areas.size() < count) {
         Area& best = *std::ranges::max_element(areas, {}, &Area::gain);
