@@ -12,7 +12,7 @@ namespace cnm {
 
 NoticeBar::NoticeBar()
     : m_text(new QLabel), m_progress(new QProgressBar), m_cancel(new QPushButton(tr("Cancel"))),
-      m_retry(new QPushButton), m_dismiss(new QPushButton)
+      m_retry(new QPushButton(tr("Try Again"))), m_dismiss(new QPushButton(tr("Dismiss")))
 {
     setStyleSheet("cnm--NoticeBar { background: rgba(235, 170, 40, 45); border: 1px solid rgba(235, 170, 40, 150);"
                   " border-radius: 8px; }");

@@ -54,7 +54,7 @@ void GpuOffer::present(const std::optional<Driver>& driver, Occasion occasion)
     m_isOffering = obstacle && obstacle->kind == GpuObstacle::Kind::NoRuntime;
     if (m_isOffering && driver && runtime) {
         m_notice->showOffer(
-            tr("Your %1 can caption and train much faster than the CPU. It needs the GPU runtime: a "
+            tr("Your %1 can caption much faster than the CPU. It needs the GPU runtime: a "
                "download of %2 that takes %3 on disk, under NVIDIA's licence.")
                 .arg(qText(driver->gpus.front().name), qText(runtime->downloadSize()), qText(runtime->sizeOnDisk())),
             tr("Download"), tr("No, Thanks"));
@@ -73,7 +73,9 @@ void GpuOffer::tellOfCpu(const QString& reason)
     // A missing runtime is the offer's to speak of, and the user may have declined it.
     const bool lacksRuntime = m_surroundings.runtime && !m_surroundings.runtime->missing().empty();
     if (!lacksRuntime) {
-        m_notice->showMessage(tr("The CPU does the work, since %1. Help > Diagnose says more.").arg(reason));
+        const QString plain = reason.section(" (", 0, 0); // The rest is in CUDA's own words.
+        m_notice->showMessage(tr("The CPU does the work, since %1. Help > Diagnose says more.").arg(plain));
+        m_notice->setToolTip(plainTooltip(reason));
         show();
     }
 }

@@ -75,6 +75,9 @@ MainWindow::MainWindow(const StudioOptions& options)
     connectPages();
     fillMenus();
     fillStatusBar();
+    // The GPU's strip takes its room from the pages, and must not push the window off a small screen.
+    centralWidget()->setMinimumHeight(m_pages->minimumSizeHint().height());
+    m_pages->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     showPage();
     connect(m_pages, &QTabWidget::currentChanged, m_hint, [this] { showPage(); });
     for (int page = 0; page < m_pages->count() && options.photos.empty(); ++page) {

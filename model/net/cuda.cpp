@@ -58,8 +58,7 @@ CudaStart startCuda()
         }
     } catch (const std::exception& error) {
         start.obstacle = unusable("the GPU failed (" + firstLine(error) + ")",
-                                  "Check with nvidia-smi that it has free memory, and is not reserved for another "
-                                  "program.");
+                                  "Check with nvidia-smi that the GPU has free memory. If it has, update the driver.");
     }
     return start;
 }
