@@ -23,12 +23,16 @@ else
     sources=$(comm -12 <(files '*.cpp' | sort) <(sort -u <<<"$changed" | sed 's/\.h$/.cpp/' | sort -u))
 fi
 
-# clang-tidy needs a command for each file, and cannot read GCC's precompiled headers. Qt's generated files are the build's.
-libtorch=$(sed -n 's/^CNM_LIBTORCH:[A-Z]*=//p' build/CMakeCache.txt)
-cmake --preset default -B build/lint/plain --log-level=WARNING -DCNM_LIBTORCH="$libtorch" -DCNM_UNITY_BUILD=OFF \
-    -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON >/dev/null
-sed 's,/build/lint/plain,/build,g' build/lint/plain/compile_commands.json >build/lint/compile_commands.json
-echo "clang-tidy: $(wc -w <<<"$sources") sources"
+# Most of clang-tidy's time goes to headers, so a source is checked with the group that it is compiled in.
+mapfile -t groups < <(sed -n 's|^ *"file": "\(.*/Unity/.*\)",\?$|\1|p' build/compile_commands.json)
+units=$(for source in $sources; do
+    grep -lF "\"$PWD/$source\"" /dev/null "${groups[@]}" || echo "$source"
+done | sort -u)
+
+# clang cannot read GCC's precompiled headers.
+mkdir -p build/lint
+sed -E 's/ -Winvalid-pch -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json
+echo "clang-tidy: $(wc -w <<<"$sources") sources in $(wc -l <<<"$units") units"
 # GCC reports our own deprecated calls; clang also reports one inside libstdc++'s stable_sort.
 xargs --no-run-if-empty --max-args=1 --max-procs="$(nproc)" \
-    clang-tidy-22 -p build/lint --quiet --extra-arg=-Wno-deprecated-declarations <<<"$sources"
+    clang-tidy-22 -p build/lint --quiet --extra-arg=-Wno-deprecated-declarations <<<"$units"

@@ -85,7 +85,9 @@ void install(const GpuRuntime& runtime, const HubSettings& settings, const Monit
     for (const Wheel& wheel : wheels) {
         all.total += wheel.bytes;
     }
-    const auto report = [&](const Progress& own) { monitor.progress({all.task, all.done + own.done, all.total}); };
+    const auto report = [&](const Progress& own) {
+        monitor.progress({all.task, std::min(all.done + own.done, all.total - 1), all.total}); // It ends when unpacked.
+    };
     for (const Wheel& wheel : wheels) {
         const Path partial = runtime.folder / (wheel.sha256 + ".incomplete");
         const QString host = settings.wheelHost.toString().remove(QRegularExpression("/+$"));

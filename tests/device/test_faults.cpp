@@ -3,6 +3,8 @@
 #include "engine/device_trials.h"
 #include "support/toy_task.h"
 
+#include <ATen/detail/CUDAHooksInterface.h>
+
 using namespace cnm;
 using namespace cnm::testing;
 using simulated::Fault;
@@ -66,6 +68,17 @@ private Q_SLOTS:
         simulated::limitMemory(SIZE_MAX);
         simulated::failAfter(0, Fault::None);
         m_said.clear();
+    }
+
+    /// First, since LibTorch keeps the answer from the first time that anything asks it about CUDA.
+    void captioningOnTheCpuLeavesRoomForALateBackEnd()
+    {
+        struct LateHooks : at::CUDAHooksInterface {};
+        const auto engine = createEngine({shippedTagger(), {DeviceChoice::Cpu}});
+        engine->caption(m_bench.request(0));
+        engine->captionGroup(std::vector(2, m_bench.request(0, {.backbone = "densenet121"})));
+        at::CUDAHooksRegistry()->Register("CUDAHooks", [](at::CUDAHooksArgs) { return std::make_unique<LateHooks>(); });
+        QVERIFY(dynamic_cast<const LateHooks*>(&at::detail::getCUDAHooks()) != nullptr);
     }
 
     void theCpuWritesTheSameCaption_data()
