@@ -29,9 +29,9 @@ units=$(for source in $sources; do
     grep -lF "\"$PWD/$source\"" /dev/null "${groups[@]}" || echo "$source"
 done | sort -u)
 
-# clang cannot read GCC's precompiled headers.
+# clang cannot read GCC's precompiled headers, nor its omp.h.
 mkdir -p build/lint
-sed -E 's/ -Winvalid-pch -include [^ ]*cmake_pch\.hxx//' build/compile_commands.json >build/lint/compile_commands.json
+sed -E 's/ -Winvalid-pch -include [^ ]*cmake_pch\.hxx//; s/ -fopenmp / /' build/compile_commands.json >build/lint/compile_commands.json
 echo "clang-tidy: $(wc -w <<<"$sources") sources in $(wc -l <<<"$units") units"
 # GCC reports our own deprecated calls; clang also reports one inside libstdc++'s stable_sort.
 xargs --no-run-if-empty --max-args=1 --max-procs="$(nproc)" \

@@ -7,7 +7,7 @@
 namespace cnm {
 namespace {
 
-constexpr double step = 0.025;
+constexpr double keyStep = 0.025;
 constexpr double smallestSide = 0.01;
 
 } // namespace
@@ -59,7 +59,7 @@ void BoxDrawer::paintEvent(QPaintEvent* /*event*/)
 
 void BoxDrawer::keyPressEvent(QKeyEvent* event)
 {
-    const auto is = [event](Qt::Key key) { return event->key() == key ? step : 0; };
+    const auto is = [event](Qt::Key key) { return event->key() == key ? keyStep : 0; };
     const QPointF shift(is(Qt::Key_Right) - is(Qt::Key_Left), is(Qt::Key_Down) - is(Qt::Key_Up));
     const QRectF moved = event->modifiers().testFlag(Qt::ShiftModifier) ? m_box.adjusted(0, 0, shift.x(), shift.y())
                                                                         : m_box.translated(shift);

@@ -1,7 +1,7 @@
 #include "net/cuda.h"
 
 #include "gpu/cuda_libraries.h"
-#include "net/tensor.h"
+#include "net/device.h"
 
 #include <ATen/detail/CUDAHooksInterface.h>
 #include <torch/csrc/api/include/torch/version.h>
@@ -57,7 +57,7 @@ CudaStart startCuda()
             ones.mm(ones).sum().item<float>();
         }
     } catch (const std::exception& error) {
-        start.obstacle = unusable("the GPU failed (" + firstLine(error) + ")",
+        start.obstacle = unusable(describeGpuFailure(error),
                                   "Check with nvidia-smi that the GPU has free memory. If it has, update the driver.");
     }
     return start;

@@ -130,6 +130,11 @@ bool isOutOfGpuMemory(const std::exception& error)
                 std::array{"out of memory", "ALLOC_FAILED", "ALLOCATION_FAILED", "unable to find an engine"}, says));
 }
 
+std::string describeGpuFailure(const std::exception& error)
+{
+    return isOutOfGpuMemory(error) ? "the GPU ran out of memory" : "the GPU failed (" + firstLine(error) + ")";
+}
+
 Compute fallBackToCpu(const Compute& failed, ComputeChoice choice)
 {
     try {
@@ -139,7 +144,7 @@ Compute fallBackToCpu(const Compute& failed, ComputeChoice choice)
             throw;
         }
         const bool isFull = isOutOfGpuMemory(error);
-        const std::string cause = isFull ? "the GPU ran out of memory" : "the GPU failed (" + firstLine(error) + ")";
+        const std::string cause = describeGpuFailure(error);
         if (choice.device == DeviceChoice::Cuda) {
             throw Error(cause + (isFull ? ", so free some of it, or choose the CPU" : ", so choose the CPU"));
         }
@@ -153,8 +158,8 @@ void releaseUnusedMemory(at::Device device)
         if (device.is_cuda()) {
             c10::getDeviceAllocator(at::kCUDA)->emptyCache();
         }
-    } catch (
-        const c10::Error&) { // NOLINT(bugprone-empty-catch): a GPU that has failed keeps it until the program ends.
+    } catch (const c10::Error&) {
+        return; // A GPU that has failed keeps it until the program ends.
     }
 }
 

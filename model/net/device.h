@@ -39,6 +39,8 @@ inline ComputeChoice inFloat32(ComputeChoice choice)
 }
 
 bool isOutOfGpuMemory(const std::exception& error);
+/// It reads on from "since".
+std::string describeGpuFailure(const std::exception& error);
 
 /// Call while handling an exception of work on `failed`. Returns the CPU to go on with if a GPU failed and was not
 /// demanded, and otherwise throws.
