@@ -2,7 +2,7 @@
 # there if they are not found.
 find_package(Threads REQUIRED)
 
-# ./build.sh kit packs this one and the JSON library, for a machine that has neither.
+# ./build.sh kit packs this one, Boost.Math and the JSON library, for a machine that has none of them.
 find_path(UTF8PROC_INCLUDE_DIR utf8proc.h HINTS "${PROJECT_SOURCE_DIR}/build-kit")
 find_library(UTF8PROC_LIBRARY utf8proc HINTS "${PROJECT_SOURCE_DIR}/build-kit")
 if(UTF8PROC_INCLUDE_DIR AND UTF8PROC_LIBRARY)
@@ -11,6 +11,14 @@ if(UTF8PROC_INCLUDE_DIR AND UTF8PROC_LIBRARY)
     target_link_libraries(utf8proc::utf8proc INTERFACE "${UTF8PROC_LIBRARY}")
 elseif(CNM_DEVICE_CHECK OR NOT CNM_SERVER)
     message(FATAL_ERROR "utf8proc is missing. Install libutf8proc-dev.")
+endif()
+
+add_library(Boost::math INTERFACE IMPORTED)
+find_path(BOOST_INCLUDE_DIR boost/math/distributions/students_t.hpp HINTS "${PROJECT_SOURCE_DIR}/build-kit")
+if(BOOST_INCLUDE_DIR)
+    target_include_directories(Boost::math INTERFACE "${BOOST_INCLUDE_DIR}")
+elseif(CNM_DEVICE_CHECK OR NOT CNM_SERVER)
+    message(FATAL_ERROR "Boost.Math is missing. Install libboost-dev.")
 endif()
 
 if(CNM_DEVICE_CHECK)
@@ -40,6 +48,12 @@ if(NOT nlohmann_json_FOUND)
     fetch_sources(json nlohmann/json v3.11.2)
     add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED)
     target_include_directories(nlohmann_json::nlohmann_json INTERFACE "${json_SOURCE_DIR}/include")
+endif()
+
+if(NOT BOOST_INCLUDE_DIR)
+    fetch_sources(boost_math boostorg/math boost-1.83.0)
+    target_include_directories(Boost::math INTERFACE "${boost_math_SOURCE_DIR}/include")
+    target_compile_definitions(Boost::math INTERFACE BOOST_MATH_STANDALONE)
 endif()
 
 if(NOT CLI11_FOUND)

@@ -1,4 +1,4 @@
-foreach(folder base trace text metrics data run gpu hub net train engine)
+foreach(folder base trace text stats metrics data run gpu hub net train engine)
     add_subdirectory(${folder})
 endforeach()
 if(NOT CNM_SERVER)

@@ -5,7 +5,7 @@ set(documents share/doc/cnm-studio)
 
 set_target_properties(cnm PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_libraries}/torch/lib")
 set_target_properties(cnm-engine PROPERTIES INSTALL_RPATH "$ORIGIN/torch/lib")
-install(TARGETS cnm cnm-score cnm-studio RUNTIME DESTINATION bin)
+install(TARGETS cnm cnm-studio RUNTIME DESTINATION bin)
 install(TARGETS cnm-engine LIBRARY DESTINATION ${private_libraries})
 install(DIRECTORY ../resources/ DESTINATION share/cnm-studio)
 install(FILES cnm-studio.desktop DESTINATION share/applications)

@@ -66,6 +66,9 @@ cnm_test(app/folder_page cnm_studio cnm_engine_loader cnm_hub)
 cnm_test(app/names cnm_studio cnm_engine_loader cnm_hub)
 cnm_test(app/doctor cnm_hub Qt6::Network)
 cnm_test(app/gpu_in_window cnm_studio cnm_engine_loader Qt6::Network ${ZIP_LIBRARY})
+# ./build.sh test -L quick runs these, which download nothing and take a few seconds each.
+set_tests_properties(files trace text naming metrics grid data_sets photo formats sidecars folder caption_lists sources
+    hub search captioner kernels features open_names gpu_runtime widgets overlay server PROPERTIES LABELS quick)
 foreach(test doctor figures folder_page gpu_in_window names safe_defaults study_page swapping train_page what_if)
     add_dependencies(test_${test} cnm)
 endforeach()

@@ -140,7 +140,7 @@ Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme
     return panelFigure(frame, photo, theme, panels);
 }
 
-Stage::Stage(const TraceFrame& frame, const QImage& photo, const Theme& theme)
+AnimationStage::AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme)
     : m_theme(theme), m_caption(frame, QFont(), stageWidth - (2 * figureMargin))
 {
     const QSize shown = fitted(photo, {stageWidth - (2 * figureMargin), tallestPhoto});
@@ -149,24 +149,24 @@ Stage::Stage(const TraceFrame& frame, const QImage& photo, const Theme& theme)
     m_size = {stageWidth, (qRound(captionOrigin().y() + m_caption.height()) + figureMargin) / 2 * 2};
 }
 
-QPointF Stage::captionOrigin() const
+QPointF AnimationStage::captionOrigin() const
 {
     return {figureMargin, m_photoRect.bottom() + narrationHeight};
 }
 
-QRectF Stage::wordRect(int word) const
+QRectF AnimationStage::wordRect(int word) const
 {
     return m_caption.cells().at(static_cast<size_t>(word)).translated(captionOrigin());
 }
 
-void Stage::paint(QPainter& painter, const TraceFrame& frame) const
+void AnimationStage::paint(QPainter& painter, const TraceFrame& frame) const
 {
     painter.fillRect(QRect({}, m_size), m_theme.surface);
     painter.drawImage(m_photoRect, m_photo);
     paintOverlay(painter, frame);
 }
 
-void Stage::paintOverlay(QPainter& painter, const TraceFrame& frame) const
+void AnimationStage::paintOverlay(QPainter& painter, const TraceFrame& frame) const
 {
     paintRegions(painter, frame, m_photoRect, m_photoRect);
     paintNarration(painter, m_theme, frame,

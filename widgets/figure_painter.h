@@ -20,9 +20,9 @@ Figure modulesFigure(const TraceFrame& frame, const QImage& photo, const Theme& 
 Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme& theme);
 
 /// One moment of the animation: the photo, a line that narrates it, and the caption.
-class Stage {
+class AnimationStage {
 public:
-    Stage(const TraceFrame& frame, const QImage& photo, const Theme& theme);
+    AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme);
 
     /// Both sides are even, as video needs.
     [[nodiscard]] QSize size() const { return m_size; }

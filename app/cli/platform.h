@@ -5,8 +5,7 @@
 #include "gpu/runtime.h"
 #include "train/photo_access.h"
 
-/// What differs between the programs: desktop.cpp has Qt for photos and downloads, server.cpp does without, and
-/// score_only.cpp has no LibTorch either.
+/// What differs between the programs: desktop.cpp has Qt for photos and downloads, and server.cpp does without.
 namespace cnm::cli {
 
 std::vector<Command> platformCommands(CLI::App& program);

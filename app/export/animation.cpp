@@ -13,7 +13,7 @@ namespace cnm {
 namespace {
 
 /// Calls `take` with each picture and its milliseconds. `steps` pictures lie between two words.
-void forEachPicture(const Stage& stage, const TraceFrame& frame, double scale, int steps,
+void forEachPicture(const AnimationStage& stage, const TraceFrame& frame, double scale, int steps,
                     const std::function<void(const QImage&, int)>& take)
 {
     const int stepTime = static_cast<int>(easingMilliseconds) / (steps + 1);
@@ -32,7 +32,7 @@ void forEachPicture(const Stage& stage, const TraceFrame& frame, double scale, i
 
 } // namespace
 
-std::string animationToGif(const Stage& stage, const TraceFrame& frame)
+std::string animationToGif(const AnimationStage& stage, const TraceFrame& frame)
 {
     GifWriter gif(stage.size());
     // Every picture repeats the photo, so there is only one between two words.
@@ -40,7 +40,7 @@ std::string animationToGif(const Stage& stage, const TraceFrame& frame)
     return gif.finish();
 }
 
-std::string animationToMp4(const Stage& stage, const TraceFrame& frame)
+std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame)
 {
     if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
         throw Error("MP4 needs the ffmpeg program, so install it (apt install ffmpeg), or export a GIF");

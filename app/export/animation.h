@@ -5,9 +5,9 @@
 /// The whole caption, word by word at the window's pace, as the bytes of a file.
 namespace cnm {
 
-std::string animationToGif(const Stage& stage, const TraceFrame& frame);
+std::string animationToGif(const AnimationStage& stage, const TraceFrame& frame);
 
 /// H.264 through the ffmpeg program. Throws Error if that is absent.
-std::string animationToMp4(const Stage& stage, const TraceFrame& frame);
+std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame);
 
 } // namespace cnm

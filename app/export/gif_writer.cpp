@@ -3,8 +3,8 @@
 #include "base/error.h"
 
 #include <gif_lib.h>
+#include <libimagequant.h>
 
-#include <algorithm>
 #include <array>
 #include <span>
 
@@ -12,8 +12,6 @@ namespace cnm {
 namespace {
 
 constexpr int paletteSize = 256;
-constexpr int transparent = paletteSize - 1;
-constexpr int keptBits = 6;
 
 void require(int status)
 {
@@ -22,66 +20,48 @@ void require(int status)
     }
 }
 
-int binOf(QRgb colour)
-{
-    constexpr int dropped = 8 - keptBits;
-    return (qRed(colour) >> dropped << (2 * keptBits)) | (qGreen(colour) >> dropped << keptBits) |
-           (qBlue(colour) >> dropped);
-}
+template <typename Object>
+using Owned = std::unique_ptr<Object, void (*)(Object*)>;
 
-struct Bin {
-    int index = 0;
-    double count = 0;
-    std::array<double, 3> sums{};
+struct Indexed {
+    std::array<GifColorType, paletteSize> colours{};
+    std::vector<GifPixelType> entries;
+    int transparent = NO_TRANSPARENT_COLOR;
 };
 
-/// Some bins that are to share a colour.
-struct Cluster {
-    explicit Cluster(std::span<Bin> members) : bins(members)
-    {
-        double count = 0;
-        std::array<double, 3> squares{};
-        for (const Bin& bin : bins) {
-            count += bin.count;
-            for (size_t channel = 0; channel < 3; ++channel) {
-                mean[channel] += bin.sums[channel];
-                squares[channel] += bin.sums[channel] * bin.sums[channel] / bin.count;
+/// Without dithering, which would speckle the text and swell the file.
+Indexed quantised(const QImage& rgba)
+{
+    const Owned<liq_attr> settings(liq_attr_create(), liq_attr_destroy);
+    const Owned<liq_image> image(
+        liq_image_create_rgba(settings.get(), rgba.constBits(), rgba.width(), rgba.height(), 0), liq_image_destroy);
+    liq_result* found = nullptr;
+    const bool isFound = image && liq_image_quantize(image.get(), settings.get(), &found) == LIQ_OK;
+    require(isFound ? GIF_OK : GIF_ERROR);
+    const Owned<liq_result> result(found, liq_result_destroy);
+    Indexed indexed{.entries = std::vector<GifPixelType>(static_cast<size_t>(rgba.width()) * rgba.height())};
+    liq_set_dithering_level(found, 0);
+    liq_write_remapped_image(found, image.get(), indexed.entries.data(), indexed.entries.size());
+    const liq_palette& palette = *liq_get_palette(found);
+    for (int entry = 0; const liq_color& colour : std::span(palette.entries, palette.count)) {
+        indexed.transparent = colour.a < 128 ? entry : indexed.transparent;
+        indexed.colours.at(entry++) = {colour.r, colour.g, colour.b};
+    }
+    return indexed;
+}
+
+/// In RGBA, and clear where it is as before.
+QImage changesOf(const QImage& frame, const QImage& previous)
+{
+    QImage changes = frame.convertToFormat(QImage::Format_RGBA8888);
+    for (int y = 0; y < previous.height(); ++y) {
+        for (int x = 0; x < previous.width(); ++x) {
+            if (frame.pixel(x, y) == previous.pixel(x, y)) {
+                changes.setPixel(x, y, 0);
             }
         }
-        for (size_t channel = 0; channel < 3; ++channel) {
-            mean[channel] /= std::max(count, 1.0);
-            squares[channel] -= count * mean[channel] * mean[channel];
-        }
-        widest = std::ranges::max_element(squares) - squares.begin();
-        error = bins.size() > 1 ? squares[widest] : 0;
     }
-
-    std::span<Bin> bins;
-    std::array<double, 3> mean{};
-    size_t widest = 0;
-    double error = 0;
-};
-
-/// Splits the cluster with the greatest squared error at its mean, again and again. giflib 5.2 has no quantiser.
-std::vector<Cluster> clustersOf(std::vector<Bin>& bins)
-{
-    std::vector clusters{Cluster(bins)};
-    while (clusters.size() < transparent) {
-        Cluster& worst = *std::ranges::max_element(clusters, {}, &Cluster::error);
-        if (worst.error < 1) {
-            break;
-        }
-        const auto upper = std::ranges::partition(
-            worst.bins, [&](const Bin& bin) { return bin.sums[worst.widest] / bin.count < worst.mean[worst.widest]; });
-        worst = Cluster({worst.bins.begin(), upper.begin()});
-        clusters.emplace_back(std::span(upper.begin(), upper.end()));
-    }
-    return clusters;
-}
-
-std::span<const QRgb> pixelsOf(const QImage& image)
-{
-    return {reinterpret_cast<const QRgb*>(image.constBits()), static_cast<size_t>(image.width()) * image.height()};
+    return changes;
 }
 
 int append(GifFileType* gif, const GifByteType* bytes, int count)
@@ -107,35 +87,7 @@ GifWriter::GifWriter(QSize size)
 
 void GifWriter::add(const QImage& frame, int milliseconds)
 {
-    const auto pixels = pixelsOf(frame);
-    const auto before = pixelsOf(m_previous);
-    const auto hasChanged = [&](size_t pixel) { return before.empty() || before[pixel] != pixels[pixel]; };
-    std::vector<Bin> bins(1 << (3 * keptBits));
-    for (size_t pixel = 0; pixel < pixels.size(); ++pixel) {
-        if (const QRgb colour = pixels[pixel]; hasChanged(pixel)) {
-            Bin& bin = bins[binOf(colour)];
-            bin = {binOf(colour),
-                   bin.count + 1,
-                   {bin.sums[0] + qRed(colour), bin.sums[1] + qGreen(colour), bin.sums[2] + qBlue(colour)}};
-        }
-    }
-    std::vector<GifPixelType> entryOfBin(bins.size());
-    std::erase_if(bins, [](const Bin& bin) { return bin.count == 0; });
-
-    std::array<GifColorType, paletteSize> colours{};
-    for (GifPixelType entry = 0; const Cluster& cluster : clustersOf(bins)) {
-        const auto level = [&](size_t channel) { return static_cast<GifByteType>(qRound(cluster.mean[channel])); };
-        colours.at(entry) = {level(0), level(1), level(2)};
-        for (const Bin& bin : cluster.bins) {
-            entryOfBin[bin.index] = entry;
-        }
-        ++entry;
-    }
-    std::vector<GifPixelType> entries(pixels.size());
-    for (size_t pixel = 0; pixel < pixels.size(); ++pixel) {
-        entries[pixel] = hasChanged(pixel) ? entryOfBin[binOf(pixels[pixel])] : transparent;
-    }
-
+    auto [colours, entries, transparent] = quantised(changesOf(frame, m_previous));
     const GraphicsControlBlock control{DISPOSE_DO_NOT, false, milliseconds / 10, transparent};
     std::array<GifByteType, 4> extension{};
     EGifGCBToExtension(&control, extension.data());

@@ -9,7 +9,7 @@ namespace cnm {
 
 std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme& theme)
 {
-    const Stage stage(frame, photo, theme);
+    const AnimationStage stage(frame, photo, theme);
     const auto inPercent = [size = QSizeF(stage.size()) / 100](const QRectF& rect) {
         return Json{rect.x() / size.width(), rect.y() / size.height(), rect.width() / size.width(),
                     rect.height() / size.height()};

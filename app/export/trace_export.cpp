@@ -14,7 +14,7 @@ namespace {
 Figure stillOf(const TraceExport& what, const Theme& theme)
 {
     if (what.style == FigureStyle::Word) {
-        const Stage stage(what.frame, what.photo, theme);
+        const AnimationStage stage(what.frame, what.photo, theme);
         return {stage.size(),
                 [stage, moment = what.frame.at(what.frame.word)](QPainter& painter) { stage.paint(painter, moment); }};
     }

@@ -1,7 +1,6 @@
 #include "metrics/bootstrap.h"
 
 #include "base/hash.h"
-#include "metrics/grid/f_test.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,18 +1,13 @@
 #pragma once
 
 #include "metrics/caption_scores.h"
+#include "stats/distributions.h"
 
 #include <optional>
 
 /// How much a score owes to the choice of images, from 1,000 seeded resamples. It says nothing of the luck of a
 /// training run.
 namespace cnm {
-
-/// 95%
-struct Interval {
-    double low = 0;
-    double high = 0;
-};
 
 /// With fewer, resamples of the images say too little about other images.
 inline constexpr size_t fewestImagesForInterval = 10;

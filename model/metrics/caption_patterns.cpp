@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/resources.h"
+#include "stats/distributions.h"
 
 #include <cmath>
 #include <set>
@@ -41,14 +42,6 @@ void addPairs(PairIndex& index, size_t caption, const std::set<std::string>& wor
     }
 }
 
-/// The lower end of Wilson's 95% interval, so that three captions out of three do not outrank fifty out of sixty.
-double atLeast(double rate, double count)
-{
-    constexpr double z = 1.96;
-    const double spread = z * std::sqrt((rate * (1 - rate) / count) + (z * z / (4 * count * count)));
-    return (rate + (z * z / (2 * count)) - spread) / (1 + (z * z / count));
-}
-
 std::vector<OverusedPair> overused(const PairIndex& index, const PairRates& people, size_t most)
 {
     std::multimap<double, OverusedPair, std::greater<>> byExcess;
@@ -57,8 +50,10 @@ std::vector<OverusedPair> overused(const PairIndex& index, const PairRates& peop
         for (const auto& [other, captions] : others) {
             const auto expected = people.rate(given, other);
             const double rate = static_cast<double>(captions.size()) / count;
-            if (other != given && captions.size() >= fewestPairs && expected && atLeast(rate, count) > *expected) {
-                byExcess.emplace(atLeast(rate, count) - *expected,
+            // By the interval, so that three captions out of three do not outrank fifty out of sixty.
+            if (other != given && captions.size() >= fewestPairs && expected &&
+                wilsonInterval(rate, count).low > *expected) {
+                byExcess.emplace(wilsonInterval(rate, count).low - *expected,
                                  OverusedPair{given, other, captions, rate, *expected});
             }
         }

@@ -1,7 +1,7 @@
 #include "train/adapter_trial.h"
 
-#include "metrics/grid/f_test.h"
 #include "net/caption/captioning.h"
+#include "stats/distributions.h"
 
 namespace cnm {
 

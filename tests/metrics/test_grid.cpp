@@ -1,6 +1,6 @@
 #include "base/files.h"
-#include "metrics/grid/f_test.h"
 #include "metrics/grid/grid_report.h"
+#include "stats/distributions.h"
 #include "support/testing.h"
 
 #include <random>
@@ -81,11 +81,11 @@ private Q_SLOTS:
 
     void theFTestMatchesPrintedTables()
     {
-        VERIFY_NEAR(chanceOfRatio(7.7086, 1, 4), 0.05, 1e-5);
-        VERIFY_NEAR(chanceOfRatio(4.4307, 4, 20), 0.01, 1e-5);
-        VERIFY_NEAR(chanceOfRatio(3.8415, 1, 1e6), 0.05, 1e-5);
-        VERIFY_NEAR(chanceOfRatio(1, 10, 10), 0.5, 1e-9);
-        QCOMPARE(chanceOfRatio(0, 2, 3), 1.0);
+        VERIFY_NEAR(fTestPValue(7.7086, 1, 4), 0.05, 1e-5);
+        VERIFY_NEAR(fTestPValue(4.4307, 4, 20), 0.01, 1e-5);
+        VERIFY_NEAR(fTestPValue(3.8415, 1, 1e6), 0.05, 1e-5);
+        VERIFY_NEAR(fTestPValue(1, 10, 10), 0.5, 1e-9);
+        QCOMPARE(fTestPValue(0, 2, 3), 1.0);
     }
 
     void seedsSeparateInteractionFromNoise()

@@ -1,6 +1,6 @@
 #include "metrics/grid/grid_analysis.h"
 
-#include "metrics/grid/f_test.h"
+#include "stats/distributions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -133,7 +133,7 @@ void judgePairings(GridAnalysis& analysis, double varianceOfMean, double noiseDe
     const auto cells = static_cast<double>(analysis.cells.size());
     const auto degrees = static_cast<double>((analysis.backbones.size() - 1) * (analysis.attentions.size() - 1));
     const auto chanceOf = [&](double squares, double ownDegrees) {
-        return chanceOfRatio(squares / ownDegrees / std::max(varianceOfMean, negligible), ownDegrees, noiseDegrees);
+        return fTestPValue(squares / ownDegrees / std::max(varianceOfMean, negligible), ownDegrees, noiseDegrees);
     };
     double squares = 0;
     for (GridCell& cell : analysis.cells) {

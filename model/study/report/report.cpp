@@ -86,7 +86,7 @@ RaterResult raterResult(const std::vector<Vote>& votes, RaterResult result)
     }
     std::ranges::sort(times);
     result.votes = static_cast<int>(votes.size());
-    result.sideP = coinTest(result.lefts, result.lefts + result.rights);
+    result.sideP = signTestPValue(result.lefts, result.lefts + result.rights);
     result.medianSeconds =
         times.empty() ? std::nullopt : std::optional((times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2);
     return result;

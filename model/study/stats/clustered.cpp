@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 namespace cnm {
 namespace {
 
 constexpr double negligible = 1e-18;
-constexpr double manyDegrees = 1e6;
 
 struct Mean {
     double value = 0;
@@ -23,14 +21,6 @@ Mean meanOf(const Clusters& clusters, std::span<const double> values)
     std::vector<double> influences(values.size());
     std::ranges::transform(values, influences.begin(), [&](double value) { return (value - mean) / count; });
     return {mean, clusters.varianceOf(influences)};
-}
-
-Interval wilson(double rate, double count, double t)
-{
-    const double centre = rate + (t * t / (2 * count));
-    const double spread = t * std::sqrt((rate * (1 - rate) / count) + (t * t / (4 * count * count)));
-    const double scale = 1 + (t * t / count);
-    return {std::clamp((centre - spread) / scale, 0.0, rate), std::clamp((centre + spread) / scale, rate, 1.0)};
 }
 
 } // namespace
@@ -84,9 +74,9 @@ Estimate clusteredRate(const Clusters& clusters, std::span<const double> values)
 {
     const auto [rate, variance] = meanOf(clusters, values);
     if (variance.degrees == 0) {
-        return {rate, wilson(rate, clusters.independentCount(), criticalT(manyDegrees))};
+        return {rate, wilsonInterval(rate, clusters.independentCount())};
     }
-    return {rate, wilson(rate, rate * (1 - rate) / variance.value, criticalT(variance.degrees))};
+    return {rate, wilsonInterval(rate, rate * (1 - rate) / variance.value, criticalT(variance.degrees))};
 }
 
 Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)
@@ -95,27 +85,16 @@ Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)
     if (variance.degrees == 0) {
         // The most that could differ from what was seen, each of which could go either way.
         const int count = clusters.independentCount();
-        const double unseen = wilson(0, count, criticalT(manyDegrees)).high;
+        const double unseen = wilsonInterval(0, count).high;
         return {{mean, {std::lerp(mean, -1.0, unseen), std::lerp(mean, 1.0, unseen)}},
                 std::nullopt,
-                std::abs(mean) < 1e-9 ? 1 : coinTest(count, count)};
+                std::abs(mean) < 1e-9 ? 1 : signTestPValue(count, count)};
     }
     const double error = std::sqrt(variance.value);
     const double reach = criticalT(variance.degrees) * error;
     return {{mean, {std::max(-1.0, mean - reach), std::min(1.0, mean + reach)}},
             error,
-            chanceOfRatio(mean * mean / variance.value, 1, variance.degrees)};
-}
-
-double coinTest(int hits, int count)
-{
-    double tail = 0;
-    double logWays = 0;
-    for (int fewer = 0; fewer <= std::min(hits, count - hits); ++fewer) {
-        tail += std::exp(logWays - (count * std::numbers::ln2));
-        logWays += std::log(std::max(count - fewer, 1) / (fewer + 1.0));
-    }
-    return std::min(1.0, 2 * tail);
+            fTestPValue(mean * mean / variance.value, 1, variance.degrees)};
 }
 
 std::vector<double> holmAdjusted(const std::vector<double>& pValues)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "metrics/bootstrap.h"
-#include "metrics/grid/f_test.h"
+#include "stats/distributions.h"
 #include "study/votes.h"
 
 #include <span>
@@ -56,9 +56,6 @@ struct Margin : Estimate {
 
 /// The mean of values that are -1, 0 or 1, with a t test against 0. If they are all alike, it is a sign test.
 Margin clusteredMargin(const Clusters& clusters, std::span<const double> values);
-
-/// The exact two-sided p of `hits` in `count` tosses of a fair coin.
-double coinTest(int hits, int count);
 
 /// Holm's correction for multiple comparisons.
 std::vector<double> holmAdjusted(const std::vector<double>& pValues);

@@ -2,7 +2,7 @@
 
 #include "base/plural.h"
 #include "base/table.h"
-#include "metrics/grid/f_test.h"
+#include "stats/distributions.h"
 #include "study/assignment.h"
 
 #include <cmath>

@@ -1,31 +1,12 @@
 #include "study/stats/ranking.h"
 
+#include <Eigen/LU>
+
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <utility>
 
 namespace cnm {
 namespace {
-
-using Matrix = std::vector<std::vector<double>>;
-
-/// Gauss-Jordan, which needs no pivoting on a positive definite matrix.
-Matrix inverseOf(Matrix matrix)
-{
-    for (size_t pivot = 0; pivot < matrix.size(); ++pivot) {
-        const double scale = 1 / std::exchange(matrix[pivot][pivot], 1);
-        std::ranges::transform(matrix[pivot], matrix[pivot].begin(), [scale](double value) { return value * scale; });
-        for (size_t row = 0; row < matrix.size(); ++row) {
-            if (row != pivot) {
-                const double factor = std::exchange(matrix[row][pivot], 0);
-                std::ranges::transform(matrix[row], matrix[pivot], matrix[row].begin(),
-                                       [factor](double own, double other) { return own - (factor * other); });
-            }
-        }
-    }
-    return matrix;
-}
 
 /// Whether a chain of links leads from every system to every other.
 bool reachesAll(size_t count, const auto& isLinked)
@@ -53,40 +34,33 @@ double chanceOfWin(double lead)
 }
 
 struct Fit {
-    std::vector<double> strengths;
-    Matrix covariance; ///< The model's own, for strengths with a mean of 0.
+    Eigen::VectorXd strengths;
+    Eigen::MatrixXd covariance; ///< The model's own, for strengths with a mean of 0.
 };
 
-/// Newton's method. wins[a][b] is how often a beat b.
-Fit fit(const Matrix& wins)
+/// Newton's method. wins(a, b) is how often a beat b.
+Fit fit(const Eigen::MatrixXd& wins)
 {
-    const size_t count = wins.size();
+    const Eigen::Index count = wins.rows();
     // The likelihood does not change when all strengths rise together. This term fixes their mean.
     const double anchor = 1 / static_cast<double>(count);
-    Fit result{std::vector<double>(count), {}};
+    Fit result{Eigen::VectorXd::Zero(count), {}};
     for (int round = 0; round < 200; ++round) {
-        Matrix curvature(count, std::vector(count, anchor));
-        std::vector<double> slope(count);
-        for (size_t one = 0; one < count; ++one) {
-            for (size_t other = 0; other < count; ++other) {
-                const double games = one == other ? 0 : wins[one][other] + wins[other][one];
+        Eigen::MatrixXd curvature = Eigen::MatrixXd::Constant(count, count, anchor);
+        Eigen::VectorXd slope = Eigen::VectorXd::Zero(count);
+        for (Eigen::Index one = 0; one < count; ++one) {
+            for (Eigen::Index other = 0; other < count; ++other) {
+                const double games = one == other ? 0 : wins(one, other) + wins(other, one);
                 const double chance = chanceOfWin(result.strengths[one] - result.strengths[other]);
-                slope[one] += one == other ? 0 : wins[one][other] - (games * chance);
-                curvature[one][one] += games * chance * (1 - chance);
-                curvature[one][other] -= games * chance * (1 - chance);
+                slope[one] += one == other ? 0 : wins(one, other) - (games * chance);
+                curvature(one, one) += games * chance * (1 - chance);
+                curvature(one, other) -= games * chance * (1 - chance);
             }
         }
-        result.covariance = inverseOf(curvature);
-        std::vector<double> step(count);
-        double longest = 0;
-        for (size_t one = 0; one < count; ++one) {
-            std::ranges::transform(result.covariance[one], result.covariance[one].begin(),
-                                   [anchor](double value) { return value - anchor; });
-            step[one] = std::inner_product(slope.begin(), slope.end(), result.covariance[one].begin(), 0.0);
-            longest = std::max(longest, std::abs(step[one]));
-        }
-        std::ranges::transform(result.strengths, step, result.strengths.begin(),
-                               [&](double now, double by) { return now + (by / std::max(1.0, longest)); });
+        result.covariance = curvature.inverse().array() - anchor;
+        const Eigen::VectorXd step = result.covariance * slope;
+        const double longest = step.cwiseAbs().maxCoeff();
+        result.strengths += step / std::max(1.0, longest);
         if (longest < 1e-10) {
             break;
         }
@@ -107,25 +81,23 @@ Ranking rankSystems(std::span<const Vote> votes)
         return {};
     }
     const auto shareOfLeft = [](const Vote& vote) { return (1 + vote.marginFor(vote.left)) / 2.0; };
-    Matrix wins(places.size(), std::vector<double>(places.size()));
+    Eigen::MatrixXd wins = Eigen::MatrixXd::Zero(std::ssize(places), std::ssize(places));
     std::vector<std::pair<size_t, size_t>> sides;
     for (const Vote& vote : votes) {
         const auto [left, right] = sides.emplace_back(places[vote.left], places[vote.right]);
-        wins[left][right] += shareOfLeft(vote);
-        wins[right][left] += 1 - shareOfLeft(vote);
+        wins(left, right) += shareOfLeft(vote);
+        wins(right, left) += 1 - shareOfLeft(vote);
     }
 
     Ranking ranking;
-    if (!reachesAll(wins.size(), [&](size_t one, size_t other) { return wins[one][other] > 0; })) {
+    if (!reachesAll(places.size(), [&](size_t one, size_t other) { return wins(one, other) > 0; })) {
         ranking.note =
-            reachesAll(wins.size(), [&](size_t one, size_t other) { return wins[one][other] + wins[other][one] > 0; })
+            reachesAll(places.size(), [&](size_t one, size_t other) { return wins(one, other) + wins(other, one) > 0; })
                 ? "Some systems won every vote against the rest, so one tie was added to each pair to keep the "
                   "strengths finite."
                 : "Some groups of systems were never compared, so their order against each other means nothing. One "
                   "tie was added to each pair.";
-        for (std::vector<double>& row : wins) {
-            std::ranges::transform(row, row.begin(), [](double count) { return count + 0.5; });
-        }
+        wins.array() += 0.5;
     }
 
     const auto [strengths, covariance] = fit(wins);
@@ -134,12 +106,12 @@ Ranking rankSystems(std::span<const Vote> votes)
     for (const auto& [system, place] : places) {
         for (size_t index = 0; index < votes.size(); ++index) {
             const auto [left, right] = sides[index];
-            influences[index] = (covariance[place][left] - covariance[place][right]) *
+            influences[index] = (covariance(place, left) - covariance(place, right)) *
                                 (shareOfLeft(votes[index]) - chanceOfWin(strengths[left] - strengths[right]));
         }
         Variance variance = clusters.varianceOf(influences);
-        if (variance.degrees == 0 || (!ranking.note.empty() && variance.value < covariance[place][place])) {
-            variance = {covariance[place][place], 1e6};
+        if (variance.degrees == 0 || (!ranking.note.empty() && variance.value < covariance(place, place))) {
+            variance = {covariance(place, place), 1e6};
         }
         const double reach = criticalT(variance.degrees) * std::sqrt(variance.value);
         ranking.systems.push_back({system, {strengths[place], {strengths[place] - reach, strengths[place] + reach}}});

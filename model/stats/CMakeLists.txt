@@ -1,0 +1,1 @@
+cnm_library(stats SOURCES distributions.cpp PRIVATE Boost::math)
