@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/resources.h"
+#include "base/table.h"
 #include "engine/device_trials.h"
 
 #include <iomanip>
@@ -51,10 +52,9 @@ void printTrials(const DeviceTrial& cpu, const DeviceTrial& gpu)
             printRow("  Time", std::to_string(std::lround(*trial->milliseconds)) + " ms for a photo");
         }
         if (trial->difference) {
-            std::ostringstream points;
-            points << std::fixed << std::setprecision(1) << 100 * *trial->difference;
             printRow("  Agreement", std::string(cpu.caption == gpu.caption ? "the CPU's caption" : "another caption") +
-                                        ", and each word's probability within " + points.str() + " points");
+                                        ", and each word's probability within " + decimal(100 * *trial->difference, 1) +
+                                        " points");
         }
     }
     std::cout << '\n' << verdictOf(cpu, gpu) << (gpu.advice.empty() ? "" : "\n") << gpu.advice << '\n';

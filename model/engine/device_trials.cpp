@@ -8,7 +8,7 @@
 namespace cnm {
 namespace {
 
-/// The CPU's int8 alone moves a word's probability by up to about half of this.
+/// Wide, since the two devices compute in different precisions.
 constexpr double mostDifference = 0.3;
 
 double medianMilliseconds(Engine& engine, const CaptionRequest& example)

@@ -100,7 +100,7 @@ CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adap
                    const RegionSet& candidates, const Seen& seen, const PhotoEncoder& encoder)
 {
     const int side = model.input.gridSide;
-    RegionSet regions = side > 0 ? candidates : chosenRegions(candidates, model.settings.regions);
+    RegionSet regions = regionsToRead(candidates, side, model.settings.regions);
     if (side == 0 && !request.edits.drawn.empty()) {
         regions = withDrawnRegions(regions, drawnFractions(request), request.pixels, seen.grid);
     }

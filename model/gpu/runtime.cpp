@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/resources.h"
+#include "base/table.h"
 
 #include <algorithm>
 #include <numeric>
@@ -62,9 +63,7 @@ std::string GpuRuntime::sizeOnDisk() const
 
 std::string gigabytes(int64_t bytes)
 {
-    constexpr int64_t tenth = 100'000'000;
-    const int64_t tenths = std::max<int64_t>((bytes + (tenth / 2)) / tenth, bytes > 0 ? 1 : 0);
-    return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + " GB";
+    return decimal(std::max(static_cast<double>(bytes) / 1e9, bytes > 0 ? 0.1 : 0), 1) + " GB";
 }
 
 } // namespace cnm

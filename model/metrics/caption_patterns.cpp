@@ -50,11 +50,12 @@ std::vector<OverusedPair> overused(const PairIndex& index, const PairRates& peop
         for (const auto& [other, captions] : others) {
             const auto expected = people.rate(given, other);
             const double rate = static_cast<double>(captions.size()) / count;
+            if (other == given || captions.size() < fewestPairs || !expected) {
+                continue;
+            }
             // By the interval, so that three captions out of three do not outrank fifty out of sixty.
-            if (other != given && captions.size() >= fewestPairs && expected &&
-                wilsonInterval(rate, count).low > *expected) {
-                byExcess.emplace(wilsonInterval(rate, count).low - *expected,
-                                 OverusedPair{given, other, captions, rate, *expected});
+            if (const double excess = wilsonInterval(rate, count).low - *expected; excess > 0) {
+                byExcess.emplace(excess, OverusedPair{given, other, captions, rate, *expected});
             }
         }
     }

@@ -11,7 +11,7 @@ std::array<double, 2> AdapterTrial::likelihoodsOn(const PixelSource& photo) cons
     Sighting sighting = m_networks.target.sightAll({&photo, 1}, model.input.gridSide == 0).front();
     const auto regions = [&] {
         const RegionSet all = candidatesOfAll({&sighting, 1}, {&photo, 1}, model.input.gridSide).front();
-        return model.input.gridSide > 0 ? all : chosenRegions(all, model.settings.regions);
+        return regionsToRead(all, model.input.gridSide, model.settings.regions);
     };
     const Words caption = singleWords(bestCaptions(model, {{regions()}}, defaultBeamWidth).front().entriesOf(0));
     if (caption.empty()) {

@@ -14,7 +14,7 @@ struct StepPlan {
 };
 
 /// One update of the model. The workers share the samples, each on a core of its own. `imagesPerPass` begins as the
-/// settings' own, and the update is the same when it has been halved.
+/// settings' own, and halving it changes only the random draws.
 LossSums trainingStep(const Model& model, Optimiser& optimiser, const StepPlan& plan, const TrainingSettings& settings,
                       const Workers& workers, BatchLimit& imagesPerPass);
 

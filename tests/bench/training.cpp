@@ -42,11 +42,11 @@ void run(const Path& data, const Path& features, const Path& forPeer)
     const Compute compute = openCompute({DeviceChoice::Cpu, PrecisionChoice::Float32});
     std::cout << "Running on the " << compute.description() << '\n';
     const Workers workers(compute);
-    BatchLimit imagesPerPass(SIZE_MAX / 2);
     const Recipe recipe = chooseRecipe({laptopRecipeName});
     const TrainingSet set = makeTrainingSet(readDataSet(data, Split::Train), FeatureCache::require(features / "train"),
                                             Vocabulary(), Tagger::load(shippedTagger()), recipe, workers);
     const Model model = newModel(recipe, set, compute.device);
+    BatchLimit imagesPerPass(recipe.training.imagesPerPass);
     const auto stage = crossEntropyStage(set, recipe);
     const std::vector<Sample> samples = stage->samplesOf(0);
     const int64_t size = std::min<int64_t>(recipe.training.imagesPerBatch, std::ssize(samples));

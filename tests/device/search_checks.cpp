@@ -69,13 +69,12 @@ void requireAlike(const Json& onGpu, const Json& onCpu)
 std::vector<CaptionTask> tasksFor(const Model& model)
 {
     const Tensor cells = at::empty({8, 8, model.input.features.width}).normal_(0, 3, at::detail::createCPUGenerator(1));
-    const FeatureGrid grid{cells[0][0], cells};
+    const Sighting sighting{{{{0.1F, 0.2F, 0.4F, 0.5F}, "dog"}, {{0.6F, 0.1F, 0.2F, 0.2F}, "frisbee"}},
+                            {cells[0][0], cells}};
+    const RegionSet photo = candidatesOfAll({&sighting, 1}, std::array{madeUpPhoto(0)}, model.input.gridSide).front();
     if (model.input.gridSide > 0) {
-        const RegionSet photo = gridRegions(grid, model.input.gridSide);
         return {{photo}, {photo, {.prefix = {"two"}}}};
     }
-    const RegionSet photo = candidateRegions(
-        madeUpPhoto(0), grid, {{{0.1F, 0.2F, 0.4F, 0.5F}, "dog"}, {{0.6F, 0.1F, 0.2F, 0.2F}, "frisbee"}});
     std::vector<CaptionTask> tasks{{photo}, {photo.subset({0, 1, 2}), {.hiddenRegions = {1}, .prefix = {"two"}}}};
     if (model.settings.architecture.hasController()) {
         tasks.push_back({photo, {.layout = parseModules("F,A,O,R,F,O")}});

@@ -113,6 +113,29 @@ private Q_SLOTS:
         QVERIFY(recorded(job, 1, "language_loss") < recorded(job, 0, "language_loss"));
     }
 
+    void aFullGpuLeavesCaptionsToTheCpu()
+    {
+        const auto engine = createEngine({shippedTagger(), anyDevice, noting()});
+        const CaptionRequest request = photos(1).front();
+        QCOMPARE(engine->device(), "GPU (simulated, float32)");
+        engine->load(request.cell, request.findWeights);
+        simulated::limitMemory(0);
+        QVERIFY(!engine->caption(request).words.empty());
+        const std::string said = m_said.join('\n').toStdString();
+        QVERIFY(said.starts_with("CPU") && said.ends_with(", since the GPU ran out of memory"));
+        QCOMPARE(engine->device(), said);
+    }
+
+    void aGpuThatFillsMidwayLeavesTrainingToTheCpu()
+    {
+        TrainingJob job = toyJob(m_scratch / "run", 2);
+        job.compute = {};
+        train(job,
+              {[](const Progress& progress) { simulated::limitMemory(progress.done < 3 ? SIZE_MAX : 0); }, noting()});
+        QVERIFY2(saidOnce("since the GPU ran out of memory"), qPrintable(m_said.join('\n')));
+        QVERIFY(recorded(job, 1, "language_loss") < recorded(job, 0, "language_loss"));
+    }
+
     void badInputDoesNotCostTheGpu()
     {
         const auto engine = createEngine({shippedTagger(), anyDevice});

@@ -18,7 +18,6 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QSpinBox>
-#include <QStandardPaths>
 
 namespace cnm {
 namespace {
@@ -149,7 +148,7 @@ RunPlan RunForm::plan() const
         const std::string backbone =
             plan.base.empty() ? defaultBackbone : readModelHeader(findModel(plan.base)).backbone;
         plan.features =
-            Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) / "features" /
+            userCacheFolder() / "features" /
             std::to_string(checksum(plan.data + backbone + (plan.withModelCaptions ? "+" : "")) + plan.photoLimit);
     }
     const std::string title = plan.base.empty() ? plan.variant : "Tuned on " + Path(plan.data).stem().string();

@@ -115,14 +115,9 @@ std::vector<RegionSet> candidatesOfAll(std::span<const Sighting> sightings, std:
     return sets;
 }
 
-RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, std::vector<Region> objects)
+RegionSet regionsToRead(const RegionSet& candidates, int gridSide, const RegionPolicy& policy)
 {
-    return candidatesOfAll(std::array{Sighting{std::move(objects), grid}}, {&photo, 1}, 0).front();
-}
-
-RegionSet gridRegions(const FeatureGrid& grid, int side)
-{
-    return candidatesOfAll(std::array{Sighting{{}, grid}}, {}, side).front();
+    return gridSide > 0 ? candidates : chosenRegions(candidates, policy);
 }
 
 RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy)

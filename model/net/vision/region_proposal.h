@@ -25,19 +25,18 @@ RegionSet pooledRegions(const std::vector<Region>& regions, const PixelSource& p
 /// Specks are dropped, since the detector does not find them.
 std::vector<Region> rankObjects(std::vector<Region> objects);
 
-/// Everything that a policy may choose from: the whole picture, the ranked objects, and uniform areas. This is what
-/// the feature cache stores, so one cache serves every policy.
-RegionSet candidateRegions(const PixelSource& photo, const FeatureGrid& grid, std::vector<Region> objects);
-
-/// What a classical decoder reads: the whole picture, then a square of cells, row by row.
-RegionSet gridRegions(const FeatureGrid& grid, int side);
-
-/// One of those two for each of some photos that one backbone saw: the square of cells unless `gridSide` is 0.
+/// For each of some photos that one backbone saw, everything that a policy may choose from: the whole picture, the
+/// ranked objects, and uniform areas. This is what the feature cache stores, so one cache serves every policy. Unless
+/// `gridSide` is 0, it is what a classical decoder reads instead: the whole picture, then a square of cells, row by
+/// row.
 std::vector<RegionSet> candidatesOfAll(std::span<const Sighting> sightings, std::span<const PixelSource> photos,
                                        int gridSide);
 
 /// The candidates that the captioner gets: the whole picture, then objects, then backgrounds.
 RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy);
+
+/// Those, or all of a square of cells.
+RegionSet regionsToRead(const RegionSet& candidates, int gridSide, const RegionPolicy& policy);
 
 /// Adds the user's boxes, as fractions, after the regions of `chosen`.
 RegionSet withDrawnRegions(const RegionSet& chosen, const std::vector<Box>& boxes, const PixelSource& photo,

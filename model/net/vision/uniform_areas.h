@@ -6,7 +6,7 @@
 namespace cnm {
 
 /// Tiles the photo with up to `count` rectangles, each as uniform in features as straight cuts allow: sky above, grass
-/// below. `cells` is [rows, columns, channels], and the boxes are fractions.
+/// below. `grid` is [rows, columns, channels], and the boxes are fractions.
 std::vector<Box> uniformAreas(const Tensor& grid, size_t count);
 
 } // namespace cnm
