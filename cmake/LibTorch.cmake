@@ -2,7 +2,7 @@
 # install, or a conda prefix.
 #
 # find_package(Torch) is avoided because it needs a CUDA toolkit and links libtorch.so, which loads all of CUDA.
-# The CUDA back end is opened at run time instead (model/net/cuda.cpp), so one build serves CPU and GPU.
+# The CUDA back end is opened at run time instead (model/tensor/cuda.cpp), so one build serves CPU and GPU.
 
 set(cache_home "$ENV{XDG_CACHE_HOME}")
 if(NOT cache_home)

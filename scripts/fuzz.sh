@@ -13,9 +13,10 @@ kinds=("${@:2}")
 ((${#kinds[@]})) || kinds=(safetensors npy npz tsv csv json)
 
 sources=(
-    tests/fuzz/fuzz_parsers.cpp model/base/{files,json,safetensors_header,subprocess,table}.cpp model/net/safetensors.cpp
+    tests/fuzz/fuzz_parsers.cpp model/base/{encoding,files,subprocess,table}.cpp
+    model/base/json/{json,safetensors_header}.cpp model/tensor/safetensors.cpp
     model/study/votes.cpp model/text/{foreign_text,tokeniser,unicode}.cpp
-    model/trace/{edits,module,trace,trace_json,trace_reader}.cpp model/train/import/{bottom_up_tsv,npy}.cpp
+    model/trace/{edits,module,trace,trace_json,trace_reader}.cpp model/features/import/{bottom_up_tsv,npy}.cpp
 )
 sanitizers=("-fsanitize=fuzzer,address,undefined" -fno-sanitize-recover=all)
 qt=$(qmake6 -query QT_INSTALL_HEADERS)
@@ -23,8 +24,8 @@ mkdir -p build-fuzz/objects
 printf '%s\n' "${sources[@]/#/$PWD/}" | xargs --max-args=1 --max-procs="$(nproc)" env --chdir=build-fuzz/objects \
     clang++-22 -std=c++20 -O1 -gline-tables-only -w "${sanitizers[@]}" -fPIC -I"$PWD/model" \
     -isystem "$torch/include" -isystem "$qt" -isystem "$qt/QtCore" -c
-clang++-22 "${sanitizers[@]}" build-fuzz/objects/*.o "$torch"/lib/lib{torch_cpu,c10}.so -Wl,-rpath,"$torch/lib" -lz \
-    -lutf8proc -o build-fuzz/fuzz
+clang++-22 "${sanitizers[@]}" build-fuzz/objects/*.o "$torch"/lib/lib{torch_cpu,c10}.so -Wl,-rpath,"$torch/lib" \
+    -lb64 -lcsv -lutf8proc -lzip -o build-fuzz/fuzz
 
 mkdir -p build-fuzz/corpus/{safetensors,npy,npz,tsv,csv,json}
 cp tests/data/format1/features/val/*.safetensors build-fuzz/corpus/safetensors

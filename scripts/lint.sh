@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks formatting everywhere, and runs clang-tidy on new code. Needs a finished ./build.sh test.
 #
-#   scripts/lint.sh          sources changed in the last three hours of commits, or not yet committed
+#   scripts/lint.sh          sources changed since this branch left main, committed or not
 #   scripts/lint.sh BASE     sources changed since the commit BASE
 #   scripts/lint.sh --all    every source
 set -euo pipefail
@@ -14,7 +14,8 @@ shellcheck --external-sources build.sh .ci/run scripts/*.sh scripts/*.slurm
 ruff check --quiet .
 ruff format --quiet --check .
 
-base=${1:-$(git rev-list -1 --before="@$(($(git log -1 --format=%ct) - 3 * 3600))" HEAD)}
+# On main itself, the last commit is what is new.
+base=${1:-$(git merge-base HEAD~ origin/main 2>/dev/null || git merge-base HEAD~ main 2>/dev/null || true)}
 if [[ -z $base || $base == --all ]]; then
     sources=$(files '*.cpp')
 else

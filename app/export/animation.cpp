@@ -9,7 +9,7 @@
 #include <QEasingCurve>
 #include <QStandardPaths>
 
-namespace cnm {
+namespace cnm::inline exports {
 namespace {
 
 /// Calls `take` with each picture and its milliseconds. `steps` pictures lie between two words.
@@ -65,4 +65,4 @@ std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame)
     return readFile(folder / "out.mp4", 1 << 30);
 }
 
-} // namespace cnm
+} // namespace cnm::inline exports

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "widgets/figure_painter.h"
+#include "widgets/painters/figure_painter.h"
 
 /// The whole caption, word by word at the window's pace, as the bytes of a file.
-namespace cnm {
+namespace cnm::inline exports {
 
 std::string animationToGif(const AnimationStage& stage, const TraceFrame& frame);
 
 /// H.264 through the ffmpeg program. Throws Error if that is absent.
 std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame);
 
-} // namespace cnm
+} // namespace cnm::inline exports

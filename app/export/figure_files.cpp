@@ -9,7 +9,7 @@
 #include <QScreen>
 #include <QSvgGenerator>
 
-namespace cnm {
+namespace cnm::inline exports {
 namespace {
 
 /// Charts are recorded at the screen's resolution, and would be scaled on a device with another.
@@ -93,4 +93,4 @@ std::string forScript(const std::string& json)
     return QByteArray::fromStdString(json).replace('<', "\\u003c").toStdString();
 }
 
-} // namespace cnm
+} // namespace cnm::inline exports

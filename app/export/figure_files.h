@@ -1,10 +1,10 @@
 #pragma once
 
 #include "base/error.h"
-#include "widgets/figure_painter.h"
+#include "widgets/painters/figure_painter.h"
 
 /// A figure as the bytes of a file.
-namespace cnm {
+namespace cnm::inline exports {
 
 std::string figureToSvg(const Figure& figure, const QString& title);
 std::string figureToPdf(const Figure& figure, const QString& title);
@@ -19,4 +19,4 @@ std::string filledPage(const std::string& name, const std::map<std::string, std:
 /// JSON that cannot end the script element that holds it.
 std::string forScript(const std::string& json);
 
-} // namespace cnm
+} // namespace cnm::inline exports

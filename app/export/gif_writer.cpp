@@ -8,7 +8,7 @@
 #include <array>
 #include <span>
 
-namespace cnm {
+namespace cnm::inline exports {
 namespace {
 
 constexpr int paletteSize = 256;
@@ -104,4 +104,4 @@ std::string GifWriter::finish()
     return std::move(m_bytes);
 }
 
-} // namespace cnm
+} // namespace cnm::inline exports

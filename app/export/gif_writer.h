@@ -6,7 +6,7 @@
 
 struct GifFileType;
 
-namespace cnm {
+namespace cnm::inline exports {
 
 /// A looping GIF. Each frame has a palette of its own, and leaves the pixels that did not change transparent.
 class GifWriter {
@@ -26,4 +26,4 @@ private:
     QImage m_previous;
 };
 
-} // namespace cnm
+} // namespace cnm::inline exports

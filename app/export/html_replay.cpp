@@ -1,11 +1,11 @@
 #include "export/html_replay.h"
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "export/figure_files.h"
 #include "export/saved_trace.h"
-#include "widgets/narration.h"
+#include "widgets/painters/narration.h"
 
-namespace cnm {
+namespace cnm::inline exports {
 
 std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme& theme)
 {
@@ -36,4 +36,4 @@ std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme
                                       {"REPLAY", forScript(toText(replay))}});
 }
 
-} // namespace cnm
+} // namespace cnm::inline exports

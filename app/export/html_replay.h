@@ -1,10 +1,10 @@
 #pragma once
 
-#include "widgets/figure_painter.h"
+#include "widgets/painters/figure_painter.h"
 
-namespace cnm {
+namespace cnm::inline exports {
 
 /// One page that needs no network: the photo, and over it a vector picture for each word.
 std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme& theme);
 
-} // namespace cnm
+} // namespace cnm::inline exports

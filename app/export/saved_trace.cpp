@@ -5,7 +5,7 @@
 #include "photo/photo.h"
 #include "trace/trace_json.h"
 
-namespace cnm {
+namespace cnm::inline exports {
 
 SavedTrace readSavedTrace(const Path& file)
 {
@@ -40,4 +40,4 @@ std::string jpegBase64(const QImage& photo, int side, int quality)
     return encoded(bare, "jpg", quality).toBase64().toStdString();
 }
 
-} // namespace cnm
+} // namespace cnm::inline exports

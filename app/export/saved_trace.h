@@ -5,7 +5,7 @@
 
 #include <QImage>
 
-namespace cnm {
+namespace cnm::inline exports {
 
 struct SavedTrace {
     Trace trace;
@@ -19,4 +19,4 @@ SavedTrace readSavedTrace(const Path& file);
 /// At most `side` pixels on a side, and without the original's metadata.
 std::string jpegBase64(const QImage& photo, int side = 1600, int quality = 88);
 
-} // namespace cnm
+} // namespace cnm::inline exports

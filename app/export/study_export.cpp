@@ -1,6 +1,7 @@
 #include "export/study_export.h"
 
 #include "base/files.h"
+#include "base/json/json.h"
 #include "base/output_file.h"
 #include "export/figure_files.h"
 #include "export/saved_trace.h"
@@ -9,7 +10,6 @@
 #include "study/report/report_tables.h"
 #include "study/study_votes.h"
 #include "text/photo_names.h"
-#include "widgets/pie_painter.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>
@@ -17,7 +17,7 @@
 #include <QTextCursor>
 #include <QTextDocument>
 
-namespace cnm {
+namespace cnm::inline exports {
 namespace {
 
 constexpr int raterPhotoSide = 900;
@@ -39,7 +39,7 @@ std::string reportToPdf(const StudyReport& report)
     painter.drawText(QPointF(0, 24),
                      painter.fontMetrics().elidedText(qText(report.title).simplified(), Qt::ElideMiddle, page.width()));
 
-    const PieSheet pies(report, page.width());
+    const PieSheet pies(piesOf(report), page.width());
     int top = titleHeight;
     for (int row = 0; row < pies.rowCount(); ++row, top += PieSheet::rowHeight) {
         if (top + PieSheet::rowHeight > page.height()) {
@@ -73,6 +73,19 @@ std::string reportToPdf(const StudyReport& report)
 }
 
 } // namespace
+
+std::vector<PieGroup> piesOf(const StudyReport& report)
+{
+    std::vector<PieGroup> groups;
+    for (const CriterionResult& criterion : report.criteria) {
+        groups.push_back({qText(criterion.name)});
+        for (const PairResult& pair : criterion.pairs) {
+            groups.back().pairs.push_back({qText(pair.one), qText(pair.other), pair.wins, pair.ties - pair.identical,
+                                           pair.identical, pair.losses, pair.adjustedP < 0.05});
+        }
+    }
+    return groups;
+}
 
 void exportStudyReport(const Path& file, const StudyReport& report)
 {
@@ -118,4 +131,4 @@ Path exportRaterPage(const StudyStore& study, int rater, const Path& folder, boo
     return page.path();
 }
 
-} // namespace cnm
+} // namespace cnm::inline exports

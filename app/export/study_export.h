@@ -2,8 +2,11 @@
 
 #include "study/report/report.h"
 #include "study/store.h"
+#include "widgets/painters/pie_painter.h"
 
-namespace cnm {
+namespace cnm::inline exports {
+
+std::vector<PieGroup> piesOf(const StudyReport& report);
 
 /// By the file's suffix: .pdf, .tex, .json, or .csv with a row for each pair. Throws FileError.
 void exportStudyReport(const Path& file, const StudyReport& report);
@@ -12,4 +15,4 @@ void exportStudyReport(const Path& file, const StudyReport& report);
 /// Returns its file, which is an OutputFile in `folder`.
 Path exportRaterPage(const StudyStore& study, int rater, const Path& folder, bool overwrites = false);
 
-} // namespace cnm
+} // namespace cnm::inline exports

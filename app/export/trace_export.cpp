@@ -8,7 +8,7 @@
 #include "text/photo_names.h"
 #include "trace/trace_json.h"
 
-namespace cnm {
+namespace cnm::inline exports {
 namespace {
 
 Figure stillOf(const TraceExport& what, const Theme& theme)
@@ -64,4 +64,4 @@ void exportTrace(const Path& file, const TraceExport& what)
     writeFileAtomically(file, bytes);
 }
 
-} // namespace cnm
+} // namespace cnm::inline exports

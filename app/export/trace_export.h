@@ -1,11 +1,11 @@
 #pragma once
 
 #include "base/error.h"
-#include "widgets/trace_frame.h"
+#include "widgets/painters/trace_frame.h"
 
 #include <QImage>
 
-namespace cnm {
+namespace cnm::inline exports {
 
 /// For a still picture: the paper's Figure 6, its Figure 9, or the frame's word as the window shows it.
 enum class FigureStyle : uint8_t { Modules, Relations, Word };
@@ -23,4 +23,4 @@ void requireExportName(const Path& file);
 /// In the format that the name gives. Throws FileError.
 void exportTrace(const Path& file, const TraceExport& what);
 
-} // namespace cnm
+} // namespace cnm::inline exports

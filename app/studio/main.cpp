@@ -1,6 +1,7 @@
 #include "base/resources.h"
-#include "engine/engine_library.h"
-#include "studio/main_window.h"
+#include "engine/loader/engine_library.h"
+#include "studio/pages/pages.h"
+#include "studio/shell/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -57,13 +58,13 @@ int main(int argc, char** argv)
     StudioOptions options{.model = parser.value("model").toStdString(), .preferencesFile = Preferences::usualFile()};
     options.createEngine = [](DeviceChoice device) { return loadEngine({shippedTagger(), {device}}); };
     options.device = parser.value("device");
-    options.gpu = GpuOffer::Surroundings::ofThisComputer();
+    options.gpu = GpuOffer::Environment::ofThisComputer();
     for (const QString& file : parser.positionalArguments()) {
         options.photos.emplace_back(file.toStdString());
     }
 
     try {
-        MainWindow window(options);
+        MainWindow window(options, studioPages());
         window.show();
         return QApplication::exec();
     } catch (const Error& error) {

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <fstream>
 
-namespace cnm {
+namespace cnm::inline base {
 namespace {
 
 uint64_t digestOfRest(std::istream& stream)
@@ -58,4 +58,4 @@ uint64_t stampOfFile(const Path& file)
     return absent ? 0 : Digest().add(size).add(time.time_since_epoch().count()).value();
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

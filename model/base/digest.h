@@ -3,14 +3,14 @@
 #include "base/error.h"
 #include "base/hash.h"
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// A checksum of many values, which tells "ab", "c" from "a", "bc".
 class Digest {
 public:
     Digest& add(uint64_t number)
     {
-        m_sum = scatter(m_sum ^ number);
+        m_sum = mixBits(m_sum ^ number);
         return *this;
     }
     Digest& add(std::string_view text) { return add(checksum(text)); }
@@ -34,4 +34,4 @@ std::string fingerprintOfPhoto(const Path& photo);
 /// Of its size and the time of its last change; 0 if it is absent. It spares reading a file that has not changed.
 uint64_t stampOfFile(const Path& file);
 
-} // namespace cnm
+} // namespace cnm::inline base

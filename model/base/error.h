@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace cnm {
+namespace cnm::inline base {
 
 using Path = std::filesystem::path;
 
@@ -43,4 +43,4 @@ inline std::string describeFailure(const Path& file, const std::exception& error
     return dynamic_cast<const FileError*>(&error) != nullptr ? error.what() : file.string() + ": " + firstLine(error);
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

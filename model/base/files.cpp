@@ -1,7 +1,8 @@
 #include "base/files.h"
 
+#include "base/encoding.h"
+
 #include <fcntl.h>
-#include <iconv.h>
 #include <linux/limits.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -10,34 +11,14 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <optional>
 #include <system_error>
 
-namespace cnm {
+namespace cnm::inline base {
 namespace {
 
 std::string lastSystemError()
 {
     return std::generic_category().message(errno);
-}
-
-/// `bytes` is left as it is; iconv merely does not promise so.
-std::optional<std::string> toUtf8(std::string& bytes, const char* encoding)
-{
-    std::string text;
-    text.reserve(bytes.size());
-    char* in = bytes.data();
-    size_t inLeft = bytes.size();
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    bool valid = true;
-    for (std::string chunk(std::min<size_t>((3 * inLeft) + 4, 1 << 16), '\0'); valid && inLeft > 0;) {
-        char* out = chunk.data();
-        size_t outLeft = chunk.size();
-        valid = iconv(converter, &in, &inLeft, &out, &outLeft) != static_cast<size_t>(-1) || errno == E2BIG;
-        text.append(chunk.data(), out);
-    }
-    iconv_close(converter);
-    return valid ? std::optional(std::move(text)) : std::nullopt;
 }
 
 bool writeAll(int descriptor, std::string_view contents)
@@ -145,22 +126,6 @@ std::string readFile(const Path& file, std::uintmax_t maxBytes)
     return contents;
 }
 
-std::string decodeText(std::string bytes, const Path& file)
-{
-    const bool isUtf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-    auto text = toUtf8(bytes, isUtf16 ? "UTF-16" : "UTF-8");
-    if (!text && !isUtf16) {
-        text = toUtf8(bytes, "WINDOWS-1252");
-    }
-    if (!text) {
-        throw FileError(file, "this is not text in UTF-8, UTF-16 or Windows-1252");
-    }
-    if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text->starts_with(mark)) {
-        text->erase(0, mark.size());
-    }
-    return std::move(*text);
-}
-
 std::string readTextFile(const Path& file, std::uintmax_t maxBytes)
 {
     return decodeText(readFile(file, maxBytes), file);
@@ -258,4 +223,4 @@ void requireKnownFormat(const Path& file, int found, int supported)
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// Throws FileError unless `file` is a regular file that can be read.
 void requireReadableFile(const Path& file);
@@ -17,8 +17,7 @@ bool holdsSomething(const Path& file);
 
 std::string readFile(const Path& file, std::uintmax_t maxBytes);
 
-/// Bytes from `file` as UTF-8 without a byte order mark. Accepts UTF-8, UTF-16 and Windows-1252.
-std::string decodeText(std::string bytes, const Path& file);
+/// See decodeText().
 std::string readTextFile(const Path& file, std::uintmax_t maxBytes);
 
 /// The lines of a text, whichever line endings it has.
@@ -48,4 +47,4 @@ void appendToFile(const Path& file, std::string_view contents, Permissions ifNew
 /// Refuses a file of `found` format when this program knows only up to `supported`.
 void requireKnownFormat(const Path& file, int found, int supported);
 
-} // namespace cnm
+} // namespace cnm::inline base

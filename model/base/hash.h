@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <string_view>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// Scatters a number (SplitMix64). Unlike std::hash it is the same everywhere, so splits and seeds can rest on it.
-constexpr uint64_t scatter(uint64_t value)
+constexpr uint64_t mixBits(uint64_t value)
 {
     value += 0x9E3779B97F4A7C15ULL;
     value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL;
@@ -25,4 +25,4 @@ constexpr uint64_t checksum(std::string_view bytes, uint64_t sum = emptyChecksum
     return sum;
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

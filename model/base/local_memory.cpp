@@ -9,7 +9,7 @@
 #include <random>
 #include <sstream>
 
-namespace cnm {
+namespace cnm::inline base {
 namespace {
 
 constexpr int memoryFormat = 1;
@@ -26,7 +26,7 @@ Path fileOf(std::string_view topic, const std::string& digits)
 
 void remember(std::string_view topic, std::string_view key, std::string_view value)
 {
-    const std::string digits = hexadecimal(scatter(checksum(key)));
+    const std::string digits = hexadecimal(mixBits(checksum(key)));
     const Path file = fileOf(topic, digits);
     if (!file.is_absolute() || recall(topic, key) == value) {
         return;
@@ -42,7 +42,7 @@ void remember(std::string_view topic, std::string_view key, std::string_view val
 
 std::optional<std::string> recall(std::string_view topic, std::string_view key)
 {
-    const std::string digits = hexadecimal(scatter(checksum(key)));
+    const std::string digits = hexadecimal(mixBits(checksum(key)));
     const std::string start = std::to_string(memoryFormat) + ' ' + digits + ' ';
     std::optional<std::string> latest;
     std::ifstream stream(fileOf(topic, digits));
@@ -78,4 +78,4 @@ Path pathOfPrivateName(const std::string& name)
     return recall("places", name.substr(mark + tagMark.size())).value_or(name.substr(0, mark));
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

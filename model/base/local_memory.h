@@ -6,7 +6,7 @@
 
 /// What this account remembers about files, in the user's data folder. It holds what must not travel with them, such as
 /// their paths. Nothing here throws: where it cannot be written, nothing is remembered.
-namespace cnm {
+namespace cnm::inline base {
 
 void remember(std::string_view topic, std::string_view key, std::string_view value = {});
 
@@ -20,4 +20,4 @@ std::string privateName(const Path& file);
 /// The path behind a private name, or just the file's name on another computer. Any other text is a path already.
 Path pathOfPrivateName(const std::string& name);
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/local_memory.h"
 
-namespace cnm {
+namespace cnm::inline base {
 namespace {
 
 constexpr std::string_view writtenTopic = "written";
@@ -45,4 +45,4 @@ std::string OutputFile::identity() const
     return m_kind + " " + hexadecimal(digestOfFile(m_file));
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

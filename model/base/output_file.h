@@ -4,7 +4,7 @@
 
 #include <functional>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// A file that a command was asked to write. Unless the user has said to overwrite, it replaces only an empty file, or
 /// one that this account wrote as the same kind of result and that nobody has changed since.
@@ -28,4 +28,4 @@ private:
     bool m_overwrites;
 };
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -5,7 +5,7 @@
 #include <future>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// Runs task(0) to task(tasks - 1) on so many threads, of which the caller's is one. Rethrows the first exception.
 inline void inParallel(size_t tasks, size_t threads, const std::function<void(size_t)>& task)
@@ -31,4 +31,4 @@ inline void inParallel(size_t tasks, size_t threads, const std::function<void(si
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

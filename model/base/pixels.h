@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// A square picture: rows of sRGB bytes, three to a pixel.
 struct SquarePixels {
@@ -15,4 +15,4 @@ struct SquarePixels {
 /// Gives one upright photo squashed to a square of any side. This is how pixels reach code that has no Qt or OpenCV.
 using PixelSource = std::function<SquarePixels(int side)>;
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <string>
 
-namespace cnm {
+namespace cnm::inline base {
 
 struct Progress {
     std::string task;
@@ -20,4 +20,4 @@ struct Monitor {
     std::stop_token stop;
 };
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline base {
 namespace {
 
 Path ownFolderIn(const char* xdgVariable, const char* underHome)
@@ -86,4 +86,4 @@ Path findModel(const std::string& nameOrFolder)
                                       (resourceFolder() / "models").string());
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

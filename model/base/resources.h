@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// The shipped models, tagger, recipes and examples: ../share/cnm-studio from the program's own folder.
 Path resourceFolder();
@@ -35,4 +35,4 @@ inline Path shippedTagger()
     return resourceFolder() / "tagger.json";
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

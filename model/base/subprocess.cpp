@@ -7,7 +7,7 @@
 
 #include <csignal>
 
-namespace cnm {
+namespace cnm::inline base {
 
 bool runProgram(std::vector<std::string> arguments, const Path& log)
 {
@@ -56,4 +56,4 @@ TemporaryFolder::~TemporaryFolder()
     std::filesystem::remove_all(m_path, ignored);
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// Runs a program from the PATH, without a shell, and waits for it. Its output and errors go to `log`. Returns whether
 /// it succeeded, and throws Error if it cannot be started.
@@ -24,4 +24,4 @@ private:
     Path m_path;
 };
 
-} // namespace cnm
+} // namespace cnm::inline base

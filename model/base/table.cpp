@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <csv.h>
 #include <map>
 #include <optional>
+#include <utility>
 
-namespace cnm {
+namespace cnm::inline base {
 namespace {
 
 constexpr size_t maxTitleLines = 30;
@@ -20,70 +22,71 @@ bool looksLikeFormula(std::string_view text)
 
 class RowReader {
 public:
-    RowReader(std::string_view text, char separator) : m_rest(text), m_ends{separator, '\r', '\n'} {}
+    RowReader(std::string_view text, char separator) : m_rest(text), m_cellEnds{separator, '\r', '\n'}
+    {
+        csv_init(&m_parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+        csv_set_delim(&m_parser, separator);
+        csv_set_blk_size(&m_parser, 1 << 16);
+    }
+    ~RowReader() { csv_free(&m_parser); }
+    RowReader(const RowReader&) = delete;
+    RowReader& operator=(const RowReader&) = delete;
 
     /// The next row that is not blank.
     std::optional<TableRow> next()
     {
-        while (!m_rest.empty()) {
-            TableRow row{m_line};
-            do {
-                row.cells.push_back(trimmed(cell()));
-            } while (take(m_ends[0]));
-            take('\r');
-            take('\n');
-            ++m_line;
-            while (!row.cells.empty() && row.cells.back().empty()) {
-                row.cells.pop_back();
+        for (m_row = {}; m_row.cells.empty() && !m_rest.empty();) {
+            m_row = {m_line};
+            for (m_isWhole = false; !m_isWhole && !m_rest.empty(); ++m_line) {
+                parseLine();
             }
-            if (!row.cells.empty()) {
-                return row;
+            if (csv_fini(&m_parser, addCell, nullptr, this) != 0) {
+                m_openQuoteLine = m_row.line;
+                m_row.cells.emplace_back("\"");
+            }
+            while (!m_row.cells.empty() && m_row.cells.back().empty()) {
+                m_row.cells.pop_back();
             }
         }
-        return std::nullopt;
+        return m_row.cells.empty() ? std::nullopt : std::optional(std::move(m_row));
     }
 
     /// The line of a quotation mark that is never closed, or 0.
     [[nodiscard]] size_t openQuoteLine() const { return m_openQuoteLine; }
 
 private:
-    bool take(char wanted)
+    static void addCell(void* bytes, size_t size, void* reader)
     {
-        const bool isThere = m_rest.starts_with(wanted);
-        m_rest.remove_prefix(isThere ? 1 : 0);
-        return isThere;
-    }
-
-    std::string_view takeUntil(std::string_view ends)
-    {
-        const std::string_view taken = m_rest.substr(0, m_rest.find_first_of(ends));
-        m_rest.remove_prefix(taken.size());
-        return taken;
-    }
-
-    std::string cell()
-    {
-        m_rest.remove_prefix(std::min(m_rest.find_first_not_of(' '), m_rest.size()));
-        std::string text;
-        for (bool isFirst = true; take('"'); isFirst = false) {
-            text += isFirst ? "" : "\"";
-            text += takeUntil("\"");
-            if (!take('"')) {
-                m_openQuoteLine = m_line;
-            }
-        }
-        const bool wasQuoted = !text.empty();
-        const std::string_view rest = takeUntil(m_ends);
+        auto& self = *static_cast<RowReader*>(reader);
+        const std::string text(static_cast<const char*>(bytes), size);
         // A quotation that runs over lines and then stops in mid-cell began with a stray mark.
-        if (wasQuoted && !trimmed(rest).empty() && text.find_first_of("\r\n") != std::string::npos) {
-            m_openQuoteLine = m_line;
+        if (!self.m_afterStrayQuote.empty() && text.find_first_of("\r\n") != std::string::npos) {
+            self.m_openQuoteLine = self.m_row.line;
         }
-        m_line += static_cast<size_t>(std::ranges::count(text, '\n'));
-        return text.append(rest);
+        self.m_row.cells.push_back(trimmed(text + std::exchange(self.m_afterStrayQuote, {})));
     }
 
+    void parseLine()
+    {
+        const auto endRow = [](int, void* reader) { static_cast<RowReader*>(reader)->m_isWhole = true; };
+        const size_t end = std::min(m_rest.find_first_of("\r\n"), m_rest.size());
+        std::string_view line = m_rest.substr(0, end + (m_rest.substr(end).starts_with("\r\n") ? 2 : 1));
+        m_rest.remove_prefix(line.size());
+        // The parser stops at a quotation mark in mid-cell, as in 12" pizza. Spreadsheets take the rest as it stands.
+        for (size_t stop = 0;
+             (stop = csv_parse(&m_parser, line.data(), line.size(), addCell, endRow, this)) < line.size();) {
+            const size_t first = line.substr(0, stop).find_last_not_of(' ') + 1;
+            m_afterStrayQuote = line.substr(first, line.find_first_of(m_cellEnds, stop) - first);
+            line.remove_prefix(first + m_afterStrayQuote.size());
+        }
+    }
+
+    csv_parser m_parser{};
     std::string_view m_rest;
-    std::string m_ends;
+    std::string m_cellEnds;
+    std::string m_afterStrayQuote;
+    TableRow m_row;
+    bool m_isWhole = false;
     size_t m_line = 1;
     size_t m_openQuoteLine = 0;
 };
@@ -184,4 +187,4 @@ std::string columnKey(const std::string& header)
     return key;
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

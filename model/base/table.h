@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline base {
 
 struct TableRow {
     size_t line = 0;
@@ -38,4 +38,4 @@ std::string latexText(const std::string& text);
 /// With this many places after the point, whatever the locale.
 std::string decimal(double value, int places);
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-namespace cnm {
+namespace cnm::inline base {
 
 /// Such as "40 s left" or "1 h 20 min left".
 inline std::string timeLeft(std::chrono::duration<double> duration)
@@ -16,4 +16,4 @@ inline std::string timeLeft(std::chrono::duration<double> duration)
     return (minutes >= 60 ? std::to_string(minutes / 60) + " h " : "") + std::to_string(minutes % 60) + " min left";
 }
 
-} // namespace cnm
+} // namespace cnm::inline base

@@ -2,10 +2,10 @@
 
 #include "base/digest.h"
 #include "base/files.h"
-#include "base/json_lines.h"
+#include "base/json/lines.h"
 #include "text/unicode.h"
 
-namespace cnm {
+namespace cnm::inline data {
 namespace {
 
 constexpr int notesFormat = 1;
@@ -103,4 +103,4 @@ const AuthorNotes::Note* AuthorNotes::find(const Path& photo, const std::string&
     return note == notes.rend() ? nullptr : &*note;
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

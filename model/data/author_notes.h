@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline data {
 
 inline constexpr const char* authorNotesFileName = ".cnm-authors.jsonl";
 
@@ -46,4 +46,4 @@ private:
     std::map<std::string, Note> m_latestByPhoto;
 };
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -4,11 +4,11 @@
 #include "base/files.h"
 #include "text/unicode.h"
 
-namespace cnm {
+namespace cnm::inline data {
 
 std::string checkOfCaption(const std::string& text)
 {
-    return "k" + hexadecimal(scatter(checksum(composed(trimmed(text))))).substr(0, 8);
+    return "k" + hexadecimal(mixBits(checksum(composed(trimmed(text))))).substr(0, 8);
 }
 
 bool isModelsCaption(const std::string& text, const std::string& author, const std::string& check)
@@ -16,4 +16,4 @@ bool isModelsCaption(const std::string& text, const std::string& author, const s
     return lowerCase(trimmed(author)) == "model" && (check.empty() || lowerCase(check) == checkOfCaption(text));
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -5,7 +5,7 @@
 #include <string>
 
 /// Who wrote a caption. A model's caption becomes a person's as soon as its text is changed.
-namespace cnm {
+namespace cnm::inline data {
 
 /// What is saved beside a model's caption, in files that have room for it.
 struct ModelNote {
@@ -32,4 +32,4 @@ bool isModelsCaption(const std::string& text, const std::string& author, const s
 /// Whether a data set includes the captions that a model wrote and nobody changed.
 enum class ModelCaptions : uint8_t { LeftOut, Included };
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -9,7 +9,7 @@
 #include <map>
 #include <set>
 
-namespace cnm {
+namespace cnm::inline data {
 namespace {
 
 struct Columns {
@@ -134,4 +134,4 @@ CaptionTable readCaptionTable(const Path& file)
     return table;
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

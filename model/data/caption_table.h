@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline data {
 
 struct CaptionRow {
     size_t line = 0;
@@ -25,4 +25,4 @@ CaptionTable readCaptionTable(const Path& file);
 /// Whether the suffix is one that photos have.
 bool hasPhotoSuffix(const Path& file);
 
-} // namespace cnm
+} // namespace cnm::inline data

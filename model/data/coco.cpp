@@ -1,7 +1,7 @@
 #include "data/coco.h"
 
 #include "base/files.h"
-#include "base/json_stream.h"
+#include "base/json/stream.h"
 #include "text/foreign_text.h"
 #include "text/photo_names.h"
 #include "text/tokeniser.h"
@@ -10,7 +10,7 @@
 #include <deque>
 #include <unordered_map>
 
-namespace cnm {
+namespace cnm::inline data {
 namespace {
 
 /// Some tools write ids as strings.
@@ -234,4 +234,4 @@ DataSet readCaptionJson(const DataSource& file)
     return readCaptions(file, PhotoFinder(std::filesystem::absolute(file.path).parent_path(), ""), Split::Train);
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace cnm {
+namespace cnm::inline data {
 
 bool isCocoFolder(const Path& folder);
 
@@ -21,4 +21,4 @@ std::map<int64_t, CaptionedImage> readInstances(const Path& file);
 /// "train", "restval", "val", "dev" or "test" as a data file spells them. Throws Error.
 Split markedSplit(const std::string& name);
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -11,7 +11,7 @@
 #include <array>
 #include <bit>
 
-namespace cnm {
+namespace cnm::inline data {
 namespace {
 
 constexpr size_t devOneIn = 20;
@@ -28,7 +28,7 @@ void carveById(std::vector<CaptionedImage>& images)
 {
     for (CaptionedImage& image : images) {
         if (!image.photo.empty() && captionCount(image) == captionCount(images.front()) &&
-            scatter(image.id) % devOneIn == 0) {
+            mixBits(image.id) % devOneIn == 0) {
             image.split = Split::Dev;
         }
     }
@@ -117,7 +117,7 @@ DataSet readDataSet(const DataSource& data, Split split, Boxes boxes)
         return image.split != marked || (split <= Split::Dev && image.captions.empty());
     });
     std::ranges::sort(images, std::greater(),
-                      [](const CaptionedImage& image) { return std::pair(captionCount(image), scatter(image.id)); });
+                      [](const CaptionedImage& image) { return std::pair(captionCount(image), mixBits(image.id)); });
     for (const CaptionedImage& image : images) {
         if (!image.captions.empty() && (marked != Split::Train || set.corpus.size() < devCorpusSize)) {
             set.corpus.push_back(image.captions);
@@ -144,4 +144,4 @@ std::string digestOfSplits(const DataSource& data, Split scored)
     return hexadecimal(digest.value());
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

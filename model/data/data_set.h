@@ -6,7 +6,7 @@
 
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline data {
 
 /// Dev is for choosing recipes and watching a run. It is carved from the training images, unless one file marks both
 /// training and validation images, as Karpathy's does; then it is the latter.
@@ -66,4 +66,4 @@ DataSet readDataSet(const DataSource& data, Split split, Boxes boxes = Boxes::Re
 /// Of the training split and the one that is scored, for a stored score to know what it was measured on.
 std::string digestOfSplits(const DataSource& data, Split scored);
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline data {
 namespace {
 
 constexpr std::uintmax_t maxCaptionFileBytes = 1 << 20;
@@ -18,7 +18,7 @@ constexpr std::uintmax_t maxCaptionFileBytes = 1 << 20;
 CaptionedImage ownPhoto(const Path& photo, const std::string& name)
 {
     // 53 bits, so that the id survives any JSON reader.
-    const auto id = static_cast<int64_t>(scatter(checksum(name) + std::filesystem::file_size(photo)) >> 11);
+    const auto id = static_cast<int64_t>(mixBits(checksum(name) + std::filesystem::file_size(photo)) >> 11);
     return {.id = id, .name = name, .photo = photo};
 }
 
@@ -184,4 +184,4 @@ DataSet readPhotoFolder(const DataSource& folder)
     return hasCaptions(set) || ofTable.images.empty() ? set : ofTable;
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

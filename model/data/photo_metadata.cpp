@@ -1,5 +1,6 @@
 #include "data/photo_metadata.h"
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/table.h"
 
@@ -9,7 +10,7 @@
 #include <regex>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline data {
 namespace {
 
 constexpr std::uintmax_t maxXmpBytes = 16 << 20;
@@ -230,6 +231,20 @@ AuthoredCaption readEmbeddedCaption(const Path& photo)
     return withExiv2(photo, [&] { return captionIn(metadataOf(photo, Scope::Caption)); });
 }
 
+int exifOrientation(std::string_view photo)
+{
+    const auto lock = enterExiv2();
+    try {
+        const auto image =
+            Exiv2::ImageFactory::open(reinterpret_cast<const Exiv2::byte*>(photo.data()), std::ssize(photo));
+        image->readMetadata();
+        const std::string value = image->exifData()["Exif.Image.Orientation"].toString();
+        return value.size() == 1 && value >= "1" && value <= "8" ? std::stoi(value) : 1;
+    } catch (const std::exception&) {
+        return 1;
+    }
+}
+
 AuthoredCaption readXmpCaption(const Path& file)
 {
     return withExiv2(file, [&] { return captionIn(readSidecar(file)); });
@@ -245,4 +260,4 @@ void writeXmpCaption(const Path& file, const Path& photo, const AuthoredCaption&
     });
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -4,10 +4,13 @@
 #include "data/authorship.h"
 
 /// Captions in EXIF, IPTC and XMP. What a camera writes in place of one, such as "SONY DSC", is none.
-namespace cnm {
+namespace cnm::inline data {
 
 /// Empty also if the photo cannot be read.
 AuthoredCaption readEmbeddedCaption(const Path& photo);
+
+/// From 1 to 8, for the bytes of a whole file. It is 1 if they do not say. A build without Exiv2 lacks this.
+int exifOrientation(std::string_view photo);
 
 /// Both throw FileError for a file that is not XMP.
 AuthoredCaption readXmpCaption(const Path& file);
@@ -16,4 +19,4 @@ AuthoredCaption readXmpCaption(const Path& file);
 /// photo managers read the sidecar in its place.
 void writeXmpCaption(const Path& file, const Path& photo, const AuthoredCaption& caption);
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -1,7 +1,7 @@
 // For a server that lacks Exiv2.
 #include "data/photo_metadata.h"
 
-namespace cnm {
+namespace cnm::inline data {
 
 AuthoredCaption readEmbeddedCaption(const Path& /*photo*/)
 {
@@ -19,4 +19,4 @@ void writeXmpCaption(const Path& file, const Path& /*photo*/, const AuthoredCapt
     throw FileError(file, "this build cannot write XMP");
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

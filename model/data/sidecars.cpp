@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline data {
 namespace {
 
 namespace fs = std::filesystem;
@@ -256,4 +256,4 @@ std::vector<std::string> Sidecars::clashes() const
     return sentences;
 }
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace cnm {
+namespace cnm::inline data {
 
 /// Text is .txt, and also .caption. Xmp is the .xmp file, and also the metadata inside the photo.
 enum class SidecarKind : uint8_t { Text, Xmp };
@@ -65,4 +65,4 @@ private:
     mutable std::map<Path, Folder> m_folders;
 };
 
-} // namespace cnm
+} // namespace cnm::inline data

@@ -1,11 +1,11 @@
 #include "folder/batch.h"
 
 #include "base/parallel.h"
-#include "engine/photo_request.h"
+#include "folder/photo_request.h"
 
 #include <QThread>
 
-namespace cnm {
+namespace cnm::inline folder {
 namespace {
 
 constexpr size_t photosPerThread = 5;
@@ -70,4 +70,4 @@ void captionFiles(const FileBatch& batch)
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline folder

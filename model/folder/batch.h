@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/engine.h"
+#include "engine/api/engine.h"
 
-namespace cnm {
+namespace cnm::inline folder {
 
 struct FileBatch {
     std::vector<Path> files;
@@ -16,4 +16,4 @@ struct FileBatch {
 /// Decodes each group of photos while the one before is captioned. A bad file fails alone.
 void captionFiles(const FileBatch& batch);
 
-} // namespace cnm
+} // namespace cnm::inline folder

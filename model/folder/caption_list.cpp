@@ -1,7 +1,7 @@
 #include "folder/caption_list.h"
 
 #include "base/files.h"
-#include "folder/list_file.h"
+#include "folder/list_json.h"
 #include "text/photo_names.h"
 
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-namespace cnm {
+namespace cnm::inline folder {
 namespace {
 
 /// Waits for the other shards. The lock's file is there only meanwhile.
@@ -169,4 +169,4 @@ void SharedCaptionList::add(const std::vector<PhotoRecord>& records) const
     list.write(m_file);
 }
 
-} // namespace cnm
+} // namespace cnm::inline folder

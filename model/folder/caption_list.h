@@ -4,7 +4,7 @@
 
 /// One file with many photos' captions. The records' names are within `folder`, and are written as seen from the list,
 /// so that `cnm train` can read it. All throw FileError.
-namespace cnm {
+namespace cnm::inline folder {
 
 /// Replaces the file. There must be a record with a caption.
 void writeCaptionList(const Path& file, const Path& folder, const std::vector<PhotoRecord>& records);
@@ -27,4 +27,4 @@ private:
     std::map<Path, std::string> m_personsCaptions;
 };
 
-} // namespace cnm
+} // namespace cnm::inline folder

@@ -2,7 +2,7 @@
 
 #include "base/digest.h"
 #include "base/files.h"
-#include "base/json_lines.h"
+#include "base/json/lines.h"
 #include "text/tokeniser.h"
 
 #include <QByteArray>
@@ -11,7 +11,7 @@
 #include <ranges>
 #include <set>
 
-namespace cnm {
+namespace cnm::inline folder {
 namespace {
 
 constexpr int journalFormat = 1;
@@ -51,7 +51,7 @@ PhotoRecord recordOf(const Json& json)
             {json.at("caption"),
              {json.value("made_by", ""), json.value("doubt", sawNothing ? Trace().doubt() : ""), json.at("confidence")},
              json.at("tags"),
-             layout.empty() ? std::vector<Module>() : parseModules(layout),
+             layout.empty() ? std::vector<Module>() : parseModules(layout, {}),
              json.at("objects"),
              json.at("alternatives")},
             json.contains("corrected") ? std::optional(json["corrected"].get<std::string>()) : std::nullopt,
@@ -143,4 +143,4 @@ void appendToJournal(const Path& file, const std::vector<PhotoRecord>& records)
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline folder

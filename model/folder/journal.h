@@ -7,7 +7,7 @@
 #include <functional>
 #include <map>
 
-namespace cnm {
+namespace cnm::inline folder {
 
 /// What a model made of one photo, without the trace's weights.
 struct ModelCaption {
@@ -61,4 +61,4 @@ void appendToJournal(const Path& file, const std::vector<PhotoRecord>& records);
 /// The last record of each photo that has ever had a name here, if its size is wanted. The others are not parsed.
 std::vector<PhotoRecord> readJournalBySize(const Path& file, const std::function<bool(const std::string&)>& isWanted);
 
-} // namespace cnm
+} // namespace cnm::inline folder

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-namespace cnm {
+namespace cnm::inline folder {
 namespace {
 
 namespace fs = std::filesystem;
@@ -116,4 +116,4 @@ std::vector<size_t> followMovedPhotos(PhotoFolder& folder)
     return changed;
 }
 
-} // namespace cnm
+} // namespace cnm::inline folder

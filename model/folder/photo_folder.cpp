@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline folder {
 namespace {
 
 constexpr size_t savesPerAppend = 64;
@@ -191,4 +191,4 @@ SidecarOutcome saveSidecars(PhotoFolder& folder, SidecarKind kind, bool overwrit
     return outcome;
 }
 
-} // namespace cnm
+} // namespace cnm::inline folder

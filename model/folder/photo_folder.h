@@ -4,7 +4,7 @@
 #include "data/sidecars.h"
 #include "folder/journal.h"
 
-namespace cnm {
+namespace cnm::inline folder {
 
 /// A folder's photos with their captions: those in its journal, and those that people wrote beside the photos.
 struct PhotoFolder {
@@ -31,4 +31,4 @@ struct SidecarOutcome {
 /// and the journal.
 SidecarOutcome saveSidecars(PhotoFolder& folder, SidecarKind kind, bool overwritesPeople, const Monitor& monitor);
 
-} // namespace cnm
+} // namespace cnm::inline folder

@@ -10,7 +10,7 @@
 #include <array>
 #include <fstream>
 
-namespace cnm {
+namespace cnm::inline folder {
 namespace {
 
 namespace fs = std::filesystem;
@@ -99,4 +99,4 @@ FolderScan scanFolder(const Path& folder, bool isRecursive)
     return std::move(scanner.scan);
 }
 
-} // namespace cnm
+} // namespace cnm::inline folder

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline folder {
 
 struct FolderScan {
     std::vector<Path> photos;         ///< Sorted. A file counts by its suffix or by its first bytes.
@@ -14,4 +14,4 @@ struct FolderScan {
 /// Follows links, but enters no folder twice. Throws FileError only if `folder` itself cannot be read.
 FolderScan scanFolder(const Path& folder, bool isRecursive);
 
-} // namespace cnm
+} // namespace cnm::inline folder

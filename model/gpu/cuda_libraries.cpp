@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-namespace cnm {
+namespace cnm::inline gpu {
 namespace {
 
 // These open each other by name, and NVRTC its builtins, which only works if they are loaded already: a toolkit on the
@@ -54,4 +54,4 @@ void loadCudaLibraries(const Path& torchLibraries)
     require(torchLibraries / "libtorch_cuda.so");
 }
 
-} // namespace cnm
+} // namespace cnm::inline gpu

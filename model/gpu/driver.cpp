@@ -5,7 +5,7 @@
 #include <array>
 #include <fstream>
 
-namespace cnm {
+namespace cnm::inline gpu {
 namespace {
 
 // From the driver's cuda.h, which we do not build against.
@@ -79,4 +79,4 @@ std::string capabilityText(int capability)
     return std::to_string(capability / 10) + "." + std::to_string(capability % 10);
 }
 
-} // namespace cnm
+} // namespace cnm::inline gpu

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline gpu {
 
 struct Gpu {
     std::string name;
@@ -33,4 +33,4 @@ std::string cudaVersionText(int64_t version);
 /// "8.6" for 86.
 std::string capabilityText(int capability);
 
-} // namespace cnm
+} // namespace cnm::inline gpu

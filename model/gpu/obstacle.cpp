@@ -1,6 +1,6 @@
 #include "gpu/obstacle.h"
 
-namespace cnm {
+namespace cnm::inline gpu {
 
 std::optional<GpuObstacle> findObstacle(const std::optional<Driver>& driver, const std::optional<GpuRuntime>& runtime)
 {
@@ -39,4 +39,4 @@ std::optional<GpuObstacle> findObstacle(const std::optional<Driver>& driver, con
     return std::nullopt;
 }
 
-} // namespace cnm
+} // namespace cnm::inline gpu

@@ -3,7 +3,7 @@
 #include "gpu/driver.h"
 #include "gpu/runtime.h"
 
-namespace cnm {
+namespace cnm::inline gpu {
 
 /// Why the work cannot go to a GPU.
 struct GpuObstacle {
@@ -27,4 +27,4 @@ public:
 /// What can be known before any library is loaded or downloaded. The first GPU is the one that is used.
 std::optional<GpuObstacle> findObstacle(const std::optional<Driver>& driver, const std::optional<GpuRuntime>& runtime);
 
-} // namespace cnm
+} // namespace cnm::inline gpu

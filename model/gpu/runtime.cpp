@@ -8,7 +8,7 @@
 #include <numeric>
 #include <sstream>
 
-namespace cnm {
+namespace cnm::inline gpu {
 namespace {
 
 int64_t sumOf(const std::vector<Wheel>& wheels, int64_t Wheel::* bytes)
@@ -66,4 +66,4 @@ std::string gigabytes(int64_t bytes)
     return decimal(std::max(static_cast<double>(bytes) / 1e9, bytes > 0 ? 0.1 : 0), 1) + " GB";
 }
 
-} // namespace cnm
+} // namespace cnm::inline gpu

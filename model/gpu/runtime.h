@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline gpu {
 
 /// One pinned archive on PyPI.
 struct Wheel {
@@ -41,4 +41,4 @@ struct GpuRuntime {
 /// Such as "3.9 GB".
 std::string gigabytes(int64_t bytes);
 
-} // namespace cnm
+} // namespace cnm::inline gpu

@@ -12,7 +12,7 @@
 #include <memory>
 #include <mutex>
 
-namespace cnm {
+namespace cnm::inline hub {
 namespace {
 
 using std::chrono::milliseconds;
@@ -329,4 +329,4 @@ void download(const RemoteFile& remote, const Path& partial, const HubSettings& 
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline hub

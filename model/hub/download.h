@@ -1,11 +1,11 @@
 #pragma once
 
 #include "base/progress.h"
-#include "hub/catalogue.h"
 #include "hub/hub_settings.h"
 #include "hub/weights_part.h"
+#include "spec/catalogue.h"
 
-namespace cnm {
+namespace cnm::inline hub {
 
 QUrl downloadUrl(const PublishedWeights& weights, const HubSettings& settings);
 
@@ -32,4 +32,4 @@ std::string sha256Of(const Path& file, const std::stop_token& stop = {});
 /// Sleeps, or throws Cancelled as soon as `stop` fires.
 void waitUnlessStopped(std::chrono::milliseconds duration, const std::stop_token& stop);
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -4,7 +4,7 @@
 
 #include <sys/file.h>
 
-namespace cnm {
+namespace cnm::inline hub {
 
 DownloadLock::DownloadLock(const Path& file, const std::string& what, const Monitor& monitor) : m_file(file)
 {
@@ -19,4 +19,4 @@ DownloadLock::DownloadLock(const Path& file, const std::string& what, const Moni
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline hub

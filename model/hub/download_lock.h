@@ -5,7 +5,7 @@
 
 #include <QFile>
 
-namespace cnm {
+namespace cnm::inline hub {
 
 /// An flock on `file`. It waits, and says so, while another program downloads `what`.
 class DownloadLock {
@@ -16,4 +16,4 @@ private:
     QFile m_file;
 };
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -4,7 +4,7 @@
 #include <QFile>
 #include <QRegularExpression>
 
-namespace cnm {
+namespace cnm::inline hub {
 namespace {
 
 QString firstSet(const QProcessEnvironment& environment, std::initializer_list<const char*> names,
@@ -67,4 +67,4 @@ HubSettings HubSettings::fromEnvironment(const QProcessEnvironment& environment)
     return settings;
 }
 
-} // namespace cnm
+} // namespace cnm::inline hub

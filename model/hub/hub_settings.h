@@ -7,7 +7,7 @@
 
 #include <chrono>
 
-namespace cnm {
+namespace cnm::inline hub {
 
 struct HubSettings {
     Path cache;
@@ -26,4 +26,4 @@ struct HubSettings {
     fromEnvironment(const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
 };
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -8,7 +8,7 @@
 #include <QSaveFile>
 #include <zip.h>
 
-namespace cnm {
+namespace cnm::inline hub {
 namespace {
 
 namespace fs = std::filesystem;
@@ -121,4 +121,4 @@ void installGpuRuntime(const GpuRuntime& runtime, HubSettings settings, const Mo
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -1,10 +1,10 @@
 #include "hub/weights_part.h"
 
-#include "base/safetensors_header.h"
+#include "base/json/safetensors_header.h"
 
 #include <fstream>
 
-namespace cnm {
+namespace cnm::inline hub {
 
 std::vector<ByteRange> rangesToFetch(const PublishedWeights& weights)
 {
@@ -18,7 +18,7 @@ void keepOnlyPartInHeader(const Path& file, const WeightsPart& part)
 {
     const SafetensorsHeader header = readSafetensorsHeader(file);
     nlohmann::json kept; // With sorted keys, since the checksum covers this text.
-    interpreting(file, "safetensors file", [&] {
+    blamingFile(file, "safetensors file", [&] {
         int64_t start = INT64_MAX;
         for (const auto& [name, entry] : header.json.items()) {
             if (name.starts_with(part.tensorPrefix)) {
@@ -40,4 +40,4 @@ void keepOnlyPartInHeader(const Path& file, const WeightsPart& part)
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/error.h"
-#include "hub/catalogue.h"
+#include "spec/catalogue.h"
 
-namespace cnm {
+namespace cnm::inline hub {
 
 /// From `first` to before `end`.
 struct ByteRange {
@@ -18,4 +18,4 @@ std::vector<ByteRange> rangesToFetch(const PublishedWeights& weights);
 /// its length, so that nothing has to move, and doing it twice changes nothing. Throws FileError.
 void keepOnlyPartInHeader(const Path& file, const WeightsPart& part);
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -11,7 +11,7 @@
 
 #include <sys/stat.h>
 
-namespace cnm {
+namespace cnm::inline hub {
 namespace {
 
 namespace fs = std::filesystem;
@@ -239,4 +239,4 @@ WeightsFinder weightsFinder(const Monitor& monitor)
     };
 }
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "base/progress.h"
-#include "hub/catalogue.h"
 #include "hub/hub_settings.h"
+#include "spec/catalogue.h"
 
 #include <optional>
 
-namespace cnm {
+namespace cnm::inline hub {
 
 /// The file of these weights: from the local folder, from the Hugging Face cache, or else downloaded into that cache.
 /// Only a file with the right checksum ever gets a name that others read, and one that has changed since is checked
@@ -25,4 +25,4 @@ void removeFromCache(const PublishedWeights& weights, const HubSettings& setting
 /// obtainWeights() by a network's name, under the environment's settings.
 WeightsFinder weightsFinder(const Monitor& monitor);
 
-} // namespace cnm
+} // namespace cnm::inline hub

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-namespace cnm {
+namespace cnm::inline metrics {
 
 struct Tally {
     int hits = 0;
@@ -19,4 +19,4 @@ struct Tally {
     }
 };
 
-} // namespace cnm
+} // namespace cnm::inline metrics

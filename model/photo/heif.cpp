@@ -7,7 +7,7 @@
 
 #include <memory>
 
-namespace cnm {
+namespace cnm::inline photo {
 namespace {
 
 void require(const heif_error& error)
@@ -79,4 +79,4 @@ QImage decodeHeif(QByteArrayView file, const std::function<void(QSize)>& checkSi
     return image;
 }
 
-} // namespace cnm
+} // namespace cnm::inline photo

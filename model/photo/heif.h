@@ -5,7 +5,7 @@
 #include <functional>
 
 /// HEIC and AVIF, which no plugin of Qt 6 reads.
-namespace cnm {
+namespace cnm::inline photo {
 
 bool isHeif(QByteArrayView file);
 
@@ -13,4 +13,4 @@ bool isHeif(QByteArrayView file);
 /// Throws Error.
 QImage decodeHeif(QByteArrayView file, const std::function<void(QSize)>& checkSize);
 
-} // namespace cnm
+} // namespace cnm::inline photo

@@ -1,6 +1,7 @@
 #include "photo/photo.h"
 
 #include "base/files.h"
+#include "data/photo_metadata.h"
 #include "photo/container.h"
 #include "photo/heif.h"
 #include "photo/resizing.h"
@@ -14,20 +15,20 @@
 #include <cstdio>
 #include <memory>
 
-namespace cnm {
+namespace cnm::inline photo {
 namespace {
 
 /// The detector's input, under which a reduced JPEG would lose what the networks can see.
 constexpr int narrowestReduced = 512;
 
-QImage turnedUpright(QImage image, int exifOrientation)
+QImage turnedUpright(QImage image, int orientation)
 {
-    if (exifOrientation >= 5) {
+    if (orientation >= 5) {
         image = image.transformed(QTransform().rotate(90));
     }
     constexpr std::array mirrorsAcross{false, true, true, false, true, false, false, true};
     constexpr std::array mirrorsDown{false, false, true, true, false, false, true, true};
-    image.mirror(mirrorsAcross.at(exifOrientation - 1), mirrorsDown.at(exifOrientation - 1));
+    image.mirror(mirrorsAcross.at(orientation - 1), mirrorsDown.at(orientation - 1));
     return image;
 }
 
@@ -35,7 +36,8 @@ int orientationOf(const QImageReader& reader, QByteArrayView bytes)
 {
     constexpr std::array exifOfTransformation{1, 2, 4, 3, 6, 7, 5, 8};
     const int orientation = exifOfTransformation.at(reader.transformation().toInt());
-    return orientation != 1 ? orientation : unappliedOrientation(bytes);
+    const bool isUnknownToQt = reader.format() == "png" || reader.format() == "webp";
+    return isUnknownToQt ? exifOrientation({bytes.data(), static_cast<size_t>(bytes.size())}) : orientation;
 }
 
 void requireAllowedSize(QSize size)
@@ -155,4 +157,4 @@ PixelSource pixelSource(const Photo& photo)
     return [image = photo.image](int side) { return squashed(image, side); };
 }
 
-} // namespace cnm
+} // namespace cnm::inline photo

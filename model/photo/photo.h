@@ -5,7 +5,7 @@
 
 #include <QImage>
 
-namespace cnm {
+namespace cnm::inline photo {
 
 /// An upright, opaque sRGB picture.
 struct Photo {
@@ -37,4 +37,4 @@ Photo photoFromImage(const QImage& image);
 /// The photo squashed to a square for the networks.
 PixelSource pixelSource(const Photo& photo);
 
-} // namespace cnm
+} // namespace cnm::inline photo

@@ -3,7 +3,7 @@
 #include <QPainter>
 #include <opencv2/imgproc.hpp>
 
-namespace cnm {
+namespace cnm::inline photo {
 namespace {
 
 constexpr int stripRows = 32;
@@ -60,4 +60,4 @@ SquarePixels squashed(const QImage& rgb, int side)
     return pixels;
 }
 
-} // namespace cnm
+} // namespace cnm::inline photo

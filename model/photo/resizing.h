@@ -4,7 +4,7 @@
 
 #include <QImage>
 
-namespace cnm {
+namespace cnm::inline photo {
 
 /// Opaque RGB888 of at most `side` pixels a side. It makes no other copy of a large picture.
 QImage shrunkOnWhite(const QImage& image, int side);
@@ -12,4 +12,4 @@ QImage shrunkOnWhite(const QImage& image, int side);
 /// `rgb` is RGB888.
 SquarePixels squashed(const QImage& rgb, int side);
 
-} // namespace cnm
+} // namespace cnm::inline photo

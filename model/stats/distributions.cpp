@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline stats {
 namespace {
 
 namespace policies = boost::math::policies;
@@ -44,4 +44,4 @@ Interval wilsonInterval(double rate, double count, double quantile)
     return {std::clamp((centre - spread) / scale, 0.0, rate), std::clamp((centre + spread) / scale, rate, 1.0)};
 }
 
-} // namespace cnm
+} // namespace cnm::inline stats

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace cnm {
+namespace cnm::inline stats {
 
 /// 95%
 struct Interval {
@@ -23,4 +23,4 @@ double signTestPValue(int hits, int count);
 /// For a rate among `count` trials, at this normal or t quantile.
 Interval wilsonInterval(double rate, double count, double quantile = criticalZ);
 
-} // namespace cnm
+} // namespace cnm::inline stats

@@ -1,10 +1,10 @@
 #include "study/answers_file.h"
 
 #include "base/files.h"
-#include "base/json_records.h"
+#include "base/json/records.h"
 #include "study/study_votes.h"
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 constexpr std::uintmax_t maxAnswersBytes = 16 << 20;
@@ -67,7 +67,8 @@ struct Settlement {
 };
 
 /// For the items that were answered in two places, neither of which knew of the other.
-Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<StudyItem>& items, Preference preference)
+Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<StudyItem>& items,
+                  ConflictPolicy preference)
 {
     Settlement settlement;
     for (const auto& [position, sent] : inFile) {
@@ -81,7 +82,7 @@ Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<Stu
         if (areBothGiven && here.choices != there.choices && items[position].kind != ItemKind::Practice) {
             ++settlement.conflicts;
         }
-        const bool fileCounts = areBothGiven ? preference == Preference::File : here.state != AnswerState::Given;
+        const bool fileCounts = areBothGiven ? preference == ConflictPolicy::File : here.state != AnswerState::Given;
         if (fileCounts != (there.time >= here.time)) {
             settlement.restated.push_back(fileCounts ? there : here);
             settlement.restated.back().time = std::max(here.time, there.time) + 1;
@@ -92,11 +93,11 @@ Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<Stu
 
 } // namespace
 
-std::string importAnswers(StudyStore& study, const Path& file, Preference preference)
+std::string importAnswers(StudyStore& study, const Path& file, ConflictPolicy preference)
 {
     const Json json = parseJson(readTextFile(file, maxAnswersBytes), file);
     const StudyPlan& plan = study.plan();
-    const int rater = interpreting(file, "answer file", [&] {
+    const int rater = blamingFile(file, "answer file", [&] {
         requireKnownFormat(file, json.at("format"), answersFormat);
         if (json.at("study") != plan.id) {
             throw FileError(file, "these answers belong to another study than " + study.file().string());
@@ -114,7 +115,7 @@ std::string importAnswers(StudyStore& study, const Path& file, Preference prefer
     });
     const auto [restated, conflicts] =
         settle(byPosition(study.logOf(rater)), byPosition(answers), plan.items[rater], preference);
-    if (conflicts > 0 && preference == Preference::Ask) {
+    if (conflicts > 0 && preference == ConflictPolicy::Ask) {
         throw ConflictingAnswers(file, raterName(rater) + " has answered " + std::to_string(conflicts) +
                                            " of these items differently in the study already");
     }
@@ -126,4 +127,4 @@ std::string importAnswers(StudyStore& study, const Path& file, Preference prefer
            (progress.skipped > 0 ? ", with " + std::to_string(progress.skipped) + " skipped" : "");
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

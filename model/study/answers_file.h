@@ -2,12 +2,12 @@
 
 #include "study/store.h"
 
-namespace cnm {
+namespace cnm::inline study {
 
 inline constexpr int answersFormat = 1;
 
 /// Whose answer counts for an item that a rater answered one way in the study, and another way in the file.
-enum class Preference : uint8_t { Ask, Study, File };
+enum class ConflictPolicy : uint8_t { Ask, Study, File };
 
 class ConflictingAnswers : public FileError {
 public:
@@ -26,6 +26,6 @@ private:
 
 /// Adds what a remote rater saved, all or nothing, and returns a sentence about it. Importing a file again, or an
 /// older one after a newer, changes nothing. Throws FileError, also for the answers of another study.
-std::string importAnswers(StudyStore& study, const Path& file, Preference preference = Preference::Ask);
+std::string importAnswers(StudyStore& study, const Path& file, ConflictPolicy preference = ConflictPolicy::Ask);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -8,14 +8,14 @@
 #include <numeric>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 using Pair = std::pair<int, int>;
 
 size_t draw(uint64_t& state, size_t count)
 {
-    state = scatter(state);
+    state = mixBits(state);
     return state % count;
 }
 
@@ -31,7 +31,7 @@ std::vector<Value> shuffled(const std::vector<Value>& values, uint64_t& state)
 
 class Assigner {
 public:
-    Assigner(const StudyDesign& design, const CaptionGrid& captions)
+    Assigner(const StudyDesign& design, const CaptionsByPhoto& captions)
         : m_design(design), m_captions(captions), m_random(design.seed)
     {
         std::vector<Pair> pairs;
@@ -118,7 +118,7 @@ private:
         Words words = shuffled(tokenise(m_captions[other][draw(m_random, m_captions[other].size())]), m_random);
         words.insert(words.begin(), "of"); // A shuffle may come out grammatical, and this cannot.
         words.emplace_back("the");
-        return inHouseStyle(joinWords(words));
+        return inUniformStyle(joinWords(words));
     }
 
     /// From the items that follow the rater's own, which they do not get unless there are no others.
@@ -135,7 +135,7 @@ private:
     }
 
     const StudyDesign& m_design;
-    const CaptionGrid& m_captions;
+    const CaptionsByPhoto& m_captions;
     uint64_t m_random;
     std::vector<StudyItem> m_items;
     size_t m_pairCount = 0;
@@ -167,7 +167,7 @@ size_t photosWanted(const StudyDesign& design, int systems)
     return (distinctItemsWanted(design) + pairs - 1) / pairs;
 }
 
-std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionGrid& captions)
+std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionsByPhoto& captions)
 {
     Assigner assigner(design, captions);
     std::vector<std::vector<StudyItem>> byRater;
@@ -177,4 +177,4 @@ std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const
     return byRater;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

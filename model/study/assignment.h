@@ -2,7 +2,7 @@
 
 #include "study/design.h"
 
-namespace cnm {
+namespace cnm::inline study {
 
 /// The numbers are stored in studies.
 enum class ItemKind : uint8_t { Real = 0, Identical = 1, Practice = 2, Check = 3 };
@@ -21,12 +21,12 @@ struct StudyItem {
 };
 
 /// [photo][system], in the house style.
-using CaptionGrid = std::vector<std::vector<std::string>>;
+using CaptionsByPhoto = std::vector<std::vector<std::string>>;
 
 /// Each rater's items in order, the same for the same seed on any machine. Pairs come equally often, each system is on
 /// the left in half of a rater's items of a pair, and neighbouring raters share items. If there are too few photos,
 /// raters share more, and then get fewer items.
-std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionGrid& captions);
+std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionsByPhoto& captions);
 
 /// As many pairings of a photo with two systems as the design can use.
 size_t distinctItemsWanted(const StudyDesign& design);
@@ -37,4 +37,4 @@ size_t photosWanted(const StudyDesign& design, int systems);
 /// Fisher-Yates from `state`, since std::shuffle differs between libraries.
 std::vector<int> shuffledIndices(size_t count, uint64_t& state);
 
-} // namespace cnm
+} // namespace cnm::inline study

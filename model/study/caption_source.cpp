@@ -2,13 +2,13 @@
 
 #include "data/caption_table.h"
 #include "data/own_photos.h"
-#include "metrics/results_file.h"
+#include "metrics/captions/results_file.h"
 #include "text/photo_names.h"
 
 #include <algorithm>
 #include <ranges>
 
-namespace cnm {
+namespace cnm::inline study {
 
 CaptionSource::CaptionSource(const Path& path, const std::vector<std::string>& photos)
 {
@@ -78,4 +78,4 @@ std::vector<std::vector<std::string>> CaptionSource::all() const
     return {captions.begin(), captions.end()};
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline study {
 
 /// Anyone's captions: COCO results or annotations, a CSV file, or a folder of .txt files.
 class CaptionSource {
@@ -31,4 +31,4 @@ private:
     std::vector<std::string> m_notes;
 };
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -7,7 +7,7 @@
 #include <QSqlQuery>
 #include <QUuid>
 
-namespace cnm {
+namespace cnm::inline study {
 
 /// An open SQLite file whose every failure throws, naming `blamed`.
 class StudyStore::Connection {
@@ -100,4 +100,4 @@ private:
     QSqlDatabase m_database;
 };
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -1,7 +1,7 @@
 #include "study/creation.h"
 
 #include "data/own_photos.h"
-#include "metrics/cider.h"
+#include "metrics/captions/cider.h"
 #include "study/caption_source.h"
 #include "study/stats/power.h"
 #include "text/foreign_text.h"
@@ -11,7 +11,7 @@
 
 #include <set>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 constexpr size_t mostSystems = 20;
@@ -27,8 +27,8 @@ void requireSound(const Path& file, const StudyDraft& draft)
         if (system.name.empty() || !names.insert(spellingKey(system.name)).second) {
             throw Error("each system needs a name of its own, and \"" + system.name + "\" is not");
         }
-        if (const Cell* cell = std::get_if<Cell>(&system.captions)) {
-            findCell(*cell);
+        if (const ModelChoice* modelChoice = std::get_if<ModelChoice>(&system.captions)) {
+            findModelFiles(*modelChoice);
         }
     }
     if (std::error_code ignored; std::filesystem::exists(file, ignored)) {
@@ -59,7 +59,7 @@ void scoreWithCider(const CaptionSource& references, const CiderD& cider, StudyP
         std::vector<std::string> own = references.of(plan.photos[photo].name);
         for (const StudyCaption& caption : plan.captions[photo]) {
             std::erase_if(own, [&](const std::string& reference) {
-                return caption.trace.empty() && inHouseStyle(reference) == inHouseStyle(caption.original);
+                return caption.trace.empty() && inUniformStyle(reference) == inUniformStyle(caption.original);
             });
         }
         for (StudyCaption& caption : plan.captions[photo]) {
@@ -71,7 +71,7 @@ void scoreWithCider(const CaptionSource& references, const CiderD& cider, StudyP
 
 class Gatherer {
 public:
-    Gatherer(const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor)
+    Gatherer(const StudyDraft& draft, const ModelCaptioner& caption, const Monitor& monitor)
         : m_draft(draft), m_caption(caption), m_monitor(monitor), m_photos(photosUnder(draft.photos))
     {
         for (const SystemSource& system : draft.systems) {
@@ -121,10 +121,11 @@ public:
             if (const auto& source = m_sources[system]) {
                 captions.push_back({source->of(nameOf(file)).front()});
             } else {
-                const Trace trace = m_caption(std::get<Cell>(m_draft.systems[system].captions), nameOf(file), photo);
+                const Trace trace =
+                    m_caption(std::get<ModelChoice>(m_draft.systems[system].captions), nameOf(file), photo);
                 captions.push_back({trace.caption(), {}, traceToJson(trace)});
             }
-            shown.push_back(inHouseStyle(captions.back().original));
+            shown.push_back(inUniformStyle(captions.back().original));
         }
     }
 
@@ -132,7 +133,7 @@ private:
     [[nodiscard]] std::string nameOf(const Path& file) const { return file.lexically_relative(m_draft.photos); }
 
     const StudyDraft& m_draft;
-    const CellCaptioner& m_caption;
+    const ModelCaptioner& m_caption;
     const Monitor& m_monitor;
     std::vector<Path> m_photos;
     std::vector<std::optional<CaptionSource>> m_sources;
@@ -145,7 +146,7 @@ size_t countUsablePhotos(const StudyDraft& draft)
     return Gatherer(draft, {}, {}).usablePhotos().size();
 }
 
-void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor)
+void createStudy(const Path& file, const StudyDraft& draft, const ModelCaptioner& caption, const Monitor& monitor)
 {
     requireSound(file, draft);
     const Gatherer gatherer(draft, caption, monitor);
@@ -189,4 +190,4 @@ void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner&
     StudyStore::create(file, plan);
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -2,17 +2,17 @@
 
 #include "base/progress.h"
 #include "photo/photo.h"
-#include "run/cells.h"
+#include "spec/model_choice.h"
 #include "study/store.h"
 #include "trace/trace.h"
 
 #include <variant>
 
-namespace cnm {
+namespace cnm::inline study {
 
 struct SystemSource {
     std::string name;
-    std::variant<Cell, Path> captions; ///< One of our cells, or what CaptionSource reads.
+    std::variant<ModelChoice, Path> captions; ///< One of our cells, or what CaptionSource reads.
 };
 
 struct StudyDraft {
@@ -26,10 +26,11 @@ struct StudyDraft {
 /// How many photos in the draft's folder every imported system has a caption for. Throws Error.
 size_t countUsablePhotos(const StudyDraft& draft);
 
-using CellCaptioner = std::function<Trace(const Cell& cell, const std::string& name, const Photo& photo)>;
+using ModelCaptioner =
+    std::function<Trace(const ModelChoice& modelChoice, const std::string& name, const Photo& photo)>;
 
 /// Draws as many photos as the design can use, among those that open and that every imported system has a caption
 /// for, and has our cells caption them. What is left out, and the study's power, go to the monitor. Throws Error.
-void createStudy(const Path& file, const StudyDraft& draft, const CellCaptioner& caption, const Monitor& monitor);
+void createStudy(const Path& file, const StudyDraft& draft, const ModelCaptioner& caption, const Monitor& monitor);
 
-} // namespace cnm
+} // namespace cnm::inline study

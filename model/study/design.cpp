@@ -1,13 +1,14 @@
 #include "study/design.h"
 
 #include "base/files.h"
+#include "base/json/json.h"
 #include "text/unicode.h"
 
 #include <QRegularExpression>
 
 #include <set>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 void forEachField(auto& design, const auto& visit)
@@ -87,7 +88,7 @@ Criterion parseCriterion(const std::string& text)
     return {trimmed(text.substr(0, colon)), trimmed(text.substr(colon == std::string::npos ? 0 : colon + 1))};
 }
 
-std::string inHouseStyle(const std::string& caption)
+std::string inUniformStyle(const std::string& caption)
 {
     // Models write no punctuation at all, so people's goes too, except inside numbers. So does what a terminal
     // or an export left behind.
@@ -105,4 +106,4 @@ std::string inHouseStyle(const std::string& caption)
     return (text.replace(0, 1, text.left(1).toUpper()) + ".").toStdString();
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "base/json.h"
+#include "base/json/json_fwd.h"
 
 #include <optional>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline study {
 
 struct Criterion {
     std::string name;
@@ -51,6 +51,6 @@ StudyDesign designFromJson(const Json& json);
 Criterion parseCriterion(const std::string& text);
 
 /// One style of case and punctuation, so that neither gives a system away.
-std::string inHouseStyle(const std::string& caption);
+std::string inUniformStyle(const std::string& caption);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 namespace fs = std::filesystem;
@@ -39,7 +39,7 @@ Path folderOf(const Path& study)
 
 } // namespace
 
-Path wayToPhoto(const Path& photo, const Path& study)
+Path maskedPathToPhoto(const Path& photo, const Path& study)
 {
     Path way;
     for (const Path& step : fs::absolute(photo).lexically_normal().lexically_relative(folderOf(study)).parent_path()) {
@@ -48,7 +48,7 @@ Path wayToPhoto(const Path& photo, const Path& study)
     return way / photo.filename();
 }
 
-std::optional<Path> WayFinder::find(const Path& way, const std::function<bool(const Path&)>& isWanted)
+std::optional<Path> MaskedPathFinder::find(const Path& way, const std::function<bool(const Path&)>& isWanted)
 {
     const auto [entry, isNew] = m_foldersByWay.try_emplace(way.parent_path());
     std::vector<Path>& folders = entry->second;
@@ -64,4 +64,4 @@ std::optional<Path> WayFinder::find(const Path& way, const std::function<bool(co
     return folders.front() / way.filename();
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

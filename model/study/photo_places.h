@@ -8,14 +8,14 @@
 #include <vector>
 
 /// A study may be passed on, so it says where its photos are without naming a folder.
-namespace cnm {
+namespace cnm::inline study {
 
 /// The way from the study's folder to the photo, with a * for each folder on the way down, such as "../*/a.jpg".
-Path wayToPhoto(const Path& photo, const Path& study);
+Path maskedPathToPhoto(const Path& photo, const Path& study);
 
-class WayFinder {
+class MaskedPathFinder {
 public:
-    explicit WayFinder(Path study) : m_study(std::move(study)) {}
+    explicit MaskedPathFinder(Path study) : m_study(std::move(study)) {}
 
     /// The first file at the end of such a way that `isWanted` accepts. A way may also name its folders.
     std::optional<Path> find(const Path& way, const std::function<bool(const Path&)>& isWanted);
@@ -25,4 +25,4 @@ private:
     std::map<Path, std::vector<Path>> m_foldersByWay;
 };
 
-} // namespace cnm
+} // namespace cnm::inline study

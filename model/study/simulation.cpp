@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-namespace cnm {
+namespace cnm::inline study {
 
 double Simulation::trueWinRate(int one, int other) const
 {
@@ -26,7 +26,7 @@ VoteSet simulateVotes(const Simulation& simulation)
     while (names.size() < systems) {
         set.systems.indexOf(names.emplace_back(std::string("Simulated ") + static_cast<char>('A' + names.size())));
     }
-    const CaptionGrid captions(std::min(simulation.photos, photosWanted(design, static_cast<int>(systems))), names);
+    const CaptionsByPhoto captions(std::min(simulation.photos, photosWanted(design, static_cast<int>(systems))), names);
 
     std::mt19937_64 random(design.seed);
     const auto normals = [&](size_t count, double deviation) {
@@ -46,13 +46,13 @@ VoteSet simulateVotes(const Simulation& simulation)
             for (const Criterion& criterion : design.criteria) {
                 const double lead =
                     appeal(item.left) - appeal(item.right) + normals(1, simulation.noiseDeviation).front();
-                const Choice winner = lead > 0 ? Choice::Left : Choice::Right;
+                const VoteChoice winner = lead > 0 ? VoteChoice::Left : VoteChoice::Right;
                 set.votes.push_back({rater, image, set.criteria.indexOf(criterion.name), item.left, item.right,
-                                     std::abs(lead) < simulation.tieReach ? Choice::Tie : winner});
+                                     std::abs(lead) < simulation.tieReach ? VoteChoice::Tie : winner});
             }
         }
     }
     return set;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -3,7 +3,7 @@
 #include "study/design.h"
 #include "study/votes.h"
 
-namespace cnm {
+namespace cnm::inline study {
 
 /// Raters who see a system's quality through the luck of each photo, a taste of their own, and noise. All are normal.
 struct Simulation {
@@ -22,4 +22,4 @@ struct Simulation {
 /// Through the real assignment of items, from the design's seed. The result is marked as simulated.
 VoteSet simulateVotes(const Simulation& simulation);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/files.h"
+#include "base/json/json.h"
 #include "base/local_memory.h"
 #include "data/own_photos.h"
 #include "study/connection.h"
@@ -11,7 +12,7 @@
 
 #include <fstream>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 constexpr int studyFormat = 2;
@@ -52,7 +53,7 @@ std::string firstBytes(const Path& file, size_t count)
 
 QVariantList placesOf(const Path& photo, const Path& study)
 {
-    return {QByteArray::fromStdString(privateName(photo)), QByteArray::fromStdString(wayToPhoto(photo, study))};
+    return {QByteArray::fromStdString(privateName(photo)), QByteArray::fromStdString(maskedPathToPhoto(photo, study))};
 }
 
 } // namespace
@@ -122,7 +123,7 @@ void StudyStore::create(const Path& file, const StudyPlan& plan)
     }
 }
 
-StudyStore::StudyStore(const Path& file) : m_file(file), m_wayFinder(file)
+StudyStore::StudyStore(const Path& file) : m_file(file), m_pathFinder(file)
 {
     if (isStudy(file)) {
         m_database = std::make_unique<Connection>(file, file);
@@ -133,7 +134,7 @@ StudyStore::StudyStore(const Path& file) : m_file(file), m_wayFinder(file)
     m_format = m_database->value("PRAGMA user_version").toInt();
     requireKnownFormat(file, m_format, studyFormat);
     m_database->run("PRAGMA synchronous = EXTRA");
-    interpreting(file, "study", [this] { readPlan(); });
+    blamingFile(file, "study", [this] { readPlan(); });
 }
 
 StudyStore::~StudyStore() = default;
@@ -153,7 +154,7 @@ void StudyStore::readPlan()
     m_database->run(
         "SELECT name, file, bytes, checksum, relative_file FROM photos ORDER BY photo", {}, [&](const QSqlQuery& row) {
             m_plan.photos.push_back({stringAt(row, 0), stringAt(row, 1), row.value(2).toLongLong(), stringAt(row, 3)});
-            m_ways.emplace_back(stringAt(row, 4));
+            m_maskedPaths.emplace_back(stringAt(row, 4));
         });
     const auto isPhoto = [this](int photo) { return photo >= 0 && photo < std::ssize(m_plan.photos); };
     const auto isSystem = [this](int system) { return system >= 0 && system < std::ssize(m_plan.systems); };
@@ -249,7 +250,7 @@ int StudyStore::merge(int rater, const std::vector<Answer>& answers)
         for (const Answer& answer : answers) {
             requireFits(rater, answer);
             std::string choices;
-            for (const Choice choice : answer.choices) {
+            for (const VoteChoice choice : answer.choices) {
                 choices.append(choices.empty() ? "" : " ").append(choiceName(choice));
             }
             added += m_database->run("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -290,7 +291,7 @@ std::optional<Path> StudyStore::find(int photo) const
     const StudyPhoto& wanted = m_plan.photos.at(photo);
     const auto isWanted = [&](const Path& file) { return isThePhoto(file, wanted); };
     const Path remembered = pathOfPrivateName(wanted.file);
-    return isWanted(remembered) ? remembered : m_wayFinder.find(m_ways.at(photo), isWanted);
+    return isWanted(remembered) ? remembered : m_pathFinder.find(m_maskedPaths.at(photo), isWanted);
 }
 
 Path StudyStore::locate(int photo) const
@@ -305,7 +306,7 @@ Path StudyStore::locate(int photo) const
 int StudyStore::relink(const Path& folder)
 {
     m_database->run("PRAGMA secure_delete = ON"); // Format 1 has whole paths, which should leave no trace.
-    m_wayFinder = WayFinder(m_file);
+    m_pathFinder = MaskedPathFinder(m_file);
     std::multimap<uintmax_t, Path> bySize;
     for (std::error_code ignored; const Path& file : photosUnder(folder)) {
         bySize.emplace(std::filesystem::file_size(file, ignored), file);
@@ -329,4 +330,4 @@ int StudyStore::relink(const Path& folder)
     return missing;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

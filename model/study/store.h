@@ -6,7 +6,7 @@
 
 #include <memory>
 
-namespace cnm {
+namespace cnm::inline study {
 
 struct StudyPhoto {
     std::string name;
@@ -28,7 +28,7 @@ struct StudyPlan {
     std::vector<std::string> systems;
     std::vector<StudyPhoto> photos;
     std::vector<std::vector<StudyCaption>> captions; ///< [photo][system]
-    CaptionGrid shown;
+    CaptionsByPhoto shown;
     std::vector<std::vector<StudyItem>> items; ///< [rater][position]
 
     [[nodiscard]] const std::string& captionOf(const StudyItem& item, int system) const
@@ -43,7 +43,7 @@ enum class AnswerState : uint8_t { Given = 0, Skipped = 1, Undone = 2 };
 struct Answer {
     int position = 0;
     AnswerState state = AnswerState::Given;
-    std::vector<Choice> choices; ///< One for each criterion, if it is given.
+    std::vector<VoteChoice> choices; ///< One for each criterion, if it is given.
     int64_t milliseconds = 0;
     std::string comment;
     int64_t time = 0; ///< Milliseconds since 1970. Of several answers to one item, the latest counts.
@@ -103,10 +103,10 @@ private:
     std::unique_ptr<Connection> m_database;
     StudyPlan m_plan;
     int m_format = 0;
-    std::vector<Path> m_ways;
-    mutable WayFinder m_wayFinder;
+    std::vector<Path> m_maskedPaths;
+    mutable MaskedPathFinder m_pathFinder;
 };
 
 StudyPhoto describePhoto(const Path& file, const std::string& name);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 /// The real caption must win some criterion, and lose none.
 bool passesCheck(const StudyItem& item, const Answer& answer)
 {
-    const Choice real = item.left == decoySystem ? Choice::Right : Choice::Left;
+    const VoteChoice real = item.left == decoySystem ? VoteChoice::Right : VoteChoice::Left;
     const auto forReal = std::ranges::count(answer.choices, real);
-    return forReal > 0 && forReal + std::ranges::count(answer.choices, Choice::Tie) == std::ssize(answer.choices);
+    return forReal > 0 && forReal + std::ranges::count(answer.choices, VoteChoice::Tie) == std::ssize(answer.choices);
 }
 
 bool isAnswered(const std::map<int, Answer>& answers, int position)
@@ -38,15 +38,15 @@ void addVotesOf(const StudyStore& study, int rater, VoteSet& set)
     std::erase_if(realPositions, [&](int position) { return plan.items[rater][position].kind != ItemKind::Real; });
     for (int position = 0; position < std::ssize(plan.items[rater]); ++position) {
         const StudyItem& item = plan.items[rater][position];
-        const auto add = [&](const std::vector<Choice>& choices, float seconds) {
-            for (int criterion = 0; const Choice choice : choices) {
+        const auto add = [&](const std::vector<VoteChoice>& choices, float seconds) {
+            for (int criterion = 0; const VoteChoice choice : choices) {
                 set.votes.push_back({rater, item.photo, criterion++, item.left, item.right, choice,
                                      item.kind == ItemKind::Identical, seconds});
             }
         };
         const auto found = answers.find(position);
         if (item.kind == ItemKind::Identical && countsTieAt(position, realPositions, answers)) {
-            add(std::vector(plan.design.criteria.size(), Choice::Tie), 0);
+            add(std::vector(plan.design.criteria.size(), VoteChoice::Tie), 0);
         } else if (found == answers.end() || item.kind == ItemKind::Practice) {
             continue;
         } else if (found->second.state == AnswerState::Skipped) {
@@ -136,4 +136,4 @@ VoteSet readVotes(const Path& file)
     return StudyStore::isStudy(file) ? votesOf(StudyStore(file)) : readVoteTable(file);
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -2,7 +2,7 @@
 
 #include "study/store.h"
 
-namespace cnm {
+namespace cnm::inline study {
 
 /// An automatic tie counts if its rater answered the real item next to it, so that one who stops or skips adds no more
 /// than their share.
@@ -23,4 +23,4 @@ struct RaterProgress {
 
 RaterProgress progressOf(const StudyStore& study, int rater);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 constexpr std::array requiredColumns{"rater", "image", "criterion", "system_a", "system_b", "choice"};
@@ -36,7 +36,7 @@ public:
             throw Error("it has more cells than there are columns, so put quotation marks around a name that holds the "
                         "separator");
         }
-        const auto index = [&](Names& names, const char* key) { return names.indexOf(required(row, key)); };
+        const auto index = [&](NameIndex& names, const char* key) { return names.indexOf(required(row, key)); };
         const Vote vote{set.raters.indexOf(firstSpelling(m_raters, required(row, "rater"))),
                         set.images.indexOf(firstSpelling(m_images, required(row, "image"))),
                         index(set.criteria, "criterion"),
@@ -51,7 +51,7 @@ public:
         if (vote.left == vote.right) {
             throw Error("it compares " + set.systems[vote.left] + " with itself");
         }
-        if (vote.isIdentical && vote.choice != Choice::Tie) {
+        if (vote.isIdentical && vote.choice != VoteChoice::Tie) {
             throw Error("identical captions can only tie");
         }
         if (set.systems.size() > maxSystems || set.criteria.size() > maxCriteria) {
@@ -60,8 +60,8 @@ public:
         set.isSimulated |= isYes(row, "simulated");
         set.conduct[vote.rater].isExcluded |= isYes(row, "excluded");
         // The same two captions on swapped sides are another question, which some studies ask on purpose.
-        const auto [earlier, isNew] =
-            m_seen.try_emplace({vote.rater, vote.image, vote.criterion, vote.left, vote.right}, vote.choice, row.line);
+        const auto [earlier, isNew] = m_backboneOutputs.try_emplace(
+            {vote.rater, vote.image, vote.criterion, vote.left, vote.right}, vote.choice, row.line);
         if (isNew) {
             set.votes.push_back(vote);
         } else if (earlier->second.first == vote.choice) {
@@ -154,23 +154,24 @@ private:
     Spellings m_criteria;
     Spellings m_systems;
     std::map<std::string, std::string> m_respelt;
-    std::map<std::array<int, 5>, std::pair<Choice, size_t>> m_seen; ///< Each question's answer and line.
+    std::map<std::array<int, 5>, std::pair<VoteChoice, size_t>> m_backboneOutputs; ///< Each question's answer and line.
     std::vector<size_t> m_repeatedLines;
 };
 
 } // namespace
 
-const char* choiceName(Choice choice)
+const char* choiceName(VoteChoice choice)
 {
     return std::array{"a", "tie", "b"}.at(static_cast<size_t>(choice));
 }
 
-Choice parseChoice(const std::string& text)
+VoteChoice parseChoice(const std::string& text)
 {
-    static const std::map<std::string, Choice> choices{
-        {"a", Choice::Left},  {"left", Choice::Left},   {"model_a", Choice::Left},  {"system_a", Choice::Left},
-        {"b", Choice::Right}, {"right", Choice::Right}, {"model_b", Choice::Right}, {"system_b", Choice::Right},
-        {"tie", Choice::Tie}, {"same", Choice::Tie},    {"equal", Choice::Tie},     {"draw", Choice::Tie}};
+    static const std::map<std::string, VoteChoice> choices{
+        {"a", VoteChoice::Left},        {"left", VoteChoice::Left},      {"model_a", VoteChoice::Left},
+        {"system_a", VoteChoice::Left}, {"b", VoteChoice::Right},        {"right", VoteChoice::Right},
+        {"model_b", VoteChoice::Right}, {"system_b", VoteChoice::Right}, {"tie", VoteChoice::Tie},
+        {"same", VoteChoice::Tie},      {"equal", VoteChoice::Tie},      {"draw", VoteChoice::Tie}};
     const auto found = choices.find(columnKey(text));
     if (found == choices.end()) {
         throw Error("the choice \"" + text.substr(0, 40) + "\" is not a, b or tie");
@@ -178,7 +179,7 @@ Choice parseChoice(const std::string& text)
     return found->second;
 }
 
-int Names::indexOf(const std::string& name)
+int NameIndex::indexOf(const std::string& name)
 {
     const auto [place, isNew] = m_indices.emplace(name, size());
     if (isNew) {
@@ -233,4 +234,4 @@ std::string votesToCsv(const VoteSet& set)
     return text;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

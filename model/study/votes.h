@@ -6,17 +6,17 @@
 #include <unordered_map>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline study {
 
-enum class Choice : uint8_t { Left, Tie, Right };
+enum class VoteChoice : uint8_t { Left, Tie, Right };
 
 /// "a", "tie" or "b".
-const char* choiceName(Choice choice);
+const char* choiceName(VoteChoice choice);
 /// Also takes left, right, same and the like, in any case. Throws Error.
-Choice parseChoice(const std::string& text);
+VoteChoice parseChoice(const std::string& text);
 
 /// Numbers names in the order in which they first come.
-class Names {
+class NameIndex {
 public:
     int indexOf(const std::string& name);
     [[nodiscard]] bool contains(const std::string& name) const { return m_indices.contains(name); }
@@ -34,7 +34,7 @@ struct Vote {
     int criterion = 0;
     int left = 0; ///< The systems.
     int right = 0;
-    Choice choice = Choice::Tie;
+    VoteChoice choice = VoteChoice::Tie;
     bool isIdentical = false; ///< The captions were the same, so it is a tie that no one was asked for.
     float seconds = 0;        ///< For the whole item; 0 if unknown.
 
@@ -55,10 +55,10 @@ struct VoteSet {
     bool isSimulated = false;
     std::string procedure;          ///< How the votes were gathered, if that is known.
     std::vector<std::string> notes; ///< For the user, about rows and names that stood twice.
-    Names raters;
-    Names images;
-    Names criteria;
-    Names systems;
+    NameIndex raters;
+    NameIndex images;
+    NameIndex criteria;
+    NameIndex systems;
     std::vector<Vote> votes;
     std::map<int, RaterConduct> conduct;         ///< By rater; may lack some.
     std::map<std::pair<int, int>, double> cider; ///< By image and system; may be empty.
@@ -75,4 +75,4 @@ VoteSet readVoteTable(const Path& file);
 /// What readVoteTable() reads. The votes of excluded raters are there too, and marked.
 std::string votesToCsv(const VoteSet& set);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 bool isVowel(char letter)
@@ -93,4 +93,4 @@ Gender genderOf(std::string_view word)
     return male.contains(word) ? Gender::Male : Gender::None;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

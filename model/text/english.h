@@ -5,7 +5,7 @@
 #include <string_view>
 
 /// The little English that copying names and judging captions need.
-namespace cnm {
+namespace cnm::inline text {
 
 /// Of a name's last word. A name that is plural already, or has no plural, stays as it is.
 std::string pluralOf(const std::string& name);
@@ -25,4 +25,4 @@ enum class Gender : uint8_t { None, Female, Male };
 
 Gender genderOf(std::string_view word);
 
-} // namespace cnm
+} // namespace cnm::inline text

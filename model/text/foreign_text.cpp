@@ -1,12 +1,12 @@
 #include "text/foreign_text.h"
 
 #include "base/files.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "text/tokeniser.h"
 
 #include <optional>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 constexpr std::array<std::string_view, 18> markers{
@@ -128,4 +128,4 @@ void WordSpacingCheck::requireSpaced(const Path& file) const
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

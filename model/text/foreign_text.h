@@ -5,7 +5,7 @@
 #include <vector>
 
 /// Captions as other programs leave them, and captions that the tokeniser cannot part into words.
-namespace cnm {
+namespace cnm::inline text {
 
 /// Without a decoder's marks for the start, the end and padding, such as <start>, </s> and [SEP], and without a
 /// terminal's colour codes. Its mark for an unknown word stays, since it stands for a word.
@@ -30,4 +30,4 @@ private:
     std::string m_example;
 };
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -5,7 +5,7 @@
 #include <regex>
 #include <set>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 constexpr std::uintmax_t maxListBytes = 1 << 20;
@@ -61,4 +61,4 @@ Words readNameList(const Path& file, size_t most)
     return names;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

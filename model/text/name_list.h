@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "text/tokeniser.h"
 
-namespace cnm {
+namespace cnm::inline text {
 
 inline constexpr size_t maxOwnNames = 1000;
 inline constexpr size_t maxWordsInName = 8;
@@ -15,4 +15,4 @@ Words parseNameList(std::string_view text, const Path& file, size_t most = maxOw
 /// A file without any name is an error.
 Words readNameList(const Path& file, size_t most = maxOwnNames);
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -5,7 +5,7 @@
 #include <ranges>
 #include <unordered_map>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 struct ObjectClass {
@@ -148,4 +148,4 @@ std::vector<int64_t> classesNamedBy(const std::vector<std::string>& words)
     return named;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -6,7 +6,7 @@
 #include <vector>
 
 /// COCO's 80 object classes under their category ids, which are also the detector's outputs. Id 0 is "no class".
-namespace cnm {
+namespace cnm::inline text {
 
 inline constexpr int64_t objectClassIdCount = 91;
 
@@ -20,4 +20,4 @@ int64_t objectClassId(std::string_view name);
 /// An entry of several words that names no class as a whole goes by its last.
 std::vector<int64_t> classesNamedBy(const std::vector<std::string>& words);
 
-} // namespace cnm
+} // namespace cnm::inline text

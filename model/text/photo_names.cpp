@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 Path asPath(std::string name)
@@ -125,4 +125,4 @@ Path photoInList(const std::string& name, const Path& folder)
     return name.starts_with("~/") ? homeFolder() / name.substr(2) : folder / name;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline text {
 
 /// In lower case, with its dot.
 std::string suffixOf(const Path& file);
@@ -43,4 +43,4 @@ std::string nameInList(const Path& photo, const Path& list);
 /// The inverse, for a list in `folder`.
 Path photoInList(const std::string& name, const Path& folder);
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline text {
 
 PhotoVocabulary::PhotoVocabulary(const Vocabulary& known, const Words& names)
     : m_known(&known), m_forms(formsOfName * names.size())
@@ -97,4 +97,4 @@ std::vector<WordId> PhotoVocabulary::idsContaining(const std::string& entry) con
     return found;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

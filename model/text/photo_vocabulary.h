@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-namespace cnm {
+namespace cnm::inline text {
 
 /// The words that one photo's caption can have: the model's own, and after them the singular and the plural of each
 /// name on offer. A name that the model also knows as a word takes that word's place, so every text has one id.
@@ -47,4 +47,4 @@ private:
     std::vector<Form> m_forms;
 };
 
-} // namespace cnm
+} // namespace cnm::inline text

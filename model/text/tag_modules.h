@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline text {
 
 /// The module that should speak a word of this Penn tag (the paper's section 3.2.3): nouns, adjectives, then verbs,
 /// prepositions and numbers. Particles ("up") count as prepositions, as in the authors' code.
@@ -20,4 +20,4 @@ constexpr Module moduleForTag(std::string_view tag)
     return found == byPrefix.end() ? Module::Function : found->second;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

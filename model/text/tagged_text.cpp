@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-namespace cnm {
+namespace cnm::inline text {
 
 std::vector<TaggedSentence> readTaggedText(const Path& file)
 {
@@ -33,4 +33,4 @@ std::vector<TaggedSentence> readTaggedText(const Path& file)
     return sentences;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

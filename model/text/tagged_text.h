@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "text/tokeniser.h"
 
-namespace cnm {
+namespace cnm::inline text {
 
 struct TaggedSentence {
     Words words;
@@ -13,4 +13,4 @@ struct TaggedSentence {
 /// Reads one sentence a line, as word_TAG pairs. The tag follows the last underscore.
 std::vector<TaggedSentence> readTaggedText(const Path& file);
 
-} // namespace cnm
+} // namespace cnm::inline text

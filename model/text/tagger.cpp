@@ -2,12 +2,12 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 #include <numeric>
 #include <set>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 constexpr int taggerFormat = 1;
@@ -131,7 +131,7 @@ Tagger Tagger::train(const std::vector<TaggedSentence>& sentences, int epochs)
     std::iota(order.begin(), order.end(), 0);
     int64_t step = 1;
     for (int epoch = 0; epoch < epochs; ++epoch) {
-        std::ranges::sort(order, {}, [&](size_t index) { return scatter(scatter(epoch) + index); });
+        std::ranges::sort(order, {}, [&](size_t index) { return mixBits(mixBits(epoch) + index); });
         for (const size_t index : order) {
             Words guessed;
             for (const std::string& tag : sentences[index].tags) {
@@ -190,7 +190,7 @@ void Tagger::save(const Path& file) const
 Tagger Tagger::load(const Path& file)
 {
     const Json json = readJsonFile(file);
-    return interpreting(file, "tagger", [&] {
+    return blamingFile(file, "tagger", [&] {
         requireKnownFormat(file, json.at("format"), taggerFormat);
         Tagger tagger;
         tagger.m_tags = json.at("tags").get<Words>();
@@ -210,4 +210,4 @@ Tagger Tagger::load(const Path& file)
     });
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

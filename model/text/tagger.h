@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-namespace cnm {
+namespace cnm::inline text {
 
 /// A left-to-right part-of-speech tagger: an averaged perceptron (Collins 2002) over spelling and neighbours.
 class Tagger {
@@ -32,4 +32,4 @@ private:
     std::unordered_map<std::string, std::vector<Weight>> m_weights;
 };
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -7,7 +7,7 @@
 #include <iterator>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 bool isDigit(char c)
@@ -110,4 +110,4 @@ std::vector<Words> tokeniseAll(const std::vector<std::string>& captions)
     return result;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline text {
 
 using Words = std::vector<std::string>;
 
@@ -25,4 +25,4 @@ Words headWords(const Words& entries);
 /// The words with a space between each two.
 std::string joinWords(const Words& words);
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -7,7 +7,7 @@
 #include <memory>
 #include <sstream>
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 using Character = utf8proc_int32_t;
@@ -153,4 +153,4 @@ UnspacedLetters countUnspacedLetters(std::string_view text)
     return letters;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

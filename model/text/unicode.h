@@ -4,7 +4,7 @@
 #include <string_view>
 
 /// Letters of any script, whatever the locale. Bytes that are not UTF-8, as in some file names, stay as they are.
-namespace cnm {
+namespace cnm::inline text {
 
 bool isAscii(std::string_view text);
 
@@ -29,4 +29,4 @@ struct UnspacedLetters {
 
 UnspacedLetters countUnspacedLetters(std::string_view text);
 
-} // namespace cnm
+} // namespace cnm::inline text

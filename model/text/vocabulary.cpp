@@ -6,7 +6,7 @@
 #include <iterator>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline text {
 
 Vocabulary::Vocabulary(const Words& words) : m_texts{std::string(endOfCaptionText), "<unknown>"}
 {
@@ -49,4 +49,4 @@ Words Vocabulary::texts(const std::vector<WordId>& ids) const
     return result;
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <unordered_map>
 
-namespace cnm {
+namespace cnm::inline text {
 
 using WordId = int64_t;
 using WordCounts = std::unordered_map<std::string, int>;
@@ -35,4 +35,4 @@ private:
     std::unordered_map<std::string, WordId> m_ids;
 };
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -3,7 +3,7 @@
 #include "text/object_classes.h"
 #include "text/tag_modules.h"
 
-namespace cnm {
+namespace cnm::inline text {
 namespace {
 
 /// What the first run of nouns from this entry on names. Its last noun that names a class decides.
@@ -46,4 +46,4 @@ int64_t firstThingOf(const Words& entries, const Words& tags)
     return nextThing(0, classesNamedBy(entries), tags);
 }
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace cnm {
+namespace cnm::inline text {
 
 /// The object classes that a word is about, or 0.
 struct WordRole {
@@ -18,4 +18,4 @@ std::vector<WordRole> rolesOf(const Words& entries, const Words& tags);
 /// The class that the caption's first nouns name, as the "tennis player" does a person, or 0.
 int64_t firstThingOf(const Words& entries, const Words& tags);
 
-} // namespace cnm
+} // namespace cnm::inline text

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline trace {
 
 std::vector<int> BeamTree::pathTo(int node) const
 {
@@ -38,4 +38,4 @@ std::vector<int> BeamTree::endings() const
     return found;
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline trace {
 
 /// A word that the search kept, or the end of a caption.
 struct BeamWord {
@@ -30,4 +30,4 @@ struct BeamTree {
     bool operator==(const BeamTree&) const = default;
 };
 
-} // namespace cnm
+} // namespace cnm::inline trace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace cnm {
+namespace cnm::inline trace {
 namespace {
 
 using Caption = std::vector<std::string>;
@@ -50,4 +50,4 @@ std::vector<std::vector<bool>> differingWords(const std::vector<Caption>& captio
     return differences;
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

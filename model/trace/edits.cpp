@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline trace {
 namespace {
 
 constexpr float tolerance = 1e-3F;
@@ -17,20 +17,27 @@ void requireWord(int word)
     }
 }
 
-void requireWeightsAddUp(const Edits& edits, size_t word)
+void requireModule(Module module, std::span<const Module> modules)
 {
-    const SetWeights weights = edits.weightsAt(word);
-    float sum = 0;
-    bool isOneFree = false;
-    for (const Module module : allModules) {
-        const auto weight = weights.at(indexOf(module));
-        if (weight.value_or(0) > 0 && edits.muted.contains(module)) {
-            throw Error((edits.layout.empty() ? "a weight is set for " : "the layout uses ") +
-                        std::string(moduleName(module)) + ", which is muted");
-        }
-        sum += weight.value_or(0);
-        isOneFree = isOneFree || (!weight && !edits.muted.contains(module));
+    if (std::ranges::count(modules, module) == 0) {
+        throw Error("this model has no module named " + moduleName(module));
     }
+}
+
+void requireWeightsAddUp(const Edits& edits, size_t word, std::span<const Module> modules)
+{
+    const ModuleWeights weights = edits.weightsAt(word);
+    float sum = 0;
+    for (const auto& [module, weight] : weights) {
+        requireModule(module, modules);
+        if (weight > 0 && edits.muted.contains(module)) {
+            throw Error((edits.layout.empty() ? "a weight is set for " : "the layout uses ") + moduleName(module) +
+                        ", which is muted");
+        }
+        sum += weight;
+    }
+    const bool isOneFree = std::ranges::any_of(
+        modules, [&](Module module) { return !weights.contains(module) && !edits.muted.contains(module); });
     if (sum > 1 + tolerance) {
         throw Error("the weights that are set add up to more than 1");
     }
@@ -39,7 +46,7 @@ void requireWeightsAddUp(const Edits& edits, size_t word)
     }
 }
 
-void requireSoundWeights(const Edits& edits)
+void requireSoundWeights(const Edits& edits, std::span<const Module> modules)
 {
     if (!edits.layout.empty() && !edits.weights.empty()) {
         throw Error("a layout sets every weight, so no other weight can be set with it");
@@ -52,7 +59,7 @@ void requireSoundWeights(const Edits& edits)
         }
     }
     for (size_t word = 0; word <= maxCaptionWords; ++word) {
-        requireWeightsAddUp(edits, word);
+        requireWeightsAddUp(edits, word, modules);
     }
 }
 
@@ -81,16 +88,16 @@ void Edits::describe(std::optional<int> region)
     dropWordEditsFrom(0);
 }
 
-SetWeights Edits::weightsAt(size_t word) const
+ModuleWeights Edits::weightsAt(size_t word) const
 {
-    SetWeights set;
+    ModuleWeights set;
     if (word < layout.size()) {
-        set.at(indexOf(layout[word])) = 1;
+        set[layout[word]] = 1;
     }
     for (const int scope : {everyWord, static_cast<int>(word)}) {
         for (const WeightEdit& edit : weights) {
             if (edit.word == scope) {
-                set.at(indexOf(edit.module)) = edit.weight;
+                set[edit.module] = edit.weight;
             }
         }
     }
@@ -123,15 +130,18 @@ void Edits::dropWordEditsFrom(int word)
     std::erase_if(pointed, [word](const AttentionEdit& edit) { return edit.word >= word; });
 }
 
-void requireConsistent(const Edits& edits)
+void requireConsistent(const Edits& edits, std::span<const Module> modules)
 {
-    if (edits.muted.size() == moduleCount) {
+    for (const Module module : edits.muted) {
+        requireModule(module, modules);
+    }
+    if (edits.muted.size() == modules.size()) {
         throw Error("at least one module must stay unmuted");
     }
     if (std::max(edits.prefix.size(), edits.layout.size()) > maxCaptionWords) {
         throw Error("a prefix or a layout can have at most " + std::to_string(maxCaptionWords) + " words");
     }
-    requireSoundWeights(edits);
+    requireSoundWeights(edits, modules);
     if (!edits.layout.empty() && edits.prefix.size() > edits.layout.size()) {
         throw Error("the prefix is longer than the layout");
     }
@@ -183,4 +193,4 @@ void requireRegionsExist(const Edits& edits, size_t regionCount)
     }
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline trace {
 
 /// The most words that a caption, a prefix or a layout may have.
 inline constexpr size_t maxCaptionWords = 40;
@@ -25,15 +25,13 @@ struct WeightEdit {
     bool operator==(const WeightEdit&) const = default;
 };
 
-/// All three visual modules put all their attention on one region.
+/// All visual modules put all their attention on one region.
 struct AttentionEdit {
     int region = 0;
     int word = everyWord;
 
     bool operator==(const AttentionEdit&) const = default;
 };
-
-using SetWeights = std::array<std::optional<float>, moduleCount>;
 
 /// A "what if": changes to one run of the captioner. An edit at one word goes before one at every word.
 struct Edits {
@@ -58,7 +56,7 @@ struct Edits {
     void describe(std::optional<int> region);
 
     /// From the layout or the weight edits.
-    [[nodiscard]] SetWeights weightsAt(size_t word) const;
+    [[nodiscard]] ModuleWeights weightsAt(size_t word) const;
     [[nodiscard]] std::optional<int> pointedAt(size_t word) const;
 
     /// The words that have an edit of their own.
@@ -69,10 +67,10 @@ struct Edits {
     bool operator==(const Edits&) const = default;
 };
 
-/// Throws Error if the edits contradict each other.
-void requireConsistent(const Edits& edits);
+/// Throws Error if the edits contradict each other, or name a module that is not among the model's.
+void requireConsistent(const Edits& edits, std::span<const Module> modules = paperModules);
 
 /// Throws Error unless the regions that the edits name exist, and one is left to look at.
 void requireRegionsExist(const Edits& edits, size_t regionCount);
 
-} // namespace cnm
+} // namespace cnm::inline trace

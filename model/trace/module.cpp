@@ -3,48 +3,75 @@
 #include "base/error.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <sstream>
 
-namespace cnm {
+namespace cnm::inline trace {
+namespace {
 
-std::string_view moduleName(Module module)
+constexpr std::array<std::string_view, 5> builtInNames{"object", "attribute", "relation", "function", "grid"};
+constexpr int bitsOfLetter = 5;
+constexpr size_t mostLetters = 12;
+
+} // namespace
+
+std::optional<Module> moduleNamed(std::string_view name)
 {
-    constexpr std::array<std::string_view, moduleCount> names{"object", "attribute", "relation", "function"};
-    return names.at(indexOf(module));
+    if (const auto* found = std::ranges::find(builtInNames, name); found != builtInNames.end()) {
+        return static_cast<Module>(found - builtInNames.begin());
+    }
+    if (name.empty() || name.size() > mostLetters || std::ranges::min(name) < 'a' || std::ranges::max(name) > 'z') {
+        return std::nullopt;
+    }
+    uint64_t code = 1; // It marks where the letters begin.
+    for (const char letter : name) {
+        code = (code << bitsOfLetter) + (letter - 'a');
+    }
+    return static_cast<Module>(code);
 }
 
-std::optional<Module> parseModule(std::string_view text)
+std::string moduleName(Module module)
 {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    for (const Module module : allModules) {
-        const std::string_view name = text.size() == 1 ? moduleName(module).substr(0, 1) : moduleName(module);
-        if (std::ranges::equal(text, name, {}, lower, lower)) {
-            return module;
-        }
+    if (module <= Module::Grid) {
+        return std::string(builtInNames.at(static_cast<size_t>(module)));
     }
-    return std::nullopt;
+    std::string name;
+    for (auto code = static_cast<uint64_t>(module); code > 1; code >>= bitsOfLetter) {
+        name.insert(name.begin(), static_cast<char>('a' + (code % (1 << bitsOfLetter))));
+    }
+    return name;
+}
+
+std::string moduleSymbol(Module module)
+{
+    std::string symbol = moduleName(module).substr(0, module < Module::Grid ? 1 : mostLetters);
+    std::ranges::transform(symbol, symbol.begin(), [](char letter) { return letter - 'a' + 'A'; });
+    return symbol;
 }
 
 std::string layoutLetters(const std::vector<Module>& layout)
 {
     std::string letters;
     for (const Module module : layout) {
-        letters += letters.empty() ? "" : ",";
-        letters += static_cast<char>(std::toupper(moduleName(module).front()));
+        letters += (letters.empty() ? "" : ",") + moduleSymbol(module);
     }
     return letters;
 }
 
-std::vector<Module> parseModules(std::string list)
+std::optional<Module> parseModule(std::string text)
+{
+    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const auto* paper = std::ranges::find(paperModules, text, [](Module one) { return moduleName(one).substr(0, 1); });
+    return paper != paperModules.end() ? *paper : moduleNamed(text);
+}
+
+std::vector<Module> parseModules(std::string list, std::span<const Module> known)
 {
     std::ranges::replace(list, ',', ' ');
     std::istringstream names(list);
     std::vector<Module> modules;
     for (std::string name; names >> name;) {
         const auto module = parseModule(name);
-        if (!module) {
+        if (!module || (!known.empty() && std::ranges::count(known, *module) == 0)) {
             throw Error(name + " is not object, attribute, relation or function (O, A, R or F)");
         }
         modules.push_back(*module);
@@ -55,4 +82,4 @@ std::vector<Module> parseModules(std::string list)
     return modules;
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-namespace cnm {
+namespace cnm::inline trace {
 
 /// In pixels inside a trace, and in fractions of the photo on the way to the networks.
 struct Box {
@@ -44,4 +44,4 @@ inline Region wholePicture()
     return {{0, 0, 1, 1}, "", 1, RegionKind::Whole};
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

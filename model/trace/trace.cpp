@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cctype>
 #include <iterator>
+#include <ranges>
 
-namespace cnm {
+namespace cnm::inline trace {
 namespace {
 
 std::string plainNameOf(const Region& region)
@@ -18,19 +19,43 @@ std::string plainNameOf(const Region& region)
 
 std::optional<Module> LayerTrace::strongestModule() const
 {
-    if (!modules) {
-        return std::nullopt;
-    }
-    return static_cast<Module>(std::ranges::max_element(*modules) - modules->begin());
+    const auto strongest = std::ranges::max_element(modules, {}, &ModuleWeights::value_type::second);
+    return modules.empty() ? std::nullopt : std::optional(strongest->first);
 }
 
-size_t LayerTrace::leadingSource() const
+bool LayerTrace::looksAtPhoto() const
 {
-    if (modules) {
-        return std::max_element(modules->begin(), modules->begin() + visualModuleCount) - modules->begin();
+    return attention.contains(strongestModule().value_or(leadingModule()));
+}
+
+Module LayerTrace::leadingModule() const
+{
+    const auto leading = std::ranges::max_element(attention, {}, [this](const auto& entry) {
+        return modules.contains(entry.first) ? modules.at(entry.first) : 0;
+    });
+    return attention.empty() ? Module::Function : leading->first;
+}
+
+const AttentionTrace& LayerTrace::attentionOf(Module module) const
+{
+    static const AttentionTrace none;
+    return attention.contains(module) ? attention.at(module) : none;
+}
+
+std::vector<Module> Trace::modules() const
+{
+    std::set<Module> named;
+    bool hasController = false;
+    for (const LayerTrace& layer : words.empty() ? std::span<const LayerTrace>() : words.front().layers) {
+        hasController = hasController || !layer.modules.empty();
+        std::ranges::copy(std::views::keys(layer.modules), std::inserter(named, named.end()));
+        std::ranges::copy(std::views::keys(layer.attention), std::inserter(named, named.end()));
     }
-    static_assert(gridSource == visualModuleCount);
-    return std::ranges::find_if_not(attention, &RegionWeights::empty) - attention.begin();
+    if (!hasController) {
+        named.insert(paperModules.begin(), paperModules.end());
+    }
+    named.erase(Module::Grid);
+    return {named.begin(), named.end()};
 }
 
 void Trace::placeIn(const std::string& name, int photoWidth, int photoHeight)
@@ -78,13 +103,13 @@ std::string Trace::madeBy() const
 
 std::vector<Module> Trace::layout() const
 {
-    std::vector<Module> modules;
+    std::vector<Module> strongest;
     for (const Word& word : words) {
         if (const auto module = word.layers.back().strongestModule()) {
-            modules.push_back(*module);
+            strongest.push_back(*module);
         }
     }
-    return modules;
+    return strongest;
 }
 
 std::vector<std::string> Trace::wordTexts() const
@@ -127,4 +152,4 @@ size_t Trace::detectedCount() const
     return static_cast<size_t>(std::ranges::count(regions, RegionKind::Detected, &Region::kind));
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

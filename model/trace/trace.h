@@ -6,24 +6,20 @@
 
 #include <map>
 
-namespace cnm {
+namespace cnm::inline trace {
 
-using ModuleWeights = std::array<float, moduleCount>;
 using RegionWeights = std::vector<float>;
 using RelationMatrix = std::vector<RegionWeights>; ///< [from region][to region]
 
-/// What is special about an attention type, for one thing that it looked at. A type has only some of these.
-struct AttentionDetail {
+/// Where one module looked. An attention type has only some of the last three.
+struct AttentionTrace {
+    RegionWeights weights;            ///< By region, or for the grid by cell, row by row.
     std::optional<float> gate;        ///< How much of what was seen got through. For AoA, the mean over its channels.
     std::optional<float> sentinel;    ///< The share of attention that went to no region; the weights sum to the rest.
     std::vector<RegionWeights> heads; ///< The weights are their mean.
 
-    bool operator==(const AttentionDetail&) const = default;
+    bool operator==(const AttentionTrace&) const = default;
 };
-
-/// What attention looks at: the visual modules' regions by the modules' indices, and then a classical decoder's grid.
-inline constexpr size_t gridSource = visualModuleCount;
-inline constexpr size_t sourceCount = gridSource + 1;
 
 struct GridSize {
     int rows = 0;
@@ -35,19 +31,21 @@ struct GridSize {
 
 /// What one decoder layer did for one word.
 struct LayerTrace {
-    std::optional<ModuleWeights> modules;                   ///< Absent for a model without a controller.
-    std::array<RegionWeights, visualModuleCount> attention; ///< Empty for a module that the model lacks.
-    RegionWeights grid;                                     ///< A classical decoder's attention, row by row.
-    std::array<AttentionDetail, sourceCount> details;
+    ModuleWeights modules;                      ///< Empty for a model without a controller.
+    std::map<Module, AttentionTrace> attention; ///< Of each module that looks at regions, or of the grid.
 
-    [[nodiscard]] RegionWeights& weightsOf(size_t source) { return source == gridSource ? grid : attention.at(source); }
-    [[nodiscard]] const RegionWeights& weightsOf(size_t source) const
-    {
-        return source == gridSource ? grid : attention.at(source);
-    }
     [[nodiscard]] std::optional<Module> strongestModule() const;
-    /// The grid, or else the strongest of the modules that look at regions.
-    [[nodiscard]] size_t leadingSource() const;
+
+    /// False if the strongest module looks at nothing, as FUNCTION does.
+    [[nodiscard]] bool looksAtPhoto() const;
+
+    /// The strongest of those that have attention, or the first without a controller.
+    [[nodiscard]] Module leadingModule() const;
+
+    /// Empty for a module that has none.
+    [[nodiscard]] const AttentionTrace& attentionOf(Module module) const;
+    [[nodiscard]] const AttentionTrace& leadingAttention() const { return attentionOf(leadingModule()); }
+
     bool operator==(const LayerTrace&) const = default;
 };
 
@@ -59,11 +57,11 @@ struct Candidate {
 };
 
 /// By how much a word's probability falls without each thing. It may also rise, which is a negative fall.
-struct Falls {
+struct Ablation {
     std::vector<float> regions;
-    std::vector<float> modules; ///< Empty for a model with one module.
+    ModuleWeights modules; ///< Empty for a model with one module.
 
-    bool operator==(const Falls&) const = default;
+    bool operator==(const Ablation&) const = default;
 };
 
 struct Word {
@@ -74,7 +72,7 @@ struct Word {
     std::string tag;      ///< Penn part of speech from our tagger; may be empty.
     bool forced = false;  ///< It came from a prefix.
     bool unknown = false; ///< It is not in the model's vocabulary.
-    Falls falls;          ///< Empty unless the faithfulness check has run.
+    Ablation ablation;    ///< Empty unless the faithfulness check has run.
     bool copied = false;  ///< It is one of the names on offer, or its plural, and may be several words.
 
     bool operator==(const Word&) const = default;
@@ -128,6 +126,9 @@ struct Trace {
     [[nodiscard]] std::string sentence() const;
     [[nodiscard]] size_t layerCount() const { return words.empty() ? 0 : words.front().layers.size(); }
     [[nodiscard]] size_t detectedCount() const;
+
+    /// Those that its controller weighs. Without one, the paper's and any others that have attention.
+    [[nodiscard]] std::vector<Module> modules() const;
     /// Such as "whole picture", "dog", "grass" or "person 2".
     [[nodiscard]] std::string regionName(int region) const;
     /// Why the caption should not be trusted, or nothing.
@@ -142,4 +143,4 @@ struct Trace {
 /// Words as people write them: a capital, "man's" in one piece, and a full stop.
 std::string sentenceOf(const std::vector<std::string>& words);
 
-} // namespace cnm
+} // namespace cnm::inline trace

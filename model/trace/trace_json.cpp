@@ -1,12 +1,12 @@
 #include "trace/trace_json.h"
 
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "trace/trace_format.h"
 
 #include <charconv>
 
-namespace cnm {
+namespace cnm::inline trace {
 namespace {
 
 /// The shortest decimal that reads back as `value`. A plain conversion prints 0.1 as 0.10000000149011612.
@@ -100,21 +100,25 @@ Json nameToJson(const OfferedName& name)
     return {{"text", name.text}, {"score", number(name.score)}, {"region", name.region}, {"own", name.isOwn}};
 }
 
+Json weightsToJson(const ModuleWeights& weights)
+{
+    Json json;
+    for (const auto& [module, weight] : weights) {
+        json[moduleName(module)] = number(weight);
+    }
+    return json;
+}
+
 Json layerToJson(const LayerTrace& layer)
 {
     Json json = Json::object();
-    if (layer.modules) {
-        for (const Module module : allModules) {
-            json["modules"][moduleName(module)] = number(layer.modules->at(indexOf(module)));
-        }
+    if (!layer.modules.empty()) {
+        json["modules"] = weightsToJson(layer.modules);
     }
     json["attention"] = Json::object();
-    for (size_t source = 0; source < sourceCount; ++source) {
-        const AttentionDetail& detail = layer.details.at(source);
-        const std::string_view name = sourceName(source);
-        if (!layer.weightsOf(source).empty()) {
-            json["attention"][name] = numbers(layer.weightsOf(source));
-        }
+    for (const auto& [module, detail] : layer.attention) {
+        const std::string name = moduleName(module);
+        json["attention"][name] = numbers(detail.weights);
         if (detail.gate) {
             json["gate"][name] = number(*detail.gate);
         }
@@ -145,11 +149,11 @@ Json wordToJson(const Word& word)
     }
     json["candidates"] = arrayOf(word.candidates, candidate);
     json["layers"] = arrayOf(word.layers, layerToJson);
-    if (!word.falls.regions.empty()) {
-        json["falls"]["regions"] = numbers(word.falls.regions);
+    if (!word.ablation.regions.empty()) {
+        json["falls"]["regions"] = numbers(word.ablation.regions);
     }
-    for (size_t module = 0; module < word.falls.modules.size(); ++module) {
-        json["falls"]["modules"][moduleName(allModules.at(module))] = number(word.falls.modules[module]);
+    if (!word.ablation.modules.empty()) {
+        json["falls"]["modules"] = weightsToJson(word.ablation.modules);
     }
     return json;
 }
@@ -207,4 +211,4 @@ std::string failureToJson(const std::string& image, const std::string& error)
     return toText({{"image", image}, {"error", error}});
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "trace/trace.h"
 
-namespace cnm {
+namespace cnm::inline trace {
 
 /// One line of JSON, as docs/formats.md describes.
 std::string traceToJson(const Trace& trace);
@@ -20,4 +20,4 @@ Trace parseTrace(std::string_view text, const Path& file);
 /// Whether a file is taken for a trace, and not for a photo.
 bool isTraceName(const Path& file);
 
-} // namespace cnm
+} // namespace cnm::inline trace

@@ -2,20 +2,24 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "trace/trace_format.h"
 
 #include <cmath>
+#include <ranges>
 #include <utility>
 
-namespace cnm {
+namespace cnm::inline trace {
 namespace {
 
 constexpr int widestGrid = 256;
 constexpr size_t mostWords = 500;
+constexpr size_t mostModules = 16;
 constexpr size_t mostRegions = 1000;
 constexpr float farthestPixel = 1e7;
 constexpr std::uintmax_t maxTraceBytes = 64 << 20;
+
+using Fields = std::map<std::string, Json>;
 
 class TraceReader {
 public:
@@ -58,6 +62,11 @@ public:
                     "its words differ in their layers");
         }
         require(trace.words.size() <= mostWords, "it has more than 500 words");
+        const std::vector<Module> named = trace.modules();
+        for (const LayerTrace& one : trace.words | std::views::transform(&Word::layers) | std::views::join) {
+            require(one.modules.empty() || std::ranges::equal(std::views::keys(one.modules), named),
+                    "its words differ in their modules");
+        }
         try {
             requireRegionsExist(trace.edits, m_regionCount);
         } catch (const Error& error) {
@@ -100,14 +109,17 @@ private:
         return values;
     }
 
+    [[nodiscard]] Module moduleOf(const std::string& name) const
+    {
+        const auto module = parseModule(name);
+        require(module.has_value(), "a module's name must be 1 to 12 letters");
+        return module.value_or(Module::Function);
+    }
+
     [[nodiscard]] std::vector<Module> modules(const Json& names) const
     {
         std::vector<Module> list;
-        for (const Json& name : names) {
-            const auto module = parseModule(name.get<std::string>());
-            require(module.has_value(), "an edit names no module");
-            list.push_back(module.value_or(Module::Function));
-        }
+        std::ranges::transform(names, std::back_inserter(list), [this](const Json& name) { return moduleOf(name); });
         return list;
     }
 
@@ -137,8 +149,8 @@ private:
             read.described = json["describe"].get<int>();
         }
         for (const Json& edit : json.value("weights", Json::array())) {
-            read.weights.push_back({modules(Json::array({edit.at("module")})).front(), share(edit.at("weight")),
-                                    edit.value("word", everyWord)});
+            read.weights.push_back(
+                {moduleOf(edit.at("module")), share(edit.at("weight")), edit.value("word", everyWord)});
         }
         for (const Json& edit : json.value("point", Json::array())) {
             read.pointed.push_back({edit.at("region"), edit.value("word", everyWord)});
@@ -163,17 +175,16 @@ private:
         return tree;
     }
 
-    [[nodiscard]] Falls falls(const Json& json) const
+    [[nodiscard]] Ablation ablation(const Json& json) const
     {
-        Falls read{json.at("regions")};
+        Ablation read{json.at("regions")};
         require(read.regions.size() == m_regionCount, "a list of falls does not match the regions");
-        for (const Module module : allModules) {
-            if (json.contains("modules")) {
-                read.modules.push_back(json["modules"].at(moduleName(module)));
-            }
+        for (const auto& [name, drop] : json.value("modules", Fields())) {
+            read.modules[moduleOf(name)] = drop;
         }
-        const auto isFall = [](float fall) { return std::abs(fall) <= 1.001F; };
-        require(std::ranges::all_of(read.regions, isFall) && std::ranges::all_of(read.modules, isFall),
+        const auto isDrop = [](float drop) { return std::abs(drop) <= 1.001F; };
+        require(std::ranges::all_of(read.regions, isDrop) &&
+                    std::ranges::all_of(std::views::values(read.modules), isDrop),
                 "a fall is outside -1 to 1");
         return read;
     }
@@ -196,24 +207,22 @@ private:
     [[nodiscard]] LayerTrace layer(const Json& json) const
     {
         LayerTrace result;
-        if (json.contains("modules")) {
-            std::ranges::transform(allModules, result.modules.emplace().begin(),
-                                   [&](Module module) { return share(json["modules"].at(moduleName(module))); });
+        for (const auto& [name, weight] : json.value("modules", Fields())) {
+            result.modules[moduleOf(name)] = share(weight);
         }
-        for (size_t source = 0; source < sourceCount; ++source) {
-            const std::string_view name = sourceName(source);
-            const size_t count = source == gridSource ? m_cellCount : m_regionCount;
+        for (const auto& entry : json.at("attention").get<Fields>()) {
+            const std::string& name = entry.first;
+            const size_t count = moduleOf(name) == Module::Grid ? m_cellCount : m_regionCount;
             const auto has = [&](const char* key) { return json.contains(key) && json[key].contains(name); };
-            if (json.at("attention").contains(name)) {
-                result.weightsOf(source) = weights(json["attention"][name], count);
-            }
-            AttentionDetail& detail = result.details.at(source);
+            AttentionTrace& detail = result.attention[moduleOf(name)];
+            detail.weights = weights(entry.second, count);
             detail.gate = has("gate") ? std::optional(share(json["gate"][name])) : std::nullopt;
             detail.sentinel = has("sentinel") ? std::optional(share(json["sentinel"][name])) : std::nullopt;
             for (const Json& head : has("heads") ? json["heads"][name] : Json::array()) {
                 detail.heads.push_back(weights(head, count));
             }
         }
+        require(std::max(result.modules.size(), result.attention.size()) <= mostModules, "it has more than 16 modules");
         return result;
     }
 
@@ -232,7 +241,7 @@ private:
             result.layers.push_back(layer(entry));
         }
         if (json.contains("falls")) {
-            result.falls = falls(json["falls"]);
+            result.ablation = ablation(json["falls"]);
         }
         return result;
     }
@@ -247,7 +256,7 @@ private:
 Trace parseTrace(std::string_view text, const Path& file)
 {
     const Json json = parseJson(text, file);
-    return interpreting(file, "trace", [&] { return TraceReader(file).read(json); });
+    return blamingFile(file, "trace", [&] { return TraceReader(file).read(json); });
 }
 
 Trace readTrace(const Path& file)
@@ -261,4 +270,4 @@ bool isTraceName(const Path& file)
     return std::ranges::equal(file.extension().string(), std::string_view(".json"), {}, lower, lower);
 }
 
-} // namespace cnm
+} // namespace cnm::inline trace

@@ -1,8 +1,8 @@
-#include "base/json.h"
-#include "engine/engine_library.h"
+#include "base/json/json.h"
+#include "engine/loader/engine_library.h"
 #include "hub/weights_store.h"
-#include "net/caption/attention/types.h"
 #include "photo/photo.h"
+#include "spec/attention_types.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
 #include "support/shape_photos.h"
@@ -29,10 +29,10 @@ private Q_SLOTS:
                 for (const std::string& attention : attentionNames()) {
                     const std::string own = readModelHeader(findModel(model)).backbone;
                     if (backbone == namingBackbone && backbone != own) { // It scores no classes for the starter.
-                        VERIFY_FAILS_WITH(findCell({model, backbone, attention}), "cnm fit makes one");
+                        VERIFY_FAILS_WITH(findModelFiles({model, backbone, attention}), "cnm fit makes one");
                         continue;
                     }
-                    const CellFiles files = findCell({model, backbone, attention});
+                    const ModelFiles files = findModelFiles({model, backbone, attention});
                     QCOMPARE(readModelHeader(files.model).attention, attention);
                     const AdapterKind ofOther =
                         publishedWeights(backbone).isPinned() ? AdapterKind::Shipped : AdapterKind::Starter;
@@ -40,7 +40,7 @@ private Q_SLOTS:
                 }
             }
         }
-        VERIFY_FAILS_WITH(findCell({"col-s", "", "aoa"}), "no sibling with aoa");
+        VERIFY_FAILS_WITH(findModelFiles({"col-s", "", "aoa"}), "no sibling with aoa");
     }
 
     void aSwapRunsOnlyWhatItMust()
@@ -48,12 +48,12 @@ private Q_SLOTS:
         const auto engine = loadEngine({shippedTagger(), {}});
         const Photo photo = readPhoto(example("cat.jpg"));
         QStringList ran;
-        const auto caption = [&](const Cell& cell, const WeightsFinder& findWeights = weightsFinder({})) {
+        const auto caption = [&](const ModelChoice& cell, const WeightsFinder& findWeights = weightsFinder({})) {
             ran.clear();
             const Trace trace = engine->caption({.width = 1,
                                                  .height = 1,
                                                  .pixels = pixelSource(photo),
-                                                 .cell = findCell(cell),
+                                                 .files = findModelFiles(cell),
                                                  .findWeights = findWeights,
                                                  .photoKey = "cat",
                                                  .stageDone = [&](const char* stage) { ran << stage; }});
@@ -100,7 +100,7 @@ private Q_SLOTS:
         QVERIFY2(outcome.status == 0 && outcome.errors.contains("through the shipped adapter") &&
                      outcome.errors.contains("so it is not used"),
                  qPrintable(outcome.errors));
-        QCOMPARE(findCell({"cnm", "resnet18"}).adapter.kind, AdapterKind::Shipped);
+        QCOMPARE(findModelFiles({"cnm", "resnet18"}).adapter.kind, AdapterKind::Shipped);
 
         // The adapter from the shapes is poor on real photos, so one from crops of those beats it.
         const Path own = ownAdapterFile("resnet18", defaultBackbone);
@@ -116,7 +116,7 @@ private Q_SLOTS:
         const Outcome better = cnmRun({"fit", qt(m_scratch / "crops"), "--backbone", "resnet18"});
         QVERIFY2(better.errors.contains("uses it from now on") && readFile(own, 1 << 24) != poor,
                  qPrintable(better.errors));
-        const AdapterFile adapter = findCell({"cnm", "resnet18"}).adapter;
+        const AdapterFile adapter = findModelFiles({"cnm", "resnet18"}).adapter;
         QVERIFY(adapter.kind == AdapterKind::Own && adapter.file == better.lines.at(0));
         QCOMPARE(cnmRun({"caption", "--backbone", "resnet18", qt(example("cat.jpg"))}).status, 0);
         QVERIFY(cnmRun({"caption", "--backbone", "resnet50", "--adapter", qt(adapter.file), "a.jpg"})

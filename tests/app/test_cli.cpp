@@ -1,5 +1,5 @@
-#include "base/json.h"
-#include "cli/progress_printer.h"
+#include "base/json/json.h"
+#include "base/progress_printer.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
 #include "trace/trace_json.h"
@@ -168,8 +168,8 @@ private Q_SLOTS:
     void timeLeftAllowsForAResumedStart()
     {
         std::ostringstream log;
-        cli::ProgressPrinter printer(log, false);
-        const auto start = cli::ProgressPrinter::Clock::now();
+        ProgressPrinter printer(log, false);
+        const auto start = ProgressPrinter::Clock::now();
         printer.progress({"Work", 50, 100}, start);
         printer.progress({"Work", 51, 100}, start + std::chrono::seconds(1));
         printer.progress({"Work", 60, 100}, start + std::chrono::minutes(20));

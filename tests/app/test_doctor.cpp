@@ -1,4 +1,4 @@
-#include "base/json.h"
+#include "base/json/json.h"
 #include "gpu/runtime.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"

@@ -1,11 +1,11 @@
-#include "base/json.h"
+#include "base/json/json.h"
 #include "export/saved_trace.h"
 #include "export/trace_export.h"
 #include "support/browser.h"
 #include "support/command_line.h"
 #include "support/sample_trace.h"
 #include "support/served_weights.h"
-#include "widgets/theme.h"
+#include "widgets/painters/theme.h"
 
 #include <QColorSpace>
 #include <QColorTransform>
@@ -140,7 +140,7 @@ private Q_SLOTS:
     {
         const SavedTrace saved = readSavedTrace(fixture("format1/edited-trace.json"));
         QVERIFY(saved.hasPhoto && !saved.trace.beam.nodes.empty() && saved.trace.edits.weights.size() == 1);
-        QCOMPARE(saved.trace.words[0].falls.modules.size(), moduleCount);
+        QCOMPARE(saved.trace.words[0].ablation.modules.size(), paperModules.size());
     }
 
     void moduleColoursSurviveRedGreenBlindness()
@@ -152,8 +152,8 @@ private Q_SLOTS:
         for (const bool isDark : {false, true}) {
             const Theme theme(studioPalette(isDark));
             for (const QMatrix4x4& eye : {QMatrix4x4(), protanope, deuteranope}) {
-                for (const Module one : allModules) {
-                    for (const Module other : allModules) {
+                for (const Module one : paperModules) {
+                    for (const Module other : paperModules) {
                         QVERIFY(one == other ||
                                 seen(theme.of(one), eye).distanceToPoint(seen(theme.of(other), eye)) > 25);
                     }

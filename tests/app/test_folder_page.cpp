@@ -1,11 +1,11 @@
-#include "base/json.h"
-#include "studio/folder/folder_model.h"
-#include "studio/folder/folder_page.h"
-#include "studio/models_dialog.h"
+#include "base/json/json.h"
+#include "studio/pages/folder/folder_model.h"
+#include "studio/pages/folder/folder_page.h"
+#include "studio/shell/models_dialog.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
-#include "widgets/theme.h"
+#include "widgets/painters/theme.h"
 
 #include <QAbstractItemModelTester>
 #include <QLineEdit>

@@ -1,4 +1,4 @@
-#include "studio/diagnosis_dialog.h"
+#include "studio/shell/diagnosis_dialog.h"
 #include "support/sample_trace.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
@@ -22,7 +22,7 @@ public:
     [[nodiscard]] std::string precision() const override { return {}; }
     [[nodiscard]] bool isOnGpu() const override { return m_isOnGpu; }
     [[nodiscard]] size_t groupSize() const override { return 64; }
-    void load(const CellFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
+    void load(const ModelFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
     Trace caption(const CaptionRequest& /*request*/) override { return sampleTrace(); }
     std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& /*requests*/) override { return {}; }
 

@@ -1,10 +1,10 @@
-#include "run/run_plan.h"
+#include "experiment/run_plan.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
 #include "text/tokeniser.h"
 #include "trace/trace_json.h"
-#include "widgets/names_view.h"
+#include "widgets/trace/words/names_view.h"
 
 #include <QLineEdit>
 #include <QPlainTextEdit>

@@ -1,10 +1,10 @@
-#include "studio/explain/before_bar.h"
-#include "studio/explain/what_if.h"
+#include "studio/pages/explain/edits/before_bar.h"
+#include "studio/pages/explain/edits/what_if.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
-#include "widgets/narration.h"
-#include "widgets/overlay_layout.h"
-#include "widgets/photo_view.h"
+#include "widgets/painters/narration.h"
+#include "widgets/painters/overlay_layout.h"
+#include "widgets/trace/photo/photo_view.h"
 
 #include <QLabel>
 #include <QListWidget>
@@ -37,7 +37,7 @@ struct Pointing : Studio {
     {
         const std::vector<Module> layout = trace().layout();
         const auto noun = static_cast<int>(std::ranges::find(layout, Module::Object) - layout.begin());
-        return gazeAt(playback().frame(), noun).strongestRegion();
+        return attentionAt(playback().frame(), noun).strongestRegion();
     }
 };
 

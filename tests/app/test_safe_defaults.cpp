@@ -1,6 +1,6 @@
 // What the commands must never do unasked: replace someone's work, name a private folder, or mix results.
-#include "base/json.h"
-#include "base/safetensors_header.h"
+#include "base/json/json.h"
+#include "base/json/safetensors_header.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
 
@@ -34,7 +34,7 @@ class TestSafeDefaults : public QObject {
         return folder;
     }
 
-    Outcome train(const Path& data, const Path& features, const Path& run)
+    Outcome trainModel(const Path& data, const Path& features, const Path& run)
     {
         writeFileAtomically(m_scratch / "recipe.json", R"({"model": {"architecture": {"hidden_width": 16,
             "module_width": 16, "region_width": 16}}, "data": {"min_word_count": 1}, "training": {"epochs": 1}})");
@@ -114,7 +114,7 @@ private Q_SLOTS:
         const QString table = qt(m_scratch / "anna/all.csv");
         const QString features = qt(out / "features");
         QCOMPARE(cnmRun({"features", table, "-o", features, "--split", "train,dev"}).status, 0);
-        QCOMPARE(train(table.toStdString(), out / "features", out / "model").status, 0);
+        QCOMPARE(trainModel(table.toStdString(), out / "features", out / "model").status, 0);
         for (const QStringList& command :
              {QStringList{"figure", qt(photos / "cat.bmp"), "-o", qt(out / "a.json"), "-o", qt(out / "a.html"), "-o",
                           qt(out / "a.svg")},
@@ -150,17 +150,17 @@ private Q_SLOTS:
         }
         QVERIFY(precisions.size() == 2 && precisions[0] == precisions[1] && precisions[0].contains("int8 and"));
 
-        QCOMPARE(train(photos, cache, m_scratch / "run").status, 0);
+        QCOMPARE(trainModel(photos, cache, m_scratch / "run").status, 0);
         writeFileAtomically(photos / "cat.txt", "a nice coffee");
         writeFileAtomically(photos / "coffee.txt", "a nice cat");
-        QVERIFY(
-            train(photos, cache, m_scratch / "run").errors.contains("its captions, boxes or features have changed"));
+        QVERIFY(trainModel(photos, cache, m_scratch / "run")
+                    .errors.contains("its captions, boxes or features have changed"));
 
         fs::copy_file(photos / "rocket.bmp", photos / "cat.bmp", fs::copy_options::overwrite_existing);
-        QVERIFY(train(photos, cache, m_scratch / "next").errors.contains("cat.bmp were made from another photo"));
+        QVERIFY(trainModel(photos, cache, m_scratch / "next").errors.contains("cat.bmp were made from another photo"));
         const Outcome again = cnmRun(features);
         QVERIFY(again.errors.contains("again for 1 image") && again.lines.at(0).starts_with("3 photos"));
-        QCOMPARE(train(photos, cache, m_scratch / "next").status, 0);
+        QCOMPARE(trainModel(photos, cache, m_scratch / "next").status, 0);
     }
 
     void aCacheThatDoesNotSayItsPrecisionGrowsOnlyInTheSame()

@@ -1,5 +1,5 @@
-#include "base/json.h"
-#include "run/run_lock.h"
+#include "base/json/json.h"
+#include "experiment/run_lock.h"
 #include "support/command_line.h"
 
 using namespace cnm;

@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "studio/explain/photo_strip.h"
+#include "studio/pages/explain/photos/photo_strip.h"
 #include "support/mock_server.h"
 #include "support/sample_trace.h"
 #include "support/served_weights.h"
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] std::string device() const override { return "test"; }
     [[nodiscard]] std::string precision() const override { return {}; }
     [[nodiscard]] bool isOnGpu() const override { return false; }
-    void load(const CellFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
+    void load(const ModelFiles& /*cell*/, const WeightsFinder& /*findWeights*/) override {}
 
     std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& /*requests*/) override { return {}; }
     [[nodiscard]] size_t groupSize() const override { return 1; }

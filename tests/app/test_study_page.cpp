@@ -1,7 +1,8 @@
-#include "base/json.h"
-#include "studio/study/study_form.h"
-#include "studio/study/study_page.h"
-#include "studio/study/study_tables.h"
+#include "base/json/json.h"
+#include "studio/pages/compare/compare_page.h"
+#include "studio/pages/study/study_form.h"
+#include "studio/pages/study/study_page.h"
+#include "studio/pages/study/study_tables.h"
 #include "study/study_votes.h"
 #include "support/command_line.h"
 #include "support/sample_study.h"
@@ -32,7 +33,7 @@ private Q_SLOTS:
         auto* page = studio.window.findChild<StudyPage*>();
         studio.named<QLineEdit>("Photos")->setText(qt(draft.photos));
         page->findChild<StudyForm*>()->addSystem(draft.systems[1]);
-        page->findChild<StudyForm*>()->addSystem({"ourselves", Cell()});
+        page->findChild<StudyForm*>()->addSystem({"ourselves", ModelChoice()});
         QTRY_VERIFY(
             studio.named<QLabel>("Chance of showing the lead")->text().startsWith("With 4 photos and 5 raters"));
         page->create(file);
@@ -47,7 +48,7 @@ private Q_SLOTS:
             studio.press(key);
         }
         const auto answers = StudyStore(file).answersOf(0);
-        QVERIFY(answers.size() == 4 && answers.at(2).choices == std::vector{Choice::Right} &&
+        QVERIFY(answers.size() == 4 && answers.at(2).choices == std::vector{VoteChoice::Right} &&
                 answers.at(3).state == AnswerState::Skipped);
         studio.click("Stop for Now");
         studio.click("Rate Here");

@@ -1,13 +1,13 @@
 #include "hub/weights_store.h"
-#include "studio/compare/compare_page.h"
-#include "studio/explain/adapter_fitter.h"
-#include "studio/grid/grid_page.h"
+#include "studio/pages/compare/compare_page.h"
+#include "studio/pages/explain/swapping/adapter_fitter.h"
+#include "studio/pages/grid/grid_page.h"
 #include "support/served_weights.h"
 #include "support/shape_photos.h"
 #include "support/studio.h"
 #include "trace/differing_words.h"
-#include "widgets/attention_strip.h"
-#include "widgets/cell_matrix.h"
+#include "widgets/controls/pairing_matrix.h"
+#include "widgets/trace/photo/attention_strip.h"
 
 #include <QListWidget>
 #include <QSignalSpy>
@@ -29,7 +29,7 @@ struct Swapping : Studio {
         press(Qt::Key_S);
     }
 
-    [[nodiscard]] CellMatrix& matrix() const { return *window.findChild<CellMatrix*>(); }
+    [[nodiscard]] PairingMatrix& matrix() const { return *window.findChild<PairingMatrix*>(); }
 
     void clickCell(int row, int column) const
     {
@@ -75,10 +75,10 @@ private Q_SLOTS:
         QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet18 aoa", patience);
         QVERIFY(studio.playback().isPlaying() && studio.matrix().isChosen(ResNet18, Aoa) && strip->isVisible());
         studio.playback().seek(1);
-        const Gaze ofAll = gazeAt(studio.playback().frame(), 1);
+        const WordAttention ofAll = attentionAt(studio.playback().frame(), 1);
         QTest::mouseClick(strip, Qt::LeftButton, {}, strip->headRect(2).center().toPoint());
         QCOMPARE(studio.playback().frame().attentionHead, 2);
-        QVERIFY(gazeAt(studio.playback().frame(), 1).weights != ofAll.weights);
+        QVERIFY(attentionAt(studio.playback().frame(), 1).weights != ofAll.weights);
         studio.press(Qt::Key_P);
         studio.press(Qt::Key_P);
 
@@ -123,7 +123,7 @@ private Q_SLOTS:
     void tryAllFillsTheMatrixAndStops()
     {
         const Swapping studio;
-        QSignalSpy arrived(studio.window.findChild<CaptionService*>(), &CaptionService::surveyed);
+        QSignalSpy arrived(studio.window.findChild<CaptionService*>(), &CaptionService::tried);
         studio.click("Try All");
         studio.click("Stop");
         studio.clickCell(Siglip, Soft);

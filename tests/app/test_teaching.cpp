@@ -1,14 +1,14 @@
 #include "base/files.h"
-#include "studio/explain/before_bar.h"
-#include "studio/lesson/lesson_page.h"
-#include "studio/lesson/lesson_slide.h"
-#include "studio/lesson/presenter.h"
+#include "studio/pages/explain/edits/before_bar.h"
+#include "studio/pages/lesson/lesson_page.h"
+#include "studio/pages/lesson/lesson_slide.h"
+#include "studio/pages/lesson/presenter.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
-#include "widgets/beam_view.h"
-#include "widgets/equation_view.h"
-#include "widgets/faithfulness_view.h"
-#include "widgets/relation_views.h"
+#include "widgets/trace/photo/relation_views.h"
+#include "widgets/trace/words/beam_view.h"
+#include "widgets/trace/words/equation_view.h"
+#include "widgets/trace/words/faithfulness_view.h"
 
 #include <QAccessible>
 #include <QScrollBar>
@@ -111,7 +111,7 @@ private Q_SLOTS:
         for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Right, Qt::Key_Right}) {
             QTest::keyClick(matrix, key);
         }
-        const Links links = linksAt(studio.playback().frame(), 1);
+        const RelationLinks links = linksAt(studio.playback().frame(), 1);
         QVERIFY(links.from == 1 && links.targets.at(0) == std::pair(2, studio.trace().relations[5][1][2]));
         QCOMPARE(studio.playback().frame().word, 1);
     }
@@ -120,12 +120,12 @@ private Q_SLOTS:
     {
         Explaining studio;
         studio.press(Qt::Key_F);
-        QTRY_VERIFY_WITH_TIMEOUT(!studio.trace().words[0].falls.regions.empty(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(!studio.trace().words[0].ablation.regions.empty(), patience);
         QCOMPARE(studio.playback().frame().word, 1);
         QVERIFY(studio.page().findChild<FaithfulnessView*>()->verdicts().back().contains("chance"));
 
         studio.press(Qt::Key_E);
-        const float weight = studio.trace().words[1].layers[0].modules.value_or(ModuleWeights())[0];
+        const float weight = studio.trace().words[1].layers[0].modules.at(Module::Object);
         QVERIFY(
             studio.named<QLabel>("Equations")->text().contains("w<sub>O</sub> = " + QString::number(weight, 'f', 2)));
     }

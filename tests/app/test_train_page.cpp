@@ -1,10 +1,11 @@
 #include "base/files.h"
+#include "base/json/json.h"
 #include "hub/hub_settings.h"
-#include "studio/train/run_list.h"
-#include "studio/train/sample_captions.h"
+#include "studio/pages/train/run_list.h"
+#include "studio/pages/train/sample_captions.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
-#include "widgets/curve_chart.h"
+#include "widgets/charts/curve_chart.h"
 
 #include <QComboBox>
 #include <QLabel>

@@ -1,10 +1,10 @@
-#include "base/json.h"
-#include "engine/engine_library.h"
-#include "engine/photo_request.h"
+#include "base/json/json.h"
+#include "engine/loader/engine_library.h"
+#include "folder/photo_request.h"
 #include "hub/weights_store.h"
-#include "metrics/deletion.h"
-#include "metrics/faithfulness.h"
-#include "net/caption/attention/types.h"
+#include "metrics/explanations/deletion.h"
+#include "metrics/explanations/faithfulness.h"
+#include "spec/attention_types.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
 #include "trace/trace_json.h"
@@ -16,7 +16,7 @@ namespace {
 
 float weightOf(const Trace& trace, size_t word, Module module)
 {
-    return trace.words.at(word).layers.back().modules.value_or(ModuleWeights()).at(indexOf(module));
+    return trace.words.at(word).layers.back().modules.at(module);
 }
 
 } // namespace
@@ -27,13 +27,13 @@ class TestWhatIf : public QObject {
     Photo m_photo = readPhoto(example("cat.jpg"));
     QStringList m_stages;
 
-    Trace run(const Edits& edits, const Cell& cell = {}, bool measuresFalls = false)
+    Trace run(const Edits& edits, const ModelChoice& cell = {}, bool measuresAblation = false)
     {
         CaptionRequest request{.edits = edits,
-                               .cell = findCell(cell),
+                               .files = findModelFiles(cell),
                                .findWeights = weightsFinder({}),
                                .photoKey = "cat",
-                               .measuresFalls = measuresFalls};
+                               .measuresAblation = measuresAblation};
         request.stageDone = [this](const char* stage) { m_stages << stage; };
         return m_engine->caption(withPhoto(request, "cat.jpg", m_photo));
     }
@@ -62,10 +62,10 @@ private Q_SLOTS:
     {
         for (const std::string& attention : attentionNames()) {
             const Trace trace = run({.pointed = {{2, 1}}}, {.attention = attention});
-            for (const RegionWeights& weights : trace.words[1].layers[0].attention) {
-                VERIFY_NEAR(weights[2], 1, 1e-5);
+            for (const auto& [module, attended] : trace.words[1].layers[0].attention) {
+                VERIFY_NEAR(attended.weights[2], 1, 1e-5);
             }
-            QVERIFY(trace.words[2].layers[0].attention[0][2] < 0.99F);
+            QVERIFY(trace.words[2].layers[0].attention.at(Module::Object).weights[2] < 0.99F);
         }
     }
 
@@ -78,7 +78,7 @@ private Q_SLOTS:
         QCOMPARE(drawn.regions.size(), plain.regions.size() + 1);
         QVERIFY(drawn.regions.back().kind == RegionKind::Drawn);
         VERIFY_NEAR(drawn.regions.back().box.height, drawn.height - 20, 0.01);
-        QVERIFY(drawn.words[1].layers[0].attention[0].back() > 0);
+        QVERIFY(drawn.words[1].layers[0].attention.at(Module::Object).weights.back() > 0);
         VERIFY_FAILS_WITH(run({.drawn = {{5000, 0, 10, 10}}}), "must cover at least one");
     }
 
@@ -113,21 +113,22 @@ private Q_SLOTS:
         const Trace muted = run({.muted = {Module::Object}, .prefix = checked.wordTexts(), .isExact = true});
         for (size_t index = 0; index < checked.words.size(); ++index) {
             const Word& word = checked.words[index];
-            VERIFY_NEAR(word.falls.regions.at(1), word.probability - hidden.words[index].probability, 1e-4);
-            VERIFY_NEAR(word.falls.modules.at(0), word.probability - muted.words[index].probability, 1e-4);
+            VERIFY_NEAR(word.ablation.regions.at(1), word.probability - hidden.words[index].probability, 1e-4);
+            VERIFY_NEAR(word.ablation.modules.at(Module::Object), word.probability - muted.words[index].probability,
+                        1e-4);
         }
         QCOMPARE(parseTrace(traceToJson(checked), "x"), checked);
-        QVERIFY(run({}, {"Module/O"}, true).words[0].falls.modules.empty());
-        QVERIFY(run({}, {"classical"}, true).words[0].falls.regions.empty());
+        QVERIFY(run({}, {"Module/O"}, true).words[0].ablation.modules.empty());
+        QVERIFY(run({}, {"classical"}, true).words[0].ablation.regions.empty());
     }
 
     void agreementIsMeasuredAgainstChance()
     {
-        Agreement agreement;
+        WeightAgreement agreement;
         agreement.add({0.7F, 0.2F, 0.1F, 0}, {0.4F, 0, 0.1F, -0.1F});
         QCOMPARE(agreement.hitRate(), 1);
         QCOMPARE(agreement.randomHitRate(), 0.25);
-        VERIFY_NEAR(agreement.randomFall(), 0.1, 1e-6);
+        VERIFY_NEAR(agreement.randomDrop(), 0.1, 1e-6);
         agreement.add({0.5F, 0.5F}, {0, 0.2F});
         QCOMPARE(agreement.hitRate(), 0.5);
     }
@@ -187,7 +188,7 @@ private Q_SLOTS:
                              .banned = {"dog"}};
         QCOMPARE(trace.edits, expected);
         QCOMPARE(weightOf(trace, 2, Module::Object), 0.0F);
-        QCOMPARE(trace.words[0].falls.regions.size(), trace.regions.size());
+        QCOMPARE(trace.words[0].ablation.regions.size(), trace.regions.size());
         for (const QStringList& wrong : {QStringList{"--weight", "o=0.7", "--weight", "a=0.7"},
                                          {"--weight", "o=2"},
                                          {"--weight", "o"},

@@ -1,7 +1,8 @@
 #include "base/files.h"
+#include "base/json/settings.h"
 #include "base/local_memory.h"
 #include "base/output_file.h"
-#include "base/settings.h"
+#include "base/table.h"
 #include "support/testing.h"
 
 #include <future>
@@ -66,6 +67,28 @@ private Q_SLOTS:
             QCOMPARE(readTextFile(m_scratch / "text", 100), "café");
         }
         QCOMPARE(splitLines("a\r\nb\rc\n\nd"), (std::vector<std::string>{"a", "b", "c", "", "d"}));
+    }
+
+    void aStrayByteHarmsNoOtherLetter()
+    {
+        writeFileAtomically(m_scratch / "text", "caf\xC3\xA9, a dog\x92s \xF0\x9F\x90\xB6");
+        QCOMPARE(readTextFile(m_scratch / "text", 100), "café, a dog’s 🐶");
+        writeFileAtomically(m_scratch / "text", "one\ntwo \x81");
+        VERIFY_FAILS_WITH(readTextFile(m_scratch / "text", 100), "text: line 2: this is not text");
+    }
+
+    void aTableKeepsStrayQuotationMarks()
+    {
+        const auto read = [&](const char* text) {
+            writeFileAtomically(m_scratch / "table", text);
+            return readTable(m_scratch / "table", [](const TableRow& row) { return row.cell(1) == "b"; });
+        };
+        const auto rows = read("a,b\r\n12\" pizza,\"two\r\nlines\"\r\n\r\n\"Hello\" she said, \"x, y\" ");
+        QCOMPARE(rows.at(1).cells, (std::vector<std::string>{"12\" pizza", "two\r\nlines"}));
+        QCOMPARE(rows.at(2).cells, (std::vector<std::string>{"Hello she said", "x, y"}));
+        QCOMPARE(rows.at(2).line, 5U);
+        VERIFY_FAILS_WITH(read("a,b\n1,\"open\n2,shut"), "line 2: a quotation mark is not closed");
+        VERIFY_FAILS_WITH(read("a,b\n1,\"open\n2,\"shut\""), "line 2: a quotation mark is not closed");
     }
 
     void namesTheFileAndTheCause()

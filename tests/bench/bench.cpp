@@ -3,9 +3,9 @@
 
 #include "base/resources.h"
 #include "bench/photo_timing.h"
-#include "engine/engine_library.h"
+#include "engine/loader/engine_library.h"
 #include "hub/weights_store.h"
-#include "net/caption/attention/types.h"
+#include "spec/attention_types.h"
 
 #include <QCoreApplication>
 
@@ -31,7 +31,7 @@ void timeSwaps(Engine& engine, const Path& file)
         for (const std::string& attention : attentionNames()) {
             const auto start = Clock::now();
             engine.caption({.pixels = pixelSource(photo),
-                            .cell = findCell({defaultModelName, backbone, attention}),
+                            .files = findModelFiles({defaultModelName, backbone, attention}),
                             .findWeights = weightsFinder({}),
                             .photoKey = "swapped",
                             .stageDone = [&](const char* stage) { ++runs[stage]; }});
@@ -49,8 +49,8 @@ void timeEdits(Engine& engine, const std::vector<Path>& files)
     StageTimes times;
     int networkRuns = 0;
     for (const Path& file : files) {
-        CaptionRequest request = withPhoto({.cell = findCell({}), .findWeights = weightsFinder({}), .photoKey = file},
-                                           file, readPhoto(file));
+        CaptionRequest request = withPhoto(
+            {.files = findModelFiles({}), .findWeights = weightsFinder({}), .photoKey = file}, file, readPhoto(file));
         engine.caption(request);
         request.stageDone = [&](const char* stage) { networkRuns += stage == std::string_view("loading") ? 1 : 0; };
         for (const Edits& edits :
@@ -61,7 +61,7 @@ void timeEdits(Engine& engine, const std::vector<Path>& files)
             times.time("an edit", [&] { engine.caption(request); });
         }
         request.edits = {};
-        request.measuresFalls = true;
+        request.measuresAblation = true;
         times.time("caption with its check", [&] { engine.caption(request); });
     }
     times.print();
@@ -77,7 +77,7 @@ void run(std::vector<Path> photos)
     }
     const auto start = Clock::now();
     const auto engine = loadEngine({shippedTagger(), {}});
-    engine->load(findCell({}), weightsFinder({}));
+    engine->load(findModelFiles({}), weightsFinder({}));
     StageTimes cold;
     timePhoto(*engine, photos.at(0), cold);
     std::cout << std::fixed << std::setprecision(0) << engine->device() << ", " << photos.size() << " photos, "

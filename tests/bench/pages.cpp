@@ -1,18 +1,19 @@
 // Times what must stay quick at scale: a study's report, the Folder page, painting a crowded frame, and the window
 // while the model loads and works.
+#include "studio/pages/pages.h"
 #include "base/files.h"
 #include "base/resources.h"
 #include "base/subprocess.h"
 #include "bench/timing.h"
-#include "engine/engine_library.h"
-#include "studio/caption_service.h"
-#include "studio/folder/folder_model.h"
-#include "studio/folder/thumbnail_grid.h"
-#include "studio/main_window.h"
+#include "engine/loader/engine_library.h"
+#include "studio/common/caption_service.h"
+#include "studio/pages/folder/folder_model.h"
+#include "studio/pages/folder/thumbnail_grid.h"
+#include "studio/shell/main_window.h"
 #include "study/report/report_tables.h"
 #include "study/study_votes.h"
 #include "trace/trace_json.h"
-#include "widgets/photo_view.h"
+#include "widgets/trace/photo/photo_view.h"
 
 #include <QApplication>
 #include <QScrollBar>
@@ -45,7 +46,7 @@ void timeReport(const TemporaryFolder& folder)
         for (const int position : askedPositions(plan, rater)) {
             answers.push_back({position,
                                AnswerState::Given,
-                               {static_cast<Choice>(random() % 3), static_cast<Choice>(random() % 3)},
+                               {static_cast<VoteChoice>(random() % 3), static_cast<VoteChoice>(random() % 3)},
                                3000});
         }
         study.merge(rater, answers);
@@ -119,7 +120,9 @@ void timePainting(StageTimes& times)
     };
     trace.relations.assign(8, RelationMatrix(regions, weights()));
     for (Word& word : trace.words) {
-        std::ranges::generate(word.layers[0].attention, weights);
+        for (auto& [module, attention] : word.layers[0].attention) {
+            attention.weights = weights();
+        }
     }
     Playback playback;
     PhotoView view(&playback);
@@ -138,7 +141,7 @@ void timePainting(StageTimes& times)
 void timeWindow(const TemporaryFolder& folder, StageTimes& times)
 {
     const auto start = Clock::now();
-    MainWindow window({.createEngine = [](DeviceChoice) { return loadEngine({shippedTagger(), {}}); }});
+    MainWindow window({.createEngine = [](DeviceChoice) { return loadEngine({shippedTagger(), {}}); }}, studioPages());
     window.show();
     QCoreApplication::processEvents();
     times.add("window on screen", millisecondsSince(start));

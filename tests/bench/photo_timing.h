@@ -1,19 +1,19 @@
 #pragma once
 
 #include "bench/timing.h"
-#include "engine/photo_request.h"
+#include "folder/photo_request.h"
 
 namespace cnm::bench {
 
 /// From the file to the trace, with the default cell.
 inline void timePhoto(Engine& engine, const Path& file, StageTimes& times)
 {
-    static const CellFiles cell = findCell({});
+    static const ModelFiles cell = findModelFiles({});
     times.time("whole photo", [&] {
         auto stageDone = times.stageClock();
         const Photo photo = readPhoto(file);
         stageDone("decode");
-        engine.caption(withPhoto({.cell = cell, .stageDone = stageDone}, file, photo));
+        engine.caption(withPhoto({.files = cell, .stageDone = stageDone}, file, photo));
     });
 }
 

@@ -1,8 +1,8 @@
 // Our side of compare.py: times the first photos by stage and then all as a folder, and prints JSON.
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "bench/photo_timing.h"
-#include "engine/engine_library.h"
+#include "engine/loader/engine_library.h"
 #include "folder/batch.h"
 #include "hub/weights_store.h"
 
@@ -17,7 +17,7 @@ double millisecondsEach(Engine& engine, const std::vector<Path>& photos)
 {
     const auto start = Clock::now();
     captionFiles({photos,
-                  {.cell = findCell({})},
+                  {.files = findModelFiles({})},
                   [size = engine.groupSize()] { return size; },
                   [&](const auto& requests) { return engine.captionGroup(requests); },
                   [](size_t /*index*/, const CaptionOutcome& outcome) {
@@ -36,7 +36,7 @@ void run(const std::string& precision, size_t singles, const std::vector<Path>& 
                                                        {"int8", {DeviceChoice::Cpu, PrecisionChoice::Int8}},
                                                        {"cuda", {DeviceChoice::Cuda}}};
     const auto engine = loadEngine({shippedTagger(), choices.at(precision)});
-    engine->load(findCell({}), weightsFinder({}));
+    engine->load(findModelFiles({}), weightsFinder({}));
     StageTimes cold;
     timePhoto(*engine, photos.front(), cold);
     StageTimes times;

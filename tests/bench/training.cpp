@@ -1,8 +1,9 @@
 // Times training steps, and saves the model and the same batches for training_peer.py to time in plain PyTorch.
 
 #include "base/resources.h"
-#include "train/starting_model.h"
-#include "train/training_step.h"
+#include "experiment/recipe_files.h"
+#include "train/loop/starting_model.h"
+#include "train/loop/training_step.h"
 
 #include <chrono>
 #include <iostream>

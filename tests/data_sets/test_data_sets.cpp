@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "data/data_set.h"
 #include "support/testing.h"
 

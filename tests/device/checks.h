@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/engine.h"
-#include "train/feature_extraction.h"
+#include "engine/api/engine.h"
+#include "features/feature_extraction.h"
 
 #include <map>
 
@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] Path operator/(const std::string& name) const { return m_folder / name; }
     [[nodiscard]] Path weights(const std::string& network) const;
-    [[nodiscard]] CaptionRequest request(int photo, const Cell& cell = {}) const;
+    [[nodiscard]] CaptionRequest request(int photo, const ModelChoice& cell = {}) const;
     /// For a data set of `madeUpPhotos` photos.
     [[nodiscard]] FeatureJob featureJob(const std::string& folder, ComputeChoice compute) const;
 

@@ -4,6 +4,7 @@
 #include "bench/timing.h"
 #include "device/checks.h"
 #include "device/simulated_gpu.h"
+#include "engine/pipeline/create_engine.h"
 
 namespace {
 

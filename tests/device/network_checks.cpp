@@ -1,8 +1,9 @@
 #include "device/checks.h"
 
-#include "net/vision/backbone.h"
-#include "net/vision/detr.h"
+#include "engine/pipeline/create_engine.h"
 #include "support/seeded_weights.h"
+#include "vision/backbones/backbone.h"
+#include "vision/detectors/detr.h"
 
 namespace cnm::checks {
 namespace {
@@ -30,10 +31,10 @@ std::vector<std::pair<Compute, double>> precisions(bool isSmall)
 void checkBackbone(const Bench& bench, const std::string& name)
 {
     const TensorFile weights(bench.weights(name));
-    const Tensor expected = loadBackbone(name, weights, {})->see(madeUpPhoto(1)).cells;
+    const Tensor expected = loadBackbone(name, weights, {})->encode(madeUpPhoto(1)).cells;
     for (const auto& [compute, tolerance] : precisions(false)) {
         const std::vector photos{madeUpPhoto(0), madeUpPhoto(1)};
-        requireClose(loadBackbone(name, weights, compute)->seeAll(photos)[1].cells, expected, tolerance);
+        requireClose(loadBackbone(name, weights, compute)->encodeAll(photos)[1].cells, expected, tolerance);
     }
 }
 
@@ -45,7 +46,7 @@ void checkBackboneGradients(const Bench& bench, const std::string& name)
         for (auto& [key, tensor] : tuned) {
             tensor = tensor.to(compute.device).set_requires_grad(true);
         }
-        loadBackbone(name, weights, compute, tuned)->see(madeUpPhoto(0)).cells.sin().mean().backward();
+        loadBackbone(name, weights, compute, tuned)->encode(madeUpPhoto(0)).cells.sin().mean().backward();
         std::vector<Tensor> gradients;
         std::ranges::transform(tuned, std::back_inserter(gradients),
                                [](const auto& one) { return one.second.grad().flatten(); });
@@ -70,7 +71,7 @@ void checkDetector(const Bench& bench)
 /// From pixels to traces, through the starter adapter.
 void checkEngine(const Bench& bench)
 {
-    const Cell cell{.backbone = "densenet121"};
+    const ModelChoice cell{.backbone = "densenet121"};
     const auto outcomes =
         createEngine({shippedTagger(), exactGpu})->captionGroup({bench.request(0, cell), bench.request(1, cell)});
     const Trace expected = createEngine({shippedTagger(), exactCpu})->caption(bench.request(1, cell));
@@ -93,12 +94,12 @@ Path Bench::weights(const std::string& network) const
     return std::filesystem::exists(file) ? file : testing::writeSeededWeights(network, file);
 }
 
-CaptionRequest Bench::request(int photo, const Cell& cell) const
+CaptionRequest Bench::request(int photo, const ModelChoice& cell) const
 {
     return {.width = 640,
             .height = 480,
             .pixels = madeUpPhoto(photo),
-            .cell = findCell(cell),
+            .files = findModelFiles(cell),
             .findWeights = [this](const std::string& network) { return weights(network); }};
 }
 

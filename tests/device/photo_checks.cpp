@@ -1,9 +1,10 @@
 #include "device/checks.h"
 
 #include "base/files.h"
+#include "experiment/recipe_files.h"
+#include "features/feature_cache.h"
 #include "support/fixtures.h"
-#include "train/feature_cache.h"
-#include "train/trainer.h"
+#include "train/loop/trainer.h"
 
 namespace cnm::checks {
 namespace {
@@ -39,7 +40,7 @@ void checkTuningRun(const Bench& bench)
     job.recipe.data.minWordCount = 1;
     job.recipe.training.epochs = 1;
     job.recipe.backboneTuning.epochs = 1;
-    train(job, {});
+    trainModel(job, {});
     const std::string name = "features.norm5.bias";
     const Tensor tuned = TensorFile(job.output / modelFileName).tensor("backbone." + name).clone();
     require(!tuned.equal(TensorFile(bench.weights(features.backbone)).tensor(name)), "the backbone did not change");

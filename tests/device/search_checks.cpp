@@ -1,9 +1,10 @@
 #include "device/checks.h"
 
-#include "net/caption/captioning.h"
-#include "net/caption/search.h"
-#include "net/vision/region_proposal.h"
+#include "base/json/json.h"
+#include "explain/captioning.h"
+#include "search/search.h"
 #include "trace/trace_json.h"
+#include "vision/regions/region_proposal.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 
@@ -37,7 +38,7 @@ void checkRandomSearch(uint64_t seed, at::Device device)
     const auto searchOn = [&](at::Device where) {
         SearchOptions own = options;
         own.device = where;
-        return search(
+        return beamSearch(
             [there = table.to(where)](const SearchRows& rows) { return there.index_select(0, rows.previousWords); },
             vocabulary, requests, own);
     };
@@ -69,9 +70,9 @@ void requireAlike(const Json& onGpu, const Json& onCpu)
 std::vector<CaptionTask> tasksFor(const Model& model)
 {
     const Tensor cells = at::empty({8, 8, model.input.features.width}).normal_(0, 3, at::detail::createCPUGenerator(1));
-    const Sighting sighting{{{{0.1F, 0.2F, 0.4F, 0.5F}, "dog"}, {{0.6F, 0.1F, 0.2F, 0.2F}, "frisbee"}},
-                            {cells[0][0], cells}};
-    const RegionSet photo = candidatesOfAll({&sighting, 1}, std::array{madeUpPhoto(0)}, model.input.gridSide).front();
+    const EncodedPhoto encoded{{{{0.1F, 0.2F, 0.4F, 0.5F}, "dog"}, {{0.6F, 0.1F, 0.2F, 0.2F}, "frisbee"}},
+                               {cells[0][0], cells}};
+    const RegionSet photo = candidatesOfAll({&encoded, 1}, std::array{madeUpPhoto(0)}, model.input.gridSide).front();
     if (model.input.gridSide > 0) {
         return {{photo}, {photo, {.prefix = {"two"}}}};
     }
@@ -91,7 +92,7 @@ void checkModel(const std::string& name)
     const auto tracesOn = [&](at::Device device) {
         const Model model = Model::read(TensorFile(findModel(name)), device, Parameters::Use::Inference);
         Json traces;
-        for (const Trace& trace : captionRegions(model, tasksFor(model), {.beamWidth = 3, .measuresFalls = true})) {
+        for (const Trace& trace : captionRegions(model, tasksFor(model), {.beamWidth = 3, .measuresAblation = true})) {
             traces.push_back(Json::parse(traceToJson(trace)));
         }
         return traces;

@@ -1,6 +1,6 @@
 #include "device/simulated_gpu.h"
 
-#include "net/tensor.h"
+#include "tensor/tensor.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/EmptyTensor.h>

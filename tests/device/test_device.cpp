@@ -1,7 +1,8 @@
 #include "device/checks.h"
 #include "device/cuda_operations.h"
-#include "net/device.h"
+#include "engine/pipeline/create_engine.h"
 #include "support/toy_task.h"
+#include "tensor/device.h"
 
 #include <ATen/Context.h>
 
@@ -43,7 +44,7 @@ private Q_SLOTS:
         const auto engine = createEngine({shippedTagger(), checks::exactGpu});
         CaptionRequest request = m_bench.request(0);
         request.photoKey = "the same";
-        request.measuresFalls = true;
+        request.measuresAblation = true;
         engine->caption(request);
         const auto waitsFor = [&](size_t words) {
             request.edits.layout.assign(words, Module::Object);

@@ -1,6 +1,7 @@
 #include "device/checks.h"
 #include "device/simulated_gpu.h"
-#include "engine/device_trials.h"
+#include "engine/pipeline/create_engine.h"
+#include "engine/pipeline/device_trials.h"
 #include "support/toy_task.h"
 
 #include <ATen/detail/CUDAHooksInterface.h>
@@ -106,9 +107,9 @@ private Q_SLOTS:
         QFETCH(const QString, cause);
         TrainingJob job = toyJob(m_scratch / QTest::currentDataTag(), 2);
         job.compute = {};
-        rehearse([&] { train(job, {}); });
+        rehearse([&] { trainModel(job, {}); });
         job.output += " again";
-        train(job, {.message = noting()});
+        trainModel(job, {.message = noting()});
         QVERIFY2(saidOnce(cause), qPrintable(m_said.join('\n')));
         QVERIFY(recorded(job, 1, "language_loss") < recorded(job, 0, "language_loss"));
     }
@@ -118,7 +119,7 @@ private Q_SLOTS:
         const auto engine = createEngine({shippedTagger(), anyDevice, noting()});
         const CaptionRequest request = photos(1).front();
         QCOMPARE(engine->device(), "GPU (simulated, float32)");
-        engine->load(request.cell, request.findWeights);
+        engine->load(request.files, request.findWeights);
         simulated::limitMemory(0);
         QVERIFY(!engine->caption(request).words.empty());
         const std::string said = m_said.join('\n').toStdString();
@@ -130,8 +131,8 @@ private Q_SLOTS:
     {
         TrainingJob job = toyJob(m_scratch / "run", 2);
         job.compute = {};
-        train(job,
-              {[](const Progress& progress) { simulated::limitMemory(progress.done < 3 ? SIZE_MAX : 0); }, noting()});
+        trainModel(job, {[](const Progress& progress) { simulated::limitMemory(progress.done < 3 ? SIZE_MAX : 0); },
+                         noting()});
         QVERIFY2(saidOnce("since the GPU ran out of memory"), qPrintable(m_said.join('\n')));
         QVERIFY(recorded(job, 1, "language_loss") < recorded(job, 0, "language_loss"));
     }
@@ -149,7 +150,7 @@ private Q_SLOTS:
     {
         const auto engine = createEngine({shippedTagger(), anyDevice, noting()});
         const auto requests = photos(5);
-        engine->load(requests.front().cell, requests.front().findWeights);
+        engine->load(requests.front().files, requests.front().findWeights);
         simulated::takePeakMemory();
         const std::string last =
             engine->captionGroup({requests[0], requests[4]}).at(1).trace.value_or(Trace()).caption();
@@ -196,17 +197,17 @@ private Q_SLOTS:
         job.compute = {};
         job.recipe.training.imagesPerBatch = job.recipe.training.imagesPerPass = 4096;
         simulated::takePeakMemory();
-        train(job, {});
+        trainModel(job, {});
         const double loss = recorded(job, 0, "language_loss");
         simulated::limitMemory(simulated::takePeakMemory() * 3 / 4);
         job.output = m_scratch / "split steps";
-        train(job, {.message = noting()});
+        trainModel(job, {.message = noting()});
         QVERIFY2(m_said.filter("CPU").isEmpty(), qPrintable(m_said.join('\n')));
         VERIFY_NEAR(recorded(job, 0, "language_loss").get<double>(), loss, 0.05);
 
         simulated::limitMemory(0);
         job.output = m_scratch / "no room";
-        train(job, {.message = noting()});
+        trainModel(job, {.message = noting()});
         QVERIFY(saidOnce("the GPU ran out of memory"));
     }
 

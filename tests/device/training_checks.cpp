@@ -1,11 +1,13 @@
 #include "device/checks.h"
 
 #include "base/files.h"
-#include "net/caption/attention/types.h"
-#include "net/workers.h"
+#include "base/json/json.h"
+#include "experiment/recipe_files.h"
+#include "spec/attention_types.h"
 #include "support/fixtures.h"
-#include "train/evaluation.h"
-#include "train/trainer.h"
+#include "tensor/workers.h"
+#include "train/evaluation/evaluation.h"
+#include "train/loop/trainer.h"
 
 namespace cnm::checks {
 namespace {
@@ -30,7 +32,7 @@ TrainingJob toyJob(const Path& output, const std::string& variant, const std::st
 
 double lastLoss(const TrainingJob& job)
 {
-    train(job, {});
+    trainModel(job, {});
     return Json::parse(splitLines(readFile(job.output / "history.jsonl", 1 << 20)).back()).at("language_loss");
 }
 
@@ -58,15 +60,15 @@ void checkWholeRun(const Bench& bench)
         }
     };
     try {
-        train(job, {.progress = stopSoon, .stop = stop.get_token()});
+        trainModel(job, {.progress = stopSoon, .stop = stop.get_token()});
         throw Error("the run did not stop");
     } catch (const Cancelled&) {
-        train(job, {});
+        trainModel(job, {});
     }
     job.base = job.output / modelFileName;
     job.output = bench / "tuned";
     job.recipe.selfCritical.epochs = 0;
-    train(job, {});
+    trainModel(job, {});
 
     const auto firstCaption = [&](ComputeChoice compute) {
         const EvaluationJob evaluation{

@@ -3,7 +3,7 @@
 #include "folder/caption_list.h"
 #include "folder/photo_folder.h"
 #include "folder/scan.h"
-#include "metrics/caption_patterns.h"
+#include "metrics/captions/caption_patterns.h"
 #include "support/testing.h"
 
 #include <sys/resource.h>
@@ -209,7 +209,7 @@ private Q_SLOTS:
         captions[2] = caption("sheep on beach", "O,F,O");
         const CaptionPatterns patterns = findPatterns(captions, PairRates::load(shippedPairRates()), 5);
         QVERIFY(patterns.layouts.at(1).text == "O,F,O" && patterns.layouts[1].captions == std::vector<size_t>{2});
-        QCOMPARE(patterns.words[indexOf(Module::Object)].at(0).text, "sheep");
+        QCOMPARE(patterns.words.at(Module::Object).at(0).text, "sheep");
         const auto pair = std::ranges::find(patterns.pairs, "sheep", &OverusedPair::given);
         QVERIFY(pair != patterns.pairs.end() && pair->other == "field" && pair->rate == 0.875 &&
                 pair->peopleRate < 0.5);

@@ -1,10 +1,10 @@
 // libFuzzer's entry for the parsers that we wrote. CNM_FUZZ chooses one; scripts/fuzz.sh builds and runs them.
 #include "base/subprocess.h"
-#include "net/safetensors.h"
+#include "features/import/feature_source.h"
+#include "features/import/npy.h"
 #include "study/votes.h"
+#include "tensor/safetensors.h"
 #include "trace/trace_json.h"
-#include "train/import/feature_source.h"
-#include "train/import/npy.h"
 
 #include <fstream>
 

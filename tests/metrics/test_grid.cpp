@@ -61,7 +61,7 @@ private Q_SLOTS:
         VERIFY_NEAR(best.scoreChange.value_or(0), 6.27, 0.015);
         VERIFY_NEAR(best.parametersChange.value_or(0), 30.08, 0.015);
         VERIFY_NEAR(cellOf(analysis, "Densenet121 + Adaptive").parametersChange.value_or(0), -75.86, 0.015);
-        QCOMPARE(best.pairing, Pairing::NoiseUnknown);
+        QCOMPARE(best.pairing, InteractionKind::NoiseUnknown);
         QStringList front;
         for (const GridCell& cell : analysis.paretoFront()) {
             front << QString::fromStdString(cell.name());
@@ -75,8 +75,8 @@ private Q_SLOTS:
             analyseGrid(table, {.withoutBackbones = {"Regnet16"}, .withoutAttentions = {"Self"}}).share.interaction,
             0.052, 1e-3);
         const GridAnalysis assumed = analyseGrid(table, {.assumedNoise = 4});
-        QCOMPARE(std::ranges::count(assumed.cells, Pairing::WithinNoise, &GridCell::pairing), 25);
-        QCOMPARE(cellOf(assumed, "InceptionV3 + Self").pairing, Pairing::Antagonism);
+        QCOMPARE(std::ranges::count(assumed.cells, InteractionKind::WithinNoise, &GridCell::pairing), 25);
+        QCOMPARE(cellOf(assumed, "InceptionV3 + Self").pairing, InteractionKind::Antagonism);
     }
 
     void theFTestMatchesPrintedTables()
@@ -93,11 +93,12 @@ private Q_SLOTS:
         int falseAlarms = 0;
         for (unsigned seed = 0; seed < 200; ++seed) {
             const GridAnalysis plain = analyseGrid(noisyTable(seed, 0), {});
-            falseAlarms += std::ranges::count(plain.cells, Pairing::WithinNoise, &GridCell::pairing) < 9 ? 1 : 0;
+            falseAlarms +=
+                std::ranges::count(plain.cells, InteractionKind::WithinNoise, &GridCell::pairing) < 9 ? 1 : 0;
             VERIFY_NEAR(plain.share.backbone + plain.share.attention + plain.share.interaction + plain.share.noise, 1,
                         1e-9);
             const GridAnalysis paired = analyseGrid(noisyTable(seed, 8), {});
-            QCOMPARE(paired.cells[0].pairing, Pairing::Synergy);
+            QCOMPARE(paired.cells[0].pairing, InteractionKind::Synergy);
             QVERIFY(paired.interactionP.value_or(1) < 0.01);
         }
         QVERIFY2(falseAlarms > 0 && falseAlarms < 18, qPrintable(QString::number(falseAlarms)));

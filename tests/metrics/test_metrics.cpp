@@ -1,8 +1,9 @@
 #include "base/files.h"
+#include "base/json/json.h"
 #include "base/resources.h"
-#include "metrics/caption_report.h"
-#include "metrics/explanation_scores.h"
-#include "metrics/results_file.h"
+#include "metrics/captions/caption_report.h"
+#include "metrics/captions/results_file.h"
+#include "metrics/explanations/explanation_scores.h"
 #include "support/sample_trace.h"
 #include "support/testing.h"
 
@@ -140,7 +141,7 @@ private Q_SLOTS:
             QVERIFY(json["rouge_l"] == 1 && json["cider_d"].is_null() && json["cider_d_standard_error"].is_null());
             QVERIFY(json["intervals"]["bleu1"].is_null() && json["undefined"].size() == 2);
         }
-        QVERIFY(Agreement().toJson()["hit_rate"].is_null());
+        QVERIFY(WeightAgreement().toJson()["hit_rate"].is_null());
     }
 
     void wordScoresCountWhatTheyClaim()
@@ -248,7 +249,8 @@ private Q_SLOTS:
         QCOMPARE(scores.largestBoxIsNamedObject.rate(), 0.0);
 
         trace.words[0].tag = "JJ";
-        trace.words[1].layers[1].attention[0] = {0.5F, 0.2F, 0, 0.3F}; // A background is a miss too.
+        trace.words[1].layers[1].attention.at(Module::Object).weights = {0.5F, 0.2F, 0,
+                                                                         0.3F}; // A background is a miss too.
         scores.add(trace);
         QCOMPARE(scores.moduleAgreement.rate(), 7.0 / 8);
         QCOMPARE(scores.attendsToNamedObject.rate(), 0.5);

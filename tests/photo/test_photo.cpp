@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "data/photo_metadata.h"
 #include "photo/container.h"
 #include "photo/photo.h"
 #include "support/testing.h"
@@ -148,7 +149,7 @@ private Q_SLOTS:
             for (int round = 0; round < 2000; ++round) {
                 QByteArray file = whole.left(1 + (random() % whole.size()));
                 file[random() % std::min<qsizetype>(file.size(), 80)] = static_cast<char>(random());
-                const int orientation = unappliedOrientation(file);
+                const int orientation = exifOrientation(file.toStdString());
                 QVERIFY(orientation >= 1 && orientation <= 8);
                 QVERIFY(!isCutShortJpeg(file) || file.startsWith("\xFF\xD8"));
             }

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/json/json.h"
 #include "study/assignment.h"
 #include "study/report/report_tables.h"
 #include "study/simulation.h"
@@ -87,7 +88,7 @@ private Q_SLOTS:
         for (const int checks : {1, 2, 3, 4}) {
             int lefts = 0;
             for (const auto& items : assignItems({.raters = 200, .itemsPerRater = 10, .attentionChecks = checks},
-                                                 CaptionGrid(40, {"a.", "b."}))) {
+                                                 CaptionsByPhoto(40, {"a.", "b."}))) {
                 const auto own = static_cast<int>(std::ranges::count(items, decoySystem, &StudyItem::left));
                 QVERIFY(std::abs((2 * own) - checks) <= 1);
                 lefts += own;
@@ -132,7 +133,7 @@ private Q_SLOTS:
 
     void itemsAreBalancedAndShared()
     {
-        CaptionGrid captions(90, {"a.", "b.", "c."});
+        CaptionsByPhoto captions(90, {"a.", "b.", "c."});
         captions[7][1] = "a.";
         for (const bool hasAllPairs : {false, true}) {
             const StudyDesign design{.raters = 6, .itemsPerRater = 90, .hasAllPairs = hasAllPairs};
@@ -160,10 +161,10 @@ private Q_SLOTS:
 
     void styleGivesNoSystemAway()
     {
-        QCOMPARE(inHouseStyle("a man 's dog at 3.5 m"), "A man's dog at 3.5 m.");
-        QCOMPARE(inHouseStyle("  A Man’s DOG,\nat 3.5 m!! "), "A man's dog at 3.5 m.");
-        QCOMPARE(inHouseStyle(std::string("\x1b[1;31ma dog\x1b[0m") + '\0'), "A dog.");
-        QCOMPARE(inHouseStyle(" . "), "(No caption.)");
+        QCOMPARE(inUniformStyle("a man 's dog at 3.5 m"), "A man's dog at 3.5 m.");
+        QCOMPARE(inUniformStyle("  A Man’s DOG,\nat 3.5 m!! "), "A man's dog at 3.5 m.");
+        QCOMPARE(inUniformStyle(std::string("\x1b[1;31ma dog\x1b[0m") + '\0'), "A dog.");
+        QCOMPARE(inUniformStyle(" . "), "(No caption.)");
     }
 };
 

@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "base/json/json.h"
 #include "export/study_export.h"
 #include "study/answers_file.h"
 #include "study/study_votes.h"
@@ -34,7 +35,7 @@ Path longStudy(const Path& file, int items)
 {
     StudyStore study(file);
     for (int position = static_cast<int>(study.answersOf(0).size());; ++position) {
-        study.record(0, {.position = position, .choices = {Choice::Right}});
+        study.record(0, {.position = position, .choices = {VoteChoice::Right}});
         std::cout << position << '\n' << std::flush;
     }
 }
@@ -72,7 +73,7 @@ private Q_SLOTS:
         const auto rate = [&](int rater) {
             StudyStore study(file);
             for (int position = 0; position < 40; ++position) {
-                study.record(rater, {.position = position, .choices = {Choice::Left}});
+                study.record(rater, {.position = position, .choices = {VoteChoice::Left}});
             }
         };
         std::jthread other(rate, 1);
@@ -123,10 +124,10 @@ private Q_SLOTS:
 
     void answersFromTwoPlacesAreBothKeptAndTheUserChooses()
     {
-        for (const Preference preference : {Preference::Study, Preference::File}) {
+        for (const ConflictPolicy preference : {ConflictPolicy::Study, ConflictPolicy::File}) {
             StudyStore study(longStudy(m_scratch / (std::to_string(static_cast<int>(preference)) + ".sqlite"), 3));
-            study.record(0, {.position = 0, .choices = {Choice::Left}});
-            study.record(0, {.position = 1, .choices = {Choice::Left}});
+            study.record(0, {.position = 0, .choices = {VoteChoice::Left}});
+            study.record(0, {.position = 1, .choices = {VoteChoice::Left}});
             const auto sent = [](int item, const char* state, const Json& choices, int64_t time) {
                 return Json{
                     {"item", item}, {"state", state}, {"choices", choices}, {"milliseconds", 1}, {"time", time}};
@@ -139,15 +140,16 @@ private Q_SLOTS:
                                         {"study", "id"},
                                         {"rater", 1},
                                         {"answers",
-                                         {sent(0, "given", {"b"}, preference == Preference::Study ? later : 5),
+                                         {sent(0, "given", {"b"}, preference == ConflictPolicy::Study ? later : 5),
                                           sent(1, "skipped", Json::array(), later), sent(2, "given", {"b"}, later)}}}));
             VERIFY_FAILS_WITH(importAnswers(study, file), "rater-01 has answered 1 of these items differently");
             QCOMPARE(study.logOf(0).size(), 2U);
             QCOMPARE(importAnswers(study, file, preference), "rater-01: 3 new answers, and 3 of 3 items done");
             QCOMPARE(importAnswers(study, file), "rater-01: 0 new answers, and 3 of 3 items done");
             const auto answers = study.answersOf(0);
-            QCOMPARE(answers.at(0).choices.at(0), preference == Preference::Study ? Choice::Left : Choice::Right);
-            QCOMPARE(answers.at(1).choices, std::vector{Choice::Left});
+            QCOMPARE(answers.at(0).choices.at(0),
+                     preference == ConflictPolicy::Study ? VoteChoice::Left : VoteChoice::Right);
+            QCOMPARE(answers.at(1).choices, std::vector{VoteChoice::Left});
         }
     }
 
@@ -221,7 +223,7 @@ private Q_SLOTS:
     {
         StudyStore study(sampleStudy(m_scratch / "excluded"));
         for (const int position : askedPositions(study.plan(), 0)) {
-            study.record(0, {.position = position, .choices = {Choice::Tie, Choice::Tie}});
+            study.record(0, {.position = position, .choices = {VoteChoice::Tie, VoteChoice::Tie}});
         }
         study.setExcluded(0, true);
         const StudyReport report = reportOnVotes(readVotes(study.file()));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/files.h"
-#include "net/safetensors.h"
 #include "support/fixtures.h"
+#include "tensor/safetensors.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "engine/engine_library.h"
-#include "studio/explain/explain_page.h"
-#include "studio/main_window.h"
+#include "engine/loader/engine_library.h"
+#include "studio/pages/explain/explain_page.h"
+#include "studio/pages/pages.h"
+#include "studio/shell/main_window.h"
 #include "support/testing.h"
-#include "widgets/notice_bar.h"
-#include "widgets/playback.h"
+#include "widgets/controls/notice_bar.h"
+#include "widgets/trace/playback.h"
 
 #include <QMimeData>
 #include <QPushButton>
@@ -21,7 +22,9 @@ inline std::unique_ptr<Engine> realEngine(DeviceChoice device)
 
 /// The real window, shown and active.
 struct Studio {
-    explicit Studio(const StudioOptions& options = {.createEngine = realEngine}) : window(options)
+    explicit Studio(const StudioOptions& options = {.createEngine = realEngine},
+                    const std::vector<PageFactory>& pages = studioPages())
+        : window(options, pages)
     {
         window.show();
         QVERIFY(QTest::qWaitForWindowActive(&window));

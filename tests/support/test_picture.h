@@ -2,8 +2,8 @@
 
 #include "base/pixels.h"
 #include "hub/weights_store.h"
-#include "net/safetensors.h"
 #include "support/testing.h"
+#include "tensor/safetensors.h"
 
 #include <QImage>
 

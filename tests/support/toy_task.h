@@ -1,10 +1,12 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/json/json.h"
 #include "base/resources.h"
+#include "experiment/recipe_files.h"
 #include "support/testing.h"
-#include "train/evaluation.h"
-#include "train/trainer.h"
+#include "train/evaluation/evaluation.h"
+#include "train/loop/trainer.h"
 
 /// The toy task: "a [red] dog on the grass". The object is in the box's class, the place in the whole picture's
 /// features, and the colour in the histogram. A quarter of the images have no features.

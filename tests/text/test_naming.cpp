@@ -1,6 +1,6 @@
 #include "base/files.h"
 #include "base/resources.h"
-#include "metrics/word_scores.h"
+#include "metrics/captions/word_scores.h"
 #include "support/testing.h"
 #include "text/english.h"
 #include "text/name_list.h"

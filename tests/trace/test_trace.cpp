@@ -1,5 +1,5 @@
 #include "base/files.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "support/sample_trace.h"
 #include "support/testing.h"
 #include "trace/trace_json.h"
@@ -44,7 +44,7 @@ private Q_SLOTS:
         Trace trace = sampleTrace();
         trace.edits = {{Module::Attribute}, {2}, {"a"}, {Module::Function, Module::Object}};
         trace.words[0].forced = trace.words[0].unknown = true;
-        trace.words[1].layers[0] = {std::nullopt, {trace.words[1].layers[0].attention[0], {}, {}}};
+        trace.words[1].layers[0] = {{}, {{Module::Object, trace.words[1].layers[0].attention.at(Module::Object)}}};
         trace.relations.clear();
         QVERIFY(traceToJson(trace).find("relations") == std::string::npos);
         QVERIFY(reread(traceToJson(trace)) == trace);
@@ -76,7 +76,8 @@ private Q_SLOTS:
 
     void refusesContradictoryEdits()
     {
-        VERIFY_FAILS_WITH(requireConsistent({.muted = {allModules.begin(), allModules.end()}}), "at least one module");
+        VERIFY_FAILS_WITH(requireConsistent({.muted = {paperModules.begin(), paperModules.end()}}),
+                          "at least one module");
         VERIFY_FAILS_WITH(requireConsistent({.muted = {Module::Object}, .layout = {Module::Object}}), "is muted");
         VERIFY_FAILS_WITH(requireConsistent({.prefix = {"a", "b"}, .layout = {Module::Object}}),
                           "longer than the layout");

@@ -1,13 +1,15 @@
+#include "base/json/json.h"
+#include "captioner/model.h"
+#include "experiment/recipe_files.h"
+#include "features/feature_cache.h"
+#include "features/feature_extraction.h"
 #include "hub/weights_store.h"
-#include "net/caption/model.h"
 #include "photo/photo.h"
 #include "support/shape_photos.h"
 #include "support/toy_task.h"
 #include "trace/trace_json.h"
-#include "train/feature_cache.h"
-#include "train/feature_extraction.h"
-#include "train/plateau.h"
-#include "train/ridge.h"
+#include "train/adapters/ridge.h"
+#include "train/loop/plateau.h"
 
 #include <ATen/CPUGeneratorImpl.h>
 
@@ -29,12 +31,12 @@ Trace anyTraceIn(const Path& folder)
 }
 
 /// Each type has its own details and no others, and they add up.
-void verifyDetails(const Trace& trace, size_t source, const QString& attention)
+void verifyDetails(const Trace& trace, Module source, const QString& attention)
 {
     QCOMPARE(trace.model.attention, attention.toStdString());
     for (const Word& word : trace.words) {
-        const RegionWeights& weights = word.layers[0].weightsOf(source);
-        const AttentionDetail& detail = word.layers[0].details.at(source);
+        const AttentionTrace& detail = word.layers[0].attention.at(source);
+        const RegionWeights& weights = detail.weights;
         QCOMPARE(detail.gate.has_value(), attention == "soft" || attention == "aoa");
         QCOMPARE(detail.sentinel.has_value(), attention == "adaptive");
         QCOMPARE(detail.heads.size(), attention == "aoa" ? 2U : 0U);
@@ -110,12 +112,12 @@ private Q_SLOTS:
         TrainingJob job = sureToyJob(m_scratch / ("cnm-" + attention.toStdString()));
         job.recipe.model.attention = attention.toStdString();
         job.recipe.model.architecture.attentionHeads = 2;
-        train(job, {});
+        trainModel(job, {});
         EvaluationJob evaluation = toyEvaluation(job.output);
         evaluation.traces = job.output / "traces";
         const double share = exactShare(evaluate(evaluation, {}));
         QVERIFY2(share > 0.8, qPrintable(QString::number(share)));
-        for (size_t module = 0; module < visualModuleCount; ++module) {
+        for (const Module module : {Module::Object, Module::Attribute, Module::Relation}) {
             verifyDetails(anyTraceIn(evaluation.traces), module, attention);
         }
     }
@@ -126,14 +128,14 @@ private Q_SLOTS:
     {
         QFETCH(QString, attention);
         const TrainingJob job = classicalJob(attention.toStdString(), attention.toStdString());
-        train(job, {});
+        trainModel(job, {});
         const double bleu =
             scoreShapes(job.output / modelFileName).report.value_or(CaptionReport()).scores[bleu4Index].value_or(0);
         QVERIFY2(bleu > 0.5, qPrintable(QString::number(bleu))); // Guessing blind gets under 0.35.
         const Trace trace = anyTraceIn(m_scratch / "traces");
         QCOMPARE(trace.grid, (GridSize{2, 2}));
-        QVERIFY(trace.regions.size() == 1 && trace.relations.empty() && !trace.words[0].layers[0].modules);
-        verifyDetails(trace, gridSource, attention);
+        QVERIFY(trace.regions.size() == 1 && trace.relations.empty() && trace.words[0].layers[0].modules.empty());
+        verifyDetails(trace, Module::Grid, attention);
     }
 
     void aStoredGridCacheStillOpens()
@@ -146,11 +148,11 @@ private Q_SLOTS:
     void decodersRefuseEachOthersFeatures()
     {
         TrainingJob job = classicalJob("mixed", "soft");
-        job.recipe.model.architecture.decoder = Decoder::Cnm;
-        VERIFY_FAILS_WITH(train(job, {}), "only a classical decoder reads");
+        job.recipe.model.architecture.decoder = "cnm";
+        VERIFY_FAILS_WITH(trainModel(job, {}), "only a classical decoder reads");
         job = toyJob(m_scratch / "mixed");
-        job.recipe.model.architecture.decoder = Decoder::Classical;
-        VERIFY_FAILS_WITH(train(job, {}), "cnm features with --grid");
+        job.recipe.model.architecture.decoder = "classical";
+        VERIFY_FAILS_WITH(trainModel(job, {}), "cnm features with --grid");
     }
 
     void aSiblingStartsFromItsBase()
@@ -159,7 +161,7 @@ private Q_SLOTS:
         job.base = fixture("format1/model.safetensors");
         job.attention = "adaptive";
         job.recipe.training.learningRate = 1e-8;
-        train(job, {});
+        trainModel(job, {});
         const Model sibling = Model::read(TensorFile(job.output / modelFileName), at::kCPU);
         const Model base = Model::read(TensorFile(job.base), at::kCPU);
         QCOMPARE(sibling.settings.attention, "adaptive");
@@ -186,7 +188,7 @@ private Q_SLOTS:
         job.recipe.training.epochs = 200;
         job.recipe.training.decayAfter = 2;
         job.recipe.training.stopAfter = 4;
-        train(job, {});
+        trainModel(job, {});
         const size_t epochs = splitLines(readFile(job.output / "history.jsonl", 1 << 20)).size();
         QVERIFY(epochs > 4 && epochs < 200);
         const double best = recorded(job, epochs - 5, "dev")["bleu4"];
@@ -196,7 +198,7 @@ private Q_SLOTS:
                         .value_or(0),
                     best, 1e-9);
         const std::string model = readFile(job.output / modelFileName, 1 << 20);
-        train(job, {});
+        trainModel(job, {});
         QVERIFY(readFile(job.output / modelFileName, 1 << 20) == model);
     }
 
@@ -205,7 +207,7 @@ private Q_SLOTS:
         TrainingJob job = classicalJob("tuned", "adaptive");
         job.recipe.backboneTuning = {.epochs = 1, .imagesPerBatch = 12};
         job.recipe.training.learningRate = 0.01;
-        train(job, {});
+        trainModel(job, {});
         QVERIFY(recorded(job, 20, "stage") == "backbone_tuning");
         const Model model = Model::read(TensorFile(job.output / modelFileName), at::kCPU);
         const TensorFile published(job.photos.findWeights("resnet18"));
@@ -218,8 +220,8 @@ private Q_SLOTS:
         QVERIFY(scoreShapes(job.output / modelFileName).report.value_or(CaptionReport()).scores[bleu4Index] > 0.5);
 
         job.output = m_scratch / "tuned-in-parts";
-        VERIFY_FAILS_WITH(train(job, stoppingAt(121)), "cancelled");
-        train(job, {});
+        VERIFY_FAILS_WITH(trainModel(job, stoppingAt(121)), "cancelled");
+        trainModel(job, {});
         QVERIFY(readFile(job.output / modelFileName, 1 << 26) ==
                 readFile(m_scratch / "tuned" / modelFileName, 1 << 26));
     }

@@ -1,11 +1,12 @@
-#include "net/caption/captioning.h"
-#include "net/vision/colour_grid.h"
+#include "base/json/json.h"
+#include "explain/captioning.h"
+#include "explain/deletion_check.h"
 #include "support/toy_task.h"
 #include "text/english.h"
 #include "trace/trace_json.h"
-#include "train/batch.h"
-#include "train/deletion_check.h"
-#include "train/reward.h"
+#include "train/batches/batch.h"
+#include "train/stages/reward.h"
+#include "vision/regions/colour_grid.h"
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -64,7 +65,7 @@ Recipe namingRecipe()
     recipe.training.epochs = 12;
     recipe.training.learningRate = 0.01;
     recipe.training.guidanceWeight = recipe.training.linkWeight = 0.3;
-    recipe.selfCritical = {.epochs = 1, .critique = Critique::Beam, .nameReward = 0.2, .nameBonus = 1};
+    recipe.selfCritical = {.epochs = 1, .critique = RewardBaseline::Beam, .nameReward = 0.2, .nameBonus = 1};
     return recipe;
 }
 
@@ -78,7 +79,7 @@ class TestOpenNames : public QObject {
 
     [[nodiscard]] Trace caption(const std::string& thing, const Edits& edits = {}) const
     {
-        return captionRegions(*m_model, {{photoOf(thing), edits}}, {.tagger = &m_tagger, .measuresFalls = true})
+        return captionRegions(*m_model, {{photoOf(thing), edits}}, {.tagger = &m_tagger, .measuresAblation = true})
             .front();
     }
 
@@ -86,13 +87,13 @@ private Q_SLOTS:
     void initTestCase()
     {
         writeTask(m_scratch / "task");
-        train({m_scratch / "task/captions.json",
-               m_scratch / "task/features",
-               m_scratch / "run",
-               shippedTagger(),
-               namingRecipe(),
-               {DeviceChoice::Cpu}},
-              {});
+        trainModel({m_scratch / "task/captions.json",
+                    m_scratch / "task/features",
+                    m_scratch / "run",
+                    shippedTagger(),
+                    namingRecipe(),
+                    {DeviceChoice::Cpu}},
+                   {});
         m_model = std::make_unique<Model>(Model::read(TensorFile(m_scratch / "run" / modelFileName), at::kCPU));
     }
 
@@ -121,7 +122,7 @@ private Q_SLOTS:
         const std::string without = caption("sea turtle", {.banned = {"turtle"}}).caption();
         QVERIFY2(without.find("turtle") == std::string::npos, without.c_str());
         QVERIFY(caption("sea turtle", {.muted = {Module::Object}}).names.empty());
-        VERIFY_NEAR(free.words[1].falls.modules[indexOf(Module::Object)], free.words[1].probability, 1e-4);
+        VERIFY_NEAR(free.words[1].ablation.modules.at(Module::Object), free.words[1].probability, 1e-4);
 
         const Trace hidden = caption("sea turtle", {.hiddenRegions = {0, 1}});
         QVERIFY(std::ranges::count(hidden.names, "sea turtle", &OfferedName::text) == 0);
@@ -215,12 +216,12 @@ private Q_SLOTS:
     void theDeletionCurveBeginsWithTheFallOfTheBrightest()
     {
         const CaptionTask task{photoOf("otter")};
-        const Trace trace = captionRegions(*m_model, {task}, {.measuresFalls = true}).front();
+        const Trace trace = captionRegions(*m_model, {task}, {.measuresAblation = true}).front();
         const Word& otter = trace.words.at(1);
-        const RegionWeights& attention = otter.layers[0].attention[0];
+        const RegionWeights& attention = otter.layers[0].attention.at(Module::Object).weights;
         const WordDeletions first = deletionsOf(*m_model, task, trace, 1).at(0);
         VERIFY_NEAR(first.probability - first.byAttention.without[0],
-                    otter.falls.regions[std::ranges::max_element(attention) - attention.begin()], 1e-4);
+                    otter.ablation.regions[std::ranges::max_element(attention) - attention.begin()], 1e-4);
         QCOMPARE(first.byAttention.without[3], first.byAttention.without[2]);
     }
 
@@ -257,7 +258,7 @@ private Q_SLOTS:
         job.recipe.model.architecture.nameSlots = 4;
         job.recipe.edits.absenceShare = 0.5;
         QStringList messages;
-        train(job, {.message = [&](const std::string& text) { messages << QString::fromStdString(text); }});
+        trainModel(job, {.message = [&](const std::string& text) { messages << QString::fromStdString(text); }});
         QVERIFY(messages.join(' ').contains("will not copy any"));
         VERIFY_FAILS_WITH(score(job.output, {.required = {"otter"}}), "does not know the word \"otter\"");
     }

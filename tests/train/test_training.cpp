@@ -1,9 +1,10 @@
-#include "run/run_lock.h"
-#include "run/run_progress.h"
+#include "experiment/recipe_files.h"
+#include "experiment/run_lock.h"
+#include "experiment/run_progress.h"
 #include "support/toy_task.h"
-#include "train/borrowing.h"
-#include "train/optimiser.h"
-#include "train/schedule.h"
+#include "train/batches/borrowing.h"
+#include "train/loop/optimiser.h"
+#include "train/stages/schedule.h"
 
 #include <ATen/ops/linalg_svdvals.h>
 
@@ -14,7 +15,7 @@
 using namespace cnm;
 using namespace cnm::testing;
 
-Q_DECLARE_METATYPE(Critique)
+Q_DECLARE_METATYPE(RewardBaseline)
 
 namespace {
 
@@ -43,7 +44,7 @@ class TestTraining : public QObject {
 private Q_SLOTS:
     void learnsTheToyTaskAndTakesEdits()
     {
-        train(sureToyJob(m_scratch / "run"), {});
+        trainModel(sureToyJob(m_scratch / "run"), {});
         const Evaluation free = score(m_scratch / "run");
         QVERIFY(exactShare(free) >= 0.9);
         QVERIFY(free.explanation.moduleAgreement.rate() > 0.75); // Whether a colour comes is a coin toss.
@@ -59,17 +60,17 @@ private Q_SLOTS:
 
     void selfCriticalTrainingRaisesCider_data()
     {
-        QTest::addColumn<Critique>("critique");
-        QTest::newRow("samples") << Critique::Samples;
-        QTest::newRow("greedy") << Critique::Greedy;
-        QTest::newRow("beam") << Critique::Beam;
+        QTest::addColumn<RewardBaseline>("critique");
+        QTest::newRow("samples") << RewardBaseline::Samples;
+        QTest::newRow("greedy") << RewardBaseline::Greedy;
+        QTest::newRow("beam") << RewardBaseline::Beam;
     }
 
     void selfCriticalTrainingRaisesCider()
     {
-        QFETCH(Critique, critique);
+        QFETCH(RewardBaseline, critique);
         TrainingJob job = toyJob(m_scratch / QTest::currentDataTag(), 3);
-        train(job, {});
+        trainModel(job, {});
         const double before = reportOf(score(job.output)).scores[ciderIndex].value_or(0);
         job.recipe.selfCritical = {.epochs = 12,
                                    .imagesPerBatch = 12,
@@ -77,7 +78,7 @@ private Q_SLOTS:
                                    .learningRate = 0.005,
                                    .inventionPenalty = 0.2,
                                    .referenceWeight = 0};
-        train(job, {});
+        trainModel(job, {});
         const double after = reportOf(score(job.output)).scores[ciderIndex].value_or(0);
         QVERIFY2(after > before + 0.5, qPrintable(QString("%1 to %2").arg(before).arg(after)));
         QVERIFY(recorded(job, 14, "linguistic_loss") < recorded(job, 2, "linguistic_loss"));
@@ -89,7 +90,7 @@ private Q_SLOTS:
         TrainingJob job = toyJob(m_scratch / "adamw", 5);
         job.recipe.training.muon = false;
         job.recipe.training.imagesPerPass = 4;
-        train(job, {});
+        trainModel(job, {});
         QVERIFY(recorded(job, 4, "language_loss") < 0.8 * recorded(job, 0, "language_loss").get<double>());
     }
 
@@ -101,14 +102,14 @@ private Q_SLOTS:
             job.recipe.selfCritical = {.epochs = 1, .imagesPerBatch = 12};
             return job;
         };
-        train(jobIn("unbroken"), {});
+        trainModel(jobIn("unbroken"), {});
         for (const int step : {3, 8, 13, 24, 27}) { // In each stage, and on the last step of two.
-            QVERIFY_THROWS_EXCEPTION(Cancelled, train(jobIn("broken"), stoppingAt(step)));
+            QVERIFY_THROWS_EXCEPTION(Cancelled, trainModel(jobIn("broken"), stoppingAt(step)));
         }
-        VERIFY_FAILS_WITH(train(toyJob(m_scratch / "broken", 3), {}), "another recipe");
+        VERIFY_FAILS_WITH(trainModel(toyJob(m_scratch / "broken", 3), {}), "another recipe");
         TrainingJob resumed = toyJob(m_scratch / "broken");
         resumed.recipe = recipeOfRun(resumed.output).value_or(Recipe());
-        train(resumed, {});
+        trainModel(resumed, {});
         for (const char* file : {checkpointFileName, "history.jsonl", progressFileName, modelFileName}) {
             QVERIFY2(readFile(m_scratch / "broken" / file, 1 << 24) == readFile(m_scratch / "unbroken" / file, 1 << 24),
                      file);
@@ -118,18 +119,18 @@ private Q_SLOTS:
     void aFullDiskKeepsTheLastCheckpoint()
     {
         const TrainingJob job = toyJob(m_scratch / "full", 2);
-        QVERIFY_THROWS_EXCEPTION(Cancelled, train(job, stoppingAt(3)));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, trainModel(job, stoppingAt(3)));
         const std::string before = checkpointOf(job);
         rlimit limit{};
         getrlimit(RLIMIT_FSIZE, &limit);
         const rlimit tight{before.size() / 2, limit.rlim_max};
         (void)std::signal(SIGXFSZ, SIG_IGN);
-        const QString cause =
-            failureOf([&] { train(job, {.progress = [&](const Progress&) { setrlimit(RLIMIT_FSIZE, &tight); }}); });
+        const QString cause = failureOf(
+            [&] { trainModel(job, {.progress = [&](const Progress&) { setrlimit(RLIMIT_FSIZE, &tight); }}); });
         setrlimit(RLIMIT_FSIZE, &limit);
         QVERIFY2(cause.contains("checkpoint.safetensors: cannot be written (File too large)"), qPrintable(cause));
         QVERIFY(checkpointOf(job) == before);
-        train(job, {});
+        trainModel(job, {});
         QVERIFY(std::filesystem::exists(job.output / modelFileName));
     }
 
@@ -138,7 +139,7 @@ private Q_SLOTS:
         TrainingJob job = toyJob(m_scratch / "diverging");
         job.recipe.training.learningRate = 50;
         job.checkpointInterval = {};
-        VERIFY_FAILS_WITH(train(job, {}), "the loss diverged");
+        VERIFY_FAILS_WITH(trainModel(job, {}), "the loss diverged");
         QCOMPARE(Model::read(TensorFile(job.output / checkpointFileName), at::kCPU).settings.name, "toy");
     }
 
@@ -149,10 +150,10 @@ private Q_SLOTS:
         {
             const RunLock other(job.output);
             QVERIFY(!std::filesystem::exists(job.output / "checkpoint.safetensors.77.tmp"));
-            QVERIFY_THROWS_EXCEPTION(RunIsBusy, train(job, {}));
+            QVERIFY_THROWS_EXCEPTION(RunIsBusy, trainModel(job, {}));
         }
         writeFileAtomically(job.output / modelFileName, "someone's model");
-        VERIFY_FAILS_WITH(train(job, {}), "training would replace");
+        VERIFY_FAILS_WITH(trainModel(job, {}), "training would replace");
     }
 
     void fineTuningLearnsNewWordsAndKeepsTheOld()
@@ -164,8 +165,8 @@ private Q_SLOTS:
         job.base = fixture("format1/model.safetensors");
         job.recipe.model = {.name = "mine"};
         job.recipe.training.learningRate = 0.01;
-        QVERIFY_THROWS_EXCEPTION(Cancelled, train(job, stoppingAt(5)));
-        train(job, {});
+        QVERIFY_THROWS_EXCEPTION(Cancelled, trainModel(job, stoppingAt(5)));
+        trainModel(job, {});
 
         Evaluation scores = score(job.output);
         int whippets = 0;
@@ -198,8 +199,9 @@ private Q_SLOTS:
             job.recipe = recipeOfRun(job.output).value_or(Recipe());
         }
         int64_t firstStep = 0;
-        train(job,
-              {.progress = [&](const Progress& progress) { firstStep = firstStep > 0 ? firstStep : progress.done; }});
+        trainModel(job, {.progress = [&](const Progress& progress) {
+                       firstStep = firstStep > 0 ? firstStep : progress.done;
+                   }});
         QVERIFY(firstStep > 1);
         QVERIFY(exactShare(score(job.output)) >= 0.9);
     }

@@ -1,6 +1,9 @@
-#include "net/caption/model.h"
+#include "captioner/model.h"
+#include "experiment/recipe_files.h"
 #include "support/toy_task.h"
 #include "trace/trace_json.h"
+
+#include <ranges>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -39,7 +42,7 @@ private Q_SLOTS:
         job.recipe.training.epochs = weights == "hard" ? 32 : 20; // Its choices are noisy in training.
         job.recipe.training.dictionaryEpochs = 12;
         job.recipe.model.architecture.dictionarySize = 32;
-        train(job, {});
+        trainModel(job, {});
         EvaluationJob evaluation = toyEvaluation(job.output);
         evaluation.traces = job.output / "traces";
         const Evaluation scores = evaluate(evaluation, {});
@@ -50,11 +53,11 @@ private Q_SLOTS:
         QCOMPARE(trace.layerCount(), static_cast<size_t>(layers));
         QCOMPARE(!trace.relations.empty(), looking.contains('R'));
         const LayerTrace& layer = trace.words.at(1).layers.back();
-        for (size_t module = 0; module < visualModuleCount; ++module) {
-            QCOMPARE(!layer.attention.at(module).empty(), looking.contains(std::string("OAR").at(module)));
+        for (const Module module : paperModules) {
+            QCOMPARE(layer.attention.contains(module), looking.contains(moduleSymbol(module).front()));
         }
-        QCOMPARE(layer.modules.has_value(), weights != "none");
-        QCOMPARE(std::ranges::count(layer.modules.value_or(ModuleWeights{}), 1.0F) == 1, weights == "hard");
+        QCOMPARE(!layer.modules.empty(), weights != "none");
+        QCOMPARE(std::ranges::count(std::views::values(layer.modules), 1.0F) == 1, weights == "hard");
         if (weights == "none") {
             VERIFY_FAILS_WITH(score(job.output, {.layout = {Module::Object}}), "has no controller");
         } else {

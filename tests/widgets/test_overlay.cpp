@@ -1,9 +1,9 @@
 #include "support/sample_trace.h"
 #include "support/testing.h"
 #include "trace/trace_json.h"
-#include "widgets/narration.h"
-#include "widgets/overlay_layout.h"
-#include "widgets/theme.h"
+#include "widgets/painters/narration.h"
+#include "widgets/painters/overlay_layout.h"
+#include "widgets/painters/theme.h"
 
 #include <QPainterPathStroker>
 #include <QPen>
@@ -84,7 +84,7 @@ private Q_SLOTS:
                     frame.showsInfluence = showsInfluence;
                     const Overlay overlay = overlayOf(frame, word, photo, photo, {});
                     QCOMPARE(faultOf(overlay, photo), "");
-                    const Gaze light = lightAt(frame, word);
+                    const WordAttention light = highlightAt(frame, word);
                     QVERIFY(light.weights.empty() ||
                             overlay.labels.at(0).text == regionLabel(*frame.trace, light, light.strongestRegion()));
                     links += overlay.links.size();
@@ -130,7 +130,7 @@ private Q_SLOTS:
 
     void onlyAClearLinkToAnObjectIsBold()
     {
-        const auto faintness = [](const Links& links) {
+        const auto faintness = [](const RelationLinks& links) {
             std::vector<bool> faint;
             std::ranges::transform(placeLinks(sampleTrace(), links, samplePhoto, 1), std::back_inserter(faint),
                                    &PlacedLink::isFaint);
@@ -160,8 +160,8 @@ private Q_SLOTS:
     void influenceLightsWhatTheWordLosesMostWithout()
     {
         Trace trace = sampleTrace();
-        trace.words[2].falls.regions = {0.05F, -0.2F, 0.4F, 0};
-        trace.words[3].falls.regions = {0.01F, 0, 0, 0};
+        trace.words[2].ablation.regions = {0.05F, -0.2F, 0.4F, 0};
+        trace.words[3].ablation.regions = {0.01F, 0, 0, 0};
         TraceFrame frame = frameOf(trace, 2);
         frame.showsInfluence = true;
         const Overlay overlay = overlayOf(frame, 2, samplePhoto, samplePhoto, {});

@@ -1,10 +1,10 @@
 #include "support/sample_trace.h"
 #include "support/testing.h"
-#include "widgets/caption_view.h"
-#include "widgets/narration.h"
-#include "widgets/photo_view.h"
-#include "widgets/region_painter.h"
-#include "widgets/weights_chart.h"
+#include "widgets/charts/weights_chart.h"
+#include "widgets/painters/narration.h"
+#include "widgets/painters/region_painter.h"
+#include "widgets/trace/photo/photo_view.h"
+#include "widgets/trace/words/caption_view.h"
 
 #include <QSignalSpy>
 
@@ -55,13 +55,13 @@ private Q_SLOTS:
         frame.blend = 0.5;
         const int value = painted(frame).pixelColor(onDog).value();
         QVERIFY(value > painted(frameAt(0)).pixelColor(onDog).value() + 10 && value < 235);
-        VERIFY_NEAR(frame.easedModules().value_or(ModuleWeights{})[0], 0.46F, 1e-6F);
+        VERIFY_NEAR(frame.easedModules().at(Module::Object), 0.46F, 1e-6F);
     }
 
     void linksLeaveTheAttendedRegion()
     {
         QCOMPARE(linksAt(frameAt(1), 1).from, noRegion);
-        const Links averaged = linksAt(frameAt(2), 2);
+        const RelationLinks averaged = linksAt(frameAt(2), 2);
         QCOMPARE(averaged.from, 1);
         QCOMPARE(averaged.targets.front(), std::pair(3, 0.475F));
         QCOMPARE(linksAt(frameAt(2, 1), 2).targets.front(), std::pair(3, 0.7F));

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <iterator>
 
-namespace cnm {
+namespace cnm::inline metrics {
 namespace {
 
 constexpr int usualBeam = 5;
@@ -34,7 +34,7 @@ std::optional<double> meanOf(const Rows& rows, const std::string& key)
 /// Fills in the cells, and returns the sum of squares within them.
 double gatherCells(const GridTable& table, GridAnalysis& analysis)
 {
-    const GridQuestion& question = analysis.question;
+    const GridOptions& question = analysis.question;
     std::map<std::pair<std::string, std::string>, std::map<int, Rows>> byCell;
     for (const GridRow& row : table) {
         if (row.numbers.contains(question.metric)) {
@@ -139,9 +139,9 @@ void judgePairings(GridAnalysis& analysis, double varianceOfMean, double noiseDe
     for (GridCell& cell : analysis.cells) {
         const double square = cell.interaction * cell.interaction;
         squares += square;
-        cell.pairing = cell.interaction > 0 ? Pairing::Synergy : Pairing::Antagonism;
+        cell.pairing = cell.interaction > 0 ? InteractionKind::Synergy : InteractionKind::Antagonism;
         if (chanceOf(square * cells / degrees, 1) >= significance / cells) {
-            cell.pairing = Pairing::WithinNoise;
+            cell.pairing = InteractionKind::WithinNoise;
         }
     }
     analysis.interactionP = chanceOf(squares, degrees);
@@ -211,7 +211,7 @@ int usualBeamOf(const GridTable& table)
     return table.empty() || std::ranges::count(table, usualBeam, &GridRow::beam) > 0 ? usualBeam : table.front().beam;
 }
 
-GridAnalysis analyseGrid(const GridTable& table, const GridQuestion& question)
+GridAnalysis analyseGrid(const GridTable& table, const GridOptions& question)
 {
     GridTable kept = table;
     std::erase_if(kept, [&](const GridRow& row) {
@@ -238,4 +238,4 @@ GridAnalysis analyseGrid(const GridTable& table, const GridQuestion& question)
     return analysis;
 }
 
-} // namespace cnm
+} // namespace cnm::inline metrics

@@ -6,9 +6,9 @@
 #include <set>
 
 /// Score = mean + backbone + attention + interaction, after Bartosiewicz and Iwanowski.
-namespace cnm {
+namespace cnm::inline metrics {
 
-struct GridQuestion {
+struct GridOptions {
     std::string metric = "cider";
     std::string cost = parametersKey; ///< For the Pareto front.
     int beam = 0;                     ///< 0 for usualBeamOf().
@@ -17,7 +17,7 @@ struct GridQuestion {
     double assumedNoise = 0; ///< The deviation between runs, for a table with one run in each cell; 0 if unknown.
 };
 
-enum class Pairing : uint8_t { NoiseUnknown, WithinNoise, Synergy, Antagonism };
+enum class InteractionKind : uint8_t { NoiseUnknown, WithinNoise, Synergy, Antagonism };
 
 struct GridCell {
     std::string backbone;
@@ -32,7 +32,7 @@ struct GridCell {
     std::optional<double> scoreChange;
     std::optional<double> parametersChange;
     double interaction = 0;
-    Pairing pairing = Pairing::NoiseUnknown;
+    InteractionKind pairing = InteractionKind::NoiseUnknown;
     bool isParetoOptimal = false;
 
     [[nodiscard]] std::string name() const { return backbone + " + " + attention; }
@@ -53,7 +53,7 @@ struct BeamRanking {
 };
 
 struct GridAnalysis {
-    GridQuestion question; ///< With the beam width that was used.
+    GridOptions question; ///< With the beam width that was used.
     std::vector<std::string> backbones;
     std::vector<std::string> attentions;
     std::vector<GridCell> cells; ///< Backbone by backbone.
@@ -77,6 +77,6 @@ struct GridAnalysis {
 /// 5, or the width of the first row if the table lacks that.
 int usualBeamOf(const GridTable& table);
 
-GridAnalysis analyseGrid(const GridTable& table, const GridQuestion& question);
+GridAnalysis analyseGrid(const GridTable& table, const GridOptions& question);
 
-} // namespace cnm
+} // namespace cnm::inline metrics

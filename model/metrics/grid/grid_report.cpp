@@ -1,10 +1,11 @@
 #include "metrics/grid/grid_report.h"
 
+#include "base/json/json.h"
 #include "base/resources.h"
 #include "base/table.h"
 #include "metrics/grid/grid_results.h"
 
-namespace cnm {
+namespace cnm::inline metrics {
 namespace {
 
 constexpr size_t nameColumns = 2;
@@ -19,8 +20,8 @@ Json cellToJson(const GridCell& cell, const GridAnalysis& analysis)
     Json json = {
         {"backbone", cell.backbone}, {"attention", cell.attention},          {"runs", cell.runs},
         {"score", cell.score},       {analysis.question.metric, cell.score}, {"interaction", cell.interaction}};
-    if (cell.pairing != Pairing::NoiseUnknown) {
-        json["pairing"] = pairingName(cell.pairing);
+    if (cell.pairing != InteractionKind::NoiseUnknown) {
+        json["pairing"] = interactionName(cell.pairing);
     }
     for (const auto& [key, value] :
          {std::pair(parametersKey, cell.parameters), std::pair(analysis.question.cost.c_str(), cell.cost),
@@ -63,7 +64,7 @@ std::string metricTitle(const std::string& key)
     return metric != gridMetrics.end() ? metric->title : key;
 }
 
-std::string pairingName(Pairing pairing)
+std::string interactionName(InteractionKind pairing)
 {
     constexpr std::array names{"", "within noise", "synergy", "antagonism"};
     return names.at(static_cast<size_t>(pairing));
@@ -107,7 +108,7 @@ std::vector<std::vector<std::string>> cellTable(const GridAnalysis& analysis)
                 rows.push_back({attention, cell.backbone, decimal(cell.score, 2), number(cell.parameters, 2),
                                 number(cell.scoreChange, 2), number(cell.parametersChange, 2),
                                 analysis.obstacle.empty() ? decimal(cell.interaction, 2) : "",
-                                pairingName(cell.pairing), number(cell.bestEpoch, 1)});
+                                interactionName(cell.pairing), number(cell.bestEpoch, 1)});
             }
         }
     }
@@ -182,4 +183,4 @@ std::string analysisToLatex(const GridAnalysis& analysis, const std::string& lab
     return text + "\\hline\n\\end{tabular}\n\\end{table}\n";
 }
 
-} // namespace cnm
+} // namespace cnm::inline metrics

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "base/json.h"
+#include "base/error.h"
+#include "base/json/json_fwd.h"
 #include "metrics/grid/grid_analysis.h"
 
 /// An analysis in words and as files.
-namespace cnm {
+namespace cnm::inline metrics {
 
 inline constexpr const char* paperTableName = "paper";
 inline constexpr const char* shippedTableName = "shipped";
@@ -20,7 +21,7 @@ GridSource openGrid(const std::string& nameOrPath);
 std::string metricTitle(const std::string& key);
 
 /// Empty where nothing can be said.
-std::string pairingName(Pairing pairing);
+std::string interactionName(InteractionKind pairing);
 
 /// A sentence on whether the interaction is more than noise.
 std::string noiseVerdict(const GridAnalysis& analysis);
@@ -35,4 +36,4 @@ Json analysisToJson(const GridAnalysis& analysis, const std::string& label);
 std::string analysisToCsv(const GridAnalysis& analysis, const std::string& label);
 std::string analysisToLatex(const GridAnalysis& analysis, const std::string& label);
 
-} // namespace cnm
+} // namespace cnm::inline metrics

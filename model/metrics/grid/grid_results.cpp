@@ -1,10 +1,11 @@
 #include "metrics/grid/grid_results.h"
 
 #include "base/files.h"
+#include "base/json/json.h"
 
 #include <set>
 
-namespace cnm {
+namespace cnm::inline metrics {
 namespace {
 
 constexpr int resultFormat = 1;
@@ -14,7 +15,7 @@ template <typename Function>
 auto withResult(const Path& file, const Function& use)
 {
     const Json json = readJsonFile(file);
-    return interpreting(file, "result of a grid", [&] {
+    return blamingFile(file, "result of a grid", [&] {
         requireKnownFormat(file, json.at("format"), resultFormat);
         return use(json);
     });
@@ -84,4 +85,4 @@ GridTable readGridResults(const Path& folder)
     return table;
 }
 
-} // namespace cnm
+} // namespace cnm::inline metrics

@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-namespace cnm {
+namespace cnm::inline metrics {
 
 struct GridMetric {
     const char* key;
@@ -46,4 +46,4 @@ std::string gridTableToCsv(const GridTable& table);
 /// In the order in which they first occur.
 std::vector<std::string> namesIn(const GridTable& table, std::string GridRow::* field);
 
-} // namespace cnm
+} // namespace cnm::inline metrics

@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace cnm {
+namespace cnm::inline study {
 
 std::string methodsOf(const StudyReport& report)
 {
@@ -54,4 +54,4 @@ std::string methodsOf(const StudyReport& report)
            (hasCider ? " CIDEr-D is compared with the votes that chose a side, wherever its two scores differ." : "");
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 PairResult pairResult(std::span<const Vote> votes, int one, const VoteSet& set)
@@ -33,10 +33,10 @@ void compareWithCider(std::span<const Vote> votes, const VoteSet& set, Criterion
     for (const Vote& vote : votes) {
         const auto left = set.cider.find({vote.image, vote.left});
         const auto right = set.cider.find({vote.image, vote.right});
-        if (vote.choice != Choice::Tie && left != set.cider.end() && right != set.cider.end() &&
+        if (vote.choice != VoteChoice::Tie && left != set.cider.end() && right != set.cider.end() &&
             left->second != right->second) {
             decided.push_back(vote);
-            agrees.push_back((left->second > right->second) == (vote.choice == Choice::Left) ? 1 : 0);
+            agrees.push_back((left->second > right->second) == (vote.choice == VoteChoice::Left) ? 1 : 0);
         }
     }
     if (!decided.empty()) {
@@ -146,4 +146,4 @@ StudyReport reportOnVotes(const VoteSet& set)
     return report;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

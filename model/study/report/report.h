@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/json.h"
+#include "base/json/json_fwd.h"
 #include "study/stats/agreement.h"
 #include "study/stats/ranking.h"
 
-namespace cnm {
+namespace cnm::inline study {
 
 /// From the side of `one`, which is the better ranked.
 struct PairResult {
@@ -64,4 +64,4 @@ std::string methodsOf(const StudyReport& report);
 
 Json studyReportToJson(const StudyReport& report);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -1,6 +1,7 @@
+#include "base/json/json.h"
 #include "study/report/report.h"
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 void put(Json& json, const std::string& key, const Estimate& estimate)
@@ -76,4 +77,4 @@ Json studyReportToJson(const StudyReport& report)
     return json;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -1,10 +1,11 @@
 #include "study/report/report_tables.h"
 
+#include "base/json/json.h"
 #include "base/table.h"
 
 #include <QString>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 std::string withInterval(const Estimate& estimate, double scale, int places)
@@ -206,4 +207,4 @@ std::string studyReportToCsv(const StudyReport& report)
     return text;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

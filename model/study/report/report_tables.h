@@ -3,7 +3,7 @@
 #include "study/report/report.h"
 
 /// A report for people to read. One set of tables is set as plain text, LaTeX and HTML.
-namespace cnm {
+namespace cnm::inline study {
 
 struct ReportTable {
     std::string title;
@@ -23,4 +23,4 @@ std::string studyReportToHtml(const StudyReport& report);
 /// One row for each criterion and pair, with plain numbers.
 std::string studyReportToCsv(const StudyReport& report);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <set>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 using Counts = std::array<double, 3>;
@@ -26,7 +26,7 @@ std::optional<double> alphaOf(const Coincidences& together, const Counts& totals
 
 } // namespace
 
-RaterAgreement agreementOf(std::span<const Vote> votes, const Names& systems)
+RaterAgreement agreementOf(std::span<const Vote> votes, const NameIndex& systems)
 {
     std::map<std::tuple<int, int, int>, std::map<int, int>> items;
     std::set<int> raters;
@@ -70,4 +70,4 @@ RaterAgreement agreementOf(std::span<const Vote> votes, const Names& systems)
     return agreement;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

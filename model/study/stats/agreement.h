@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-namespace cnm {
+namespace cnm::inline study {
 
 /// Krippendorff's alpha. An item is a photo with a pair of systems, whichever side each was on.
 struct RaterAgreement {
@@ -17,6 +17,6 @@ struct RaterAgreement {
 
 /// For the votes of one criterion. Automatic ties are left out, and of a rater's repeated votes the last counts.
 /// `systems` orients each pair by name, so that the result does not depend on the order of the votes.
-RaterAgreement agreementOf(std::span<const Vote> votes, const Names& systems);
+RaterAgreement agreementOf(std::span<const Vote> votes, const NameIndex& systems);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 constexpr double negligible = 1e-18;
@@ -111,4 +111,4 @@ std::vector<double> holmAdjusted(const std::vector<double>& pValues)
     return adjusted;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "metrics/bootstrap.h"
+#include "metrics/captions/bootstrap.h"
 #include "stats/distributions.h"
 #include "study/votes.h"
 
 #include <span>
 
 /// Inference for votes that are not independent, because they share photos and raters.
-namespace cnm {
+namespace cnm::inline study {
 
 struct Variance {
     double value = 0;
@@ -60,4 +60,4 @@ Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)
 /// Holm's correction for multiple comparisons.
 std::vector<double> holmAdjusted(const std::vector<double>& pValues);
 
-} // namespace cnm
+} // namespace cnm::inline study

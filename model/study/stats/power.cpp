@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 constexpr double tieShare = 0.3;
@@ -179,4 +179,4 @@ std::string powerAdvice(const PowerQuestion& question)
                                 "so small a lead.");
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

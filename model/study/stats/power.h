@@ -4,7 +4,7 @@
 
 /// The chance that a study shows a lead of one system over another, at 5% divided by the number of its tests, which is
 /// the strictest step of Holm's correction.
-namespace cnm {
+namespace cnm::inline study {
 
 struct PowerQuestion {
     double lead = 0; ///< The share of wins less the share of losses.
@@ -31,4 +31,4 @@ PowerRemedies remediesFor(const PowerQuestion& question);
 /// The power and its remedies, in a few sentences.
 std::string powerAdvice(const PowerQuestion& question);
 
-} // namespace cnm
+} // namespace cnm::inline study

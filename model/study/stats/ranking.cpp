@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace cnm {
+namespace cnm::inline study {
 namespace {
 
 /// Whether a chain of links leads from every system to every other.
@@ -121,4 +121,4 @@ Ranking rankSystems(std::span<const Vote> votes)
     return ranking;
 }
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -2,7 +2,7 @@
 
 #include "study/stats/clustered.h"
 
-namespace cnm {
+namespace cnm::inline study {
 
 struct RankedSystem {
     int system = 0;
@@ -18,4 +18,4 @@ struct Ranking {
 /// with two-way clusters. Where the strengths would be infinite, every pair gets one more tie, and the note says so.
 Ranking rankSystems(std::span<const Vote> votes);
 
-} // namespace cnm
+} // namespace cnm::inline study

@@ -1,0 +1,205 @@
+#include "cli/commands/commands.h"
+
+#include "base/files.h"
+#include "engine/pipeline/create_engine.h"
+#include "folder/photo_request.h"
+#include "hub/weights_store.h"
+#include "study/creation.h"
+#include "study/simulation.h"
+
+namespace cnm::cli {
+namespace {
+
+/// What the user chose, to be laid over a preset.
+struct DesignChoices {
+    bool usesPaper = false;
+    std::vector<std::function<void(StudyDesign&)>> changes;
+
+    [[nodiscard]] StudyDesign design(int systems) const
+    {
+        StudyDesign made = usesPaper ? paperDesign(systems) : StudyDesign();
+        std::ranges::for_each(changes, [&](const auto& change) { change(made); });
+        try {
+            requireSound(made);
+        } catch (const Error& error) {
+            throw CLI::ValidationError(error.what());
+        }
+        return made;
+    }
+};
+
+template <typename Value>
+void addField(CLI::App& parser, DesignChoices& choices, const std::string& flag, Value StudyDesign::* field,
+              const std::string& help)
+{
+    const auto note = [&choices, field](const Value& value) {
+        choices.changes.emplace_back([=](StudyDesign& design) { design.*field = value; });
+    };
+    parser.add_option_function<Value>(flag, note, help);
+}
+
+void addSizeOptions(CLI::App& parser, DesignChoices& choices)
+{
+    addField(parser, choices, "--raters", &StudyDesign::raters, "How many");
+    addField(parser, choices, "--items", &StudyDesign::itemsPerRater, "For each rater");
+    addField(parser, choices, "--overlap", &StudyDesign::ratersPerItem, "Raters for each item");
+    addField(parser, choices, "--seed", &StudyDesign::seed, "Of the photos drawn, the sides and the order");
+}
+
+void addWordingOptions(CLI::App& parser, DesignChoices& choices)
+{
+    addField(parser, choices, "--title", &StudyDesign::title, "For the report; raters do not see it");
+    addField(parser, choices, "--code", &StudyDesign::completionCode, "Shown to a rater who has finished");
+    const auto criteria = [&choices](const std::vector<std::string>& texts) {
+        choices.changes.emplace_back([texts](StudyDesign& design) {
+            design.criteria.clear();
+            std::ranges::transform(texts, std::back_inserter(design.criteria), parseCriterion);
+        });
+    };
+    parser
+        .add_option_function<std::vector<std::string>>("--criterion", criteria, "\"NAME: QUESTION\"; may be repeated")
+        ->allow_extra_args(false);
+    for (const auto& [flag, field] :
+         {std::pair("--instructions", &StudyDesign::instructions), std::pair("--consent", &StudyDesign::consent)}) {
+        const auto note = [&choices, text = field](const std::string& file) {
+            choices.changes.emplace_back(
+                [=](StudyDesign& design) { design.*text = trimmed(readTextFile(file, 1 << 20)); });
+        };
+        parser.add_option_function<std::string>(flag, note, "A text file, in place of the default wording");
+    }
+}
+
+struct CreationArguments {
+    std::string study;
+    std::string photos;
+    std::string references;
+    std::vector<std::string> models;
+    std::vector<std::string> files;
+    DesignChoices choices;
+    double lead = 10;
+    ComputeChoice compute;
+};
+
+/// "NAME=VALUE", or a value without a name.
+std::pair<std::string, std::string> nameAndValue(const std::string& text)
+{
+    const size_t equals = text.rfind('=');
+    if (std::error_code ignored; equals == std::string::npos || std::filesystem::exists(text, ignored)) {
+        return {"", text};
+    }
+    return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+/// The name of a system that was given none goes into the report, so a path gives only as much of its end as tells it
+/// from the others.
+std::string nameOfPath(const std::string& path, const CreationArguments& arguments)
+{
+    const auto endOf = [](const std::string& text, size_t parts) {
+        Path rest = (Path(text) / "").lexically_normal().parent_path();
+        Path end = rest.filename();
+        while (--parts > 0 && (rest = rest.parent_path()).has_filename()) {
+            end = rest.filename() / end;
+        }
+        return end.string();
+    };
+    size_t parts = 1;
+    for (const auto* texts : {&arguments.models, &arguments.files}) {
+        for (const std::string& other : *texts) {
+            const bool isRival = other != path && nameAndValue(other).first.empty();
+            while (isRival && parts < path.size() && endOf(other, parts) == endOf(path, parts)) {
+                ++parts;
+            }
+        }
+    }
+    return endOf(path, parts);
+}
+
+std::vector<SystemSource> systemsOf(const CreationArguments& arguments)
+{
+    std::vector<SystemSource> systems;
+    for (const std::string& text : arguments.models) {
+        const auto [name, value] = nameAndValue(text);
+        std::istringstream parts(value);
+        ModelChoice modelChoice;
+        std::getline(std::getline(std::getline(parts, modelChoice.model, ':'), modelChoice.backbone, ':'),
+                     modelChoice.attention);
+        std::error_code ignored;
+        const std::string ownName =
+            std::filesystem::exists(modelChoice.model, ignored) ? nameOfPath(value, arguments) : value;
+        systems.push_back({name.empty() ? ownName : name, modelChoice});
+    }
+    for (const std::string& text : arguments.files) {
+        const auto [name, value] = nameAndValue(text);
+        systems.push_back({name.empty() ? nameOfPath(value, arguments) : name, Path(value)});
+    }
+    if (systems.size() < 2) {
+        throw CLI::ValidationError("a study needs at least two systems, from --model and --captions");
+    }
+    return systems;
+}
+
+ExitStatus create(const CreationArguments& arguments, const Monitor& monitor)
+{
+    StudyDraft draft{{}, arguments.photos, systemsOf(arguments), arguments.references, arguments.lead / 100};
+    draft.design = arguments.choices.design(static_cast<int>(draft.systems.size()));
+    std::unique_ptr<Engine> engine;
+    const auto caption = [&](const ModelChoice& modelChoice, const std::string& name, const Photo& photo) {
+        engine = engine ? std::move(engine) : createEngine({shippedTagger(), arguments.compute});
+        return engine->caption(
+            withPhoto({.files = findModelFiles(modelChoice), .findWeights = weightsFinder(monitor), .photoKey = name},
+                      name, photo));
+    };
+    createStudy(arguments.study, draft, caption, monitor);
+    monitor.message("Created " + arguments.study +
+                    ". Rate it in the window, or give raters their pages with cnm study export.");
+    return Done;
+}
+
+} // namespace
+
+Command studyCreateCommand(CLI::App& study)
+{
+    const auto arguments = std::make_shared<CreationArguments>();
+    CLI::App& parser = *study.add_subcommand("create", "Choose photos and systems, and assign the items");
+    parser.add_option("STUDY", arguments->study, "The new file, such as study.sqlite")->required();
+    parser.add_option("--photos", arguments->photos, "A folder to draw photos from")->required();
+    parser.add_option("--model", arguments->models, "One of ours; may be repeated")
+        ->type_name("[NAME=]MODEL[:BACKBONE[:ATTENTION]]")
+        ->allow_extra_args(false);
+    parser.add_option("--captions", arguments->files, "COCO JSON, a CSV, or a folder of .txt files; may be repeated")
+        ->type_name("[NAME=]PATH")
+        ->allow_extra_args(false);
+    parser.add_option("--references", arguments->references,
+                      "People's captions in any such form, to compare CIDEr-D with the votes");
+    parser.add_flag("--paper", arguments->choices.usesPaper,
+                    "Start from the paper's protocol: 20 raters, every pair on 100 photos, two criteria");
+    addSizeOptions(parser, arguments->choices);
+    addField(parser, arguments->choices, "--practice", &StudyDesign::practiceItems, "Practice items for each rater");
+    addField(parser, arguments->choices, "--checks", &StudyDesign::attentionChecks, "Attention checks for each rater");
+    addWordingOptions(parser, arguments->choices);
+    parser.add_option("--lead", arguments->lead, "Say how likely the study is to show this lead, in points")
+        ->check(CLI::Range(1, 70))
+        ->capture_default_str();
+    addDeviceOption(parser, arguments->compute);
+    parser.footer("Example:\n  cnm study create study.sqlite --paper --photos photos --model Module/O --model Col/S+L "
+                  "--captions theirs=results.json");
+    return {&parser, [arguments](const Monitor& monitor) { return create(*arguments, monitor); }};
+}
+
+Command studySimulateCommand(CLI::App& study)
+{
+    const auto arguments = std::make_shared<CreationArguments>();
+    arguments->choices.usesPaper = true;
+    CLI::App& parser = *study.add_subcommand("simulate", "Write simulated votes for three systems, to try the report");
+    parser.add_option("VOTES", arguments->study, "The CSV file to write")->required();
+    addSizeOptions(parser, arguments->choices);
+    return {&parser, [arguments](const Monitor&) {
+                if (std::error_code ignored; std::filesystem::exists(arguments->study, ignored)) {
+                    throw FileError(arguments->study, "it exists already, and simulated votes never replace a file");
+                }
+                writeFileAtomically(arguments->study, votesToCsv(simulateVotes({arguments->choices.design(3)})));
+                return Done;
+            }};
+}
+
+} // namespace cnm::cli

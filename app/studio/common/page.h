@@ -1,0 +1,73 @@
+#pragma once
+
+#include "studio/common/workspace.h"
+
+#include <QMenu>
+#include <QUndoStack>
+
+namespace cnm::inline studio_common {
+
+/// What a page adds to these works only while it is on show, so that its single keys leave the other pages alone.
+struct PageMenus {
+    QMenu* file;
+    QMenu* edit;
+    QMenu* playback;
+    QMenu* view;
+};
+
+/// One tab of the window. Its window title is the tab's text.
+class Page : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `hint` is for the status bar.
+    Page(Workspace& workspace, const QString& title, QString hint) : m_workspace(workspace), m_hint(std::move(hint))
+    {
+        setWindowTitle(title);
+    }
+
+    [[nodiscard]] const QString& hint() const { return m_hint; }
+
+    /// What Undo and Redo act on; may be null.
+    [[nodiscard]] virtual QUndoStack* history() const { return nullptr; }
+
+    /// Entries that work from every page.
+    virtual void addCommonActions(QMenu* /*file*/, QMenu* /*help*/) {}
+    virtual void fillMenus(const PageMenus& /*menus*/) {}
+
+    /// Whether a file that is dropped or named is for this page. What none takes goes to the first.
+    [[nodiscard]] virtual bool takes(const Path& /*path*/) const { return false; }
+    virtual void open(const Path& /*path*/) {}
+
+    /// Once the window is whole, with its share of the command line's files.
+    virtual void start(const std::vector<Path>& paths)
+    {
+        for (const Path& path : paths) {
+            Q_EMIT showRequested();
+            open(path);
+        }
+    }
+
+    /// Before the preferences are saved.
+    virtual void finish() {}
+
+Q_SIGNALS:
+    void showRequested();
+
+protected:
+    [[nodiscard]] Workspace& workspace() const { return m_workspace; }
+
+private:
+    Workspace& m_workspace;
+    QString m_hint;
+};
+
+using PageFactory = Page* (*)(Workspace&);
+
+template <typename PageType>
+Page* makePage(Workspace& workspace)
+{
+    return new PageType(workspace);
+}
+
+} // namespace cnm::inline studio_common

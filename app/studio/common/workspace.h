@@ -1,0 +1,50 @@
+#pragma once
+
+#include "photo/photo.h"
+#include "studio/common/caption_service.h"
+#include "studio/common/preferences.h"
+
+namespace cnm::inline studio_common {
+
+struct PinnedResult {
+    QString title;
+    QImage photo;
+    std::shared_ptr<const Trace> trace;
+};
+
+/// What the pages share. They reach each other and the window only through its signals, which any of them may emit.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    CaptionService* service = nullptr;
+    Preferences preferences;
+    Path runsFolder;
+    ModelChoice modelChoice; ///< As it is chosen on the Explain page.
+
+Q_SIGNALS:
+    void statusMessage(const QString& text);
+
+    /// On the page that takes it.
+    void openRequested(const cnm::Path& path);
+
+    /// For the list of recent files.
+    void opened(const cnm::Path& path);
+
+    /// While someone rates, the rest of the window could give the systems away.
+    void ratingChanged(bool isRating);
+
+    /// Not for a saved trace.
+    void photoChanged(const QString& name, const cnm::Photo& photo);
+    void photoRequested();
+    void modelRequested(const QString& title, const cnm::Path& model);
+    void pinRequested(const cnm::PinnedResult& result);
+
+    /// In place of all pins. With a single one, `note` stands beside it.
+    void compareRequested(const std::vector<cnm::PinnedResult>& results, const QString& note);
+
+    /// To fine-tune on this table of captions.
+    void trainingRequested(const cnm::Path& table);
+};
+
+} // namespace cnm::inline studio_common

@@ -1,0 +1,110 @@
+#include "studio/pages/explain/edits/names_panel.h"
+
+#include "spec/catalogue.h"
+#include "text/name_list.h"
+#include "widgets/controls/controls.h"
+#include "widgets/trace/words/names_view.h"
+
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+QString joined(const Words& entries, const QString& separator)
+{
+    QStringList texts;
+    std::ranges::transform(entries, std::back_inserter(texts), QString::fromStdString);
+    return texts.join(separator);
+}
+
+} // namespace
+
+NamesPanel::NamesPanel(Playback* playback, WhatIf* whatIf)
+    : m_whatIf(whatIf), m_required(named(new QLineEdit, tr("Words that the caption must include"))),
+      m_ownNames(named(new QPlainTextEdit, tr("Your own names"))),
+      m_state(named(faintLabel(), tr("State of your names")))
+{
+    auto* offers = new NamesView(playback);
+    m_required->setPlaceholderText(tr("sunset, red scarf"));
+    m_required->setClearButtonEnabled(true);
+    m_ownNames->setPlaceholderText(tr("One name a line, such as labradoodle"));
+    m_ownNames->setTabChangesFocus(true);
+    m_ownNames->setMinimumHeight(48);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(5);
+    layout->addWidget(faintLabel(tr("Names on offer, and how well each matches its region"), QFont::DemiBold));
+    layout->addWidget(offers, 2);
+    layout->addWidget(faintLabel(tr("The caption must include"), QFont::DemiBold));
+    layout->addLayout(rowOf({m_required, button(
+                                             tr("Include"), this, [this] { require(); },
+                                             tr("The model puts each of them wherever it fits best (Enter)"))}));
+    layout->addSpacing(4);
+    layout->addWidget(faintLabel(tr("Your own names, for every photo that shows one"), QFont::DemiBold));
+    layout->addWidget(m_ownNames, 1);
+    layout->addLayout(rowOf({button(tr("Use These Names"), this, [this] { useNames(); }),
+                             button(tr("Add from a File…"), this, [this] { openFile(); }), nullptr}));
+    layout->addWidget(m_state);
+
+    connect(offers, &NamesView::chosen, whatIf, [whatIf](const std::string& name) { whatIf->setRequired({name}); });
+    connect(m_required, &QLineEdit::returnPressed, this, &NamesPanel::require);
+    connect(playback, &Playback::traceChanged, this,
+            [this] { m_required->setText(joined(m_whatIf->edits().required, ", ")); });
+    connect(m_ownNames, &QPlainTextEdit::textChanged, this,
+            [this] { m_state->setText(tr("Choose Use These Names when the list is ready.")); });
+    useNames();
+}
+
+QString NamesPanel::typedNames() const
+{
+    return m_ownNames->toPlainText();
+}
+
+void NamesPanel::setTypedNames(const QString& text)
+{
+    m_ownNames->setPlainText(text);
+    useNames();
+}
+
+void NamesPanel::require()
+{
+    Words entries;
+    for (const QString& entry : m_required->text().split(',')) {
+        if (!entry.trimmed().isEmpty()) {
+            entries.push_back(entry.simplified().toStdString());
+        }
+    }
+    m_whatIf->setRequired(entries);
+}
+
+void NamesPanel::useNames()
+{
+    try {
+        const Words names = parseNameList(typedNames().toStdString(), tr("Your names").toStdString());
+        m_state->setText(names.empty() ? tr("The first name that the model lacks downloads a network of %1 MB.")
+                                             .arg(publishedWeights(textTowerName).bytes / 1'000'000)
+                                       : tr("In use here and on the Folder page: %1.").arg(names.size()));
+        Q_EMIT namesChanged(names);
+    } catch (const Error& error) {
+        m_state->setText(error.what());
+    }
+}
+
+void NamesPanel::openFile()
+{
+    const QString file =
+        QFileDialog::getOpenFileName(this, tr("Add Names"), {}, tr("Lists of names (*.txt *.csv);;All files (*)"));
+    if (file.isEmpty()) {
+        return;
+    }
+    try {
+        setTypedNames((typedNames().trimmed() + '\n' + joined(readNameList(file.toStdString()), "\n")).trimmed());
+    } catch (const Error& error) {
+        m_state->setText(error.what());
+    }
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,377 @@
+#include "studio/pages/explain/explain_page.h"
+
+#include "folder/photo_request.h"
+#include "studio/pages/explain/edits/before_bar.h"
+#include "studio/pages/explain/edits/names_panel.h"
+#include "studio/pages/explain/model_panel.h"
+#include "studio/pages/explain/photos/photo_shelf.h"
+#include "studio/pages/explain/side_panel.h"
+#include "studio/pages/explain/swapping/swap_panel.h"
+#include "trace/trace_json.h"
+#include "widgets/controls/card.h"
+#include "widgets/controls/elided_label.h"
+#include "widgets/controls/notice_bar.h"
+#include "widgets/trace/photo/attention_strip.h"
+#include "widgets/trace/photo/box_drawer.h"
+#include "widgets/trace/photo/narration_line.h"
+#include "widgets/trace/photo/photo_view.h"
+#include "widgets/trace/transport_bar.h"
+#include "widgets/trace/words/caption_view.h"
+
+#include <QButtonGroup>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QToolButton>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+bool hasAblation(const Trace& trace)
+{
+    return trace.words.empty() || !trace.words.front().ablation.regions.empty();
+}
+
+} // namespace
+
+ExplainPage::ExplainPage(Workspace& workspace)
+    : Page(workspace, tr("Explain"),
+           tr("Drop or paste a photo · Space pauses · ← → step · W asks what if · S swaps · P pins · C copies")),
+      m_service(workspace.service), m_playback(new Playback(this)), m_whatIf(new WhatIf(m_playback, this)),
+      m_shelf(new PhotoShelf), m_modelNotice(new NoticeBar), m_title(new ElidedLabel), m_influence(new QToolButton),
+      m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
+      m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
+      m_modelPanel(new ModelPanel(m_playback, workspace.modelChoice.model)),
+      m_attentionStrip(new AttentionStrip(m_playback)), m_swapPanel(new SwapPanel),
+      m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_modelChoice(workspace.modelChoice),
+      m_workingChoice(m_modelChoice)
+{
+    setAcceptDrops(true);
+    m_modelNotice->setObjectName("modelNotice");
+    m_captionView->setPlaceholder(tr("Open, drop or paste a photo"));
+    layOut();
+    connectWorkspace();
+    connectService();
+    connect(&m_shelf->strip(), &PhotoStrip::chosen, this, &ExplainPage::showPhoto);
+    connectSwapping();
+    connectEditing();
+
+    // Otherwise the strip takes the focus, and with it chooses its first photo.
+    m_photoView->setFocusPolicy(Qt::StrongFocus);
+    m_photoView->setFocus();
+    names().setTypedNames(workspace.preferences.ownNames);
+}
+
+QLayout* ExplainPage::layOutTools()
+{
+    m_title->setFont(sizedFont(font(), 12));
+    m_title->setForegroundRole(QPalette::PlaceholderText);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    row->addWidget(m_title, 1);
+    const auto add = [&](QToolButton* tool, const QString& text, const QString& tip) {
+        tool->setText(text);
+        tool->setToolTip(tip);
+        tool->setAutoRaise(true);
+        row->addWidget(tool);
+        return tool;
+    };
+    auto* boxes = new QButtonGroup(this);
+    boxes->addButton(add(new QToolButton, tr("Attention"), tr("The boxes show where the model looked (U)")));
+    boxes->addButton(add(m_influence, tr("Influence"),
+                         tr("The boxes show how much of the word's probability is lost when each is hidden (U)")));
+    for (QAbstractButton* choice : boxes->buttons()) {
+        choice->setCheckable(true);
+        choice->setChecked(choice != m_influence);
+    }
+    connect(m_influence, &QToolButton::toggled, this, [this](bool isOn) {
+        m_playback->setShowsInfluence(isOn);
+        if (const auto& trace = m_playback->frame().trace; isOn && (!trace || !hasAblation(*trace))) {
+            findTrace();
+        }
+    });
+    row->addSpacing(14);
+    connect(add(new QToolButton, tr("Export…"), tr("Save a figure, an animation, a web page or the trace (Ctrl+E)")),
+            &QToolButton::clicked, this, &ExplainPage::exportAs);
+    connect(add(new QToolButton, tr("Pin"), tr("Pin this result to the Compare page (P)")), &QToolButton::clicked, this,
+            &ExplainPage::pin);
+    return row;
+}
+
+void ExplainPage::layOut()
+{
+    auto* stage = new Card;
+    stage->stack().addLayout(layOutTools());
+    stage->stack().addWidget(m_photoView, 1);
+    stage->stack().addWidget(new NarrationLine(m_playback));
+    stage->stack().addWidget(m_attentionStrip);
+    stage->stack().addWidget(m_before);
+    stage->stack().addWidget(m_captionView);
+    stage->stack().addWidget(m_transport);
+    auto* centre = new QVBoxLayout;
+    centre->addWidget(&m_shelf->notice());
+    centre->addWidget(m_modelNotice);
+    centre->addWidget(stage, 1);
+
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(10, 8, 10, 0);
+    layout->setSpacing(8);
+    layout->addWidget(m_shelf);
+    layout->addLayout(centre, 1);
+    layout->addWidget(m_side);
+}
+
+void ExplainPage::connectWorkspace()
+{
+    connect(m_shelf, &PhotoShelf::folderRequested, &workspace(), &Workspace::openRequested);
+    connect(m_shelf, &PhotoShelf::opened, &workspace(), &Workspace::opened);
+    connect(&workspace(), &Workspace::photoRequested, m_shelf, &PhotoShelf::browse);
+    connect(&workspace(), &Workspace::modelRequested, this, [this](const QString& title, const Path& model) {
+        Q_EMIT showRequested();
+        m_modelPanel->choose(title, model);
+    });
+}
+
+void ExplainPage::connectService()
+{
+    connect(m_service, &CaptionService::downloading, this, [this](const QString& task, qint64 done, qint64 total) {
+        m_captionView->setPlaceholder(tr("Fetching the pretrained networks, this once…"));
+        m_modelNotice->showProgress(task, done, total);
+    });
+    connect(m_service, &CaptionService::captioning, this, [this] {
+        m_modelNotice->hide();
+        m_captionView->setPlaceholder(tr("Looking at the photo…"));
+    });
+    connect(m_service, &CaptionService::captioned, this, &ExplainPage::showTrace);
+    connect(m_service, &CaptionService::failed, this, &ExplainPage::showFailure);
+    connect(m_service, &CaptionService::engineFailed, this, &ExplainPage::showFailure);
+    connect(m_modelNotice, &NoticeBar::retryRequested, this, [this] { chooseModel(m_failedChoice); });
+    connect(m_modelNotice, &NoticeBar::cancelRequested, this, [this] {
+        m_service->cancel();
+        showFailure(tr("The download is paused. It continues from where it stopped."));
+    });
+}
+
+void ExplainPage::connectSwapping()
+{
+    const auto startAfresh = [this](const ModelChoice& modelChoice) {
+        m_traces.clear(); // Training or fitting may have changed the files.
+        m_swapPanel->endTryAll();
+        chooseModel(modelChoice);
+    };
+    connect(m_modelPanel, &ModelPanel::modelChanged, this, [=, this] {
+        m_workingChoice = {m_modelPanel->model()};
+        m_playback->setTrace(nullptr);
+        startAfresh(m_workingChoice);
+    });
+    connect(m_modelPanel, &ModelPanel::beamWidthChanged, this, [this] {
+        m_swapPanel->endTryAll();
+        m_playback->setTrace(nullptr);
+        chooseModel(m_modelChoice);
+    });
+    connect(m_swapPanel, &SwapPanel::adaptersChanged, this, [=, this] { startAfresh(m_modelChoice); });
+    connect(m_swapPanel, &SwapPanel::chosen, this, &ExplainPage::chooseModel);
+    connect(m_swapPanel, &SwapPanel::tryAllCancelled, m_service, &CaptionService::cancelTryAll);
+    connect(m_swapPanel, &SwapPanel::tryAllRequested, this,
+            [this](const std::vector<ModelChoice>& cells) { m_service->tryAll(cells, request()); });
+    connect(m_service, &CaptionService::tried, this,
+            [this](const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace, const QString& failure) {
+                if (trace) {
+                    m_traces[{m_key, m_modelPanel->beamWidth(), modelChoice}] = trace;
+                }
+                m_swapPanel->addTried(modelChoice, trace ? QString::fromStdString(trace->caption()) : "", failure);
+            });
+    m_swapPanel->showChoice(m_modelChoice, m_modelPanel->beamWidth());
+    m_swapPanel->setEnabled(false);
+}
+
+void ExplainPage::connectEditing()
+{
+    connect(m_whatIf, &WhatIf::changed, this, &ExplainPage::findTrace);
+    connect(m_whatIf, &WhatIf::refused, this,
+            [this](const QString& reason) { Q_EMIT workspace().statusMessage(tr("Not possible: %1").arg(reason)); });
+    connect(m_drawer, &BoxDrawer::drawn, m_whatIf, &WhatIf::draw);
+    connect(m_side, &SidePanel::drawingRequested, this, &ExplainPage::startDrawing);
+    connect(&names(), &NamesPanel::namesChanged, this, [this](const std::vector<std::string>& names) {
+        if (names != m_service->ownNames()) {
+            m_service->setOwnNames(names);
+            m_traces.clear();
+            m_swapPanel->endTryAll();
+            findTrace();
+        }
+    });
+    connect(m_side, &SidePanel::tabChanged, this, [this] {
+        if (m_side->tab() == SidePanel::Check) {
+            findTrace();
+        }
+        describeEveryRegion();
+    });
+    connect(m_photoView, &PhotoView::regionClicked, this, &ExplainPage::describeClicked);
+    connect(m_playback, &Playback::traceChanged, this, [this] {
+        if (const auto& trace = m_playback->frame().trace) {
+            const bool canMeasure = hasAblation(*trace) || (!m_entry.savedTrace && trace->grid.cells() == 0);
+            m_influence->setEnabled(canMeasure);
+            if (!canMeasure) {
+                m_influence->group()->buttons().front()->click();
+            }
+        }
+        describeEveryRegion();
+        const auto before = m_traces.find({m_key, m_modelPanel->beamWidth(), m_modelChoice});
+        m_captionView->markWords(m_before->compare(before == m_traces.end() ? nullptr : before->second.get(),
+                                                   m_playback->frame().trace.get()));
+    });
+    m_photoView->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_photoView, &QWidget::customContextMenuRequested, this, &ExplainPage::showRegionMenu);
+}
+
+NamesPanel& ExplainPage::names() const
+{
+    return m_side->names();
+}
+
+void ExplainPage::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->hasUrls() || event->mimeData()->hasImage()) {
+        event->setDropAction(Qt::CopyAction); // A move would let the source delete the photo.
+        event->accept();
+    }
+}
+
+void ExplainPage::dropEvent(QDropEvent* event)
+{
+    m_shelf->openMimeData(event->mimeData());
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo)
+{
+    m_key = key;
+    m_entry = entry;
+    m_photo = photo;
+    m_whatIf->forget();
+    m_playback->setTrace(nullptr);
+    m_side->setPhoto(photo.image);
+    m_side->setEditable(!entry.savedTrace);
+    m_photoView->setPhoto(photo.image);
+    m_attentionStrip->setPhoto(photo.image);
+    m_swapPanel->endTryAll();
+    m_swapPanel->setEnabled(!entry.savedTrace);
+    if (!photo.warning.empty()) {
+        m_shelf->reportBadFile(entry.name + ": " + QString::fromStdString(photo.warning));
+    }
+    findTrace();
+    if (!entry.savedTrace) {
+        Q_EMIT workspace().photoChanged(entry.name, photo);
+    }
+}
+
+void ExplainPage::chooseModel(const ModelChoice& modelChoice)
+{
+    m_modelChoice = modelChoice;
+    m_whatIf->forget(); // Another cell may have other regions.
+    m_swapPanel->showChoice(m_modelChoice, m_modelPanel->beamWidth());
+    findTrace();
+}
+
+// The trace on show plays on until the next is there, since a swap may take a download, or fail.
+void ExplainPage::findTrace()
+{
+    if (m_key < 0) {
+        return;
+    }
+    m_service->cancel();
+    m_modelNotice->hide();
+    m_title->setText(m_entry.credit.isEmpty() ? m_entry.name : m_entry.name + " · " + m_entry.credit);
+    if (m_entry.savedTrace) {
+        if (m_whatIf->edits() != Edits()) {
+            Q_EMIT workspace().statusMessage(tr("A saved trace cannot be edited, so open its photo to ask what if"));
+        }
+        m_whatIf->forget();
+        if (m_playback->frame().trace != m_entry.savedTrace) {
+            m_playback->setTrace(m_entry.savedTrace);
+        }
+        return;
+    }
+    CaptionRequest wanted = request();
+    wanted.edits = m_whatIf->edits();
+    wanted.measuresAblation = wantsAblation();
+    if (const auto known = wanted.edits == Edits() ? knownTrace() : nullptr) {
+        showTrace(known);
+        if (!wanted.measuresAblation || hasAblation(*known)) {
+            return;
+        }
+    }
+    m_captionView->setPlaceholder(tr("Loading the model…"));
+    m_service->request(m_modelChoice, wanted);
+}
+
+bool ExplainPage::wantsAblation() const
+{
+    return m_side->tab() == SidePanel::Check || m_influence->isChecked();
+}
+
+std::shared_ptr<const Trace> ExplainPage::knownTrace()
+{
+    const int beamWidth = m_modelPanel->beamWidth();
+    if (const auto known = m_traces.find({m_key, beamWidth, m_modelChoice}); known != m_traces.end()) {
+        return known->second;
+    }
+    if (m_modelChoice == ModelChoice() && beamWidth == defaultBeamWidth && !m_entry.storedTrace.empty() &&
+        m_service->ownNames().empty()) {
+        try {
+            return std::make_shared<const Trace>(readTrace(m_entry.storedTrace));
+        } catch (const Error& error) {
+            m_shelf->reportBadFile(error.what());
+        }
+    }
+    return nullptr;
+}
+
+CaptionRequest ExplainPage::request() const
+{
+    return withPhoto(
+        {.beamWidth = m_modelPanel->beamWidth(), .photoKey = std::to_string(m_key), .ownNames = m_service->ownNames()},
+        m_entry.file.empty() ? m_entry.name.toStdString() : m_entry.file.string(), m_photo);
+}
+
+void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
+{
+    if (trace->edits == Edits()) {
+        m_traces[{m_key, m_modelPanel->beamWidth(), m_modelChoice}] = trace;
+    }
+    m_workingChoice = m_modelChoice;
+    m_swapPanel->showChoice(m_modelChoice, m_modelPanel->beamWidth());
+    if (!trace->doubt().empty()) {
+        m_modelNotice->showMessage(qText(sentenceOf({trace->doubt()})));
+    }
+    // An edit or a check keeps the place, and shows the whole result at once. Anything else plays from its start.
+    const TraceFrame before = m_playback->frame();
+    const bool wasPlaying = m_playback->isPlaying();
+    const bool keepsPlace =
+        before.trace && before.trace->model == trace->model && (before.trace->edits != trace->edits || wantsAblation());
+    m_playback->setTrace(trace);
+    if (keepsPlace) {
+        m_playback->seek(before.word);
+        m_playback->revealAll();
+        m_playback->setPlaying(wasPlaying && before.trace->edits == trace->edits);
+    }
+}
+
+void ExplainPage::showFailure(const QString& message)
+{
+    m_failedChoice = m_modelChoice;
+    if (const auto& shown = m_playback->frame().trace; shown && shown->edits != m_whatIf->edits()) {
+        m_whatIf->history().undo();
+    }
+    if (m_modelChoice != m_workingChoice) {
+        chooseModel(m_workingChoice);
+    }
+    m_captionView->setPlaceholder(tr("No caption"));
+    if (m_modelChoice == m_failedChoice || m_playback->frame().trace) {
+        m_modelNotice->showMessage(message, true);
+    } else {
+        m_shelf->notice().showMessage(message); // The other bar is about to report on the cell that took over.
+    }
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "studio/common/page.h"
+#include "studio/pages/explain/photos/photo_entry.h"
+#include "widgets/controls/notice_bar.h"
+#include "widgets/trace/photo/attention_strip.h"
+#include "widgets/trace/photo/box_drawer.h"
+#include "widgets/trace/photo/photo_view.h"
+#include "widgets/trace/playback.h"
+#include "widgets/trace/transport_bar.h"
+#include "widgets/trace/words/caption_view.h"
+
+class QLabel;
+class QToolButton;
+
+namespace cnm::inline studio_pages {
+
+class BeforeBar;
+class ModelPanel;
+class NamesPanel;
+class PhotoShelf;
+class SidePanel;
+class SwapPanel;
+class WhatIf;
+
+/// Captions one photo at a time, and animates why each word was chosen.
+class ExplainPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ExplainPage(Workspace& workspace);
+
+    [[nodiscard]] PhotoShelf& shelf() const { return *m_shelf; }
+    [[nodiscard]] WhatIf& whatIf() const { return *m_whatIf; }
+    [[nodiscard]] NamesPanel& names() const;
+    [[nodiscard]] QUndoStack* history() const override;
+    void addCommonActions(QMenu* file, QMenu* help) override;
+    void fillMenus(const PageMenus& menus) override;
+    void open(const Path& path) override;
+    void start(const std::vector<Path>& paths) override;
+    void finish() override;
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void layOut();
+    QLayout* layOutTools();
+    void connectWorkspace();
+    void connectService();
+    void connectSwapping();
+    void connectEditing();
+
+    void fillViewMenu(QMenu* view);
+    void showRegionMenu(QPoint point);
+    void describeClicked(int region);
+    void describeEveryRegion();
+    void startDrawing();
+    void copyCaption();
+    void pin();
+    void exportAs();
+
+    void showPhoto(int key, const PhotoEntry& entry, const Photo& photo);
+    void chooseModel(const ModelChoice& modelChoice);
+    [[nodiscard]] CaptionRequest request() const;
+    [[nodiscard]] std::shared_ptr<const Trace> knownTrace();
+    [[nodiscard]] bool wantsAblation() const;
+    void findTrace();
+    void showFailure(const QString& message);
+    void showTrace(const std::shared_ptr<const Trace>& trace);
+
+    CaptionService* m_service;
+    Playback* m_playback;
+    WhatIf* m_whatIf;
+    PhotoShelf* m_shelf;
+    NoticeBar* m_modelNotice;
+    QLabel* m_title;
+    QToolButton* m_influence;
+    PhotoView* m_photoView;
+    BoxDrawer* m_drawer;
+    BeforeBar* m_before;
+    CaptionView* m_captionView;
+    TransportBar* m_transport;
+    ModelPanel* m_modelPanel;
+    AttentionStrip* m_attentionStrip;
+    SwapPanel* m_swapPanel;
+    SidePanel* m_side;
+
+    ModelChoice& m_modelChoice;  ///< The workspace's.
+    ModelChoice m_workingChoice; ///< The last that gave a trace, which takes over again if a swap fails.
+    ModelChoice m_failedChoice;
+    int m_key = -1;
+    PhotoEntry m_entry;
+    Photo m_photo;
+    /// Without edits, by photo, beam width and cell.
+    std::map<std::tuple<int, int, ModelChoice>, std::shared_ptr<const Trace>> m_traces;
+};
+
+} // namespace cnm::inline studio_pages

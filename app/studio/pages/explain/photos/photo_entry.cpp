@@ -1,0 +1,40 @@
+#include "studio/pages/explain/photos/photo_entry.h"
+
+#include "base/json/json.h"
+#include "export/saved_trace.h"
+#include "trace/trace_json.h"
+
+#include <QObject>
+
+namespace cnm::inline studio_pages {
+
+PhotoEntry entryOfFile(const Path& file)
+{
+    PhotoEntry entry{QString::fromStdString(file.filename()), file};
+    if (isTraceName(file)) {
+        const auto [trace, photo, hasPhoto] = readSavedTrace(file);
+        entry.savedTrace = std::make_shared<const Trace>(trace);
+        entry.pasted = photo;
+        entry.credit = QObject::tr("a saved trace of %1").arg(QString::fromStdString(trace.model.name)) +
+                       (hasPhoto ? "" : QObject::tr(", without its photo"));
+    }
+    return entry;
+}
+
+std::vector<PhotoEntry> readExamples(const Path& folder)
+{
+    const Path list = folder / "examples.json";
+    return blamingFile(list, "list of examples", [&] {
+        std::vector<PhotoEntry> entries;
+        for (const Json& example : readJsonFile(list)) {
+            const Path file = folder / example.at("file").get<std::string>();
+            entries.push_back({.name = QString::fromStdString(example.at("title")),
+                               .file = file,
+                               .credit = QString::fromStdString(example.at("credit")),
+                               .storedTrace = Path(file).replace_extension(".trace.json")});
+        }
+        return entries;
+    });
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,102 @@
+#include "studio/pages/explain/photos/photo_shelf.h"
+
+#include "base/resources.h"
+#include "widgets/controls/controls.h"
+#include "widgets/controls/notice_bar.h"
+
+#include <QFileDialog>
+#include <QMimeData>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+std::vector<Path> localFiles(const QList<QUrl>& urls)
+{
+    std::vector<Path> files;
+    for (const QUrl& url : urls) {
+        if (url.isLocalFile()) {
+            files.emplace_back(url.toLocalFile().toStdString());
+        }
+    }
+    return files;
+}
+
+} // namespace
+
+PhotoShelf::PhotoShelf() : m_strip(new PhotoStrip), m_notice(new NoticeBar)
+{
+    m_notice->setObjectName("fileNotice");
+    QPushButton* openButton =
+        button(tr("Open…"), this, [this] { browse(); }, tr("Open photos (Ctrl+O). You can also drop or paste them."));
+    openButton->setFixedSize(106, 32);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(openButton);
+    layout->addWidget(m_strip);
+    connect(m_strip, &PhotoStrip::failed, this, &PhotoShelf::reportBadFile);
+}
+
+void PhotoShelf::start(const std::vector<Path>& files)
+{
+    try {
+        m_strip->add(readExamples(resourceFolder() / "examples"), files.empty());
+    } catch (const Error& error) {
+        reportBadFile(error.what());
+    }
+    if (!files.empty()) {
+        open(files);
+    }
+}
+
+void PhotoShelf::open(const std::vector<Path>& files)
+{
+    m_notice->hide();
+    std::vector<PhotoEntry> entries;
+    for (const Path& file : files) {
+        try {
+            if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+                Q_EMIT folderRequested(file);
+            } else {
+                entries.push_back(entryOfFile(file));
+                Q_EMIT opened(file);
+            }
+        } catch (const Error& error) {
+            reportBadFile(error.what());
+        }
+    }
+    m_strip->add(entries, true);
+}
+
+void PhotoShelf::browse()
+{
+    const QString filters = tr("Photos (*.jpg *.jpeg *.jfif *.png *.webp *.heic *.heif *.avif *.tif *.tiff *.bmp "
+                               "*.gif);;Traces (*.json);;All files (*)");
+    if (const auto files = localFiles(QFileDialog::getOpenFileUrls(this, tr("Open Photos"), {}, filters));
+        !files.empty()) {
+        open(files);
+    }
+}
+
+void PhotoShelf::openMimeData(const QMimeData* mime)
+{
+    m_notice->hide();
+    if (const auto files = mime != nullptr ? localFiles(mime->urls()) : std::vector<Path>(); !files.empty()) {
+        open(files);
+    } else if (const auto image = mime != nullptr ? mime->imageData().value<QImage>() : QImage(); !image.isNull()) {
+        m_strip->add({{.name = tr("Pasted photo"), .pasted = image}}, true);
+    } else {
+        reportBadFile(
+            tr("That holds no picture and no file on this computer. Copy the picture itself, or save it first."));
+    }
+}
+
+void PhotoShelf::reportBadFile(const QString& message)
+{
+    if (m_notice->isHidden()) {
+        m_badFiles.clear();
+    }
+    m_badFiles << message;
+    m_notice->showMessages(m_badFiles);
+}
+
+} // namespace cnm::inline studio_pages

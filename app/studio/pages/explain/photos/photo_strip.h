@@ -1,0 +1,39 @@
+#pragma once
+
+#include "photo/photo.h"
+#include "studio/pages/explain/photos/photo_entry.h"
+
+#include <QListWidget>
+#include <QThreadPool>
+
+namespace cnm::inline studio_pages {
+
+/// Thumbnails of the photos opened so far. It decodes off the window's thread, and only the latest choice is announced.
+class PhotoStrip : public QListWidget {
+    Q_OBJECT
+
+public:
+    PhotoStrip();
+    ~PhotoStrip() override;
+
+    /// Adds those that decode. With `choose`, the first of them is chosen.
+    void add(const std::vector<PhotoEntry>& entries, bool choose);
+    void chooseNeighbour(int offset);
+
+Q_SIGNALS:
+    /// `key` stays with the entry for the life of the strip.
+    void chosen(int key, const cnm::PhotoEntry& entry, const cnm::Photo& photo);
+    void failed(const QString& message);
+
+private:
+    using Decoded = std::function<void(const Photo&, const QImage& thumbnail)>;
+
+    void decode(const PhotoEntry& entry, int priority, const Decoded& done);
+    void chooseRow(int row);
+
+    std::vector<PhotoEntry> m_entries; ///< By row.
+    int m_latestChoice = 0;
+    QThreadPool m_decoder;
+};
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,52 @@
+#include "studio/pages/explain/swapping/adapter_fitter.h"
+
+namespace cnm::inline studio_pages {
+
+AdapterFitter::AdapterFitter()
+{
+    setObjectName("fitNotice");
+    connect(&m_process, &CnmProcess::progressed, this, &NoticeBar::showProgress);
+    connect(&m_process, &CnmProcess::said, this, [this](const QString& message) { m_messages << message; });
+    connect(&m_process, &QProcess::finished, this, &AdapterFitter::finish);
+    connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+        if (error == QProcess::FailedToStart) {
+            showMessage(tr("%1 cannot be started: %2").arg(m_process.program(), m_process.errorString()));
+            Q_EMIT ended();
+        }
+    });
+    connect(this, &NoticeBar::cancelRequested, this, [this] {
+        m_isCancelled = true;
+        m_process.terminate();
+    });
+}
+
+AdapterFitter::~AdapterFitter()
+{
+    m_process.disconnect(this);
+    m_process.kill();
+    m_process.waitForFinished();
+}
+
+void AdapterFitter::start(const QString& folder, const std::string& backbone, const std::string& model)
+{
+    m_messages.clear();
+    m_isCancelled = false;
+    showProgress(tr("Finding the photos…"), 0, 0);
+    m_process.startOnDevice({"fit", "--backbone", QString::fromStdString(backbone), "--model",
+                             QString::fromStdString(model), "--", folder});
+}
+
+void AdapterFitter::finish(int exitCode, QProcess::ExitStatus exit)
+{
+    if (exit == QProcess::NormalExit && exitCode == 0) {
+        showMessage(m_messages.value(m_messages.size() - 1));
+    } else if (m_isCancelled) {
+        hide();
+    } else {
+        showMessage(exit == QProcess::CrashExit || m_messages.isEmpty() ? tr("cnm fit was killed or crashed.")
+                                                                        : m_messages.back());
+    }
+    Q_EMIT ended();
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "metrics/grid/grid_table.h"
+#include "spec/model_choice.h"
+#include "widgets/controls/pairing_matrix.h"
+
+namespace cnm::inline studio_pages {
+
+/// What is on disk, and what we measured, for each cell of one model. Cells are numbered row by row.
+class PairingCatalogue {
+public:
+    /// A model that cannot be read has no possible cell.
+    explicit PairingCatalogue(const std::string& model);
+
+    static QStringList rowTitles();
+    static QStringList columnTitles();
+
+    [[nodiscard]] int size() const { return static_cast<int>(m_entries.size()); }
+    /// The model's own backbone and attention type are left empty, so that one cell has one name.
+    [[nodiscard]] const ModelChoice& modelChoice(int index) const { return at(index).modelChoice; }
+    /// -1 if it is not there.
+    [[nodiscard]] int indexOf(const ModelChoice& modelChoice) const;
+    [[nodiscard]] bool isReady(int index) const { return at(index).obstacle.isEmpty() && at(index).isDownloaded; }
+    [[nodiscard]] const AdapterFile& adapter(int index) const { return at(index).adapter; }
+    [[nodiscard]] PairingLabel face(int index, int beamWidth) const;
+
+private:
+    struct Entry {
+        ModelChoice modelChoice;
+        std::string backbone;
+        std::string attention;
+        AdapterFile adapter;
+        QString obstacle;
+        bool isDownloaded = false;
+        uintmax_t bytes = 0;
+    };
+
+    [[nodiscard]] const Entry& at(int index) const { return m_entries.at(static_cast<size_t>(index)); }
+
+    std::vector<Entry> m_entries;
+    GridTable m_measured;
+    GridTable m_ofStarter;
+};
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,165 @@
+#include "studio/pages/explain/swapping/swap_panel.h"
+
+#include "studio/pages/explain/swapping/adapter_fitter.h"
+#include "widgets/painters/theme.h"
+
+#include <QFileDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace cnm::inline studio_pages {
+
+SwapPanel::SwapPanel()
+    : m_matrix(new PairingMatrix(PairingCatalogue::rowTitles(), PairingCatalogue::columnTitles())),
+      m_tryAll(new QPushButton(tr("Try All"))), m_fit(new QPushButton(tr("Fit Adapter…"))), m_note(new QLabel),
+      m_fitter(new AdapterFitter)
+{
+    m_tryAll->setToolTip(tr("Caption this photo with every cell that is ready. It downloads nothing."));
+    m_fit->setToolTip(
+        tr("Fit the chosen backbone to the captioner on a folder of your photos. It takes about 2,000 "
+           "photos and a few minutes, and needs no captions. The result is used only if it measures better."));
+    m_note->setWordWrap(true);
+    m_note->setFont(sizedFont(font(), 10));
+    m_note->setForegroundRole(QPalette::PlaceholderText);
+    auto* bottom = new QHBoxLayout;
+    bottom->addWidget(m_note, 1);
+    bottom->addWidget(m_fit);
+    bottom->addWidget(m_tryAll);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(m_matrix, 1);
+    layout->addWidget(m_fitter);
+    layout->addLayout(bottom);
+
+    connect(m_matrix, &PairingMatrix::chosen, this, [this](int row, int column) {
+        if (m_catalogue) {
+            const ModelChoice modelChoice = m_catalogue->modelChoice((row * m_matrix->columnCount()) + column);
+            Q_EMIT chosen(modelChoice);
+        }
+    });
+    connect(m_tryAll, &QPushButton::clicked, this, &SwapPanel::toggleTryAll);
+    connect(m_fit, &QPushButton::clicked, this, &SwapPanel::fitOrForget);
+    connect(this, &SwapPanel::adaptersChanged, this, &SwapPanel::reload);
+    connect(m_fitter, &AdapterFitter::ended, this, &SwapPanel::adaptersChanged);
+}
+
+void SwapPanel::showChoice(const ModelChoice& modelChoice, int beamWidth)
+{
+    m_modelChoice = modelChoice;
+    m_beamWidth = beamWidth;
+    // A cell that was not ready may have been downloaded by now.
+    const int index = m_catalogue ? m_catalogue->indexOf(modelChoice) : -1;
+    if (m_catalogue && index >= 0 && m_catalogue->isReady(index)) {
+        refresh();
+    } else if (isVisible()) {
+        reload();
+    }
+}
+
+void SwapPanel::showEvent(QShowEvent* /*event*/)
+{
+    reload();
+}
+
+void SwapPanel::reload()
+{
+    try {
+        m_catalogue.emplace(m_modelChoice.model);
+    } catch (const Error& error) {
+        m_fitter->showMessage(error.what());
+    }
+    refresh();
+}
+
+void SwapPanel::refresh()
+{
+    if (!m_catalogue) {
+        return;
+    }
+    std::vector<PairingLabel> faces;
+    for (int index = 0; index < m_catalogue->size(); ++index) {
+        PairingLabel& face = faces.emplace_back(m_catalogue->face(index, m_beamWidth));
+        if (const auto result = m_tried.find(m_catalogue->modelChoice(index)); result != m_tried.end()) {
+            const auto& [caption, failure] = result->second;
+            face.caption = caption;
+            face.status = failure.isEmpty() ? face.status : tr("failed");
+            face.tooltip += "\n" + (failure.isEmpty() ? "“" + caption + "”" : failure);
+        }
+    }
+    const int chosen = m_catalogue->indexOf(m_modelChoice);
+    m_matrix->setFaces(std::move(faces), chosen);
+    const AdapterKind adapter = chosen >= 0 ? m_catalogue->adapter(chosen).kind : AdapterKind::None;
+    m_fit->setText(adapter == AdapterKind::Own ? tr("Drop My Adapter") : tr("Fit Adapter…"));
+    m_fit->setEnabled(adapter != AdapterKind::None && !m_fitter->isBusy());
+    const QString whenIdle = m_tried.empty() ? tr("Try All") : tr("Show Scores");
+    m_tryAll->setText(m_awaited > 0 ? tr("Stop") : whenIdle);
+    m_note->setText(adapter == AdapterKind::Starter
+                        ? tr("This backbone goes through the starter adapter, which is weaker than a fitted one.")
+                        : tr("Our CIDEr-D with its 95% interval. A column shares one captioner, which hides most "
+                             "interaction."));
+}
+
+void SwapPanel::toggleTryAll()
+{
+    if (m_awaited > 0) {
+        m_awaited = 0;
+        Q_EMIT tryAllCancelled();
+    } else if (!m_tried.empty()) {
+        m_tried.clear();
+    } else if (m_catalogue) {
+        std::vector<ModelChoice> cells;
+        for (int index = 0; index < m_catalogue->size(); ++index) {
+            if (m_catalogue->isReady(index)) {
+                cells.push_back(m_catalogue->modelChoice(index));
+            }
+        }
+        if (cells.empty()) {
+            m_fitter->showMessage(tr("No backbone is downloaded yet. A click on a cell downloads its own."));
+        }
+        m_awaited = cells.size();
+        Q_EMIT tryAllRequested(cells);
+    }
+    refresh();
+}
+
+void SwapPanel::endTryAll()
+{
+    m_awaited = 0;
+    m_tried.clear();
+    Q_EMIT tryAllCancelled();
+    refresh();
+}
+
+void SwapPanel::addTried(const ModelChoice& modelChoice, const QString& caption, const QString& failure)
+{
+    m_tried[modelChoice] = {caption, failure};
+    m_awaited -= m_awaited > 0 ? 1 : 0;
+    refresh();
+}
+
+void SwapPanel::fitOrForget()
+{
+    if (!m_catalogue) {
+        return;
+    }
+    const AdapterFile adapter = m_catalogue->adapter(m_catalogue->indexOf(m_modelChoice));
+    if (adapter.kind == AdapterKind::Own) {
+        const Path aside = Path(adapter.file).replace_extension(".dropped.safetensors");
+        std::error_code failure;
+        std::filesystem::rename(adapter.file, aside, failure);
+        m_fitter->showMessage(QString::fromStdString(failure ? adapter.file.string() + ": " + failure.message()
+                                                             : "Your adapter is set aside as " + aside.string()));
+        Q_EMIT adaptersChanged();
+        return;
+    }
+    const ModelChoice modelChoice = m_modelChoice;
+    if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose a Folder of Photos"));
+        !folder.isEmpty()) {
+        m_fitter->start(folder, modelChoice.backbone, modelChoice.model);
+        refresh();
+    }
+}
+
+} // namespace cnm::inline studio_pages

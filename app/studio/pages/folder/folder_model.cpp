@@ -1,0 +1,157 @@
+#include "studio/pages/folder/folder_model.h"
+
+#include "photo/photo.h"
+#include "studio/common/background.h"
+#include "text/tokeniser.h"
+#include "widgets/painters/theme.h"
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr size_t screenful = 160;
+
+bool matches(const PhotoRecord& record, const QStringList& words)
+{
+    if (words.isEmpty()) {
+        return true;
+    }
+    const QString text = qText(" " + record.caption() + " " + joinWords(record.model.objects) + " " + record.name);
+    return std::ranges::all_of(words, [&](const QString& word) {
+        qsizetype at = text.indexOf(word, 1, Qt::CaseInsensitive);
+        // Scripts without spaces have no word starts to go by.
+        while (at > 0 && text[at - 1].isLetter() && text[at - 1].unicode() < 0x2E80) {
+            at = text.indexOf(word, at + 1, Qt::CaseInsensitive);
+        }
+        return at > 0;
+    });
+}
+
+} // namespace
+
+QString statusOf(const PhotoRecord& record)
+{
+    if (record.corrected) {
+        return record.isDeleted() ? FolderModel::tr("deleted") : FolderModel::tr("a person's");
+    }
+    if (!record.failure.empty()) {
+        return FolderModel::tr("failed");
+    }
+    if (!record.model.note.doubt.empty()) {
+        return FolderModel::tr("a guess");
+    }
+    return record.model.text.empty() ? QString()
+                                     : FolderModel::tr("%1 sure").arg(percent(record.model.note.confidence));
+}
+
+FolderModel::FolderModel(QObject* parent) : QAbstractListModel(parent)
+{
+    m_decoder.setMaxThreadCount(1);
+}
+
+FolderModel::~FolderModel()
+{
+    m_decoder.waitForDone();
+}
+
+void FolderModel::setFolder(PhotoFolder folder)
+{
+    beginResetModel();
+    m_folder = std::move(folder);
+    m_rows.clear();
+    m_rowOfRecord.assign(m_folder.records.size(), -1);
+    m_thumbnails.clear();
+    m_wanted.clear();
+    ++m_generation;
+    endResetModel();
+}
+
+void FolderModel::setRecord(size_t record, PhotoRecord value)
+{
+    m_folder.records.at(record) = std::move(value);
+    announce(record);
+}
+
+void FolderModel::announce(size_t record)
+{
+    if (const QModelIndex place = indexOfRecord(record); place.isValid()) {
+        Q_EMIT dataChanged(place, place);
+    }
+}
+
+void FolderModel::arrange(const QString& search, Order order, const std::optional<std::vector<size_t>>& only)
+{
+    const QStringList words = search.simplified().split(' ', Qt::SkipEmptyParts);
+    beginResetModel();
+    m_rows.clear();
+    for (size_t record = 0; record < m_folder.records.size(); ++record) {
+        if ((!only || std::ranges::binary_search(*only, record)) && matches(m_folder.records[record], words)) {
+            m_rows.push_back(record);
+        }
+    }
+    if (order != Order::Name) {
+        // Photos without a model's caption to doubt come last in either order.
+        std::ranges::stable_sort(m_rows, {}, [&](size_t index) {
+            const PhotoRecord& record = m_folder.records[index];
+            const float sign = order == Order::LeastConfident ? 1 : -1;
+            const ModelNote& note = record.model.note;
+            const float trust = note.confidence - (note.doubt.empty() ? 0.0F : 1.0F);
+            return record.corrected || record.model.text.empty() ? 2 : sign * trust;
+        });
+    }
+    std::ranges::fill(m_rowOfRecord, -1);
+    for (int row = 0; const size_t record : m_rows) {
+        m_rowOfRecord[record] = row++;
+    }
+    endResetModel();
+}
+
+QVariant FolderModel::data(const QModelIndex& index, int role) const
+{
+    const size_t place = recordAt(index);
+    const PhotoRecord& record = m_folder.records[place];
+    switch (role) {
+    case Qt::DisplayRole:
+        return qText(record.caption().empty() ? record.failure : record.caption());
+    case Qt::StatusTipRole:
+        return qText(record.name);
+    case Qt::UserRole:
+        return statusOf(record);
+    case Qt::AccessibleTextRole:
+        return qText(record.name + ": " + record.caption());
+    case Qt::DecorationRole:
+        if (const QImage* thumbnail = m_thumbnails.object(place)) {
+            return *thumbnail;
+        }
+        std::erase(m_wanted, place);
+        m_wanted.push_back(place);
+        if (m_wanted.size() > screenful) {
+            m_wanted.pop_front();
+        }
+        QMetaObject::invokeMethod(const_cast<FolderModel*>(this), &FolderModel::decodeNext, Qt::QueuedConnection);
+        return {};
+    default:
+        return {};
+    }
+}
+
+void FolderModel::decodeNext()
+{
+    std::erase_if(m_wanted, [this](size_t record) { return m_thumbnails.contains(record); });
+    if (m_decoding || m_wanted.empty()) {
+        return;
+    }
+    const size_t record = m_wanted.back();
+    m_decoding = record;
+    const auto work = [file = m_folder.fileOf(record)] { return readPhoto(file, 2 * thumbnailSize.width()).image; };
+    const auto done = [this, record, generation = m_generation](const QImage& image) {
+        m_decoding.reset();
+        if (generation == m_generation) {
+            m_thumbnails.insert(record, new QImage(image));
+            announce(record);
+        }
+        decodeNext();
+    };
+    inBackground(this, work, done, [done](const QString&) { done({}); }, &m_decoder);
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "folder/photo_folder.h"
+
+#include <QAbstractListModel>
+#include <QCache>
+#include <QImage>
+#include <QThreadPool>
+
+#include <deque>
+#include <set>
+
+namespace cnm::inline studio_pages {
+
+/// A folder's photos, searched and sorted, with thumbnails that are decoded only for the rows on show.
+class FolderModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    enum class Order : uint8_t { Name, LeastConfident, MostConfident };
+    static constexpr QSize thumbnailSize{176, 124};
+
+    explicit FolderModel(QObject* parent);
+    ~FolderModel() override;
+
+    void setFolder(PhotoFolder folder);
+    [[nodiscard]] const PhotoFolder& folder() const { return m_folder; }
+
+    /// A row stays where it is until the next search or sort, so that nothing moves under the user's hands.
+    void setRecord(size_t record, PhotoRecord value);
+
+    /// Every word must begin a word of the caption, an object or the name. `only` limits it to these records.
+    void arrange(const QString& search, Order order, const std::optional<std::vector<size_t>>& only = std::nullopt);
+
+    [[nodiscard]] size_t recordAt(const QModelIndex& index) const { return m_rows.at(index.row()); }
+    /// Invalid if the search hides it.
+    [[nodiscard]] QModelIndex indexOfRecord(size_t record) const { return index(m_rowOfRecord.at(record)); }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override
+    {
+        return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+    }
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    void announce(size_t record);
+    void decodeNext();
+
+    PhotoFolder m_folder;
+    std::vector<size_t> m_rows;
+    std::vector<int> m_rowOfRecord;
+    int m_generation = 0;
+    QCache<size_t, QImage> m_thumbnails{600};
+    mutable std::deque<size_t> m_wanted; ///< The latest last, and only about a screenful.
+    std::optional<size_t> m_decoding;
+    QThreadPool m_decoder;
+};
+
+/// Such as "62% sure" or "a person's".
+QString statusOf(const PhotoRecord& record);
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,86 @@
+#include "studio/pages/folder/thumbnail_grid.h"
+
+#include "studio/pages/folder/folder_model.h"
+#include "widgets/painters/theme.h"
+
+#include <QPainter>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr int tileMargin = 9;
+constexpr int textHeight = 64;
+
+class CardDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const Theme theme(option.palette);
+        const bool isSelected = option.state.testFlag(QStyle::State_Selected);
+        painter->save();
+        painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+        painter->setPen(isSelected ? QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5)
+                                   : QPen(theme.line));
+        painter->setBrush(theme.surface);
+        painter->drawRoundedRect(QRectF(option.rect).adjusted(3.5, 3.5, -3.5, -3.5), 7, 7);
+
+        const QRect picture(option.rect.topLeft() + QPoint(tileMargin, tileMargin), FolderModel::thumbnailSize);
+        const auto image = index.data(Qt::DecorationRole).value<QImage>();
+        if (image.isNull()) {
+            painter->fillRect(picture, withAlpha(theme.line, 0.4));
+        } else {
+            painter->drawImage(fittedIn(image.size(), picture), image);
+        }
+        const QRect line(picture.left(), picture.bottom() + 3, picture.width(), 15);
+        const QString status = index.data(Qt::UserRole).toString();
+        painter->setFont(sizedFont(option.font, 10));
+        painter->setPen(theme.faintText);
+        painter->drawText(line, Qt::AlignVCenter | Qt::AlignRight, status);
+        const QFontMetrics captionMetrics = painter->fontMetrics();
+        painter->drawText(line, Qt::AlignVCenter,
+                          captionMetrics.elidedText(index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
+                                                    line.width() - captionMetrics.horizontalAdvance(status) - 8));
+        painter->setFont(sizedFont(option.font, 12));
+        painter->setPen(theme.text);
+        painter->drawText(QRect(line.left(), line.bottom() + 2, line.width(), 3 * painter->fontMetrics().lineSpacing()),
+                          Qt::TextWordWrap,
+                          painter->fontMetrics().elidedText(index.data().toString().simplified(), Qt::ElideRight,
+                                                            line.width() * 5 / 2));
+        painter->restore();
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
+    {
+        return FolderModel::thumbnailSize + QSize(2 * tileMargin, (2 * tileMargin) + textHeight);
+    }
+};
+
+} // namespace
+
+ThumbnailGrid::ThumbnailGrid()
+{
+    setAccessibleName(tr("Photos"));
+    setItemDelegate(new CardDelegate(this));
+    setFlow(LeftToRight);
+    setWrapping(true);
+    setResizeMode(Adjust);
+    setUniformItemSizes(true);
+    setSelectionMode(ExtendedSelection);
+    setVerticalScrollMode(ScrollPerPixel);
+    verticalScrollBar()->setSingleStep(30);
+    setFrameShape(QFrame::NoFrame);
+    viewport()->setAutoFillBackground(false);
+}
+
+// QListView would lay out every row again, though no card ever changes its size.
+void ThumbnailGrid::dataChanged(const QModelIndex& topLeft, const QModelIndex& /*bottomRight*/,
+                                const QList<int>& /*roles*/)
+{
+    update(topLeft);
+}
+
+} // namespace cnm::inline studio_pages

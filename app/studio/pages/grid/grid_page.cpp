@@ -1,0 +1,275 @@
+#include "studio/pages/grid/grid_page.h"
+
+#include "studio/common/save_dialog.h"
+#include "studio/pages/grid/grid_export.h"
+#include "widgets/charts/grid_charts.h"
+#include "widgets/controls/card.h"
+#include "widgets/controls/notice_bar.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QListWidget>
+#include <QMenu>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QTableWidget>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr int isBackboneRole = Qt::UserRole;
+
+QLabel* wrappingLabel(const QFont& font)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setFont(font);
+    return label;
+}
+
+} // namespace
+
+GridPage::GridPage(Workspace& workspace)
+    : Page(workspace, tr("Grid"), tr("Score = mean μ + backbone α + attention type β + interaction γ")),
+      m_sources(new QComboBox), m_metric(new QComboBox), m_cost(new QComboBox), m_beam(new QComboBox),
+      m_noise(new QDoubleSpinBox), m_included(new QListWidget), m_notice(new NoticeBar),
+      m_label(wrappingLabel(sizedFont(font(), 12, QFont::DemiBold))), m_verdict(wrappingLabel(sizedFont(font(), 12))),
+      m_table(new QTableWidget)
+{
+    m_table->setAccessibleName(tr("Cells"));
+    m_notice->setObjectName("gridNotice");
+    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    m_table->setFrameShape(QFrame::NoFrame);
+    m_table->verticalHeader()->hide();
+    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+    m_table->setToolTip(tr("The changes are against the table's first row with that attention type, as in the paper."));
+    auto* charts = new QWidget;
+    auto* tiles = new QGridLayout(charts);
+    tiles->setContentsMargins({});
+    for (int index = 0; const GridChart kind : allGridCharts) {
+        m_charts.push_back(new GridChartView(kind));
+        tiles->addWidget(new Card({}, m_charts.back()), index / 3, index % 3);
+        tiles->setColumnStretch(index % 3, index % 3 == 0 ? 5 : 4);
+        tiles->setRowStretch(index / 3, 1);
+        ++index;
+    }
+    auto* views = new QStackedWidget;
+    views->addWidget(charts);
+    views->addWidget(new Card({}, m_table));
+    auto* tabs = new QTabBar;
+    tabs->addTab(tr("Charts"));
+    tabs->addTab(tr("Table"));
+    tabs->setDrawBase(false);
+    connect(tabs, &QTabBar::currentChanged, views, &QStackedWidget::setCurrentIndex);
+
+    auto* words = new QVBoxLayout;
+    words->setSpacing(2);
+    words->addWidget(m_label);
+    words->addWidget(m_verdict);
+    auto* top = new QHBoxLayout;
+    top->addLayout(words, 1);
+    top->addWidget(tabs, 0, Qt::AlignBottom);
+    auto* centre = new QVBoxLayout;
+    centre->addWidget(m_notice);
+    centre->addLayout(top);
+    centre->addWidget(views, 1);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(10, 8, 10, 0);
+    layout->setSpacing(8);
+    layout->addWidget(layOutControls());
+    layout->addLayout(centre, 1);
+
+    connect(m_sources, &QComboBox::activated, this,
+            [this] { open(m_sources->currentData().toString().toStdString()); });
+    for (QComboBox* box : {m_metric, m_cost, m_beam}) {
+        connect(box, &QComboBox::activated, this, &GridPage::analyse);
+    }
+    connect(m_noise, &QDoubleSpinBox::valueChanged, this, &GridPage::analyse);
+    connect(m_included, &QListWidget::itemChanged, this, &GridPage::analyse);
+}
+
+QWidget* GridPage::layOutControls()
+{
+    m_sources->addItem(tr("Our shipped cells"), shippedTableName);
+    m_sources->addItem(tr("The paper's table"), paperTableName);
+    m_sources->setAccessibleName(tr("Table"));
+    m_sources->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_cost->addItem(tr("Parameters"), parametersKey);
+    m_cost->addItem(tr("Time"), millisecondsKey);
+    m_noise->setSpecialValueText(tr("unknown"));
+    m_noise->setSingleStep(0.5);
+    m_noise->setToolTip(tr("If each cell has one run: the deviation between runs to assume. Only what is beyond it is "
+                           "called synergy or antagonism."));
+    m_included->setFrameShape(QFrame::NoFrame);
+    m_included->setAccessibleName(tr("Rows and columns to include"));
+
+    auto* opening = new QMenu(this);
+    opening->addAction(tr("A CSV File…"), this, [this] { browse(false); });
+    opening->addAction(tr("A Folder from cnm grid run…"), this, [this] { browse(true); });
+    auto* exporting = new QMenu(this);
+    for (const auto& [name, suffix] : {std::pair(tr("Charts as SVG"), "svg"), std::pair(tr("Charts as PDF"), "pdf"),
+                                       std::pair(tr("Table as CSV"), "csv"), std::pair(tr("Table as LaTeX"), "tex")}) {
+        exporting->addAction(name + "…", this,
+                             [this, filter = name, ending = suffix] { askWhereToExport(filter, ending); });
+    }
+    auto* buttons = new QHBoxLayout;
+    for (const auto& [name, menu] : {std::pair(tr("Open"), opening), std::pair(tr("Export"), exporting)}) {
+        auto* button = new QPushButton(name);
+        button->setMenu(menu);
+        buttons->addWidget(button);
+    }
+    auto* form = new QFormLayout;
+    form->addRow(tr("Score"), m_metric);
+    form->addRow(tr("Beam"), m_beam);
+    form->addRow(tr("Cost"), m_cost);
+    form->addRow(tr("Noise"), m_noise);
+    auto* hint = wrappingLabel(sizedFont(font(), 11));
+    hint->setText(tr("Untick a row or a column to see what rests on it"));
+    hint->setForegroundRole(QPalette::PlaceholderText);
+
+    auto* card = new Card(tr("Table"));
+    card->setFixedWidth(206);
+    card->stack().setSpacing(8);
+    card->stack().addWidget(m_sources);
+    card->stack().addLayout(buttons);
+    card->stack().addLayout(form);
+    card->stack().addWidget(hint);
+    card->stack().addWidget(m_included, 1);
+    return card;
+}
+
+void GridPage::showEvent(QShowEvent* /*event*/)
+{
+    if (m_source.table.empty()) {
+        open(shippedTableName);
+    }
+}
+
+void GridPage::open(const Path& nameOrPath)
+{
+    try {
+        m_source = openGrid(nameOrPath);
+    } catch (const Error& error) {
+        m_sources->setCurrentIndex(m_openSource);
+        m_notice->showMessage(error.what());
+        return;
+    }
+    const QString name = QString::fromStdString(nameOrPath);
+    if (m_sources->findData(name) < 0) {
+        m_sources->addItem(QFileInfo(name).fileName(), name);
+    }
+    m_openSource = m_sources->findData(name);
+    m_sources->setCurrentIndex(m_openSource);
+    m_label->setText(QString::fromStdString(m_source.label));
+    offerChoices();
+    analyse();
+}
+
+void GridPage::offerChoices()
+{
+    const GridTable& table = m_source.table;
+    m_metric->clear();
+    for (const GridMetric& metric : gridMetrics) {
+        if (std::ranges::any_of(table, [&](const GridRow& row) { return row.numbers.contains(metric.key); })) {
+            m_metric->addItem(metric.title, metric.key);
+        }
+    }
+    std::set<int> beams;
+    std::ranges::transform(table, std::inserter(beams, beams.end()), &GridRow::beam);
+    m_beam->clear();
+    for (const int beam : beams) {
+        m_beam->addItem(beam > 0 ? QString::number(beam) : tr("not given"), beam);
+    }
+    m_beam->setCurrentIndex(m_beam->findData(usualBeamOf(table)));
+    m_beam->setEnabled(beams.size() > 1);
+    const QSignalBlocker quiet(m_included);
+    m_included->clear();
+    for (const auto field : {&GridRow::backbone, &GridRow::attention}) {
+        for (const std::string& name : namesIn(table, field)) {
+            auto* item = new QListWidgetItem(QString::fromStdString(name), m_included);
+            item->setCheckState(Qt::Checked);
+            item->setData(isBackboneRole, field == &GridRow::backbone);
+            item->setFont(sizedFont(font(), 12, field == &GridRow::backbone ? QFont::Normal : QFont::DemiBold));
+        }
+    }
+}
+
+void GridPage::analyse()
+{
+    GridOptions question{.metric = m_metric->count() > 0 ? m_metric->currentData().toString().toStdString() : "cider",
+                         .cost = m_cost->currentData().toString().toStdString(),
+                         .beam = m_beam->currentData().toInt(),
+                         .assumedNoise = m_noise->value()};
+    for (int row = 0; row < m_included->count(); ++row) {
+        if (const QListWidgetItem* item = m_included->item(row); item->checkState() != Qt::Checked) {
+            (item->data(isBackboneRole).toBool() ? question.withoutBackbones : question.withoutAttentions)
+                .insert(item->text().toStdString());
+        }
+    }
+    m_analysis = analyseGrid(m_source.table, question);
+    m_noise->setEnabled(!m_analysis.hasRepeatedRuns());
+    if (m_analysis.obstacle.empty()) {
+        m_notice->hide();
+    } else {
+        m_notice->showMessage(tr("The scores cannot be split: %1.").arg(QString::fromStdString(m_analysis.obstacle)));
+    }
+    m_verdict->setText(QString::fromStdString((m_analysis.obstacle.empty() ? noiseVerdict(m_analysis) + " " : "") +
+                                              rankingVerdict(m_analysis)));
+    for (GridChartView* chart : m_charts) {
+        chart->setAnalysis(m_analysis);
+    }
+    fillTable();
+}
+
+void GridPage::fillTable()
+{
+    const auto rows = cellTable(m_analysis);
+    m_table->setRowCount(static_cast<int>(rows.size()) - 1);
+    m_table->setColumnCount(static_cast<int>(rows.front().size()));
+    for (int row = -1; const auto& cells : rows) {
+        for (int column = 0; const std::string& text : cells) {
+            auto* item = new QTableWidgetItem(QString::fromStdString(text));
+            item->setTextAlignment(Qt::AlignVCenter | (column < 2 ? Qt::AlignLeft : Qt::AlignRight));
+            if (row < 0) {
+                m_table->setHorizontalHeaderItem(column++, item);
+            } else {
+                m_table->setItem(row, column++, item);
+            }
+        }
+        ++row;
+    }
+}
+
+void GridPage::browse(bool folder)
+{
+    const QString path = folder ? QFileDialog::getExistingDirectory(this, tr("Open a Grid's Folder"))
+                                : QFileDialog::getOpenFileName(this, tr("Open a Table"), {},
+                                                               tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
+    if (!path.isEmpty()) {
+        open(path.toStdString());
+    }
+}
+
+void GridPage::askWhereToExport(const QString& filter, const QString& suffix)
+{
+    if (const auto choice = askWhereToSave(this, tr("Export"), "grid." + suffix, {filter + " (*." + suffix + ")"})) {
+        exportTo(choice->file);
+    }
+}
+
+void GridPage::exportTo(const Path& file)
+{
+    try {
+        exportGrid(file, m_analysis, m_source.label);
+        m_notice->showMessage(tr("Saved %1").arg(QString::fromStdString(file)));
+    } catch (const Error& error) {
+        m_notice->showMessage(error.what());
+    }
+}
+
+} // namespace cnm::inline studio_pages

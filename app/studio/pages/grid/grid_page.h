@@ -1,0 +1,56 @@
+#pragma once
+
+#include "metrics/grid/grid_report.h"
+#include "studio/common/page.h"
+#include "widgets/charts/grid_charts.h"
+#include "widgets/controls/notice_bar.h"
+
+class QComboBox;
+class QDoubleSpinBox;
+class QLabel;
+class QListWidget;
+class QTableWidget;
+
+namespace cnm::inline studio_pages {
+
+/// How much of a table's scores is the backbone, how much the attention type, and how much their pairing.
+class GridPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit GridPage(Workspace& workspace);
+
+    /// Anything that openGrid() takes. After a failure, which it shows, the table before is still there.
+    void open(const Path& nameOrPath) override;
+    void exportTo(const Path& file);
+
+    [[nodiscard]] const GridAnalysis& analysis() const { return m_analysis; }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* layOutControls();
+    void offerChoices();
+    void analyse();
+    void fillTable();
+    void browse(bool folder);
+    void askWhereToExport(const QString& filter, const QString& suffix);
+
+    GridSource m_source;
+    GridAnalysis m_analysis;
+    QComboBox* m_sources;
+    QComboBox* m_metric;
+    QComboBox* m_cost;
+    QComboBox* m_beam;
+    QDoubleSpinBox* m_noise;
+    QListWidget* m_included;
+    NoticeBar* m_notice;
+    QLabel* m_label;
+    QLabel* m_verdict;
+    QTableWidget* m_table;
+    std::vector<GridChartView*> m_charts;
+    int m_openSource = 0;
+};
+
+} // namespace cnm::inline studio_pages

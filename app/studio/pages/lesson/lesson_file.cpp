@@ -1,0 +1,170 @@
+#include "studio/pages/lesson/lesson_file.h"
+
+#include "base/files.h"
+#include "base/resources.h"
+#include "text/tokeniser.h"
+
+#include <algorithm>
+#include <charconv>
+#include <functional>
+#include <map>
+#include <ranges>
+#include <sstream>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr int lessonFormat = 1;
+constexpr std::uintmax_t maxLessonBytes = 1 << 20;
+constexpr std::array viewNames{"photo", "regions", "controller", "candidates", "heads", "beam", "layers", "check"};
+
+std::string listed(const auto& names)
+{
+    std::string list;
+    for (const auto& name : names) {
+        list += (list.empty() ? "" : ", ") + std::string(name);
+    }
+    return list;
+}
+
+int wholeNumber(const std::string& text)
+{
+    int number = 0;
+    const char* end = text.data() + text.size();
+    if (const auto read = std::from_chars(text.data(), end, number);
+        read.ec != std::errc() || read.ptr != end || number < 0) {
+        throw Error("\"" + text + "\" is not a whole number");
+    }
+    return number;
+}
+
+void requireKnownValues(const std::string& line, const LessonStep& step)
+{
+    for (size_t open = line.find('{'); open != std::string::npos; open = line.find('{', open + 1)) {
+        const size_t close = line.find('}', open);
+        if (close == std::string::npos) {
+            throw Error("a { is not closed");
+        }
+        std::string name = line.substr(open + 1, close - open - 1);
+        if (name.ends_with('2') && step.models.size() == 2) {
+            name.pop_back();
+        }
+        if (std::ranges::count(lessonValueNames, name) == 0) {
+            throw Error("{" + name + "} is not one of " + listed(lessonValueNames) +
+                        ", or with two models those with a 2");
+        }
+    }
+}
+
+class LessonReader {
+public:
+    explicit LessonReader(const Path& file) : m_folder(file.parent_path()) {}
+
+    void read(const std::string& line)
+    {
+        if (line.starts_with("##")) {
+            lesson.steps.push_back({.title = trimmed(line.substr(2)), .models = {defaultModelName}});
+        } else if (line.starts_with('#')) {
+            lesson.title = trimmed(line.substr(1));
+        } else if (line.starts_with('@')) {
+            const size_t blank = std::min(line.find_first_of(" \t:"), line.size());
+            set(lowerCase(line.substr(1, blank - 1)), trimmed(line.substr(std::min(blank + 1, line.size()))));
+        } else if (!line.empty()) {
+            requireKnownValues(line, step());
+            step().text += (step().text.empty() || step().text.ends_with('\n') ? "" : " ") + line;
+        } else if (!lesson.steps.empty() && !step().text.empty() && !step().text.ends_with('\n')) {
+            step().text += '\n';
+        }
+    }
+
+    Lesson lesson;
+    int format = lessonFormat;
+
+private:
+    LessonStep& step()
+    {
+        if (lesson.steps.empty()) {
+            throw Error("this comes before the first step, which starts with ## and its title");
+        }
+        return lesson.steps.back();
+    }
+
+    void setModels(const std::string& list)
+    {
+        step().models.clear();
+        std::istringstream names(list);
+        for (std::string name; std::getline(names, name, ',');) {
+            std::error_code ignored;
+            const Path beside = m_folder / trimmed(name);
+            // Stored lessons may call the default model by the name that it had while it was an option.
+            const std::string shipped = trimmed(name) == "cnm-names" ? defaultModelName : trimmed(name);
+            step().models.push_back(std::filesystem::exists(beside / modelFileName, ignored) ? beside.string()
+                                                                                             : shipped);
+            findModel(step().models.back());
+        }
+        if (step().models.empty() || step().models.size() > 2) {
+            throw Error("a step has one model or two");
+        }
+    }
+
+    void setView(const std::string& name)
+    {
+        const auto* found = std::ranges::find(viewNames, lowerCase(name));
+        if (found == viewNames.end()) {
+            throw Error("\"" + name + "\" is not a view; they are " + listed(viewNames));
+        }
+        step().view = static_cast<LessonView>(found - viewNames.begin());
+    }
+
+    void set(const std::string& key, const std::string& value)
+    {
+        const std::map<std::string, std::function<void()>> setters{
+            {"format", [&] { format = wholeNumber(value); }},
+            {"models", [&] { setModels(value); }},
+            {"view", [&] { setView(value); }},
+            {"stop", [&] { step().stopAt = parseModules(value).front(); }},
+            {"photo", [&] { requireReadableFile(step().photo = m_folder / value); }},
+            {"mute",
+             [&] {
+                 std::ranges::copy(parseModules(value), std::inserter(step().edits.muted, step().edits.muted.end()));
+             }},
+            {"hide", [&] { step().edits.hiddenRegions.insert(wholeNumber(value)); }},
+            {"layout", [&] { step().edits.layout = parseModules(value); }},
+            {"prefix", [&] { step().edits.prefix = tokenise(value); }},
+            {"explain", [&] {
+                 step().edits.prefix = tokenise(value);
+                 step().edits.isExact = true;
+             }}};
+        if (!setters.contains(key)) {
+            throw Error("@" + key + " is not one of " + listed(std::views::keys(setters)));
+        }
+        setters.at(key)();
+        if (!lesson.steps.empty()) {
+            requireConsistent(step().edits);
+        }
+    }
+
+    Path m_folder;
+};
+
+} // namespace
+
+Lesson readLesson(const Path& file)
+{
+    LessonReader reader(file);
+    for (size_t number = 1; const std::string& line : splitLines(readTextFile(file, maxLessonBytes))) {
+        try {
+            reader.read(trimmed(line));
+        } catch (const Error& error) {
+            throw FileError(file, number, error.what());
+        }
+        requireKnownFormat(file, reader.format, lessonFormat);
+        ++number;
+    }
+    if (reader.lesson.steps.empty()) {
+        throw FileError(file, "it has no step; each starts with ## and its title");
+    }
+    return reader.lesson;
+}
+
+} // namespace cnm::inline studio_pages

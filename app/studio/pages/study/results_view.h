@@ -1,0 +1,27 @@
+#pragma once
+
+#include "study/report/report.h"
+
+#include <QWidget>
+
+class QTextBrowser;
+
+namespace cnm::inline studio_pages {
+
+/// A report's pies beside its tables.
+class ResultsView : public QWidget {
+    Q_OBJECT
+
+public:
+    ResultsView();
+
+    void setReport(const StudyReport& report);
+
+private:
+    class Pies;
+
+    Pies* m_pies;
+    QTextBrowser* m_tables;
+};
+
+} // namespace cnm::inline studio_pages

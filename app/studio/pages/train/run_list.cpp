@@ -1,0 +1,149 @@
+#include "studio/pages/train/run_list.h"
+
+#include "base/resources.h"
+#include "widgets/charts/curve_chart.h"
+#include "widgets/painters/theme.h"
+
+#include <QDir>
+#include <QEvent>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr int runRole = Qt::UserRole;
+constexpr int styleRole = Qt::UserRole + 1;
+
+QString stateOf(const TrainingRun& run)
+{
+    const std::array names{run.hasPlan() ? RunList::tr("paused") : RunList::tr("command line"), RunList::tr("working"),
+                           RunList::tr("pausing"), RunList::tr("stopped"), RunList::tr("finished")};
+    const auto& curve = run.progress().curve;
+    const auto cider = curve.empty() ? std::nullopt : curve.back().ciderD;
+    return names.at(static_cast<size_t>(run.state())) +
+           (cider ? RunList::tr(" · CIDEr-D %1").arg(100 * *cider, 0, 'f', 0) : "");
+}
+
+} // namespace
+
+RunList::RunList(Path folder) : m_folder(std::move(folder))
+{
+    setAccessibleName(tr("Runs"));
+    setFrameShape(QFrame::NoFrame);
+    setIconSize({24, 16});
+    setSpacing(1);
+    // A full highlight would hide the colour of the run's curve.
+    setStyleSheet("QListView::item:selected { background: rgba(128, 128, 128, 50); color: palette(text); }");
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    for (const QFileInfo& run : QDir(QString::fromStdString(m_folder))
+                                    .entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time | QDir::Reversed)) {
+        add(run.filePath().toStdString());
+    }
+    connect(this, &QListWidget::currentItemChanged, this, &RunList::curvesChanged);
+    connect(this, &QListWidget::itemChanged, this, &RunList::curvesChanged);
+    connect(this, &RunList::curvesChanged, this, &RunList::runChanged);
+}
+
+TrainingRun* RunList::runOf(const QListWidgetItem* item)
+{
+    return item == nullptr ? nullptr : item->data(runRole).value<TrainingRun*>();
+}
+
+std::vector<RunList::Shown> RunList::shownRuns() const
+{
+    std::vector<Shown> shown;
+    for (int row = 0; row < count(); ++row) {
+        if (const bool isCurrent = row == currentRow(); isCurrent || item(row)->checkState() == Qt::Checked) {
+            shown.insert(isCurrent ? shown.end() : shown.begin(),
+                         {runOf(item(row)), item(row)->data(styleRole).toInt()});
+        }
+    }
+    return shown;
+}
+
+bool RunList::isAnyBusy() const
+{
+    return std::ranges::any_of(findChildren<TrainingRun*>(), &TrainingRun::isBusy);
+}
+
+Path RunList::unusedFolder(const std::string& name) const
+{
+    Path folder = m_folder / folderNameOf(name);
+    std::error_code ignored;
+    for (int number = 2; std::filesystem::exists(std::filesystem::symlink_status(folder, ignored)); ++number) {
+        folder = m_folder / (folderNameOf(name) + "-run-" + std::to_string(number));
+    }
+    return folder;
+}
+
+TrainingRun& RunList::create(RunPlan plan)
+{
+    const std::string wanted = plan.name;
+    const auto runs = findChildren<TrainingRun*>();
+    for (int number = 2; std::ranges::count(runs, QString::fromStdString(plan.name), &TrainingRun::name) > 0;
+         ++number) {
+        plan.name = wanted + " (" + std::to_string(number) + ")";
+    }
+    const Path folder = unusedFolder(wanted);
+    writeRunPlan(folder, plan);
+    return add(folder);
+}
+
+void RunList::link(const Path& runFolder)
+{
+    const Path link = unusedFolder(readRunProgress(runFolder).model + "-linked");
+    std::error_code error;
+    std::filesystem::create_directories(m_folder, error);
+    std::filesystem::create_directory_symlink(std::filesystem::absolute(runFolder), link, error);
+    if (error) {
+        throw FileError(link, "cannot be written (" + error.message() + ")");
+    }
+    add(link);
+}
+
+void RunList::removeCurrent()
+{
+    TrainingRun* run = currentRun();
+    QFile folder(QString::fromStdString(run->folder()));
+    if (!(std::filesystem::is_symlink(run->folder()) ? folder.remove() : folder.moveToTrash())) {
+        throw FileError(run->folder(), "cannot be moved to the trash (" + folder.errorString().toStdString() + ")");
+    }
+    delete takeItem(currentRow());
+    delete run;
+    Q_EMIT curvesChanged();
+}
+
+TrainingRun& RunList::add(const Path& runFolder)
+{
+    auto* run = new TrainingRun(runFolder, this);
+    auto* item = new QListWidgetItem;
+    item->setData(runRole, QVariant::fromValue(run));
+    item->setData(styleRole, m_stylesUsed++);
+    item->setCheckState(Qt::Checked);
+    item->setToolTip(plainTooltip(QFileInfo(QString::fromStdString(runFolder)).canonicalFilePath()));
+    describe(*item);
+    insertItem(0, item);
+    setCurrentItem(item);
+    connect(run, &TrainingRun::curveChanged, this, &RunList::curvesChanged);
+    connect(run, &TrainingRun::changed, this, [this, item] {
+        describe(*item);
+        Q_EMIT runChanged();
+    });
+    return *run;
+}
+
+void RunList::describe(QListWidgetItem& item)
+{
+    const QSignalBlocker notATick(this);
+    item.setText(runOf(&item)->name() + "\n" + stateOf(*runOf(&item)));
+    item.setIcon(CurveChart::swatch(item.data(styleRole).toInt(), palette()));
+}
+
+void RunList::changeEvent(QEvent* event)
+{
+    QListWidget::changeEvent(event);
+    for (int row = 0; event->type() == QEvent::PaletteChange && row < count(); ++row) {
+        describe(*item(row));
+    }
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,130 @@
+#include "studio/pages/train/sample_captions.h"
+
+#include "photo/photo.h"
+#include "widgets/painters/theme.h"
+
+#include <QPainter>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr int sampleGap = 14;
+constexpr int columns = 4;
+constexpr int marginForShare = 36;
+constexpr int decodedSide = 640;
+
+/// The latest point, and before it those nearest to half, a fifth and none of the way there, where the caption differs.
+std::vector<const CurvePoint*> milestones(const std::vector<CurvePoint>& curve, size_t sample)
+{
+    std::vector<const CurvePoint*> points;
+    for (const size_t divisor : {1, 2, 5, 1000}) {
+        const CurvePoint& point = curve[(curve.size() - 1) / divisor];
+        if (sample < point.captions.size() &&
+            (points.empty() || points.back()->captions[sample] != point.captions[sample])) {
+            points.push_back(&point);
+        }
+    }
+    return points;
+}
+
+} // namespace
+
+SampleCaptions::SampleCaptions()
+{
+    setMinimumHeight(220);
+    setAccessibleName(tr("Sample captions"));
+    m_decoder.setMaxThreadCount(1);
+}
+
+SampleCaptions::~SampleCaptions()
+{
+    m_decoder.clear();
+    m_decoder.waitForDone();
+}
+
+void SampleCaptions::show(const RunProgress& progress, const QString& whyEmpty)
+{
+    m_progress = progress;
+    m_whyEmpty = whyEmpty;
+    for (const SamplePhoto& sample : progress.samples) {
+        if (!m_photos.try_emplace(sample.photo).second) {
+            continue;
+        }
+        m_decoder.start([this, file = sample.photo] {
+            try {
+                const QImage image = readPhoto(file).image.scaled(decodedSide, decodedSide, Qt::KeepAspectRatio,
+                                                                  Qt::SmoothTransformation);
+                QMetaObject::invokeMethod(this, [this, file, image] {
+                    m_photos[file] = image;
+                    update();
+                });
+            } catch (const std::exception&) {
+                return; // The captions are worth seeing without their photo.
+            }
+        });
+    }
+    QStringList latest;
+    if (!progress.curve.empty()) {
+        std::ranges::transform(progress.curve.back().captions, std::back_inserter(latest), QString::fromStdString);
+    }
+    setAccessibleDescription(latest.join('\n'));
+    update();
+}
+
+void SampleCaptions::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
+    if (m_progress.samples.empty()) {
+        painter.setPen(Theme(palette()).faintText);
+        painter.setFont(sizedFont(font(), 14));
+        painter.drawText(rect().adjusted(80, 0, -80, 0), Qt::AlignCenter | Qt::TextWordWrap, m_whyEmpty);
+    }
+    const int width = (this->width() + sampleGap) / columns;
+    for (int sample = 0; sample < std::min<qsizetype>(std::ssize(m_progress.samples), columns); ++sample) {
+        paintSample(painter, {sample * width, 2, width - sampleGap, height() - 2}, static_cast<size_t>(sample));
+    }
+}
+
+void SampleCaptions::paintSample(QPainter& painter, QRect column, size_t sample) const
+{
+    const Theme theme(palette());
+    const QRect frame(column.topLeft(),
+                      QSize(column.width(), std::min(column.height() * 2 / 5, column.width() * 3 / 4)));
+    painter.fillRect(frame, withAlpha(theme.line, 0.4));
+    if (const QImage& photo = m_photos.at(m_progress.samples[sample].photo); !photo.isNull()) {
+        QRect place({}, photo.size().scaled(frame.size(), Qt::KeepAspectRatio));
+        place.moveCenter(frame.center());
+        painter.drawImage(place, photo);
+    }
+    column.setTop(frame.bottom() + 8);
+    const auto addLine = [&](const QString& label, const std::string& caption, const QFont& textFont,
+                             const QColor& colour) {
+        const QString text = QString::fromStdString(caption).simplified();
+        const QRect room = column.adjusted(marginForShare, 0, 0, 0);
+        const int needed = QFontMetrics(textFont).boundingRect(room, Qt::TextWordWrap, text).height();
+        if (needed <= column.height()) {
+            painter.setFont(sizedFont(font(), 10));
+            painter.setPen(theme.faintText);
+            painter.drawText(column.left(), column.top() + QFontMetrics(textFont).ascent(), label);
+            painter.setFont(textFont);
+            painter.setPen(colour);
+            painter.drawText(room, Qt::TextWordWrap, text);
+            column.setTop(column.top() + needed + 5);
+        }
+    };
+    if (!m_progress.curve.empty()) {
+        for (bool isLatest = true; const CurvePoint* point : milestones(m_progress.curve, sample)) {
+            addLine(percent(static_cast<double>(point->step) /
+                            static_cast<double>(std::max<int64_t>(m_progress.totalSteps, 1))),
+                    point->captions[sample], isLatest ? sizedFont(font(), 13, QFont::DemiBold) : sizedFont(font(), 11),
+                    isLatest ? theme.text : theme.faintText);
+            isLatest = false;
+        }
+    }
+    QFont italic = sizedFont(font(), 11);
+    italic.setItalic(true);
+    addLine(tr("Data"), m_progress.samples[sample].reference, italic, theme.faintText);
+}
+
+} // namespace cnm::inline studio_pages

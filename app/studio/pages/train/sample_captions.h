@@ -1,0 +1,33 @@
+#pragma once
+
+#include "experiment/run_progress.h"
+
+#include <QThreadPool>
+#include <QWidget>
+
+namespace cnm::inline studio_pages {
+
+/// A few held-out photos, each with the captions that a run has given it so far.
+class SampleCaptions : public QWidget {
+    Q_OBJECT
+
+public:
+    SampleCaptions();
+    ~SampleCaptions() override;
+
+    /// `whyEmpty` is shown if the run has no sample photos.
+    void show(const RunProgress& progress, const QString& whyEmpty);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void paintSample(QPainter& painter, QRect column, size_t sample) const;
+
+    RunProgress m_progress;
+    QString m_whyEmpty;
+    std::map<std::string, QImage> m_photos;
+    QThreadPool m_decoder;
+};
+
+} // namespace cnm::inline studio_pages

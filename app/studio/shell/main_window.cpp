@@ -1,0 +1,210 @@
+#include "studio/shell/main_window.h"
+
+#include "studio/common/cnm_process.h"
+#include "widgets/painters/theme.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QDropEvent>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QStatusBar>
+#include <QTabBar>
+#include <QTabWidget>
+#include <QUndoGroup>
+
+namespace cnm::inline studio_shell {
+namespace {
+
+/// As the preferences have it.
+QString keyOf(const QWidget* page)
+{
+    return "cnm::" + QString(page->metaObject()->className()).section("::", -1);
+}
+
+QString knownDevice(const QString& name)
+{
+    return deviceNamed(name.toStdString()) ? name : "auto";
+}
+
+} // namespace
+
+MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFactory>& pages)
+    : m_preferencesFile(options.preferencesFile),
+      m_preferences(m_workspace.preferences = Preferences::load(m_preferencesFile)),
+      m_device(knownDevice(options.device.isEmpty() ? m_preferences.device : options.device)),
+      m_gpuOffer(new GpuOffer(options.gpu)),
+      m_service(new CaptionService(options.createEngine,
+                                   deviceNamed(m_device.toStdString()).value_or(DeviceChoice::Auto), this)),
+      m_tabs(new QTabWidget), m_undo(new QUndoGroup(this)), m_hint(new QLabel)
+{
+    m_workspace.service = m_service;
+    m_workspace.runsFolder = options.runsFolder.empty() ? userDataFolder() / "runs" : options.runsFolder;
+    m_workspace.modelChoice = {options.model};
+    setWindowTitle(tr("CNM Studio"));
+    setWindowIcon(QIcon(qText(resourceFolder() / "icon.svg")));
+    setTheme(m_preferences.theme);
+    setAcceptDrops(true);
+    resize(1280, 720);
+    restoreGeometry(m_preferences.geometry);
+
+    m_tabs->setDocumentMode(true);
+    m_tabs->tabBar()->setAccessibleName(tr("Pages"));
+    m_tabs->tabBar()->setFocusPolicy(Qt::NoFocus);
+    m_tabs->tabBar()->setDrawBase(false);
+    auto* margin = new QWidget;
+    margin->setFixedWidth(10);
+    m_tabs->setCornerWidget(margin, Qt::TopLeftCorner);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(m_gpuOffer);
+    column->addWidget(m_tabs, 1);
+
+    for (const PageFactory make : pages) {
+        addPage(make(m_workspace));
+    }
+    connectWorkspace();
+    fillMenus();
+    fillStatusBar();
+    // The GPU's strip takes its room from the pages, and must not push the window off a small screen.
+    centralWidget()->setMinimumHeight(m_tabs->minimumSizeHint().height());
+    m_tabs->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    showPage();
+    connect(m_tabs, &QTabWidget::currentChanged, m_hint, [this] { showPage(); });
+    std::map<Page*, std::vector<Path>> paths;
+    for (const Path& path : options.photos) {
+        paths[pageFor(path)].push_back(path);
+    }
+    for (Page* page : m_pages) {
+        if (options.photos.empty() && keyOf(page) == m_preferences.page) {
+            m_tabs->setCurrentWidget(page);
+        }
+        page->start(paths[page]);
+    }
+    m_service->warmUp({options.model});
+    CnmProcess::setDevice(m_device);
+    if (m_device != "cpu" && (m_preferences.offersGpu || m_device == "cuda")) {
+        m_gpuOffer->look(GpuOffer::Occasion::Unasked);
+    }
+}
+
+// The pages stop their work first, since it waits on the service.
+MainWindow::~MainWindow()
+{
+    m_preferences.geometry = saveGeometry();
+    m_preferences.page = keyOf(m_tabs->currentWidget());
+    std::ranges::for_each(m_pages, &Page::finish);
+    m_preferences.save(m_preferencesFile);
+    m_tabs->blockSignals(true);
+    m_service->cancel();
+    m_service->cancelTryAll();
+    delete m_tabs;
+}
+
+void MainWindow::addPage(Page* page)
+{
+    const int index = m_tabs->addTab(page, page->windowTitle());
+    m_pages.push_back(page);
+    connect(page, &QWidget::windowTitleChanged, m_tabs,
+            [=, this](const QString& title) { m_tabs->setTabText(index, title); });
+    connect(page, &Page::showRequested, m_tabs, [=, this] { m_tabs->setCurrentIndex(index); });
+    if (page->history() != nullptr) {
+        m_undo->addStack(page->history());
+    }
+}
+
+void MainWindow::connectWorkspace()
+{
+    connect(&m_workspace, &Workspace::statusMessage, this,
+            [this](const QString& text) { statusBar()->showMessage(text, 5000); });
+    connect(&m_workspace, &Workspace::ratingChanged, this, [this](bool isRating) {
+        m_tabs->tabBar()->setVisible(!isRating);
+        menuBar()->setEnabled(!isRating);
+    });
+    connect(&m_workspace, &Workspace::openRequested, this, &MainWindow::open);
+    connect(&m_workspace, &Workspace::opened, this, &MainWindow::remember);
+    connect(m_gpuOffer, &GpuOffer::declined, this, [this] { m_preferences.offersGpu = false; });
+    connect(m_gpuOffer, &GpuOffer::installed, this, [this] { runOn(m_device); });
+}
+
+Page* MainWindow::pageFor(const Path& path) const
+{
+    const auto taker = std::ranges::find_if(m_pages, [&](const Page* page) { return page->takes(path); });
+    return taker != m_pages.end() ? *taker : m_pages.front();
+}
+
+void MainWindow::open(const Path& path)
+{
+    Page* page = pageFor(path);
+    m_tabs->setCurrentWidget(page);
+    page->open(path);
+}
+
+// A page may take its own drops, such as pictures without a file.
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (event->mimeData()->urls().value(0).isLocalFile() && menuBar()->isEnabled()) {
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    open(event->mimeData()->urls().value(0).toLocalFile().toStdString());
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+}
+
+void MainWindow::showPage()
+{
+    const Page* shown = m_pages.at(m_tabs->currentIndex());
+    for (const auto& [action, page] : m_pageOfAction) {
+        action->setEnabled(page == shown);
+    }
+    m_undo->setActiveStack(shown->history());
+    m_hint->setText(shown->hint());
+}
+
+void MainWindow::fillStatusBar()
+{
+    auto* device = new QLabel(tr("Starting the model…"));
+    device->setObjectName("device");
+    for (QLabel* label : {m_hint, device}) {
+        label->setFont(sizedFont(font(), 12));
+        label->setForegroundRole(QPalette::PlaceholderText);
+        label->setContentsMargins(10, 0, 10, 0);
+    }
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(m_hint);
+    statusBar()->addPermanentWidget(device);
+    connect(m_service, &CaptionService::engineReady, device, [this, device](const QString& name) {
+        // The reason for leaving a GPU may be long.
+        const QString whole = tr("Running on the %1").arg(name);
+        device->setText(whole.section(", since ", 0, 0));
+        if (device->toolTip() != plainTooltip(whole) && device->text() != whole) {
+            m_gpuOffer->tellOfCpu(name.section(", since ", 1));
+        }
+        device->setToolTip(plainTooltip(whole));
+    });
+    connect(m_service, &CaptionService::engineFailed, device, [device](const QString& cause) {
+        device->setText(tr("No model is running"));
+        device->setToolTip(plainTooltip(cause));
+    });
+}
+
+void applyStudioLook(bool dark)
+{
+    QApplication::setStyle("Fusion");
+    QApplication::setPalette(studioPalette(dark));
+    for (QWidget* widget : QApplication::allWidgets()) {
+        if (!widget->styleSheet().isEmpty()) { // Such a widget keeps the palette that it had when its sheet was set.
+            widget->setStyleSheet(widget->styleSheet());
+        }
+    }
+}
+
+} // namespace cnm::inline studio_shell

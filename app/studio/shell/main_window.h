@@ -1,0 +1,70 @@
+#pragma once
+
+#include "base/resources.h"
+#include "studio/common/page.h"
+#include "studio/shell/gpu_offer.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QTabWidget;
+class QUndoGroup;
+
+namespace cnm::inline studio_shell {
+
+struct StudioOptions {
+    std::vector<Path> photos; ///< Or traces, a folder, or a study.
+    EngineFactory createEngine;
+    std::string model = defaultModelName;
+    Path runsFolder;         ///< Of the Train page; empty for the user's data folder.
+    QString preferencesFile; ///< Empty to remember nothing.
+    QString device;          ///< In place of the remembered one, for this run.
+    GpuOffer::Environment gpu;
+};
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow(const StudioOptions& options, const std::vector<PageFactory>& pages);
+    ~MainWindow() override;
+
+    /// On the page that suits it.
+    void open(const Path& path);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addPage(Page* page);
+    void connectWorkspace();
+    [[nodiscard]] Page* pageFor(const Path& path) const;
+    void fillStatusBar();
+    void showPage();
+
+    /// These are in main_menus.cpp.
+    void fillMenus();
+    void addRecentFiles(QMenu* file);
+    void fillSettingsMenu(QMenu* menu);
+    void setTheme(const QString& theme);
+    void runOn(const QString& device);
+    void remember(const Path& path);
+
+    QString m_preferencesFile;
+    Workspace m_workspace;
+    Preferences& m_preferences; ///< The workspace's.
+    QString m_device;           ///< As --device names it.
+    GpuOffer* m_gpuOffer;
+    CaptionService* m_service;
+    QTabWidget* m_tabs;
+    std::vector<Page*> m_pages;
+    std::map<QAction*, Page*> m_pageOfAction;
+    QUndoGroup* m_undo;
+    QLabel* m_hint;
+};
+
+/// The application's style and its light or dark colours.
+void applyStudioLook(bool dark);
+
+} // namespace cnm::inline studio_shell

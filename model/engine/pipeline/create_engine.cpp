@@ -1,0 +1,83 @@
+#include "engine/pipeline/pipeline.h"
+
+#include "engine/pipeline/create_engine.h"
+#include "tensor/batch_limit.h"
+
+#include <span>
+
+namespace cnm::inline engine_pipeline {
+namespace {
+
+class FallingBack : public Engine {
+    // First, since its type must be deduced before it is used.
+    auto attempt(const auto& work)
+    {
+        try {
+            return work();
+        } catch (const std::exception&) {
+            const Compute cpu = fallBackToCpu(m_compute, m_options.compute);
+            m_pipeline = createPipeline(cpu, m_options.tagger);
+            releaseUnusedMemory(std::exchange(m_compute, cpu).device);
+        }
+        m_options.deviceChanged(device());
+        return work();
+    }
+
+public:
+    explicit FallingBack(EngineOptions options)
+        : m_compute(openCompute(options.compute)), m_options(std::move(options)),
+          m_pipeline(createPipeline(m_compute, m_options.tagger)), m_gpuBatch(m_pipeline->groupSize())
+    {
+    }
+
+    ~FallingBack() override
+    {
+        m_pipeline.reset();
+        releaseUnusedMemory(m_compute.device);
+    }
+
+    [[nodiscard]] std::string device() const override { return m_pipeline->device(); }
+    [[nodiscard]] std::string precision() const override { return m_pipeline->precision(); }
+    [[nodiscard]] bool isOnGpu() const override { return m_pipeline->isOnGpu(); }
+    [[nodiscard]] size_t groupSize() const override { return isOnGpu() ? m_gpuBatch.most() : m_pipeline->groupSize(); }
+
+    void load(const ModelFiles& files, const WeightsFinder& findWeights) override
+    {
+        attempt([&] { m_pipeline->load(files, findWeights); });
+    }
+
+    Trace caption(const CaptionRequest& request) override
+    {
+        return attempt([&] { return m_pipeline->caption(request); });
+    }
+
+    std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& requests) override
+    {
+        return attempt([&] { return isOnGpu() ? captionInBatches(requests) : m_pipeline->captionGroup(requests); });
+    }
+
+private:
+    std::vector<CaptionOutcome> captionInBatches(std::span<const CaptionRequest> requests)
+    {
+        std::vector<CaptionOutcome> outcomes;
+        m_gpuBatch.inBatches(requests.size(), [&](size_t first, size_t count) {
+            const auto batch = requests.subspan(first, count);
+            std::ranges::move(m_pipeline->captionGroup({batch.begin(), batch.end()}), std::back_inserter(outcomes));
+        });
+        return outcomes;
+    }
+
+    Compute m_compute;
+    EngineOptions m_options;
+    std::unique_ptr<Engine> m_pipeline;
+    BatchLimit m_gpuBatch;
+};
+
+} // namespace
+
+std::unique_ptr<Engine> createEngine(const EngineOptions& options)
+{
+    return std::make_unique<FallingBack>(options);
+}
+
+} // namespace cnm::inline engine_pipeline

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "spec/catalogue.h"
+#include "tensor/device.h"
+#include "vision/naming/lexicon.h"
+
+#include <stop_token>
+
+namespace cnm::inline engine_pipeline {
+
+/// The shipped lexicon with the user's names. It keeps each name's vector, so that only a new name loads the text
+/// tower.
+class OwnLexicon {
+public:
+    std::shared_ptr<const Lexicon> with(const Words& names, const WeightsFinder& findWeights, const Compute& compute,
+                                        const std::stop_token& stop);
+
+private:
+    std::map<std::string, Tensor> m_vectors;
+    Words m_names;
+    std::shared_ptr<const Lexicon> m_lexicon; ///< For those names.
+};
+
+} // namespace cnm::inline engine_pipeline

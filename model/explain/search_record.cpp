@@ -1,0 +1,141 @@
+#include "explain/search_record.h"
+
+#include "tensor/workers.h"
+
+namespace cnm::inline explain {
+namespace {
+
+constexpr int64_t candidateCount = 5;
+/// Below it are the slots without a name, and the words that gave way to one.
+constexpr float ruledOut = -1e8F;
+
+/// For one source of one row, and its regions from `first` to before `end`.
+AttentionTrace attentionOf(const AttentionOutput& attended, int64_t row, int64_t place, int64_t first, int64_t end)
+{
+    const auto share = [&](const Tensor& shares) {
+        return shares.defined() ? std::optional(shares[row][place].item<float>()) : std::nullopt;
+    };
+    AttentionTrace detail{toVector<float>(attended.weights[row][place].slice(0, first, end)), share(attended.gate),
+                          share(attended.sentinel)};
+    if (attended.heads.defined()) {
+        std::ranges::transform(attended.heads[row][place].slice(1, first, end).unbind(0),
+                               std::back_inserter(detail.heads), toVector<float>);
+    }
+    return detail;
+}
+
+LayerTrace traceOf(const LayerStep& layer, int64_t row, int64_t regionCount, const Architecture& architecture)
+{
+    LayerTrace trace;
+    if (layer.moduleWeights.defined()) {
+        const std::vector<float> weights = toVector<float>(layer.moduleWeights[row]);
+        for (size_t place = 0; const Module module : architecture.moduleOrder()) {
+            trace.modules[module] = weights[place++];
+        }
+    }
+    for (int64_t place = 0; const Module module : architecture.visualModules()) {
+        trace.attention[module] = attentionOf(layer.attended, row, place++, 0, regionCount);
+    }
+    const DecoderType& decoder = decoderTypeOf(architecture);
+    if (const auto source = moduleNamed(decoder.attendsTo)) {
+        trace.attention[*source] = decoder.readsGrid() ? attentionOf(layer.attended, row, 0, 1, INT64_MAX)
+                                                       : attentionOf(layer.attended, row, 0, 0, regionCount);
+    }
+    return trace;
+}
+
+Word wordOf(const BeamNode& node, const Tensor& likeliest, const Tensor& logProbabilities,
+            const PhotoVocabulary& vocabulary)
+{
+    Word word{.text = vocabulary.text(node.word),
+              .probability = std::exp(node.logProbability),
+              .unknown = node.word == Vocabulary::unknown,
+              .copied = vocabulary.isName(node.word)};
+    const std::vector<float> logs = toVector<float>(logProbabilities);
+    for (size_t rank = 0; const WordId other : toVector<WordId>(likeliest)) {
+        if (other != node.word && other != Vocabulary::unknown && logs[rank] > ruledOut &&
+            std::ssize(word.candidates) < candidateCount) {
+            word.candidates.push_back({vocabulary.text(other), std::exp(logs[rank])});
+        }
+        ++rank;
+    }
+    return word;
+}
+
+/// The nodes of the best caption's words.
+std::vector<BeamNode> bestPath(const SearchResult& result)
+{
+    std::vector<BeamNode> path;
+    for (int node = result.tree[result.endings.front()].parent; node > 0; node = result.tree[node].parent) {
+        path.insert(path.begin(), result.tree[node]);
+    }
+    return path;
+}
+
+} // namespace
+
+void SearchRecord::add(const EditedDecoder::Step& step)
+{
+    // Two more, since the word itself and the unknown word are no candidates.
+    const auto [logs, words] = step.logProbabilities.topk(std::min(candidateCount + 2, step.logProbabilities.size(1)));
+    m_steps.push_back({step.layers, words, logs});
+    for (LayerStep& layer : m_steps.back().layers) {
+        layer.output = layer.attended.vectors = Tensor();
+    }
+}
+
+SearchRecord::Step SearchRecord::gather(const std::vector<std::vector<BeamNode>>& paths) const
+{
+    std::vector<int64_t> wanted;
+    for (const auto& path : paths) {
+        int64_t rowsBefore = 0;
+        for (size_t step = 0; const BeamNode& node : path) {
+            wanted.push_back(rowsBefore + node.row);
+            rowsBefore += m_steps[step++].likeliestWords.size(0);
+        }
+    }
+    const Tensor rows = toDevice(toTensor(wanted), m_steps.front().likeliestWords.device());
+    const auto joined = [&](const auto& field) {
+        std::vector<Tensor> parts;
+        std::ranges::transform(m_steps, std::back_inserter(parts), field);
+        return parts.front().defined() ? at::cat(parts).index_select(0, rows).cpu() : Tensor();
+    };
+    Step all{{}, joined(&Step::likeliestWords), joined(&Step::theirLogProbabilities)};
+    for (size_t layer = 0; layer < m_steps.front().layers.size(); ++layer) {
+        LayerStep& own = all.layers.emplace_back();
+        own.moduleWeights = joined([&](const Step& step) { return step.layers[layer].moduleWeights; });
+        for (Tensor AttentionOutput::* field :
+             {&AttentionOutput::weights, &AttentionOutput::gate, &AttentionOutput::sentinel, &AttentionOutput::heads}) {
+            own.attended.*field = joined([&](const Step& step) { return step.layers[layer].attended.*field; });
+        }
+    }
+    return all;
+}
+
+void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Model& model,
+                              const std::vector<NamesOnOffer>& names, std::vector<Trace>& traces) const
+{
+    std::vector<std::vector<BeamNode>> paths;
+    std::ranges::transform(results, std::back_inserter(paths), bestPath);
+    const Step all = gather(paths);
+    std::vector<int64_t> firstRows{0};
+    for (const auto& path : paths) {
+        firstRows.push_back(firstRows.back() + std::ssize(path));
+    }
+    onFreeCores(traces.size(), [&](size_t task) {
+        Trace& trace = traces[task];
+        const Words texts = names[task].vocabulary.texts(results[task].best());
+        for (size_t position = 0; position < paths[task].size(); ++position) {
+            const int64_t row = firstRows[task] + static_cast<int64_t>(position);
+            Word& word = trace.words.emplace_back(wordOf(paths[task][position], all.likeliestWords[row],
+                                                         all.theirLogProbabilities[row], names[task].vocabulary));
+            for (const LayerStep& layer : all.layers) {
+                word.layers.push_back(traceOf(layer, row, std::ssize(trace.regions), model.settings.architecture));
+            }
+            word.forced = position < trace.edits.prefix.size();
+            word.text = word.forced ? trace.edits.prefix[position] : texts[position];
+        }
+    });
+}
+
+} // namespace cnm::inline explain

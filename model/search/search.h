@@ -1,0 +1,71 @@
+#pragma once
+
+#include "tensor/tensor.h"
+#include "text/vocabulary.h"
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+
+namespace cnm::inline search {
+
+/// The captions in the making. Each request that is still open has the same number of rows, side by side.
+struct SearchRows {
+    Tensor parents; ///< Row i continues row parents[i] of the step before, or starts that request at the first step.
+    Tensor previousWords;
+    std::vector<size_t> requestOfRow;
+};
+
+/// One decoding step. Returns [rows, vocabulary + forms of names] log-probabilities.
+using StepFunction = std::function<Tensor(const SearchRows&)>;
+
+struct SearchRequest {
+    std::vector<WordId> forced;        ///< The caption starts with these.
+    std::optional<size_t> exactLength; ///< In words.
+    std::vector<WordId> banned;
+    std::vector<WordId> required;    ///< The caption has each of these somewhere.
+    std::map<WordId, float> bonuses; ///< Added to the score of a caption that has the word.
+};
+
+struct SearchOptions {
+    size_t beamWidth = 1;
+    size_t maxWords = 20; ///< After the forced ones.
+    double wordBonus = 0;
+    bool strictEndings = false;
+    size_t wantedEndings = 1; ///< The search goes on until no live caption can join this many best.
+    /// Draws one caption at random in place of searching. It follows no rule, or self-critical training would push
+    /// probability towards the words that are never drawn.
+    std::optional<uint64_t> samplingSeed;
+    std::stop_token stop;
+    at::Device device = at::kCPU;
+    int64_t nameForms = 0; ///< The ids that follow the vocabulary's. Of a name's forms, a caption has one, once.
+
+    [[nodiscard]] size_t width() const { return samplingSeed ? 1 : beamWidth; }
+};
+
+/// A word that some beam took. Following the parents gives its caption.
+struct BeamNode {
+    int parent = -1;
+    WordId word = Vocabulary::boundary;
+    double score = 0;         ///< Log-probability so far, with the bonuses.
+    float logProbability = 0; ///< Of this word alone, whatever the rules say of it.
+    int64_t row = 0;          ///< Of the decoding step that chose it.
+    bool breaksRule = false;  ///< The word, or one before it.
+};
+
+struct SearchResult {
+    std::vector<BeamNode> tree; ///< Node 0 is the empty caption.
+    std::vector<int> endings;   ///< Nodes that end a caption, best first. Never empty.
+
+    [[nodiscard]] std::vector<WordId> wordsTo(int node) const;
+    [[nodiscard]] std::vector<WordId> best() const { return wordsTo(endings.front()); }
+};
+
+/// Beam search over a batch, in tensor operations. It never writes an unknown word or repeats a phrase, and it does not
+/// end on a word such as "a" or "with" unless the request leaves no choice. It waits for a GPU once a word, which costs
+/// less than a step too many: the GPU runs such small operations faster than the host can send them.
+std::vector<SearchResult> beamSearch(const StepFunction& step, const Vocabulary& vocabulary,
+                                     const std::vector<SearchRequest>& requests, const SearchOptions& options);
+
+} // namespace cnm::inline search

@@ -1,1 +1,0 @@
-cnm_library(stats SOURCES distributions.cpp PRIVATE Boost::math)

@@ -1,0 +1,49 @@
+#include "tensor/workers.h"
+
+#include "base/parallel.h"
+
+#include <ATen/Parallel.h>
+
+namespace cnm::inline tensor {
+
+Workers::Workers(const Compute& compute) : m_cores(at::get_num_threads()), m_isForGpu(!compute.device.is_cpu())
+{
+    if (!m_isForGpu) {
+        at::set_num_threads(1);
+    }
+}
+
+Workers::~Workers()
+{
+    if (!m_isForGpu) {
+        at::set_num_threads(m_cores);
+    }
+}
+
+void Workers::run(size_t tasks, const std::function<void(size_t)>& task) const
+{
+    inParallel(tasks, count(), [&](size_t index) {
+        at::internal::lazy_init_num_threads();
+        task(index);
+    });
+}
+
+void Workers::runOnHost(size_t tasks, const std::function<void(size_t)>& task) const
+{
+    m_isForGpu ? onFreeCores(tasks, task) : run(tasks, task);
+}
+
+void onFreeCores(size_t tasks, const std::function<void(size_t)>& task)
+{
+    const bool isInferring = c10::InferenceMode::is_enabled();
+    std::atomic<size_t> next = 0;
+    at::parallel_for(0, static_cast<int64_t>(tasks), 1, [&](int64_t /*first*/, int64_t /*end*/) {
+        // It is set for each thread, and its tensors cannot be written outside it.
+        const auto inference = isInferring ? std::make_unique<c10::InferenceMode>() : nullptr;
+        for (size_t index = next++; index < tasks; index = next++) {
+            task(index);
+        }
+    });
+}
+
+} // namespace cnm::inline tensor

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "vision/backbones/backbone.h"
+#include "vision/layers/frozen_layers.h"
+
+namespace cnm::inline vision {
+
+/// The DINOv2 vision transformer (Oquab et al. 2023), on the weights of facebook/dinov2-small.
+class Dinov2 : public Backbone {
+public:
+    static constexpr const char* name = "dinov2_small";
+    static constexpr int inputSide = 224;
+
+    explicit Dinov2(const frozen::Weights& weights);
+
+    /// Normalised [photos, 3, 224, 224] to [photos, 257, 384]: the class token, then the patches row by row.
+    [[nodiscard]] Tensor forward(const Tensor& image) const;
+
+    [[nodiscard]] std::vector<FeatureGrid> encodeAll(std::span<const PixelSource> photos) const override;
+
+private:
+    struct Layer {
+        explicit Layer(const frozen::Weights& layer);
+
+        frozen::LayerNorm attentionNorm, feedForwardNorm;
+        frozen::Linear queryKeyValue, output, widen, narrow;
+    };
+
+    frozen::Linear m_patchProjection;
+    Tensor m_classToken;
+    Tensor m_patchPositions;
+    std::vector<Layer> m_layers;
+    frozen::LayerNorm m_closingNorm;
+};
+
+} // namespace cnm::inline vision

@@ -1,0 +1,132 @@
+#include "vision/backbones/siglip.h"
+
+#include "vision/regions/roi_pooling.h"
+
+namespace cnm::inline vision {
+namespace {
+
+using frozen::Activation;
+
+constexpr int siglipLayers = 12;
+constexpr int64_t siglipHeads = 12;
+constexpr int64_t siglipPatchSide = 16;
+constexpr int64_t siglipGridSide = SiglipVision::inputSide / siglipPatchSide;
+constexpr double siglipEpsilon = 1e-6;
+
+frozen::Linear joinedQueryKeyValue(const frozen::Weights& attention)
+{
+    const auto joined = [&](const std::string& part) {
+        return at::cat({attention["q_proj." + part], attention["k_proj." + part], attention["v_proj." + part]});
+    };
+    return {joined("weight"), joined("bias"), attention};
+}
+
+frozen::Linear patchProjection(const frozen::Weights& convolution)
+{
+    return {convolution["weight"].flatten(1), convolution["bias"], convolution};
+}
+
+frozen::Weights onCpuInFloat32(frozen::Weights weights)
+{
+    weights.compute = {};
+    weights.calibration = nullptr;
+    return weights;
+}
+
+} // namespace
+
+SiglipEncoder::Layer::Layer(const frozen::Weights& layer)
+    : attentionNorm(layer / "layer_norm1", siglipEpsilon), feedForwardNorm(layer / "layer_norm2", siglipEpsilon),
+      queryKeyValue(joinedQueryKeyValue(layer / "self_attn")), output(layer / "self_attn.out_proj"),
+      widen(layer / "mlp.fc1"), narrow(layer / "mlp.fc2")
+{
+}
+
+SiglipEncoder::SiglipEncoder(const frozen::Weights& tower, const std::string& closingNorm)
+    : m_closingNorm(tower / closingNorm, siglipEpsilon)
+{
+    for (int index = 0; index < siglipLayers; ++index) {
+        m_layers.emplace_back(tower / "encoder.layers" / std::to_string(index));
+    }
+}
+
+Tensor SiglipEncoder::operator()(Tensor tokens) const
+{
+    for (const Layer& layer : m_layers) {
+        const auto parts = layer.queryKeyValue(layer.attentionNorm(tokens)).chunk(3, 2);
+        tokens = layer.output.addedTo(tokens, frozen::attend(parts[0], parts[1], parts[2], siglipHeads));
+        tokens = layer.narrow.addedTo(tokens, layer.widen(layer.feedForwardNorm(tokens), Activation::TanhGelu));
+    }
+    return m_closingNorm(tokens);
+}
+
+SiglipHead::SiglipHead(const frozen::Weights& head)
+    : m_norm(head / "layernorm", siglipEpsilon), m_output(head / "attention.out_proj"), m_widen(head / "mlp.fc1"),
+      m_narrow(head / "mlp.fc2")
+{
+    const auto weights = head["attention.in_proj_weight"].chunk(3);
+    const auto biases = head["attention.in_proj_bias"].chunk(3);
+    const Tensor query = at::linear(head["probe"].flatten(), weights[0], biases[0]).view({siglipHeads, 1, -1});
+    // The keys' bias adds the same to every token's logit, so it drops out.
+    m_probeKeys = query.bmm(weights[1].unflatten(0, {siglipHeads, -1})).squeeze(1) / std::sqrt(query.size(2));
+    m_valueWeights = weights[2].unflatten(0, {siglipHeads, -1}).mT().contiguous();
+    m_valueBias = biases[2].clone();
+}
+
+Tensor SiglipHead::pool(const Tensor& cells, const std::vector<Region>& regions) const
+{
+    const Tensor tokens = cells.flatten(0, 1);
+    const Tensor inBox = cellShares(regions, cells.size(0), cells.size(1)).log();
+    const Tensor attention = (m_probeKeys.mm(tokens.t()).unsqueeze(1) + inBox).softmax(2);
+    // Pooling before the values' projection projects one vector for each region, not every token.
+    return attention.matmul(tokens).bmm(m_valueWeights).transpose(0, 1).flatten(1) + m_valueBias;
+}
+
+Tensor SiglipHead::project(const Tensor& values) const
+{
+    const Tensor pooled = m_output(values);
+    return m_narrow.addedTo(pooled, m_widen(m_norm(pooled), Activation::TanhGelu));
+}
+
+SiglipVision::SiglipVision(const frozen::Weights& weights)
+    : m_patchProjection(patchProjection(weights / "vision_model.embeddings.patch_embedding")),
+      m_positions(weights["vision_model.embeddings.position_embedding.weight"]),
+      m_encoder(weights / "vision_model", "post_layernorm"),
+      m_head(std::make_shared<SiglipHead>(onCpuInFloat32(weights / "vision_model.head")))
+{
+}
+
+Tensor SiglipVision::forward(const Tensor& image) const
+{
+    return m_encoder(m_patchProjection.addedTo(m_positions, frozen::patchesOf(image, siglipPatchSide)));
+}
+
+std::vector<FeatureGrid> SiglipVision::encodeAll(std::span<const PixelSource> photos) const
+{
+    const Tensor images =
+        frozen::normalisedImages(photos, inputSide, m_positions.device(), frozen::Normalisation::Symmetric);
+    const auto pool = [head = m_head](const Tensor& cells, const std::vector<Region>& regions) {
+        return head->pool(cells, regions);
+    };
+    const auto project = [head = m_head](const Tensor& pooled) { return head->project(pooled); };
+    std::vector<FeatureGrid> grids;
+    for (const Tensor& cells : toHost(forward(images)).unflatten(1, {siglipGridSide, siglipGridSide}).unbind(0)) {
+        grids.push_back({.cells = cells, .pool = pool, .project = project});
+    }
+    return grids;
+}
+
+SiglipText::SiglipText(const frozen::Weights& weights)
+    : m_pieces(onCpuInFloat32(weights)["text_model.embeddings.token_embedding.weight"]),
+      m_positions(weights["text_model.embeddings.position_embedding.weight"]),
+      m_encoder(weights / "text_model", "final_layer_norm"), m_head(weights / "text_model.head")
+{
+}
+
+Tensor SiglipText::operator()(const Tensor& pieces) const
+{
+    const Tensor states = m_encoder(toDevice(at::embedding(m_pieces, pieces), m_positions.device()) + m_positions);
+    return toHost(m_head(states.select(1, -1).contiguous()).to(at::kFloat));
+}
+
+} // namespace cnm::inline vision

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "vision/backbones/resnet.h"
+#include "vision/detectors/detector.h"
+
+namespace cnm::inline vision {
+
+/// The DETR object detector (Carion et al. 2020), on the weights of facebook/detr-resnet-50.
+class Detr : public Detector {
+public:
+    static constexpr const char* name = "detr_resnet50";
+    static constexpr int inputSide = 512;
+
+    struct Output {
+        Tensor logits; ///< [photos, 100, 92]; the last class is "no object".
+        Tensor boxes;  ///< [photos, 100, 4]: centre x, centre y, width and height, as fractions.
+    };
+
+    Detr(const TensorFile& file, const Compute& compute);
+    explicit Detr(const frozen::Weights& weights);
+
+    /// The raw predictions for normalised images.
+    [[nodiscard]] Output forward(const Tensor& image) const;
+
+    [[nodiscard]] std::vector<std::vector<Region>> detectAll(std::span<const PixelSource> photos,
+                                                             float minScore) const override;
+
+private:
+    struct Attention {
+        Attention(const frozen::Weights& layer, const std::string& kind);
+        /// Attends from `states` to `memory`, adds the result and normalises.
+        Tensor operator()(const Tensor& states, const Tensor& statePositions, const Tensor& memory,
+                          const Tensor& memoryPositions) const;
+
+        frozen::Linear query, key, value, output;
+        frozen::LayerNorm norm;
+    };
+
+    struct Layer {
+        explicit Layer(const frozen::Weights& layer);
+        [[nodiscard]] Tensor feedForward(const Tensor& states) const;
+
+        Attention self;
+        frozen::Linear widen, narrow;
+        frozen::LayerNorm norm;
+    };
+
+    at::Device m_device;
+    ResNet m_trunk;
+    frozen::Linear m_projection;
+    Tensor m_queryPositions;
+    std::vector<Layer> m_encoder;
+    std::vector<std::pair<Layer, Attention>> m_decoder; ///< Each with its attention to the encoder.
+    frozen::LayerNorm m_closingNorm;
+    frozen::Linear m_classifier;
+    std::vector<frozen::Linear> m_boxLayers;
+};
+
+} // namespace cnm::inline vision

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "text/photo_vocabulary.h"
+#include "trace/trace.h"
+#include "vision/naming/name_matches.h"
+#include "vision/regions/region_batch.h"
+
+#include <span>
+
+namespace cnm::inline vision {
+
+struct NameSlot {
+    OfferedName offer; ///< Without a text in an unused slot.
+    /// From 0 to 1: how much a caption gains by it. That is high for a sure name of what COCO has no word for.
+    float worth = 0;
+};
+
+/// What one photo's caption may copy.
+struct NamesOnOffer {
+    PhotoVocabulary vocabulary;
+    std::vector<NameSlot> slots;
+    std::vector<NameMatches> regions; ///< Empty for a model that copies none.
+};
+
+struct RequiredNames {
+    Words required; ///< They get a slot whatever the photo shows, unless the model knows them as a word.
+    bool onlyThose = false;
+};
+
+struct NamingSetup {
+    const Vocabulary* known = nullptr;
+    int slots = 0;
+    const Lexicon* lexicon = nullptr; ///< Null for the shipped one.
+};
+
+/// The region that shows this name most clearly, if any does.
+std::optional<int> regionShowing(int64_t name, const std::vector<NameMatches>& regions, float leastShare = 0);
+
+/// Offers each photo the names that match its visible regions best: half of the slots go to the whole picture, or to
+/// the region that is to be described, and the rest to each other region's best name. Fills `batch.names`, and takes a
+/// class that its region's name disputes out of `batch.classes`. `wishes` has an entry for each photo, or none.
+std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const NamingSetup& naming,
+                                     std::span<const RequiredNames> wishes = {});
+
+} // namespace cnm::inline vision

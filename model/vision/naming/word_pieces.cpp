@@ -1,0 +1,25 @@
+#include "vision/naming/word_pieces.h"
+
+#include <sentencepiece_processor.h>
+
+namespace cnm::inline vision {
+
+std::vector<std::vector<int64_t>> wordPiecesOf(const Words& texts, const Path& model)
+{
+    sentencepiece::SentencePieceProcessor processor;
+    if (const auto status = processor.Load(model.string()); !status.ok()) {
+        throw FileError(model, "the file is damaged (" + status.ToString() + ")");
+    }
+    std::vector<std::vector<int64_t>> pieces;
+    for (const std::string& text : texts) {
+        std::string plain = lowerCase(text);
+        std::erase_if(plain, [](char letter) {
+            return std::string_view(R"(!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)").find(letter) != std::string_view::npos;
+        });
+        const std::vector<int> ids = processor.EncodeAsIds(plain);
+        pieces.emplace_back(ids.begin(), ids.end());
+    }
+    return pieces;
+}
+
+} // namespace cnm::inline vision

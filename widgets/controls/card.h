@@ -1,0 +1,46 @@
+#pragma once
+
+#include "widgets/painters/theme.h"
+
+#include <QLabel>
+#include <QPainter>
+#include <QVBoxLayout>
+
+namespace cnm::inline widgets_controls {
+
+/// A rounded panel that stacks widgets under an optional title.
+class Card : public QWidget {
+public:
+    explicit Card(const QString& title = {}, QWidget* content = nullptr) : m_stack(new QVBoxLayout(this))
+    {
+        m_stack->setContentsMargins(12, 8, 12, 10);
+        m_stack->setSpacing(4);
+        if (!title.isEmpty()) {
+            auto* label = new QLabel(title);
+            label->setFont(sizedFont(font(), 12, QFont::DemiBold));
+            label->setForegroundRole(QPalette::PlaceholderText);
+            m_stack->addWidget(label);
+        }
+        if (content != nullptr) {
+            m_stack->addWidget(content, 1);
+        }
+    }
+
+    [[nodiscard]] QVBoxLayout& stack() const { return *m_stack; }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        const Theme theme(palette());
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(theme.line);
+        painter.setBrush(theme.surface);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 9, 9);
+    }
+
+private:
+    QVBoxLayout* m_stack;
+};
+
+} // namespace cnm::inline widgets_controls

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "widgets/painters/theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+/// Small parts of forms that every page has.
+namespace cnm::inline widgets_controls {
+
+/// Wrapped, and never read as markup.
+inline QLabel* plainLabel(const QString& text = {}, int pixels = 13, QFont::Weight weight = QFont::Normal)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setWordWrap(true);
+    label->setFont(sizedFont(label->font(), pixels, weight));
+    return label;
+}
+
+inline QLabel* faintLabel(const QString& text = {}, QFont::Weight weight = QFont::Normal)
+{
+    QLabel* label = plainLabel(text, 12, weight);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+inline QPushButton* button(const QString& text, QObject* context, const std::function<void()>& clicked,
+                           const QString& tip = {})
+{
+    auto* made = new QPushButton(text);
+    made->setToolTip(tip);
+    made->setAutoDefault(false);
+    QObject::connect(made, &QPushButton::clicked, context, clicked);
+    return made;
+}
+
+/// Gives a control its accessible name.
+template <typename Widget>
+Widget* named(Widget* widget, const QString& name)
+{
+    widget->setAccessibleName(name);
+    return widget;
+}
+
+/// Deletes the widgets of a layout that has nothing else.
+inline void emptyOut(QLayout* layout)
+{
+    while (layout->count() > 0) {
+        delete layout->itemAt(0)->widget();
+    }
+}
+
+/// Null stands for stretch.
+inline QHBoxLayout* rowOf(std::initializer_list<QWidget*> widgets)
+{
+    auto* row = new QHBoxLayout;
+    for (QWidget* widget : widgets) {
+        if (widget != nullptr) {
+            row->addWidget(widget);
+        } else {
+            row->addStretch(1);
+        }
+    }
+    return row;
+}
+
+} // namespace cnm::inline widgets_controls

@@ -1,0 +1,97 @@
+#include "widgets/controls/notice_bar.h"
+
+#include "base/error.h"
+#include "widgets/painters/theme.h"
+
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+
+namespace cnm::inline widgets_controls {
+
+NoticeBar::NoticeBar()
+    : m_text(new QLabel), m_progress(new QProgressBar), m_cancel(new QPushButton(tr("Cancel"))),
+      m_retry(new QPushButton(tr("Try Again"))), m_dismiss(new QPushButton(tr("Dismiss")))
+{
+    setStyleSheet("cnm--NoticeBar { background: rgba(235, 170, 40, 45); border: 1px solid rgba(235, 170, 40, 150);"
+                  " border-radius: 8px; }");
+    m_text->setTextFormat(Qt::PlainText);
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // A long path must not widen the window.
+    m_text->setWordWrap(true);
+    m_progress->setFixedWidth(160);
+    m_progress->setAccessibleName(tr("Progress"));
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(12, 6, 8, 6);
+    layout->addWidget(m_text, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_cancel, m_retry, m_dismiss}) {
+        layout->addWidget(widget);
+    }
+    connect(m_cancel, &QPushButton::clicked, this, &NoticeBar::cancelRequested);
+    connect(m_retry, &QPushButton::clicked, this, &NoticeBar::retryRequested);
+    connect(m_dismiss, &QPushButton::clicked, this, &QWidget::hide);
+    connect(m_dismiss, &QPushButton::clicked, this, &NoticeBar::dismissed);
+    hide();
+}
+
+void NoticeBar::showMessage(const QString& text, bool canRetry)
+{
+    showOffer(text, tr("Try Again"), tr("Dismiss"));
+    m_retry->setVisible(canRetry);
+}
+
+void NoticeBar::showOffer(const QString& text, const QString& accept, const QString& decline)
+{
+    setToolTip({});
+    m_text->setText(text);
+    m_progress->hide();
+    m_cancel->hide();
+    m_retry->setText(accept);
+    m_retry->show();
+    m_dismiss->setText(decline);
+    m_dismiss->show();
+    show();
+}
+
+void NoticeBar::showMessages(const QStringList& messages)
+{
+    constexpr int listed = 3;
+    constexpr int inTooltip = 40;
+    QStringList lines = messages.mid(0, listed);
+    if (messages.size() > listed) {
+        lines << tr("…and %1 more; point here for the list.").arg(messages.size() - listed);
+    }
+    if (!lines.isEmpty()) {
+        showMessage(lines.join('\n'));
+        setToolTip(plainTooltip(messages.mid(0, inTooltip).join('\n')));
+    }
+}
+
+void NoticeBar::attempt(const std::function<void()>& action)
+{
+    try {
+        action();
+    } catch (const std::exception& error) {
+        showMessage(qText(firstLine(error)));
+    }
+}
+
+void NoticeBar::showProgress(const QString& text, qint64 done, qint64 total)
+{
+    m_text->setText(text);
+    m_progress->setRange(0, total > 0 ? 100 : 0);
+    m_progress->setValue(total > 0 ? static_cast<int>(100 * done / total) : 0);
+    m_progress->show();
+    m_cancel->show();
+    m_retry->hide();
+    m_dismiss->hide();
+    show();
+}
+
+QString NoticeBar::text() const
+{
+    return isHidden() ? QString() : m_text->text();
+}
+
+} // namespace cnm::inline widgets_controls

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace cnm::inline widgets_controls {
+
+/// A message that does not block the window: a problem, or progress that can be cancelled. Hidden when there is none.
+class NoticeBar : public QFrame {
+    Q_OBJECT
+
+public:
+    NoticeBar();
+
+    void showMessage(const QString& text, bool canRetry = false);
+    /// Its first button asks for a retry, and its second dismisses it.
+    void showOffer(const QString& text, const QString& accept, const QString& decline);
+    /// The first few, with the rest in a tooltip. Does nothing for none.
+    void showMessages(const QStringList& messages);
+    /// Runs `action`, and shows what it throws.
+    void attempt(const std::function<void()>& action);
+    /// A total of 0 means unknown.
+    void showProgress(const QString& text, qint64 done, qint64 total);
+    /// Empty when hidden.
+    [[nodiscard]] QString text() const;
+
+Q_SIGNALS:
+    void cancelRequested();
+    void retryRequested();
+    void dismissed();
+
+private:
+    QLabel* m_text;
+    QProgressBar* m_progress;
+    QPushButton* m_cancel;
+    QPushButton* m_retry;
+    QPushButton* m_dismiss;
+};
+
+} // namespace cnm::inline widgets_controls

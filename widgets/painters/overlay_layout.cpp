@@ -1,0 +1,191 @@
+#include "widgets/painters/overlay_layout.h"
+
+#include "widgets/painters/theme.h"
+
+#include <QFontMetricsF>
+#include <QObject>
+
+#include <numeric>
+
+namespace cnm::inline widgets_painters {
+namespace {
+
+constexpr float weakestLabel = 0.08F;
+constexpr size_t mostLabels = 3;
+/// The photo's mean side at which the scale is 1, and a label's letters and a link of weight 1 at that scale.
+constexpr double usualSide = 520;
+constexpr double letterPixels = 13;
+constexpr double thickestLink = 11;
+constexpr double faintWidth = 1.8;
+/// On a smaller photo, only the brightest region and the strongest link are labelled.
+constexpr double smallestRoomyScale = 0.72;
+
+/// "spoon 1 44%" would read as 144%.
+QString withShare(const QString& name, float share)
+{
+    return name + (!name.isEmpty() && name.back().isDigit() ? ": " : " ") + percent(share);
+}
+
+class LabelPlacer {
+public:
+    LabelPlacer(Overlay& overlay, const Trace& trace, const QRectF& photo, const QRectF& visible)
+        : m_overlay(overlay), m_trace(trace), m_photo(photo), m_visible(visible & photo)
+    {
+    }
+
+    /// On the region's outline, as near to `goal` as there is room. Without a goal, that is its top left corner.
+    void add(int region, const QString& text, const QColor& fill, const QColor& colour,
+             std::optional<QPointF> goal = {})
+    {
+        const QRectF box = regionRect(m_trace, region, m_photo) & m_visible;
+        const QFontMetricsF captionMetrics(m_overlay.font);
+        const double padding = captionMetrics.height() * 0.8;
+        const QString shown = captionMetrics.elidedText(text, Qt::ElideMiddle, m_visible.width() - padding);
+        const QSizeF size(captionMetrics.horizontalAdvance(shown) + padding, captionMetrics.height() * 1.35);
+        if (box.isEmpty() || shown.isEmpty()) {
+            return;
+        }
+        std::vector<QRectF> places = placesRound(box, size);
+        std::ranges::stable_sort(
+            places, {}, [&](const QRectF& place) { return goal ? QLineF(place.center(), *goal).length() : 0; });
+        const auto free = std::ranges::find_if(places, [this](const QRectF& place) { return isFree(place); });
+        if (free != places.end()) {
+            m_overlay.labels.push_back({*free, shown, fill, colour});
+        }
+    }
+
+private:
+    /// Along the top and the bottom, inside and outside, and beside it. A small box would vanish under a label inside.
+    [[nodiscard]] std::vector<QRectF> placesRound(const QRectF& box, QSizeF size) const
+    {
+        std::vector<double> tops{box.top() - size.height(), box.bottom()};
+        if (box.height() > 3.5 * size.height()) {
+            tops.insert(tops.begin(), box.top());
+            tops.insert(tops.end(), {box.bottom() - size.height(), box.top() + size.height() + 2});
+        }
+        std::vector<QRectF> places;
+        const auto add = [&](double left, double top) {
+            places.emplace_back(QPointF(std::max(m_visible.left(), std::min(left, m_visible.right() - size.width())),
+                                        std::max(m_visible.top(), std::min(top, m_visible.bottom() - size.height()))),
+                                size);
+        };
+        for (const double top : tops) {
+            for (const double along : {0.0, 1.0, 0.5, 0.25, 0.75}) {
+                add(box.left() + (along * (box.width() - size.width())), top);
+            }
+        }
+        for (const double along : {0.0, 0.5, 1.0}) {
+            add(box.left() - size.width(), box.top() + (along * (box.height() - size.height())));
+            add(box.right(), box.top() + (along * (box.height() - size.height())));
+        }
+        return places;
+    }
+
+    [[nodiscard]] bool isFree(const QRectF& place) const
+    {
+        const QRectF spaced = place.adjusted(-1, -1, 1, 1);
+        return m_visible.adjusted(-1, -1, 1, 1).contains(place) &&
+               std::ranges::none_of(m_overlay.labels,
+                                    [&](const PlacedLabel& label) { return label.rect.intersects(spaced); }) &&
+               std::ranges::none_of(m_overlay.links, [&](const PlacedLink& link) { return link.arc.touches(place); });
+    }
+
+    Overlay& m_overlay;
+    const Trace& m_trace;
+    QRectF m_photo;
+    QRectF m_visible;
+};
+
+QColor darkFill()
+{
+    return withAlpha(inkOnPhoto, 0.85);
+}
+
+void labelAttention(LabelPlacer& placer, const Trace& trace, const WordAttention& attended, size_t most)
+{
+    std::vector<int> order(attended.weights.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int region) { return attended.on(region); });
+    order.resize(std::min(order.size(), most));
+    const QColor colour = colourOnPhoto(attended.module);
+    for (const int region : order) {
+        if (region == order.front()) {
+            placer.add(region, regionLabel(trace, attended, region), colour, inkOnPhoto);
+        } else if (attended.on(region) >= weakestLabel) {
+            placer.add(region, regionLabel(trace, attended, region), darkFill(), colour);
+        }
+    }
+}
+
+void labelLinks(LabelPlacer& placer, const Trace& trace, const RelationLinks& links, const Overlay& overlay)
+{
+    for (size_t index = 0; const auto& [target, weight] : links.targets) {
+        const PlacedLink& link = overlay.links[index];
+        if (index++ == 0 || (!link.isFaint && weight >= weakestLabel && overlay.scale >= smallestRoomyScale)) {
+            placer.add(target, "→ " + withShare(regionName(trace, target), weight), darkFill(),
+                       colourOnPhoto(Module::Relation), link.arc.tip);
+        }
+    }
+}
+
+} // namespace
+
+std::vector<PlacedLink> placeLinks(const Trace& trace, const RelationLinks& links, const QRectF& photo, double scale)
+{
+    std::vector<PlacedLink> placed;
+    for (const auto& [target, weight] : links.targets) {
+        const RegionKind kind = trace.regions[target].kind;
+        const bool isFaint = links.nearUniform || kind == RegionKind::Background || kind == RegionKind::Whole;
+        const double width = scale * (isFaint ? faintWidth : std::max(faintWidth, thickestLink * weight));
+        placed.push_back(
+            {arcBetween(regionRect(trace, links.from, photo), regionRect(trace, target, photo), photo, width), target,
+             isFaint});
+    }
+    return placed;
+}
+
+Overlay overlayOf(const TraceFrame& frame, int word, const QRectF& photo, const QRectF& visible, const QFont& font)
+{
+    const Trace& trace = *frame.trace;
+    const QRectF shown = photo & visible;
+    const double scale = std::clamp(std::sqrt(shown.width() * shown.height()) / usualSide, 0.7, 2.2);
+    Overlay overlay{scale, sizedFont(font, std::max(10, qRound(letterPixels * scale)), QFont::DemiBold)};
+    LabelPlacer placer(overlay, trace, photo, visible);
+    if (frame.outlinesAll) {
+        for (int region = 0; region < std::ssize(trace.regions); ++region) {
+            placer.add(region, regionName(trace, region), darkFill(), Qt::white);
+        }
+        return overlay;
+    }
+    const RelationLinks links = linksAt(frame, word);
+    overlay.links = placeLinks(trace, links, photo, scale);
+    labelAttention(placer, trace, highlightAt(frame, word),
+                   links.targets.empty() && scale >= smallestRoomyScale ? mostLabels : 1);
+    labelLinks(placer, trace, links, overlay);
+    for (const int region : trace.edits.hiddenRegions) {
+        const QString text =
+            trace.edits.erased.contains(region) ? QObject::tr("%1, erased") : QObject::tr("%1, hidden");
+        placer.add(region, text.arg(regionName(trace, region)), darkFill(), Qt::white);
+    }
+    if (frame.hoveredRegion != noRegion) {
+        placer.add(frame.hoveredRegion, regionName(trace, frame.hoveredRegion), Qt::white, inkOnPhoto,
+                   regionRect(trace, frame.hoveredRegion, photo).bottomLeft());
+    }
+    return overlay;
+}
+
+QString regionLabel(const Trace& trace, const WordAttention& attended, int region)
+{
+    const QString name = regionName(trace, region);
+    return attended.isInfluence ? name + " −" + percent(attended.on(region)) : withShare(name, attended.on(region));
+}
+
+QRectF regionRect(const Trace& trace, int region, const QRectF& photo)
+{
+    const Box& box = trace.regions.at(static_cast<size_t>(region)).box;
+    const double sx = photo.width() / trace.width;
+    const double sy = photo.height() / trace.height;
+    return {photo.left() + (box.x * sx), photo.top() + (box.y * sy), box.width * sx, box.height * sy};
+}
+
+} // namespace cnm::inline widgets_painters

@@ -1,0 +1,313 @@
+#include "widgets/painters/region_painter.h"
+
+#include "widgets/painters/heat_map_painter.h"
+#include "widgets/painters/narration.h"
+
+#include <QPaintEngine>
+#include <QPainterPath>
+
+#include <map>
+#include <ranges>
+#include <set>
+
+namespace cnm::inline widgets_painters {
+namespace {
+
+constexpr double deepestShade = 0.58;
+constexpr double restingShade = 0.36; // For FUNCTION words, which come too often to black the photo out.
+constexpr float weakestOutline = 0.03F;
+constexpr double thumbnailScale = 0.45;
+
+struct LitBox {
+    QRectF rect;
+    double brightness = 0;
+};
+
+/// The boxes' edges cut the photo into bands, and each band into cells as bright as the brightest box over them.
+std::map<double, std::vector<QRectF>> cellsByBrightness(const QRectF& photo, const std::vector<LitBox>& boxes)
+{
+    std::set<double> columnEdges{photo.left(), photo.right()};
+    std::set<double> ys{photo.top(), photo.bottom()};
+    for (const LitBox& box : boxes) {
+        columnEdges.insert({box.rect.left(), box.rect.right()});
+        ys.insert({box.rect.top(), box.rect.bottom()});
+    }
+    const std::vector xs(columnEdges.begin(), columnEdges.end());
+    std::map<double, std::vector<QRectF>> cells;
+    for (auto y = ys.begin(); std::next(y) != ys.end(); ++y) {
+        std::vector<double> band(xs.size() - 1);
+        for (const auto& [rect, brightness] : boxes) {
+            const bool crossesBand = rect.top() <= *y && *y < rect.bottom();
+            for (size_t x = std::ranges::lower_bound(xs, rect.left()) - xs.begin(); crossesBand && xs[x] < rect.right();
+                 ++x) {
+                band[x] = std::max(band[x], brightness);
+            }
+        }
+        for (size_t first = 0, end = 1; end <= band.size(); ++end) {
+            if (end == band.size() || band[end] != band[first]) {
+                cells[band[first]].emplace_back(QPointF(xs[first], *y), QPointF(xs[end], *std::next(y)));
+                first = end;
+            }
+        }
+    }
+    return cells;
+}
+
+class RegionPainter {
+public:
+    RegionPainter(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible)
+        : m_painter(painter), m_frame(frame), m_trace(*frame.trace), m_photo(photo), m_visible(visible)
+    {
+        if (frame.previousWord >= 0 && frame.blend < 1) {
+            m_words.emplace_back(frame.previousWord, 1 - frame.blend);
+        }
+        m_words.emplace_back(frame.word, m_words.empty() ? 1 : frame.blend);
+    }
+
+    void paintAttention()
+    {
+        for (const int region : m_trace.edits.erased) {
+            m_painter.fillRect(rectOf(region), QColor(erasedGrey, erasedGrey, erasedGrey));
+        }
+        if (m_trace.grid.cells() > 0) {
+            paintHeatMap(m_painter, m_frame, m_photo);
+        } else {
+            shade();
+        }
+    }
+
+    void paintThumbnail()
+    {
+        paintAttention();
+        outline(highlightAt(m_frame, m_frame.word), thumbnailScale);
+    }
+
+    void paintLinksThumbnail()
+    {
+        m_painter.fillRect(m_photo, withAlpha(inkOnPhoto, restingShade));
+        const RelationLinks links = linksFrom(m_frame, relatedRegion(m_frame));
+        if (links.from != noRegion) {
+            stroke(rectOf(links.from), QPen(Qt::white, 1));
+        }
+        paintLinks(placeLinks(m_trace, links, m_photo, thumbnailScale), thumbnailScale);
+    }
+
+    void paintAllOutlines()
+    {
+        const Overlay overlay = overlayOf(m_frame, m_frame.word, m_photo, m_visible, m_painter.font());
+        for (int region = 0; region < regionCount(); ++region) {
+            const bool isObject = m_trace.regions[region].kind == RegionKind::Detected;
+            const QColor colour = isObject ? QColor(0xFFC933) : QColor(Qt::white);
+            stroke(rectOf(region),
+                   QPen(colour, overlay.scale * (isObject ? 2.5 : 1.5), isObject ? Qt::SolidLine : Qt::DashLine));
+        }
+        paintLabels(overlay);
+    }
+
+    void paint()
+    {
+        if (m_frame.outlinesAll) {
+            paintAllOutlines();
+            return;
+        }
+        paintAttention();
+        markEditedRegions();
+        if (m_frame.hoveredRegion != noRegion) {
+            stroke(rectOf(m_frame.hoveredRegion), QPen(Qt::white, 2, Qt::DashLine));
+        }
+        for (const auto& [word, opacity] : m_words) {
+            const Overlay overlay = overlayOf(m_frame, word, m_photo, m_visible, m_painter.font());
+            m_painter.setOpacity(opacity);
+            outline(highlightAt(m_frame, word), overlay.scale);
+            paintLinks(overlay.links, overlay.scale);
+            paintLabels(overlay);
+        }
+    }
+
+private:
+    [[nodiscard]] QRectF rectOf(int region) const { return regionRect(m_trace, region, m_photo); }
+    [[nodiscard]] int regionCount() const { return static_cast<int>(m_trace.regions.size()); }
+
+    /// Each point is as bright as the best-attended region over it.
+    void shade()
+    {
+        std::vector<double> light(m_trace.regions.size());
+        double depth = 0;
+        for (const auto& [word, opacity] : m_words) {
+            const WordAttention attended = highlightAt(m_frame, word);
+            depth += opacity * (attended.weights.empty() ? restingShade : deepestShade);
+            for (int region = 0; region < std::ssize(attended.weights); ++region) {
+                // Squared, or a large box with some attention would light as much of the photo as the best one.
+                const double relative = attended.on(region) / std::max(attended.on(attended.strongestRegion()), 1e-6F);
+                light[region] += opacity * relative * relative;
+            }
+        }
+        std::vector<LitBox> lit;
+        for (int region = 0; region < regionCount(); ++region) {
+            if (light[region] > 0.02) {
+                lit.push_back({rectOf(region).toRect(), light[region]});
+            }
+        }
+        m_painter.setRenderHint(QPainter::Antialiasing, false); // Or the cells' seams would show.
+        for (const auto& [brightness, cells] : cellsByBrightness(m_photo.toAlignedRect(), lit)) {
+            fill(cells, withAlpha(inkOnPhoto, depth * (1 - brightness)));
+        }
+        m_painter.setRenderHint(QPainter::Antialiasing);
+    }
+
+    /// A viewer of vector files smooths every edge, and shows no seam only within one path.
+    void fill(const std::vector<QRectF>& cells, const QColor& colour)
+    {
+        QPainterPath joined;
+        for (const QRectF& cell : cells) {
+            if (m_painter.paintEngine()->type() == QPaintEngine::Raster) {
+                m_painter.fillRect(cell, colour);
+            } else {
+                joined.addRect(cell);
+            }
+        }
+        m_painter.fillPath(joined.simplified(), colour);
+    }
+
+    void markEditedRegions()
+    {
+        for (int region = 0; region < regionCount(); ++region) {
+            const QRectF rect = rectOf(region);
+            if (m_trace.edits.hiddenRegions.contains(region)) {
+                stroke(rect, QPen(withAlpha(Qt::white, 0.8), 1.5, Qt::DotLine));
+                m_painter.drawLines(
+                    {QLineF(rect.topLeft(), rect.bottomRight()), QLineF(rect.bottomLeft(), rect.topRight())});
+            } else if (m_trace.regions[region].kind == RegionKind::Drawn || m_trace.edits.described == region) {
+                stroke(rect, QPen(withAlpha(Qt::white, 0.8), 1.5, Qt::DashLine));
+            }
+        }
+    }
+
+    void stroke(const QRectF& rect, const QPen& pen)
+    {
+        const double inset = pen.widthF() / 2;
+        m_painter.setPen(pen);
+        m_painter.setBrush(Qt::NoBrush);
+        m_painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), 3, 3);
+    }
+
+    void outline(const WordAttention& attended, double scale)
+    {
+        for (int region = 0; region < std::ssize(attended.weights); ++region) {
+            if (const float weight = attended.on(region); weight >= weakestOutline) {
+                stroke(rectOf(region),
+                       QPen(withAlpha(colourOnPhoto(attended.module), 0.3 + (2 * weight)), scale * (1 + (4 * weight))));
+            }
+        }
+    }
+
+    /// The strongest goes on top.
+    void paintLinks(const std::vector<PlacedLink>& links, double scale)
+    {
+        for (const PlacedLink& link : std::views::reverse(links)) {
+            const LinkArc& arc = link.arc;
+            const double alpha = link.isFaint ? 0.6 : 1;
+            const QColor colour = withAlpha(colourOnPhoto(Module::Relation), alpha);
+            const QPen edge(withAlpha(inkOnPhoto, 0.7 * alpha), 1.5);
+            stroke(rectOf(link.target), QPen(colour, scale * (link.isFaint ? 1 : 2), Qt::DashLine));
+            m_painter.strokePath(arc.shaft(),
+                                 QPen(edge.color(), arc.width + (link.isFaint ? 1 : 3), Qt::SolidLine, Qt::FlatCap));
+            m_painter.setPen(edge);
+            m_painter.setBrush(colour);
+            m_painter.drawPolygon(arc.head());
+            m_painter.strokePath(arc.shaft(), QPen(colour, arc.width, Qt::SolidLine, Qt::FlatCap));
+            m_painter.setBrush(withAlpha(Qt::white, alpha));
+            m_painter.drawEllipse(arc.start, arc.dotRadius(), arc.dotRadius());
+        }
+    }
+
+    void paintLabels(const Overlay& overlay)
+    {
+        m_painter.setFont(overlay.font);
+        for (const PlacedLabel& label : overlay.labels) {
+            m_painter.setPen(Qt::NoPen);
+            m_painter.setBrush(label.fill);
+            m_painter.drawRoundedRect(label.rect, 4, 4);
+            m_painter.setPen(label.colour);
+            m_painter.drawText(label.rect, Qt::AlignCenter, label.text);
+        }
+    }
+
+    QPainter& m_painter;
+    const TraceFrame& m_frame;
+    const Trace& m_trace;
+    QRectF m_photo;
+    QRectF m_visible;
+    std::vector<std::pair<int, double>> m_words; ///< The words on show, with their opacity.
+};
+
+} // namespace
+
+void paintRegions(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible)
+{
+    if (frame.trace) {
+        painter.save();
+        RegionPainter(painter, frame, photo, visible).paint();
+        painter.restore();
+    }
+}
+
+void paintAttentionAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo)
+{
+    painter.save();
+    RegionPainter(painter, frame, photo, photo).paintThumbnail();
+    painter.restore();
+}
+
+void paintLinksAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo)
+{
+    painter.save();
+    RegionPainter(painter, frame, photo, photo).paintLinksThumbnail();
+    painter.restore();
+}
+
+void paintNarration(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room)
+{
+    const auto write = [&](const QString& text, const QRectF& line, const QFont& font, const QColor& colour) {
+        painter.setFont(font);
+        painter.setPen(colour);
+        painter.drawText(line, Qt::AlignCenter,
+                         painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(line.width())));
+    };
+    constexpr double sentenceShare = 0.6;
+    const QFont plain = sizedFont(painter.font(), 13);
+    const QString sentence = linkSentence(frame);
+    if (sentence.isEmpty()) {
+        write(narrate(frame), room, plain, theme.text);
+        return;
+    }
+    write(sentence, room.adjusted(0, 0, 0, (sentenceShare - 1) * room.height()), sizedFont(plain, 20, QFont::DemiBold),
+          theme.of(Module::Relation));
+    write(narrate(frame), room.adjusted(0, sentenceShare * room.height(), 0, 0), plain, theme.text);
+}
+
+QImage thumbnailOf(const QImage& photo)
+{
+    return photo.isNull() ? photo : photo.scaled(360, 240, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+}
+
+int regionAt(const Trace& trace, const QRectF& photo, QPointF point)
+{
+    if (trace.grid.cells() > 0) {
+        return noRegion;
+    }
+    int found = noRegion;
+    // Objects go before the backgrounds that overlap them.
+    const auto rank = [&](int index) {
+        const Region& region = trace.regions[index];
+        return std::pair(region.kind == RegionKind::Whole || region.kind == RegionKind::Background, region.box.area());
+    };
+    for (int region = 0; region < std::ssize(trace.regions); ++region) {
+        if (regionRect(trace, region, photo).contains(point) && (found == noRegion || rank(region) < rank(found))) {
+            found = region;
+        }
+    }
+    return found;
+}
+
+} // namespace cnm::inline widgets_painters

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "trace/module.h"
+
+#include <QFont>
+#include <QPalette>
+#include <QRectF>
+
+namespace cnm::inline widgets_painters {
+
+/// The colours of every view, derived from a palette so that they follow light and dark.
+struct Theme {
+    explicit Theme(const QPalette& palette);
+
+    /// The paper's: OBJECT red, ATTRIBUTE blue, RELATION purple, FUNCTION the text colour.
+    [[nodiscard]] QColor of(std::optional<Module> module) const;
+
+    bool isDark;
+    QColor surface;
+    QColor text;
+    QColor faintText;
+    QColor line;
+};
+
+QPalette studioPalette(bool dark);
+
+/// A module's colour on a dimmed photo, whatever the theme.
+QColor colourOnPhoto(Module module);
+
+QColor withAlpha(QColor colour, double alpha);
+QFont sizedFont(QFont font, int pixels, QFont::Weight weight = QFont::Normal);
+
+/// Such as "OBJECT".
+QString moduleTitle(Module module);
+/// Such as "a noun" for a Penn tag.
+QString partOfSpeechName(const std::string& tag);
+
+/// The largest rectangle of this shape in the middle of `room`, on whole pixels.
+QRectF fittedIn(QSizeF size, const QRectF& room);
+
+inline QString qText(const std::string& text)
+{
+    return QString::fromStdString(text);
+}
+
+/// Such as "62%". A small share reads "<1%", so that "0%" means none.
+QString percent(double share);
+/// For a tooltip, which would otherwise read a file name such as "<b>" as markup.
+QString plainTooltip(const QString& text);
+
+} // namespace cnm::inline widgets_painters

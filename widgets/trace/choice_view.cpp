@@ -1,0 +1,101 @@
+#include "widgets/trace/choice_view.h"
+
+#include <QKeyEvent>
+
+namespace cnm::inline widgets_trace {
+
+ChoiceView::ChoiceView(Playback* playback) : FrameView(playback)
+{
+    setMouseTracking(true);
+    setFocusPolicy(Qt::TabFocus);
+}
+
+void ChoiceView::paintFrame(QPainter& painter, const Theme& theme)
+{
+    painter.save();
+    paintParts(painter, theme);
+    painter.restore();
+    if (pointedPart() != noPart) {
+        painter.setPen(QPen(palette().highlight(), hasFocus() ? 2.5 : 1.5));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(partRect(m_pointed).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+    }
+}
+
+bool ChoiceView::event(QEvent* event)
+{
+    switch (event->type()) {
+    case QEvent::MouseMove:
+        point(partAt(static_cast<QMouseEvent*>(event)->position()));
+        break;
+    case QEvent::MouseButtonPress:
+        if (const int part = partAt(static_cast<QMouseEvent*>(event)->position()); part != noPart) {
+            choose(part);
+            return true;
+        }
+        break;
+    case QEvent::FocusIn:
+        point(partCount() > 0 ? 0 : noPart);
+        break;
+    case QEvent::Leave:
+    case QEvent::FocusOut:
+        point(noPart);
+        break;
+    case QEvent::ShortcutOverride:
+        event->setAccepted(stepOf(static_cast<QKeyEvent*>(event)->key()) != 0);
+        return true;
+    case QEvent::KeyPress:
+        return press(static_cast<QKeyEvent*>(event)->key()) || FrameView::event(event);
+    default:
+        break;
+    }
+    return FrameView::event(event);
+}
+
+int ChoiceView::stepOf(int key) const
+{
+    if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        return key == Qt::Key_Up ? -columnCount() : columnCount();
+    }
+    if (columnCount() > 1 && (key == Qt::Key_Left || key == Qt::Key_Right)) {
+        return key == Qt::Key_Left ? -1 : 1;
+    }
+    return 0;
+}
+
+bool ChoiceView::press(int key)
+{
+    if (const int count = partCount(); stepOf(key) != 0 && count > 0) {
+        point(pointedPart() == noPart ? 0 : (((m_pointed + stepOf(key)) % count) + count) % count);
+        return true;
+    }
+    if ((key == Qt::Key_Return || key == Qt::Key_Enter) && pointedPart() != noPart) {
+        choose(m_pointed);
+        return true;
+    }
+    return false;
+}
+
+int ChoiceView::partAt(QPointF position) const
+{
+    for (int part = 0; part < partCount(); ++part) {
+        if (partRect(part).contains(position)) {
+            return part;
+        }
+    }
+    return noPart;
+}
+
+void ChoiceView::point(int part)
+{
+    if (std::exchange(m_pointed, part) != part) {
+        const QString name = part == noPart ? QString() : partName(part);
+        setAccessibleDescription(name);
+        setToolTip(name.isEmpty() ? name : plainTooltip(name));
+        setCursor(part == noPart ? Qt::ArrowCursor : Qt::PointingHandCursor);
+        pointAt(part);
+        update();
+    }
+}
+
+} // namespace cnm::inline widgets_trace

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "widgets/trace/frame_view.h"
+
+namespace cnm::inline widgets_trace {
+
+/// A painted view whose parts can be pointed at and chosen, by the mouse or by the arrows and Enter.
+class ChoiceView : public FrameView {
+public:
+    explicit ChoiceView(Playback* playback);
+
+    [[nodiscard]] virtual int partCount() const = 0;
+    [[nodiscard]] virtual QRectF partRect(int part) const = 0;
+    /// For a screen reader, and as a tooltip.
+    [[nodiscard]] virtual QString partName(int part) const = 0;
+
+protected:
+    static constexpr int noPart = -1;
+
+    /// With more than one, the view takes Left and Right from the playback while it has the focus.
+    [[nodiscard]] virtual int columnCount() const { return 1; }
+    virtual void paintParts(QPainter& painter, const Theme& theme) = 0;
+    virtual void pointAt(int /*part*/) {}
+    virtual void choose(int /*part*/) {}
+    [[nodiscard]] int pointedPart() const { return m_pointed < partCount() ? m_pointed : noPart; }
+
+    void paintFrame(QPainter& painter, const Theme& theme) final;
+    bool event(QEvent* event) override;
+
+private:
+    void point(int part);
+    [[nodiscard]] int partAt(QPointF position) const;
+    [[nodiscard]] int stepOf(int key) const;
+    bool press(int key);
+
+    int m_pointed = noPart;
+};
+
+} // namespace cnm::inline widgets_trace

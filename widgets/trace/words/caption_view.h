@@ -1,0 +1,37 @@
+#pragma once
+
+#include "widgets/painters/caption_painter.h"
+#include "widgets/trace/frame_view.h"
+
+namespace cnm::inline widgets_trace {
+
+/// The painted caption, where a click goes to a word.
+class CaptionView : public FrameView {
+    Q_OBJECT
+
+public:
+    explicit CaptionView(Playback* playback);
+
+    /// Shown while there is no trace.
+    void setPlaceholder(const QString& text);
+    /// Highlights those for which `marks` is true, and keeps the words to come readable.
+    void markWords(std::vector<bool> marks);
+
+    [[nodiscard]] QRectF wordRect(int word) const;
+
+protected:
+    void paintFrame(QPainter& painter, const Theme& theme) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void layOut();
+    [[nodiscard]] int wordAt(QPointF point) const;
+
+    QString m_placeholder;
+    std::vector<bool> m_marks;
+    CaptionPainter m_caption;
+};
+
+} // namespace cnm::inline widgets_trace
