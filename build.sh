@@ -6,6 +6,7 @@ usage() {
     cat <<'TEXT'
 Usage: ./build.sh run [PHOTO...]         build, then open the window
        ./build.sh test [CTEST_OPTION...]  build, then run the tests
+       ./build.sh sanitize               run the quick tests under the sanitizers, in build-debug/
        ./build.sh bench [PHOTO...]       build, then time each stage
        ./build.sh compare [FOLDER]       build, then time it beside a Python peer
        ./build.sh build                  only build, into build/bin
@@ -32,6 +33,7 @@ run | build | package) targets=(cnm cnm-studio) ;;
 bench) targets=(cnm-bench cnm-bench-pages) ;;
 compare) targets=(cnm cnm-bench-photos) ;;
 test) targets=(all) ;;
+sanitize) preset=debug targets=(quick-tests) ;;
 -h | --help | help) usage && exit 0 ;;
 *) usage >&2 && exit 2 ;;
 esac
@@ -47,7 +49,7 @@ fi
     cd "$root"
     # shellcheck source=scripts/setup.sh
     source scripts/setup.sh
-    if [[ $preset == default ]]; then
+    if [[ $preset == default || $preset == debug ]]; then
         install_packages "${BUILD_PACKAGES[@]}"
     else
         CNM_LIBTORCH=${CNM_LIBTORCH:-$(installed_pytorch)}
@@ -79,4 +81,5 @@ compare) exec "${CNM_PYTHON:-$root/build/peer/bin/python}" "$root/tests/bench/co
 device) exec "$root/build-device/bin/cnm-device-check" "$@" ;;
 package) cd "$root/build" && exec cpack ;;
 test) cd "$root" && exec ctest --preset default "$@" ;;
+sanitize) cd "$root" && exec ctest --preset debug --parallel "$(nproc)" --label-regex quick "$@" ;;
 esac

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 
 namespace cnm::inline base {
@@ -29,6 +30,13 @@ class Cancelled : public Error {
 public:
     Cancelled() : Error("cancelled") {}
 };
+
+inline void throwIfStopped(const std::stop_token& stop)
+{
+    if (stop.stop_requested()) {
+        throw Cancelled();
+    }
+}
 
 /// The first line of the message. LibTorch appends a stack trace to its own.
 inline std::string firstLine(const std::exception& error)

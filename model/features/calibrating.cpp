@@ -39,9 +39,7 @@ void calibrate(const DataSource& data, size_t count, const Path& output, bool ov
         }
         (void)backbone.encode(photo);
         monitor.progress({"Calibrating", ++done, std::ssize(images)});
-        if (monitor.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(monitor.stop);
     }
     for (size_t network = 0; network < files.size(); ++network) {
         files[network].save([&](const Path& file) { calibrations[network].save(file); });

@@ -173,9 +173,7 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
     };
     report.unreadable = forEachBatchOfPhotos({"Features", pending.size(), open, extract}, workers, monitor);
     writer.flush();
-    if (monitor.stop.stop_requested()) {
-        throw Cancelled();
-    }
+    throwIfStopped(monitor.stop);
     return report;
 }
 

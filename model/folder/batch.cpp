@@ -55,9 +55,7 @@ void captionFiles(const FileBatch& batch)
     auto next = decode(0);
     for (size_t first = 0; first < batch.files.size();) {
         Group group = next.get();
-        if (batch.request.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(batch.request.stop);
         next = decode(first + group.outcomes.size());
         for (size_t request = 0; CaptionOutcome& made : batch.captionGroup(group.requests)) {
             CaptionOutcome& outcome = group.outcomes[group.places[request++]];

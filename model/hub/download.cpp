@@ -72,9 +72,7 @@ void await(QNetworkReply& reply, const std::stop_token& stop)
     const std::stop_callback onStop(
         stop, [&] { QMetaObject::invokeMethod(&reply, &QNetworkReply::abort, Qt::QueuedConnection); });
     loop.exec();
-    if (stop.stop_requested()) {
-        throw Cancelled();
-    }
+    throwIfStopped(stop);
 }
 
 /// The reply that describes the file: the one that would send us on to where its bytes are, if any does.
@@ -282,9 +280,7 @@ void waitUnlessStopped(milliseconds duration, const std::stop_token& stop)
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
-    if (stop.stop_requested()) {
-        throw Cancelled();
-    }
+    throwIfStopped(stop);
 }
 
 std::string sha256Of(const Path& file, const std::stop_token& stop)

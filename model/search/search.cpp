@@ -45,9 +45,7 @@ std::vector<SearchResult> beamSearch(const StepFunction& step, const Vocabulary&
     Hypotheses hypotheses(vocabulary, requests, options);
     const int64_t rows = hypotheses.rowsPerRequest();
     for (size_t length = 0; !hypotheses.openRequests().empty(); ++length) {
-        if (options.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(options.stop);
         const std::vector<size_t> open = hypotheses.openRequests();
         std::vector<WordConstraints> allConstraints(open.size());
         std::ranges::transform(open, allConstraints.begin(),

@@ -4,7 +4,7 @@
 
 #include <compare>
 
-/// A cell is one pairing of a backbone and an attention type. Nothing here needs LibTorch.
+/// A model with a backbone and an attention type, which the window calls a cell.
 namespace cnm::inline spec {
 
 /// What a user asks for. An empty backbone or attention type is the model's own.

@@ -164,9 +164,7 @@ void createStudy(const Path& file, const StudyDraft& draft, const ModelCaptioner
     std::ranges::transform(draft.systems, std::back_inserter(plan.systems), &SystemSource::name);
     uint64_t random = ~static_cast<uint64_t>(draft.design.seed);
     for (const int index : shuffledIndices(photos.size(), random)) {
-        if (monitor.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(monitor.stop);
         if (plan.photos.size() < wanted) {
             gatherer.add(photos[index], plan);
             monitor.progress({"Gathering captions", std::ssize(plan.photos), static_cast<int64_t>(wanted)});

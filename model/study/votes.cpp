@@ -60,8 +60,8 @@ public:
         set.isSimulated |= isYes(row, "simulated");
         set.conduct[vote.rater].isExcluded |= isYes(row, "excluded");
         // The same two captions on swapped sides are another question, which some studies ask on purpose.
-        const auto [earlier, isNew] = m_backboneOutputs.try_emplace(
-            {vote.rater, vote.image, vote.criterion, vote.left, vote.right}, vote.choice, row.line);
+        const auto [earlier, isNew] =
+            m_seen.try_emplace({vote.rater, vote.image, vote.criterion, vote.left, vote.right}, vote.choice, row.line);
         if (isNew) {
             set.votes.push_back(vote);
         } else if (earlier->second.first == vote.choice) {
@@ -154,7 +154,7 @@ private:
     Spellings m_criteria;
     Spellings m_systems;
     std::map<std::string, std::string> m_respelt;
-    std::map<std::array<int, 5>, std::pair<VoteChoice, size_t>> m_backboneOutputs; ///< Each question's answer and line.
+    std::map<std::array<int, 5>, std::pair<VoteChoice, size_t>> m_seen; ///< Each question's answer and line.
     std::vector<size_t> m_repeatedLines;
 };
 

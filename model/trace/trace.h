@@ -56,7 +56,7 @@ struct Candidate {
     bool operator==(const Candidate&) const = default;
 };
 
-/// By how much a word's probability falls without each thing. It may also rise, which is a negative fall.
+/// By how much a word's probability drops without each thing. A rise is negative. In JSON it is "falls".
 struct Ablation {
     std::vector<float> regions;
     ModuleWeights modules; ///< Empty for a model with one module.

@@ -45,6 +45,16 @@ Widget* named(Widget* widget, const QString& name)
     return widget;
 }
 
+/// A spacing of -1 is the style's.
+template <typename Layout>
+Layout* withoutMargins(QWidget* parent, int spacing = -1)
+{
+    auto* layout = new Layout(parent);
+    layout->setContentsMargins({});
+    layout->setSpacing(spacing);
+    return layout;
+}
+
 /// Deletes the widgets of a layout that has nothing else.
 inline void emptyOut(QLayout* layout)
 {

@@ -65,9 +65,7 @@ LayoutComposer::LayoutComposer() : m_blocks(named(new QListWidget, tr("Layout bl
     QPushButton* back = named(button("⌫", this, [this] { remove(); }, tr("Remove a block")), tr("Remove a block"));
     back->setFixedWidth(32);
     buttons->addWidget(back);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
+    auto* layout = withoutMargins<QVBoxLayout>(this, 4);
     layout->addLayout(buttons);
     layout->addWidget(m_blocks);
 }

@@ -38,10 +38,10 @@ public:
              std::optional<QPointF> goal = {})
     {
         const QRectF box = regionRect(m_trace, region, m_photo) & m_visible;
-        const QFontMetricsF captionMetrics(m_overlay.font);
-        const double padding = captionMetrics.height() * 0.8;
-        const QString shown = captionMetrics.elidedText(text, Qt::ElideMiddle, m_visible.width() - padding);
-        const QSizeF size(captionMetrics.horizontalAdvance(shown) + padding, captionMetrics.height() * 1.35);
+        const QFontMetricsF fontMetrics(m_overlay.font);
+        const double padding = fontMetrics.height() * 0.8;
+        const QString shown = fontMetrics.elidedText(text, Qt::ElideMiddle, m_visible.width() - padding);
+        const QSizeF size(fontMetrics.horizontalAdvance(shown) + padding, fontMetrics.height() * 1.35);
         if (box.isEmpty() || shown.isEmpty()) {
             return;
         }

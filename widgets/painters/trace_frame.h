@@ -28,7 +28,7 @@ struct TraceFrame {
     int attentionHead = allHeads;                  ///< AoA's; `head` is that of the relations.
     bool outlinesAll = false;                      ///< Every region by name, in place of the attention.
     std::optional<std::pair<int, int>> pickedLink; ///< From and to: the one link to draw, in place of the word's.
-    bool showsInfluence = false; ///< The boxes show what each word depended on, if the trace has its falls.
+    bool showsInfluence = false; ///< The boxes show what each word depended on, if the trace has its ablation.
 
     /// At rest on a word, with the whole caption on show and nothing pointed at.
     [[nodiscard]] TraceFrame at(int index) const
@@ -69,7 +69,7 @@ struct WordAttention {
 
 WordAttention attentionAt(const TraceFrame& frame, int word);
 
-/// What the boxes on the photo show: the gaze, or else the influence, which has no weights if no region matters.
+/// What the boxes on the photo show: the attention, or else the influence, which has no weights if no region matters.
 WordAttention highlightAt(const TraceFrame& frame, int word);
 
 /// The sentinel or the gate of a word's leading source.

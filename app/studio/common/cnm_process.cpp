@@ -28,6 +28,11 @@ CnmProcess::CnmProcess()
     setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
     connect(this, &QProcess::readyReadStandardError, this, &CnmProcess::readReports);
     connect(this, &QProcess::finished, this, &CnmProcess::readReports);
+    connect(this, &QProcess::errorOccurred, this, [this](ProcessError error) {
+        if (error == FailedToStart) {
+            Q_EMIT failedToStart(tr("%1 cannot be started: %2").arg(program(), errorString()));
+        }
+    });
 }
 
 void CnmProcess::setDevice(const QString& device)

@@ -23,6 +23,9 @@ Q_SIGNALS:
     void progressed(const QString& task, qint64 done, qint64 total);
     void said(const QString& message);
 
+    /// In place of finished().
+    void failedToStart(const QString& message);
+
 private:
     void readReports();
 };

@@ -40,11 +40,7 @@ DiagnosisDialog::DiagnosisDialog(QWidget* parent) : QDialog(parent)
     connect(&m_doctor, &QProcess::finished, this, [=](int /*code*/, QProcess::ExitStatus exit) {
         end(exit == QProcess::CrashExit ? tr("\nThe check crashed. Choose Settings > Run On > The CPU.") : "");
     });
-    connect(&m_doctor, &QProcess::errorOccurred, this, [=, this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart) {
-            end(tr("%1 cannot be started: %2").arg(m_doctor.program(), m_doctor.errorString()));
-        }
-    });
+    connect(&m_doctor, &CnmProcess::failedToStart, this, end);
     m_doctor.startReporting({"doctor"});
 }
 

@@ -2,7 +2,6 @@
 
 #include "hub/runtime_installer.h"
 #include "studio/common/background.h"
-#include "widgets/controls/notice_bar.h"
 #include "widgets/painters/theme.h"
 
 #include <QBoxLayout>

@@ -6,7 +6,6 @@
 #include "spec/model_choice.h"
 #include "studio/common/model_names.h"
 #include "widgets/controls/controls.h"
-#include "widgets/controls/notice_bar.h"
 
 #include <QFile>
 #include <QHeaderView>

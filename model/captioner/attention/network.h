@@ -58,7 +58,7 @@ class AttentionNetwork {
 public:
     virtual ~AttentionNetwork() = default;
 
-    /// The scene that begin() is to get.
+    /// The memory that begin() is to get.
     [[nodiscard]] virtual AttentionMemory refine(const AttentionMemory& memory, const Dropout& /*dropout*/) const
     {
         return memory;

@@ -187,9 +187,7 @@ private:
     static void finish(const CaptionRequest& request, const char* stage)
     {
         request.stageDone(stage);
-        if (request.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(request.stop);
     }
 
     [[nodiscard]] CaptionOptions optionsOf(const CaptionRequest& request) const

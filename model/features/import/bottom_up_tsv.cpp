@@ -75,9 +75,7 @@ public:
                 throw FileError(m_file, line.number, "it does not start with an image id and a tab");
             }
             monitor.progress({"Indexing " + m_file.filename().string(), line.offset + line.size, size});
-            if (monitor.stop.stop_requested()) {
-                throw Cancelled();
-            }
+            throwIfStopped(monitor.stop);
         }
     }
 

@@ -25,8 +25,8 @@ class DeletionScores {
 public:
     struct Order {
         std::array<double, deletionSteps + 1> curve{}; ///< From no region hidden on.
-        double comprehensiveness = 0;                  ///< The mean fall along the curve. More is better.
-        double sufficiency = 0;                        ///< The fall with only the first region left. Less is better.
+        double comprehensiveness = 0;                  ///< The mean drop along the curve. More is better.
+        double sufficiency = 0;                        ///< The drop with only the first region left. Less is better.
     };
 
     void add(const WordDeletions& word) { m_words.push_back(word); }

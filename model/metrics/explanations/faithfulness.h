@@ -5,7 +5,7 @@
 
 namespace cnm::inline metrics {
 
-/// Whether some weights foretell the falls that removing each thing causes, as means over words.
+/// Whether some weights foretell the drops in probability that removing each thing causes, as means over words.
 class WeightAgreement {
 public:
     /// A word with under two things to choose from is passed over.
@@ -15,7 +15,7 @@ public:
     /// How often the heaviest thing is the one whose removal costs most, and how often a random one would be.
     [[nodiscard]] double hitRate() const { return mean(m_hits); }
     [[nodiscard]] double randomHitRate() const { return mean(m_randomHits); }
-    /// The fall in probability without the heaviest thing, and without a random one.
+    /// The drop in probability without the heaviest thing, and without a random one.
     [[nodiscard]] double drop() const { return mean(m_drops); }
     [[nodiscard]] double randomDrop() const { return mean(m_randomDrops); }
 
@@ -31,7 +31,7 @@ private:
     double m_randomDrops = 0;
 };
 
-/// For words that carry their falls. What is hidden or muted already is left out.
+/// For words that carry their ablation. What is hidden or muted already is left out.
 struct Faithfulness {
     WeightAgreement regions; ///< The attention of the word's strongest module, unless that is FUNCTION.
     WeightAgreement boxes;   ///< The same without the whole picture.

@@ -74,7 +74,7 @@ public:
             }
         }
         const std::string seed = row.seed.ends_with(".0") ? row.seed.substr(0, row.seed.size() - 2) : row.seed;
-        if (!m_backboneOutputs.emplace(row.backbone, row.attention, spellingKey(seed), row.beam).second) {
+        if (!m_seen.emplace(row.backbone, row.attention, spellingKey(seed), row.beam).second) {
             throw FileError(m_file, line.line,
                             row.backbone + " with " + row.attention + " is there twice; give each run its own seed");
         }
@@ -130,7 +130,7 @@ private:
     std::vector<std::string> m_keys = numberKeys();
     std::map<std::string, size_t> m_columns;
     std::map<std::string, std::map<std::string, std::string>> m_names;
-    std::set<std::tuple<std::string, std::string, std::string, int>> m_backboneOutputs;
+    std::set<std::tuple<std::string, std::string, std::string, int>> m_seen;
 };
 
 } // namespace

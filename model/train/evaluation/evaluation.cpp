@@ -178,9 +178,7 @@ BeamScores scoreAtBeamWidthsOn(const Compute& compute, const EvaluationJob& job,
                                  time.count() / static_cast<double>(captions.size())});
         monitor.progress({"Scoring " + about.model.backbone + " with " + about.model.attention,
                           std::ssize(result.widths), std::ssize(widths)});
-        if (monitor.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(monitor.stop);
     }
     return result;
 }

@@ -46,9 +46,7 @@ void cacheFeatures(const FeatureJob& job, const Monitor& monitor)
             monitor.progress({"Waiting for the job that caches these features", 0, 0});
             std::this_thread::sleep_for(std::chrono::seconds(2));
         }
-        if (monitor.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(monitor.stop);
     }
 }
 

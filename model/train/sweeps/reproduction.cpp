@@ -46,9 +46,7 @@ void score(const Reproduction& reproduction, const Path& folder, const Json& ter
                                             .jars = reproduction.jars},
                                            monitor);
     // Ctrl-C ends the jars too, and that must not be stored as their failure.
-    if (monitor.stop.stop_requested()) {
-        throw Cancelled();
-    }
+    throwIfStopped(monitor.stop);
     writeResults(folder / "results.json", evaluation.captions);
     Json scores = {{"format", scoresFormat}, {"terms", terms}};
     scores.update(evaluationToJson(evaluation));

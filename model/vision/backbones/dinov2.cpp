@@ -12,14 +12,6 @@ constexpr int64_t dinoGridSide = Dinov2::inputSide / dinoPatchSide;
 constexpr int64_t publishedGridSide = 37;
 constexpr double dinoEpsilon = 1e-6;
 
-frozen::Linear dinoQueryKeyValue(const frozen::Weights& attention)
-{
-    const auto joined = [&](const std::string& part) {
-        return at::cat({attention["query." + part], attention["key." + part], attention["value." + part]});
-    };
-    return {joined("weight"), joined("bias"), attention};
-}
-
 frozen::Linear withLayerScale(const frozen::Weights& linear, const Tensor& scale)
 {
     return {linear["weight"] * scale.unsqueeze(1), linear["bias"] * scale, linear};
@@ -33,14 +25,6 @@ Tensor resizedPatchPositions(const Tensor& published)
 
 } // namespace
 
-Dinov2::Layer::Layer(const frozen::Weights& layer)
-    : attentionNorm(layer / "norm1", dinoEpsilon), feedForwardNorm(layer / "norm2", dinoEpsilon),
-      queryKeyValue(dinoQueryKeyValue(layer / "attention.attention")),
-      output(withLayerScale(layer / "attention.output.dense", layer["layer_scale1.lambda1"])), widen(layer / "mlp.fc1"),
-      narrow(withLayerScale(layer / "mlp.fc2", layer["layer_scale2.lambda1"]))
-{
-}
-
 Dinov2::Dinov2(const frozen::Weights& weights)
     : m_patchProjection(weights["embeddings.patch_embeddings.projection.weight"].flatten(1),
                         weights["embeddings.patch_embeddings.projection.bias"],
@@ -51,7 +35,13 @@ Dinov2::Dinov2(const frozen::Weights& weights)
     m_classToken = weights["embeddings.cls_token"] + positions.slice(1, 0, 1);
     m_patchPositions = resizedPatchPositions(positions);
     for (int index = 0; index < dinoLayers; ++index) {
-        m_layers.emplace_back(weights / "encoder.layer" / std::to_string(index));
+        const auto layer = weights / "encoder.layer" / std::to_string(index);
+        m_layers.push_back({{layer / "norm1", dinoEpsilon},
+                            {layer / "norm2", dinoEpsilon},
+                            frozen::joined(layer / "attention.attention", {"query", "key", "value"}),
+                            withLayerScale(layer / "attention.output.dense", layer["layer_scale1.lambda1"]),
+                            frozen::Linear(layer / "mlp.fc1"),
+                            withLayerScale(layer / "mlp.fc2", layer["layer_scale2.lambda1"])});
     }
 }
 
@@ -60,10 +50,8 @@ Tensor Dinov2::forward(const Tensor& image) const
     const Tensor patches = frozen::patchesOf(image, dinoPatchSide);
     Tensor tokens = at::cat(
         {m_classToken.expand({image.size(0), -1, -1}), m_patchProjection.addedTo(m_patchPositions, patches)}, 1);
-    for (const Layer& layer : m_layers) {
-        const auto parts = layer.queryKeyValue(layer.attentionNorm(tokens)).chunk(3, 2);
-        tokens = layer.output.addedTo(tokens, frozen::attend(parts[0], parts[1], parts[2], dinoHeads));
-        tokens = layer.narrow.addedTo(tokens, layer.widen(layer.feedForwardNorm(tokens), frozen::Activation::Gelu));
+    for (const auto& layer : m_layers) {
+        tokens = layer(tokens, dinoHeads, frozen::Activation::Gelu);
     }
     return m_closingNorm(tokens);
 }

@@ -19,17 +19,10 @@ public:
     [[nodiscard]] std::vector<FeatureGrid> encodeAll(std::span<const PixelSource> photos) const override;
 
 private:
-    struct Layer {
-        explicit Layer(const frozen::Weights& layer);
-
-        frozen::LayerNorm attentionNorm, feedForwardNorm;
-        frozen::Linear queryKeyValue, output, widen, narrow;
-    };
-
     frozen::Linear m_patchProjection;
     Tensor m_classToken;
     Tensor m_patchPositions;
-    std::vector<Layer> m_layers;
+    std::vector<frozen::TransformerLayer> m_layers;
     frozen::LayerNorm m_closingNorm;
 };
 

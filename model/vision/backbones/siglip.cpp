@@ -13,14 +13,6 @@ constexpr int64_t siglipPatchSide = 16;
 constexpr int64_t siglipGridSide = SiglipVision::inputSide / siglipPatchSide;
 constexpr double siglipEpsilon = 1e-6;
 
-frozen::Linear joinedQueryKeyValue(const frozen::Weights& attention)
-{
-    const auto joined = [&](const std::string& part) {
-        return at::cat({attention["q_proj." + part], attention["k_proj." + part], attention["v_proj." + part]});
-    };
-    return {joined("weight"), joined("bias"), attention};
-}
-
 frozen::Linear patchProjection(const frozen::Weights& convolution)
 {
     return {convolution["weight"].flatten(1), convolution["bias"], convolution};
@@ -35,27 +27,24 @@ frozen::Weights onCpuInFloat32(frozen::Weights weights)
 
 } // namespace
 
-SiglipEncoder::Layer::Layer(const frozen::Weights& layer)
-    : attentionNorm(layer / "layer_norm1", siglipEpsilon), feedForwardNorm(layer / "layer_norm2", siglipEpsilon),
-      queryKeyValue(joinedQueryKeyValue(layer / "self_attn")), output(layer / "self_attn.out_proj"),
-      widen(layer / "mlp.fc1"), narrow(layer / "mlp.fc2")
-{
-}
-
 SiglipEncoder::SiglipEncoder(const frozen::Weights& tower, const std::string& closingNorm)
     : m_closingNorm(tower / closingNorm, siglipEpsilon)
 {
     for (int index = 0; index < siglipLayers; ++index) {
-        m_layers.emplace_back(tower / "encoder.layers" / std::to_string(index));
+        const auto layer = tower / "encoder.layers" / std::to_string(index);
+        m_layers.push_back({{layer / "layer_norm1", siglipEpsilon},
+                            {layer / "layer_norm2", siglipEpsilon},
+                            frozen::joined(layer / "self_attn", {"q_proj", "k_proj", "v_proj"}),
+                            frozen::Linear(layer / "self_attn.out_proj"),
+                            frozen::Linear(layer / "mlp.fc1"),
+                            frozen::Linear(layer / "mlp.fc2")});
     }
 }
 
 Tensor SiglipEncoder::operator()(Tensor tokens) const
 {
-    for (const Layer& layer : m_layers) {
-        const auto parts = layer.queryKeyValue(layer.attentionNorm(tokens)).chunk(3, 2);
-        tokens = layer.output.addedTo(tokens, frozen::attend(parts[0], parts[1], parts[2], siglipHeads));
-        tokens = layer.narrow.addedTo(tokens, layer.widen(layer.feedForwardNorm(tokens), Activation::TanhGelu));
+    for (const auto& layer : m_layers) {
+        tokens = layer(tokens, siglipHeads, Activation::TanhGelu);
     }
     return m_closingNorm(tokens);
 }

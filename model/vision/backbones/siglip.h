@@ -15,14 +15,7 @@ public:
     Tensor operator()(Tensor tokens) const;
 
 private:
-    struct Layer {
-        explicit Layer(const frozen::Weights& layer);
-
-        frozen::LayerNorm attentionNorm, feedForwardNorm;
-        frozen::Linear queryKeyValue, output, widen, narrow;
-    };
-
-    std::vector<Layer> m_layers;
+    std::vector<frozen::TransformerLayer> m_layers;
     frozen::LayerNorm m_closingNorm;
 };
 

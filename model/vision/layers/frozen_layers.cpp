@@ -231,6 +231,21 @@ Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, i
     return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values)).transpose(1, 2).flatten(2);
 }
 
+Tensor TransformerLayer::operator()(const Tensor& input, int64_t heads, Activation activation) const
+{
+    const auto parts = queryKeyValue(attentionNorm(input)).chunk(3, 2);
+    const Tensor tokens = output.addedTo(input, attend(parts[0], parts[1], parts[2], heads));
+    return narrow.addedTo(tokens, widen(feedForwardNorm(tokens), activation));
+}
+
+Linear joined(const Weights& place, const std::array<std::string, 3>& names)
+{
+    const auto all = [&](const char* part) {
+        return at::cat({place[names[0] + part], place[names[1] + part], place[names[2] + part]});
+    };
+    return {all(".weight"), all(".bias"), place};
+}
+
 Tensor patchesOf(const Tensor& images, int64_t patchSide)
 {
     const int64_t across = images.size(2) / patchSide;

@@ -116,6 +116,17 @@ private:
     double m_epsilon;
 };
 
+/// A vision transformer's layer, which normalises before each half.
+struct TransformerLayer {
+    LayerNorm attentionNorm, feedForwardNorm;
+    Linear queryKeyValue, output, widen, narrow;
+
+    Tensor operator()(const Tensor& input, int64_t heads, Activation activation) const;
+};
+
+/// The three layers of these names within `place`, as one.
+Linear joined(const Weights& place, const std::array<std::string, 3>& names);
+
 /// Multi-head attention over [batch, tokens, width].
 Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads);
 

@@ -26,9 +26,7 @@ Tensor textVectorsOf(const Words& names, const WeightsFinder& findWeights, const
     const SiglipText tower({&weights, compute});
     std::vector<Tensor> vectors;
     for (int64_t done = 0; const Tensor& some : pieces.split(namesPerPass)) {
-        if (monitor.stop.stop_requested()) {
-            throw Cancelled();
-        }
+        throwIfStopped(monitor.stop);
         vectors.push_back(tower(some));
         monitor.progress({"Reading names", done += some.size(0), pieces.size(0)});
     }

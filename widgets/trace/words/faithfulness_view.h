@@ -4,7 +4,7 @@
 
 namespace cnm::inline widgets_trace {
 
-/// For the current word: each region's attention and each module's weight, beside the fall in the word's probability
+/// For the current word: each region's attention and each module's weight, beside the drop in the word's probability
 /// without it, and how well the two agree. Its parts are the listed regions.
 class FaithfulnessView : public ChoiceView {
     Q_OBJECT
@@ -31,7 +31,7 @@ private:
         QColor colour;
     };
 
-    /// The most attended, with the one of the greatest fall among them.
+    /// The most attended, with the one of the greatest drop among them.
     [[nodiscard]] std::vector<int> listedRegions() const;
     [[nodiscard]] QRectF rowRect(int row) const;
     void paintTitles(QPainter& painter, const Theme& theme, int row, const QStringList& titles) const;

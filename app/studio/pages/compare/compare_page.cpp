@@ -4,7 +4,6 @@
 #include "widgets/controls/card.h"
 #include "widgets/trace/photo/narration_line.h"
 #include "widgets/trace/photo/photo_view.h"
-#include "widgets/trace/transport_bar.h"
 #include "widgets/trace/words/caption_view.h"
 
 #include <QGridLayout>

@@ -10,13 +10,7 @@
 #include "trace/trace_json.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/elided_label.h"
-#include "widgets/controls/notice_bar.h"
-#include "widgets/trace/photo/attention_strip.h"
-#include "widgets/trace/photo/box_drawer.h"
 #include "widgets/trace/photo/narration_line.h"
-#include "widgets/trace/photo/photo_view.h"
-#include "widgets/trace/transport_bar.h"
-#include "widgets/trace/words/caption_view.h"
 
 #include <QButtonGroup>
 #include <QDropEvent>

@@ -6,13 +6,10 @@
 #include "widgets/charts/weights_chart.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
-#include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/beam_view.h"
 #include "widgets/trace/words/candidates_view.h"
-#include "widgets/trace/words/controller_diagram.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/faithfulness_view.h"
-#include "widgets/trace/words/layers_view.h"
 
 #include <QMenu>
 #include <QProxyStyle>
@@ -79,9 +76,7 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QW
     m_tabs->setFont(sizedFont(font(), 12));
     m_tabs->setFixedWidth(narrowWidth);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
+    auto* layout = withoutMargins<QVBoxLayout>(this, 4);
     layout->addWidget(new Card({}, modelPanel));
     layout->addWidget(m_tabs, 0, Qt::AlignRight); // So that no tab moves when the panel widens.
     layout->addWidget(views, 1);
@@ -107,8 +102,7 @@ QWidget* SidePanel::layOutInside(Playback* playback, WhatIf* whatIf)
     });
 
     auto* inside = new QWidget;
-    auto* cards = new QVBoxLayout(inside);
-    cards->setContentsMargins({});
+    auto* cards = withoutMargins<QVBoxLayout>(inside);
     cards->addWidget(new Card(tr("Which module spoke · click a part for its equations"), m_diagram), 4);
     cards->addWidget(new Card(tr("Next-word candidates"), candidates), 3);
     cards->addWidget(lowest, 5);

@@ -3,7 +3,6 @@
 #include "photo/photo.h"
 #include "studio/common/background.h"
 #include "widgets/controls/controls.h"
-#include "widgets/trace/photo/photo_view.h"
 
 #include <QDateTime>
 #include <QKeyEvent>
@@ -52,9 +51,7 @@ CaptionEditor::CaptionEditor(FolderModel* model)
     m_alternatives->setFont(sizedFont(font(), 12));
     m_alternatives->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusProxy(m_text);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
+    auto* layout = withoutMargins<QVBoxLayout>(this, 4);
     layout->addWidget(m_photo, 1);
     layout->addWidget(m_about);
     layout->addWidget(m_text);

@@ -1,6 +1,5 @@
 #include "studio/pages/folder/folder_page.h"
 
-#include "studio/common/background_job.h"
 #include "studio/pages/folder/caption_editor.h"
 #include "studio/pages/folder/folder_captioner.h"
 #include "studio/pages/folder/patterns_view.h"

@@ -40,10 +40,10 @@ public:
         painter->setFont(sizedFont(option.font, 10));
         painter->setPen(theme.faintText);
         painter->drawText(line, Qt::AlignVCenter | Qt::AlignRight, status);
-        const QFontMetrics captionMetrics = painter->fontMetrics();
+        const QFontMetrics fontMetrics = painter->fontMetrics();
         painter->drawText(line, Qt::AlignVCenter,
-                          captionMetrics.elidedText(index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
-                                                    line.width() - captionMetrics.horizontalAdvance(status) - 8));
+                          fontMetrics.elidedText(index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
+                                                 line.width() - fontMetrics.horizontalAdvance(status) - 8));
         painter->setFont(sizedFont(option.font, 12));
         painter->setPen(theme.text);
         painter->drawText(QRect(line.left(), line.bottom() + 2, line.width(), 3 * painter->fontMetrics().lineSpacing()),

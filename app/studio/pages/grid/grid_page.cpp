@@ -2,9 +2,7 @@
 
 #include "studio/common/save_dialog.h"
 #include "studio/pages/grid/grid_export.h"
-#include "widgets/charts/grid_charts.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/notice_bar.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>

@@ -6,7 +6,6 @@
 #include "studio/pages/lesson/lesson_slide.h"
 #include "studio/pages/lesson/presenter.h"
 #include "widgets/controls/controls.h"
-#include "widgets/controls/notice_bar.h"
 
 #include <QAction>
 #include <QComboBox>

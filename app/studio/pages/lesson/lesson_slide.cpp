@@ -9,7 +9,6 @@
 #include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/beam_view.h"
 #include "widgets/trace/words/candidates_view.h"
-#include "widgets/trace/words/caption_view.h"
 #include "widgets/trace/words/controller_diagram.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/faithfulness_view.h"

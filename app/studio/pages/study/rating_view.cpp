@@ -4,8 +4,6 @@
 #include "study/study_votes.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
-#include "widgets/controls/notice_bar.h"
-#include "widgets/trace/photo/photo_view.h"
 
 #include <QAction>
 #include <QButtonGroup>
@@ -102,8 +100,7 @@ void RatingView::reopenSkipped()
 QWidget* RatingView::layOutItem()
 {
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
+    auto* layout = withoutMargins<QVBoxLayout>(page);
     m_count->setWordWrap(false);
     m_progress->setTextVisible(false);
     m_progress->setFixedHeight(8);

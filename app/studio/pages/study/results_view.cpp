@@ -50,8 +50,7 @@ ResultsView::ResultsView() : m_pies(named(new Pies, tr("Pie charts"))), m_tables
     scroller->setFixedWidth(piesWidth + 16);
     m_tables->setFrameShape(QFrame::NoFrame);
     m_tables->setFont(sizedFont(font(), 12));
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
+    auto* layout = withoutMargins<QHBoxLayout>(this);
     layout->addWidget(new Card({}, scroller));
     layout->addWidget(new Card({}, m_tables), 1);
 }

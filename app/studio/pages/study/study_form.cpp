@@ -75,8 +75,7 @@ StudyForm::StudyForm()
       m_instructions(named(new QPlainTextEdit, tr("Instructions"))),
       m_consent(named(new QPlainTextEdit, tr("Consent text"))), m_code(named(new QLineEdit, tr("Completion code")))
 {
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins({});
+    auto* layout = withoutMargins<QHBoxLayout>(this);
     layout->addWidget(layOutSources(), 1);
     layout->addWidget(layOutWording(), 1);
     layout->addWidget(layOutSize(), 1);

@@ -4,7 +4,6 @@
 #include "base/plural.h"
 #include "export/study_export.h"
 #include "folder/photo_request.h"
-#include "studio/common/background_job.h"
 #include "studio/common/save_dialog.h"
 #include "studio/pages/study/rating_view.h"
 #include "studio/pages/study/results_view.h"
@@ -27,8 +26,7 @@ enum StudyTab : uint8_t { Raters, Results, Items };
 QWidget* overButtons(QWidget* table, QLayout* buttons)
 {
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
+    auto* layout = withoutMargins<QVBoxLayout>(page);
     layout->addWidget(table, 1);
     layout->addLayout(buttons);
     return page;
@@ -261,9 +259,7 @@ void StudyPage::exportPages()
         const StudyStore study(file);
         const int raters = study.plan().design.raters;
         for (int rater = 0; rater < raters; ++rater) {
-            if (monitor.stop.stop_requested()) {
-                throw Cancelled();
-            }
+            throwIfStopped(monitor.stop);
             monitor.progress({"Writing the pages", rater, raters});
             exportRaterPage(study, rater, folder);
         }

@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/resources.h"
 #include "experiment/paper_tables.h"
-#include "experiment/recipe_files.h"
 #include "spec/catalogue.h"
 #include "spec/model_choice.h"
 #include "studio/common/model_names.h"

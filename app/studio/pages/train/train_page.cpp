@@ -3,9 +3,7 @@
 #include "studio/pages/train/run_form.h"
 #include "studio/pages/train/run_list.h"
 #include "studio/pages/train/sample_captions.h"
-#include "widgets/charts/curve_chart.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/notice_bar.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

@@ -33,11 +33,9 @@ TrainingRun::TrainingRun(Path folder, QObject* parent) : QObject(parent), m_fold
     });
     connect(&m_process, &CnmProcess::said, this, [this](const QString& message) { m_messages << message; });
     connect(&m_process, &QProcess::finished, this, &TrainingRun::commandEnded);
-    connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart) {
-            m_failure = tr("%1 cannot be started (%2)").arg(m_process.program(), m_process.errorString());
-            Q_EMIT changed();
-        }
+    connect(&m_process, &CnmProcess::failedToStart, this, [this](const QString& message) {
+        m_failure = message;
+        Q_EMIT changed();
     });
 }
 

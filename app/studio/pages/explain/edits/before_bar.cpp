@@ -30,9 +30,7 @@ BeforeBar::BeforeBar(WhatIf* whatIf) : m_text(named(plainLabel(), tr("Before the
     connect(m_text, &QLabel::linkActivated, whatIf,
             [whatIf](const QString& region) { whatIf->setErased(region.toInt(), true); });
     QUndoStack& history = whatIf->history();
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(2);
+    auto* row = withoutMargins<QHBoxLayout>(this, 2);
     row->addWidget(m_text, 1);
     const auto tool = [&](const QString& text, const std::function<void()>& clicked) {
         auto* made = new QToolButton;

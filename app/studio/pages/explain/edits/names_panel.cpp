@@ -33,9 +33,7 @@ NamesPanel::NamesPanel(Playback* playback, WhatIf* whatIf)
     m_ownNames->setTabChangesFocus(true);
     m_ownNames->setMinimumHeight(48);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(5);
+    auto* layout = withoutMargins<QVBoxLayout>(this, 5);
     layout->addWidget(faintLabel(tr("Names on offer, and how well each matches its region"), QFont::DemiBold));
     layout->addWidget(offers, 2);
     layout->addWidget(faintLabel(tr("The caption must include"), QFont::DemiBold));

@@ -40,8 +40,7 @@ RegionsPanel::RegionsPanel(Playback* playback, WhatIf* whatIf)
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setMouseTracking(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    auto* layout = withoutMargins<QVBoxLayout>(this);
     layout->addWidget(m_note);
     layout->addWidget(m_list, 1);
 

@@ -2,7 +2,6 @@
 
 #include "text/tokeniser.h"
 #include "widgets/controls/controls.h"
-#include "widgets/controls/layout_composer.h"
 #include "widgets/trace/words/candidates_view.h"
 
 #include <QCheckBox>
@@ -40,9 +39,7 @@ WhatIfPanel::WhatIfPanel(Playback* playback, WhatIf* whatIf)
     auto* candidates = new CandidatesView(playback);
     connect(candidates, &CandidatesView::chosen, whatIf, &WhatIf::setWords);
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(5);
+    auto* layout = withoutMargins<QVBoxLayout>(this, 5);
     layout->addLayout(scopes);
     layout->addLayout(m_moduleGrid);
     layout->addLayout(layOutRegions());

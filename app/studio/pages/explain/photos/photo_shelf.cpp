@@ -2,7 +2,6 @@
 
 #include "base/resources.h"
 #include "widgets/controls/controls.h"
-#include "widgets/controls/notice_bar.h"
 
 #include <QFileDialog>
 #include <QMimeData>
@@ -29,8 +28,7 @@ PhotoShelf::PhotoShelf() : m_strip(new PhotoStrip), m_notice(new NoticeBar)
     QPushButton* openButton =
         button(tr("Open…"), this, [this] { browse(); }, tr("Open photos (Ctrl+O). You can also drop or paste them."));
     openButton->setFixedSize(106, 32);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
+    auto* layout = withoutMargins<QVBoxLayout>(this);
     layout->addWidget(openButton);
     layout->addWidget(m_strip);
     connect(m_strip, &PhotoStrip::failed, this, &PhotoShelf::reportBadFile);

@@ -8,11 +8,9 @@ AdapterFitter::AdapterFitter()
     connect(&m_process, &CnmProcess::progressed, this, &NoticeBar::showProgress);
     connect(&m_process, &CnmProcess::said, this, [this](const QString& message) { m_messages << message; });
     connect(&m_process, &QProcess::finished, this, &AdapterFitter::finish);
-    connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-        if (error == QProcess::FailedToStart) {
-            showMessage(tr("%1 cannot be started: %2").arg(m_process.program(), m_process.errorString()));
-            Q_EMIT ended();
-        }
+    connect(&m_process, &CnmProcess::failedToStart, this, [this](const QString& message) {
+        showMessage(message);
+        Q_EMIT ended();
     });
     connect(this, &NoticeBar::cancelRequested, this, [this] {
         m_isCancelled = true;
