@@ -9,7 +9,7 @@ if(EXIV2_LIBRARY)
 else()
     cnm_library(data USES base trace text EXCLUDE "photo_metadata.cpp")
 endif()
-cnm_library(metrics USES base trace text stats)
+cnm_library(metrics USES base trace text stats data)
 cnm_library(experiment USES base spec)
 cnm_library(gpu USES base PRIVATE ${CMAKE_DL_LIBS})
 
@@ -45,7 +45,11 @@ if(CNM_SERVER)
 endif()
 
 find_library(HEIF_LIBRARY heif REQUIRED) # libheif's CMake package accepts no version but its own.
-cnm_library(photo USES base data PUBLIC Qt6::Gui PRIVATE ${HEIF_LIBRARY} OpenCV::Imgproc)
+find_library(LCMS_LIBRARY lcms2 REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(TIFF REQUIRED)
+cnm_library(photo USES base data PUBLIC Qt6::Gui
+    PRIVATE ${HEIF_LIBRARY} ${LCMS_LIBRARY} JPEG::JPEG OpenCV::Imgproc TIFF::TIFF)
 cnm_library(hub USES base spec gpu PUBLIC Qt6::Core PRIVATE Qt6::Network libzip::zip)
 cnm_library(folder USES base trace text data engine/api photo)
 cnm_library(study USES base trace text stats spec data metrics photo PRIVATE Eigen3::Eigen Qt6::Sql)

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/resources.h"
+#include "text/markup.h"
 
 #include <QBuffer>
 #include <QGuiApplication>
@@ -40,9 +41,10 @@ std::string figureToSvg(const Figure& figure, const QString& title)
     svg.setTitle("TITLE");
     svg.setDescription("Drawn by CNM Studio");
     paintOn(svg, figure);
-    return QByteArray(buffer.data())
-        .replace("<title>TITLE</title>", "<title>" + title.simplified().toHtmlEscaped().toUtf8() + "</title>")
-        .toStdString();
+    return fitForXml(
+        QByteArray(buffer.data())
+            .replace("<title>TITLE</title>", "<title>" + title.simplified().toHtmlEscaped().toUtf8() + "</title>")
+            .toStdString());
 }
 
 std::string figureToPdf(const Figure& figure, const QString& title)
@@ -85,7 +87,7 @@ std::string filledPage(const std::string& name, const std::map<std::string, std:
         filled.append(page, done, open - done).append(values.at(page.substr(open + 2, close - open - 2)));
         done = close + 2;
     }
-    return filled.append(page, done);
+    return fitForXml(filled.append(page, done));
 }
 
 std::string forScript(const std::string& json)

@@ -25,6 +25,12 @@ public:
     }
 };
 
+/// It cannot be what a program wrote, as when it is cut short.
+class DamagedFile : public FileError {
+public:
+    DamagedFile(const Path& file, const std::string& cause) : FileError(file, "the file is damaged (" + cause + ")") {}
+};
+
 /// Thrown by long work when its stop token fires.
 class Cancelled : public Error {
 public:

@@ -1,6 +1,9 @@
 #include "base/files.h"
 
+#include "base/digest.h"
 #include "base/encoding.h"
+#include "base/limits.h"
+#include "base/temporary_file.h"
 
 #include <fcntl.h>
 #include <linux/limits.h>
@@ -10,6 +13,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <fstream>
 #include <system_error>
 
@@ -117,7 +121,7 @@ std::string readFile(const Path& file, std::uintmax_t maxBytes)
     std::ifstream stream(file, std::ios::binary | std::ios::ate);
     const auto size = static_cast<std::uintmax_t>(std::max<std::streamoff>(stream.tellg(), 0));
     if (size > maxBytes) {
-        throw FileError(file, "the file is larger than the limit of " + std::to_string(maxBytes >> 20) + " MiB");
+        throw FileError(file, "the file is larger than the limit of " + limits::Limit{maxBytes, "bytes"}.text());
     }
     std::string contents(size, '\0');
     if (!stream.seekg(0).read(contents.data(), static_cast<std::streamsize>(size))) {
@@ -173,9 +177,40 @@ void requireUnprotected(const Path& file)
     }
 }
 
-void writeFileAtomically(const Path& file, std::string_view contents, Permissions ifNew)
+void requireWritable(const Path& file)
 {
     requireUnprotected(file);
+    std::error_code error;
+    if (std::filesystem::is_other(file, error)) {
+        return;
+    }
+    if (error == std::errc::filename_too_long) {
+        throw FileError(file, "cannot be written (" + error.message() + ")");
+    }
+    // Missing folders will be made in the nearest that exists.
+    Path folder = std::filesystem::absolute(targetOfLinks(file)).parent_path();
+    while (!std::filesystem::exists(folder, error) && folder.has_relative_path()) {
+        folder = folder.parent_path();
+    }
+    if (!std::filesystem::is_directory(folder, error)) {
+        throw FileError(file, "cannot be written (" + folder.string() + " is a file, not a folder)");
+    }
+    if (::faccessat(AT_FDCWD, folder.c_str(), W_OK | X_OK, AT_EACCESS) != 0) {
+        throw FileError(file, "cannot be written (the folder " + folder.string() +
+                                  " is read-only: " + lastSystemError() + ")");
+    }
+}
+
+Path withAffixes(const Path& file, const std::string& prefix, const std::string& suffix)
+{
+    const std::string name = file.filename();
+    const bool fits = prefix.size() + name.size() + suffix.size() <= NAME_MAX;
+    return file.parent_path() / (prefix + (fits ? name : hexadecimal(checksum(name))) + suffix);
+}
+
+void writeFileAtomically(const Path& file, std::string_view contents, Permissions ifNew)
+{
+    requireWritable(file);
     struct stat old{};
     const bool exists = ::stat(file.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) { // Such as /dev/stdout, which a file must not replace.
@@ -185,29 +220,20 @@ void writeFileAtomically(const Path& file, std::string_view contents, Permission
     const Path target = targetOfLinks(file);
     std::error_code ignored; // Opening the file below reports the cause.
     std::filesystem::create_directories(target.parent_path(), ignored);
-    const Path temporary = target.string() + "." + std::to_string(::gettid()) + ".tmp";
-    ::unlink(temporary.c_str());
-    const int descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                                  static_cast<mode_t>(exists ? forOwnerOnly : ifNew));
-    if (descriptor >= 0 && exists) {
-        copyAccess(target, old, descriptor);
+    const TemporaryFile temporary(target.parent_path(), static_cast<mode_t>(exists ? forOwnerOnly : ifNew));
+    if (temporary.descriptor() >= 0 && exists) {
+        copyAccess(target, old, temporary.descriptor());
     }
-    const bool written =
-        descriptor >= 0 && writeAll(descriptor, contents) && ::rename(temporary.c_str(), target.c_str()) == 0;
-    const std::string cause = lastSystemError();
-    if (descriptor >= 0) {
-        ::close(descriptor);
-    }
-    if (!written) {
-        std::filesystem::remove(temporary, ignored);
-        throw FileError(file, "cannot be written (" + cause + ")");
+    if (temporary.descriptor() < 0 || !writeAll(temporary.descriptor(), contents) ||
+        ::rename(temporary.path().c_str(), target.c_str()) != 0) {
+        throw FileError(file, "cannot be written (" + lastSystemError() + ")");
     }
 }
 
 void appendToFile(const Path& file, std::string_view contents, Permissions ifNew)
 {
-    requireUnprotected(file);
     std::error_code ignored;
+    (std::filesystem::exists(file, ignored) ? requireUnprotected : requireWritable)(file);
     std::filesystem::create_directories(file.parent_path(), ignored);
     writeInPlace(file, O_CREAT | O_APPEND, static_cast<mode_t>(ifNew), contents);
 }

@@ -37,6 +37,12 @@ Permissions permissionsBeside(const Path& original);
 /// Throws FileError if `file` is a folder or is write-protected.
 void requireUnprotected(const Path& file);
 
+/// Throws FileError with the cause unless `file` could be written now, so that no work is done in vain.
+void requireWritable(const Path& file);
+
+/// The path with text before and after its name. A name that would then be too long is shortened.
+Path withAffixes(const Path& file, const std::string& prefix, const std::string& suffix);
+
 /// Leaves either the old file or the whole new one, whatever interrupts it. The file keeps its permissions and its
 /// owner, and a symbolic link is written through. Creates missing folders.
 void writeFileAtomically(const Path& file, std::string_view contents, Permissions ifNew = forAnyone);

@@ -33,7 +33,7 @@ void OutputFile::save(const std::function<void(const Path&)>& writer) const
 
 void OutputFile::requireReplaceable() const
 {
-    requireUnprotected(m_file);
+    requireWritable(m_file);
     if (!m_overwrites && holdsSomething(m_file) && !recall(writtenTopic, identity())) {
         throw FileError(m_file, "it exists, and may hold someone's work, so it was left as it is. Choose another name, "
                                 "move it away, or run the command with --overwrite.");

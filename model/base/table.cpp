@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <csv.h>
-#include <map>
 #include <optional>
 #include <utility>
 
@@ -37,15 +36,13 @@ public:
     {
         for (m_row = {}; m_row.cells.empty() && !m_rest.empty();) {
             m_row = {m_line};
+            m_column = 0;
             for (m_isWhole = false; !m_isWhole && !m_rest.empty(); ++m_line) {
                 parseLine();
             }
             if (csv_fini(&m_parser, addCell, nullptr, this) != 0) {
                 m_openQuoteLine = m_row.line;
                 m_row.cells.emplace_back("\"");
-            }
-            while (!m_row.cells.empty() && m_row.cells.back().empty()) {
-                m_row.cells.pop_back();
             }
         }
         return m_row.cells.empty() ? std::nullopt : std::optional(std::move(m_row));
@@ -63,7 +60,13 @@ private:
         if (!self.m_afterStrayQuote.empty() && text.find_first_of("\r\n") != std::string::npos) {
             self.m_openQuoteLine = self.m_row.line;
         }
-        self.m_row.cells.push_back(trimmed(text + std::exchange(self.m_afterStrayQuote, {})));
+        // One past the limit shows that the row is too wide, and the rest take no memory.
+        self.m_column = std::min<size_t>(self.m_column + 1, limits::tableColumns + 1);
+        if (std::string cell = trimmed(text + std::exchange(self.m_afterStrayQuote, {}));
+            !cell.empty() || self.m_column > limits::tableColumns) {
+            self.m_row.cells.resize(self.m_column);
+            self.m_row.cells.back() = std::move(cell);
+        }
     }
 
     void parseLine()
@@ -87,6 +90,7 @@ private:
     std::string m_afterStrayQuote;
     TableRow m_row;
     bool m_isWhole = false;
+    size_t m_column = 0;
     size_t m_line = 1;
     size_t m_openQuoteLine = 0;
 };
@@ -94,9 +98,9 @@ private:
 } // namespace
 
 std::vector<TableRow> readTable(const Path& file, const std::function<bool(const TableRow&)>& isStart,
-                                std::uintmax_t maxBytes)
+                                const limits::Limit& rowsUnderStart)
 {
-    const std::string text = readTextFile(file, maxBytes);
+    const std::string text = readTextFile(file, limits::tableBytes);
     for (const char separator : {'\t', ';', ',', '|'}) {
         RowReader reader(text, separator);
         auto row = reader.next();
@@ -107,7 +111,15 @@ std::vector<TableRow> readTable(const Path& file, const std::function<bool(const
             continue;
         }
         std::vector<TableRow> rows;
-        for (; row; row = reader.next()) {
+        for (size_t cells = 0; row; row = reader.next()) {
+            cells += row->cells.size();
+            for (const auto& [count, limit] :
+                 {std::pair(rows.size(), rowsUnderStart), std::pair(row->cells.size(), limits::tableColumns),
+                  std::pair(cells, limits::tableCells)}) {
+                if (count > limit) {
+                    throw FileError(file, row->line, limit.passed());
+                }
+            }
             if (reader.openQuoteLine() > 0) {
                 throw FileError(file, reader.openQuoteLine(), "a quotation mark is not closed");
             }
@@ -145,28 +157,9 @@ std::string withoutFormulaGuard(const std::string& cell)
     return cell.starts_with('\'') && looksLikeFormula(cell.substr(1)) ? cell.substr(1) : cell;
 }
 
-std::string latexText(const std::string& text)
+std::string forSpreadsheet(const std::string& csv)
 {
-    static const std::map<char, const char*> commands{{'\\', "\\textbackslash{}"},
-                                                      {'~', "\\textasciitilde{}"},
-                                                      {'^', "\\textasciicircum{}"},
-                                                      {'<', "\\textless{}"},
-                                                      {'>', "\\textgreater{}"},
-                                                      {'|', "\\textbar{}"},
-                                                      {'[', "{[}"},
-                                                      {'*', "{*}"},
-                                                      {'\n', " "},
-                                                      {'\r', " "}};
-    std::string escaped;
-    for (const char c : text) {
-        if (commands.contains(c)) {
-            escaped += commands.at(c);
-        } else {
-            escaped +=
-                std::string_view("&%$#_{}").find(c) != std::string_view::npos ? std::string{'\\', c} : std::string{c};
-        }
-    }
-    return escaped;
+    return std::ranges::all_of(csv, [](unsigned char byte) { return byte < 0x80; }) ? csv : "\xEF\xBB\xBF" + csv;
 }
 
 std::string decimal(double value, int places)

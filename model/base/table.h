@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/limits.h"
 
 #include <functional>
 #include <vector>
@@ -18,7 +19,7 @@ struct TableRow {
 /// The rows of a CSV file (RFC 4180), from the first that `isStart` accepts, without blank ones. The
 /// separator is the comma, semicolon, tab or bar under which there is such a row. Without one, the result is empty.
 std::vector<TableRow> readTable(const Path& file, const std::function<bool(const TableRow&)>& isStart,
-                                std::uintmax_t maxBytes = 1 << 30);
+                                const limits::Limit& rowsUnderStart = limits::tableRows);
 
 /// Tells the user that the rows on these lines repeat earlier ones, and count once.
 std::string describeRepeatedRows(const std::vector<size_t>& lines);
@@ -32,8 +33,9 @@ std::string withoutFormulaGuard(const std::string& cell);
 /// For a cell that was read from a table, and goes back as it was.
 std::string csvQuoted(const std::string& text);
 
-/// Text that LaTeX sets as it is.
-std::string latexText(const std::string& text);
+/// A whole CSV file as Excel needs it, which takes one without a byte order mark for the system's own encoding. Plain
+/// ASCII stays as it is.
+std::string forSpreadsheet(const std::string& csv);
 
 /// With this many places after the point, whatever the locale.
 std::string decimal(double value, int places);

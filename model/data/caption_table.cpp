@@ -1,135 +1,32 @@
 #include "data/caption_table.h"
 
-#include "base/table.h"
-#include "data/authorship.h"
-#include "text/foreign_text.h"
+#include "data/formats/formats.h"
 #include "text/photo_names.h"
 
-#include <algorithm>
-#include <map>
-#include <set>
-
 namespace cnm::inline data {
-namespace {
 
-struct Columns {
-    std::optional<size_t> photo;
-    std::vector<size_t> captions;
-    std::map<std::string, size_t> others;
-
-    [[nodiscard]] bool areComplete() const { return photo && !captions.empty(); }
-
-    [[nodiscard]] std::string cellIn(const TableRow& row, const char* key) const
-    {
-        return others.contains(key) ? row.cell(others.at(key)) : "";
-    }
-
-    [[nodiscard]] std::string nameIn(const TableRow& row) const
-    {
-        std::string name = withoutFormulaGuard(row.cell(photo.value_or(0)));
-        std::ranges::replace(name, '\\', '/');
-        return Path(name).lexically_normal();
-    }
-};
-
-Columns columnsOf(const TableRow& header)
+std::string describeEmptyCaptions(size_t count)
 {
-    static const std::set<std::string> forPhotos{"image",     "image_name", "image_file", "image_path",
-                                                 "file",      "file_name",  "filename",   "filepath",
-                                                 "file_path", "path",       "photo",      "picture"};
-    static const std::set<std::string> forCaptions{"caption", "text", "comment", "description", "sentence"};
-    Columns columns;
-    for (size_t column = 0; column < header.cells.size(); ++column) {
-        const std::string key = columnKey(header.cells[column]);
-        if (forPhotos.contains(key) && !columns.photo) {
-            columns.photo = column;
-        } else if (forCaptions.contains(key.substr(0, key.find_last_not_of("0123456789_s") + 1))) {
-            columns.captions.push_back(column);
-        } else {
-            columns.others.emplace(key, column);
-        }
-    }
-    if (const auto id = std::ranges::find(header.cells, "image_id", columnKey);
-        !columns.photo && id != header.cells.end()) {
-        columns.photo = id - header.cells.begin();
-    }
-    return columns;
+    return count == 1 ? "One caption is empty, and is left out."
+                      : std::to_string(count) + " captions are empty, and are left out.";
 }
 
-/// The rows are those under the header, which files that were joined end to end repeat.
-std::pair<Columns, std::vector<TableRow>> openCaptionTable(const Path& file)
+CaptionTable readCaptionTable(const Path& path, CaptionUse use)
 {
-    auto rows = readTable(file, [](const TableRow& row) {
-        // Further down, a photo's name would only mean that the header above it was not understood.
-        return columnsOf(row).areComplete() ||
-               (row.line == 1 && row.cells.size() > 1 && hasPhotoSuffix(row.cells.front()));
-    });
-    if (rows.empty()) {
-        throw FileError(file, "it has no row that names an image column and a caption column");
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+        return readCaptionFolder(path, use);
     }
-    Columns columns = columnsOf(rows.front());
-    const size_t width = columns.areComplete() ? rows.front().cells.size() : 2;
-    if (columns.areComplete()) {
-        std::erase_if(rows, [header = rows.front().cells](const TableRow& row) { return row.cells == header; });
-    } else {
-        columns = {0, {1}};
-    }
-    for (const TableRow& row : rows) {
-        if (row.cells.size() > width) {
-            throw FileError(file, row.line,
-                            "it has more cells than there are columns, so put quotation marks around a caption that "
-                            "holds the separator");
-        }
-    }
-    return {columns, std::move(rows)};
-}
-
-CaptionRow captionRowOf(const TableRow& row, const Columns& columns)
-{
-    CaptionRow read{row.line, columns.nameIn(row), columns.cellIn(row, "split")};
-    for (const size_t column : columns.captions) {
-        if (!row.cell(column).empty() || columns.captions.size() == 1) {
-            std::ranges::move(captionsInCell(withoutFormulaGuard(row.cell(column))), std::back_inserter(read.captions));
-        }
-    }
-    const std::string first = withoutFormulaGuard(row.cell(columns.captions.front()));
-    read.isModels = isModelsCaption(first, columns.cellIn(row, "author"), columns.cellIn(row, "check"));
-    // What a person typed into a further column of a model's row is theirs.
-    if (read.isModels && read.captions.size() > 1 && !columns.cellIn(row, "check").empty()) {
-        read.captions.erase(read.captions.begin());
-        read.isModels = false;
-    }
-    return read;
-}
-
-} // namespace
-
-bool hasPhotoSuffix(const Path& file)
-{
-    static const std::set<std::string> suffixes{".jpg", ".jpeg", ".jfif", ".png",  ".webp", ".bmp", ".gif",
-                                                ".tif", ".tiff", ".heic", ".heif", ".jpe",  ".avif"};
-    return suffixes.contains(suffixOf(file));
-}
-
-CaptionTable readCaptionTable(const Path& file)
-{
-    const auto [columns, rows] = openCaptionTable(file);
+    const std::string suffix = suffixOf(path);
     CaptionTable table;
-    std::set<std::vector<std::string>> seen;
-    std::vector<size_t> repeatedLines;
-    for (const TableRow& row : rows) {
-        if (!seen.insert(row.cells).second) {
-            repeatedLines.push_back(row.line);
-            continue;
-        }
-        try {
-            table.rows.push_back(captionRowOf(row, columns));
-        } catch (const Error& error) {
-            throw FileError(file, row.line, error.what());
-        }
+    if (suffix == ".json" || suffix == ".jsonl" || suffix == ".ndjson") {
+        table = suffix == ".json" ? readJsonCaptions(path) : readJsonLinesCaptions(path);
+    } else {
+        auto tokens = suffix == ".csv" ? std::nullopt : readFlickrTokens(path);
+        table = tokens ? std::move(*tokens) : readDelimitedCaptions(path);
     }
-    if (!repeatedLines.empty()) {
-        table.notes.push_back(file.string() + ": " + describeRepeatedRows(repeatedLines));
+    table.folder = path.parent_path();
+    for (const auto file = std::make_shared<const Path>(path); CaptionRow& row : table.rows) {
+        row.file = file;
     }
     return table;
 }

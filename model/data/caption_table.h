@@ -2,27 +2,50 @@
 
 #include "base/error.h"
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 namespace cnm::inline data {
 
 struct CaptionRow {
-    size_t line = 0;
-    std::string photo; ///< As its column has it, which may also be image_id.
+    size_t line = 0;   ///< 0 where the format has no lines.
+    std::string photo; ///< A file's name or path. Either this or the id may be empty.
     std::string split;
-    std::vector<std::string> captions; ///< An empty cell is an empty caption, if the table has only that column.
+    std::vector<std::string> captions; ///< One that was left empty is among them, if the row has no place for another.
     bool isModels = false;             ///< A model wrote it, and nobody has changed it.
+    std::string id;                    ///< In one spelling for 42, 42.0 and "000042".
+    bool lacksPhoto = false;           ///< It is a text file with no photo beside it.
+    std::shared_ptr<const Path> file;  ///< That it came from.
+
+    std::optional<size_t> placeInList; ///< From 0, for a record of a JSON list.
+
+    [[nodiscard]] const std::string& name() const { return photo.empty() ? id : photo; }
+    [[nodiscard]] FileError failure(const std::string& cause) const
+    {
+        if (placeInList) {
+            return {*file, "[" + std::to_string(*placeInList) + "] is not valid (" + cause + ")"};
+        }
+        return line > 0 ? FileError(*file, line, cause) : FileError(*file, cause);
+    }
 };
 
 struct CaptionTable {
     std::vector<CaptionRow> rows;
-    std::vector<std::string> notes; ///< For the user, about rows that stood twice and count once.
+    std::vector<std::string> notes; ///< For the user, about rows that were left out.
+    Path folder;                    ///< Where the photos' names start from.
+    bool isResults = false;         ///< COCO's list of results, which may not repeat an image.
+    std::string seen;               ///< For a folder, a sentence about the files that it has.
 };
 
-/// A table with a column of photos, one or more of captions, and optionally those of splits and of authors.
-CaptionTable readCaptionTable(const Path& file);
+/// Tells the user that these are left out.
+std::string describeEmptyCaptions(size_t count);
 
-/// Whether the suffix is one that photos have.
-bool hasPhotoSuffix(const Path& file);
+/// Where a photo has several captions beside and inside it, a reference is a person's, and a result is the text file's.
+enum class CaptionUse : uint8_t { References, Results };
+
+/// The one reader of captions by photo, for every command. `path` is a file or a folder in any layout of docs/data.md.
+/// Throws FileError.
+CaptionTable readCaptionTable(const Path& path, CaptionUse use = CaptionUse::References);
 
 } // namespace cnm::inline data

@@ -31,7 +31,7 @@ int64_t idOf(const Json& value)
 class PhotoFinder {
 public:
     PhotoFinder(const Path& root, const std::string& setName)
-        : m_folders{root / "images", root / setName, root / "images" / setName}
+        : m_folders{root / "images", root / setName, root / "images" / setName, root / "Images"}
     {
         std::erase_if(m_folders, [](const Path& folder) { return !std::filesystem::is_directory(folder / "."); });
     }
@@ -66,7 +66,7 @@ CaptionedImage karpathyImage(const Json& record, const PhotoFinder& findPhoto)
         image.photo = findPhoto(name);
     }
     for (const Json& sentence : record.at("sentences")) {
-        image.captions.push_back(sentence.at("raw"));
+        std::ranges::move(captionsInCell(sentence.at("raw")), std::back_inserter(image.captions));
     }
     return image;
 }
@@ -79,7 +79,7 @@ bool isModels(const Json& annotation)
     return annotation.contains("author") && isModelsCaption(textOf("caption"), textOf("author"), textOf("check"));
 }
 
-DataSet readCaptions(const DataSource& source, const PhotoFinder& findPhoto, Split split)
+std::optional<DataSet> readCaptions(const DataSource& source, const PhotoFinder& findPhoto, Split split)
 {
     const Path& file = source.path;
     DataSet set;
@@ -110,19 +110,18 @@ DataSet readCaptions(const DataSource& source, const PhotoFinder& findPhoto, Spl
             ++set.modelCaptionsLeftOut;
         } else {
             std::ranges::move(captionsInCell(record.at("caption")), std::back_inserter(entry.image.captions));
-            if (record.contains("author")) { // In our own lists, an empty caption is one that a person deleted.
-                std::erase(entry.image.captions, "");
-            }
         }
     };
     if (!streamRecords(file, {{"images", readImage}, {"annotations", readCaption}}).contains("images")) {
-        throw FileError(file, "it has no \"images\" list");
+        return std::nullopt;
     }
     set.images.reserve(entries.size());
     for (auto& [id, entry] : entries) {
         if (!entry.isListed) {
             throw entry.firstMention.failure(file, "there is no image with id " + std::to_string(id));
         }
+        set.emptyCaptions +=
+            std::erase_if(entry.image.captions, [](const std::string& text) { return trimmed(text).empty(); });
         set.images.push_back(std::move(entry.image));
     }
     return set;
@@ -216,7 +215,8 @@ DataSet readCocoFolder(const DataSource& data, Split split, Boxes boxes)
             const Path boxFile = annotationFile(folder, "instances", setName);
             const bool hasBoxes = boxes == Boxes::Read && std::filesystem::exists(boxFile);
             auto instances = hasBoxes ? readInstances(boxFile) : std::map<int64_t, CaptionedImage>();
-            DataSet set = readCaptions({file, data.modelCaptions}, PhotoFinder(folder, setName), split);
+            auto read = readCaptions({file, data.modelCaptions}, PhotoFinder(folder, setName), split);
+            DataSet set = read ? std::move(*read) : throw FileError(file, "it has no \"images\" list");
             set.hasBoxes = hasBoxes;
             for (CaptionedImage& image : set.images) {
                 if (auto annotated = instances.extract(image.id)) {
@@ -229,7 +229,7 @@ DataSet readCocoFolder(const DataSource& data, Split split, Boxes boxes)
     throw NoSuchSplit(annotationFile(folder, "captions", splitName(split)), "there is no such file");
 }
 
-DataSet readCaptionJson(const DataSource& file)
+std::optional<DataSet> readCaptionJson(const DataSource& file)
 {
     return readCaptions(file, PhotoFinder(std::filesystem::absolute(file.path).parent_path(), ""), Split::Train);
 }

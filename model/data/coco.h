@@ -12,8 +12,9 @@ bool isCocoFolder(const Path& folder);
 /// there. `split` is not Dev.
 DataSet readCocoFolder(const DataSource& data, Split split, Boxes boxes);
 
-/// One file: COCO captions, all for training, or Karpathy's dataset_*.json with its splits.
-DataSet readCaptionJson(const DataSource& file);
+/// One file: COCO captions, all for training, or Karpathy's dataset_*.json with its splits. Nothing for JSON without
+/// their list of images.
+std::optional<DataSet> readCaptionJson(const DataSource& file);
 
 /// The annotated boxes of every image of a COCO instances file, as fractions. Crowds are left out.
 std::map<int64_t, CaptionedImage> readInstances(const Path& file);

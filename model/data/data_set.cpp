@@ -1,6 +1,7 @@
 #include "data/data_set.h"
 
 #include "base/digest.h"
+#include "data/caption_table.h"
 #include "data/coco.h"
 #include "data/own_photos.h"
 #include "text/foreign_text.h"
@@ -45,12 +46,15 @@ void carveByRank(std::vector<CaptionedImage>& images)
 
 DataSet readAnyFormat(const DataSource& data, Split split, Boxes boxes)
 {
-    std::error_code ignored;
-    if (!std::filesystem::is_directory(data.path, ignored)) {
-        return suffixOf(data.path) == ".json" ? readCaptionJson(data) : readPhotoTable(data);
+    // These are streamed, since they are large, and they keep their own ids and boxes.
+    if (isCocoFolder(data.path)) {
+        return readCocoFolder(data, split == Split::Dev ? Split::Train : split, boxes);
     }
-    return isCocoFolder(data.path) ? readCocoFolder(data, split == Split::Dev ? Split::Train : split, boxes)
-                                   : readPhotoFolder(data);
+    std::error_code ignored;
+    auto coco = suffixOf(data.path) == ".json" && !std::filesystem::is_directory(data.path, ignored)
+                    ? readCaptionJson(data)
+                    : std::nullopt;
+    return coco ? std::move(*coco) : readOwnPhotos(data);
 }
 
 void requireSpacedWords(const DataSet& set, const Path& file)
@@ -109,6 +113,9 @@ DataSet readDataSet(const DataSource& data, Split split, Boxes boxes)
     if (!leftOut.empty()) {
         set.notes.push_back(data.path.string() + ": " + leftOut);
     }
+    if (set.emptyCaptions > 0) {
+        set.notes.push_back(data.path.string() + ": " + describeEmptyCaptions(set.emptyCaptions));
+    }
     auto& images = set.images;
     const bool marksVal = std::ranges::count(images, Split::Val, &CaptionedImage::split) > 0;
     const bool carves = split <= Split::Dev && !marksVal;
@@ -130,7 +137,8 @@ DataSet readDataSet(const DataSource& data, Split split, Boxes boxes)
     if (images.empty()) {
         const std::string cause = split == Split::Train ? "it holds no captions to train on"
                                                         : "it has no images in the " + splitName(split) + " split";
-        throw NoSuchSplit(data.path, cause + (leftOut.empty() ? "" : ". " + leftOut));
+        const std::string hint = leftOut.empty() && split == Split::Train ? set.seen : leftOut;
+        throw NoSuchSplit(data.path, cause + (hint.empty() ? "" : ". " + hint));
     }
     return set;
 }

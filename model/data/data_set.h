@@ -35,6 +35,8 @@ struct DataSet {
     std::vector<std::vector<std::string>> corpus;
     size_t modelCaptionsLeftOut = 0;
     std::vector<std::string> notes; ///< For the user, about what was left out.
+    size_t emptyCaptions = 0;
+    std::string seen; ///< See CaptionTable.
 
     /// Of the images' ids, the words of their captions and their boxes, so that a run can tell that they have changed.
     [[nodiscard]] uint64_t digest() const;
@@ -58,9 +60,8 @@ public:
     using FileError::FileError;
 };
 
-/// `data` is a COCO-format folder, a JSON file in COCO's or Karpathy's format, a CSV file, or a folder of photos with
-/// captions or a CSV. Images with the most captions come first, in a fixed shuffled order, so any beginning of the
-/// list is the most useful sample of its size.
+/// `data` is a COCO-format folder, or anything that readCaptionTable() takes. Images with the most captions come first,
+/// in a fixed shuffled order, so any beginning of the list is the most useful sample of its size.
 DataSet readDataSet(const DataSource& data, Split split, Boxes boxes = Boxes::Read);
 
 /// Of the training split and the one that is scored, for a stored score to know what it was measured on.

@@ -2,7 +2,9 @@
 
 #include "base/encoding.h"
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/table.h"
+#include "text/markup.h"
 
 #include <exiv2/exiv2.hpp>
 
@@ -13,7 +15,6 @@
 namespace cnm::inline data {
 namespace {
 
-constexpr std::uintmax_t maxXmpBytes = 16 << 20;
 constexpr const char* descriptionKey = "Xmp.dc.description";
 constexpr const char* defaultLanguage = "x-default";
 constexpr const char* ourPrefix = "Xmp.cnm.";
@@ -165,7 +166,7 @@ std::optional<std::string> withUsualPrefix(const std::string& packet)
 Exiv2::XmpData readSidecar(const Path& file)
 {
     Exiv2::XmpData xmp;
-    const std::string text = trimmed(readTextFile(file, maxXmpBytes));
+    const std::string text = trimmed(readTextFile(file, limits::xmpBytes));
     if (const auto packet = withUsualPrefix(text);
         !text.empty() && (!packet || Exiv2::XmpParser::decode(xmp, *packet) != 0)) {
         throw FileError(file, "this is not an XMP file");
@@ -254,7 +255,7 @@ void writeXmpCaption(const Path& file, const Path& photo, const AuthoredCaption&
 {
     withExiv2(file, [&] {
         Exiv2::XmpData xmp = holdsSomething(file) ? readSidecar(file) : metadataOf(photo, Scope::Everything);
-        setCaption(xmp, caption);
+        setCaption(xmp, {fitForXml(caption.text), caption.byModel});
         writeFileAtomically(file, packetOf(xmp, file),
                             permissionsBeside(photo)); // It may say where the photo was taken.
     });

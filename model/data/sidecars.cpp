@@ -1,18 +1,20 @@
 #include "data/sidecars.h"
 
 #include "base/files.h"
+#include "base/limits.h"
+#include "base/temporary_file.h"
 #include "data/photo_metadata.h"
 #include "text/photo_names.h"
 #include "text/unicode.h"
 
 #include <algorithm>
+#include <climits>
+#include <regex>
 
 namespace cnm::inline data {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uintmax_t maxSidecarBytes = 1 << 20;
 
 /// The one that we write is first.
 std::vector<std::string> suffixesOf(SidecarKind kind)
@@ -37,7 +39,7 @@ bool hasShortName(const Path& photo)
 std::string readText(const Path& file)
 {
     std::string text;
-    for (const std::string& line : splitLines(readTextFile(file, maxSidecarBytes))) {
+    for (const std::string& line : splitLines(readTextFile(file, limits::captionFileBytes))) {
         text += line + "\n";
     }
     return trimmed(text);
@@ -66,10 +68,13 @@ Sidecars::Folder& Sidecars::folderOf(const Path& photo) const
     if (const auto known = m_folders.find(folder); known != m_folders.end()) {
         return known->second;
     }
+    static const std::regex numbered(R"(\.\d+)"); // Earlier versions wrote a.txt.3426.tmp.
     Folder listed{{}, AuthorNotes(folder)};
     for (std::error_code ignored; const auto& entry : fs::directory_iterator(folder / ".", ignored)) {
         if (const Path name = entry.path().filename(); hasSidecarSuffix(name) && !entry.is_directory(ignored)) {
             listed.filesByLowerName[lowerCase(name.string())].insert(folder / name);
+        } else if (name.extension() == ".tmp" && std::regex_match(name.stem().extension().string(), numbered)) {
+            listed.leftovers.emplace(name.stem().stem(), folder / name);
         }
     }
     return m_folders.emplace(folder, std::move(listed)).first->second;
@@ -129,6 +134,15 @@ std::vector<Sidecars::File> Sidecars::filesOf(const Path& photo, SidecarKind kin
     return files;
 }
 
+void Sidecars::removeLeftovers(const Path& photo) const
+{
+    removeAbandonedFiles(photo.parent_path());
+    for (const SidecarKind kind : {SidecarKind::Text, SidecarKind::Xmp}) {
+        const auto [first, end] = folderOf(photo).leftovers.equal_range(mainFileOf(photo, kind).filename());
+        std::for_each(first, end, [](const auto& leftover) { removeUnlessInUse(leftover.second); });
+    }
+}
+
 Path Sidecars::mainFileOf(const Path& photo, SidecarKind kind) const
 {
     const std::string suffix = suffixesOf(kind).front();
@@ -138,7 +152,9 @@ Path Sidecars::mainFileOf(const Path& photo, SidecarKind kind) const
         }
     }
     // digiKam and darktable look for a.jpg.xmp, and trainers for a.txt.
-    const bool isShort = kind == SidecarKind::Text && hasShortName(photo) && othersOfSameStem(photo).empty();
+    const bool isTooLong = photo.filename().native().size() + suffix.size() > NAME_MAX;
+    const bool isShort =
+        (kind == SidecarKind::Text || isTooLong) && hasShortName(photo) && othersOfSameStem(photo).empty();
     return isShort ? Path(photo).replace_extension(suffix) : Path(photo.string() + suffix);
 }
 
@@ -217,7 +233,7 @@ void Sidecars::write(const Path& photo, SidecarKind kind, const AuthoredCaption&
     if (!caption.text.empty()) {
         files.insert(mainFileOf(photo, kind));
     }
-    std::ranges::for_each(files, requireUnprotected);
+    std::ranges::for_each(files, requireWritable);
 
     // The note comes first, so that a kill cannot leave a model's caption that passes for a person's.
     AuthorNotes& notes = folderOf(photo).notes;

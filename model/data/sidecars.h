@@ -33,12 +33,18 @@ public:
 
     /// The existing files of this kind that write() would replace, with what they hold.
     [[nodiscard]] std::vector<FoundCaption> replacedByWriting(const Path& photo, SidecarKind kind) const;
+    /// Where write() puts a caption.
+    [[nodiscard]] Path mainFileOf(const Path& photo, SidecarKind kind) const;
+
     /// An empty text deletes the caption. A new file is photo.v2.txt or photo.v2.jpg.xmp for photo.v2.jpg, and
     /// a.jpg.txt where a.jpg lies beside a.png.
     void write(const Path& photo, SidecarKind kind, const AuthoredCaption& caption);
 
     /// Finds the photo's files that were made after its folder was listed.
     void lookAgain(const Path& photo);
+
+    /// Removes the temporary files that a killed program left beside the photo.
+    void removeLeftovers(const Path& photo) const;
 
     /// A sentence about each two photos that would share a file.
     [[nodiscard]] std::vector<std::string> clashes() const;
@@ -47,6 +53,7 @@ private:
     struct Folder {
         std::map<std::string, std::set<Path>> filesByLowerName;
         AuthorNotes notes;
+        std::multimap<Path, Path> leftovers; ///< By the file that each was to become.
     };
     struct File {
         Path path;
@@ -57,7 +64,7 @@ private:
     /// The file under the photo's whole name goes first.
     [[nodiscard]] std::vector<File> filesOf(const Path& photo, SidecarKind kind) const;
     [[nodiscard]] std::vector<Path> othersOfSameStem(const Path& photo) const;
-    [[nodiscard]] Path mainFileOf(const Path& photo, SidecarKind kind) const;
+
     [[nodiscard]] FoundCaption read(const Path& photo, const Path& file) const;
     [[nodiscard]] std::vector<FoundCaption> readAll(const Path& photo, SidecarKind kind) const;
 

@@ -1,5 +1,7 @@
 #include "experiment/run_lock.h"
 
+#include "base/files.h"
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -8,6 +10,7 @@ namespace cnm::inline experiment {
 
 RunLock::RunLock(const Path& folder)
 {
+    requireWritable(folder / ".lock");
     std::error_code ignored; // Opening the file below reports the cause.
     std::filesystem::create_directories(folder, ignored);
     m_descriptor = ::open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -21,7 +24,7 @@ RunLock::RunLock(const Path& folder)
     }
     for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
         const Path& file = entry.path();
-        if (file.extension() == ".tmp" && file.stem().stem().extension() == ".safetensors") {
+        if (file.extension() == ".tmp" && file.stem().stem().extension() == ".safetensors") { // From earlier versions.
             std::filesystem::remove(file, ignored);
         }
     }

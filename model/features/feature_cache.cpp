@@ -37,11 +37,10 @@ std::set<Path> partsIn(const Path& folder)
     return files;
 }
 
-std::string precisionOfPart(const Path& file)
+std::string noteOfPart(const Path& file, const char* key)
 {
     const Json header = readSafetensorsHeader(file).json;
-    return blamingFile(file, "part of a feature cache",
-                       [&] { return header.at("__metadata__").value("precision", ""); });
+    return blamingFile(file, "part of a feature cache", [&] { return header.at("__metadata__").value(key, ""); });
 }
 
 } // namespace
@@ -52,22 +51,36 @@ bool FeatureOrigin::agreesWith(FeatureOrigin other) const
     return other == *this;
 }
 
-std::string precisionOfCache(const Path& cache)
+std::string noteOfCache(const Path& cache, const char* key)
 {
     for (const Split split : {Split::Train, Split::Dev, Split::Val, Split::Test}) {
         for (const Path& file : partsIn(cache / splitName(split))) {
-            if (std::string precision = precisionOfPart(file); !precision.empty()) {
-                return precision;
+            try {
+                if (std::string note = noteOfPart(file, key); !note.empty()) {
+                    return note;
+                }
+            } catch (const DamagedFile&) {
+                continue; // It is reported, or made again, when its split is opened.
             }
         }
     }
     return {};
 }
 
-FeatureCache::FeatureCache(Path folder) : m_folder(std::move(folder))
+FeatureCache::FeatureCache(Path folder, const Monitor* repairs) : m_folder(std::move(folder))
 {
     for (const Path& file : partsIn(m_folder)) {
-        addPart(TensorFile(file));
+        try {
+            addPart(TensorFile(file));
+        } catch (const DamagedFile& damage) {
+            if (repairs == nullptr) {
+                throw Error(std::string(damage.what()) + ", so run cnm features again, which makes it anew");
+            }
+            repairs->message(std::string(damage.what()) + ", so its features are made again");
+            std::filesystem::remove(file);
+            *this = FeatureCache(m_folder, repairs);
+            return;
+        }
     }
 }
 
@@ -161,12 +174,10 @@ uint64_t FeatureCache::digestFor(const DataSet& data) const
 
 void FeatureCache::addPart(const TensorFile& file)
 {
-    const auto damaged = [&](const std::string& cause) {
-        return FileError(file.path(), "the file is damaged (" + cause + ")");
-    };
+    const auto damaged = [&](const std::string& cause) { return DamagedFile(file.path(), cause); };
     file.requireFormat(formatWithGrids);
     FeatureOrigin origin{file.metadata("backbone"), file.metadata("boxes"), file.contains(attributeCounts), 0,
-                         precisionOfPart(file.path())};
+                         noteOfPart(file.path(), "precision")};
     if (origin.boxes == gridName) {
         const Tensor cells = file.tensor("region_counts", {-1}) - 1;
         origin.gridSide = cells.numel() > 0 ? cells[0].clamp(0, maxGridSide * maxGridSide).sqrt().item<int>() : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.h"
 #include "data/data_set.h"
 #include "spec/region_policy.h"
 #include "tensor/safetensors.h"
@@ -38,8 +39,10 @@ inline constexpr const char* gridName = "grid";
 /// The features of one split. Only an index is kept in memory, and any thread may read.
 class FeatureCache {
 public:
-    /// Checks every part in `folder`. A folder that is absent is an empty cache.
-    explicit FeatureCache(Path folder);
+    /// Checks every part in `folder`. A folder that is absent is an empty cache. A damaged part is an error, unless
+    /// there is
+    /// a monitor to tell that it was removed, for a caller that then fills the cache.
+    explicit FeatureCache(Path folder, const Monitor* repairs = nullptr);
 
     /// An empty cache is an error that says how to fill it.
     static FeatureCache require(const Path& folder);
@@ -105,7 +108,7 @@ private:
     std::map<int64_t, std::pair<RegionSet, SourceDigests>> m_waiting;
 };
 
-/// That of the first split in the cache that has one recorded, or empty.
-std::string precisionOfCache(const Path& cache);
+/// The "backbone" or "precision" of the first sound part in the cache that has it recorded, or empty.
+std::string noteOfCache(const Path& cache, const char* key);
 
 } // namespace cnm::inline features

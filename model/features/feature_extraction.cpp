@@ -37,7 +37,7 @@ FileError otherPrecision(const FeatureJob& job, const std::string& held, const C
 /// A cache keeps the precision that it began with, also on another processor or after a GPU has failed.
 Compute inPrecisionOfCache(const Compute& compute, const FeatureJob& job, const Monitor& monitor)
 {
-    const std::string held = precisionOfCache(job.cache);
+    const std::string held = noteOfCache(job.cache, "precision");
     if (held.empty() || held == compute.precision()) {
         return compute;
     }
@@ -67,7 +67,7 @@ bool areSameFeatures(const RegionSet& one, const RegionSet& other)
 /// Without the features whose photos have changed.
 FeatureCache freshCache(const Path& folder, const DataSet& data, const FeatureOrigin& origin, const Monitor& monitor)
 {
-    FeatureCache cache(folder);
+    FeatureCache cache(folder, &monitor);
     cache.requireOrigin(origin);
     const size_t stale = cache.removeStale(data);
     if (stale == 0) {
@@ -188,12 +188,8 @@ std::vector<std::string> detectorNames()
 
 std::string backboneOfCache(const Path& cache)
 {
-    for (const Split split : {Split::Train, Split::Dev, Split::Val, Split::Test}) {
-        if (std::string held = FeatureCache(cache / splitName(split)).origin().backbone; isBackbone(held)) {
-            return held;
-        }
-    }
-    return defaultBackbone;
+    const std::string held = noteOfCache(cache, "backbone");
+    return isBackbone(held) ? held : defaultBackbone;
 }
 
 FeatureReport extractFeatures(const FeatureJob& job, const Monitor& monitor)

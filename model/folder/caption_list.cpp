@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "folder/list_json.h"
 #include "text/photo_names.h"
+#include "text/unicode.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -17,7 +18,7 @@ namespace {
 /// Waits for the other shards. The lock's file is there only meanwhile.
 class ListLock {
 public:
-    explicit ListLock(const Path& list) : m_file(list.parent_path() / ("." + list.filename().string() + ".lock"))
+    explicit ListLock(const Path& list) : m_file(withAffixes(list, ".", ".lock"))
     {
         std::error_code ignored;
         std::filesystem::create_directories(list.parent_path(), ignored);
@@ -49,7 +50,7 @@ private:
 
 Path keyOf(const Path& photo)
 {
-    return asValidUtf8(std::filesystem::absolute(photo).lexically_normal());
+    return composed(asValidUtf8(std::filesystem::absolute(photo).lexically_normal()));
 }
 
 Path photoOf(const Json& row, const Path& list)
@@ -90,7 +91,7 @@ bool holdsNoRemark(const Json& row)
 
 ListFile readToAdd(const Path& file, bool overwrites)
 {
-    requireUnprotected(file);
+    requireWritable(file);
     auto list = ListFile::read(file);
     if (!list && !overwrites) {
         throw FileError(file, "it exists, and is not a list that captions can be added to, so it was left as it is. "

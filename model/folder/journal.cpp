@@ -85,7 +85,7 @@ ModelCaption ModelCaption::of(const Trace& trace)
     labels.erase("");
     made.objects = {labels.begin(), labels.end()};
     for (const int ending : trace.beam.endings()) {
-        made.alternatives.push_back(joinWords(trace.beam.wordsTo(ending)));
+        made.alternatives.push_back(textOfWords(trace.beam.wordsTo(ending)));
     }
     return made;
 }

@@ -1,6 +1,8 @@
 #include "folder/list_json.h"
 
 #include "base/files.h"
+#include "base/json/lines.h"
+#include "base/limits.h"
 #include "base/table.h"
 #include "text/photo_names.h"
 
@@ -9,7 +11,6 @@
 namespace cnm::inline folder {
 namespace {
 
-constexpr std::uintmax_t maxListBytes = 1 << 30;
 constexpr std::array csvColumns{"image", "caption", "author", "confidence", "doubt", "made_by", "check"};
 
 bool isOurRow(const Json& row)
@@ -66,17 +67,13 @@ std::string csvOf(const ListFile& list)
     };
     addLine(headers);
     std::ranges::for_each(list.rows, addLine);
-    return text;
+    return forSpreadsheet(text);
 }
 
 ListFile readJsonLines(const Path& file)
 {
     ListFile list;
-    for (const std::string& line : splitLines(readTextFile(file, maxListBytes))) {
-        if (!trimmed(line).empty()) {
-            list.rows.push_back(parseJson(line, file));
-        }
-    }
+    forEachJsonLine(file, limits::jsonBytes, [&](const Json& row, size_t /*line*/) { list.rows.push_back(row); });
     return list;
 }
 

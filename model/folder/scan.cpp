@@ -1,6 +1,7 @@
 #include "folder/scan.h"
 
-#include "data/caption_table.h"
+#include "base/temporary_file.h"
+#include "data/photo_files.h"
 #include "data/sidecars.h"
 #include "photo/heif.h"
 #include "text/photo_names.h"
@@ -62,11 +63,14 @@ private:
     {
         const Path& path = entry.path();
         std::error_code error;
-        if (path.filename() == authorNotesFileName || (hasSidecarSuffix(path) && entry.is_regular_file(error))) {
+        if (path.filename() == authorNotesFileName || isTemporaryFile(path) ||
+            (hasSidecarSuffix(path) && entry.is_regular_file(error))) {
             return;
         }
         if (path.filename().string().starts_with('.')) {
             skip(path, "a hidden file");
+        } else if (isSystemFolder(path) && entry.is_directory(error)) {
+            skip(path, "a system folder");
         } else if (entry.is_directory(error)) {
             m_isRecursive ? enter(path, error) : skip(path, "a subfolder");
             if (error) {

@@ -47,6 +47,23 @@ bool isOnHub(const QUrl& url, const HubSettings& settings)
     return origin(url) == origin(settings.endpoint);
 }
 
+bool mayPass(int status)
+{
+    return status == 408 || status == 429 || (status >= 500 && status != 501 && status != 505);
+}
+
+/// The hub refuses a token that has expired, also for a file that needs none. Returns whether there was one to drop.
+bool dropsToken(const QNetworkReply& reply, HubSettings& settings)
+{
+    return statusOf(reply) == 401 && reply.request().hasRawHeader("Authorization") &&
+           !std::exchange(settings.token, {}).isEmpty();
+}
+
+milliseconds delayBeforeRetry(int retries, const HubSettings& settings, milliseconds requested)
+{
+    return std::max(settings.firstRetryDelay * (1 << std::min(retries, 3)), requested);
+}
+
 QNetworkRequest requestFor(const QUrl& url, const HubSettings& settings)
 {
     QNetworkRequest request(url);
@@ -93,8 +110,8 @@ std::unique_ptr<QNetworkReply> headOf(QUrl url, QNetworkAccessManager& network, 
 
 class Transfer {
 public:
-    Transfer(const RemoteFile& remote, const Path& partial, const HubSettings& settings, const Monitor& monitor)
-        : m_remote(remote), m_settings(settings), m_monitor(monitor), m_file(partial)
+    Transfer(const RemoteFile& remote, const Path& partial, HubSettings settings, const Monitor& monitor)
+        : m_remote(remote), m_settings(std::move(settings)), m_monitor(monitor), m_file(partial)
     {
         for (const ByteRange& range : remote.ranges) {
             m_wanted += range.end - range.first;
@@ -118,6 +135,9 @@ public:
         QUrl url = m_remote.url;
         for (int redirects = 0; redirects <= maxRedirects; ++redirects) {
             const auto reply = get(url);
+            if (dropsToken(*reply, m_settings)) {
+                return attempt();
+            }
             const QUrl target = reply->attribute(QNetworkRequest::RedirectionTargetAttribute).toUrl();
             if (target.isEmpty()) {
                 return received() >= goal ? std::nullopt : std::optional(interruptionOf(*reply));
@@ -208,7 +228,7 @@ private:
         const int status = statusOf(reply);
         if (status >= 400) {
             const std::string cause = "the server answered with status " + std::to_string(status);
-            if (!QList{408, 429, 500, 502, 503, 504}.contains(status)) {
+            if (!mayPass(status)) {
                 throw Error(cause);
             }
             return Interruption{cause, requestedWait(reply)};
@@ -234,7 +254,7 @@ private:
     }
 
     const RemoteFile& m_remote;
-    const HubSettings& m_settings;
+    HubSettings m_settings;
     const Monitor& m_monitor;
     int64_t m_wanted = 0;
     QFile m_file;
@@ -253,7 +273,16 @@ QUrl downloadUrl(const PublishedWeights& weights, const HubSettings& settings)
 PublishedWeights pinnedByHub(PublishedWeights weights, const HubSettings& settings, const std::stop_token& stop)
 {
     QNetworkAccessManager network;
-    const auto reply = headOf(downloadUrl(weights, settings), network, settings, stop);
+    HubSettings current = settings;
+    std::unique_ptr<QNetworkReply> reply;
+    for (int retries = 0;; ++retries) {
+        reply = headOf(downloadUrl(weights, settings), network, current, stop);
+        if (mayPass(statusOf(*reply)) && retries < maxRetries) {
+            waitUnlessStopped(delayBeforeRetry(retries, settings, requestedWait(*reply)), stop);
+        } else if (!dropsToken(*reply, current)) {
+            break;
+        }
+    }
     if (const int status = statusOf(*reply); status == 0 || status >= 400) {
         throw Error(status == 0 ? reply->errorString().toStdString()
                                 : "the server answered with status " + std::to_string(status));
@@ -319,9 +348,7 @@ void download(const RemoteFile& remote, const Path& partial, const HubSettings& 
         if (retries == maxRetries) {
             throw Error(interruption->cause);
         }
-        waitUnlessStopped(
-            std::max(settings.firstRetryDelay * (1 << std::min(retries++, 3)), interruption->requestedWait),
-            monitor.stop);
+        waitUnlessStopped(delayBeforeRetry(retries++, settings, interruption->requestedWait), monitor.stop);
     }
 }
 

@@ -178,13 +178,23 @@ Path obtainWeights(const PublishedWeights& weights, const HubSettings& settings,
         }
         return *local;
     }
-    const auto cached = findInCache(settings.cache, weights);
+    auto cached = findInCache(settings.cache, weights);
+    if (std::error_code absent;
+        !cached && weights.isPinned() && fs::exists(snapshotIn(settings.cache, weights), absent)) {
+        cached = snapshotIn(settings.cache, weights); // It has the wrong size.
+    }
     if (cached && isSound(*cached, weights)) {
         return *cached;
     }
-    const std::string damage = cached ? cached->string() + ": the file is damaged" : "";
+    const std::string damage =
+        cached ? cached->string() + ": the file is damaged" +
+                     (weights.isPinned() && !hasRightSize(*cached, weights) ? " (it is cut short)" : "")
+               : "";
     if (cached) {
         monitor.message(damage + ", so it is fetched again");
+    }
+    if (!settings.offline) {
+        requireWritable(settings.cache / cacheFolderName(weights) / "blobs" / weights.localFile());
     }
     try {
         if (settings.offline) {

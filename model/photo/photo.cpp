@@ -1,10 +1,13 @@
 #include "photo/photo.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "data/photo_metadata.h"
-#include "photo/container.h"
+#include "photo/colour.h"
 #include "photo/heif.h"
+#include "photo/jpeg.h"
 #include "photo/resizing.h"
+#include "photo/tiff.h"
 
 #include <QBuffer>
 #include <QColorSpace>
@@ -42,9 +45,9 @@ int orientationOf(const QImageReader& reader, QByteArrayView bytes)
 
 void requireAllowedSize(QSize size)
 {
-    if (int64_t{size.width()} * size.height() > int64_t{maxMegapixels} * 1'000'000) {
+    if (int64_t{size.width()} * size.height() > int64_t{limits::photoMegapixels.most} * 1'000'000) {
         throw Error("at " + std::to_string(size.width()) + " x " + std::to_string(size.height()) +
-                    " pixels it is past the limit of " + std::to_string(maxMegapixels) + " megapixels");
+                    " pixels it is past the limit of " + limits::photoMegapixels.text());
     }
 }
 
@@ -63,37 +66,41 @@ int reductionOf(QSize size, int side)
 Photo finished(const QImage& decoded, int side)
 {
     QImage image = shrunkOnWhite(decoded, side);
+    // Qt keeps the bytes of a profile that it cannot apply itself.
     if (const QColorSpace colourSpace = decoded.colorSpace();
-        colourSpace.isValid() && colourSpace != QColorSpace::SRgb) {
-        image.setColorSpace(colourSpace);
-        image.convertToColorSpace(QColorSpace::SRgb);
-        image.convertTo(QImage::Format_RGB888);
+        !colourSpace.isValid() || colourSpace != QColorSpace::SRgb) {
+        convertToSrgb(image, colourSpace.iccProfile());
     }
+    image.setColorSpace({});
     image.setDevicePixelRatio(1);
     return {image, decoded.size(), {}};
 }
 
-Photo decodeWithQt(QImageReader& reader, QByteArrayView bytes, int side)
+/// `reader` also knows the orientation of what it does not decode.
+Photo decodeUpright(QImageReader& reader, QByteArrayView bytes, int side)
 {
-    const QSize size = reader.size();
-    requireAllowedSize(size);
-    if (const int reduction = reductionOf(size, side); reduction > 1 && reader.format() == "jpeg") {
-        // Rounded down, or Qt would ask libjpeg for the next larger scale.
-        reader.setScaledSize({size.width() / reduction, size.height() / reduction});
-    }
+    requireAllowedSize(reader.size());
     const int orientation = orientationOf(reader, bytes);
-    const QImage decoded = reader.read();
-    if (decoded.isNull()) {
-        throw Error("the picture is damaged or cut short");
+    Photo photo;
+    if (isJpeg(bytes)) {
+        const DecodedJpeg jpeg = decodeJpeg(bytes, [side](QSize size) {
+            requireAllowedSize(size);
+            return reductionOf(size, side);
+        });
+        photo = {finished(jpeg.image, side).image, jpeg.size,
+                 jpeg.lacksPart ? "the file is cut short, so part of the picture is missing" : ""};
+    } else {
+        QImage decoded = isTiff(bytes) ? decodeUnusualTiff(bytes, requireAllowedSize) : QImage();
+        if (decoded.isNull() && !reader.read(&decoded)) {
+            const std::string cause = isTiff(bytes) ? whyTiffIsNotRead(bytes) : "";
+            throw Error(cause.empty() ? "the picture is damaged or cut short"
+                                      : "this kind of TIFF is not read (" + cause + "), so save it with 8 or 16 bits");
+        }
+        photo = finished(decoded, side);
     }
-    Photo photo = finished(decoded, side);
     photo.image = turnedUpright(std::move(photo.image), orientation);
-    photo.originalSize = size.isValid() ? size : decoded.size();
     if (orientation >= 5) {
         photo.originalSize.transpose();
-    }
-    if (isCutShortJpeg(bytes)) {
-        photo.warning = "the file is cut short, so part of the picture is missing";
     }
     return photo;
 }
@@ -104,9 +111,10 @@ Photo decodePhoto(const QByteArray& bytes, const Path& file, int side)
 {
     [[maybe_unused]] static const bool isPrepared = [] {
         // Qt's default refuses anything over 33 megapixels. A 16-bit picture takes 8 bytes a pixel.
-        QImageReader::setAllocationLimit(8 * maxMegapixels);
+        QImageReader::setAllocationLimit(8 * limits::photoMegapixels);
         // These complaints name no file, and ours do.
         QLoggingCategory::setFilterRules("qt.gui.icc=false\nqt.gui.imageio*=false");
+        silenceTiffLibrary();
         return true;
     }();
     QBuffer buffer;
@@ -119,7 +127,7 @@ Photo decodePhoto(const QByteArray& bytes, const Path& file, int side)
                         "this is not a picture in a known format (JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF)");
     }
     try {
-        return isForHeif ? finished(decodeHeif(bytes, requireAllowedSize), side) : decodeWithQt(reader, bytes, side);
+        return isForHeif ? finished(decodeHeif(bytes, requireAllowedSize), side) : decodeUpright(reader, bytes, side);
     } catch (const Error& error) {
         throw FileError(file, error.what());
     }
@@ -137,8 +145,8 @@ Photo readPhoto(const Path& file, int side)
     if (device.size() == 0) {
         throw FileError(file, "the file is empty");
     }
-    if (device.size() > maxPhotoBytes) {
-        throw FileError(file, "the file is larger than the limit of 2 GiB");
+    if (std::cmp_greater(device.size(), limits::photoBytes.most)) {
+        throw FileError(file, "the file is larger than the limit of " + limits::photoBytes.text());
     }
     // Mapped, so that a video costs no more than its first page.
     const uchar* mapped = device.map(0, device.size());

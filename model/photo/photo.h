@@ -15,8 +15,6 @@ struct Photo {
 };
 
 inline constexpr int maxWorkingSide = 2560;
-inline constexpr int maxMegapixels = 250;
-inline constexpr int64_t maxPhotoBytes = 2LL << 30;
 
 /// The file is sound, perhaps, but it is no picture.
 class NotAPhoto : public FileError {

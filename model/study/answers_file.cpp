@@ -2,12 +2,12 @@
 
 #include "base/files.h"
 #include "base/json/records.h"
+#include "base/limits.h"
 #include "study/study_votes.h"
 
 namespace cnm::inline study {
 namespace {
 
-constexpr std::uintmax_t maxAnswersBytes = 16 << 20;
 constexpr std::array stateNames{"given", "skipped", "undone"};
 
 int64_t numberUnder(const Json& record, const char* key, int64_t limit)
@@ -95,7 +95,7 @@ Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<Stu
 
 std::string importAnswers(StudyStore& study, const Path& file, ConflictPolicy preference)
 {
-    const Json json = parseJson(readTextFile(file, maxAnswersBytes), file);
+    const Json json = parseJson(readTextFile(file, limits::answersBytes), file);
     const StudyPlan& plan = study.plan();
     const int rater = blamingFile(file, "answer file", [&] {
         requireKnownFormat(file, json.at("format"), answersFormat);

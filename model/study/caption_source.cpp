@@ -1,20 +1,19 @@
 #include "study/caption_source.h"
 
-#include "data/caption_table.h"
-#include "data/own_photos.h"
-#include "metrics/captions/results_file.h"
 #include "text/photo_names.h"
+#include "text/tokeniser.h"
 
 #include <algorithm>
 #include <ranges>
 
 namespace cnm::inline study {
 
-CaptionSource::CaptionSource(const Path& path, const std::vector<std::string>& photos)
+CaptionSource::CaptionSource(const Path& path, const std::vector<std::string>& photos, CaptionUse use)
 {
-    read(path);
+    const CaptionTable table = readCaptionTable(path, use);
+    read(table);
     if (m_captions.empty()) {
-        throw FileError(path, "it has no captions");
+        throw FileError(path, "it has no captions" + (table.seen.empty() ? "" : ". " + table.seen));
     }
     const PhotoNames names(photos);
     std::map<size_t, std::map<int, std::vector<std::string>>> keysByCloseness;
@@ -39,29 +38,28 @@ CaptionSource::CaptionSource(const Path& path, const std::vector<std::string>& p
     }
 }
 
-void CaptionSource::read(const Path& path)
+void CaptionSource::read(const CaptionTable& table)
 {
-    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-        for (auto& [file, captions] : readCaptionTexts(path)) {
-            const auto [entry, isNew] = m_captions.emplace(Path(file).replace_extension(), captions);
-            if (entry->second != captions) {
-                throw FileError(path / file, "a file of the same name in another case holds other captions");
-            }
+    m_notes = table.notes;
+    std::map<std::string, std::string> spellings;
+    for (const CaptionRow& row : table.rows) {
+        const std::string name = composed(row.name());
+        const auto [first, isNew] =
+            spellings.emplace(row.line > 0 && table.seen.empty() ? spellingKey(name) : name, name);
+        if (first->second != name) {
+            throw row.failure("\"" + name + "\" and \"" + first->second +
+                              "\" may be one photo, so spell them alike or rename one");
         }
-    } else if (suffixOf(path) == ".json") {
-        m_captions = readCaptionsByImage(path);
-    } else {
-        const CaptionTable table = readCaptionTable(path);
-        m_notes = table.notes;
-        std::map<std::string, std::string> spellings;
-        for (const CaptionRow& row : table.rows) {
-            const std::string& first = spellings.emplace(spellingKey(row.photo), row.photo).first->second;
-            if (first != row.photo) {
-                throw FileError(path, row.line,
-                                "\"" + row.photo + "\" and \"" + first +
-                                    "\" may be one photo, so spell them alike or rename one");
+        if (!isNew && table.isResults) {
+            throw row.failure("image id " + name + " is repeated");
+        }
+        if (!isNew && row.lacksPhoto && m_captions[name] != row.captions) {
+            throw FileError(*row.file, "a file of the same name in another case holds other captions");
+        }
+        for (const std::string& caption : row.captions) {
+            if (!tokenise(caption).empty()) { // One without a word is a missing one.
+                m_captions[name].push_back(caption);
             }
-            std::ranges::copy(row.captions, std::back_inserter(m_captions[row.photo]));
         }
     }
 }

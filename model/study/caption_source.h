@@ -1,18 +1,18 @@
 #pragma once
 
-#include "base/error.h"
+#include "data/caption_table.h"
 
 #include <map>
 #include <vector>
 
 namespace cnm::inline study {
 
-/// Anyone's captions: COCO results or annotations, a CSV file, or a folder of .txt files.
+/// Anyone's captions: anything that readCaptionTable() takes.
 class CaptionSource {
 public:
     /// `photos` are paths within their folder, which PhotoNames matches with the names in the source. Throws FileError,
     /// also where a name could mean two photos.
-    CaptionSource(const Path& path, const std::vector<std::string>& photos);
+    CaptionSource(const Path& path, const std::vector<std::string>& photos, CaptionUse use = CaptionUse::Results);
 
     /// Empty if there are none.
     [[nodiscard]] std::vector<std::string> of(const std::string& photo) const;
@@ -24,7 +24,7 @@ public:
     [[nodiscard]] const std::vector<std::string>& notes() const { return m_notes; }
 
 private:
-    void read(const Path& path);
+    void read(const CaptionTable& table);
 
     std::map<std::string, std::vector<std::string>> m_captions;
     std::map<std::string, std::string> m_keyOfPhoto;

@@ -1,6 +1,8 @@
 #include "study/creation.h"
 
-#include "data/own_photos.h"
+#include "base/files.h"
+#include "base/limits.h"
+#include "data/photo_files.h"
 #include "metrics/captions/cider.h"
 #include "study/caption_source.h"
 #include "study/stats/power.h"
@@ -14,13 +16,11 @@
 namespace cnm::inline study {
 namespace {
 
-constexpr size_t mostSystems = 20;
-
 void requireSound(const Path& file, const StudyDraft& draft)
 {
     requireSound(draft.design);
-    if (draft.systems.size() < 2 || draft.systems.size() > mostSystems) {
-        throw Error("a study compares from 2 to " + std::to_string(mostSystems) + " systems");
+    if (draft.systems.size() < 2 || draft.systems.size() > limits::studySystems) {
+        throw Error("a study compares from 2 to " + std::to_string(limits::studySystems) + " systems");
     }
     std::set<std::string> names;
     for (const SystemSource& system : draft.systems) {
@@ -34,6 +34,7 @@ void requireSound(const Path& file, const StudyDraft& draft)
     if (std::error_code ignored; std::filesystem::exists(file, ignored)) {
         throw FileError(file, "it exists already, and a study never replaces a file");
     }
+    requireWritable(file);
 }
 
 CiderD ciderOf(const CaptionSource& references, const Path& file)
@@ -80,11 +81,11 @@ public:
         }
     }
 
-    [[nodiscard]] CaptionSource sourceAt(const Path& path) const
+    [[nodiscard]] CaptionSource sourceAt(const Path& path, CaptionUse use = CaptionUse::Results) const
     {
         std::vector<std::string> names;
         std::ranges::transform(m_photos, std::back_inserter(names), [this](const Path& file) { return nameOf(file); });
-        CaptionSource source(path, names);
+        CaptionSource source(path, names, use);
         std::ranges::for_each(source.notes(), m_monitor.message);
         return source;
     }
@@ -150,8 +151,9 @@ void createStudy(const Path& file, const StudyDraft& draft, const ModelCaptioner
 {
     requireSound(file, draft);
     const Gatherer gatherer(draft, caption, monitor);
-    const auto references =
-        draft.references.empty() ? std::nullopt : std::optional(gatherer.sourceAt(draft.references));
+    const auto references = draft.references.empty()
+                                ? std::nullopt
+                                : std::optional(gatherer.sourceAt(draft.references, CaptionUse::References));
     const auto cider = references ? std::optional(ciderOf(*references, draft.references)) : std::nullopt;
     const std::vector<Path> photos = gatherer.usablePhotos();
     const auto systems = static_cast<int>(draft.systems.size());

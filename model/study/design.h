@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json/json_fwd.h"
+#include "base/limits.h"
 
 #include <optional>
 #include <vector>
@@ -35,8 +36,8 @@ struct StudyDesign {
     int seed = 1;
 };
 
-inline constexpr int mostRaters = 1000;
-inline constexpr int mostItems = 250'000;
+inline constexpr int mostRaters = limits::studyRaters;
+inline constexpr int mostItems = limits::studyItems;
 
 /// The CNM paper's: 20 raters, every pair on 100 photos each, for language and for relevance.
 StudyDesign paperDesign(int systems);

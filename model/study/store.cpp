@@ -4,7 +4,7 @@
 #include "base/files.h"
 #include "base/json/json.h"
 #include "base/local_memory.h"
-#include "data/own_photos.h"
+#include "data/photo_files.h"
 #include "study/connection.h"
 
 #include <QDateTime>

@@ -1,12 +1,14 @@
 #include "study/votes.h"
 
+#include "base/limits.h"
+#include "base/spreadsheet_numbers.h"
 #include "base/table.h"
 #include "text/tokeniser.h"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace cnm::inline study {
 namespace {
@@ -29,6 +31,8 @@ public:
     }
 
     [[nodiscard]] bool isAmbiguous() const { return m_isAmbiguous; }
+
+    void noticeNumbers(const TableRow& row) { m_numbers.notice(cell(row, "seconds")); }
 
     void read(const TableRow& row, VoteSet& set)
     {
@@ -54,8 +58,9 @@ public:
         if (vote.isIdentical && vote.choice != VoteChoice::Tie) {
             throw Error("identical captions can only tie");
         }
-        if (set.systems.size() > maxSystems || set.criteria.size() > maxCriteria) {
-            throw Error("it is past the limit of 100 systems and 100 criteria");
+        if (std::cmp_greater(set.systems.size(), limits::votedSystems.most) ||
+            std::cmp_greater(set.criteria.size(), limits::votedCriteria.most)) {
+            throw Error(limits::votedSystems.passed() + " and " + limits::votedCriteria.text());
         }
         set.isSimulated |= isYes(row, "simulated");
         set.conduct[vote.rater].isExcluded |= isYes(row, "excluded");
@@ -132,21 +137,19 @@ private:
 
     [[nodiscard]] float seconds(const TableRow& row) const
     {
-        std::string text = lowerCase(cell(row, "seconds"));
+        const std::string text = lowerCase(cell(row, "seconds"));
         if (text.empty() || text == "na" || text == "n/a" || text == "nan") {
             return 0;
         }
-        std::ranges::replace(text, ',', '.');
-        float value = 0;
-        const char* end = text.data() + text.size();
-        if (const auto read = std::from_chars(text.data(), end, value);
-            read.ec != std::errc() || read.ptr != end || !std::isfinite(value) || value < 0) {
+        const std::optional<double> value = m_numbers.read(text);
+        if (!value || *value < 0 || *value > std::numeric_limits<float>::max()) {
             throw Error("\"" + text.substr(0, 40) + "\" is not a number of seconds");
         }
-        return value;
+        return static_cast<float>(*value);
     }
 
     size_t m_width;
+    SpreadsheetNumbers m_numbers;
     std::map<std::string, size_t, std::less<>> m_columns;
     bool m_isAmbiguous = false;
     Spellings m_raters;
@@ -190,19 +193,20 @@ int NameIndex::indexOf(const std::string& name)
 
 VoteSet readVoteTable(const Path& file)
 {
-    const auto rows = readTable(file, [](const TableRow& row) { return VoteReader(row).isComplete(); }, 256 << 20);
+    const auto rows = readTable(file, [](const TableRow& row) { return VoteReader(row).isComplete(); }, limits::votes);
     if (rows.empty()) {
         throw FileError(file,
                         "it has no row that names the columns rater, image, criterion, system_a, system_b and choice");
     }
-    if (rows.size() == 1 || rows.size() > maxVotes + 1) {
-        throw FileError(file, rows.size() == 1 ? "it has no votes" : "it is past the limit of 2,000,000 votes");
+    if (rows.size() == 1) {
+        throw FileError(file, "it has no votes");
     }
     VoteSet set{.title = file.stem()};
     VoteReader reader(rows.front());
     if (reader.isAmbiguous()) {
         throw FileError(file, rows.front().line, "two columns have the same name");
     }
+    std::ranges::for_each(rows, [&](const TableRow& row) { reader.noticeNumbers(row); });
     for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
         try {
             // Files that were joined end to end repeat their header.
@@ -231,7 +235,7 @@ std::string votesToCsv(const VoteSet& set)
             .append(flag(set.conduct.contains(vote.rater) && set.conduct.at(vote.rater).isExcluded));
         text.append(flag(set.isSimulated)).append("\n");
     }
-    return text;
+    return forSpreadsheet(text);
 }
 
 } // namespace cnm::inline study

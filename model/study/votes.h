@@ -64,10 +64,6 @@ struct VoteSet {
     std::map<std::pair<int, int>, double> cider; ///< By image and system; may be empty.
 };
 
-inline constexpr int maxSystems = 100;
-inline constexpr int maxCriteria = 100;
-inline constexpr size_t maxVotes = 2'000'000;
-
 /// A CSV file with the columns rater, image, criterion, system_a, system_b and choice. A repeated row counts once,
 /// and two spellings of a rater or an image are one. Throws FileError.
 VoteSet readVoteTable(const Path& file);

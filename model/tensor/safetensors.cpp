@@ -35,11 +35,6 @@ struct Entry {
     uint64_t end = 0;
 };
 
-FileError damaged(const Path& file, const std::string& cause)
-{
-    return {file, "the file is damaged (" + cause + ")"};
-}
-
 Entry parseEntry(const Path& file, const std::string& name, const Json& json)
 {
     const auto typeName = json.at("dtype").get<std::string>();
@@ -52,11 +47,11 @@ Entry parseEntry(const Path& file, const std::string& name, const Json& json)
     uint64_t bytes = c10::elementSize(entry.type);
     for (const int64_t size : entry.shape) {
         if (size < 0 || __builtin_mul_overflow(bytes, size, &bytes)) {
-            throw damaged(file, "tensor " + name + " has an impossible shape");
+            throw DamagedFile(file, "tensor " + name + " has an impossible shape");
         }
     }
     if (entry.end < entry.begin || entry.end - entry.begin != bytes) {
-        throw damaged(file, "the size of tensor " + name + " does not match its shape");
+        throw DamagedFile(file, "the size of tensor " + name + " does not match its shape");
     }
     return entry;
 }
@@ -67,12 +62,12 @@ void sortAndRequireExactCover(const Path& file, std::vector<Entry>& entries, uin
     uint64_t covered = 0;
     for (const Entry& entry : entries) {
         if (entry.begin != covered) {
-            throw damaged(file, "tensor " + entry.name + " overlaps another or leaves a gap");
+            throw DamagedFile(file, "tensor " + entry.name + " overlaps another or leaves a gap");
         }
         covered = entry.end;
     }
     if (covered != dataBytes) {
-        throw damaged(file, covered > dataBytes ? "it is cut short" : "it has data past its last tensor");
+        throw DamagedFile(file, covered > dataBytes ? "it is cut short" : "it has data past its last tensor");
     }
 }
 
@@ -100,7 +95,7 @@ TensorFile::TensorFile(Path file) : m_path(std::move(file))
     for (const Entry& entry : entries) {
         const Tensor loaded = at::empty(entry.shape, entry.type);
         if (!stream.read(static_cast<char*>(loaded.data_ptr()), static_cast<std::streamsize>(loaded.nbytes()))) {
-            throw damaged(m_path, "it is cut short");
+            throw DamagedFile(m_path, "it is cut short");
         }
         if (hasChecksum) {
             sum = checksum({static_cast<const char*>(loaded.const_data_ptr()), loaded.nbytes()}, sum);
@@ -109,7 +104,7 @@ TensorFile::TensorFile(Path file) : m_path(std::move(file))
         m_offsets.emplace(entry.name, header.dataOffset + entry.begin);
     }
     if (hasChecksum && m_metadata[checksumKey] != std::to_string(sum)) {
-        throw damaged(m_path, "its checksum is wrong");
+        throw DamagedFile(m_path, "its checksum is wrong");
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json/json.h"
+#include "base/limits.h"
 #include "text/tokeniser.h"
 
 #include <optional>
@@ -87,6 +88,9 @@ std::string withoutMarkers(std::string text)
 
 std::vector<std::string> captionsInCell(const std::string& cell)
 {
+    if (cell.size() > limits::captionBytes) {
+        throw Error("its caption is longer than the limit of " + limits::captionBytes.text());
+    }
     const std::string text = trimmed(cell);
     auto items = itemsOfList(text);
     if (!items) {

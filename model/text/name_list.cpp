@@ -1,6 +1,7 @@
 #include "text/name_list.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 
 #include <regex>
 #include <set>
@@ -8,7 +9,6 @@
 namespace cnm::inline text {
 namespace {
 
-constexpr std::uintmax_t maxListBytes = 1 << 20;
 constexpr size_t maxLineBytes = 200;
 
 std::string withoutListMarks(const std::string& line)
@@ -54,7 +54,7 @@ Words parseNameList(std::string_view text, const Path& file, size_t most)
 
 Words readNameList(const Path& file, size_t most)
 {
-    Words names = parseNameList(readTextFile(file, maxListBytes), file, most);
+    Words names = parseNameList(readTextFile(file, limits::nameListBytes), file, most);
     if (names.empty()) {
         throw FileError(file, "it has no names");
     }

@@ -122,7 +122,17 @@ std::string nameInList(const Path& photo, const Path& list)
 
 Path photoInList(const std::string& name, const Path& folder)
 {
-    return name.starts_with("~/") ? homeFolder() / name.substr(2) : folder / name;
+    const auto within = [&](const std::string& form) {
+        return form.starts_with("~/") ? homeFolder() / form.substr(2) : folder / form;
+    };
+    if (!isAscii(name)) {
+        for (std::error_code ignored; const std::string& form : {name, composed(name), decomposed(name)}) {
+            if (std::filesystem::exists(within(form), ignored)) {
+                return within(form);
+            }
+        }
+    }
+    return within(name);
 }
 
 } // namespace cnm::inline text

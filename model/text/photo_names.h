@@ -40,7 +40,7 @@ private:
 /// The photo as seen from the list's folder. It starts with ~/ where that way would give the user's name away.
 std::string nameInList(const Path& photo, const Path& list);
 
-/// The inverse, for a list in `folder`.
+/// The inverse, for a list in `folder`. It also finds a file whose accents are stored the other way, as a Mac does.
 Path photoInList(const std::string& name, const Path& folder);
 
 } // namespace cnm::inline text

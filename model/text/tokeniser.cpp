@@ -86,6 +86,13 @@ Words tokenise(std::string_view caption)
     return words;
 }
 
+bool hasClitic(std::string_view word)
+{
+    Words parts;
+    addWord(word, parts);
+    return parts.size() > 1;
+}
+
 Words singleWords(const Words& entries)
 {
     Words words;

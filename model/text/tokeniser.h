@@ -16,6 +16,9 @@ Words tokenise(std::string_view caption);
 
 std::vector<Words> tokeniseAll(const std::vector<std::string>& captions);
 
+/// Whether it ends in "'s" or the like, which tokenise() would part from it.
+bool hasClitic(std::string_view word);
+
 /// The single words of a caption in which a name of several words is one entry.
 Words singleWords(const Words& entries);
 

@@ -66,6 +66,14 @@ bool isOfUnspacedScript(Character character)
         blocks, [&](const auto& block) { return character >= block.first && character <= block.second; });
 }
 
+std::string inNormalForm(std::string_view text, utf8proc_option_t form)
+{
+    utf8proc_uint8_t* made = nullptr;
+    const auto length = isAscii(text) ? -1 : utf8proc_map(bytesOf(text), std::ssize(text), &made, form);
+    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(made, std::free);
+    return length < 0 ? std::string(text) : std::string(made, made + length);
+}
+
 } // namespace
 
 bool isAscii(std::string_view text)
@@ -73,12 +81,25 @@ bool isAscii(std::string_view text)
     return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
 }
 
+std::string withEachLetter(std::string_view text, const std::function<std::string(char32_t, std::string_view)>& replace)
+{
+    std::string result;
+    while (!text.empty()) {
+        const auto [character, bytes] = firstOf(text);
+        text.remove_prefix(bytes.size());
+        result += character < 0 ? replace(U'\uFFFD', "\uFFFD") : replace(character, bytes);
+    }
+    return result;
+}
+
 std::string composed(std::string_view text)
 {
-    utf8proc_uint8_t* made = nullptr;
-    const auto length = isAscii(text) ? -1 : utf8proc_map(bytesOf(text), std::ssize(text), &made, UTF8PROC_COMPOSE);
-    const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(made, std::free);
-    return length < 0 ? std::string(text) : std::string(made, made + length);
+    return inNormalForm(text, UTF8PROC_COMPOSE);
+}
+
+std::string decomposed(std::string_view text)
+{
+    return inNormalForm(text, UTF8PROC_DECOMPOSE);
 }
 
 std::string lowerCase(std::string_view text)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -8,8 +9,13 @@ namespace cnm::inline text {
 
 bool isAscii(std::string_view text);
 
+/// Joins what `replace` makes of each letter, which it also gets as UTF-8. A byte that is not UTF-8 counts as U+FFFD.
+std::string withEachLetter(std::string_view text,
+                           const std::function<std::string(char32_t, std::string_view)>& replace);
+
 /// With each accent joined to its letter (NFC). A Mac stores them apart.
 std::string composed(std::string_view text);
+std::string decomposed(std::string_view text);
 
 /// Composed too.
 std::string lowerCase(std::string_view text);

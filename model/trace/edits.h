@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/limits.h"
 #include "trace/module.h"
 #include "trace/region.h"
 
@@ -10,9 +11,9 @@
 namespace cnm::inline trace {
 
 /// The most words that a caption, a prefix or a layout may have.
-inline constexpr size_t maxCaptionWords = 40;
-inline constexpr size_t maxDrawnRegions = 16;
-inline constexpr size_t maxRequiredWords = 3;
+inline constexpr size_t maxCaptionWords = limits::editedWords;
+inline constexpr size_t maxDrawnRegions = limits::drawnRegions;
+inline constexpr size_t maxRequiredWords = limits::requiredWords;
 /// In place of a word's index.
 inline constexpr int everyWord = -1;
 

@@ -121,11 +121,7 @@ std::vector<std::string> Trace::wordTexts() const
 
 std::string Trace::caption() const
 {
-    std::string text;
-    for (const Word& word : words) {
-        text += (text.empty() ? "" : " ") + word.text;
-    }
-    return text;
+    return textOfWords(wordTexts());
 }
 
 std::string Trace::sentence() const
@@ -133,13 +129,19 @@ std::string Trace::sentence() const
     return sentenceOf(wordTexts());
 }
 
-std::string sentenceOf(const std::vector<std::string>& words)
+std::string textOfWords(const std::vector<std::string>& words)
 {
     std::string text;
     for (const std::string& word : words) {
         const bool attaches = text.empty() || word.starts_with('\'') || word == "n't";
         text += (attaches ? "" : " ") + word;
     }
+    return text;
+}
+
+std::string sentenceOf(const std::vector<std::string>& words)
+{
+    std::string text = textOfWords(words);
     if (!text.empty()) {
         text.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
         text += '.';

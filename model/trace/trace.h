@@ -120,7 +120,7 @@ struct Trace {
     void placeIn(const std::string& name, int photoWidth, int photoHeight);
 
     [[nodiscard]] std::vector<std::string> wordTexts() const;
-    /// The words, separated by spaces.
+
     [[nodiscard]] std::string caption() const;
     /// The caption as people write it: a capital, "man's" in one piece, and a full stop.
     [[nodiscard]] std::string sentence() const;
@@ -140,7 +140,10 @@ struct Trace {
     bool operator==(const Trace&) const = default;
 };
 
-/// Words as people write them: a capital, "man's" in one piece, and a full stop.
+/// With spaces between, and "man's" in one piece.
+std::string textOfWords(const std::vector<std::string>& words);
+
+/// The same with a capital and a full stop.
 std::string sentenceOf(const std::vector<std::string>& words);
 
 } // namespace cnm::inline trace

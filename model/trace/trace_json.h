@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/json/json_fwd.h"
 #include "trace/trace.h"
 
 namespace cnm::inline trace {
@@ -16,6 +17,7 @@ Trace readTrace(const Path& file);
 
 /// The same for text that came from `file`.
 Trace parseTrace(std::string_view text, const Path& file);
+Trace traceFromJson(const Json& json, const Path& file);
 
 /// Whether a file is taken for a trace, and not for a photo.
 bool isTraceName(const Path& file);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/json/json.h"
+#include "base/limits.h"
 #include "trace/trace_format.h"
 
 #include <cmath>
@@ -13,11 +14,7 @@ namespace cnm::inline trace {
 namespace {
 
 constexpr int widestGrid = 256;
-constexpr size_t mostWords = 500;
-constexpr size_t mostModules = 16;
-constexpr size_t mostRegions = 1000;
 constexpr float farthestPixel = 1e7;
-constexpr std::uintmax_t maxTraceBytes = 64 << 20;
 
 using Fields = std::map<std::string, Json>;
 
@@ -46,7 +43,7 @@ public:
         m_cellCount = trace.grid.cells();
         m_regionCount = trace.regions.size();
         require(m_regionCount > 0, "it has no regions");
-        require(m_regionCount <= mostRegions, "it has more than 1,000 regions");
+        require(m_regionCount <= limits::traceRegions, "it has more than " + limits::traceRegions.text());
         for (const Json& head : json.value("relations", Json::array())) {
             require(head.size() == m_regionCount, "a relation matrix does not match the regions");
             std::ranges::transform(head, std::back_inserter(trace.relations.emplace_back()),
@@ -55,13 +52,13 @@ public:
         for (const Json& entry : json.value("names", Json::array())) {
             trace.names.push_back(offeredName(entry));
         }
-        require(trace.names.size() <= mostWords, "it offers more than 500 names");
+        require(trace.names.size() <= limits::traceWords, "it offers more than 500 names");
         for (const Json& entry : json.at("words")) {
             trace.words.push_back(word(entry));
             require(trace.layerCount() > 0 && trace.words.back().layers.size() == trace.layerCount(),
                     "its words differ in their layers");
         }
-        require(trace.words.size() <= mostWords, "it has more than 500 words");
+        require(trace.words.size() <= limits::traceWords, "it has more than " + limits::traceWords.text());
         const std::vector<Module> named = trace.modules();
         for (const LayerTrace& one : trace.words | std::views::transform(&Word::layers) | std::views::join) {
             require(one.modules.empty() || std::ranges::equal(std::views::keys(one.modules), named),
@@ -169,7 +166,7 @@ private:
             const int parent = node.at("parent");
             require(parent >= -1 && parent < std::ssize(tree.nodes), "a word of the beam comes before its parent");
             depths.push_back(parent < 0 ? 0 : depths[parent] + 1);
-            require(depths.back() <= mostWords, "its beam is too deep");
+            require(depths.back() <= limits::traceWords, "its beam is too deep");
             tree.nodes.push_back({parent, node.at("text"), share(node.at("probability")), node.at("score")});
         }
         return tree;
@@ -222,7 +219,8 @@ private:
                 detail.heads.push_back(weights(head, count));
             }
         }
-        require(std::max(result.modules.size(), result.attention.size()) <= mostModules, "it has more than 16 modules");
+        require(std::max(result.modules.size(), result.attention.size()) <= limits::traceModules,
+                "it has more than " + limits::traceModules.text());
         return result;
     }
 
@@ -255,13 +253,17 @@ private:
 
 Trace parseTrace(std::string_view text, const Path& file)
 {
-    const Json json = parseJson(text, file);
+    return traceFromJson(parseJson(text, file), file);
+}
+
+Trace traceFromJson(const Json& json, const Path& file)
+{
     return blamingFile(file, "trace", [&] { return TraceReader(file).read(json); });
 }
 
 Trace readTrace(const Path& file)
 {
-    return parseTrace(readTextFile(file, maxTraceBytes), file);
+    return parseTrace(readTextFile(file, limits::traceBytes), file);
 }
 
 bool isTraceName(const Path& file)

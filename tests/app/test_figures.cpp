@@ -44,6 +44,7 @@ class TestFigures : public QObject {
     {
         Trace trace = sampleTrace();
         trace.words[3].text = hostileWord;
+        trace.words[2].text += "\x01"; // XML has no way to write it.
         TraceExport what{.photo = QImage(qt(example("cat.jpg"))).scaled(200, 100), .style = style};
         what.frame = {.trace = std::make_shared<Trace>(trace), .layer = 1};
         exportTrace(m_scratch / name, what);

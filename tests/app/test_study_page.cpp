@@ -58,7 +58,7 @@ private Q_SLOTS:
         }
         studio.click("Finish");
         QCOMPARE(page->findChild<RaterTable*>()->topLevelItem(0)->text(1), "7 of 8");
-        QVERIFY(studio.named<QTextBrowser>("Results")->toPlainText().contains(
+        QTRY_VERIFY(studio.named<QTextBrowser>("Results")->toPlainText().contains(
             "Agreement undefined: there is a single rater"));
 
         page->findChild<ItemTable*>()->openCurrent();

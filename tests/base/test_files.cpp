@@ -2,10 +2,13 @@
 #include "base/json/settings.h"
 #include "base/local_memory.h"
 #include "base/output_file.h"
+#include "base/spreadsheet_numbers.h"
 #include "base/table.h"
+#include "base/temporary_file.h"
 #include "support/testing.h"
 
 #include <future>
+#include <unistd.h>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -184,6 +187,54 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(parsed(R"({"inner": {"rate": 2}})"), "inner.rate must be a number from 0 to 1");
         VERIFY_FAILS_WITH(parsed(R"({"on": "yes"})"), "on must be a boolean");
         VERIFY_FAILS_WITH(parsed("{\n\"on\": }"), "line 2");
+    }
+
+    void theLongestNameCanBeWritten()
+    {
+        const Path file = m_scratch / (std::string(251, 'x') + ".txt");
+        writeFileAtomically(file, "a caption");
+        writeFileAtomically(withAffixes(file, ".", ".progress"), "a journal");
+        QCOMPARE(readFile(file, 99), "a caption");
+        VERIFY_FAILS_WITH(requireWritable(file.string() + "x"), "File name too long");
+    }
+
+    void aReadOnlyFolderIsNamedBeforeAnyWork()
+    {
+        const Scratch scratch;
+        fs::permissions(scratch / "", fs::perms::owner_read | fs::perms::owner_exec | fs::perms::others_exec);
+        // Root may write anywhere.
+        QVERIFY(::getuid() != 0 || ::seteuid(65534) == 0);
+        const auto restore = qScopeGuard([] { QVERIFY(::seteuid(::getuid()) == 0); });
+        VERIFY_FAILS_WITH(OutputFile(scratch / "new/a.svg", "figure", false), "is read-only: Permission denied");
+        VERIFY_FAILS_WITH(writeFileAtomically(scratch / "new/a.txt", ""), "is read-only");
+    }
+
+    void onlyAbandonedTemporaryFilesAreRemoved()
+    {
+        const Scratch scratch;
+        const TemporaryFile inUse(scratch / "", 0600);
+        for (const char* name : {".cnm-123.tmp", "notes.txt.123.tmp"}) {
+            writeFileAtomically(scratch / name, "");
+        }
+        removeAbandonedFiles(scratch / "."); // Under another name, as if in the next process.
+        QVERIFY(!fs::exists(scratch / ".cnm-123.tmp") && fs::exists(scratch / "notes.txt.123.tmp") &&
+                fs::exists(inUse.path()));
+    }
+
+    void numbersAsSpreadsheetsGroupThem()
+    {
+        for (const char* cell :
+             {"1200.25", "1200,25", "1,200.25", "1.200,25", "1 200,25", "1\u00A0200,25", "1\u202F200,25", "1'200.25"}) {
+            QCOMPARE(SpreadsheetNumbers().read(cell), 1200.25);
+        }
+        for (const char* cell : {"", "1,2,3", "12 34", "nan", "1e999", "5%"}) {
+            QVERIFY2(!SpreadsheetNumbers().read(cell), cell);
+        }
+        for (const auto& [other, value] : {std::pair("110.1", 1200.0), std::pair("110,1", 1.2)}) {
+            SpreadsheetNumbers numbers;
+            numbers.notice(other);
+            QCOMPARE(numbers.read("1,200"), value);
+        }
     }
 };
 

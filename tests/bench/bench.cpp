@@ -1,5 +1,5 @@
-// Times each stage from a photo's file to its trace, once warm, then edits, and then swaps among the cells that are
-// downloaded.
+// Times each stage from a photo's file to its trace, once warm, on a quiet and a busy computer, then edits, and then
+// swaps among the cells that are downloaded.
 
 #include "base/resources.h"
 #include "bench/photo_timing.h"
@@ -8,6 +8,9 @@
 #include "spec/attention_types.h"
 
 #include <QCoreApplication>
+#include <QThread>
+
+#include <thread>
 
 namespace {
 
@@ -68,6 +71,24 @@ void timeEdits(Engine& engine, const std::vector<Path>& files)
     std::cout << "Runs of the detector or the backbone for these: " << networkRuns << '\n';
 }
 
+/// Beside one thread on each core that never rests, as during a video call.
+void timeWhileBusy(Engine& engine, const std::vector<Path>& photos)
+{
+    std::vector<std::jthread> others;
+    for (int core = 0; core < QThread::idealThreadCount(); ++core) {
+        others.emplace_back([](const std::stop_token& stop) {
+            while (!stop.stop_requested()) {
+            }
+        });
+    }
+    StageTimes times;
+    for (const Path& photo : photos) {
+        timePhoto(engine, photo, times);
+    }
+    std::cout << "With every core busy:\n";
+    times.print();
+}
+
 void run(std::vector<Path> photos)
 {
     if (photos.empty()) {
@@ -91,6 +112,7 @@ void run(std::vector<Path> photos)
     }
     warm.print();
     std::cout << "Peak memory: " << peakMebibytes() << " MiB\n";
+    timeWhileBusy(*engine, photos);
     timeEdits(*engine, photos);
     timeSwaps(*engine, photos.at(0));
     std::cout << "Peak memory after all cells: " << peakMebibytes() << " MiB\n";

@@ -5,6 +5,7 @@
 #include "support/testing.h"
 
 #include <exiv2/exiv2.hpp>
+#include <fstream>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -187,6 +188,18 @@ private Q_SLOTS:
         const Path file = photo("old/a.jpg");
         fs::copy_file(fixture("format1/authors.jsonl"), m_scratch / "old" / authorNotesFileName);
         QVERIFY(AuthorNotes(m_scratch / "old").modelOf(file, "a guess").has_value());
+    }
+
+    void whatAKilledRunLeftIsRemovedAndNothingElse()
+    {
+        const Scratch scratch;
+        for (const char* name : {"a.txt.3426.tmp", "a.jpg.xmp.7.tmp", "a.txt.old.tmp", "notes.txt.1.tmp"}) {
+            std::ofstream(scratch / name) << "half a capt";
+        }
+        std::ofstream(scratch / ".cnm-12.tmp") << "half a capt";
+        Sidecars({scratch / "a.jpg"}).removeLeftovers(scratch / "a.jpg");
+        QCOMPARE(QDir(qt(scratch / "")).entryList(QDir::Files | QDir::Hidden),
+                 (QStringList{"a.txt.old.tmp", "notes.txt.1.tmp"}));
     }
 };
 

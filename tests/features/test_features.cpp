@@ -204,6 +204,23 @@ private Q_SLOTS:
             QCOMPARE(attention.at(Relation).weights.at(region) > 0, region < 3);
         }
     }
+
+    void aPartThatIsCutShortIsMadeAgain()
+    {
+        const Path cache = m_scratch / "cut";
+        writeFileAtomically(m_scratch / "cut.tsv", toyTsv({"dog"}, 2));
+        const auto importAll = [&] {
+            importFeatures({fixture("toy"), cache, {Split::Val}, {m_scratch / "cut.tsv"}}, {});
+        };
+        importAll();
+        const size_t images = FeatureCache(cache / "val").size();
+        for (const auto& part : std::filesystem::directory_iterator(cache / "val")) {
+            std::filesystem::resize_file(part, part.file_size() / 2);
+        }
+        VERIFY_FAILS_WITH(FeatureCache(cache / "val"), "(it is cut short), so run cnm features again");
+        importAll();
+        QCOMPARE(FeatureCache(cache / "val").size(), images);
+    }
 };
 
 QTEST_APPLESS_MAIN(TestFeatures)

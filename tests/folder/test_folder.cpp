@@ -52,7 +52,8 @@ private Q_SLOTS:
 
     void whatIsNoPhotoIsListedAndPassedOver()
     {
-        const Path folder = folderOf("mixed", {"a.JPG", "no suffix", "._a.JPG", ".DS_Store", "sub/b.jfif"});
+        const Path folder =
+            folderOf("mixed", {"a.JPG", "no suffix", "._a.JPG", ".DS_Store", "sub/b.jfif", "@eaDir/a.JPG/thumb.jpg"});
         writeFileAtomically(folder / "trip.zip", "PK");
         writeFileAtomically(folder / "film.mp4", std::string("\0\0\0\x18"
                                                              "ftypmp42",
@@ -61,7 +62,8 @@ private Q_SLOTS:
         fs::create_symlink("itself", folder / "itself");
         const FolderScan scan = scanFolder(folder, true);
         QCOMPARE(scan.photos, (std::vector{folder / "a.JPG", folder / "no suffix", folder / "sub/b.jfif"}));
-        QCOMPARE(scan.skipped.size(), 6U);
+        QCOMPARE(scan.skipped.size(), 7U);
+        QCOMPARE(std::ranges::count(scan.skipped, (folder / "@eaDir: skipped, a system folder").string()), 1);
         QCOMPARE(scanFolder(folder, false).photos.size(), 2U);
         VERIFY_FAILS_WITH(scanFolder(folder / "absent", false), "absent: cannot be read");
     }

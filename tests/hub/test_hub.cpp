@@ -302,6 +302,39 @@ private Q_SLOTS:
         QVERIFY(hub.deliversTheFile());
         QVERIFY(hub.server.requests.isEmpty());
     }
+
+    void aStaleTokenAndABusyHubDoNotStopPublicWeights()
+    {
+        Hub hub;
+        const QByteArray checksum = QByteArray::fromStdString(std::exchange(hub.weights.sha256, ""));
+        hub.weights.commit.clear();
+        hub.settings.token = "stale";
+        QList<int> busy{429, 503};
+        hub.server.respond = [&](const QByteArray& request) {
+            if (request.contains("authorization:")) {
+                return MockServer::reply(401);
+            }
+            if (!request.startsWith("head ")) {
+                return hub.ranged(request);
+            }
+            return !busy.isEmpty()
+                       ? MockServer::reply(busy.takeFirst())
+                       : MockServer::reply(302, {},
+                                           "Location: /bytes\r\nX-Linked-Size: 50000\r\nX-Repo-Commit: " +
+                                               QByteArray(40, 'a') + "\r\nX-Linked-Etag: \"" + checksum + "\"\r\n");
+        };
+        QVERIFY(hub.deliversTheFile() && busy.isEmpty());
+    }
+
+    void aFileThatIsCutShortIsCalledSoAndFetchedAgain()
+    {
+        Hub hub;
+        std::filesystem::resize_file(obtainWeights(hub.weights, hub.settings, hub.monitor), 1000);
+        hub.settings.offline = true;
+        VERIFY_FAILS_WITH(hub.deliversTheFile(), "the file is damaged (it is cut short)");
+        hub.settings.offline = false;
+        QVERIFY(hub.deliversTheFile());
+    }
 };
 
 QTEST_GUILESS_MAIN(TestHub)

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/limits.h"
 #include "metrics/grid/grid_report.h"
 #include "stats/distributions.h"
 #include "support/testing.h"
@@ -142,7 +143,7 @@ private Q_SLOTS:
         const GridTable table =
             read("backbone,attention,cider\n=1+1,x,1\n=1+1,\"50% & more_\",2\nb,x,3\nb,50% & more_,5\n");
         const GridAnalysis analysis = analyseGrid(table, {});
-        QVERIFY(QString::fromStdString(analysisToCsv(analysis, "")).contains("\nx,'=1+1,1.00,"));
+        QVERIFY(QString::fromStdString(analysisToCsv(analysis, "")).contains("\nx,'=1+1,1.0000,"));
         QVERIFY(QString::fromStdString(analysisToLatex(analysis, "")).contains(R"(50\% \& more\_ & b & 5.00)"));
         QCOMPARE(read(gridTableToCsv(table)), table);
     }
@@ -152,6 +153,29 @@ private Q_SLOTS:
         const GridTable table = openGrid(fixture("format3/grid")).table;
         QCOMPARE(table.size(), 5U);
         QVERIFY(table[4].backbone == "resnet18" && table[4].beam == 8 && table[4].numbers.contains(bestEpochKey));
+    }
+
+    void smallScoresKeepTheirDigits()
+    {
+        const GridAnalysis analysis =
+            analyseGrid(read("backbone;attention;cider;parameters_m\nvit;soft;1,101;1\u00A0200,25\n"
+                             "vit;aoa;1,151;90\nswin α;soft;1,142;88\nswin α;aoa;1,128;91\n"),
+                        {});
+        const std::string csv = analysisToCsv(analysis, "Ours");
+        QVERIFY2(csv.starts_with("\uFEFF") && csv.find("1.101") != std::string::npos &&
+                     csv.find("1200.2") != std::string::npos,
+                 csv.c_str());
+        QVERIFY(analysisToLatex(analysis, "Ours").find(R"(swin \ensuremath{\alpha})") != std::string::npos);
+    }
+
+    void aTableMayBeAsLongAsItsLimit()
+    {
+        std::string text = "backbone,attention,seed,cider\n";
+        for (size_t row = 0; row < limits::gridRows; ++row) {
+            text += "a,b," + std::to_string(row) + ",1\n";
+        }
+        QCOMPARE(read(text).size(), limits::gridRows.most);
+        VERIFY_FAILS_WITH(read(text + "a,b,x,1\n"), "limit of 100,000 rows");
     }
 };
 

@@ -186,12 +186,15 @@ private Q_SLOTS:
             qputenv("PATH", (m_scratch / "bin").c_str());
             return runSpice({{{"a"}, {"b"}}, {{{"a"}}, {{"c"}}}}, m_scratch / "spice");
         };
-        QCOMPARE(scoreWith(R"(while [ "$1" != -out ]; do shift; done
+        QCOMPARE(scoreWith(R"(case "$*" in *-version) echo '    java.specification.version = 1.8' >&2; exit; esac
+            while [ "$1" != -out ]; do shift; done
             echo '[{"scores": {"All": {"f": 0.5}}}, {"scores": {"All": {"f": 0}}}]' > "$2")")
                      .value,
                  0.25);
         QCOMPARE(scoreWith("echo java.lang.OutOfMemoryError >&2; exit 1").whyNot,
                  "java failed (java.lang.OutOfMemoryError)");
+        QCOMPARE(scoreWith("echo '    java.specification.version = 17' >&2").whyNot,
+                 "it needs Java 8 to 14 first on the path, and this is Java 17");
     }
 
     void meteorMatchesCocoCaption()

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/limits.h"
 #include "photo/photo.h"
 #include "support/testing.h"
 
@@ -6,7 +7,9 @@
 #include <QColorSpace>
 #include <QImageWriter>
 #include <QPainter>
+#include <lcms2.h>
 #include <libheif/heif.h>
+#include <tiffio.h>
 
 #include <cstdio>
 
@@ -70,7 +73,7 @@ QByteArray asHeif(const QImage& image, heif_compression_format format)
 }
 
 /// As Photoshop writes it, with the inks inverted.
-QByteArray orangeInCmyk()
+QByteArray jpegOfInks(std::array<JSAMPLE, 4> inks, const QByteArray& profile = {})
 {
     jpeg_compress_struct jpeg{};
     jpeg_error_mgr errors{};
@@ -85,12 +88,63 @@ QByteArray orangeInCmyk()
     jpeg.in_color_space = JCS_CMYK;
     jpeg_set_defaults(&jpeg);
     jpeg_start_compress(&jpeg, TRUE);
-    std::array<JSAMPLE, 4> inks{230, 120, 30, 255};
+    if (!profile.isEmpty()) {
+        jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(profile.data()), profile.size());
+    }
     JSAMPROW row = inks.data();
     jpeg_write_scanlines(&jpeg, &row, 1);
     jpeg_finish_compress(&jpeg);
     jpeg_destroy_compress(&jpeg);
     return {reinterpret_cast<const char*>(start), static_cast<qsizetype>(size)};
+}
+
+/// Of a press on which cyan comes out orange, unless there is black on it.
+QByteArray oddPress()
+{
+    cmsHPROFILE profile = cmsCreateProfilePlaceholder(nullptr);
+    cmsSetProfileVersion(profile, 2.1);
+    cmsSetDeviceClass(profile, cmsSigOutputClass);
+    cmsSetColorSpace(profile, cmsSigCmykData);
+    cmsSetPCS(profile, cmsSigLabData);
+    const auto sample = [](const cmsUInt16Number* inks, cmsUInt16Number* lab, void* /*unused*/) {
+        const cmsCIELab colour = inks[0] > 0 && inks[3] == 0 ? cmsCIELab{62.9, 39.5, 64.0} : cmsCIELab{};
+        cmsFloat2LabEncodedV2(lab, &colour);
+        return 1;
+    };
+    cmsPipeline* steps = cmsPipelineAlloc(nullptr, 4, 3);
+    cmsStage* table = cmsStageAllocCLut16bit(nullptr, 2, 4, 3, nullptr);
+    cmsStageSampleCLut16bit(table, sample, nullptr, 0);
+    cmsPipelineInsertStage(steps, cmsAT_END, table);
+    cmsWriteTag(profile, cmsSigAToB0Tag, steps);
+    QByteArray bytes(2048, 0);
+    cmsUInt32Number size = bytes.size();
+    cmsSaveProfileToMem(profile, bytes.data(), &size);
+    cmsPipelineFree(steps);
+    cmsCloseProfile(profile);
+    return bytes.left(size);
+}
+
+/// Of one pixel.
+template <typename Sample>
+QByteArray
+tiffOf(int photometric, std::vector<Sample> samples, const std::function<void(TIFF*)>& addFields = [](TIFF*) {})
+{
+    const Scratch scratch;
+    TIFF* tiff = TIFFOpen((scratch / "a").c_str(), "w");
+    for (const auto& [tag, value] : std::map<int, int>{
+             {TIFFTAG_IMAGEWIDTH, 1},
+             {TIFFTAG_IMAGELENGTH, 1},
+             {TIFFTAG_PHOTOMETRIC, photometric},
+             {TIFFTAG_BITSPERSAMPLE, 8 * sizeof(Sample)},
+             {TIFFTAG_SAMPLESPERPIXEL, samples.size()},
+             {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+             {TIFFTAG_SAMPLEFORMAT, std::is_floating_point_v<Sample> ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT}}) {
+        TIFFSetField(tiff, tag, value);
+    }
+    addFields(tiff);
+    TIFFWriteScanline(tiff, samples.data(), 0, 0);
+    TIFFClose(tiff);
+    return QByteArray::fromStdString(readFile(scratch / "a", 1 << 20));
 }
 
 int distance(const QColor& one, const QColor& other)
@@ -122,7 +176,17 @@ private Q_SLOTS:
         QTest::newRow("progressive") << written(halves(), "jpeg", [](QImageWriter& writer) {
             writer.setProgressiveScanWrite(true);
         }) << orange;
-        QTest::newRow("CMYK") << orangeInCmyk() << orange;
+        QTest::newRow("CMYK") << jpegOfInks({230, 120, 30, 255}) << orange;
+        QTest::newRow("CMYK with a profile") << jpegOfInks({0, 255, 255, 255}, oddPress()) << orange;
+        QTest::newRow("CMYK TIFF with a profile")
+            << tiffOf<uint8_t>(PHOTOMETRIC_SEPARATED, {255, 0, 0, 0},
+                               [](TIFF* tiff) {
+                                   const QByteArray profile = oddPress();
+                                   TIFFSetField(tiff, TIFFTAG_ICCPROFILE, static_cast<uint32_t>(profile.size()),
+                                                profile.data());
+                               })
+            << orange;
+        QTest::newRow("floating-point TIFF") << tiffOf<float>(PHOTOMETRIC_MINISBLACK, {0.5F}) << QColor(Qt::darkGray);
         QTest::newRow("BMP") << written(halves(), "bmp") << orange;
         QTest::newRow("Adobe RGB") << written(converted(halves(), QColorSpace::AdobeRgb), "jpeg") << orange;
         QTest::newRow("HEIC") << asHeif(halves(), heif_compression_HEVC) << orange;
@@ -174,8 +238,29 @@ private Q_SLOTS:
                           "a.jpg: at 60000 x 60000 pixels it is past the limit of 250 megapixels");
         const Scratch scratch;
         writeFileAtomically(scratch / "a.jpg", jpeg.toStdString());
-        std::filesystem::resize_file(scratch / "a.jpg", maxPhotoBytes + 1);
+        std::filesystem::resize_file(scratch / "a.jpg", limits::photoBytes + 1);
         VERIFY_FAILS_WITH(readPhoto(scratch / "a.jpg"), "limit of 2 GiB");
+    }
+
+    void aMakersTrailerMayStandInPlaceOfTheEndMarker()
+    {
+        for (const bool isProgressive : {false, true}) {
+            const QByteArray whole =
+                written(halves(), "jpeg", [&](QImageWriter& writer) { writer.setProgressiveScanWrite(isProgressive); });
+            const Photo photo = decodePhoto(
+                whole.chopped(2) + QByteArray::fromHex("00000018 66747970 ffc4 0003 ffda ffc0 53454654"), "a.jpg");
+            QVERIFY(photo.warning.empty() && photo.image == decodePhoto(whole, "a.jpg").image);
+            QVERIFY(!decodePhoto(whole.chopped(12), "a.jpg").warning.empty());
+        }
+    }
+
+    void whatIsNotReadIsRefusedWithTheTrueReason()
+    {
+        const QByteArray preview = tiffOf<uint8_t>(
+            PHOTOMETRIC_RGB, {1, 2, 3}, [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_DNGVERSION, "\1\4\0\0"); });
+        VERIFY_FAILS_WITH(decodePhoto(preview, "a.dng"), "a.dng: it is a camera's RAW file");
+        VERIFY_FAILS_WITH(decodePhoto(tiffOf<double>(PHOTOMETRIC_MINISBLACK, {0.5}), "a.tif"),
+                          "a.tif: this kind of TIFF is not read");
     }
 };
 

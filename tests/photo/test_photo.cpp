@@ -1,6 +1,6 @@
 #include "base/files.h"
 #include "data/photo_metadata.h"
-#include "photo/container.h"
+#include "photo/jpeg.h"
 #include "photo/photo.h"
 #include "support/testing.h"
 
@@ -151,7 +151,10 @@ private Q_SLOTS:
                 file[random() % std::min<qsizetype>(file.size(), 80)] = static_cast<char>(random());
                 const int orientation = exifOrientation(file.toStdString());
                 QVERIFY(orientation >= 1 && orientation <= 8);
-                QVERIFY(!isCutShortJpeg(file) || file.startsWith("\xFF\xD8"));
+                if (isJpeg(file)) {
+                    const QString failure = failureOf([&] { decodePhoto(file, "photo.jpg"); });
+                    QVERIFY(failure == "(none)" || failure.startsWith("photo.jpg: "));
+                }
             }
         }
     }

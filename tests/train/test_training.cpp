@@ -248,6 +248,21 @@ private Q_SLOTS:
         const Tensor singular = at::linalg_svdvals(orthogonalised(uneven));
         QVERIFY(singular.min().item<float>() > 0.6F && singular.max().item<float>() < 1.3F);
     }
+
+    void fineTuningAppliesOrRefusesWhatARecipeSaysOfTheModel()
+    {
+        const auto tune = [this](const std::string& name, const std::string& model) {
+            writeFileAtomically(m_scratch / (name + ".json"), R"({"training": {"epochs": 1}, "model": )" + model + "}");
+            TrainingJob job = toyJob(m_scratch / name);
+            job.recipe = readRecipe(m_scratch / (name + ".json"));
+            job.base = fixture("format1/model.safetensors");
+            trainModel(job, {});
+            return Model::read(TensorFile(job.output / modelFileName), at::kCPU).settings;
+        };
+        QCOMPARE(tune("short", R"({"search": {"max_words": 3}})").search.maxWords, 3);
+        VERIFY_FAILS_WITH(tune("wide", R"({"architecture": {"hidden_width": 999}})"),
+                          "wide.json: model.architecture.hidden_width is 999, but the model to fine-tune has");
+    }
 };
 
 QTEST_APPLESS_MAIN(TestTraining)

@@ -1,5 +1,6 @@
 #include "widgets/charts/grid_charts.h"
 
+#include "base/table.h"
 #include "metrics/grid/grid_report.h"
 #include "widgets/charts/plot_style.h"
 
@@ -11,9 +12,10 @@ QString tr(const char* text)
     return QCoreApplication::translate("GridChartView", text);
 }
 
-QString signedNumber(double value)
+QString signedNumber(double value, int places)
 {
-    return (value < -0.05 ? "−" : "+") + QString::number(std::abs(value), 'f', 1);
+    const QString text = qText(decimal(value, places));
+    return text.startsWith('-') ? "−" + text.mid(1) : "+" + text;
 }
 
 /// Each method draws one chart on a cleared plot, or returns why it cannot.
@@ -133,7 +135,7 @@ private:
             tile->setPen(isNamed ? QPen(m_theme.text, 1.5) : Qt::NoPen);
             if (m_analysis.cells.size() <= 60) {
                 label(centre,
-                      signedNumber(cell.interaction) +
+                      signedNumber(cell.interaction, m_analysis.places(1)) +
                           (isNamed ? "\n" + QString::fromStdString(interactionName(cell.pairing)) : ""),
                       Qt::AlignCenter, isNamed ? 10 : 11);
             }
@@ -166,14 +168,15 @@ private:
         double row = 0;
         for (size_t series = 2; const auto& values : {m_analysis.backboneEffects, m_analysis.attentionEffects}) {
             for (const double effect : values) {
-                bar(row++, effect, colourOf(series), signedNumber(effect));
+                bar(row++, effect, colourOf(series), signedNumber(effect, m_analysis.places(1)));
             }
             ++series;
         }
         m_plot.xAxis->rescale();
         m_plot.xAxis->scaleRange(1.35);
         nameTicks(m_plot.yAxis, names);
-        m_plot.xAxis->setLabel(tr("%1 above the mean, μ = %2").arg(m_metric).arg(m_analysis.mean, 0, 'f', 2));
+        m_plot.xAxis->setLabel(
+            tr("%1 above the mean, μ = %2").arg(m_metric).arg(m_analysis.mean, 0, 'f', m_analysis.places(2)));
         return {};
     }
 

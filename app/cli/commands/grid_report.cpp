@@ -53,12 +53,13 @@ void printCells(const GridAnalysis& analysis)
     }
 }
 
-void printEffects(const char* title, const std::vector<std::string>& names, const std::vector<double>& effects)
+void printEffects(const char* title, const std::vector<std::string>& names, const std::vector<double>& effects,
+                  int places)
 {
     std::cout << title;
     for (size_t index = 0; index < names.size(); ++index) {
-        std::cout << (index > 0 ? ", " : " ") << names[index] << (effects[index] < 0 ? " " : " +")
-                  << decimal(effects[index], 2);
+        const std::string text = decimal(effects[index], places);
+        std::cout << (index > 0 ? ", " : " ") << names[index] << (text.starts_with('-') ? " " : " +") << text;
     }
     std::cout << '\n';
 }
@@ -69,9 +70,9 @@ void print(const GridAnalysis& analysis, const std::string& label)
     printCells(analysis);
     const auto percent = [](double share) { return decimal(100 * share, 2) + "%"; };
     const VarianceShares& share = analysis.share;
-    std::cout << "\nMean: " << decimal(analysis.mean, 2) << '\n';
-    printEffects("Backbones:", analysis.backbones, analysis.backboneEffects);
-    printEffects("Attention:", analysis.attentions, analysis.attentionEffects);
+    std::cout << "\nMean: " << decimal(analysis.mean, analysis.places(2)) << '\n';
+    printEffects("Backbones:", analysis.backbones, analysis.backboneEffects, analysis.places(2));
+    printEffects("Attention:", analysis.attentions, analysis.attentionEffects, analysis.places(2));
     std::cout << "Variance: backbone " << percent(share.backbone) << ", attention " << percent(share.attention)
               << ", interaction " << percent(share.interaction)
               << (analysis.hasRepeatedRuns() ? ", noise " + percent(share.noise) : "") << '\n'

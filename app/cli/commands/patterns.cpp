@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/json/json.h"
+#include "base/json/lines.h"
+#include "base/limits.h"
 #include "base/resources.h"
 #include "base/table.h"
 #include "metrics/captions/caption_patterns.h"
@@ -12,7 +14,6 @@
 namespace cnm::cli {
 namespace {
 
-constexpr std::uintmax_t maxTracesBytes = 4ULL << 30;
 constexpr int fewestCaptionsOfAWord = 50;
 
 struct PatternsArguments {
@@ -38,20 +39,27 @@ PairRates peopleRates(const PatternsArguments& arguments)
 
 void readTraces(const Path& file, std::vector<PatternedCaption>& captions, std::vector<std::string>& images)
 {
-    const std::string text = readTextFile(file, maxTracesBytes);
-    if (trimmed(text).empty()) {
-        throw FileError(file, "it holds no traces");
-    }
-    const bool isOneTrace = Json::accept(text, true); // Which may be indented.
-    for (size_t number = 1; const std::string& line : isOneTrace ? std::vector{text} : splitLines(text)) {
-        const Path place = isOneTrace ? file : Path(file.string() + ": line " + std::to_string(number++));
-        if (trimmed(line).empty() || parseJson(line, place).contains("error")) {
-            continue;
+    bool isEmpty = true;
+    const auto add = [&](const Json& json, const Path& place) {
+        isEmpty = false;
+        if (!json.contains("error")) {
+            const Trace trace = traceFromJson(json, place);
+            PatternedCaption& caption = captions.emplace_back(trace.wordTexts(), Words(), trace.layout());
+            std::ranges::transform(trace.words, std::back_inserter(caption.tags), &Word::tag);
+            images.push_back(trace.image);
         }
-        const Trace trace = parseTrace(line, place);
-        PatternedCaption& caption = captions.emplace_back(trace.wordTexts(), Words(), trace.layout());
-        std::ranges::transform(trace.words, std::back_inserter(caption.tags), &Word::tag);
-        images.push_back(trace.image);
+    };
+    requireReadableFile(file);
+    if (std::filesystem::file_size(file) <= limits::traceBytes &&
+        Json::accept(readTextFile(file, limits::traceBytes), true)) {
+        add(readJsonFile(file), file); // A single trace, which may be indented.
+    } else {
+        forEachJsonLine(file, limits::traceListBytes, [&](const Json& json, size_t line) {
+            add(json, file.string() + ": line " + std::to_string(line));
+        });
+    }
+    if (isEmpty) {
+        throw FileError(file, "it holds no traces");
     }
 }
 

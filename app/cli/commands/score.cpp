@@ -92,8 +92,9 @@ void printDifferences(const ByMetric<Difference>& differences, const CaptionRepo
 
 ExitStatus run(const ScoreArguments& arguments, const Monitor& monitor)
 {
-    const auto [captions, ids, unmatched, allReferences] =
+    const auto [captions, ids, unmatched, allReferences, notes] =
         matchResults(arguments.results, arguments.references, arguments.allReferences);
+    std::ranges::for_each(notes, monitor.message);
     if (!unmatched.empty()) {
         monitor.message(arguments.results + ": these ids have no references and are left out: " + toText(unmatched));
     }
@@ -133,8 +134,12 @@ Command scoreCommand(CLI::App& program)
 {
     const auto arguments = std::make_shared<ScoreArguments>();
     CLI::App& parser = *program.add_subcommand("score", "Score captions with BLEU, ROUGE-L, CIDEr-D and more");
-    parser.add_option("RESULTS", arguments->results, "COCO results JSON: a list of image_id and caption")->required();
-    parser.add_option("REFERENCES", arguments->references, "COCO captions JSON")->required();
+    parser
+        .add_option("RESULTS", arguments->results,
+                    "One caption for each image: COCO results, a table, a list or a folder")
+        ->required();
+    parser.add_option("REFERENCES", arguments->references, "People's captions, in any layout that cnm train takes")
+        ->required();
     parser.add_option("--against", arguments->against, "Another system's results, for a paired test");
     parser.add_option("--instances", arguments->instances, "COCO instances JSON, for object hallucination (CHAIR)");
     parser.add_flag("--recalls", arguments->recalls, "Add the recalls of five parts of speech, and the endings");

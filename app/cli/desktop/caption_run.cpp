@@ -1,5 +1,6 @@
 #include "cli/desktop/caption_run.h"
 
+#include "base/files.h"
 #include "base/json/json.h"
 #include "folder/caption_list.h"
 #include "folder/scan.h"
@@ -16,7 +17,7 @@ namespace {
 Path progressFileOf(const CaptionRun& run)
 {
     const std::string shard = "." + std::to_string(run.shard + 1) + "-of-" + std::to_string(run.shards);
-    return run.output + (run.shards > 1 ? shard : "") + ".progress";
+    return withAffixes(run.output, "", (run.shards > 1 ? shard : "") + ".progress");
 }
 
 class Captioning {
@@ -31,9 +32,9 @@ public:
 
     ExitStatus run()
     {
+        gatherPhotos();
         const ChosenCaptioner captioner(m_arguments.choices, m_monitor);
         m_captioner = &captioner;
-        gatherPhotos();
         const auto earlier = m_list ? readJournal(m_journal) : std::map<std::string, PhotoRecord>();
         std::vector<Path> files;
         std::vector<size_t> places;
@@ -88,6 +89,9 @@ private:
                 }
             }
             m_sidecars = Sidecars(photos);
+            for (const PhotoRecord& record : m_records) {
+                m_sidecars.removeLeftovers(record.name);
+            }
             std::ranges::for_each(m_sidecars.clashes(), m_monitor.message);
         }
     }
@@ -148,6 +152,7 @@ private:
                 m_arguments.overwrites && record.wroteSidecar.at(static_cast<size_t>(m_arguments.sidecarKind));
             if (!keepsSidecar(record) && m_arguments.writesSidecars && !isSaved) {
                 record.model = {};
+                requireWritable(m_sidecars.mainFileOf(record.name, m_arguments.sidecarKind));
             }
         } catch (const Error& error) {
             record.failure = error.what();

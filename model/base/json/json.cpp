@@ -1,12 +1,12 @@
 #include "base/json/json.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 
 namespace cnm::inline base {
 namespace {
 
-constexpr int maxDepth = 64;
-constexpr std::uintmax_t maxJsonBytes = 2ULL << 30;
+constexpr int maxDepth = limits::jsonDepth;
 
 // Copying a value recurses, so depth is checked on the text. The parser's own callback is quadratic on long arrays.
 bool isTooDeep(std::string_view text)
@@ -41,7 +41,7 @@ void requireShallow(std::string_view text, const Path& file)
 
 std::string readJsonText(const Path& file)
 {
-    std::string text = readTextFile(file, maxJsonBytes);
+    std::string text = readTextFile(file, limits::jsonBytes);
     requireShallow(text, file);
     return text;
 }
@@ -54,7 +54,7 @@ Json parseJson(std::string_view text, const Path& file)
 
 Json readJsonFile(const Path& file)
 {
-    return parseJson(readTextFile(file, maxJsonBytes), file);
+    return parseJson(readTextFile(file, limits::jsonBytes), file);
 }
 
 std::string toText(const Json& json, int indent)

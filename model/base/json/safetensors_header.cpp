@@ -15,12 +15,16 @@ SafetensorsHeader readSafetensorsHeader(const Path& file)
     uint64_t headerBytes = 0;
     if (!stream.read(reinterpret_cast<char*>(&headerBytes), sizeof headerBytes) || headerBytes > maxHeaderBytes ||
         headerBytes > fileBytes - sizeof headerBytes || stream.peek() != '{') {
-        throw FileError(file, "the file is damaged (it does not start with a safetensors header)");
+        throw DamagedFile(file, "it does not start with a safetensors header");
     }
     std::string text(headerBytes, '\0');
     stream.read(text.data(), std::ssize(text));
     const uint64_t dataOffset = sizeof headerBytes + headerBytes;
-    return {parseJson(text, file), dataOffset, fileBytes - dataOffset};
+    try {
+        return {parseJson(text, file), dataOffset, fileBytes - dataOffset};
+    } catch (const FileError&) {
+        throw DamagedFile(file, "its header is not JSON");
+    }
 }
 
 } // namespace cnm::inline base

@@ -118,6 +118,9 @@ public:
     Pipeline(Compute compute, const Path& tagger)
         : m_compute(std::move(compute)), m_tagger(Tagger::load(tagger)), m_encoder(m_compute)
     {
+        if (!isOnGpu()) {
+            stopSpinWaiting();
+        }
     }
 
     [[nodiscard]] std::string device() const override { return m_compute.description(); }

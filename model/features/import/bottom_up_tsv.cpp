@@ -1,6 +1,7 @@
 #include "features/import/feature_source.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 
 #include <charconv>
 #include <fstream>
@@ -15,7 +16,7 @@ extern "C" {
 namespace cnm::inline features {
 namespace {
 
-constexpr std::streamsize maxLineBytes = 32 << 20;
+constexpr std::streamsize maxLineBytes = limits::featureLineBytes;
 constexpr size_t fieldCount = 6;
 
 /// Without blanks, a byte order mark, quotation marks, or the b'...' that Python 3 writes around bytes.
@@ -62,7 +63,8 @@ public:
             stream.clear();
             line.size = stream.seekg(line.offset).ignore(maxLineBytes, '\n').gcount();
             if (line.size == 0 || line.size >= maxLineBytes) {
-                throw FileError(m_file, line.number, "it cannot be read, or is longer than the limit of 32 MiB");
+                throw FileError(m_file, line.number,
+                                "it cannot be read, or is longer than the limit of " + limits::featureLineBytes.text());
             }
             const std::string_view first = bare(std::string_view(start).substr(0, start.find_first_of("\t\n")));
             const auto id = numberIn<int64_t>(first);

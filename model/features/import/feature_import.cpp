@@ -1,5 +1,6 @@
 #include "features/import/feature_import.h"
 
+#include "base/limits.h"
 #include "experiment/run_lock.h"
 #include "features/feature_cache.h"
 #include "features/import/feature_source.h"
@@ -8,7 +9,7 @@
 namespace cnm::inline features {
 namespace {
 
-constexpr int64_t maxRegions = 256;
+constexpr int64_t maxRegions = limits::importedRegions;
 
 using Sources = std::vector<std::unique_ptr<FeatureSource>>;
 
@@ -115,7 +116,7 @@ std::vector<FeatureReport> importFeatures(const ImportJob& job, const Monitor& m
         auto images = readDataSet(job.data, split, Boxes::Skip).images;
         const Path folder = job.cache / splitName(split);
         const RunLock lock(folder);
-        const FeatureCache cache(folder);
+        const FeatureCache cache(folder, &monitor);
         cache.requireOrigin(origin);
         FeatureReport report{.cached = cache.size()};
         report.absent = std::erase_if(images, [&](const CaptionedImage& image) {

@@ -1,6 +1,7 @@
 #include "features/import/npy.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 
 #include <zip.h>
 
@@ -9,8 +10,6 @@
 
 namespace cnm::inline features {
 namespace {
-
-constexpr uint64_t maxBytes = 256 << 20;
 
 /// Bytes of a file, where every access is checked.
 struct Bytes {
@@ -77,7 +76,7 @@ Tensor parseNpy(const Bytes& bytes)
         int64_t side = -1;
         start =
             static_cast<size_t>(std::from_chars(&sides[start], sides.data() + sides.size(), side).ptr - sides.data());
-        if (side < 0 || std::cmp_greater(side, maxBytes) || __builtin_mul_overflow(size, side, &size) ||
+        if (side < 0 || std::cmp_greater(side, limits::arrayBytes.most) || __builtin_mul_overflow(size, side, &size) ||
             shape.size() == 8) {
             throw bytes.damaged("its shape is impossible");
         }
@@ -98,8 +97,9 @@ Tensor parseNpy(const Bytes& bytes)
 
 std::string unpack(zip_t* archive, const zip_stat_t& member, const Bytes& zip)
 {
-    if (member.size > maxBytes) {
-        throw FileError(*zip.file, "an array is larger than the limit of " + std::to_string(maxBytes >> 20) + " MiB");
+    if (member.size > limits::arrayBytes.most) {
+        throw FileError(*zip.file, "an array is larger than the limit of " +
+                                       std::to_string(limits::arrayBytes.most >> 20) + " MiB");
     }
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> stream(zip_fopen_index(archive, member.index, 0),
                                                                    zip_fclose);
@@ -117,7 +117,7 @@ std::string unpack(zip_t* archive, const zip_stat_t& member, const Bytes& zip)
 
 Tensor readNpy(const Path& file)
 {
-    const std::string contents = readFile(file, maxBytes);
+    const std::string contents = readFile(file, limits::arrayBytes.most);
     return parseNpy({contents, &file});
 }
 

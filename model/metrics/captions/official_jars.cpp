@@ -50,6 +50,21 @@ std::vector<std::string> runJava(std::vector<std::string> arguments, const Tempo
     return lines;
 }
 
+/// SPICE writes its result through the JavaScript engine that Java had until version 14.
+void requireJavaForSpice()
+{
+    const TemporaryFolder scratch;
+    for (const std::string& line : runJava({"-XshowSettings:properties", "-version"}, scratch)) {
+        constexpr std::string_view label = "java.specification.version = ";
+        // Java 8 calls itself 1.8.
+        if (int version = 0; line.find(label) != std::string::npos &&
+                             std::istringstream(line.substr(line.find(label) + label.size())) >> version &&
+                             version > 14) {
+            throw Error("it needs Java 8 to 14 first on the path, and this is Java " + std::to_string(version));
+        }
+    }
+}
+
 double meteorOf(const CaptionSet& captions, const Path& folder)
 {
     const Path jar = findJar(folder, "meteor-1.5.jar");
@@ -83,6 +98,7 @@ double spiceOf(const CaptionSet& captions, const Path& folder)
     const Path jar = findJar(folder, "spice-1.0.jar");
     requireBeside(jar, "lib/stanford-corenlp-3.6.0.jar", "Stanford CoreNLP 3.6.0");
     requireBeside(jar, "lib/stanford-corenlp-3.6.0-models.jar", "the models of Stanford CoreNLP 3.6.0");
+    requireJavaForSpice();
     Json input = Json::array();
     for (size_t image = 0; image < captions.candidates.size(); ++image) {
         std::vector<std::string> references;

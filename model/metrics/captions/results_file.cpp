@@ -1,7 +1,9 @@
 #include "metrics/captions/results_file.h"
 
 #include "base/files.h"
-#include "base/json/records.h"
+#include "base/json/json.h"
+#include "base/plural.h"
+#include "data/caption_table.h"
 #include "text/foreign_text.h"
 #include "text/photo_names.h"
 
@@ -11,41 +13,6 @@
 
 namespace cnm::inline metrics {
 namespace {
-
-/// One spelling for 42, 42.0, "42" and " 000042".
-std::string keyOf(const Json& id)
-{
-    if (id.is_number_integer()) {
-        return toText(id);
-    }
-    if (id.is_number() && std::abs(id.get<double>()) < 1e15 && id == id.get<int64_t>()) {
-        return std::to_string(id.get<int64_t>());
-    }
-    if (!id.is_string()) {
-        throw Error("an image id must be a whole number or text");
-    }
-    std::string text = trimmed(id.get_ref<const std::string&>());
-    if (!text.empty() && text.find_first_not_of("0123456789") == std::string::npos) {
-        text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
-    }
-    return text;
-}
-
-/// Gives either form of file as COCO's: {"annotations": [{"image_id", "caption"}]}. A bare list stays one.
-Json readCaptionFile(const Path& file)
-{
-    Json json = readJsonFile(file);
-    if (!json.is_object() || json.contains("annotations") || json.contains("images")) {
-        return json;
-    }
-    Json records = Json::array();
-    for (const auto& [id, captions] : json.items()) {
-        for (const Json& caption : captions) { // A lone caption iterates as itself.
-            records.push_back({{"image_id", id}, {"caption", caption}});
-        }
-    }
-    return {{"annotations", std::move(records)}};
-}
 
 Words splitAtSpaces(std::string_view text)
 {
@@ -73,45 +40,15 @@ std::vector<std::vector<Words>> wordsOf(const std::vector<std::vector<std::strin
             const std::string& caption = captions[index];
             Words split = splitAtSpaces(caption);
             changed += split == tokenised.back()[index] ? 0 : 1;
-            // No tokeniser leaves a capital or another kind of space, so this one is raw among the others.
-            const bool isRaw = withPlainPunctuation(lowerCase(caption)) != caption;
+            // No tokeniser leaves a capital, another kind of space or "dog's" in one piece, so this one is raw among
+            // the others.
+            const bool isRaw =
+                withPlainPunctuation(lowerCase(caption)) != caption || std::ranges::any_of(split, hasClitic);
             given.push_back(isRaw ? tokenised.back()[index] : std::move(split));
         }
         total += captions.size();
     }
     return std::move(100 * changed < total ? asGiven : tokenised);
-}
-
-/// One record of either kind of file.
-struct CaptionRecord {
-    std::string id;
-    std::string fileName; ///< Empty if the file has none for it.
-    std::vector<std::string> captions;
-};
-
-/// Calls `read` for each. Returns whether the file is a bare list, as results are.
-bool forEachCaption(const Path& file, const std::function<void(const CaptionRecord&)>& read)
-{
-    const Json json = readCaptionFile(file);
-    std::unordered_map<std::string, std::string> nameById;
-    if (json.contains("images")) {
-        forEachRecord(file, json, "images", [&](const Json& record) {
-            if (!record.contains("file_name")) {
-                return;
-            }
-            const std::string name = record["file_name"];
-            if (const auto known = nameById.emplace(keyOf(record.at("id")), name).first; known->second != name) {
-                throw Error("image id " + known->first + " is that of " + known->second + " too");
-            }
-        });
-    }
-    forEachRecord(file, json, json.is_object() ? "annotations" : "", [&](const Json& record) {
-        const std::string id = keyOf(record.at("image_id"));
-        const auto named = nameById.find(id);
-        read({id, named != nameById.end() ? named->second : record.value("file_name", ""),
-              captionsInCell(record.at("caption"))});
-    });
-    return !json.is_object();
 }
 
 bool isNumber(const std::string& id)
@@ -121,31 +58,45 @@ bool isNumber(const std::string& id)
 
 class References {
 public:
-    explicit References(const Path& file)
+    References(const Path& file, std::vector<std::string>& notes)
     {
-        forEachCaption(file, [this](const CaptionRecord& record) {
-            const auto [entry, isNew] = m_captions.try_emplace(record.id);
-            std::ranges::copy(record.captions, std::back_inserter(entry->second));
+        CaptionTable table = readCaptionTable(file);
+        std::ranges::move(table.notes, std::back_inserter(notes));
+        size_t empty = 0;
+        for (CaptionRow& row : table.rows) {
+            empty += std::erase_if(row.captions, [](const std::string& caption) { return trimmed(caption).empty(); });
+            if (row.captions.empty()) {
+                continue;
+            }
+            const auto [entry, isNew] = m_captions.try_emplace(row.id.empty() ? row.photo : row.id);
+            std::ranges::move(row.captions, std::back_inserter(entry->second));
             if (isNew) {
-                m_ids.push_back(record.id);
-                m_names.push_back(record.fileName.empty() ? record.id : record.fileName);
+                m_ids.push_back(entry->first);
+                m_names.push_back(row.name());
                 m_hasNames = m_hasNames || !isNumber(m_names.back());
             }
-        });
+        }
+        if (m_ids.empty()) {
+            throw FileError(file, trimmed("it has no captions. " + table.seen));
+        }
+        if (empty > 0) {
+            notes.push_back(file.string() + ": " + describeEmptyCaptions(empty));
+        }
     }
 
     /// The references' own id for a result, if they have that image.
-    [[nodiscard]] std::optional<std::string> idOf(const CaptionRecord& result)
+    [[nodiscard]] std::optional<std::string> idOf(const CaptionRow& result)
     {
         // Each file may number its images in its own way, so numbers count only where there is nothing else.
-        const bool goesById = result.fileName.empty() || (!m_hasNames && !numberOfPhoto(result.fileName));
+        const bool goesById =
+            result.photo.empty() || (!m_hasNames && !result.id.empty() && !numberOfPhoto(result.photo));
         if (goesById && m_captions.contains(result.id)) {
             return result.id;
         }
         if (!m_byName) {
             m_byName.emplace(m_names);
         }
-        const auto match = m_byName->find(goesById ? result.id : result.fileName);
+        const auto match = m_byName->find(goesById ? result.id : result.photo);
         return match ? std::optional(m_ids[match->photo]) : std::nullopt;
     }
 
@@ -169,15 +120,18 @@ private:
 
 MatchedResults matchResults(const Path& results, const Path& references, bool withAllReferences)
 {
-    References known(references);
     MatchedResults matched;
+    References known(references, matched.notes);
+    const CaptionTable given = readCaptionTable(results, CaptionUse::Results);
+    std::ranges::copy(given.notes, std::back_inserter(matched.notes));
+    size_t empty = 0;
     std::set<std::string> seen;
     std::vector<std::vector<std::string>> captionsByImage; // The references, and last the result.
     WordSpacingCheck ofResults;
     WordSpacingCheck ofReferences;
-    forEachCaption(results, [&](const CaptionRecord& result) {
+    const auto add = [&](const CaptionRow& result) {
         const auto id = known.idOf(result);
-        const std::string& name = result.fileName.empty() ? result.id : result.fileName;
+        const std::string& name = result.name();
         if (!seen.insert(id.value_or("?" + name)).second) {
             throw Error("image id " + name + " is repeated");
         }
@@ -192,7 +146,22 @@ MatchedResults matchResults(const Path& results, const Path& references, bool wi
         std::ranges::for_each(captions, [&](const std::string& caption) { ofReferences.add(caption); });
         ofResults.add(captions.emplace_back(result.captions.front()));
         matched.ids.push_back(*id);
-    });
+        empty += trimmed(captions.back()).empty() ? 1 : 0;
+    };
+    for (const CaptionRow& row : given.rows) {
+        try {
+            if (!row.captions.empty()) {
+                add(row);
+            }
+        } catch (const Error& error) {
+            throw row.failure(error.what());
+        }
+    }
+    // Leaving them out would reward a system for keeping silent on hard photos.
+    if (empty > 0) {
+        matched.notes.push_back(results.string() + ": " + counted(empty, "image") +
+                                " without a caption, which scores 0.");
+    }
     ofReferences.requireSpaced(references);
     ofResults.requireSpaced(results);
     for (auto& captions : wordsOf(captionsByImage)) {
@@ -201,27 +170,13 @@ MatchedResults matchResults(const Path& results, const Path& references, bool wi
         matched.captions.references.push_back(std::move(captions));
     }
     if (captionsByImage.empty()) {
-        throw FileError(results, "none of its images has references in " + references.string());
+        throw FileError(results, trimmed("none of its images has references in " + references.string() +
+                                         (given.seen.empty() ? "" : ". " + given.seen)));
     }
     if (withAllReferences) {
         matched.allReferences = wordsOf(known.all());
     }
     return matched;
-}
-
-std::map<std::string, std::vector<std::string>> readCaptionsByImage(const Path& file)
-{
-    std::map<std::string, std::vector<std::string>> captions;
-    std::string repeated;
-    const bool isResults = forEachCaption(file, [&](const CaptionRecord& record) {
-        const auto [entry, isNew] = captions.try_emplace(record.fileName.empty() ? record.id : record.fileName);
-        std::ranges::copy(record.captions, std::back_inserter(entry->second));
-        repeated = isNew ? repeated : entry->first;
-    });
-    if (isResults && !repeated.empty()) {
-        throw FileError(file, "image id " + repeated + " is repeated");
-    }
-    return captions;
 }
 
 void writeResults(const Path& file, const std::vector<ImageResult>& results)

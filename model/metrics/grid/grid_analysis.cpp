@@ -201,6 +201,16 @@ std::vector<GridCell> GridAnalysis::paretoFront() const
     return front;
 }
 
+int GridAnalysis::places(int usual) const
+{
+    double largest = 0;
+    for (const GridCell& cell : cells) {
+        largest = std::max(largest, std::abs(cell.score));
+    }
+    return largest > 1e-8 && largest < 10 ? usual + (2 * static_cast<int>(std::ceil(std::log10(10 / largest) / 2)))
+                                          : usual;
+}
+
 bool GridAnalysis::hasRepeatedRuns() const
 {
     return std::ranges::any_of(cells, [](const GridCell& cell) { return cell.runs > 1; });

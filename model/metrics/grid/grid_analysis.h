@@ -72,6 +72,9 @@ struct GridAnalysis {
     /// Cheapest first.
     [[nodiscard]] std::vector<GridCell> paretoFront() const;
     [[nodiscard]] bool hasRepeatedRuns() const;
+
+    /// The decimal places for a score, where one in the hundreds, as papers print them, would get `usual`.
+    [[nodiscard]] int places(int usual) const;
 };
 
 /// 5, or the width of the first row if the table lacks that.

@@ -4,6 +4,7 @@
 #include "base/resources.h"
 #include "base/table.h"
 #include "metrics/grid/grid_results.h"
+#include "text/markup.h"
 
 namespace cnm::inline metrics {
 namespace {
@@ -78,8 +79,9 @@ std::string noiseVerdict(const GridAnalysis& analysis)
     }
     const double p = *analysis.interactionP;
     return std::string(analysis.hasRepeatedRuns() ? "Runs of one cell deviate by " : "If runs deviate by ") +
-           decimal(*analysis.noise, 2) + (analysis.hasRepeatedRuns() ? ", and" : ",") + " the interaction is " +
-           (p < 0.05 ? "beyond" : "within") + " that noise (p " + (p < 0.001 ? "< 0.001" : "= " + decimal(p, 3)) + ").";
+           decimal(*analysis.noise, analysis.places(2)) + (analysis.hasRepeatedRuns() ? ", and" : ",") +
+           " the interaction is " + (p < 0.05 ? "beyond" : "within") + " that noise (p " +
+           (p < 0.001 ? "< 0.001" : "= " + decimal(p, 3)) + ").";
 }
 
 std::string rankingVerdict(const GridAnalysis& analysis)
@@ -98,16 +100,17 @@ std::string rankingVerdict(const GridAnalysis& analysis)
 
 std::vector<std::vector<std::string>> cellTable(const GridAnalysis& analysis)
 {
-    const auto number = [](std::optional<double> value, int places) { return value ? decimal(*value, places) : ""; };
+    const int places = analysis.places(2);
+    const auto number = [](std::optional<double> value, int digits) { return value ? decimal(*value, digits) : ""; };
     std::vector<std::vector<std::string>> rows{{"Attention", "Backbone", metricTitle(analysis.question.metric),
                                                 "Parameters M", "Score change %", "Size change %", "Interaction",
                                                 "Pairing", "Best epoch"}};
     for (const std::string& attention : analysis.attentions) {
         for (const GridCell& cell : analysis.cells) {
             if (cell.attention == attention) {
-                rows.push_back({attention, cell.backbone, decimal(cell.score, 2), number(cell.parameters, 2),
+                rows.push_back({attention, cell.backbone, decimal(cell.score, places), number(cell.parameters, 2),
                                 number(cell.scoreChange, 2), number(cell.parametersChange, 2),
-                                analysis.obstacle.empty() ? decimal(cell.interaction, 2) : "",
+                                analysis.obstacle.empty() ? decimal(cell.interaction, places) : "",
                                 interactionName(cell.pairing), number(cell.bestEpoch, 1)});
             }
         }
@@ -164,7 +167,7 @@ std::string analysisToCsv(const GridAnalysis& analysis, const std::string& label
         }
         text += source + "\n";
     }
-    return text;
+    return forSpreadsheet(text);
 }
 
 std::string analysisToLatex(const GridAnalysis& analysis, const std::string& label)

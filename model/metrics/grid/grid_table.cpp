@@ -1,18 +1,17 @@
 #include "metrics/grid/grid_table.h"
 
+#include "base/limits.h"
+#include "base/spreadsheet_numbers.h"
 #include "base/table.h"
 #include "text/unicode.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
 namespace cnm::inline metrics {
 namespace {
 
-constexpr size_t maxNames = 100;
-constexpr size_t maxRows = 100'000;
 constexpr double maxNumber = 1e12;
 
 std::vector<std::string> numberKeys()
@@ -52,6 +51,13 @@ public:
         if (std::ranges::none_of(gridMetrics,
                                  [&](const GridMetric& metric) { return m_columns.contains(metric.key); })) {
             throw FileError(m_file, header.line, "there is no column named cider, bleu1 to bleu4, or rouge_l");
+        }
+    }
+
+    void noticeNumbers(const TableRow& line)
+    {
+        for (const std::string& key : m_keys) {
+            m_numbers.notice(cell(line, key));
         }
     }
 
@@ -102,31 +108,24 @@ private:
             throw FileError(m_file, line.line, "the " + key + " is empty");
         }
         const std::string& first = known.try_emplace(columnKey(spellingKey(text)), text).first->second;
-        if (known.size() > maxNames) {
-            throw FileError(m_file, line.line, key + " has more than " + std::to_string(maxNames) + " names");
+        if (known.size() > limits::gridNames) {
+            throw FileError(m_file, line.line, key + " has more than " + std::to_string(limits::gridNames) + " names");
         }
         return first;
     }
 
     [[nodiscard]] double number(const TableRow& line, const std::string& key) const
     {
-        std::string text = cell(line, key);
-        // Of a comma and a point, the last is the decimal mark and the other groups thousands.
-        if (text.find(',') != std::string::npos && text.find('.') != std::string::npos) {
-            std::erase(text, text.rfind(',') > text.rfind('.') ? '.' : ',');
-        }
-        std::ranges::replace(text, ',', '.');
-        double value = 0;
-        const char* end = text.data() + text.size();
-        const auto [stop, fault] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-        if (fault != std::errc() || stop != end || !std::isfinite(value) || std::abs(value) > maxNumber) {
+        const std::optional<double> value = m_numbers.read(cell(line, key));
+        if (!value || std::abs(*value) > maxNumber) {
             throw FileError(m_file, line.line, key + " is \"" + cell(line, key).substr(0, 40) + "\", not a number");
         }
-        return value;
+        return *value;
     }
 
     Path m_file;
     size_t m_width;
+    SpreadsheetNumbers m_numbers;
     std::vector<std::string> m_keys = numberKeys();
     std::map<std::string, size_t> m_columns;
     std::map<std::string, std::map<std::string, std::string>> m_names;
@@ -137,12 +136,13 @@ private:
 
 GridTable readGridTable(const Path& file)
 {
-    const std::vector<TableRow> lines = readTable(file, isHeader);
-    if (lines.size() < 2 || lines.size() > maxRows) {
+    const std::vector<TableRow> lines = readTable(file, isHeader, limits::gridRows);
+    if (lines.size() < 2) {
         throw FileError(file, lines.empty() ? "it has no header with the columns backbone, attention and cider"
-                                            : "it must have from 1 to 100,000 rows under its header");
+                                            : "it has no rows under its header");
     }
     RowParser parser(file, lines.front());
+    std::ranges::for_each(lines, [&](const TableRow& line) { parser.noticeNumbers(line); });
     GridTable table;
     for (auto line = lines.begin() + 1; line != lines.end(); ++line) {
         if (line->cells != lines.front().cells) { // Joined files repeat their header.

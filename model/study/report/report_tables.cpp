@@ -2,6 +2,7 @@
 
 #include "base/json/json.h"
 #include "base/table.h"
+#include "text/markup.h"
 
 #include <QString>
 
@@ -66,7 +67,7 @@ std::vector<ReportTable> allTables(const StudyReport& report)
 
 std::string html(const std::string& text)
 {
-    return QString::fromStdString(text).toHtmlEscaped().toStdString();
+    return QString::fromStdString(fitForXml(text)).toHtmlEscaped().toStdString();
 }
 
 QString oneLine(const std::string& text)
@@ -204,7 +205,7 @@ std::string studyReportToCsv(const StudyReport& report)
                 "," + toText(pair.margin.p) + "," + toText(pair.adjustedP) + (report.isSimulated ? ",yes\n" : ",no\n");
         }
     }
-    return text;
+    return forSpreadsheet(text);
 }
 
 } // namespace cnm::inline study

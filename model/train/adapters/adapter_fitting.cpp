@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/resources.h"
-#include "data/own_photos.h"
+#include "data/photo_files.h"
 #include "features/photo_batches.h"
 #include "spec/catalogue.h"
 #include "train/adapters/adapter_trial.h"

@@ -138,7 +138,7 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
     }
     const auto [captions, explanation] = evaluator.caption(model, request, Workers(compute), monitor);
     for (const CaptionedImage& image : evaluator.images()) {
-        result.captions.push_back({image.id, image.name, joinWords(captions[result.captions.size()])});
+        result.captions.push_back({image.id, image.name, textOfWords(captions[result.captions.size()])});
     }
     if (!subjects.empty()) {
         Tally& named = result.namesSubject.emplace();

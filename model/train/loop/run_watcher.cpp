@@ -67,7 +67,7 @@ Json RunWatcher::epochRecord(const Model& model, const LossSums& sums) const
                          {"bleu4", scores[bleu4Index]},
                          {"module_agreement", orNull(explanation.moduleAgreement.rate())},
                          {"attends_to_named_object", orNull(explanation.attendsToNamedObject.rate())},
-                         {"example", joinWords(captions.front())}};
+                         {"example", textOfWords(captions.front())}};
     }
     return record;
 }

@@ -1,5 +1,7 @@
 #include "train/loop/starting_model.h"
 
+#include "base/json/settings.h"
+
 namespace cnm::inline train {
 
 ModelInput inputOf(const FeatureCache& features)
@@ -45,10 +47,32 @@ Model grownModel(const Model& base, const Recipe& recipe, const TrainingSet& set
     return model;
 }
 
-ModelSettings settingsForFineTuning(const Model& base, const std::string& name)
+ModelSettings settingsForFineTuning(const Model& base, const Recipe& recipe, const std::string& attention,
+                                    const Path& file)
 {
     ModelSettings settings = base.settings;
-    settings.name = name;
+    if (!recipe.file.empty()) {
+        readSettings(readJsonFile(recipe.file).value("model", Json::object()), recipe.file, settings, "model.");
+    }
+    Architecture kept = base.settings.architecture;
+    if (!attention.empty() || settings.attention != base.settings.attention) {
+        settings.attention = attention.empty() ? settings.attention : attention;
+        kept.attentionHeads = settings.architecture.attentionHeads = recipe.model.architecture.attentionHeads;
+        kept.refinerLayers = settings.architecture.refinerLayers = recipe.model.architecture.refinerLayers;
+    }
+    const Json own = settingsToJson(kept);
+    const Json asked = settingsToJson(settings.architecture);
+    // Fine-tuning itself lowers frequent_words, so a tuned model would differ from its own recipe in that.
+    for (const auto& [key, value] : asked.items()) {
+        if (value != own.value(key, Json()) && key != "frequent_words") {
+            throw FileError(recipe.file, "model.architecture." + key + " is " + toText(value) +
+                                             ", but the model to fine-tune has " + toText(own.value(key, Json())) +
+                                             ", and keeps its shape. Leave that setting out, or train without --from");
+        }
+    }
+    settings.architecture = kept;
+    settings.name = recipe.model.name;
+    settings.requireUsable(file);
     int& frequentWords = settings.architecture.frequentWords;
     frequentWords = static_cast<int>(std::min<int64_t>(frequentWords, base.vocabulary.size() - 1));
     return settings;

@@ -15,8 +15,10 @@ Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device);
 /// must be settingsForFineTuning(), but may have another attention type, whose own parts start from nothing.
 Model grownModel(const Model& base, const Recipe& recipe, const TrainingSet& set, at::Device device);
 
-/// The settings of `base` under another name, such that added words leave its own where they are.
-ModelSettings settingsForFineTuning(const Model& base, const std::string& name);
+/// The settings of `base`, which came from `file`, with what the recipe's file says about its name, its search, its
+/// regions and its attention. Any other change to its shape is an error. Added words leave its own where they are.
+ModelSettings settingsForFineTuning(const Model& base, const Recipe& recipe, const std::string& attention,
+                                    const Path& file);
 
 /// Throws unless the model reads the kind of features that the cache holds.
 void requireReadable(const Model& model, const FeatureCache& features);

@@ -272,13 +272,9 @@ void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& moni
     if (base) {
         requireReadable(*base, features);
         if (!job.base.empty()) {
-            settled.recipe.model = settingsForFineTuning(*base, job.recipe.model.name);
-            if (!job.attention.empty()) {
-                settled.recipe.model.attention = job.attention;
-                settled.recipe.model.architecture.attentionHeads = job.recipe.model.architecture.attentionHeads;
-                settled.recipe.model.architecture.refinerLayers = job.recipe.model.architecture.refinerLayers;
-                settled.recipe.model.requireUsable(job.base);
-            }
+            Recipe asked = job.recipe;
+            asked.file = checkpoint ? Path() : asked.file; // A checkpoint has its model's settings already.
+            settled.recipe.model = settingsForFineTuning(*base, asked, job.attention, job.base);
         }
     }
 

@@ -1,6 +1,7 @@
 #include "studio/pages/lesson/lesson_file.h"
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "base/resources.h"
 #include "text/tokeniser.h"
 
@@ -15,7 +16,6 @@ namespace cnm::inline studio_pages {
 namespace {
 
 constexpr int lessonFormat = 1;
-constexpr std::uintmax_t maxLessonBytes = 1 << 20;
 constexpr std::array viewNames{"photo", "regions", "controller", "candidates", "heads", "beam", "layers", "check"};
 
 std::string listed(const auto& names)
@@ -152,7 +152,7 @@ private:
 Lesson readLesson(const Path& file)
 {
     LessonReader reader(file);
-    for (size_t number = 1; const std::string& line : splitLines(readTextFile(file, maxLessonBytes))) {
+    for (size_t number = 1; const std::string& line : splitLines(readTextFile(file, limits::lessonBytes))) {
         try {
             reader.read(trimmed(line));
         } catch (const Error& error) {

@@ -210,6 +210,9 @@ void StudyPage::showVotes()
     m_export->setEnabled(true);
     m_tabs->setTabEnabled(Items, m_study != nullptr);
     m_tabs->setCurrentIndex(m_study ? Raters : Results);
+    m_title->setText(qText(m_votes.title).simplified() + " · " + tr("counting…"));
+    m_raters->fill(m_votes, {}, m_study.get()); // Rating need not wait for the report.
+    m_results->setReport({});
     m_views->setCurrentWidget(m_tabs);
     refresh();
 }
@@ -221,10 +224,16 @@ void StudyPage::refresh()
             m_votes = votesOf(*m_study);
             m_items->fill(m_votes, *m_study);
         }
-        const StudyReport report = reportOnVotes(m_votes);
-        m_title->setText(qText(report.title).simplified() + " · " + qText(counted(report.votes, "vote")));
-        m_raters->fill(m_votes, report, m_study.get());
-        m_results->setReport(report);
+        const auto show = [this, request = ++m_latestReport](const StudyReport& report) {
+            if (request == m_latestReport) {
+                m_title->setText(qText(report.title).simplified() + " · " + qText(counted(report.votes, "vote")));
+                m_raters->fill(m_votes, report, m_study.get());
+                m_results->setReport(report);
+            }
+        };
+        inBackground(
+            this, [votes = m_votes] { return reportOnVotes(votes); }, show,
+            [this](const QString& failure) { m_notice->showMessage(failure); });
     });
 }
 
@@ -297,8 +306,12 @@ void StudyPage::exportResults()
             if (std::error_code absent; std::filesystem::equivalent(choice->file, m_source, absent)) {
                 throw FileError(choice->file, "the report would replace the votes that it is made from");
             }
-            choice->filter == filters.size() - 1 ? writeFileAtomically(choice->file, votesToCsv(m_votes))
-                                                 : exportStudyReport(choice->file, reportOnVotes(m_votes));
+            const bool isEveryVote = choice->filter == filters.size() - 1;
+            m_job->start(tr("Exporting…"),
+                         [isEveryVote, file = choice->file, votes = m_votes](const Monitor& /*monitor*/) {
+                             isEveryVote ? writeFileAtomically(file, votesToCsv(votes))
+                                         : exportStudyReport(file, reportOnVotes(votes));
+                         });
         });
     }
 }

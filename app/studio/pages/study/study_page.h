@@ -60,6 +60,7 @@ private:
     Path m_source;
     std::unique_ptr<StudyStore> m_study; ///< Null for votes from a table.
     VoteSet m_votes;
+    int m_latestReport = 0;
 };
 
 } // namespace cnm::inline studio_pages

@@ -223,7 +223,7 @@ QString describeEdits(const Trace& trace)
     }
     if (!edits.prefix.empty()) {
         parts << (edits.isExact ? WhatIf::tr("a given caption")
-                                : WhatIf::tr("beginning “%1”").arg(qText(joinWords(edits.prefix))));
+                                : WhatIf::tr("beginning “%1”").arg(qText(textOfWords(edits.prefix))));
     }
     if (edits.described) {
         parts << WhatIf::tr("about %1").arg(regionName(trace, *edits.described));

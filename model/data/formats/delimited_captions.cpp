@@ -1,0 +1,139 @@
+#include "data/formats/formats.h"
+
+#include "base/files.h"
+#include "base/table.h"
+#include "data/authorship.h"
+#include "data/photo_files.h"
+#include "text/foreign_text.h"
+#include "text/unicode.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace cnm::inline data {
+namespace {
+
+struct Columns {
+    std::optional<size_t> photo;
+    std::vector<size_t> captions;
+    std::map<std::string, size_t> others;
+
+    [[nodiscard]] bool areComplete() const { return (photo || others.contains("image_id")) && !captions.empty(); }
+
+    [[nodiscard]] std::string cellIn(const TableRow& row, const char* key) const
+    {
+        return others.contains(key) ? row.cell(others.at(key)) : "";
+    }
+};
+
+Columns columnsOf(const TableRow& header)
+{
+    static const std::set<std::string> forCaptions{"caption", "text", "comment", "description", "sentence"};
+    Columns columns;
+    for (size_t column = 0; column < header.cells.size(); ++column) {
+        const std::string key = columnKey(header.cells[column]);
+        if (isPhotoKey(key) && !columns.photo) {
+            columns.photo = column;
+        } else if (forCaptions.contains(key.substr(0, key.find_last_not_of("0123456789_s") + 1))) {
+            columns.captions.push_back(column);
+        } else {
+            columns.others.emplace(key, column);
+        }
+    }
+    return columns;
+}
+
+/// The rows are those under the header, which files that were joined end to end repeat.
+std::pair<Columns, std::vector<TableRow>> openCaptionTable(const Path& file)
+{
+    auto rows = readTable(file, [](const TableRow& row) {
+        // Further down, a photo's name would only mean that the header above it was not understood.
+        return columnsOf(row).areComplete() ||
+               (row.line == 1 && row.cells.size() > 1 && hasPhotoSuffix(row.cells.front()));
+    });
+    if (rows.empty()) {
+        throw FileError(file, "it has no row that names an image column and a caption column");
+    }
+    Columns columns = columnsOf(rows.front());
+    const size_t width = columns.areComplete() ? rows.front().cells.size() : 2;
+    if (columns.areComplete()) {
+        std::erase_if(rows, [header = rows.front().cells](const TableRow& row) { return row.cells == header; });
+    } else {
+        columns = {0, {1}};
+    }
+    for (const TableRow& row : rows) {
+        if (row.cells.size() > width) {
+            throw FileError(file, row.line,
+                            "it has more cells than there are columns, so put quotation marks around a caption that "
+                            "holds the separator");
+        }
+    }
+    return {columns, std::move(rows)};
+}
+
+CaptionRow captionRowOf(const TableRow& row, const Columns& columns)
+{
+    CaptionRow read{row.line, columns.photo ? plainPhotoName(withoutFormulaGuard(row.cell(*columns.photo))) : "",
+                    columns.cellIn(row, "split")};
+    read.id = plainId(withoutFormulaGuard(columns.cellIn(row, "image_id")));
+    for (const size_t column : columns.captions) {
+        if (!row.cell(column).empty() || columns.captions.size() == 1) {
+            std::ranges::move(captionsInCell(withoutFormulaGuard(row.cell(column))), std::back_inserter(read.captions));
+        }
+    }
+    const std::string first = withoutFormulaGuard(row.cell(columns.captions.front()));
+    read.isModels = isModelsCaption(first, columns.cellIn(row, "author"), columns.cellIn(row, "check"));
+    // What a person typed into a further column of a model's row is theirs.
+    if (read.isModels && read.captions.size() > 1 && !columns.cellIn(row, "check").empty()) {
+        read.captions.erase(read.captions.begin());
+        read.isModels = false;
+    }
+    return read;
+}
+
+} // namespace
+
+bool isPhotoKey(const std::string& key)
+{
+    static const std::set<std::string> keys{"image",    "image_name", "image_file", "image_path", "file",  "file_name",
+                                            "filename", "filepath",   "file_path",  "path",       "photo", "picture"};
+    return keys.contains(key);
+}
+
+std::string plainId(const std::string& id)
+{
+    const std::string text = trimmed(id);
+    return text.find_first_not_of("0123456789") == std::string::npos ? spellingKey(text) : text;
+}
+
+std::string plainPhotoName(std::string name)
+{
+    std::ranges::replace(name, '\\', '/');
+    return Path(name).lexically_normal();
+}
+
+CaptionTable readDelimitedCaptions(const Path& file)
+{
+    const auto [columns, rows] = openCaptionTable(file);
+    CaptionTable table;
+    std::set<std::vector<std::string>> seen;
+    std::vector<size_t> repeatedLines;
+    for (const TableRow& row : rows) {
+        if (!seen.insert(row.cells).second) {
+            repeatedLines.push_back(row.line);
+            continue;
+        }
+        try {
+            table.rows.push_back(captionRowOf(row, columns));
+        } catch (const Error& error) {
+            throw FileError(file, row.line, error.what());
+        }
+    }
+    if (!repeatedLines.empty()) {
+        table.notes.push_back(file.string() + ": " + describeRepeatedRows(repeatedLines));
+    }
+    return table;
+}
+
+} // namespace cnm::inline data
