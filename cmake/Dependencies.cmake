@@ -69,6 +69,8 @@ else()
     endforeach()
     fetch_sources(libzip libzip-dev nih-at/libzip v1.11.4)
     add_subdirectory("${libzip_SOURCE_DIR}" "${libzip_BINARY_DIR}" EXCLUDE_FROM_ALL)
+    # So that our warnings leave its header alone.
+    set_property(TARGET zip PROPERTY INTERFACE_SYSTEM_INCLUDE_DIRECTORIES "${libzip_SOURCE_DIR}/lib")
 endif()
 
 # A server may do without Exiv2, and then reads no captions from XMP or from inside photos.
