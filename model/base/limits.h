@@ -46,6 +46,7 @@ inline constexpr Limit requiredWords{3, "words", "The words that you require in 
 inline constexpr Limit ownNames{1'000, "names", "Your own names"};
 inline constexpr Limit wordsInName{8, "words", "One name"};
 inline constexpr Limit nameListBytes{mebibyte, "bytes", "A file of names"};
+inline constexpr Limit reviewPagePhotos{2'000, "photos", "A web page of captions"};
 inline constexpr Limit lessonBytes{mebibyte, "bytes", "A lesson"};
 inline constexpr Limit arrayBytes{256 * mebibyte, "bytes", "An imported NumPy array"};
 inline constexpr Limit featureLineBytes{32 * mebibyte, "bytes", "A line of imported features"};
@@ -61,10 +62,11 @@ inline constexpr Limit votedSystems{100, "systems", "The systems in a table of v
 inline constexpr Limit votedCriteria{100, "criteria", "The criteria in a table of votes"};
 
 inline constexpr std::array all{
-    photoMegapixels, photoBytes,     captionBytes, captionFileBytes, xmpBytes,        jsonBytes,    jsonDepth,
-    tableBytes,      tableRows,      tableColumns, tableCells,       traceBytes,      traceWords,   traceRegions,
-    traceModules,    traceListBytes, editedWords,  drawnRegions,     requiredWords,   ownNames,     wordsInName,
-    nameListBytes,   lessonBytes,    arrayBytes,   featureLineBytes, importedRegions, gridRows,     gridNames,
-    studySystems,    studyRaters,    studyItems,   answersBytes,     votes,           votedSystems, votedCriteria};
+    photoMegapixels, photoBytes,       captionBytes, captionFileBytes, xmpBytes,         jsonBytes,       jsonDepth,
+    tableBytes,      tableRows,        tableColumns, tableCells,       traceBytes,       traceWords,      traceRegions,
+    traceModules,    traceListBytes,   editedWords,  drawnRegions,     requiredWords,    ownNames,        wordsInName,
+    nameListBytes,   reviewPagePhotos, lessonBytes,  arrayBytes,       featureLineBytes, importedRegions, gridRows,
+    gridNames,       studySystems,     studyRaters,  studyItems,       answersBytes,     votes,           votedSystems,
+    votedCriteria};
 
 } // namespace cnm::inline base::limits

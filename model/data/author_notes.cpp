@@ -22,7 +22,8 @@ AuthorNotes::AuthorNotes(const Path& folder) : m_file(folder / authorNotesFileNa
     readAppendedLines(m_file, notesFormat, [this](const Json& json) {
         Note note{json.at("photo"), json.at("fingerprint"), json.at("check"), json.value("deleted", false)};
         if (json.at("author") == "model") {
-            note.byModel = ModelNote{json.at("made_by"), json.at("doubt"), json.at("confidence")};
+            note.byModel =
+                ModelNote{json.at("made_by"), json.at("doubt"), json.at("confidence"), json.value("fitted", false)};
         }
         add(note);
     });
@@ -74,7 +75,10 @@ void AuthorNotes::append(const Note& note)
               {"check", note.check},
               {"author", note.byModel ? "model" : "person"}};
     if (const auto& model = note.byModel) {
-        json.update({{"made_by", model->madeBy}, {"doubt", model->doubt}, {"confidence", model->confidence}});
+        json.update({{"made_by", model->madeBy},
+                     {"doubt", model->doubt},
+                     {"confidence", model->confidence},
+                     {"fitted", model->isFitted}});
     }
     if (note.isDeleted) {
         json["deleted"] = true;

@@ -10,8 +10,9 @@ namespace cnm::inline data {
 /// What is saved beside a model's caption, in files that have room for it.
 struct ModelNote {
     std::string madeBy;
-    std::string doubt;    ///< Why it should not be trusted, or nothing.
-    float confidence = 0; ///< The geometric mean of the words' probabilities.
+    std::string doubt;     ///< Why it should not be trusted, or nothing.
+    float confidence = 0;  ///< The trace's.
+    bool isFitted = false; ///< Otherwise it is from an earlier version: the geometric mean of the words' probabilities.
 
     bool operator==(const ModelNote&) const = default;
 };

@@ -18,6 +18,8 @@ struct CaptionRow {
     bool lacksPhoto = false;           ///< It is a text file with no photo beside it.
     std::shared_ptr<const Path> file;  ///< That it came from.
 
+    std::string check;                 ///< Of the caption as it was when we wrote the list.
+    std::string review;                ///< Its column of that name, which the Folder page writes.
     std::optional<size_t> placeInList; ///< From 0, for a record of a JSON list.
 
     [[nodiscard]] const std::string& name() const { return photo.empty() ? id : photo; }

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/table.h"
 #include "text/markup.h"
+#include "text/sentence.h"
 
 #include <exiv2/exiv2.hpp>
 
@@ -16,6 +17,7 @@ namespace cnm::inline data {
 namespace {
 
 constexpr const char* descriptionKey = "Xmp.dc.description";
+constexpr const char* altTextKey = "Xmp.iptc.AltTextAccessibility";
 constexpr const char* defaultLanguage = "x-default";
 constexpr const char* ourPrefix = "Xmp.cnm.";
 
@@ -66,9 +68,9 @@ std::string textOf(const Exiv2::XmpData& xmp, const std::string& key)
 }
 
 /// By language.
-Exiv2::LangAltValue::ValueType descriptionsIn(const Exiv2::XmpData& xmp)
+Exiv2::LangAltValue::ValueType textsIn(const Exiv2::XmpData& xmp, const char* key)
 {
-    const auto found = xmp.findKey(Exiv2::XmpKey(descriptionKey));
+    const auto found = xmp.findKey(Exiv2::XmpKey(key));
     if (found == xmp.end()) {
         return {};
     }
@@ -81,7 +83,7 @@ Exiv2::LangAltValue::ValueType descriptionsIn(const Exiv2::XmpData& xmp)
 AuthoredCaption captionIn(const Exiv2::XmpData& xmp)
 {
     AuthoredCaption caption;
-    for (const auto& [language, text] : descriptionsIn(xmp)) {
+    for (const auto& [language, text] : textsIn(xmp, descriptionKey)) {
         if (!isCameraFiller(trimmed(text)) && (caption.text.empty() || language == defaultLanguage)) {
             caption.text = trimmed(text);
         }
@@ -90,7 +92,7 @@ AuthoredCaption captionIn(const Exiv2::XmpData& xmp)
     if (!caption.text.empty() && ours("Check") == checkOfCaption(caption.text)) {
         bool isNumber = false;
         const float confidence = Exiv2::parseFloat(ours("Confidence"), isNumber);
-        caption.byModel = ModelNote{ours("MadeBy"), ours("Doubt"), isNumber ? confidence : 0};
+        caption.byModel = ModelNote{ours("MadeBy"), ours("Doubt"), isNumber ? confidence : 0, ours("Fitted") == "True"};
     }
     return caption;
 }
@@ -181,27 +183,40 @@ void eraseKeys(Exiv2::XmpData& xmp, const std::string& start)
     }
 }
 
-void setCaption(Exiv2::XmpData& xmp, const AuthoredCaption& caption)
+void setDefaultText(Exiv2::XmpData& xmp, const char* key, const std::string& wanted)
 {
-    Exiv2::LangAltValue descriptions;
-    descriptions.value_ = descriptionsIn(xmp);
-    const std::string before = descriptions.value_[defaultLanguage];
-    for (auto& [language, text] : descriptions.value_) {
+    Exiv2::LangAltValue texts;
+    texts.value_ = textsIn(xmp, key);
+    const std::string before = texts.value_[defaultLanguage];
+    for (auto& [language, text] : texts.value_) {
         // The default repeats one of the languages, and our captions are English.
         if (language == defaultLanguage || (text == before && (language == "en" || language.starts_with("en-")))) {
-            text = caption.text;
+            text = wanted;
         }
     }
-    std::erase_if(descriptions.value_, [](const auto& entry) { return entry.second.empty(); });
-    eraseKeys(xmp, descriptionKey);
-    eraseKeys(xmp, ourPrefix);
-    if (!descriptions.value_.empty()) {
-        xmp.add(Exiv2::XmpKey(descriptionKey), &descriptions);
+    std::erase_if(texts.value_, [](const auto& entry) { return entry.second.empty(); });
+    eraseKeys(xmp, key);
+    if (!texts.value_.empty()) {
+        xmp.add(Exiv2::XmpKey(key), &texts);
     }
+}
+
+void setCaption(Exiv2::XmpData& xmp, const AuthoredCaption& caption)
+{
+    // Alt text that says something else than the description is somebody's own work.
+    const std::string description = asSentence(textsIn(xmp, descriptionKey)[defaultLanguage]);
+    if (std::ranges::all_of(textsIn(xmp, altTextKey), [&](const auto& entry) {
+            return entry.second.empty() || asSentence(entry.second) == description;
+        })) {
+        setDefaultText(xmp, altTextKey, asSentence(caption.text));
+    }
+    setDefaultText(xmp, descriptionKey, caption.text);
+    eraseKeys(xmp, ourPrefix);
     if (const auto& model = caption.byModel) {
         for (const auto& [name, text] :
              {std::pair("Check", checkOfCaption(caption.text)), std::pair("MadeBy", model->madeBy),
-              std::pair("Doubt", model->doubt), std::pair("Confidence", decimal(model->confidence, 3))}) {
+              std::pair("Doubt", model->doubt), std::pair("Confidence", decimal(model->confidence, 3)),
+              std::pair("Fitted", std::string(model->isFitted ? "True" : ""))}) {
             if (!text.empty()) {
                 // Not as a string, from which Exiv2 would read a type.
                 Exiv2::XmpTextValue value;

@@ -15,8 +15,8 @@ int exifOrientation(std::string_view photo);
 /// Both throw FileError for a file that is not XMP.
 AuthoredCaption readXmpCaption(const Path& file);
 
-/// Sets the description in the default language, and keeps all else. A new file starts from the photo's metadata, since
-/// photo managers read the sidecar in its place.
+/// Sets the description and IPTC's alt text in the default language, and keeps all else. A new file starts from the
+/// photo's metadata, since photo managers read the sidecar in its place.
 void writeXmpCaption(const Path& file, const Path& photo, const AuthoredCaption& caption);
 
 } // namespace cnm::inline data

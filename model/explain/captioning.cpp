@@ -1,6 +1,8 @@
 #include "explain/captioning.h"
 
 #include "explain/ablation.h"
+#include "explain/alternatives.h"
+#include "explain/confidence.h"
 #include "explain/search_record.h"
 #include "explain/search_request.h"
 #include "tensor/workers.h"
@@ -223,7 +225,18 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
         measureAblation(model, tasks[task], traces[task]);
     }
     if (options.tagger != nullptr) {
-        onFreeCores(traces.size(), [&](size_t index) { addTags(*options.tagger, traces[index]); });
+        onFreeCores(traces.size(), [&](size_t index) {
+            addTags(*options.tagger, traces[index]);
+            const std::span regions(searched.names[index].regions);
+            const auto lexicon = regions.empty() || tasks[index].lexicon ? tasks[index].lexicon : Lexicon::shipped();
+            addConfidence(evidenceOf(traces[index],
+                                     regions.first(std::min(regions.size(), traces[index].regions.size())),
+                                     lexicon.get()),
+                          traces[index]);
+        });
+    }
+    if (options.findsAlternatives && options.tagger != nullptr) {
+        addAlternatives(model, tasks, options, traces);
     }
     return traces;
 }

@@ -17,10 +17,10 @@ struct CaptionTask {
 
 struct CaptionOptions {
     int beamWidth = defaultBeamWidth;
-    const Tagger* tagger = nullptr; ///< Tags the words if given.
+    const Tagger* tagger = nullptr; ///< If given, the words get tags and the trace its confidence.
     std::stop_token stop;
     bool measuresAblation = false;  ///< The faithfulness check.
-    bool findsAlternatives = false; ///< Searches on until the beam tree has as many endings as the beam is wide.
+    bool findsAlternatives = false; ///< It needs the tagger.
     /// An edit at one word keeps the words before it, as they come without that edit. The search could otherwise
     /// change them, and so move the edit to another word.
     bool holdsWordsBeforeEdits = false;

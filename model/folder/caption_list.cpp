@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "folder/list_json.h"
 #include "text/photo_names.h"
+#include "text/sentence.h"
 #include "text/unicode.h"
 
 #include <fcntl.h>
@@ -62,7 +63,8 @@ Path photoOf(const Json& row, const Path& list)
 bool isUnchangedModelRow(const Json& row)
 {
     const Json check = row.value("check", Json());
-    return check.is_string() && !check.get<std::string>().empty() &&
+    const Json review = row.value("review", Json(""));
+    return (review == "" || review == reviewNames.front()) && check.is_string() && !check.get<std::string>().empty() &&
            isModelsCaption(row["caption"], row["author"], check);
 }
 
@@ -85,7 +87,8 @@ bool holdsNoRemark(const Json& row)
     static const Json ours = rowOf({}, "photo", "list");
     const auto items = row.items();
     return std::all_of(items.begin(), items.end(), [](const auto& item) {
-        return ours.contains(item.key()) || item.key() == "id" || item.key() == "image_id" || item.value() == "";
+        return ours.contains(item.key()) || item.key() == "id" || item.key() == "image_id" || item.key() == "review" ||
+               item.value() == "";
     });
 }
 
@@ -105,10 +108,14 @@ ListFile readToAdd(const Path& file, bool overwrites)
 void writeCaptionList(const Path& file, const Path& folder, const std::vector<PhotoRecord>& records)
 {
     ListFile list;
-    for (const PhotoRecord& record : records) {
-        if (!record.caption().empty()) {
-            list.rows.push_back(rowOf(record, folder / record.name, file));
+    for (PhotoRecord record : records) {
+        // COCO's readers take every annotation for a caption.
+        if (suffixOf(file) == ".json" ? record.caption().empty() : record.lacksCaption()) {
+            continue;
         }
+        record.model.text = suffixOf(file) == ".csv" ? asSentence(record.model.text) : record.model.text;
+        Json& row = list.rows.emplace_back(rowOf(record, folder / record.name, file));
+        row.update({{"check", checkOfCaption(record.caption())}, {"review", record.reviewName()}});
     }
     if (list.rows.empty()) {
         throw FileError(file, "no photo has a caption yet, so nothing was saved");
@@ -162,6 +169,9 @@ void SharedCaptionList::add(const std::vector<PhotoRecord>& records) const
             list.rows.push_back(rowOf(record, record.name, m_file));
         } else if (Json& row = list.rows[place->second]; m_overwrites || isUnchangedModelRow(row)) {
             row.update(rowOf(record, record.name, m_file));
+            if (row.value("review", Json()).is_string() && reviewNamed(row["review"])) {
+                row["review"] = record.reviewName();
+            }
         }
     }
     if (keepsSorted) { // So that the order does not depend on which shard ended first.

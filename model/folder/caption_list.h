@@ -6,7 +6,8 @@
 /// so that `cnm train` can read it. All throw FileError.
 namespace cnm::inline folder {
 
-/// Replaces the file. There must be a record with a caption.
+/// Replaces the file, and gives each row its review. A table is for people, so it has sentences. There must be a record
+/// with a caption.
 void writeCaptionList(const Path& file, const Path& folder, const std::vector<PhotoRecord>& records);
 
 /// A list that a command adds to, also while its other shards do.

@@ -3,11 +3,11 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/json/lines.h"
+#include "text/sentence.h"
 #include "text/tokeniser.h"
 
 #include <QByteArray>
 
-#include <cmath>
 #include <ranges>
 #include <set>
 
@@ -27,6 +27,7 @@ Json recordToJson(const PhotoRecord& record)
               {"caption", model.text},
               {"confidence", model.note.confidence},
               {"made_by", model.note.madeBy},
+              {"fitted", model.note.isFitted},
               {"doubt", model.note.doubt},
               {"tags", model.tags},
               {"layout", layoutLetters(model.layout)},
@@ -38,6 +39,10 @@ Json recordToJson(const PhotoRecord& record)
               {"wrote_sidecars", record.wroteSidecar}};
     if (record.corrected) {
         json["corrected"] = *record.corrected;
+        json["review"] = record.reviewName();
+    }
+    for (const TypedName& name : record.typedNames) {
+        json["typed_names"].push_back({{"text", name.text}, {"matches", name.matches}});
     }
     return json;
 }
@@ -46,29 +51,65 @@ PhotoRecord recordOf(const Json& json)
 {
     const std::string layout = json.at("layout");
     const bool sawNothing = !layout.empty() && json.at("objects").empty();
-    return {QByteArray::fromPercentEncoding(QByteArray::fromStdString(json.at("name"))).toStdString(),
-            {json.at("version"), json.value("fingerprint", "")},
-            {json.at("caption"),
-             {json.value("made_by", ""), json.value("doubt", sawNothing ? Trace().doubt() : ""), json.at("confidence")},
-             json.at("tags"),
-             layout.empty() ? std::vector<Module>() : parseModules(layout, {}),
-             json.at("objects"),
-             json.at("alternatives")},
-            json.contains("corrected") ? std::optional(json["corrected"].get<std::string>()) : std::nullopt,
-            json.value("correction_time", int64_t{0}),
-            json.value("set_aside", std::vector<std::string>()),
-            json.at("sidecars"),
-            json.at("wrote_sidecars")};
+    PhotoRecord record{QByteArray::fromPercentEncoding(QByteArray::fromStdString(json.at("name"))).toStdString(),
+                       {json.at("version"), json.value("fingerprint", "")},
+                       {json.at("caption"),
+                        {json.value("made_by", ""), json.value("doubt", sawNothing ? Trace().doubt() : ""),
+                         json.at("confidence"), json.value("fitted", false)},
+                        json.at("tags"),
+                        layout.empty() ? std::vector<Module>() : parseModules(layout, {}),
+                        json.at("objects"),
+                        json.at("alternatives")},
+                       json.contains("corrected") ? std::optional(json["corrected"].get<std::string>()) : std::nullopt,
+                       json.value("correction_time", int64_t{0}),
+                       json.value("set_aside", std::vector<std::string>()),
+                       json.at("sidecars"),
+                       json.at("wrote_sidecars")};
+    // A line without a review is from before there were any. Its correction was typed here, unless it was read from a
+    // file.
+    const bool wasRead = record.correctionTime == 0 && std::ranges::count(record.sidecars, record.corrected) > 0 &&
+                         std::ranges::count(record.wroteSidecar, true) == 0;
+    record.verdict = reviewNamed(json.value("review", ""))
+                         .value_or(record.corrected && !wasRead ? Review::Edited : Review::Unreviewed);
+    for (const Json& name : json.value("typed_names", Json::array())) {
+        record.typedNames.push_back({name.at("text"), name.at("matches")});
+    }
+    return record;
 }
 
 } // namespace
 
+std::optional<Review> reviewNamed(const std::string& name)
+{
+    const auto* found = std::ranges::find(reviewNames, lowerCase(trimmed(name)));
+    return found == reviewNames.end() ? std::nullopt : std::optional(static_cast<Review>(found - reviewNames.begin()));
+}
+
+std::string PhotoRecord::sentence() const
+{
+    return corrected ? *corrected : asSentence(model.text);
+}
+
+AuthoredCaption PhotoRecord::authored(SidecarKind kind) const
+{
+    return {kind == SidecarKind::Xmp ? sentence() : caption(), corrected ? std::nullopt : std::optional(model.note)};
+}
+
+Review PhotoRecord::review() const
+{
+    if (isDeleted()) {
+        return verdict == Review::Decorative ? verdict : Review::Rejected;
+    }
+    return corrected && verdict <= Review::Edited ? verdict : Review::Unreviewed;
+}
+
 ModelCaption ModelCaption::of(const Trace& trace)
 {
-    ModelCaption made{.text = trace.caption(), .note = {trace.madeBy(), trace.doubt()}};
+    ModelCaption made{
+        .text = trace.caption(),
+        .note = {trace.madeBy(), trace.doubt(), trace.confidence.value_or(0), trace.confidence.has_value()},
+        .alternatives = trace.alternatives};
     const std::vector<Module> layout = trace.layout();
-    double sum = 0;
-    int count = 0;
     for (size_t index = 0; const Word& word : trace.words) {
         // Only the text is kept, so a name of several words counts as each of them.
         const size_t parts = singleWords({word.text}).size();
@@ -76,17 +117,11 @@ ModelCaption ModelCaption::of(const Trace& trace)
         if (index < layout.size()) {
             made.layout.insert(made.layout.end(), parts, layout[index++]);
         }
-        sum += word.forced ? 0 : std::log(std::max(word.probability, 1e-30F));
-        count += word.forced ? 0 : 1;
     }
-    made.note.confidence = static_cast<float>(std::exp(sum / std::max(count, 1)));
     std::set<std::string> labels;
     std::ranges::transform(trace.regions, std::inserter(labels, labels.end()), &Region::label);
     labels.erase("");
     made.objects = {labels.begin(), labels.end()};
-    for (const int ending : trace.beam.endings()) {
-        made.alternatives.push_back(textOfWords(trace.beam.wordsTo(ending)));
-    }
     return made;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "data/authorship.h"
+#include "data/sidecars.h"
 #include "trace/trace.h"
 
 #include <functional>
@@ -16,7 +16,7 @@ struct ModelCaption {
     std::vector<std::string> tags;
     std::vector<Module> layout;
     std::vector<std::string> objects;
-    std::vector<std::string> alternatives; ///< The beam's captions, best first.
+    std::vector<std::string> alternatives; ///< Other captions, best first.
 
     static ModelCaption of(const Trace& trace);
     bool operator==(const ModelCaption&) const = default;
@@ -32,6 +32,19 @@ struct PhotoVersion {
     bool operator==(const PhotoVersion&) const = default;
 };
 
+enum class Review : uint8_t { Unreviewed, Approved, Edited, Rejected, Decorative };
+inline constexpr std::array reviewNames{"unreviewed", "approved", "edited", "rejected", "decorative"};
+
+std::optional<Review> reviewNamed(const std::string& name);
+
+/// A name that a person typed in place of a noun.
+struct TypedName {
+    std::string text;
+    std::vector<std::string> matches; ///< Of that noun's region, by which the thing is known again.
+
+    bool operator==(const TypedName&) const = default;
+};
+
 struct PhotoRecord {
     std::string name;
     PhotoVersion version;
@@ -41,13 +54,17 @@ struct PhotoRecord {
     std::vector<std::string> setAside;    ///< A person's captions that something else displaced, to take back.
     std::array<std::string, 2> sidecars;  ///< By kind: what we last wrote there, or read.
     std::array<bool, 2> wroteSidecar{};
-    std::string failure; ///< It is not stored, so the next run tries again.
+    std::string failure;                 ///< It is not stored, so the next run tries again.
+    Review verdict = Review::Unreviewed; ///< On `corrected`, which also holds a caption that was approved.
+    std::vector<TypedName> typedNames;
 
     [[nodiscard]] const std::string& caption() const { return corrected ? *corrected : model.text; }
-    [[nodiscard]] AuthoredCaption authored() const
-    {
-        return {caption(), corrected ? std::nullopt : std::optional(model.note)};
-    }
+    /// For people to read: a model's caption gets a capital and a full stop.
+    [[nodiscard]] std::string sentence() const;
+    /// As that kind of file gets it. People read XMP, and trainers read text files.
+    [[nodiscard]] AuthoredCaption authored(SidecarKind kind = SidecarKind::Text) const;
+    [[nodiscard]] Review review() const;
+    [[nodiscard]] const char* reviewName() const { return reviewNames.at(static_cast<size_t>(review())); }
     [[nodiscard]] bool isDeleted() const { return corrected == ""; }
     /// It has neither a caption, nor a person's word that it should have none.
     [[nodiscard]] bool lacksCaption() const { return !corrected && model.text.empty(); }

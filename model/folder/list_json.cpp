@@ -56,6 +56,9 @@ std::string csvOf(const ListFile& list)
     for (const char* key : csvColumns) {
         headers.emplace(key, key);
     }
+    if (!list.rows.empty() && list.rows.front().contains("review")) {
+        headers.emplace("review", "review");
+    }
     std::string text;
     const auto addLine = [&](const Json& row) {
         for (const auto& [key, header] : headers.items()) {
@@ -124,11 +127,10 @@ Json cocoOf(const ListFile& list)
 
 } // namespace
 
-void requireCaptionListName(const Path& file)
+bool isCaptionListName(const Path& file)
 {
-    if (const std::string suffix = suffixOf(file); suffix != ".csv" && suffix != ".jsonl" && suffix != ".json") {
-        throw FileError(file, "the name must end in .csv, .jsonl or .json");
-    }
+    const std::string suffix = suffixOf(file);
+    return suffix == ".csv" || suffix == ".jsonl" || suffix == ".json";
 }
 
 std::optional<ListFile> ListFile::read(const Path& file)
@@ -151,7 +153,9 @@ std::optional<ListFile> ListFile::read(const Path& file)
 
 void ListFile::write(const Path& file) const
 {
-    requireCaptionListName(file);
+    if (!isCaptionListName(file)) {
+        throw FileError(file, "the name must end in .csv, .jsonl or .json");
+    }
     std::string text;
     if (const std::string suffix = suffixOf(file); suffix == ".jsonl") {
         std::ranges::for_each(rows, [&](const Json& row) { text += toText(row) + "\n"; });

@@ -18,7 +18,7 @@ struct ListFile {
     void write(const Path& file) const;
 };
 
-/// Throws FileError unless the name ends in .csv, .jsonl, or .json for COCO's captions format.
-void requireCaptionListName(const Path& file);
+/// Whether it ends in .csv, .jsonl, or .json for COCO's captions format.
+bool isCaptionListName(const Path& file);
 
 } // namespace cnm::inline folder

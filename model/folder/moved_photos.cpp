@@ -58,6 +58,8 @@ void takeOver(const PhotoRecord& other, PhotoRecord& own)
     if (hasNewerCorrection(other, own) || own.lacksCaption()) {
         own.corrected = other.corrected;
         own.correctionTime = other.correctionTime;
+        own.verdict = other.verdict;
+        own.typedNames = other.typedNames;
         own.sidecars = other.sidecars;
         own.wroteSidecar = other.wroteSidecar;
         std::ranges::copy_if(other.setAside, std::back_inserter(own.setAside),

@@ -17,6 +17,7 @@ constexpr size_t savesPerAppend = 64;
 /// Keeps a correction that is saved nowhere else, for the person to take back.
 void setCorrectionAside(PhotoRecord& record, const std::string& why, PhotoFolder& folder)
 {
+    record.verdict = Review::Unreviewed;
     const std::string text = std::exchange(record.corrected, std::nullopt).value_or("");
     if (!text.empty() && std::ranges::count(record.sidecars, text) == 0) {
         std::erase(record.setAside, text);
@@ -82,7 +83,7 @@ Saved saveSidecar(const PhotoRecord& record, const Path& photo, Sidecars& sideca
                   bool overwritesPeople)
 {
     const auto slot = static_cast<size_t>(kind);
-    const AuthoredCaption caption = record.authored();
+    const AuthoredCaption caption = record.authored(kind);
     const std::vector<FoundCaption> found = sidecars.replacedByWriting(photo, kind);
     const auto isOurs = [&](const FoundCaption& one) {
         return one.byModel || (record.wroteSidecar.at(slot) && one.text == record.sidecars.at(slot));
@@ -116,7 +117,7 @@ PhotoFolder PhotoFolder::open(const Path& folder, bool isRecursive)
     const Path real = std::filesystem::canonical(folder, error);
     const FolderScan scan = scanFolder(error ? folder : real, isRecursive);
     const Sidecars sidecars(scan.photos);
-    PhotoFolder opened{real, {}, scan.skipped};
+    PhotoFolder opened{real, {}, scan.skipped, scan.lists};
     std::ranges::move(sidecars.clashes(), std::back_inserter(opened.notes));
     auto known = readJournal(opened.journal());
     for (const Path& photo : scan.photos) {
@@ -178,7 +179,7 @@ SidecarOutcome saveSidecars(PhotoFolder& folder, SidecarKind kind, bool overwrit
             continue;
         }
         record.version = record.version.fingerprint.empty() ? PhotoVersion::of(photos[index]) : record.version;
-        record.sidecars.at(slot) = record.caption();
+        record.sidecars.at(slot) = record.authored(kind).text;
         record.wroteSidecar.at(slot) = true;
         outcome.written.push_back(index);
         unnoted.push_back(record);

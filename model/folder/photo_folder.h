@@ -11,6 +11,7 @@ struct PhotoFolder {
     Path folder;
     std::vector<PhotoRecord> records; ///< By name.
     std::vector<std::string> notes;   ///< What was skipped or set aside, and clashes.
+    std::vector<Path> lists;          ///< Tables among the photos, which may hold someone's corrections.
 
     /// A person's caption beside or inside a photo becomes the caption, if it has changed since it was last seen.
     /// Throws FileError.

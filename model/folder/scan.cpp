@@ -80,6 +80,9 @@ private:
             skip(path, entry.is_symlink() ? "a link that leads to no file" : "not a regular file");
         } else if (hasPhotoSuffix(path) || startsLikeAPhoto(path)) {
             scan.photos.push_back(path);
+        } else if (suffixOf(path) == ".csv" || suffixOf(path) == ".tsv") {
+            scan.lists.push_back(path);
+            skip(path, "a table");
         } else {
             skip(path, "not a photo");
         }

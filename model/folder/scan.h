@@ -9,6 +9,7 @@ namespace cnm::inline folder {
 struct FolderScan {
     std::vector<Path> photos;         ///< Sorted. A file counts by its suffix or by its first bytes.
     std::vector<std::string> skipped; ///< "FILE: why" for all else but caption files.
+    std::vector<Path> lists;          ///< The tables among those that were skipped.
 };
 
 /// Follows links, but enters no folder twice. Throws FileError only if `folder` itself cannot be read.

@@ -67,6 +67,14 @@ bool isArticle(std::string_view word)
     return word == "a" || word == "an" || word == "the";
 }
 
+bool isFramingNoun(std::string_view word)
+{
+    static const std::set<std::string_view> nouns{"bunch", "close", "couple", "flock", "front", "group",   "herd",
+                                                  "image", "lot",   "middle", "pair",  "photo", "picture", "piece",
+                                                  "pile",  "row",   "side",   "slice", "top",   "up",      "view"};
+    return nouns.contains(word);
+}
+
 std::string_view colourOf(std::string_view word)
 {
     static const std::set<std::string_view> colours{"black",  "blue", "brown",  "gray", "green", "orange", "pink",

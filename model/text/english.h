@@ -15,6 +15,9 @@ const char* articleFor(const std::string& name);
 
 bool isArticle(std::string_view word);
 
+/// Such as "group" or "picture", which leave it to the next noun to say what is there.
+bool isFramingNoun(std::string_view word);
+
 /// One spelling for "grey" and "gray"; empty for a word that is no colour.
 std::string_view colourOf(std::string_view word);
 

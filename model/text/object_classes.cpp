@@ -130,6 +130,17 @@ int64_t objectClassId(std::string_view name)
     return found == classes.end() ? 0 : found->id;
 }
 
+std::vector<std::string> wordsForClass(int64_t id)
+{
+    std::vector<std::string> words;
+    for (const auto& [phrase, named] : classByPhrase()) {
+        if (named == id && phrase.find(' ') == std::string::npos) {
+            words.push_back(phrase);
+        }
+    }
+    return words;
+}
+
 std::vector<int64_t> classesNamedBy(const std::vector<std::string>& words)
 {
     static const auto phrases = classByPhrase();

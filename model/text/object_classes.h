@@ -16,6 +16,9 @@ std::string_view objectClassName(int64_t id);
 /// 0 for a name that is not one of COCO's.
 int64_t objectClassId(std::string_view name);
 
+/// The single words that name this class, in the singular and the plural.
+std::vector<std::string> wordsForClass(int64_t id);
+
 /// For each word of a caption, the class that it names ("puppies" a dog, the "dog" of "hot dog" a hot dog), or 0.
 /// An entry of several words that names no class as a whole goes by its last.
 std::vector<int64_t> classesNamedBy(const std::vector<std::string>& words);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace cnm::inline trace {
 
@@ -31,6 +32,7 @@ struct Region {
     float score = 1;
     RegionKind kind = RegionKind::Detected;
     std::string name; ///< From the lexicon, where that knows better than the label. Only traces have it.
+    std::vector<std::string> matches; ///< The lexicon's names that fit it best, best first. Only traces have them.
 
     bool operator==(const Region&) const = default;
 };

@@ -119,6 +119,15 @@ std::vector<std::string> Trace::wordTexts() const
     return texts;
 }
 
+std::optional<int> Word::region() const
+{
+    if (layers.empty() || !layers.back().looksAtPhoto() || layers.back().leadingModule() == Module::Grid) {
+        return std::nullopt;
+    }
+    const RegionWeights& weights = layers.back().leadingAttention().weights;
+    return weights.empty() ? std::nullopt : std::optional<int>(std::ranges::max_element(weights) - weights.begin());
+}
+
 std::string Trace::caption() const
 {
     return textOfWords(wordTexts());

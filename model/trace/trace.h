@@ -75,6 +75,12 @@ struct Word {
     Ablation ablation;    ///< Empty unless the faithfulness check has run.
     bool copied = false;  ///< It is one of the names on offer, or its plural, and may be several words.
 
+    std::optional<float>
+        confidence; ///< For a noun or a detail such as a colour: higher where it is likelier to be right.
+
+    [[nodiscard]] bool isNoun() const { return tag.starts_with("NN"); }
+    /// The region that its strongest module looked at most, unless that looks at none.
+    [[nodiscard]] std::optional<int> region() const;
     bool operator==(const Word&) const = default;
 };
 
@@ -115,6 +121,9 @@ struct Trace {
     int beamWidth = 0;     ///< 0 if it is not known.
     std::map<int, std::string> editedWords; ///< By index: the word that stood there before an edit at that word.
     std::vector<OfferedName> names;         ///< Empty for a model that copies none.
+
+    std::optional<float> confidence;       ///< From 0 to 1, and higher where the caption is likelier to be right.
+    std::vector<std::string> alternatives; ///< Captions that say something else, if they were asked for.
 
     /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
     void placeIn(const std::string& name, int photoWidth, int photoHeight);

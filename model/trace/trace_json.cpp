@@ -92,6 +92,9 @@ Json regionToJson(const Region& region)
     if (!region.name.empty()) {
         json["name"] = region.name;
     }
+    if (!region.matches.empty()) {
+        json["matches"] = region.matches;
+    }
     return json;
 }
 
@@ -147,6 +150,9 @@ Json wordToJson(const Word& word)
             json[key] = true;
         }
     }
+    if (word.confidence) {
+        json["confidence"] = number(*word.confidence);
+    }
     json["candidates"] = arrayOf(word.candidates, candidate);
     json["layers"] = arrayOf(word.layers, layerToJson);
     if (!word.ablation.regions.empty()) {
@@ -180,6 +186,9 @@ std::string traceToJson(const Trace& trace)
         if (!text.empty()) {
             json[key] = text;
         }
+    }
+    if (trace.confidence) {
+        json["confidence"] = number(*trace.confidence);
     }
     if (trace.beamWidth > 0) {
         json["beam_width"] = trace.beamWidth;

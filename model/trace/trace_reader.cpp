@@ -70,6 +70,7 @@ public:
             require(false, error.what());
         }
         trace.beam = beam(json.value("beam", Json::array()));
+        trace.confidence = confidenceIn(json);
         trace.place = json.value("place", "");
         trace.precision = json.value("precision", "");
         trace.beamWidth = json.value("beam_width", 0);
@@ -96,6 +97,11 @@ private:
         const float value = json;
         require(value >= 0 && value <= 1.001F, "a weight is outside 0 to 1");
         return value;
+    }
+
+    [[nodiscard]] std::optional<float> confidenceIn(const Json& json) const
+    {
+        return json.contains("confidence") ? std::optional(share(json["confidence"])) : std::nullopt;
     }
 
     [[nodiscard]] RegionWeights weights(const Json& json, size_t count) const
@@ -190,8 +196,9 @@ private:
     {
         const auto* kind = std::ranges::find(kindNames, json.at("kind").get<std::string>());
         require(kind != kindNames.end(), "a region is of no known kind");
-        return {box(json.at("box")), json.at("label"), share(json.at("score")),
-                static_cast<RegionKind>(kind - kindNames.begin()), json.value("name", "")};
+        return {box(json.at("box")),     json.at("label"),
+                share(json.at("score")), static_cast<RegionKind>(kind - kindNames.begin()),
+                json.value("name", ""),  json.value("matches", std::vector<std::string>())};
     }
 
     [[nodiscard]] OfferedName offeredName(const Json& json) const
@@ -231,7 +238,8 @@ private:
                     .tag = json.value("tag", ""),
                     .forced = json.value("forced", false),
                     .unknown = json.value("unknown", false),
-                    .copied = json.value("copied", false)};
+                    .copied = json.value("copied", false),
+                    .confidence = confidenceIn(json)};
         for (const Json& other : json.at("candidates")) {
             result.candidates.push_back({other.at("text"), share(other.at("probability"))});
         }

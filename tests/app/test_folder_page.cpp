@@ -59,17 +59,18 @@ private Q_SLOTS:
         studio.click("Pause");
         studio.click("Resume");
         QTRY_VERIFY_WITH_TIMEOUT(!records[2].failure.empty(), patience);
-        QVERIFY(records[0].caption().starts_with("a photo of") &&
+        QVERIFY(records[0].caption().starts_with("A photo of") &&
                 records[1].caption().find("cup") == std::string::npos);
         QVERIFY(records[3].caption() == "A launch." && records[3].model.text.empty());
-        QVERIFY(studio.named<QListWidget>("The model's captions")->count() > 1);
+        QVERIFY(studio.named<QListWidget>("Choices")->count() > 1);
+        QVERIFY(studio.named<QLineEdit>("Required beginning")->text().isEmpty());
 
         auto* text = studio.named<QPlainTextEdit>("Caption");
         text->setFocus();
         text->selectAll();
         QTest::keyClicks(text, "Tom");
         QTest::keyClick(text, Qt::Key_Return);
-        QVERIFY(records[0].caption() == "Tom" && text->toPlainText() == qText(records[1].caption()));
+        QVERIFY(records[0].caption() == "Tom" && text->toPlainText() == qText(records[1].sentence()));
         QTest::keyClick(text, Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(!records[0].corrected);
         QTest::keyClick(text, Qt::Key_Y, Qt::ControlModifier);
@@ -111,7 +112,7 @@ private Q_SLOTS:
         studio.press(Qt::Key_S, Qt::ControlModifier);
         QTRY_COMPARE(studio.notice("folderNotice").text(), "Saved 0 caption files and 1 deletion.");
         cnmRun({"caption", "--sidecar", qt(folder)});
-        QVERIFY(statusOf(cat) == "deleted" && readFile(folder / "cat.txt", 99).empty());
+        QVERIFY(cat.review() == Review::Rejected && readFile(folder / "cat.txt", 99).empty());
     }
 
     void theCommandLineShardsAndKeepsPeoplesCaptions()

@@ -154,7 +154,7 @@ private Q_SLOTS:
         Trace trace = sampleTrace();
         trace.regions[1].name = trace.regions[2].name = "spoon";
         const Overlay overlay = overlayOf(frameOf(trace, 1), 1, samplePhoto, samplePhoto, {});
-        QVERIFY2(overlay.labels.at(0).text.startsWith("spoon 1: "), qPrintable(overlay.labels.at(0).text));
+        QVERIFY2(overlay.labels.at(0).text.startsWith("spoon 1 · "), qPrintable(overlay.labels.at(0).text));
     }
 
     void influenceLightsWhatTheWordLosesMostWithout()

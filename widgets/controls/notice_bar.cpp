@@ -1,6 +1,7 @@
 #include "widgets/controls/notice_bar.h"
 
 #include "base/error.h"
+#include "widgets/access/announcement.h"
 #include "widgets/painters/theme.h"
 
 #include <QHBoxLayout>
@@ -14,8 +15,10 @@ NoticeBar::NoticeBar()
     : m_text(new QLabel), m_progress(new QProgressBar), m_cancel(new QPushButton(tr("Cancel"))),
       m_retry(new QPushButton(tr("Try Again"))), m_dismiss(new QPushButton(tr("Dismiss")))
 {
-    setStyleSheet("cnm--NoticeBar { background: rgba(235, 170, 40, 45); border: 1px solid rgba(235, 170, 40, 150);"
-                  " border-radius: 8px; }");
+    setProperty("isNotice", true);
+    setStyleSheet(
+        "QFrame[isNotice=true] { background: rgba(235, 170, 40, 45); border: 1px solid rgba(235, 170, 40, 150);"
+        " border-radius: 8px; }");
     m_text->setTextFormat(Qt::PlainText);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // A long path must not widen the window.
@@ -52,6 +55,8 @@ void NoticeBar::showOffer(const QString& text, const QString& accept, const QStr
     m_dismiss->setText(decline);
     m_dismiss->show();
     show();
+    setAccessibleName(text);
+    announce(this, text);
 }
 
 void NoticeBar::showMessages(const QStringList& messages)
@@ -79,6 +84,7 @@ void NoticeBar::attempt(const std::function<void()>& action)
 
 void NoticeBar::showProgress(const QString& text, qint64 done, qint64 total)
 {
+    const bool isNew = this->text() != text;
     m_text->setText(text);
     m_progress->setRange(0, total > 0 ? 100 : 0);
     m_progress->setValue(total > 0 ? static_cast<int>(100 * done / total) : 0);
@@ -87,6 +93,8 @@ void NoticeBar::showProgress(const QString& text, qint64 done, qint64 total)
     m_retry->hide();
     m_dismiss->hide();
     show();
+    setAccessibleName(text);
+    announce(this, isNew ? text : QString());
 }
 
 QString NoticeBar::text() const

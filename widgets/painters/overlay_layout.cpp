@@ -177,7 +177,9 @@ Overlay overlayOf(const TraceFrame& frame, int word, const QRectF& photo, const 
 QString regionLabel(const Trace& trace, const WordAttention& attended, int region)
 {
     const QString name = regionName(trace, region);
-    return attended.isInfluence ? name + " −" + percent(attended.on(region)) : withShare(name, attended.on(region));
+    const QString share = percent(attended.on(region));
+    // A bare "airplane 89%" is how detectors show their certainty.
+    return attended.isInfluence ? name + " −" + share : QObject::tr("%1 · %2 attention").arg(name, share);
 }
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo)

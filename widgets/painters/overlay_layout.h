@@ -36,7 +36,7 @@ Overlay overlayOf(const TraceFrame& frame, int word, const QRectF& photo, const 
 
 std::vector<PlacedLink> placeLinks(const Trace& trace, const RelationLinks& links, const QRectF& photo, double scale);
 
-/// Such as "dog 62%", or "dog −62%" for an influence.
+/// Such as "dog · 62% attention", or "dog −62%" for an influence.
 QString regionLabel(const Trace& trace, const WordAttention& attended, int region);
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo);

@@ -94,6 +94,7 @@ void ChoiceView::point(int part)
         setToolTip(name.isEmpty() ? name : plainTooltip(name));
         setCursor(part == noPart ? Qt::ArrowCursor : Qt::PointingHandCursor);
         pointAt(part);
+        focusPart(this, part);
         update();
     }
 }

@@ -4,15 +4,13 @@
 
 namespace cnm::inline widgets_trace {
 
-/// A painted view whose parts can be pointed at and chosen, by the mouse or by the arrows and Enter.
+/// A painted view whose parts can be pointed at and chosen, by the mouse or by the arrows and Enter. A part's name is
+/// also its tooltip.
 class ChoiceView : public FrameView {
 public:
     explicit ChoiceView(Playback* playback);
 
-    [[nodiscard]] virtual int partCount() const = 0;
-    [[nodiscard]] virtual QRectF partRect(int part) const = 0;
-    /// For a screen reader, and as a tooltip.
-    [[nodiscard]] virtual QString partName(int part) const = 0;
+    [[nodiscard]] bool isCurrentPart(int part) const override { return part == m_pointed; }
 
 protected:
     static constexpr int noPart = -1;
@@ -21,7 +19,7 @@ protected:
     [[nodiscard]] virtual int columnCount() const { return 1; }
     virtual void paintParts(QPainter& painter, const Theme& theme) = 0;
     virtual void pointAt(int /*part*/) {}
-    virtual void choose(int /*part*/) {}
+
     [[nodiscard]] int pointedPart() const { return m_pointed < partCount() ? m_pointed : noPart; }
 
     void paintFrame(QPainter& painter, const Theme& theme) final;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/access/painted_parts.h"
 #include "widgets/painters/theme.h"
 #include "widgets/trace/playback.h"
 
@@ -9,7 +10,7 @@
 namespace cnm::inline widgets_trace {
 
 /// A widget that paints the playback's current frame.
-class FrameView : public QWidget {
+class FrameView : public QWidget, public PaintedParts {
 public:
     explicit FrameView(Playback* playback) : m_playback(playback)
     {

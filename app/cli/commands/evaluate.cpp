@@ -22,6 +22,7 @@ struct EvaluateArguments {
     std::string traces;
     std::string jars;
     std::string subjects;
+    std::string confidence;
     bool json = false;
     EvaluationJob job;
 };
@@ -82,6 +83,10 @@ void printTable(const Evaluation& scores)
             printTally(title, tally, "captions");
         }
     }
+    if (scores.confidenceAuc) {
+        scoreRow("Confidence ranks a right caption higher")
+            << 100 * *scores.confidenceAuc << "% of pairs (random: 50%)\n";
+    }
     if (scores.explanation.followsLayout.total > 0) {
         printTally("Part of speech follows the layout", scores.explanation.followsLayout, "words");
     }
@@ -104,7 +109,12 @@ ExitStatus run(EvaluateArguments arguments, const Monitor& monitor)
     arguments.job.subjects = arguments.subjects;
     arguments.job.traces = arguments.traces;
     const auto results = outputIfNamed(arguments.results, "results", arguments.job.overwrites);
+    const auto confidence = outputIfNamed(arguments.confidence, "confidence", arguments.job.overwrites);
+    arguments.job.fitsConfidence = confidence.has_value();
     const Evaluation scores = evaluate(arguments.job, monitor);
+    if (confidence) {
+        confidence->write(scores.confidenceWeights);
+    }
     if (arguments.json) {
         std::cout << toText(evaluationToJson(scores)) << '\n';
     } else {
@@ -139,6 +149,9 @@ Command evaluateCommand(CLI::App& program)
                     "Make each caption describe one detected object, and see if it begins with it");
     parser.add_option("--subjects", arguments->subjects,
                       "JSON that gives each photo's file name the words that count as naming its subject");
+    parser.add_option(
+        "--fit-confidence", arguments->confidence,
+        "Also fit the weights of a caption's confidence; the shipped ones are resources/names/confidence.json");
     parser.add_option("--results", arguments->results, "Also save the captions, in the COCO server's format");
     parser.add_option("--traces", arguments->traces, "Also save each trace in this folder, to open in the window");
     addOverwriteOption(parser, arguments->job.overwrites);

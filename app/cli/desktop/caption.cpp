@@ -1,5 +1,6 @@
 #include "cli/desktop/caption_run.h"
 
+#include "cli/desktop/review_output.h"
 #include "folder/list_json.h"
 
 namespace cnm::cli {
@@ -18,14 +19,15 @@ void addFolderOptions(CLI::App& parser, CaptionRun& arguments)
     parser.add_flag("--overwrite", arguments.overwrites,
                     "Replace the captions in existing sidecars and in the --output file, also people's");
     const auto output = [&arguments](const std::string& file) {
-        try {
-            requireCaptionListName(arguments.output = file);
-        } catch (const Error& error) {
-            throw CLI::ValidationError("--output", error.what());
+        arguments.output = file;
+        if (!isCaptionListName(file) && !isWebPageName(file)) {
+            throw CLI::ValidationError(
+                "--output", file + ": the name must end in .csv, .jsonl or .json, or in .html for a web page");
         }
     };
     parser.add_option_function<std::string>(
-        "-o,--output", output, "Add the captions to one .csv, .jsonl or COCO .json; a stopped run continues");
+        "-o,--output", output,
+        "Add the captions to one .csv, .jsonl or COCO .json, or write an .html page with the photos");
     const auto shard = [&arguments](const std::string& text) {
         std::istringstream stream(text);
         int own = 0;
@@ -59,6 +61,9 @@ Command captionCommand(CLI::App& program)
     const auto run = [arguments](const Monitor& monitor) {
         if (arguments->overwrites && !arguments->writesSidecars && arguments->output.empty()) {
             throw CLI::ValidationError("--overwrite", "it needs --sidecar or --output");
+        }
+        if (isWebPageName(arguments->output) && arguments->shards > 1) {
+            throw CLI::ValidationError("--shard", "shards cannot share a web page, so add to a list with them");
         }
         try {
             return runCaptioning(*arguments, monitor);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json/json.h"
+#include "cli/desktop/review_output.h"
 #include "folder/caption_list.h"
 #include "folder/scan.h"
 #include "trace/trace_json.h"
@@ -25,7 +26,7 @@ public:
     Captioning(const CaptionRun& arguments, const Monitor& monitor)
         : m_arguments(arguments), m_monitor(monitor), m_journal(progressFileOf(arguments))
     {
-        if (!arguments.output.empty()) {
+        if (!arguments.output.empty() && !isWebPageName(arguments.output)) {
             m_list.emplace(arguments.output, arguments.overwrites);
         }
     }
@@ -33,9 +34,15 @@ public:
     ExitStatus run()
     {
         gatherPhotos();
+        std::optional<ReviewOutput> page;
+        if (isWebPageName(m_arguments.output)) {
+            page.emplace(m_arguments.output, m_arguments.overwrites, m_records.size());
+            ReviewOutput::recallReviews(m_records, m_arguments.paths, m_arguments.isRecursive);
+        }
+        const bool hasOutput = !m_arguments.output.empty();
         const ChosenCaptioner captioner(m_arguments.choices, m_monitor);
         m_captioner = &captioner;
-        const auto earlier = m_list ? readJournal(m_journal) : std::map<std::string, PhotoRecord>();
+        const auto earlier = hasOutput ? readJournal(m_journal) : std::map<std::string, PhotoRecord>();
         std::vector<Path> files;
         std::vector<size_t> places;
         for (size_t index = 0; index < m_records.size(); ++index) {
@@ -54,6 +61,10 @@ public:
         printKnown(m_records.size());
         if (m_list) {
             m_list->add(m_records);
+        } else if (page) {
+            page->write(m_records, m_monitor);
+        }
+        if (hasOutput) {
             std::filesystem::remove(m_journal);
         }
         summarise();
@@ -144,7 +155,7 @@ private:
     bool needsCaption(PhotoRecord& record, const std::map<std::string, PhotoRecord>& earlier)
     {
         if (const auto found = earlier.find(record.name);
-            found != earlier.end() && found->second.version.stamp == stampOf(record)) {
+            found != earlier.end() && !record.corrected && found->second.version.stamp == stampOf(record)) {
             record = found->second;
         }
         try {
@@ -181,7 +192,7 @@ private:
             }
             record.model = ModelCaption::of(*outcome.trace);
             if (m_arguments.writesSidecars) {
-                m_sidecars.write(record.name, m_arguments.sidecarKind, record.authored());
+                m_sidecars.write(record.name, m_arguments.sidecarKind, record.authored(m_arguments.sidecarKind));
                 record.wroteSidecar.at(static_cast<size_t>(m_arguments.sidecarKind)) = true;
             }
         } catch (const Error& error) {
@@ -193,7 +204,7 @@ private:
             m_monitor.message(record.name + ": " + doubt);
             ++m_doubtful;
         }
-        if (m_list) {
+        if (!m_arguments.output.empty()) {
             record.version.stamp = stampOf(record);
             appendToJournal(m_journal, {record});
         }
@@ -201,8 +212,9 @@ private:
         print(record, m_arguments.json ? traceToJson(*outcome.trace) : outcome.trace->caption());
     }
 
-    void fail(const PhotoRecord& record, const std::string& message)
+    void fail(PhotoRecord& record, const std::string& message)
     {
+        record.failure = message;
         ++m_failed;
         m_monitor.message(message);
         // Without --json the caption is empty, so that line N still belongs to photo N.
@@ -226,7 +238,7 @@ private:
     void printKnown(size_t end)
     {
         for (; m_printed < end; ++m_printed) {
-            const PhotoRecord& record = m_records[m_printed];
+            PhotoRecord& record = m_records[m_printed];
             record.failure.empty() ? printKept(record) : fail(record, record.failure);
         }
     }

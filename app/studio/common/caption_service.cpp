@@ -133,6 +133,7 @@ void CaptionService::submit(const ModelChoice& modelChoice, CaptionRequest reque
                         reply.downloading(text);
                     });
         });
+        reporting.findWeights = reply.mayDownload ? reporting.findWeights : downloadedWeights;
         deliver(request.stop,
                 [reply, outcome = attempt(modelChoice, reporting)] { reply.done(outcome.first, outcome.second); });
     };

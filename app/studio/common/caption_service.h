@@ -46,6 +46,7 @@ public:
     struct Reply {
         std::function<void(const std::shared_ptr<const Trace>&, const QString& failure)> done;
         std::function<void(const QString& task)> downloading = [](const QString&) {};
+        bool mayDownload = true;
     };
 
     /// For the other pages, which have stop tokens of their own. They must fire them before they go.

@@ -12,6 +12,12 @@ struct PinnedResult {
     std::shared_ptr<const Trace> trace;
 };
 
+/// A photo of the Folder page, with its caption as a sentence, which may be empty.
+struct FolderCard {
+    Path file;
+    std::string caption;
+};
+
 /// What the pages share. They reach each other and the window only through its signals, which any of them may emit.
 class Workspace : public QObject {
     Q_OBJECT
@@ -42,6 +48,11 @@ Q_SIGNALS:
 
     /// In place of all pins. With a single one, `note` stands beside it.
     void compareRequested(const std::vector<cnm::PinnedResult>& results, const QString& note);
+
+    /// To explain the card's own caption.
+    void cardRequested(const cnm::FolderCard& card);
+    void neighbouringCardRequested(const cnm::Path& file, int offset);
+    void captionKept(const cnm::FolderCard& card);
 
     /// To fine-tune on this table of captions.
     void trainingRequested(const cnm::Path& table);

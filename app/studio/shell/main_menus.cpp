@@ -43,7 +43,7 @@ void MainWindow::fillMenus()
 {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
-    QMenu* playback = menuBar()->addMenu(tr("&Playback"));
+    QMenu* playback = m_playbackMenu = menuBar()->addMenu(tr("&Playback"));
     QMenu* view = menuBar()->addMenu(tr("&View"));
     QMenu* go = menuBar()->addMenu(tr("&Go"));
     fillSettingsMenu(menuBar()->addMenu(tr("&Settings")));

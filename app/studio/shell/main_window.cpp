@@ -1,6 +1,7 @@
 #include "studio/shell/main_window.h"
 
 #include "studio/common/cnm_process.h"
+#include "widgets/access/announcement.h"
 #include "widgets/painters/theme.h"
 
 #include <QApplication>
@@ -9,7 +10,10 @@
 #include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPainter>
+#include <QProxyStyle>
 #include <QStatusBar>
+#include <QStyleOption>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QUndoGroup>
@@ -22,6 +26,25 @@ QString keyOf(const QWidget* page)
 {
     return "cnm::" + QString(page->metaObject()->className()).section("::", -1);
 }
+
+/// Fusion outlines a check box in a darker shade, which cannot be seen on a dark window.
+class StudioStyle : public QProxyStyle {
+public:
+    StudioStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (const Theme theme(option->palette); element == PE_IndicatorCheckBox && theme.isDark) {
+            painter->save();
+            painter->setPen(theme.faintText);
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+            painter->restore();
+        }
+    }
+};
 
 QString knownDevice(const QString& name)
 {
@@ -118,8 +141,10 @@ void MainWindow::addPage(Page* page)
 
 void MainWindow::connectWorkspace()
 {
-    connect(&m_workspace, &Workspace::statusMessage, this,
-            [this](const QString& text) { statusBar()->showMessage(text, 5000); });
+    connect(&m_workspace, &Workspace::statusMessage, this, [this](const QString& text) {
+        statusBar()->showMessage(text, 5000);
+        announce(this, text);
+    });
     connect(&m_workspace, &Workspace::ratingChanged, this, [this](bool isRating) {
         m_tabs->tabBar()->setVisible(!isRating);
         menuBar()->setEnabled(!isRating);
@@ -164,6 +189,7 @@ void MainWindow::showPage()
     const Page* shown = m_pages.at(m_tabs->currentIndex());
     for (const auto& [action, page] : m_pageOfAction) {
         action->setEnabled(page == shown);
+        action->setVisible(page == shown || m_playbackMenu->actions().contains(action));
     }
     m_undo->setActiveStack(shown->history());
     m_hint->setText(shown->hint());
@@ -198,7 +224,7 @@ void MainWindow::fillStatusBar()
 
 void applyStudioLook(bool dark)
 {
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new StudioStyle);
     QApplication::setPalette(studioPalette(dark));
     for (QWidget* widget : QApplication::allWidgets()) {
         if (!widget->styleSheet().isEmpty()) { // Such a widget keeps the palette that it had when its sheet was set.

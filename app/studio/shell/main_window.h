@@ -62,6 +62,7 @@ private:
     std::map<QAction*, Page*> m_pageOfAction;
     QUndoGroup* m_undo;
     QLabel* m_hint;
+    QMenu* m_playbackMenu = nullptr;
 };
 
 /// The application's style and its light or dark colours.

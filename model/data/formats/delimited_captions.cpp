@@ -82,10 +82,12 @@ CaptionRow captionRowOf(const TableRow& row, const Columns& columns)
             std::ranges::move(captionsInCell(withoutFormulaGuard(row.cell(column))), std::back_inserter(read.captions));
         }
     }
+    read.check = columns.cellIn(row, "check");
+    read.review = columns.cellIn(row, "review");
     const std::string first = withoutFormulaGuard(row.cell(columns.captions.front()));
-    read.isModels = isModelsCaption(first, columns.cellIn(row, "author"), columns.cellIn(row, "check"));
+    read.isModels = isModelsCaption(first, columns.cellIn(row, "author"), read.check);
     // What a person typed into a further column of a model's row is theirs.
-    if (read.isModels && read.captions.size() > 1 && !columns.cellIn(row, "check").empty()) {
+    if (read.isModels && read.captions.size() > 1 && !read.check.empty()) {
         read.captions.erase(read.captions.begin());
         read.isModels = false;
     }

@@ -69,8 +69,10 @@ CaptionRow rowOfRecord(const Json& record, const std::string& knownId = {})
     };
     row.captions = captionsIn(caption != nullptr ? *caption : Json());
     row.split = textOf("split");
+    row.check = textOf("check");
+    row.review = textOf("review");
     const bool isTrace = fields.contains("words") && fields.contains("model");
-    row.isModels = isTrace || isModelsCaption(textOf("caption"), textOf("author"), textOf("check"));
+    row.isModels = isTrace || isModelsCaption(textOf("caption"), textOf("author"), row.check);
     return row;
 }
 

@@ -34,7 +34,7 @@ struct CaptionRequest {
     /// Called at the end of each stage that ran, and of "loading" before a pretrained network runs.
     std::function<void(const char* stage)> stageDone = [](const char*) {};
     bool measuresAblation = false;      ///< The faithfulness check.
-    bool findsAlternatives = false;     ///< Searches on for the beam's other captions.
+    bool findsAlternatives = false;     ///< Other captions, which name other things.
     bool holdsWordsBeforeEdits = false; ///< For a caller that has not shown the caption, and so cannot hold them.
     std::vector<std::string> ownNames;  ///< The user's, to offer beside the lexicon's. A new one loads the text tower.
 };

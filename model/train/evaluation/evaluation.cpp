@@ -5,8 +5,10 @@
 #include "base/output_file.h"
 #include "spec/catalogue.h"
 #include "spec/model_choice.h"
+#include "stats/ranking_quality.h"
 #include "text/tag_modules.h"
 #include "trace/trace_json.h"
+#include "train/evaluation/confidence_fit.h"
 #include "train/loop/starting_model.h"
 #include "train/stages/live_backbone.h"
 #include "vision/adapters/adapter.h"
@@ -58,6 +60,22 @@ std::vector<Words> subjectsOf(std::span<const CaptionedImage> images, const Path
         }
         return subjects;
     });
+}
+
+std::optional<double> confidenceAucOf(const std::vector<JudgedTrace>& judged, std::span<const CaptionedImage> images,
+                                      const std::vector<Words>& subjects)
+{
+    std::vector<float> right;
+    std::vector<float> wrong;
+    for (const auto& [image, trace] : judged) {
+        if (!subjects.empty() || !image->captions.empty()) {
+            const bool isRight = subjects.empty()
+                                     ? isBorneOut(trace, *image)
+                                     : namesSubject(singleWords(trace.wordTexts()), subjects[image - images.data()]);
+            (isRight ? right : wrong).push_back(trace.confidence.value_or(0));
+        }
+    }
+    return areaUnderCurve(right, wrong);
 }
 
 double millionsOf(const NamedTensors& parameters)
@@ -129,13 +147,25 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
     if (job.borrowsLayouts) {
         request.layouts = borrowedLayouts(evaluator.images(), tagger, job.data.path);
     }
-    if (!job.traces.empty()) {
-        request.onTrace = [&](const CaptionedImage& image, Trace trace) {
-            trace.model = result.model;
-            trace.precision = result.precision;
-            saveTrace(job, image, std::move(trace));
-        };
-    }
+    std::vector<JudgedTrace> judged;
+    request.onTrace = [&](const CaptionedImage& image, Trace trace) {
+        trace.model = result.model;
+        trace.precision = result.precision;
+        if (!job.traces.empty()) {
+            saveTrace(job, image, trace);
+        }
+        for (Word& word : trace.words) {
+            word = {.text = word.text,
+                    .probability = word.probability,
+                    .tag = word.tag,
+                    .forced = word.forced,
+                    .unknown = word.unknown};
+        }
+        judged.push_back({&image,
+                          {.regions = job.fitsConfidence ? trace.regions : std::vector<Region>(),
+                           .words = trace.words,
+                           .confidence = trace.confidence}});
+    };
     const auto [captions, explanation] = evaluator.caption(model, request, Workers(compute), monitor);
     for (const CaptionedImage& image : evaluator.images()) {
         result.captions.push_back({image.id, image.name, textOfWords(captions[result.captions.size()])});
@@ -145,6 +175,10 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
         for (size_t image = 0; image < subjects.size(); ++image) {
             named.add(namesSubject(captions[image], subjects[image]));
         }
+    }
+    result.confidenceAuc = confidenceAucOf(judged, evaluator.images(), subjects);
+    if (job.fitsConfidence) {
+        result.confidenceWeights = fitConfidence(judged, evaluator.features(), model.settings.regions);
     }
     result.explanation = explanation;
     result.report = evaluator.report(captions, {.tagger = &tagger, .jars = job.jars});
@@ -219,6 +253,9 @@ Json evaluationToJson(const Evaluation& evaluation)
         if (tally.total > 0) {
             json[key] = tallyToJson(tally, "captions");
         }
+    }
+    if (evaluation.confidenceAuc) {
+        json["confidence_auc"] = *evaluation.confidenceAuc;
     }
     if (explanation.followsLayout.total > 0) {
         json["follows_layout"] = tallyToJson(explanation.followsLayout, "words");

@@ -21,6 +21,10 @@ struct Evaluation {
     std::string precision;        ///< Of the features; empty if their cache does not say.
     int beamWidth = 0;
     std::optional<Tally> namesSubject; ///< Captions, if the subjects were given.
+    /// The AUC with which the confidence tells the captions that name the subject, or without subjects, those whose
+    /// every noun is in a reference.
+    std::optional<double> confidenceAuc;
+    std::string confidenceWeights; ///< If they were to be fitted.
 };
 
 struct EvaluationJob {
@@ -42,6 +46,7 @@ struct EvaluationJob {
     bool overwrites = false;       ///< Traces that were changed too.
     bool describesObjects = false; ///< Each caption is about one of the photo's detected objects.
     Path subjects; ///< JSON that gives each photo's file name the words that name its subject; may be empty.
+    bool fitsConfidence = false;
 };
 
 /// Captions and scores the photos of a split that have cached features.

@@ -5,6 +5,7 @@
 namespace cnm::inline vision {
 namespace {
 
+constexpr size_t listedMatches = 5;
 constexpr float leastBoxShare = 0.03F;
 /// Higher, since "background" is never wrong, and its name is not its best match.
 constexpr float leastBackgroundShare = 0.12F;
@@ -50,6 +51,12 @@ std::vector<Region> namedRegions(const RegionSet& photo, const Lexicon& lexicon)
 std::vector<Region> namedRegions(std::vector<Region> regions, const std::vector<NameMatches>& matches,
                                  const Lexicon& lexicon)
 {
+    for (size_t index = 0; index < regions.size(); ++index) {
+        regions[index].matches.clear();
+        for (const int64_t name : matches[index].bestFew(listedMatches)) {
+            regions[index].matches.push_back(lexicon.names()[name]);
+        }
+    }
     for (size_t index = 1; index < regions.size(); ++index) {
         Region& region = regions[index];
         const bool isBackground = region.kind == RegionKind::Background;

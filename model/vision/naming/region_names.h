@@ -5,7 +5,8 @@
 
 namespace cnm::inline vision {
 
-/// The photo's regions, with a name for each that the lexicon knows better than the detector does.
+/// The photo's regions, with their best matches, and a name for each that the lexicon knows better than the detector
+/// does.
 std::vector<Region> namedRegions(const RegionSet& photo, const Lexicon& lexicon);
 /// The same from matches that are at hand for every region.
 std::vector<Region> namedRegions(std::vector<Region> regions, const std::vector<NameMatches>& matches,

@@ -1,5 +1,6 @@
 #include "widgets/trace/photo/photo_view.h"
 
+#include "widgets/painters/narration.h"
 #include "widgets/painters/region_painter.h"
 
 #include <QGuiApplication>
@@ -59,6 +60,19 @@ QRectF PhotoView::photoRect() const
     };
     return QRectF(QPointF(start(m_pan.x(), shown.width(), width()), start(m_pan.y(), shown.height(), height())), shown)
         .toRect();
+}
+
+QString PhotoView::partName(int part) const
+{
+    TraceFrame pointed = frame();
+    pointed.hoveredRegion = part;
+    return narrate(pointed) + (frame().trace->edits.hiddenRegions.contains(part) ? tr(", hidden") : "");
+}
+
+bool PhotoView::isCurrentPart(int part) const
+{
+    return part == (frame().hoveredRegion != noRegion ? frame().hoveredRegion
+                                                      : highlightAt(frame(), frame().word).strongestRegion());
 }
 
 void PhotoView::paintFrame(QPainter& painter, const Theme& /*theme*/)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/painters/overlay_layout.h"
 #include "widgets/trace/frame_view.h"
 
 namespace cnm::inline widgets_trace {
@@ -20,6 +21,16 @@ public:
 
     /// Where the whole photo is drawn; larger than the widget when zoomed.
     [[nodiscard]] QRectF photoRect() const;
+
+    /// The parts are the regions.
+    [[nodiscard]] int partCount() const override
+    {
+        return frame().trace ? static_cast<int>(frame().trace->regions.size()) : 0;
+    }
+    [[nodiscard]] QRectF partRect(int part) const override { return regionRect(*frame().trace, part, photoRect()); }
+    [[nodiscard]] QString partName(int part) const override;
+    [[nodiscard]] bool isCurrentPart(int part) const override;
+    void choose(int part) override { Q_EMIT regionClicked(part); }
 
 Q_SIGNALS:
     /// noRegion for a click beside the photo.

@@ -1,5 +1,8 @@
 #include "widgets/trace/words/caption_view.h"
 
+#include "trace/confidence_words.h"
+#include "widgets/painters/narration.h"
+
 #include <QMouseEvent>
 
 namespace cnm::inline widgets_trace {
@@ -27,6 +30,12 @@ void CaptionView::markWords(std::vector<bool> marks)
 QRectF CaptionView::wordRect(int word) const
 {
     return m_caption.cells().at(static_cast<size_t>(word));
+}
+
+QString CaptionView::partName(int part) const
+{
+    const Word& word = frame().wordAt(part);
+    return (isDoubtful(word) ? tr("%1, doubtful. %2") : tr("%1. %2")).arg(qText(word.text), narrate(frame().at(part)));
 }
 
 void CaptionView::layOut()

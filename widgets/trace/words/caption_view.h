@@ -19,6 +19,14 @@ public:
 
     [[nodiscard]] QRectF wordRect(int word) const;
 
+    /// The parts are the words.
+    [[nodiscard]] int partCount() const override { return frame().wordCount(); }
+    [[nodiscard]] QRectF partRect(int part) const override { return wordRect(part); }
+    [[nodiscard]] QString partName(int part) const override;
+    [[nodiscard]] bool isCurrentPart(int part) const override { return part == frame().word; }
+    void choose(int part) override { playback().seek(part); }
+    [[nodiscard]] QString paintedText() const override { return frame().trace ? QString() : m_placeholder; }
+
 protected:
     void paintFrame(QPainter& painter, const Theme& theme) override;
     void mousePressEvent(QMouseEvent* event) override;

@@ -2,6 +2,7 @@
 #include "studio/pages/explain/explain_page.h"
 
 #include "export/trace_export.h"
+#include "folder/word_fix.h"
 #include "studio/common/background.h"
 #include "studio/common/model_names.h"
 #include "studio/common/save_dialog.h"
@@ -59,8 +60,9 @@ void ExplainPage::fillMenus(const PageMenus& menus)
     file->addAction(tr("&Export Figure, Animation or Trace…"), this, &ExplainPage::exportAs)
         ->setShortcuts({Qt::CTRL | Qt::Key_E, QKeySequence::Save});
     file->addAction(tr("P&in to Compare"), Qt::Key_P, this, &ExplainPage::pin);
-    file->addAction(tr("&Next Photo"), Qt::Key_PageDown, this, [this] { m_shelf->strip().chooseNeighbour(1); });
-    file->addAction(tr("Pre&vious Photo"), Qt::Key_PageUp, this, [this] { m_shelf->strip().chooseNeighbour(-1); });
+    file->addAction(tr("&Next Photo"), Qt::Key_PageDown, this, [this] { step(1); });
+    file->addAction(tr("Pre&vious Photo"), Qt::Key_PageUp, this, [this] { step(-1); });
+    file->addAction(tr("&Keep This Caption"), Qt::Key_K, this, &ExplainPage::keepCaption);
 
     edit->addAction(tr("&Copy Caption"), this, &ExplainPage::copyCaption)
         ->setShortcuts({Qt::Key_C, QKeySequence::Copy});
@@ -205,6 +207,27 @@ void ExplainPage::copyCaption()
         QGuiApplication::clipboard()->setText(sentence);
         Q_EMIT workspace().statusMessage(tr("Copied: %1").arg(sentence));
     }
+}
+
+void ExplainPage::step(int offset)
+{
+    if (m_entry.cardCaption) {
+        Q_EMIT workspace().neighbouringCardRequested(m_entry.file, offset);
+    } else {
+        m_shelf->strip().chooseNeighbour(offset);
+    }
+}
+
+void ExplainPage::keepCaption()
+{
+    const auto& trace = m_playback->frame().trace;
+    if (!trace || !m_entry.cardCaption) {
+        Q_EMIT workspace().statusMessage(tr("Open a photo from the Folder page to keep a caption for it"));
+        return;
+    }
+    m_entry.cardCaption = inSpellingOf(qText(*m_entry.cardCaption), *trace);
+    m_shelf->strip().setCardCaption(*m_entry.cardCaption);
+    Q_EMIT workspace().captionKept({m_entry.file, *m_entry.cardCaption});
 }
 
 void ExplainPage::pin()

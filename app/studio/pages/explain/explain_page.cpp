@@ -7,6 +7,7 @@
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
 #include "studio/pages/explain/swapping/swap_panel.h"
+#include "text/tokeniser.h"
 #include "trace/trace_json.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/elided_label.h"
@@ -84,6 +85,11 @@ QLayout* ExplainPage::layOutTools()
         }
     });
     row->addSpacing(14);
+    m_keep = add(new QToolButton, tr("Keep This Caption"),
+                 tr("Make it this photo's caption on the Folder page (K). Page Down goes to the next photo."));
+    m_keep->setAutoRaise(false);
+    m_keep->hide();
+    connect(m_keep, &QToolButton::clicked, this, &ExplainPage::keepCaption);
     connect(add(new QToolButton, tr("Export…"), tr("Save a figure, an animation, a web page or the trace (Ctrl+E)")),
             &QToolButton::clicked, this, &ExplainPage::exportAs);
     connect(add(new QToolButton, tr("Pin"), tr("Pin this result to the Compare page (P)")), &QToolButton::clicked, this,
@@ -119,6 +125,13 @@ void ExplainPage::connectWorkspace()
     connect(m_shelf, &PhotoShelf::folderRequested, &workspace(), &Workspace::openRequested);
     connect(m_shelf, &PhotoShelf::opened, &workspace(), &Workspace::opened);
     connect(&workspace(), &Workspace::photoRequested, m_shelf, &PhotoShelf::browse);
+    connect(&workspace(), &Workspace::cardRequested, this, [this](const FolderCard& card) {
+        Q_EMIT showRequested();
+        m_shelf->strip().showCard({.name = qText(card.file.filename()),
+                                   .file = card.file,
+                                   .credit = tr("from the folder"),
+                                   .cardCaption = card.caption});
+    });
     connect(&workspace(), &Workspace::modelRequested, this, [this](const QString& title, const Path& model) {
         Q_EMIT showRequested();
         m_modelPanel->choose(title, model);
@@ -242,6 +255,8 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
     m_key = key;
     m_entry = entry;
     m_photo = photo;
+    m_awaitsCard = entry.cardCaption.has_value();
+    m_keep->setVisible(m_awaitsCard);
     m_whatIf->forget();
     m_playback->setTrace(nullptr);
     m_side->setPhoto(photo.image);
@@ -291,7 +306,7 @@ void ExplainPage::findTrace()
     wanted.measuresAblation = wantsAblation();
     if (const auto known = wanted.edits == Edits() ? knownTrace() : nullptr) {
         showTrace(known);
-        if (!wanted.measuresAblation || hasAblation(*known)) {
+        if (!wanted.measuresAblation || hasAblation(*known) || m_whatIf->edits() != Edits()) {
             return;
         }
     }
@@ -335,6 +350,15 @@ void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
     }
     m_workingChoice = m_modelChoice;
     m_swapPanel->showChoice(m_modelChoice, m_modelPanel->beamWidth());
+    if (const Words card = tokenise(m_entry.cardCaption.value_or(""));
+        std::exchange(m_awaitsCard, false) && !card.empty() && card != singleWords(trace->wordTexts())) {
+        if (card.size() <= maxCaptionWords) {
+            m_whatIf->beginWith(card);
+            return;
+        }
+        m_modelNotice->showMessage(
+            tr("The card's caption has more than %1 words, so this is the model's own.").arg(maxCaptionWords));
+    }
     if (!trace->doubt().empty()) {
         m_modelNotice->showMessage(qText(sentenceOf({trace->doubt()})));
     }

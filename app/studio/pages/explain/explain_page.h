@@ -58,6 +58,8 @@ private:
     void describeEveryRegion();
     void startDrawing();
     void copyCaption();
+    void keepCaption();
+    void step(int offset);
     void pin();
     void exportAs();
 
@@ -77,6 +79,7 @@ private:
     NoticeBar* m_modelNotice;
     QLabel* m_title;
     QToolButton* m_influence;
+    QToolButton* m_keep = nullptr;
     PhotoView* m_photoView;
     BoxDrawer* m_drawer;
     BeforeBar* m_before;
@@ -92,6 +95,7 @@ private:
     ModelChoice m_failedChoice;
     int m_key = -1;
     PhotoEntry m_entry;
+    bool m_awaitsCard = false; ///< The model's own caption is not shown if the card has another.
     Photo m_photo;
     /// Without edits, by photo, beam width and cell.
     std::map<std::tuple<int, int, ModelChoice>, std::shared_ptr<const Trace>> m_traces;

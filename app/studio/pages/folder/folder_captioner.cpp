@@ -2,6 +2,7 @@
 
 #include "base/time_left.h"
 #include "folder/batch.h"
+#include "folder/word_fix.h"
 #include "widgets/painters/theme.h"
 
 #include <QDateTime>
@@ -20,13 +21,15 @@ FolderCaptioner::~FolderCaptioner()
     m_thread.waitForDone();
 }
 
-void FolderCaptioner::start(const std::vector<size_t>& records, const ModelChoice& modelChoice, const Edits& edits)
+void FolderCaptioner::start(const std::vector<size_t>& records, const ModelChoice& modelChoice, const Edits& edits,
+                            const QString& beginning)
 {
     m_waiting = {records.begin(), records.end()};
     m_total = records.size();
     m_startTime = QDateTime::currentMSecsSinceEpoch() + 1;
     m_modelChoice = modelChoice;
     m_edits = edits;
+    m_beginning = beginning;
     resume();
 }
 
@@ -71,7 +74,7 @@ void FolderCaptioner::resume()
     };
     batch.done = [=, this, records = m_waiting, files = batch.files](size_t index, const CaptionOutcome& outcome) {
         deliver([this, record = records[index],
-                 caption = outcome.trace ? ModelCaption::of(*outcome.trace) : ModelCaption(),
+                 caption = outcome.trace ? ModelCaption::of(withoutDoubtfulEnding(*outcome.trace)) : ModelCaption(),
                  version = PhotoVersion::of(files[index]),
                  message = outcome.message] { take(record, caption, version, message); });
     };
@@ -95,6 +98,10 @@ void FolderCaptioner::take(size_t record, const ModelCaption& caption, const Pho
     value.failure = failure;
     if (!caption.text.empty()) {
         value.model = caption;
+        value.model.text = continued(m_beginning, caption.text);
+        for (std::string& other : value.model.alternatives) {
+            other = continued(m_beginning, other);
+        }
         value.version = version;
         if (value.isDeleted() && value.correctionTime < m_startTime) { // The user has asked for a new one since.
             value.corrected.reset();

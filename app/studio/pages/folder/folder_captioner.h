@@ -15,7 +15,9 @@ public:
     FolderCaptioner(CaptionService* service, FolderModel* model, QObject* parent);
     ~FolderCaptioner() override;
 
-    void start(const std::vector<size_t>& records, const ModelChoice& modelChoice, const Edits& edits);
+    /// `beginning` is the edits' prefix as it was typed.
+    void start(const std::vector<size_t>& records, const ModelChoice& modelChoice, const Edits& edits,
+               const QString& beginning);
     void pause();
     void resume();
     void cancel();
@@ -37,6 +39,7 @@ private:
     FolderModel* m_model;
     ModelChoice m_modelChoice;
     Edits m_edits;
+    QString m_beginning;
     std::deque<size_t> m_waiting;
     size_t m_total = 0;
     int64_t m_startTime = 0;

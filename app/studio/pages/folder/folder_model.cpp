@@ -1,9 +1,12 @@
 #include "studio/pages/folder/folder_model.h"
 
+#include "folder/review.h"
 #include "photo/photo.h"
 #include "studio/common/background.h"
 #include "text/tokeniser.h"
 #include "widgets/painters/theme.h"
+
+#include <QGuiApplication>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -27,21 +30,6 @@ bool matches(const PhotoRecord& record, const QStringList& words)
 }
 
 } // namespace
-
-QString statusOf(const PhotoRecord& record)
-{
-    if (record.corrected) {
-        return record.isDeleted() ? FolderModel::tr("deleted") : FolderModel::tr("a person's");
-    }
-    if (!record.failure.empty()) {
-        return FolderModel::tr("failed");
-    }
-    if (!record.model.note.doubt.empty()) {
-        return FolderModel::tr("a guess");
-    }
-    return record.model.text.empty() ? QString()
-                                     : FolderModel::tr("%1 sure").arg(percent(record.model.note.confidence));
-}
 
 FolderModel::FolderModel(QObject* parent) : QAbstractListModel(parent)
 {
@@ -68,10 +56,11 @@ void FolderModel::setFolder(PhotoFolder folder)
 void FolderModel::setRecord(size_t record, PhotoRecord value)
 {
     m_folder.records.at(record) = std::move(value);
-    announce(record);
+    updateRow(record);
+    Q_EMIT recordChanged(record);
 }
 
-void FolderModel::announce(size_t record)
+void FolderModel::updateRow(size_t record)
 {
     if (const QModelIndex place = indexOfRecord(record); place.isValid()) {
         Q_EMIT dataChanged(place, place);
@@ -94,7 +83,7 @@ void FolderModel::arrange(const QString& search, Order order, const std::optiona
             const PhotoRecord& record = m_folder.records[index];
             const float sign = order == Order::LeastConfident ? 1 : -1;
             const ModelNote& note = record.model.note;
-            const float trust = note.confidence - (note.doubt.empty() ? 0.0F : 1.0F);
+            const float trust = note.confidence - (note.isFitted || note.doubt.empty() ? 0.0F : 1.0F);
             return record.corrected || record.model.text.empty() ? 2 : sign * trust;
         });
     }
@@ -111,13 +100,18 @@ QVariant FolderModel::data(const QModelIndex& index, int role) const
     const PhotoRecord& record = m_folder.records[place];
     switch (role) {
     case Qt::DisplayRole:
-        return qText(record.caption().empty() ? record.failure : record.caption());
+        return qText(record.caption().empty() ? record.failure : record.sentence());
     case Qt::StatusTipRole:
         return qText(record.name);
-    case Qt::UserRole:
-        return statusOf(record);
+    case statusRole:
+        return qText(statusOf(record));
+    case reviewRole:
+        return static_cast<int>(record.review());
     case Qt::AccessibleTextRole:
-        return qText(record.name + ": " + record.caption());
+        return qText(record.name + ", " + record.reviewName() + ": " +
+                     (record.caption().empty() ? "no caption" : record.sentence()));
+    case Qt::AccessibleDescriptionRole:
+        return qText(record.failure.empty() ? statusOf(record) : record.failure);
     case Qt::DecorationRole:
         if (const QImage* thumbnail = m_thumbnails.object(place)) {
             return *thumbnail;
@@ -142,12 +136,14 @@ void FolderModel::decodeNext()
     }
     const size_t record = m_wanted.back();
     m_decoding = record;
-    const auto work = [file = m_folder.fileOf(record)] { return readPhoto(file, 2 * thumbnailSize.width()).image; };
+    const auto work = [file = m_folder.fileOf(record), size = thumbnailSize * qGuiApp->devicePixelRatio()] {
+        return readPhoto(file, 2 * size.width()).image.scaled(size, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    };
     const auto done = [this, record, generation = m_generation](const QImage& image) {
         m_decoding.reset();
         if (generation == m_generation) {
-            m_thumbnails.insert(record, new QImage(image));
-            announce(record);
+            m_thumbnails.insert(record, new QImage(image), image.sizeInBytes() + 1);
+            updateRow(record);
         }
         decodeNext();
     };

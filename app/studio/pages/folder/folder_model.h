@@ -18,6 +18,8 @@ class FolderModel : public QAbstractListModel {
 
 public:
     enum class Order : uint8_t { Name, LeastConfident, MostConfident };
+    static constexpr int statusRole = Qt::UserRole;
+    static constexpr int reviewRole = Qt::UserRole + 1;
     static constexpr QSize thumbnailSize{176, 124};
 
     explicit FolderModel(QObject* parent);
@@ -32,6 +34,7 @@ public:
     /// Every word must begin a word of the caption, an object or the name. `only` limits it to these records.
     void arrange(const QString& search, Order order, const std::optional<std::vector<size_t>>& only = std::nullopt);
 
+    [[nodiscard]] const std::vector<size_t>& recordsOnShow() const { return m_rows; }
     [[nodiscard]] size_t recordAt(const QModelIndex& index) const { return m_rows.at(index.row()); }
     /// Invalid if the search hides it.
     [[nodiscard]] QModelIndex indexOfRecord(size_t record) const { return index(m_rowOfRecord.at(record)); }
@@ -42,21 +45,22 @@ public:
     }
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
+Q_SIGNALS:
+    /// Also for one that is not on show.
+    void recordChanged(size_t record);
+
 private:
-    void announce(size_t record);
+    void updateRow(size_t record);
     void decodeNext();
 
     PhotoFolder m_folder;
     std::vector<size_t> m_rows;
     std::vector<int> m_rowOfRecord;
     int m_generation = 0;
-    QCache<size_t, QImage> m_thumbnails{600};
-    mutable std::deque<size_t> m_wanted; ///< The latest last, and only about a screenful.
+    QCache<size_t, QImage> m_thumbnails{48 << 20}; ///< It counts bytes.
+    mutable std::deque<size_t> m_wanted;           ///< The latest last, and only about a screenful.
     std::optional<size_t> m_decoding;
     QThreadPool m_decoder;
 };
-
-/// Such as "62% sure" or "a person's".
-QString statusOf(const PhotoRecord& record);
 
 } // namespace cnm::inline studio_pages

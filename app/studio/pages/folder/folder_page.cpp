@@ -1,85 +1,88 @@
 #include "studio/pages/folder/folder_page.h"
 
-#include "studio/pages/folder/caption_editor.h"
-#include "studio/pages/folder/folder_captioner.h"
+#include "base/plural.h"
+#include "folder/review.h"
+#include "studio/pages/folder/captioning_bar.h"
 #include "studio/pages/folder/patterns_view.h"
+#include "studio/pages/folder/review/caption_editor.h"
+#include "studio/pages/folder/review/review_filter.h"
 #include "studio/pages/folder/thumbnail_grid.h"
-#include "text/tokeniser.h"
-#include "widgets/controls/card.h"
+#include "text/photo_names.h"
 #include "widgets/controls/controls.h"
 
-#include <QAction>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
-#include <QListWidget>
-#include <QProgressBar>
 #include <QTabWidget>
 
 namespace cnm::inline studio_pages {
-namespace {
-
-enum FolderTab : uint8_t { Photos, Patterns, Problems };
-
-void fillWith(QWidget* widget, QHBoxLayout* row)
-{
-    row->setContentsMargins({});
-    widget->setLayout(row);
-}
-
-} // namespace
 
 FolderPage::FolderPage(Workspace& workspace)
     : Page(workspace, tr("Folder"),
-           tr("Enter edits a caption, and again goes to the next photo · a double click explains · Ctrl+S saves .txt "
-              "files")),
+           tr("Enter approves · Tab and a number fix a word · typing replaces · Ctrl+Enter explains · Ctrl+S saves")),
       m_notice(new NoticeBar), m_job(new BackgroundJob(m_notice, this)), m_model(new FolderModel(this)),
-      m_captioner(new FolderCaptioner(workspace.service, m_model, this)),
+      m_history(new ReviewHistory(m_model, this)), m_captioning(new CaptioningBar(workspace.service, m_model)),
       m_subfolders(new QCheckBox(tr("With subfolders"))),
-      m_summary(
-          named(faintLabel(tr("Open a folder of photos. The photos themselves are never changed.")), tr("Summary"))),
-      m_search(named(new QLineEdit, tr("Search"))), m_order(named(new QComboBox, tr("Order"))), m_tabs(new QTabWidget),
-      m_grid(new ThumbnailGrid), m_patterns(new PatternsView),
-      m_problems(named(new QListWidget, tr("Skipped files and problems"))), m_editor(new CaptionEditor(m_model)),
-      m_prefix(named(new QLineEdit, tr("Required beginning"))), m_banned(named(new QLineEdit, tr("Banned words"))),
-      m_starters(new QWidget), m_running(new QWidget), m_progress(named(new QProgressBar, tr("Progress")))
+      m_summary(faintLabel(tr("Open a folder of photos. The photos themselves are never changed."))),
+      m_search(named(new QLineEdit, tr("Search"))), m_order(named(new QComboBox, tr("Order"))),
+      m_filter(new ReviewFilter), m_tabs(new QTabWidget), m_grid(new ThumbnailGrid), m_patterns(new PatternsView),
+      m_problems(named(new QListWidget, tr("Skipped files and problems"))),
+      m_editor(new CaptionEditor(workspace, m_model, m_history)), m_side(new Card({}, m_editor)), m_large(new Card),
+      m_bottom(new QWidget)
 {
     m_notice->setObjectName("folderNotice");
+    m_side->setFixedWidth(440);
+    m_editor->addControls(reviewButtons());
+    auto* photos = new QWidget;
+    photos->setLayout(rowOf({m_grid, m_side}));
+    photos->layout()->setContentsMargins({});
     m_tabs->setDocumentMode(true);
     m_tabs->tabBar()->setAccessibleName(tr("Views of the folder"));
-    m_tabs->addTab(m_grid, tr("Photos"));
+    m_tabs->addTab(photos, tr("Photos"));
+    m_tabs->addTab(m_large, tr("Review"));
     m_tabs->addTab(m_patterns, tr("Patterns"));
     m_tabs->addTab(m_problems, tr("Skipped"));
-    QHBoxLayout* middle = rowOf({m_tabs, m_side = layOutSide()});
+    m_tabs->setCornerWidget(m_filter);
+
+    auto* save = new QPushButton(tr("Save Captions"));
+    save->setMenu(new QMenu(save));
+    fillSaveMenu(save->menu());
+    m_bottom->setLayout(
+        rowOf({m_captioning, save, button(tr("Fine-tune on Corrections"), this, [this] { fineTune(); })}));
+    m_bottom->layout()->setContentsMargins({});
+    m_bottom->setEnabled(false);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 0);
     layout->addLayout(layOutTop());
     layout->addWidget(m_notice);
-    layout->addLayout(middle, 1);
+    layout->addWidget(m_tabs, 1);
+    layout->addWidget(m_bottom);
 
-    connectGrid();
+    connectReview();
+    connectExplain();
     connect(m_tabs, &QTabWidget::currentChanged, this, &FolderPage::showTab);
+    connect(m_filter, &ReviewFilter::changed, this, &FolderPage::arrange);
     connect(m_patterns, &PatternsView::chosen, this, [this](const QString& name, const std::vector<size_t>& records) {
         m_only = records;
         m_patternFilter->setText(QString(name).replace("&", "&&") + "  ✕");
-        m_tabs->setCurrentIndex(Photos);
+        m_tabs->setCurrentIndex(PhotosTab);
         arrange();
     });
-    connect(m_captioner, &FolderCaptioner::progressed, this, &FolderPage::showProgress);
-    connect(m_captioner, &FolderCaptioner::failed, this,
-            [this](const QString& message) { m_notice->showMessage(message); });
-    connect(m_editor, &CaptionEditor::failed, this, [this](const QString& message) { m_notice->showMessage(message); });
-    m_side->setEnabled(false);
-    m_running->hide();
+    const auto showFailure = [this](const QString& message) { m_notice->showMessage(message); };
+    connect(m_captioning, &CaptioningBar::requested, this, &FolderPage::caption);
+    connect(&m_captioning->captioner(), &FolderCaptioner::progressed, this, &FolderPage::showCounts);
+    connect(&m_captioning->captioner(), &FolderCaptioner::failed, this, showFailure);
+    connect(m_history, &ReviewHistory::failed, this, showFailure);
+    connect(m_notice, &NoticeBar::retryRequested, this, [this] { importList(m_offeredList); });
 }
 
 FolderPage::~FolderPage()
 {
     m_editor->commit();
     m_tabs->blockSignals(true);
-    m_editor->history().blockSignals(true); // It announces its own end, when half the page is gone.
-    delete m_captioner;
+    m_history->blockSignals(true); // It announces its own end, when half the page is gone.
+    delete m_captioning;
     delete m_job;
 }
 
@@ -104,81 +107,61 @@ QLayout* FolderPage::layOutTop()
     connect(m_order, &QComboBox::activated, this, &FolderPage::arrange);
     connect(m_subfolders, &QCheckBox::clicked, this,
             [this] { m_model->folder().folder.empty() ? void() : open(m_model->folder().folder); });
-    addAction(tr("Search"), QKeySequence::Find, m_search, [this] { m_search->setFocus(); });
     QHBoxLayout* row = rowOf({button(tr("Open Folder…"), this, [this] { browse(); }), m_subfolders, m_summary,
                               m_patternFilter, m_search, m_order});
     row->setStretch(2, 1);
     return row;
 }
 
-QWidget* FolderPage::layOutSide()
+QLayout* FolderPage::reviewButtons()
 {
-    m_prefix->setPlaceholderText(tr("Must begin with…"));
-    m_banned->setPlaceholderText(tr("Banned words"));
-    fillWith(m_starters,
-             rowOf({button(
-                        tr("Caption All"), this, [this] { caption(false); },
-                        tr("Those that have no caption yet, with the model chosen in Explain")),
-                    button(
-                        tr("Caption Selection"), this, [this] { caption(true); },
-                        tr("Again if need be, also where the caption was deleted. A person's caption stays."))}));
-    m_pause =
-        button(tr("Pause"), this, [this] { m_captioner->isRunning() ? m_captioner->pause() : m_captioner->resume(); });
-    fillWith(m_running, rowOf({m_progress, m_pause, button(tr("Cancel"), this, [this] { m_captioner->cancel(); })}));
-    auto* card = new Card({}, m_editor);
-    card->setFixedWidth(440);
-    card->stack().addSpacing(6);
-    card->stack().addLayout(rowOf({m_prefix, m_banned}));
-    card->stack().addWidget(m_starters);
-    card->stack().addWidget(m_running);
-    card->stack().addLayout(
-        rowOf({saveButton(), button(tr("Fine-tune on Corrections"), this, [this] { fineTune(); })}));
-    return card;
+    const auto reviewing = [this](Review verdict) { return [this, verdict] { review(verdict); }; };
+    return rowOf(
+        {button(tr("Approve"), this, reviewing(Review::Approved), tr("The caption is right (Enter)")),
+         button(tr("Reject"), this, reviewing(Review::Rejected),
+                tr("The caption is wrong, and is not to be saved (Ctrl+R)")),
+         button(tr("Decorative"), this, reviewing(Review::Decorative), tr("The photo needs no caption (Ctrl+D)")),
+         button(tr("Explain"), this, [this] { explain(); }, tr("See why the model wrote this (Ctrl+Enter)"))});
 }
 
-void FolderPage::connectGrid()
+void FolderPage::connectReview()
 {
     m_grid->setModel(m_model);
     connect(m_grid->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         m_editor->edit(index.isValid() ? std::optional(m_model->recordAt(index)) : std::nullopt);
     });
-    const auto explain = [this] {
-        if (m_grid->currentIndex().isValid()) {
-            Q_EMIT workspace().openRequested(m_model->folder().fileOf(m_model->recordAt(m_grid->currentIndex())));
-        }
-    };
-    connect(m_grid, &QListView::doubleClicked, this, explain);
-    addAction(tr("Explain This Photo"), Qt::CTRL | Qt::Key_Return, this, explain);
+    connect(m_grid, &QListView::doubleClicked, this, &FolderPage::explain);
     m_grid->addAction(tr("Edit Caption"), Qt::Key_Return, this, [this] { m_editor->setFocus(); })
         ->setShortcutContext(Qt::WidgetShortcut);
-    m_editor->addAction(tr("Back to the Photos"), Qt::Key_Escape, this, [this] { m_grid->setFocus(); })
+    m_editor
+        ->addAction(tr("Back to the Photos"), Qt::Key_Escape, this,
+                    [this] {
+                        m_tabs->setCurrentIndex(PhotosTab);
+                        m_grid->setFocus();
+                    })
         ->setShortcutContext(Qt::WidgetWithChildrenShortcut);
-    connect(m_editor, &CaptionEditor::nextRequested, this, [this] {
-        if (const QModelIndex next = m_model->index(m_grid->currentIndex().row() + 1); next.isValid()) {
-            showRecord(m_model->recordAt(next));
+    connect(m_editor, &CaptionEditor::finished, this, &FolderPage::goOn);
+    connect(m_editor, &CaptionEditor::traced, this, [this] {
+        if (const auto next = following();
+            next && m_editor->hasFocus() && !m_model->folder().records[*next].caption().empty()) {
+            m_editor->prepare(*next);
         }
     });
-    connect(m_editor, &CaptionEditor::revisited, this, &FolderPage::showRecord);
-    connect(&m_editor->history(), &QUndoStack::indexChanged, m_progress, [this] { showProgress(); });
+    connect(m_history, &ReviewHistory::revisited, this, &FolderPage::showRecord);
+    connect(m_history, &QUndoStack::indexChanged, this, &FolderPage::showCounts);
 }
 
 QUndoStack* FolderPage::history() const
 {
-    return &m_editor->history();
+    return m_history;
 }
 
 bool FolderPage::takes(const Path& path) const
 {
     std::error_code ignored;
-    return std::filesystem::is_directory(path, ignored);
-}
-
-void FolderPage::addCommonActions(QMenu* file, QMenu* /*help*/)
-{
-    file->addAction(tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, [this] {
-        Q_EMIT showRequested();
-        browse();
-    });
+    return std::filesystem::is_directory(path, ignored) ||
+           (isVisible() && !m_model->folder().folder.empty() &&
+            QStringList{".csv", ".tsv", ".jsonl"}.contains(qText(suffixOf(path))));
 }
 
 void FolderPage::browse()
@@ -189,36 +172,54 @@ void FolderPage::browse()
     }
 }
 
-void FolderPage::open(const Path& folder)
+void FolderPage::open(const Path& path)
 {
+    if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+        importList(path);
+        return;
+    }
     m_editor->commit();
-    m_captioner->cancel();
+    m_captioning->captioner().cancel();
     const auto read = std::make_shared<PhotoFolder>();
-    const auto work = [read, folder, isRecursive = m_subfolders->isChecked()](const Monitor&) {
-        *read = PhotoFolder::open(folder, isRecursive);
+    const auto work = [read, path, isRecursive = m_subfolders->isChecked()](const Monitor&) {
+        *read = PhotoFolder::open(path, isRecursive);
     };
     m_job->start(tr("Reading the folder…"), work, [this, read] {
         m_editor->edit(std::nullopt);
-        m_captioner->cancel();
-        m_editor->history().clear();
+        m_captioning->captioner().cancel();
+        m_history->clear();
         m_model->setFolder(std::move(*read));
         m_only.reset();
-        m_side->setEnabled(true);
-        m_tabs->setCurrentIndex(Photos);
+        m_filter->chooseAll();
+        m_bottom->setEnabled(true);
+        m_tabs->setCurrentIndex(PhotosTab);
         arrange();
         m_grid->setFocus();
+        offerImport();
         Q_EMIT workspace().opened(m_model->folder().folder);
     });
 }
 
 void FolderPage::arrange()
 {
+    const bool wasEditing = m_editor->hasFocus();
     m_editor->edit(std::nullopt);
-    m_model->arrange(m_search->text(), static_cast<FolderModel::Order>(m_order->currentIndex()), m_only);
+    std::vector<size_t> wanted;
+    for (size_t index = 0; const PhotoRecord& record : m_model->folder().records) {
+        if (m_filter->chosen().value_or(record.review()) == record.review() &&
+            (!m_only || std::ranges::binary_search(*m_only, index))) {
+            wanted.push_back(index);
+        }
+        ++index;
+    }
+    m_model->arrange(m_search->text(), static_cast<FolderModel::Order>(m_order->currentIndex()), wanted);
     m_patternFilter->setVisible(m_only.has_value());
     m_grid->setCurrentIndex(m_model->index(0));
     m_grid->scrollToTop();
-    showProgress();
+    if (wasEditing) {
+        m_editor->setFocus();
+    }
+    showCounts();
 }
 
 void FolderPage::showRecord(size_t record)
@@ -231,10 +232,19 @@ void FolderPage::showRecord(size_t record)
 void FolderPage::showTab()
 {
     const PhotoFolder& folder = m_model->folder();
-    m_side->setVisible(m_tabs->currentIndex() == Photos);
-    if (m_tabs->currentIndex() == Patterns) {
+    const bool isReviewing = m_tabs->currentIndex() == ReviewTab;
+    (isReviewing ? m_large : m_side)->stack().addWidget(m_editor, 1);
+    m_editor->setLarge(isReviewing);
+    m_editor->show();
+    if (isReviewing) {
+        if (const auto shown = m_editor->record();
+            shown && !m_filter->chosen() && folder.records[*shown].review() != Review::Unreviewed) {
+            showRecord(following().value_or(*shown));
+        }
+        m_editor->setFocus();
+    } else if (m_tabs->currentIndex() == PatternsTab) {
         m_notice->attempt([&] { m_patterns->fill(folder); });
-    } else if (m_tabs->currentIndex() == Problems) {
+    } else if (m_tabs->currentIndex() == ProblemsTab) {
         QStringList lines;
         std::ranges::transform(folder.records, std::back_inserter(lines),
                                [](const PhotoRecord& record) { return qText(record.failure); });
@@ -245,52 +255,21 @@ void FolderPage::showTab()
     }
 }
 
-void FolderPage::caption(bool onlySelection)
+void FolderPage::showCounts()
 {
-    const auto& records = m_model->folder().records;
-    std::vector<size_t> chosen;
-    for (size_t record = 0; record < records.size(); ++record) {
-        if (onlySelection ? m_grid->selectionModel()->isSelected(m_model->indexOfRecord(record))
-                          : records[record].lacksCaption()) {
-            chosen.push_back(record);
-        }
-    }
-    const Words banned = tokenise(m_banned->text().toStdString());
-    const Edits edits{.prefix = tokenise(m_prefix->text().toStdString()), .banned = {banned.begin(), banned.end()}};
-    m_notice->hide();
-    m_notice->attempt([&] {
-        requireConsistent(edits);
-        if (chosen.empty()) {
-            throw Error(onlySelection
-                            ? "No photo is selected."
-                            : "Every photo has a caption, or had it deleted. Select some to caption them again.");
-        }
-        m_captioner->start(chosen, workspace().modelChoice, edits);
-    });
-}
-
-void FolderPage::showProgress()
-{
-    m_starters->setVisible(m_captioner->left() == 0);
-    m_running->setVisible(m_captioner->left() > 0);
-    m_progress->setRange(0, static_cast<int>(m_captioner->total()));
-    m_progress->setValue(static_cast<int>(m_captioner->total() - m_captioner->left()));
-    m_progress->setFormat(m_captioner->status());
-    m_pause->setText(m_captioner->isRunning() ? tr("Pause") : tr("Resume"));
-
     const PhotoFolder& folder = m_model->folder();
+    m_filter->count(folder.records);
     const auto count = [&](const auto& holds) { return std::ranges::count_if(folder.records, holds); };
     const auto problems =
         std::ssize(folder.notes) + count([](const PhotoRecord& record) { return !record.failure.empty(); });
-    m_tabs->setTabText(Problems, problems > 0 ? tr("Skipped (%1)").arg(problems) : tr("Skipped"));
+    m_tabs->setTabText(ProblemsTab, problems > 0 ? tr("Skipped (%1)").arg(problems) : tr("Skipped"));
     if (!folder.folder.empty()) {
         const QString shown =
             m_model->rowCount() < std::ssize(folder.records) ? tr("%1 of ").arg(m_model->rowCount()) : "";
-        m_summary->setText(
-            qText(folder.folder.filename()) + " · " + shown +
-            tr("%1 photos, %2 captioned").arg(folder.records.size()).arg(count([](const PhotoRecord& record) {
-                return !record.caption().empty();
-            })));
+        m_summary->setText(qText(folder.folder.filename()) + " · " + shown +
+                           tr("%1, %2 captioned")
+                               .arg(qText(counted(folder.records.size(), "photo")))
+                               .arg(count([](const PhotoRecord& record) { return !record.caption().empty(); })));
     }
 }
 

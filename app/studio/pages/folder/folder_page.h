@@ -1,8 +1,9 @@
 #pragma once
 
-#include "data/sidecars.h"
+#include "folder/journal.h"
 #include "studio/common/background_job.h"
 #include "studio/common/page.h"
+#include "widgets/controls/card.h"
 #include "widgets/controls/notice_bar.h"
 
 #include <optional>
@@ -12,16 +13,17 @@ class QComboBox;
 class QLabel;
 class QLineEdit;
 class QListWidget;
-class QProgressBar;
 class QPushButton;
 class QTabWidget;
 
 namespace cnm::inline studio_pages {
 
 class CaptionEditor;
-class FolderCaptioner;
+class CaptioningBar;
 class FolderModel;
 class PatternsView;
+class ReviewFilter;
+class ReviewHistory;
 class ThumbnailGrid;
 
 /// Captions a whole folder, and lets a person review, correct and save the captions.
@@ -33,49 +35,69 @@ public:
     ~FolderPage() override;
 
     void browse();
-    void open(const Path& folder) override;
+    /// A folder, or a list of corrections for the one that is open.
+    void open(const Path& path) override;
     [[nodiscard]] bool takes(const Path& path) const override;
     [[nodiscard]] QUndoStack* history() const override;
+
+    /// These are in folder_actions.cpp.
     void addCommonActions(QMenu* file, QMenu* help) override;
+    void fillMenus(const PageMenus& menus) override;
 
     /// These are in folder_saving.cpp.
     void saveBeside(SidecarKind kind, bool overwritesPeople = false);
     void saveList(const Path& file);
+    void savePage(const Path& file);
+    void importList(const Path& file);
     void fineTune();
 
 private:
+    enum Tab : uint8_t { PhotosTab, ReviewTab, PatternsTab, ProblemsTab };
+
     QLayout* layOutTop();
-    QWidget* layOutSide();
-    QPushButton* saveButton();
-    void connectGrid();
+    QLayout* reviewButtons();
+    void fillSaveMenu(QMenu* menu);
+    void connectReview();
+    void connectExplain();
+
     void arrange();
     void showRecord(size_t record);
     void showTab();
+    void showCounts();
+    void offerImport();
+
+    [[nodiscard]] std::vector<size_t> selection() const;
+    /// The one to review after this: in the Review tab the next unreviewed one, and otherwise the next.
+    [[nodiscard]] std::optional<size_t> following() const;
+    void goOn();
+    void step(int offset);
+    void review(Review review);
     void caption(bool onlySelection);
-    void showProgress();
+    void findAndReplace();
+    void copyCaptions();
+    void explain();
 
     NoticeBar* m_notice;
     BackgroundJob* m_job;
     FolderModel* m_model;
-    FolderCaptioner* m_captioner;
+    ReviewHistory* m_history;
+    CaptioningBar* m_captioning;
     QCheckBox* m_subfolders;
     QLabel* m_summary;
     QLineEdit* m_search;
     QComboBox* m_order;
     QPushButton* m_patternFilter = nullptr;
+    ReviewFilter* m_filter;
     QTabWidget* m_tabs;
     ThumbnailGrid* m_grid;
     PatternsView* m_patterns;
     QListWidget* m_problems;
-    QWidget* m_side = nullptr;
     CaptionEditor* m_editor;
-    QLineEdit* m_prefix;
-    QLineEdit* m_banned;
-    QWidget* m_starters;
-    QWidget* m_running;
-    QProgressBar* m_progress;
-    QPushButton* m_pause = nullptr;
+    Card* m_side;
+    Card* m_large;
+    QWidget* m_bottom;
     std::optional<std::vector<size_t>> m_only;
+    Path m_offeredList;
 };
 
 } // namespace cnm::inline studio_pages

@@ -1,11 +1,14 @@
-// The ways in which captions leave the Folder page.
+// The ways in which captions leave the Folder page, and come back.
 #include "studio/pages/folder/folder_page.h"
 
+#include "base/files.h"
 #include "base/plural.h"
+#include "export/review_page.h"
 #include "folder/caption_list.h"
 #include "studio/common/background_job.h"
 #include "studio/common/save_dialog.h"
-#include "studio/pages/folder/caption_editor.h"
+#include "studio/pages/folder/review/caption_editor.h"
+#include "studio/pages/folder/review/changes_dialog.h"
 #include "widgets/controls/controls.h"
 
 #include <QDateTime>
@@ -42,23 +45,25 @@ std::string describeSave(const SidecarOutcome& outcome, const PhotoFolder& folde
 
 } // namespace
 
-QPushButton* FolderPage::saveButton()
+void FolderPage::fillSaveMenu(QMenu* menu)
 {
-    auto* save = new QPushButton(tr("Save Captions"));
-    auto* menu = new QMenu(save);
-    QAction* asText = menu->addAction(tr("As .txt Beside Each Photo"), QKeySequence::Save, this,
-                                      [this] { saveBeside(SidecarKind::Text); });
-    save->addAction(asText);
-    menu->addAction(tr("As XMP Beside Each Photo"), this, [this] { saveBeside(SidecarKind::Xmp); });
-    menu->addAction(tr("As One CSV, JSON Lines or COCO File…"), this, [this] {
-        if (const auto choice =
-                askWhereToSave(this, tr("Save Captions"), qText(m_model->folder().folder / "captions"),
-                               {tr("Table (*.csv)"), tr("JSON Lines (*.jsonl)"), tr("COCO captions (*.json)")})) {
-            saveList(choice->file);
-        }
-    });
-    save->setMenu(menu);
-    return save;
+    const auto askAndSave = [this](const QString& name, const QStringList& filters,
+                                   void (FolderPage::*save)(const Path&)) {
+        return [=, this] {
+            if (const auto choice =
+                    askWhereToSave(this, tr("Save Captions"), qText(m_model->folder().folder) + "/" + name, filters)) {
+                (this->*save)(choice->file);
+            }
+        };
+    };
+    menu->addAction(tr("A .txt File Beside Each Photo"), this, [this] { saveBeside(SidecarKind::Text); });
+    menu->addAction(tr("An XMP File Beside Each Photo"), this, [this] { saveBeside(SidecarKind::Xmp); });
+    menu->addAction(tr("One CSV, JSON Lines or COCO File…"), this,
+                    askAndSave("captions",
+                               {tr("Table (*.csv)"), tr("JSON Lines (*.jsonl)"), tr("COCO captions (*.json)")},
+                               &FolderPage::saveList));
+    menu->addAction(tr("A Web Page with the Photos on Show…"), this,
+                    askAndSave("review", {tr("Web page (*.html)")}, &FolderPage::savePage));
 }
 
 void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople)
@@ -102,6 +107,74 @@ void FolderPage::saveList(const Path& file)
                  });
 }
 
+void FolderPage::savePage(const Path& file)
+{
+    m_editor->commit();
+    const auto shown = std::make_shared<PhotoFolder>(PhotoFolder{m_model->folder().folder});
+    for (const size_t index : m_model->recordsOnShow()) {
+        shown->records.push_back(m_model->folder().records[index]);
+    }
+    m_job->start(tr("Saving…"), [file, shown](const Monitor& monitor) {
+        if (shown->records.empty()) {
+            throw FileError(file, "no photo is on show, so nothing was saved");
+        }
+        requireRoomOnPage(file, shown->records.size());
+        requireWritable(file);
+        writeFileAtomically(file, reviewPage(*shown, monitor));
+        monitor.message("Saved " + file.string());
+    });
+}
+
+void FolderPage::importList(const Path& file)
+{
+    m_editor->commit();
+    m_notice->hide();
+    m_notice->attempt([&] {
+        auto [changes, notes] = changesIn(file, m_model->folder());
+        QStringList messages;
+        if (changes.empty()) {
+            messages << tr("%1 has nothing that is new here.").arg(qText(file.filename()));
+        } else if (const auto taken = askAboutImport(m_model->folder(), file, std::move(changes), this);
+                   !taken.empty()) {
+            m_history->change(tr("Import"), taken);
+            messages << tr("Took %1 from %2. Ctrl+Z undoes that.")
+                            .arg(qText(counted(taken.size(), "change")), qText(file.filename()));
+        }
+        std::ranges::transform(notes, std::back_inserter(messages), qText);
+        m_notice->showMessages(messages);
+    });
+}
+
+// Conflicts alone do not count, or a table that was dealt with would be offered at every opening.
+void FolderPage::offerImport()
+{
+    if (m_model->folder().lists.empty()) {
+        return;
+    }
+    const auto look = [folder = std::make_shared<const PhotoFolder>(m_model->folder())] {
+        for (const Path& list : folder->lists) {
+            try {
+                if (const auto changes = changesIn(list, *folder).changes;
+                    !std::ranges::all_of(changes, &CaptionChange::isConflict)) {
+                    return std::pair(list, std::ssize(changes));
+                }
+            } catch (const Error&) {
+                continue; // Most tables are about something else.
+            }
+        }
+        return std::pair(Path(), ptrdiff_t{0});
+    };
+    const auto offer = [this](const std::pair<Path, ptrdiff_t>& found) {
+        if (std::ranges::count(m_model->folder().lists, found.first) > 0 && m_notice->isHidden()) {
+            m_offeredList = found.first;
+            m_notice->showOffer(
+                tr("%1 has changes for %2.").arg(qText(found.first.filename()), qText(counted(found.second, "photo"))),
+                tr("Show the Changes"), tr("Not Now"));
+        }
+    };
+    inBackground(this, look, offer, [](const QString&) {});
+}
+
 void FolderPage::fineTune()
 {
     m_editor->commit();
@@ -111,7 +184,7 @@ void FolderPage::fineTune()
         std::ranges::copy_if(folder.records, std::back_inserter(corrected),
                              [](const PhotoRecord& record) { return record.authored().isPersons(); });
         if (corrected.empty()) {
-            throw Error("Correct some captions first, since the model learns nothing from its own.");
+            throw Error("Review some captions first, since the model learns nothing from its own.");
         }
         // A file for each time, since a paused run needs its data as it was.
         const Path table =

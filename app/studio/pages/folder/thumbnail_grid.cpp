@@ -13,6 +13,13 @@ namespace {
 constexpr int tileMargin = 9;
 constexpr int textHeight = 64;
 
+/// As on the web page.
+QColor colourOf(Review review)
+{
+    return QColor::fromRgba(std::array<QRgb, reviewNames.size()>{0, 0xFF1E7A45, 0xFF2760C0, 0xFFB3362E, 0xFF7549AD}.at(
+        static_cast<size_t>(review)));
+}
+
 class CardDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
@@ -36,14 +43,20 @@ public:
             painter->drawImage(fittedIn(image.size(), picture), image);
         }
         const QRect line(picture.left(), picture.bottom() + 3, picture.width(), 15);
-        const QString status = index.data(Qt::UserRole).toString();
+        const QString status = index.data(FolderModel::statusRole).toString();
+        const auto review = static_cast<Review>(index.data(FolderModel::reviewRole).toInt());
         painter->setFont(sizedFont(option.font, 10));
-        painter->setPen(theme.faintText);
-        painter->drawText(line, Qt::AlignVCenter | Qt::AlignRight, status);
         const QFontMetrics fontMetrics = painter->fontMetrics();
+        const QRect badge = line.adjusted(line.width() - fontMetrics.horizontalAdvance(status) - 10, 1, 0, 0);
+        painter->setPen(Qt::NoPen);
+        painter->setBrush(colourOf(review));
+        painter->drawRoundedRect(badge, 7, 7);
+        painter->setPen(review == Review::Unreviewed ? theme.faintText : Qt::white);
+        painter->drawText(badge, Qt::AlignCenter, status);
+        painter->setPen(theme.faintText);
         painter->drawText(line, Qt::AlignVCenter,
                           fontMetrics.elidedText(index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
-                                                 line.width() - fontMetrics.horizontalAdvance(status) - 8));
+                                                 line.width() - badge.width() - 4));
         painter->setFont(sizedFont(option.font, 12));
         painter->setPen(theme.text);
         painter->drawText(QRect(line.left(), line.bottom() + 2, line.width(), 3 * painter->fontMetrics().lineSpacing()),

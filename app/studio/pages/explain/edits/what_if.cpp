@@ -49,7 +49,7 @@ void WhatIf::change(const QString& name, int word, const std::function<void(Edit
     if (!trace) {
         return;
     }
-    Edits edits = m_edits;
+    Edits edits = m_edits == m_given ? Edits() : m_edits;
     if (word != everyWord && !edits.isExact) {
         edits.prefix = trace->wordTexts();
         edits.prefix.resize(word);
@@ -190,8 +190,15 @@ void WhatIf::reset()
     change(tr("Reset"), everyWord, [](Edits& edits) { edits = {}; });
 }
 
+void WhatIf::beginWith(const std::vector<std::string>& words)
+{
+    m_edits = m_given = {.prefix = words, .isExact = true};
+    Q_EMIT changed();
+}
+
 void WhatIf::forget()
 {
+    m_given = {};
     m_edits = {};
     m_history.clear();
 }

@@ -29,6 +29,8 @@ public:
     void setWords(const std::vector<std::string>& words, bool isWhole);
     void setRequired(const std::vector<std::string>& entries);
     void describe(std::optional<int> region);
+    /// Shows a caption from elsewhere, which the next edit lets go of. It is no step to undo.
+    void beginWith(const std::vector<std::string>& words);
     /// Can be undone, unlike forget().
     void reset();
     void forget();
@@ -44,6 +46,7 @@ private:
 
     const Playback* m_playback;
     Edits m_edits;
+    Edits m_given;
     QUndoStack m_history;
 };
 

@@ -16,6 +16,7 @@ struct PhotoEntry {
     QString credit;
     Path storedTrace; ///< For an example: what the shipped model made of it, so that it plays at once and offline.
     std::shared_ptr<const Trace> savedTrace; ///< For a trace that the user opened, which no model replaces.
+    std::optional<std::string> cardCaption;  ///< For a photo of the Folder page: what its card says.
 };
 
 /// A photo, or a saved trace with the photo that it names. Throws FileError for a damaged trace.

@@ -74,17 +74,9 @@ void PhotoStrip::add(const std::vector<PhotoEntry>& entries, bool choose)
     const int choice = choose ? ++m_latestChoice : -1;
     for (const PhotoEntry& entry : entries) {
         decode(entry, 0, [this, entry, choice](const Photo& photo, const QImage& thumbnail) {
-            auto* item = new QListWidgetItem(entry.name);
-            item->setData(Qt::DecorationRole, thumbnail);
-            item->setToolTip(plainTooltip((entry.name + "\n" + entry.credit).trimmed()));
-            m_entries.push_back(entry);
-            addItem(item);
+            const int row = place(entry, thumbnail);
             if (choice == m_latestChoice) {
-                ++m_latestChoice;
-                QSignalBlocker alreadyDecoded(this);
-                setCurrentItem(item);
-                alreadyDecoded.unblock();
-                Q_EMIT chosen(count() - 1, entry, photo);
+                chooseDecoded(row, photo);
             }
         });
     }
@@ -96,6 +88,48 @@ void PhotoStrip::add(const std::vector<PhotoEntry>& entries, bool choose)
             }
         });
     });
+}
+
+void PhotoStrip::showCard(const PhotoEntry& entry)
+{
+    decode(entry, 1, [this, entry, choice = ++m_latestChoice](const Photo& photo, const QImage& thumbnail) {
+        if (choice == m_latestChoice) {
+            chooseDecoded(place(entry, thumbnail), photo);
+        }
+    });
+}
+
+void PhotoStrip::setCardCaption(const std::string& caption)
+{
+    for (PhotoEntry& entry : m_entries) {
+        entry.cardCaption = entry.cardCaption ? std::optional(caption) : std::nullopt;
+    }
+}
+
+int PhotoStrip::place(const PhotoEntry& entry, const QImage& thumbnail)
+{
+    const auto isReplaced = [&](const PhotoEntry& other) { return entry.cardCaption && other.cardCaption; };
+    const auto row = static_cast<int>(std::ranges::find_if(m_entries, isReplaced) - m_entries.begin());
+    if (row == count()) {
+        m_entries.emplace_back();
+        m_keys.emplace_back();
+        addItem(entry.name);
+    }
+    m_entries[row] = entry;
+    m_keys[row] = ++m_lastKey;
+    item(row)->setText(entry.name);
+    item(row)->setData(Qt::DecorationRole, thumbnail);
+    item(row)->setToolTip(plainTooltip((entry.name + "\n" + entry.credit).trimmed()));
+    return row;
+}
+
+void PhotoStrip::chooseDecoded(int row, const Photo& photo)
+{
+    ++m_latestChoice;
+    QSignalBlocker alreadyDecoded(this);
+    setCurrentRow(row);
+    alreadyDecoded.unblock();
+    Q_EMIT chosen(m_keys[row], m_entries[row], photo);
 }
 
 void PhotoStrip::chooseNeighbour(int offset)
@@ -113,7 +147,7 @@ void PhotoStrip::chooseRow(int row)
     decode(m_entries.at(row), 1,
            [this, row, choice = ++m_latestChoice](const Photo& photo, const QImage& /*thumbnail*/) {
                if (choice == m_latestChoice) {
-                   Q_EMIT chosen(row, m_entries.at(row), photo);
+                   Q_EMIT chosen(m_keys.at(row), m_entries.at(row), photo);
                }
            });
 }

@@ -18,7 +18,10 @@ public:
 
     /// Adds those that decode. With `choose`, the first of them is chosen.
     void add(const std::vector<PhotoEntry>& entries, bool choose);
+    /// Chooses a photo of the Folder page, which takes the place of the one before.
+    void showCard(const PhotoEntry& entry);
     void chooseNeighbour(int offset);
+    void setCardCaption(const std::string& caption);
 
 Q_SIGNALS:
     /// `key` stays with the entry for the life of the strip.
@@ -29,9 +32,14 @@ private:
     using Decoded = std::function<void(const Photo&, const QImage& thumbnail)>;
 
     void decode(const PhotoEntry& entry, int priority, const Decoded& done);
+    /// Returns its row.
+    int place(const PhotoEntry& entry, const QImage& thumbnail);
+    void chooseDecoded(int row, const Photo& photo);
     void chooseRow(int row);
 
     std::vector<PhotoEntry> m_entries; ///< By row.
+    std::vector<int> m_keys;
+    int m_lastKey = 0;
     int m_latestChoice = 0;
     QThreadPool m_decoder;
 };

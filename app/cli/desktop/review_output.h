@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/output_file.h"
+#include "folder/photo_folder.h"
+
+namespace cnm::cli {
+
+bool isWebPageName(const Path& file);
+
+/// The web page that cnm caption writes in place of a list.
+class ReviewOutput {
+public:
+    /// Throws FileError at once if the page could not be written.
+    ReviewOutput(const Path& file, bool overwrites, size_t photos);
+
+    /// Gives the records what people have written or decided, in the window or beside the photos.
+    static void recallReviews(std::vector<PhotoRecord>& records, const std::vector<std::string>& paths,
+                              bool isRecursive);
+
+    void write(std::vector<PhotoRecord> records, const Monitor& monitor) const;
+
+private:
+    OutputFile m_file;
+};
+
+} // namespace cnm::cli

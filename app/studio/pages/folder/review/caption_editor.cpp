@@ -1,0 +1,303 @@
+#include "studio/pages/folder/review/caption_editor.h"
+
+#include "folder/review.h"
+#include "text/sentence.h"
+#include "text/tokeniser.h"
+#include "widgets/access/announcement.h"
+#include "widgets/controls/controls.h"
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr int largePanelWidth = 470;
+
+/// Whether all that follows this word is as in `written`.
+bool endsAs(const Trace& trace, int word, const std::string& written)
+{
+    const Words entries = trace.wordTexts();
+    const Words rest = singleWords({entries.begin() + word + 1, entries.end()});
+    return (" " + joinWords(tokenise(written))).ends_with(" " + joinWords(rest)) || rest.empty();
+}
+
+QString describeSource(WordChoice::Source source)
+{
+    switch (source) {
+    case WordChoice::Source::Typed:
+        return CaptionEditor::tr("you typed it for a photo like this");
+    case WordChoice::Source::Name:
+        return CaptionEditor::tr("matches the photo");
+    default:
+        return CaptionEditor::tr("the model considered it");
+    }
+}
+
+} // namespace
+
+CaptionEditor::CaptionEditor(const Workspace& workspace, FolderModel* model, ReviewHistory* history)
+    : m_model(model), m_history(history), m_tracer(new PhotoTracer(workspace, this)), m_playback(new Playback(this)),
+      m_photo(named(new PhotoView(m_playback), tr("Photo"))), m_panel(new QWidget),
+      m_status(plainLabel({}, 13, QFont::DemiBold)), m_about(faintLabel()), m_text(new CaptionText),
+      m_heading(faintLabel()), m_choices(named(new ChoiceList, tr("Choices")))
+{
+    m_photo->setMinimumSize(160, 100);
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_status->setWordWrap(false);
+    m_about->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setFocusProxy(m_text);
+    auto* panel = withoutMargins<QVBoxLayout>(m_panel, 4);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_status, m_about, m_text, m_heading, m_choices}) {
+        panel->addWidget(widget);
+    }
+    auto* layout = withoutMargins<QHBoxLayout>(this);
+    layout->addWidget(m_photo, 1);
+    layout->addWidget(m_panel);
+    setLarge(false);
+
+    // Someone who runs through the cards does not want the networks to start on each.
+    m_settling.setSingleShot(true);
+    connect(&m_settling, &QTimer::timeout, this, &CaptionEditor::findWords);
+    connect(m_tracer, &PhotoTracer::decoded, m_photo, &PhotoView::setPhoto);
+    connect(m_text, &CaptionText::wordChosen, this, &CaptionEditor::listChoices);
+    connect(m_text, &CaptionText::numberPressed, this, &CaptionEditor::takeChoice);
+    connect(m_text, &CaptionText::entered, this, &CaptionEditor::enter);
+    connect(m_text, &CaptionText::left, this, &CaptionEditor::commit);
+    connect(m_choices, &ChoiceList::taken, this, &CaptionEditor::takeChoice);
+    connect(model, &FolderModel::recordChanged, this,
+            [this](size_t record) { record == m_record ? refresh() : void(); });
+    edit(std::nullopt);
+}
+
+void CaptionEditor::setLarge(bool isLarge)
+{
+    auto* box = static_cast<QBoxLayout*>(layout());
+    box->setDirection(isLarge ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    box->setSpacing(isLarge ? 16 : 6);
+    m_panel->setMinimumWidth(isLarge ? largePanelWidth : 0);
+    m_panel->setMaximumWidth(isLarge ? largePanelWidth : QWIDGETSIZE_MAX);
+    m_text->setFont(sizedFont(font(), isLarge ? 21 : 15));
+    m_text->setFixedHeight(isLarge ? 118 : 56);
+    m_choices->setFont(sizedFont(font(), isLarge ? 15 : 12));
+    m_choices->setMinimumHeight(isLarge ? 60 : 108);
+    m_choices->setMaximumHeight(isLarge ? QWIDGETSIZE_MAX : 108);
+}
+
+void CaptionEditor::addControls(QLayout* controls)
+{
+    static_cast<QBoxLayout*>(m_panel->layout())->addLayout(controls);
+}
+
+void CaptionEditor::edit(std::optional<size_t> record)
+{
+    commit();
+    const bool wasTyping = m_text->hasFocus();
+    m_record = record;
+    m_plainFix = m_rewritten = {};
+    m_trace.reset();
+    setEnabled(record.has_value());
+    m_photo->setPhoto({});
+    m_tracer->setFile(record ? m_model->folder().fileOf(*record) : Path());
+    m_text->showCaption({});
+    refresh();
+    if (record && wasTyping) { // The focus stays where it is, so nothing else would be said.
+        announce(this, m_status->text() + ". " + m_text->toPlainText());
+    }
+}
+
+void CaptionEditor::showEvent(QShowEvent* /*event*/)
+{
+    if (!m_trace) {
+        m_settling.start(0);
+    }
+}
+
+void CaptionEditor::commit()
+{
+    if (m_text->document()->isModified()) {
+        m_text->document()->setModified(false);
+        const std::string text = m_text->toPlainText().trimmed().toStdString();
+        if (m_record && text != current().sentence()) {
+            m_text->showCaption({});
+            m_history->change(tr("Caption"), {{*m_record, withCaption(current(), text)}});
+        }
+    }
+}
+
+void CaptionEditor::enter()
+{
+    const auto typed = m_text->typedWord();
+    if (const size_t words = typed ? tokenise(typed->toStdString()).size() : 0;
+        typed && words > 0 && words <= limits::wordsInName) {
+        fixWord(*typed, true);
+        return;
+    }
+    commit();
+    m_tracer->cancel(); // What the person saw is what counts, and not an ending that arrives later.
+    if (m_record && current().review() == Review::Unreviewed) {
+        m_history->change(tr("Approval"), {{*m_record, reviewed(current(), Review::Approved)}});
+    }
+    m_settling.start(0);
+    Q_EMIT finished();
+}
+
+void CaptionEditor::refresh()
+{
+    const QString caption = m_record ? qText(current().sentence()) : QString();
+    if (!m_text->document()->isModified() && (m_text->toPlainText() != caption || caption.isEmpty())) {
+        m_trace.reset();
+        m_tracer->cancel();
+        m_text->showCaption(caption);
+        m_settling.start(m_text->hasFocus() ? 0 : 400);
+    }
+    describe();
+    listChoices();
+}
+
+void CaptionEditor::describe()
+{
+    const PhotoRecord record = m_record ? current() : PhotoRecord();
+    QString status = qText(statusOf(record));
+    if (m_record && !record.corrected && record.failure.empty() && !record.lacksCaption()) {
+        status = status.isEmpty() ? tr("unreviewed") : tr("unreviewed, %1").arg(status);
+    }
+    m_status->setText(status.isEmpty() ? qText(record.name) : qText(record.name) + " · " + status);
+    QStringList objects;
+    std::ranges::transform(record.model.objects, std::back_inserter(objects), qText);
+    QString about = objects.isEmpty() ? QString() : tr("Detected: %1").arg(objects.join(", "));
+    if (!record.model.note.doubt.empty() && !record.corrected) {
+        about = tr("No object was recognised, so the caption is mostly a guess");
+    }
+    m_about->setText(record.failure.empty() ? about : qText(record.failure));
+    m_about->setHidden(m_about->text().isEmpty());
+    QString hint = m_record ? tr("Type a caption, or press Ctrl+G to caption all photos") : QString();
+    if (record.isDeleted()) {
+        hint = record.review() == Review::Decorative ? tr("Decorative, so it needs no caption")
+                                                     : tr("Rejected. Type a caption, or take one from below");
+    }
+    m_text->setPlaceholderText(hint);
+}
+
+void CaptionEditor::findWords()
+{
+    const Words words = m_record ? tokenise(current().caption()) : Words();
+    if (isVisible() && !m_trace && !words.empty() && words.size() <= maxCaptionWords) {
+        m_tracer->trace({.prefix = words, .isExact = true}, [this](const auto& trace) { takeTrace(trace); });
+    }
+}
+
+void CaptionEditor::takeTrace(const std::shared_ptr<const Trace>& trace)
+{
+    if (!trace || m_text->document()->isModified()) {
+        return;
+    }
+    m_trace = trace;
+    m_typedNames = typedNamesFor(*trace, m_model->folder().records);
+    const bool isSettled =
+        current().review() == Review::Approved || (current().corrected && m_rewritten != current().caption());
+    const size_t vouched = m_rewritten == current().caption() ? m_fixedWords : 0;
+    const WordOrder order = wordsToCheck(*trace, m_typedNames, isSettled ? maxCaptionWords : vouched);
+    m_text->setWords(spansIn(m_text->toPlainText(), *trace), order.words, order.marked);
+    listChoices();
+    announce(this, m_text->hasFocus() ? m_text->accessibleDescription() : QString());
+    Q_EMIT traced();
+}
+
+void CaptionEditor::listChoices()
+{
+    const int word = m_trace ? m_text->chosenWord() : CaptionText::noWord;
+    QList<ChoiceList::Row> rows;
+    if (word != CaptionText::noWord) {
+        for (const WordChoice& choice : choicesFor(*m_trace, word, m_typedNames.at(word))) {
+            const bool isEnding = choice.source == WordChoice::Source::Ending;
+            rows.append(isEnding ? ChoiceList::Row{tr("End the caption after “%1”").arg(qText(choice.text))}
+                                 : ChoiceList::Row{qText(choice.text), describeSource(choice.source)});
+        }
+        m_heading->setText(
+            tr("In place of “%1”: press a number, or type a word and Enter").arg(qText(m_trace->words[word].text)));
+        m_playback->setTrace(m_trace);
+        m_playback->seek(word);
+    } else {
+        for (const std::string& other : m_record ? otherCaptionsOf(current()) : Words()) {
+            rows.append({qText(other)});
+        }
+        if (m_record && !m_plainFix.empty() && m_plainFix != current().caption()) {
+            rows.prepend({qText(m_plainFix)});
+        }
+        m_heading->setText(m_trace ? tr("Tab chooses a word to fix. Alt and a number takes another caption")
+                                   : tr("Other captions"));
+        m_playback->setTrace(nullptr);
+    }
+    if (m_choices->setRows(rows) && word != CaptionText::noWord) {
+        announce(this, m_choices->spoken());
+    }
+}
+
+void CaptionEditor::takeChoice(int choice)
+{
+    if (!m_record || choice >= m_choices->count()) {
+        return;
+    }
+    const QString text = m_choices->textOf(choice);
+    if (const int word = m_text->chosenWord(); m_trace && word != CaptionText::noWord) {
+        // The choices are for the caption as it was, so other typing goes first.
+        if (m_text->document()->isModified() && !m_text->typedWord()) {
+            commit();
+        } else if (const auto last = nounToEndOn(*m_trace, word); last && choice + 1 == m_choices->count()) {
+            const QString caption = qText(current().sentence());
+            m_text->document()->setModified(false);
+            m_history->change(
+                tr("Ending"),
+                {{*m_record,
+                  withCaption(current(),
+                              asSentence(caption.left(spansIn(caption, *m_trace)[*last].end).toStdString()))}});
+        } else {
+            fixWord(text, false);
+        }
+    } else {
+        commit();
+        PhotoRecord record = current();
+        if (current().caption() != m_rewritten) {
+            setCaptionAside(record);
+        }
+        m_history->change(tr("Caption"), {{*m_record, withCaption(record, text.toStdString())}});
+    }
+    m_text->setFocus();
+}
+
+// The word is replaced at once. The model's new ending follows, unless the person has written the ending themselves.
+void CaptionEditor::fixWord(const QString& replacement, bool isTyped)
+{
+    const std::shared_ptr<const Trace> trace = m_trace;
+    const int word = m_text->chosenWord();
+    const QString before = qText(current().sentence());
+    const TextSpan span = spansIn(before, *trace).at(word);
+    const QString beginning = replacedIn(before.left(span.end), span, replacement);
+    const bool rewrites = endsAs(*trace, word, current().model.text) || endsAs(*trace, word, m_rewritten) ||
+                          std::ranges::any_of(current().model.alternatives,
+                                              [&](const std::string& other) { return endsAs(*trace, word, other); });
+    const Edits edits = editsAfterFix(beginning, trace->words[word], replacement.toStdString());
+    m_plainFix = replacedIn(before, span, replacement).toStdString();
+    PhotoRecord record = withCaption(current(), m_plainFix);
+    if (const auto name = typedNameOf(*trace, word, replacement.toStdString()); name && isTyped) {
+        record.typedNames.push_back(*name);
+    }
+    m_text->document()->setModified(false);
+    m_text->showCaption({});
+    m_history->change(tr("Word"), {{*m_record, record}});
+    refresh();
+    announce(this, qText(m_plainFix));
+    if (!rewrites || edits.prefix.size() >= maxCaptionWords) {
+        return;
+    }
+    m_settling.stop();
+    m_tracer->trace(edits, [this, beginning](const std::shared_ptr<const Trace>& written) {
+        if (written && !m_text->document()->isModified() && current().caption() == m_plainFix) {
+            m_rewritten = asSentence(continued(beginning, withoutDoubtfulEnding(*written).caption()));
+            m_fixedWords = written->edits.prefix.size();
+            m_history->change(tr("Word"), {{*m_record, withCaption(current(), m_rewritten)}}, true);
+            announce(this, m_rewritten == m_plainFix ? QString() : qText(m_rewritten));
+        }
+        m_settling.start(0);
+    });
+}
+
+} // namespace cnm::inline studio_pages

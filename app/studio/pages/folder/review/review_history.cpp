@@ -1,0 +1,73 @@
+#include "studio/pages/folder/review/review_history.h"
+
+#include <QDateTime>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+auto decisionsOf(auto& record)
+{
+    return std::tie(record.corrected, record.verdict, record.setAside, record.typedNames);
+}
+
+} // namespace
+
+class ReviewHistory::Step : public QUndoCommand {
+public:
+    Step(ReviewHistory& history, const QString& name, std::map<size_t, PhotoRecord> records, bool amends)
+        : QUndoCommand(name), m_history(history), m_other(std::move(records)), m_amends(amends)
+    {
+    }
+
+    [[nodiscard]] int id() const override { return 0; }
+    bool mergeWith(const QUndoCommand* next) override { return static_cast<const Step*>(next)->m_amends; }
+    void undo() override { redo(); }
+
+    void redo() override
+    {
+        m_history.swapDecisions(m_other);
+        if (!std::exchange(m_isNew, false)) {
+            Q_EMIT m_history.revisited(m_other.begin()->first);
+        }
+    }
+
+private:
+    ReviewHistory& m_history;
+    std::map<size_t, PhotoRecord> m_other;
+    bool m_amends;
+    bool m_isNew = true;
+};
+
+void ReviewHistory::change(const QString& name, std::map<size_t, PhotoRecord> records, bool amends)
+{
+    std::erase_if(records, [this](const auto& entry) {
+        return decisionsOf(entry.second) == decisionsOf(m_model->folder().records.at(entry.first));
+    });
+    if (!records.empty()) {
+        push(new Step(*this, name, std::move(records), amends));
+    }
+}
+
+void ReviewHistory::swapDecisions(std::map<size_t, PhotoRecord>& records)
+{
+    std::vector<PhotoRecord> changed;
+    for (auto& [index, other] : records) {
+        PhotoRecord& value = changed.emplace_back(m_model->folder().records.at(index));
+        auto own = decisionsOf(value);
+        auto theirs = decisionsOf(other);
+        own.swap(theirs);
+        value.correctionTime = QDateTime::currentMSecsSinceEpoch();
+        if (value.version.fingerprint.empty()) {
+            value.version = PhotoVersion::of(m_model->folder().fileOf(index));
+        }
+        m_model->setRecord(index, value);
+    }
+    try {
+        appendToJournal(m_model->folder().journal(), changed);
+    } catch (const Error& error) {
+        Q_EMIT failed(
+            tr("This change lasts only until the window closes, so save the captions elsewhere. %1").arg(error.what()));
+    }
+}
+
+} // namespace cnm::inline studio_pages
