@@ -185,7 +185,7 @@ void FeatureCache::addPart(const TensorFile& file)
             throw damaged("its grids are not squares of one size");
         }
     }
-    const Tensor& features = file.tensor("features", {-1, -1});
+    const Tensor features = file.tensor("features", {-1, -1});
     const int64_t rows = features.size(0);
     if (!m_parts.empty() && (!origin.agreesWith(m_origin) || features.size(1) != m_width)) {
         throw FileError(

@@ -35,6 +35,15 @@ struct Entry {
     uint64_t end = 0;
 };
 
+Tensor readLike(const Tensor& layout, std::istream& stream, const Path& file)
+{
+    Tensor loaded = at::empty(layout.sizes(), layout.scalar_type());
+    if (!stream.read(static_cast<char*>(loaded.data_ptr()), static_cast<std::streamsize>(loaded.nbytes()))) {
+        throw DamagedFile(file, "it is cut short");
+    }
+    return loaded;
+}
+
 Entry parseEntry(const Path& file, const std::string& name, const Json& json)
 {
     const auto typeName = json.at("dtype").get<std::string>();
@@ -73,7 +82,7 @@ void sortAndRequireExactCover(const Path& file, std::vector<Entry>& entries, uin
 
 } // namespace
 
-TensorFile::TensorFile(Path file) : m_path(std::move(file))
+TensorFile::TensorFile(Path file, Reading reading) : m_path(std::move(file))
 {
     const SafetensorsHeader header = readSafetensorsHeader(m_path);
     std::vector<Entry> entries;
@@ -93,9 +102,9 @@ TensorFile::TensorFile(Path file) : m_path(std::move(file))
     const bool hasChecksum = m_metadata.contains(checksumKey);
     uint64_t sum = emptyChecksum;
     for (const Entry& entry : entries) {
-        const Tensor loaded = at::empty(entry.shape, entry.type);
-        if (!stream.read(static_cast<char*>(loaded.data_ptr()), static_cast<std::streamsize>(loaded.nbytes()))) {
-            throw DamagedFile(m_path, "it is cut short");
+        Tensor loaded = at::empty(entry.shape, at::TensorOptions(entry.type).device(at::kMeta));
+        if (reading == Reading::AtOnce || hasChecksum) {
+            loaded = readLike(loaded, stream, m_path);
         }
         if (hasChecksum) {
             sum = checksum({static_cast<const char*>(loaded.const_data_ptr()), loaded.nbytes()}, sum);
@@ -108,18 +117,22 @@ TensorFile::TensorFile(Path file) : m_path(std::move(file))
     }
 }
 
-const Tensor& TensorFile::tensor(const std::string& name) const
+Tensor TensorFile::tensor(const std::string& name) const
 {
     const auto found = m_tensors.find(name);
     if (found == m_tensors.end()) {
         throw FileError(m_path, "it has no tensor named " + name);
     }
-    return found->second;
+    if (!found->second.is_meta()) {
+        return found->second;
+    }
+    std::ifstream stream(m_path, std::ios::binary);
+    return readLike(found->second, stream.seekg(static_cast<std::streamoff>(offsetOf(name))), m_path);
 }
 
-const Tensor& TensorFile::tensor(const std::string& name, at::IntArrayRef shape) const
+Tensor TensorFile::tensor(const std::string& name, at::IntArrayRef shape) const
 {
-    const Tensor& found = tensor(name);
+    Tensor found = tensor(name);
     if (!std::ranges::equal(found.sizes(), shape,
                             [](int64_t has, int64_t wanted) { return wanted < 0 || has == wanted; })) {
         throw FileError(m_path, c10::str("tensor ", name, " has shape ", found.sizes(), " instead of ", shape));

@@ -18,11 +18,11 @@ void PhotoEncoder::loadBackbone(const std::string& name, const WeightsFinder& fi
     const Path file = findWeights(name);
     m_backbone.reset();
     {
-        const TensorFile published(file);
+        const TensorFile published(file, TensorFile::Reading::OnDemand);
         m_classifier = classifierOf(name, published);
         m_backbone = cnm::loadBackbone(name, published, m_compute, tuned);
     }
-    malloc_trim(0); // The allocator would keep the last backbone's memory, and the file's.
+    malloc_trim(0); // The allocator would keep the last backbone's memory, and what loading needed.
 }
 
 std::vector<std::vector<Region>> PhotoEncoder::detectAll(std::span<const PixelSource> photos) const

@@ -38,7 +38,10 @@ size_t bytesOfObjects(const std::vector<Region>& objects)
 
 size_t bytesOfBackboneOutput(const BackboneOutput& seen)
 {
-    return seen.grid.cells.nbytes() + (seen.classifier.weight.defined() ? seen.classifier.weight.nbytes() : 0);
+    constexpr size_t least =
+        8 * mebibyte; // Or reviewing a folder would fill the cache with photos that nobody returns to.
+    return std::max(least, seen.grid.cells.nbytes() +
+                               (seen.classifier.weight.defined() ? seen.classifier.weight.nbytes() : 0));
 }
 
 /// Training or fitting may replace a file while the program runs.

@@ -112,7 +112,7 @@ Detr::Output Detr::forward(const Tensor& image) const
 
 std::unique_ptr<Detector> loadDetr(const DetectorSetup& setup)
 {
-    const TensorFile file(setup.findWeights(Detr::name));
+    const TensorFile file(setup.findWeights(Detr::name), TensorFile::Reading::OnDemand);
     return std::make_unique<Detr>(
         frozen::Weights{.file = &file, .compute = setup.compute, .calibration = setup.calibration});
 }

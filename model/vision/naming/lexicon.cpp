@@ -44,7 +44,7 @@ Lexicon Lexicon::read(const TensorFile& file)
     file.requireFormat(lexiconFormat);
     Words names = blamingFile(file.path(), "lexicon",
                               [&] { return parseJson(file.metadata("names"), file.path()).get<Words>(); });
-    const Tensor& centre = file.tensor("centre", {-1});
+    const Tensor centre = file.tensor("centre", {-1});
     const Tensor offsets = Parameters(file, at::kCPU).get("offsets", {std::ssize(names), centre.size(0)}, 0);
     return {std::move(names), offsets + centre};
 }

@@ -11,8 +11,6 @@
 namespace cnm::inline studio_pages {
 namespace {
 
-constexpr size_t screenful = 160;
-
 bool matches(const PhotoRecord& record, const QStringList& words)
 {
     if (words.isEmpty()) {
@@ -137,12 +135,14 @@ void FolderModel::decodeNext()
     const size_t record = m_wanted.back();
     m_decoding = record;
     const auto work = [file = m_folder.fileOf(record), size = thumbnailSize * qGuiApp->devicePixelRatio()] {
-        return readPhoto(file, 2 * size.width()).image.scaled(size, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+        return readPhoto(file, 2 * size.width())
+            .image.scaled(size, Qt::KeepAspectRatio, Qt::SmoothTransformation)
+            .convertToFormat(QImage::Format_RGB888);
     };
     const auto done = [this, record, generation = m_generation](const QImage& image) {
         m_decoding.reset();
         if (generation == m_generation) {
-            m_thumbnails.insert(record, new QImage(image), image.sizeInBytes() + 1);
+            m_thumbnails.insert(record, new QImage(image));
             updateRow(record);
         }
         decodeNext();

@@ -50,6 +50,8 @@ Q_SIGNALS:
     void recordChanged(size_t record);
 
 private:
+    static constexpr size_t screenful = 160;
+
     void updateRow(size_t record);
     void decodeNext();
 
@@ -57,8 +59,8 @@ private:
     std::vector<size_t> m_rows;
     std::vector<int> m_rowOfRecord;
     int m_generation = 0;
-    QCache<size_t, QImage> m_thumbnails{48 << 20}; ///< It counts bytes.
-    mutable std::deque<size_t> m_wanted;           ///< The latest last, and only about a screenful.
+    QCache<size_t, QImage> m_thumbnails{2 * screenful};
+    mutable std::deque<size_t> m_wanted; ///< The latest last, and only about a screenful.
     std::optional<size_t> m_decoding;
     QThreadPool m_decoder;
 };
