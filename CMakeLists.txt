@@ -40,8 +40,10 @@ if(NOT CNM_SERVER)
     include(cmake/OpenCV.cmake)
 endif()
 
-# The programs find their resources in ../share/cnm-studio, in the build folder as in an installation.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share")
+# The programs find their resources and the manual under ../share, in the build folder as in an installation.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/doc/cnm-studio")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/docs" "${PROJECT_BINARY_DIR}/share/doc/cnm-studio/docs" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_BINARY_DIR}/share/doc/cnm-studio/README.md" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/resources" "${PROJECT_BINARY_DIR}/share/cnm-studio" SYMBOLIC)
 
 add_subdirectory(model)

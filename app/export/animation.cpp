@@ -13,9 +13,10 @@ namespace cnm::inline exports {
 namespace {
 
 /// Calls `take` with each picture and its milliseconds. `steps` pictures lie between two words.
-void forEachPicture(const AnimationStage& stage, const TraceFrame& frame, double scale, int steps,
+void forEachPicture(const Animation& animation, double scale, int steps,
                     const std::function<void(const QImage&, int)>& take)
 {
+    const TraceFrame& frame = animation.frame;
     const int stepTime = static_cast<int>(easingMilliseconds) / (steps + 1);
     for (int word = 0; word < frame.wordCount(); ++word) {
         TraceFrame moment = frame.at(word);
@@ -24,7 +25,7 @@ void forEachPicture(const AnimationStage& stage, const TraceFrame& frame, double
         const double hold = wordMilliseconds * (word + 1 == frame.wordCount() ? lastWordHold : 1);
         for (int step = word == 0 ? steps + 1 : 1; step <= steps + 1; ++step) {
             moment.blend = QEasingCurve(QEasingCurve::InOutCubic).valueForProgress(step / (steps + 1.0));
-            take(figureToImage({stage.size(), [&](QPainter& painter) { stage.paint(painter, moment); }}, scale),
+            take(figureToImage(animation.figureAt(moment), scale),
                  step <= steps ? stepTime : qRound(hold) - (steps * stepTime));
         }
     }
@@ -32,15 +33,15 @@ void forEachPicture(const AnimationStage& stage, const TraceFrame& frame, double
 
 } // namespace
 
-std::string animationToGif(const AnimationStage& stage, const TraceFrame& frame)
+std::string animationToGif(const Animation& animation)
 {
-    GifWriter gif(stage.size());
+    GifWriter gif(animation.figureAt(animation.frame).size);
     // Every picture repeats the photo, so there is only one between two words.
-    forEachPicture(stage, frame, 1, 1, [&](const QImage& picture, int time) { gif.add(picture, time); });
+    forEachPicture(animation, 1, 1, [&](const QImage& picture, int time) { gif.add(picture, time); });
     return gif.finish();
 }
 
-std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame)
+std::string animationToMp4(const Animation& animation, double scale)
 {
     if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
         throw Error("MP4 needs the ffmpeg program, so install it (apt install ffmpeg), or export a GIF");
@@ -49,7 +50,7 @@ std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame)
     std::string list;
     std::string last;
     int count = 0;
-    forEachPicture(stage, frame, 2, 8, [&](const QImage& picture, int time) {
+    forEachPicture(animation, scale, 8, [&](const QImage& picture, int time) {
         const std::string name = std::to_string(count++) + ".jpg";
         writeFileAtomically(folder / name, encoded(picture, "jpg", 97).toStdString());
         last = "file " + name + "\n";
@@ -57,8 +58,8 @@ std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame)
     });
     writeFileAtomically(folder / "list.txt", list + last); // ffmpeg ignores the duration of the last entry.
     if (!runProgram({"ffmpeg", "-loglevel", "error", "-f", "concat", "-i", folder / "list.txt", "-vf",
-                     "fps=25,scale=out_range=tv,format=yuv420p", "-c:v", "libx264", "-preset", "veryfast", "-crf", "20",
-                     "-movflags", "+faststart", folder / "out.mp4"},
+                     "fps=25,scale=trunc(iw/2)*2:trunc(ih/2)*2:out_range=tv,format=yuv420p", "-c:v", "libx264",
+                     "-preset", "veryfast", "-crf", "20", "-movflags", "+faststart", folder / "out.mp4"},
                     folder / "log")) {
         throw Error("ffmpeg failed: " + qText(readFile(folder / "log", 1 << 20)).simplified().toStdString());
     }

@@ -1,13 +1,19 @@
 #pragma once
 
-#include "widgets/painters/figure_painter.h"
+#include "widgets/painters/figures/figure.h"
 
-/// The whole caption, word by word at the window's pace, as the bytes of a file.
 namespace cnm::inline exports {
 
-std::string animationToGif(const AnimationStage& stage, const TraceFrame& frame);
+/// A figure for each moment of a caption, played word by word at the window's pace.
+struct Animation {
+    TraceFrame frame;
+    std::function<Figure(const TraceFrame&)> figureAt;
+};
+
+/// Both return the bytes of a file.
+std::string animationToGif(const Animation& animation);
 
 /// H.264 through the ffmpeg program. Throws Error if that is absent.
-std::string animationToMp4(const AnimationStage& stage, const TraceFrame& frame);
+std::string animationToMp4(const Animation& animation, double scale);
 
 } // namespace cnm::inline exports

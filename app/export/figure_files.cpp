@@ -3,12 +3,15 @@
 #include "base/files.h"
 #include "base/resources.h"
 #include "text/markup.h"
+#include "widgets/painters/edit_description.h"
 
 #include <QBuffer>
 #include <QGuiApplication>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QScreen>
 #include <QSvgGenerator>
+#include <QTextDocumentFragment>
 
 namespace cnm::inline exports {
 namespace {
@@ -27,7 +30,35 @@ void paintOn(QPaintDevice& device, const Figure& figure, double scale = 1)
     figure.paint(painter);
 }
 
+/// Qt names the desktop's alias for its font, such as "Sans Serif", which no browser knows. Each text also gets the
+/// width that it has here, so that it keeps its place in whatever font stands in.
+QString withPortableText(const QString& svg)
+{
+    static const QRegularExpression family(R"(font-family="[^"]*")");
+    static const QRegularExpression text(
+        R"re(<text ([^>]*font-size="([\d.]+)" font-weight="(\d+)"[^>]*)>([^<]+)</text>)re");
+    QString portable;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : text.globalMatch(svg)) {
+        const QFont font = sizedFont(QFont(), std::max(1, qRound(match.captured(2).toDouble())),
+                                     static_cast<QFont::Weight>(match.captured(3).toInt()));
+        const double width = QFontMetricsF(font).horizontalAdvance(
+            QTextDocumentFragment::fromHtml("<pre>" + match.captured(4) + "</pre>").toPlainText());
+        portable += svg.mid(done, match.capturedEnd(1) - done) +
+                    QString(R"( textLength="%1" lengthAdjust="spacingAndGlyphs")").arg(width);
+        done = match.capturedEnd(1);
+    }
+    portable += svg.mid(done);
+    return portable.replace(
+        family, QString(R"(font-family="'%1', Verdana, sans-serif")").arg(QFontInfo(QFont()).family().toHtmlEscaped()));
+}
+
 } // namespace
+
+QString titleOfFigure(const Trace& trace)
+{
+    return (qText(trace.sentence()) + " " + whatIfLine(trace)).trimmed();
+}
 
 std::string figureToSvg(const Figure& figure, const QString& title)
 {
@@ -41,13 +72,17 @@ std::string figureToSvg(const Figure& figure, const QString& title)
     svg.setTitle("TITLE");
     svg.setDescription("Drawn by CNM Studio");
     paintOn(svg, figure);
-    return fitForXml(
-        QByteArray(buffer.data())
-            .replace("<title>TITLE</title>", "<title>" + title.simplified().toHtmlEscaped().toUtf8() + "</title>")
-            .toStdString());
+    return fitForXml(withPortableText(buffer.data())
+                         .replace("<title>TITLE</title>", "<title>" + title.simplified().toHtmlEscaped() + "</title>")
+                         .toStdString());
 }
 
 std::string figureToPdf(const Figure& figure, const QString& title)
+{
+    return figuresToPdf({figure}, title);
+}
+
+std::string figuresToPdf(const std::vector<Figure>& pages, const QString& title)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -55,9 +90,17 @@ std::string figureToPdf(const Figure& figure, const QString& title)
     pdf.setTitle(title);
     pdf.setCreator("CNM Studio");
     pdf.setResolution(resolution());
-    pdf.setPageSize(QPageSize(QSizeF(figure.size) / resolution(), QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageSize(QPageSize(QSizeF(pages.front().size) / resolution(), QPageSize::Inch, {}, QPageSize::ExactMatch));
     pdf.setPageMargins({});
-    paintOn(pdf, figure);
+    const auto paintAll = [&](QPainter& painter) {
+        for (const Figure& page : pages) {
+            if (&page != &pages.front()) {
+                pdf.newPage();
+            }
+            page.paint(painter);
+        }
+    };
+    paintOn(pdf, {pages.front().size, paintAll});
     return buffer.data().toStdString();
 }
 

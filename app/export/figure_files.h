@@ -1,13 +1,18 @@
 #pragma once
 
 #include "base/error.h"
-#include "widgets/painters/figure_painter.h"
+#include "widgets/painters/figures/figure.h"
 
 /// A figure as the bytes of a file.
 namespace cnm::inline exports {
 
+/// The caption, and its edits if it has any.
+QString titleOfFigure(const Trace& trace);
+
 std::string figureToSvg(const Figure& figure, const QString& title);
 std::string figureToPdf(const Figure& figure, const QString& title);
+/// There must be at least one, and all have its size.
+std::string figuresToPdf(const std::vector<Figure>& pages, const QString& title);
 QImage figureToImage(const Figure& figure, double scale);
 
 /// `format` is one that Qt writes, such as "png".

@@ -2,14 +2,16 @@
 
 #include "base/json/json.h"
 #include "export/figure_files.h"
+#include "export/model_names.h"
 #include "export/saved_trace.h"
+#include "widgets/painters/figures/animation_stage.h"
 #include "widgets/painters/narration.h"
 
 namespace cnm::inline exports {
 
-std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme& theme)
+std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme& theme, const FigureOptions& options)
 {
-    const AnimationStage stage(frame, photo, theme);
+    const AnimationStage stage(frame, photo, theme, options);
     const auto inPercent = [size = QSizeF(stage.size()) / 100](const QRectF& rect) {
         return Json{rect.x() / size.width(), rect.y() / size.height(), rect.width() / size.width(),
                     rect.height() / size.height()};
@@ -29,11 +31,13 @@ std::string htmlReplay(const TraceFrame& frame, const QImage& photo, const Theme
                       {"place", inPercent(stage.photoRect())},
                       {"milliseconds", wordMilliseconds},
                       {"words", words}};
-    return filledPage("replay.html", {{"TITLE", qText(frame.trace->sentence()).toHtmlEscaped().toStdString()},
-                                      {"MODEL", qText(frame.trace->madeBy()).toHtmlEscaped().toStdString()},
-                                      {"SURFACE", theme.surface.name().toStdString()},
-                                      {"TEXT", theme.text.name().toStdString()},
-                                      {"REPLAY", forScript(toText(replay))}});
+    return filledPage(
+        "replay.html",
+        {{"TITLE", titleOfFigure(*frame.trace).toHtmlEscaped().toStdString()},
+         {"MODEL", titlesOfTraces({frame.trace}).front().replace("\n", " · ").toHtmlEscaped().toStdString()},
+         {"SURFACE", theme.surface.name().toStdString()},
+         {"TEXT", theme.text.name().toStdString()},
+         {"REPLAY", forScript(toText(replay))}});
 }
 
 } // namespace cnm::inline exports

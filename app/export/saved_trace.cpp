@@ -31,6 +31,13 @@ SavedTrace readSavedTrace(const Path& file)
     return saved;
 }
 
+Trace withoutFolders(Trace trace)
+{
+    trace.image = Path(trace.image).filename();
+    trace.place.clear();
+    return trace;
+}
+
 std::string jpegBase64(const QImage& photo, int side, int quality)
 {
     const QSize size = photo.size().scaled(side, side, Qt::KeepAspectRatio).boundedTo(photo.size()).expandedTo({1, 1});

@@ -16,6 +16,9 @@ struct SavedTrace {
 /// Needs no model. Throws FileError.
 SavedTrace readSavedTrace(const Path& file);
 
+/// For a file that is passed on, since the folders of its photo may hold the user's name.
+Trace withoutFolders(Trace trace);
+
 /// At most `side` pixels on a side, and without the original's metadata.
 std::string jpegBase64(const QImage& photo, int side = 1600, int quality = 88);
 

@@ -4,57 +4,129 @@
 #include "export/animation.h"
 #include "export/figure_files.h"
 #include "export/html_replay.h"
+#include "export/model_names.h"
 #include "export/saved_trace.h"
 #include "text/photo_names.h"
 #include "trace/trace_json.h"
+#include "widgets/painters/figures/animation_stage.h"
+#include "widgets/painters/figures/overview_painter.h"
+#include "widgets/painters/figures/panel_figures.h"
 
 namespace cnm::inline exports {
 namespace {
 
-Figure stillOf(const TraceExport& what, const Theme& theme)
+constexpr int comparisonWidth = 1200;
+
+/// `paint` draws an area of this size, which gets margins and the export's own size.
+std::function<Figure(const TraceFrame&)>
+onPage(const TraceExport& what, QSize area,
+       const std::function<void(QPainter&, const Theme&, const TraceFrame&)>& paint)
 {
-    if (what.style == FigureStyle::Word) {
-        const AnimationStage stage(what.frame, what.photo, theme);
-        return {stage.size(),
-                [stage, moment = what.frame.at(what.frame.word)](QPainter& painter) { stage.paint(painter, moment); }};
+    const QSize size = area + (2 * QSize(figureMargin, figureMargin));
+    return [=, theme = Theme(studioPalette(what.isDark)), wanted = what.options.size](const TraceFrame& moment) {
+        const auto paintPage = [=](QPainter& painter) {
+            painter.fillRect(QRect({}, size), theme.surface);
+            painter.save();
+            painter.translate(figureMargin, figureMargin);
+            paint(painter, theme, moment);
+            painter.restore();
+        };
+        return framed({size, paintPage}, wanted, theme);
+    };
+}
+
+Animation comparisonOf(const TraceExport& what)
+{
+    const double shape = what.options.shape();
+    const int useful = ComparisonPainter::usefulHeight(what.compared, comparisonWidth);
+    const QSize area(
+        comparisonWidth,
+        shape > 0 ? std::clamp(qRound(comparisonWidth / shape) - figureMargin, std::min(400, useful), useful) : useful);
+    const ComparisonPainter comparison(what.compared, what.baseline, area, what.options.hasNarration);
+    return {{.trace = comparison.timeline(), .word = what.frame.word},
+            onPage(what, area, [comparison](QPainter& painter, const Theme& theme, const TraceFrame& moment) {
+                comparison.paint(painter, theme, moment);
+            })};
+}
+
+Animation overviewOf(const TraceExport& what)
+{
+    const OverviewPainter overview(what.photo, titleOfBackbone(what.frame.trace->model.backbone));
+    const int width = OverviewPainter::size.width();
+    const CaptionPainter caption(what.frame, QFont(), width);
+    const int top =
+        OverviewPainter::size.height() + figureMargin + (what.frame.trace->edits == Edits() ? 0 : whatIfHeight);
+    const auto paint = [=](QPainter& painter, const Theme& theme, const TraceFrame& moment) {
+        overview.paint(painter, theme, moment);
+        paintWhatIf(painter, theme, *moment.trace, QRect(0, top - whatIfHeight - 4, width, whatIfHeight));
+        painter.translate(0, top);
+        caption.paint(painter, theme, moment);
+    };
+    return {what.frame, onPage(what, {width, top + qRound(caption.height())}, paint)};
+}
+
+Animation animationOf(const TraceExport& what)
+{
+    if (!what.compared.empty()) {
+        return comparisonOf(what);
     }
-    return (what.style == FigureStyle::Modules ? modulesFigure : relationsFigure)(what.frame, what.photo, theme);
+    if (what.style == FigureStyle::Overview) {
+        return overviewOf(what);
+    }
+    return {what.frame,
+            [stage = AnimationStage(what.frame, what.photo, Theme(studioPalette(what.isDark)), what.options)](
+                const TraceFrame& moment) { return stage.figureAt(moment); }};
 }
 
 std::string bytesOf(const TraceExport& what, const std::string& suffix)
 {
-    const Theme theme(studioPalette(what.isDark));
     if (suffix == ".json") {
-        Trace trace = *what.frame.trace;
-        trace.image = Path(trace.image).filename(); // Its folders may hold the user's name.
-        trace.place.clear();
+        Trace trace = withoutFolders(*what.frame.trace);
         trace.photo = jpegBase64(what.photo);
         return traceToJson(trace) + "\n";
     }
     if (suffix == ".html") {
-        return htmlReplay(what.frame, what.photo, theme);
+        return htmlReplay(what.frame, what.photo, Theme(studioPalette(what.isDark)), what.options);
     }
+    const double scale = what.options.size.isValid() ? 1 : 2;
     if (suffix == ".gif" || suffix == ".mp4") {
-        return (suffix == ".gif" ? animationToGif : animationToMp4)({what.frame, what.photo, theme}, what.frame);
+        return suffix == ".gif" ? animationToGif(animationOf(what)) : animationToMp4(animationOf(what), scale);
     }
     if (suffix == ".png") {
-        return encoded(figureToImage(stillOf(what, theme), 2), "png").toStdString();
+        return encoded(figureToImage(stillOf(what), scale), "png").toStdString();
     }
-    return (suffix == ".svg" ? figureToSvg : figureToPdf)(stillOf(what, theme), qText(what.frame.trace->sentence()));
+    return (suffix == ".svg" ? figureToSvg : figureToPdf)(
+        stillOf(what),
+        titleOfFigure(*(what.compared.empty() ? what.frame.trace : what.compared.at(what.baseline).trace)));
 }
 
 } // namespace
 
-void requireExportName(const Path& file)
+Figure stillOf(const TraceExport& what)
 {
-    if (std::ranges::count(std::array{".svg", ".pdf", ".png", ".gif", ".mp4", ".html", ".json"}, suffixOf(file)) == 0) {
+    if (what.compared.empty() && what.style < FigureStyle::Word) {
+        return (what.style == FigureStyle::Modules ? modulesFigure : relationsFigure)(
+            what.frame, what.photo, Theme(studioPalette(what.isDark)), what.options);
+    }
+    const Animation animation = animationOf(what);
+    return animation.figureAt(animation.frame.at(animation.frame.word));
+}
+
+void requireExportName(const Path& file, bool isComparison)
+{
+    const std::string suffix = suffixOf(file);
+    const bool isPicture = std::ranges::count(std::array{".svg", ".pdf", ".png", ".gif", ".mp4"}, suffix) > 0;
+    if (isComparison && !isPicture) {
+        throw FileError(file, "the name of a comparison must end in .svg, .pdf, .png, .gif or .mp4");
+    }
+    if (!isPicture && suffix != ".html" && suffix != ".json") {
         throw FileError(file, "the name must end in .svg, .pdf, .png, .gif, .mp4, .html or .json");
     }
 }
 
 void exportTrace(const Path& file, const TraceExport& what)
 {
-    requireExportName(file);
+    requireExportName(file, !what.compared.empty());
     std::string bytes;
     try {
         bytes = bytesOf(what, suffixOf(file));

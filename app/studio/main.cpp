@@ -5,17 +5,28 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QScreen>
 
 #include <iostream>
+#include <unistd.h>
 
 namespace {
 
 constexpr int wrongUsage = 2;
+constexpr const char* scaleVariable = "QT_SCALE_FACTOR";
 
 int refuse(const QString& message)
 {
     std::cerr << message.toStdString() << '\n';
     return wrongUsage;
+}
+
+/// Returns only if it fails.
+int startAgain(std::vector<char*> arguments, const QStringList& without)
+{
+    std::erase_if(arguments, [&](const char* argument) { return argument != nullptr && without.contains(argument); });
+    execv(QCoreApplication::applicationFilePath().toLocal8Bit(), arguments.data());
+    return refuse("CNM Studio could not start again by itself.");
 }
 
 } // namespace
@@ -29,7 +40,13 @@ int main(int argc, char** argv)
         // Lets --help work, where Qt would abort with advice to reinstall the application.
         qputenv("QT_QPA_PLATFORM", "offscreen");
     }
+    const std::vector<char*> arguments(argv, argv + argc + 1); // Qt takes its own out of argv.
+    Preferences preferences = Preferences::load(Preferences::usualFile());
+    const QByteArray ownScale = qgetenv(scaleVariable);
+    qputenv(scaleVariable,
+            QByteArray::number((ownScale.isEmpty() ? 1 : ownScale.toDouble()) * preferences.textSize / 100));
     const QApplication application(argc, argv);
+    ownScale.isEmpty() ? qunsetenv(scaleVariable) : qputenv(scaleVariable, ownScale); // For the programs that we start.
     QApplication::setApplicationName("cnm-studio");
     QApplication::setDesktopFileName("cnm-studio");
     QApplication::setApplicationVersion(CNM_VERSION);
@@ -40,7 +57,7 @@ int main(int argc, char** argv)
         "holiday\n  cnm-studio --model my-model --device cpu");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "Photos, saved traces, a folder or a study to open.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "Photos, saved traces, a folder, a lesson or a study to open.", "[FILE...]");
     parser.addOptions(
         {{"model", "A shipped model's name, or a folder from cnm train.", "NAME_OR_DIR", defaultModelName},
          {"device", "auto, cpu or cuda. auto takes a CUDA GPU if there is one.", "DEVICE"}});
@@ -55,8 +72,19 @@ int main(int argc, char** argv)
         return refuse("There is no display to open a window on. cnm caption PHOTO works without one.");
     }
 
+    // A size that suited the desk's monitor may be too large for a projector.
+    if (const QSize points = QApplication::primaryScreen()->size();
+        preferences.textSize > 100 && points.expandedTo(smallestScreen) != points) {
+        preferences.textSize = 100;
+        preferences.save(Preferences::usualFile());
+        if (Preferences::load(Preferences::usualFile()).textSize == 100) {
+            return startAgain(arguments, {});
+        }
+    }
+
     StudioOptions options{.model = parser.value("model").toStdString(), .preferencesFile = Preferences::usualFile()};
     options.createEngine = [](DeviceChoice device) { return loadEngine({shippedTagger(), {device}}); };
+    options.sessionsFolder = userDataFolder() / "sessions";
     options.device = parser.value("device");
     options.gpu = GpuOffer::Environment::ofThisComputer();
     for (const QString& file : parser.positionalArguments()) {
@@ -66,9 +94,12 @@ int main(int argc, char** argv)
     try {
         MainWindow window(options, studioPages());
         window.show();
-        return QApplication::exec();
+        if (const int status = QApplication::exec(); !window.wantsRestart()) {
+            return status;
+        }
     } catch (const Error& error) {
         std::cerr << error.what() << '\n';
         return 1;
     }
+    return startAgain(arguments, parser.positionalArguments());
 }

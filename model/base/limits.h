@@ -47,7 +47,9 @@ inline constexpr Limit ownNames{1'000, "names", "Your own names"};
 inline constexpr Limit wordsInName{8, "words", "One name"};
 inline constexpr Limit nameListBytes{mebibyte, "bytes", "A file of names"};
 inline constexpr Limit reviewPagePhotos{2'000, "photos", "A web page of captions"};
-inline constexpr Limit lessonBytes{mebibyte, "bytes", "A lesson"};
+inline constexpr Limit lessonBytes{mebibyte, "bytes", "A lesson written as text"};
+inline constexpr Limit savedLessonBytes{256 * mebibyte, "bytes", "A lesson saved with its photos"};
+inline constexpr Limit lessonSteps{200, "steps", "The length of a lesson"};
 inline constexpr Limit arrayBytes{256 * mebibyte, "bytes", "An imported NumPy array"};
 inline constexpr Limit featureLineBytes{32 * mebibyte, "bytes", "A line of imported features"};
 inline constexpr Limit importedRegions{256, "regions", "An imported image"};
@@ -62,11 +64,11 @@ inline constexpr Limit votedSystems{100, "systems", "The systems in a table of v
 inline constexpr Limit votedCriteria{100, "criteria", "The criteria in a table of votes"};
 
 inline constexpr std::array all{
-    photoMegapixels, photoBytes,       captionBytes, captionFileBytes, xmpBytes,         jsonBytes,       jsonDepth,
-    tableBytes,      tableRows,        tableColumns, tableCells,       traceBytes,       traceWords,      traceRegions,
-    traceModules,    traceListBytes,   editedWords,  drawnRegions,     requiredWords,    ownNames,        wordsInName,
-    nameListBytes,   reviewPagePhotos, lessonBytes,  arrayBytes,       featureLineBytes, importedRegions, gridRows,
-    gridNames,       studySystems,     studyRaters,  studyItems,       answersBytes,     votes,           votedSystems,
-    votedCriteria};
+    photoMegapixels, photoBytes,       captionBytes, captionFileBytes, xmpBytes,      jsonBytes,  jsonDepth,
+    tableBytes,      tableRows,        tableColumns, tableCells,       traceBytes,    traceWords, traceRegions,
+    traceModules,    traceListBytes,   editedWords,  drawnRegions,     requiredWords, ownNames,   wordsInName,
+    nameListBytes,   reviewPagePhotos, lessonBytes,  savedLessonBytes, lessonSteps,   arrayBytes, featureLineBytes,
+    importedRegions, gridRows,         gridNames,    studySystems,     studyRaters,   studyItems, answersBytes,
+    votes,           votedSystems,     votedCriteria};
 
 } // namespace cnm::inline base::limits

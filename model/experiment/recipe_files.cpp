@@ -58,6 +58,11 @@ std::vector<std::string> variantNames()
     return names;
 }
 
+std::string variantInWords(const std::string& name)
+{
+    return findVariant(name).second.at("in_words");
+}
+
 std::string describeVariant(const std::string& name)
 {
     return findVariant(name).second.at("about");

@@ -22,6 +22,9 @@ std::vector<std::string> variantNames();
 /// In one sentence.
 std::string describeVariant(const std::string& name);
 
+/// In a few words, such as "OBJECT alone".
+std::string variantInWords(const std::string& name);
+
 /// Every setting that affects the weights, as text. A run can resume only under the same one.
 std::string trainingIdentity(Recipe recipe);
 

@@ -95,6 +95,16 @@ AuthoredCaption PhotoRecord::authored(SidecarKind kind) const
     return {kind == SidecarKind::Xmp ? sentence() : caption(), corrected ? std::nullopt : std::optional(model.note)};
 }
 
+bool PhotoRecord::isUnwritten() const
+{
+    if (caption().empty()) {
+        return isDeleted() && !(sidecars[0].empty() && sidecars[1].empty());
+    }
+    return std::ranges::none_of(sidecars, [this](const std::string& text) {
+        return !text.empty() && (text == caption() || text == sentence());
+    });
+}
+
 Review PhotoRecord::review() const
 {
     if (isDeleted()) {

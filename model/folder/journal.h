@@ -66,6 +66,8 @@ struct PhotoRecord {
     [[nodiscard]] Review review() const;
     [[nodiscard]] const char* reviewName() const { return reviewNames.at(static_cast<size_t>(review())); }
     [[nodiscard]] bool isDeleted() const { return corrected == ""; }
+    /// No caption file beside the photo says what this does.
+    [[nodiscard]] bool isUnwritten() const;
     /// It has neither a caption, nor a person's word that it should have none.
     [[nodiscard]] bool lacksCaption() const { return !corrected && model.text.empty(); }
     bool operator==(const PhotoRecord&) const = default;

@@ -74,7 +74,7 @@ std::vector<std::string> otherCaptionsOf(const PhotoRecord& record)
 std::string statusOf(const PhotoRecord& record)
 {
     if (record.corrected) {
-        return record.review() == Review::Unreviewed ? "a person's" : record.reviewName();
+        return record.review() == Review::Unreviewed ? "from its file" : record.reviewName();
     }
     if (!record.failure.empty()) {
         return "failed";

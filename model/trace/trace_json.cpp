@@ -44,37 +44,6 @@ Json scoped(Json edit, int word)
     return edit;
 }
 
-Json editsToJson(const Edits& edits)
-{
-    const auto weight = [](const WeightEdit& edit) {
-        return scoped({{"module", moduleName(edit.module)}, {"weight", number(edit.weight)}}, edit.word);
-    };
-    const auto pointing = [](const AttentionEdit& edit) { return scoped({{"region", edit.region}}, edit.word); };
-    Json json = Json::object();
-    const auto add = [&](const char* key, const Json& list) {
-        if (!list.empty()) {
-            json[key] = list;
-        }
-    };
-    add("mute", arrayOf(edits.muted, moduleName));
-    add("hide_regions", edits.hiddenRegions);
-    add("erase_regions", edits.erased);
-    add("prefix", edits.prefix);
-    add("layout", arrayOf(edits.layout, moduleName));
-    add("weights", arrayOf(edits.weights, weight));
-    add("point", arrayOf(edits.pointed, pointing));
-    add("draw_regions", arrayOf(edits.drawn, boxToJson));
-    add("ban", edits.banned);
-    add("require", edits.required);
-    if (edits.described) {
-        json["describe"] = *edits.described;
-    }
-    if (edits.isExact) {
-        json["exact"] = true;
-    }
-    return json;
-}
-
 Json beamWordToJson(const BeamWord& node)
 {
     return {{"parent", node.parent},
@@ -166,7 +135,38 @@ Json wordToJson(const Word& word)
 
 } // namespace
 
-std::string traceToJson(const Trace& trace)
+Json editsToJson(const Edits& edits)
+{
+    const auto weight = [](const WeightEdit& edit) {
+        return scoped({{"module", moduleName(edit.module)}, {"weight", number(edit.weight)}}, edit.word);
+    };
+    const auto pointing = [](const AttentionEdit& edit) { return scoped({{"region", edit.region}}, edit.word); };
+    Json json = Json::object();
+    const auto add = [&](const char* key, const Json& list) {
+        if (!list.empty()) {
+            json[key] = list;
+        }
+    };
+    add("mute", arrayOf(edits.muted, moduleName));
+    add("hide_regions", edits.hiddenRegions);
+    add("erase_regions", edits.erased);
+    add("prefix", edits.prefix);
+    add("layout", arrayOf(edits.layout, moduleName));
+    add("weights", arrayOf(edits.weights, weight));
+    add("point", arrayOf(edits.pointed, pointing));
+    add("draw_regions", arrayOf(edits.drawn, boxToJson));
+    add("ban", edits.banned);
+    add("require", edits.required);
+    if (edits.described) {
+        json["describe"] = *edits.described;
+    }
+    if (edits.isExact) {
+        json["exact"] = true;
+    }
+    return json;
+}
+
+Json traceAsJson(const Trace& trace)
 {
     Json json = {
         {"format", traceFormat},
@@ -212,7 +212,12 @@ std::string traceToJson(const Trace& trace)
     if (!trace.photo.empty()) {
         json["photo"] = {{"jpeg_base64", trace.photo}, {"fnv1a", std::to_string(checksum(trace.photo))}};
     }
-    return toText(json);
+    return json;
+}
+
+std::string traceToJson(const Trace& trace)
+{
+    return toText(traceAsJson(trace));
 }
 
 std::string failureToJson(const std::string& image, const std::string& error)

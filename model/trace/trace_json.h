@@ -8,6 +8,11 @@ namespace cnm::inline trace {
 
 /// One line of JSON, as docs/formats.md describes.
 std::string traceToJson(const Trace& trace);
+Json traceAsJson(const Trace& trace);
+
+/// As a trace holds them.
+Json editsToJson(const Edits& edits);
+Edits editsFromJson(const Json& json, const Path& file);
 
 /// The line that stands for a photo that failed.
 std::string failureToJson(const std::string& image, const std::string& error);

@@ -84,6 +84,35 @@ public:
         return trace;
     }
 
+    [[nodiscard]] Edits edits(const Json& json) const
+    {
+        const auto muted = modules(json.value("mute", Json::array()));
+        Edits read{.muted = {muted.begin(), muted.end()},
+                   .hiddenRegions = json.value("hide_regions", std::set<int>()),
+                   .prefix = json.value("prefix", std::vector<std::string>()),
+                   .layout = modules(json.value("layout", Json::array())),
+                   .isExact = json.value("exact", false),
+                   .banned = json.value("ban", std::set<std::string>()),
+                   .required = json.value("require", std::vector<std::string>())};
+        for (const int region : json.value("erase_regions", std::set<int>())) {
+            read.erase(region);
+        }
+        if (json.contains("describe")) {
+            read.described = json["describe"].get<int>();
+        }
+        for (const Json& edit : json.value("weights", Json::array())) {
+            read.weights.push_back(
+                {moduleOf(edit.at("module")), share(edit.at("weight")), edit.value("word", everyWord)});
+        }
+        for (const Json& edit : json.value("point", Json::array())) {
+            read.pointed.push_back({edit.at("region"), edit.value("word", everyWord)});
+        }
+        for (const Json& drawn : json.value("draw_regions", Json::array())) {
+            read.drawn.push_back(box(drawn));
+        }
+        return read;
+    }
+
 private:
     void require(bool condition, const std::string& fault) const
     {
@@ -131,35 +160,6 @@ private:
         const Box read{json.at(0), json.at(1), json.at(2), json.at(3)};
         for (const float number : {read.x, read.y, read.width, read.height}) {
             require(std::abs(number) <= farthestPixel, "a box lies far outside the photo");
-        }
-        return read;
-    }
-
-    [[nodiscard]] Edits edits(const Json& json) const
-    {
-        const auto muted = modules(json.value("mute", Json::array()));
-        Edits read{.muted = {muted.begin(), muted.end()},
-                   .hiddenRegions = json.value("hide_regions", std::set<int>()),
-                   .prefix = json.value("prefix", std::vector<std::string>()),
-                   .layout = modules(json.value("layout", Json::array())),
-                   .isExact = json.value("exact", false),
-                   .banned = json.value("ban", std::set<std::string>()),
-                   .required = json.value("require", std::vector<std::string>())};
-        for (const int region : json.value("erase_regions", std::set<int>())) {
-            read.erase(region);
-        }
-        if (json.contains("describe")) {
-            read.described = json["describe"].get<int>();
-        }
-        for (const Json& edit : json.value("weights", Json::array())) {
-            read.weights.push_back(
-                {moduleOf(edit.at("module")), share(edit.at("weight")), edit.value("word", everyWord)});
-        }
-        for (const Json& edit : json.value("point", Json::array())) {
-            read.pointed.push_back({edit.at("region"), edit.value("word", everyWord)});
-        }
-        for (const Json& drawn : json.value("draw_regions", Json::array())) {
-            read.drawn.push_back(box(drawn));
         }
         return read;
     }
@@ -267,6 +267,11 @@ Trace parseTrace(std::string_view text, const Path& file)
 Trace traceFromJson(const Json& json, const Path& file)
 {
     return blamingFile(file, "trace", [&] { return TraceReader(file).read(json); });
+}
+
+Edits editsFromJson(const Json& json, const Path& file)
+{
+    return blamingFile(file, "what-if", [&] { return TraceReader(file).edits(json); });
 }
 
 Trace readTrace(const Path& file)

@@ -5,7 +5,7 @@
 #include "support/served_weights.h"
 #include "support/shape_photos.h"
 #include "support/studio.h"
-#include "trace/differing_words.h"
+#include "trace/word_alignment.h"
 #include "widgets/controls/pairing_matrix.h"
 #include "widgets/trace/photo/attention_strip.h"
 

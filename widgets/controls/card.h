@@ -17,6 +17,7 @@ public:
         m_stack->setSpacing(4);
         if (!title.isEmpty()) {
             auto* label = new QLabel(title);
+            label->setWordWrap(true);
             label->setFont(sizedFont(font(), 12, QFont::DemiBold));
             label->setForegroundRole(QPalette::PlaceholderText);
             m_stack->addWidget(label);

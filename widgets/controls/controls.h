@@ -5,6 +5,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QScrollArea>
 
 /// Small parts of forms that every page has.
 namespace cnm::inline widgets_controls {
@@ -61,6 +62,19 @@ inline void emptyOut(QLayout* layout)
     while (layout->count() > 0) {
         delete layout->itemAt(0)->widget();
     }
+}
+
+/// It fills the room that there is, and scrolls where that is less than it needs.
+inline QScrollArea* scrolling(QWidget* content)
+{
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    content->setAutoFillBackground(false);
+    area->viewport()->setAutoFillBackground(false);
+    return area;
 }
 
 /// Null stands for stretch.

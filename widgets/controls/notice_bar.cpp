@@ -15,10 +15,6 @@ NoticeBar::NoticeBar()
     : m_text(new QLabel), m_progress(new QProgressBar), m_cancel(new QPushButton(tr("Cancel"))),
       m_retry(new QPushButton(tr("Try Again"))), m_dismiss(new QPushButton(tr("Dismiss")))
 {
-    setProperty("isNotice", true);
-    setStyleSheet(
-        "QFrame[isNotice=true] { background: rgba(235, 170, 40, 45); border: 1px solid rgba(235, 170, 40, 150);"
-        " border-radius: 8px; }");
     m_text->setTextFormat(Qt::PlainText);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // A long path must not widen the window.
@@ -26,7 +22,7 @@ NoticeBar::NoticeBar()
     m_progress->setFixedWidth(160);
     m_progress->setAccessibleName(tr("Progress"));
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(12, 6, 8, 6);
+    layout->setContentsMargins(38, 6, 8, 6);
     layout->addWidget(m_text, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_cancel, m_retry, m_dismiss}) {
         layout->addWidget(widget);
@@ -40,12 +36,14 @@ NoticeBar::NoticeBar()
 
 void NoticeBar::showMessage(const QString& text, bool canRetry)
 {
-    showOffer(text, tr("Try Again"), tr("Dismiss"));
+    showOffer(text, tr("Try Again"), tr("Dismiss"), Tone::Problem);
     m_retry->setVisible(canRetry);
 }
 
-void NoticeBar::showOffer(const QString& text, const QString& accept, const QString& decline)
+void NoticeBar::showOffer(const QString& text, const QString& accept, const QString& decline, Tone tone)
 {
+    m_tone = tone;
+    update();
     setToolTip({});
     m_text->setText(text);
     m_progress->hide();
@@ -59,7 +57,7 @@ void NoticeBar::showOffer(const QString& text, const QString& accept, const QStr
     announce(this, text);
 }
 
-void NoticeBar::showMessages(const QStringList& messages)
+void NoticeBar::showMessages(const QStringList& messages, Tone tone)
 {
     constexpr int listed = 3;
     constexpr int inTooltip = 40;
@@ -69,6 +67,7 @@ void NoticeBar::showMessages(const QStringList& messages)
     }
     if (!lines.isEmpty()) {
         showMessage(lines.join('\n'));
+        m_tone = tone;
         setToolTip(plainTooltip(messages.mid(0, inTooltip).join('\n')));
     }
 }
@@ -84,6 +83,8 @@ void NoticeBar::attempt(const std::function<void()>& action)
 
 void NoticeBar::showProgress(const QString& text, qint64 done, qint64 total)
 {
+    m_tone = Tone::Note;
+    update();
     const bool isNew = this->text() != text;
     m_text->setText(text);
     m_progress->setRange(0, total > 0 ? 100 : 0);
@@ -100,6 +101,23 @@ void NoticeBar::showProgress(const QString& text, qint64 done, qint64 total)
 QString NoticeBar::text() const
 {
     return isHidden() ? QString() : m_text->text();
+}
+
+void NoticeBar::paintEvent(QPaintEvent* /*event*/)
+{
+    const auto index = static_cast<size_t>(m_tone);
+    const QColor colour(std::array<QRgb, 3>{0xD73A3F, 0x3D7FD6, 0x22954F}.at(index));
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(withAlpha(colour, 0.7));
+    painter.setBrush(withAlpha(colour, 0.13));
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
+    const QRectF sign(11, (height() / 2.0) - 9, 18, 18);
+    painter.setBrush(colour);
+    painter.drawEllipse(sign);
+    painter.setPen(Qt::white);
+    painter.setFont(sizedFont(font(), 13, QFont::Bold));
+    painter.drawText(sign, Qt::AlignCenter, std::array{"!", "i", "✓"}.at(index));
 }
 
 } // namespace cnm::inline widgets_controls

@@ -27,7 +27,7 @@ QString noteOn(const TraceFrame& frame, int index)
     // FUNCTION's words use no attention, so they have no share to show.
     const auto detail = gateOrSentinelAt(frame, index);
     return detail && frame.layerAt(index).looksAtPhoto()
-               ? (detail->isSentinel ? QObject::tr("sent. %1") : QObject::tr("gate %1")).arg(percent(detail->share))
+               ? (detail->isSentinel ? QObject::tr("memory %1") : QObject::tr("gate %1")).arg(percent(detail->share))
                : QString();
 }
 
@@ -106,7 +106,7 @@ void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFra
         QFont font = m_wordFont;
         if (word < std::ssize(marks) && marks[word]) {
             const QRectF marker(bar.left(), cell.top() + 8, bar.width(), bar.top() - cell.top() - 14);
-            painter.fillRect(marker, withAlpha(QColor(0xFFC933), theme.isDark ? 0.22 : 0.45));
+            painter.fillRect(marker, theme.marker);
             font.setUnderline(true);
         }
         painter.setFont(font);

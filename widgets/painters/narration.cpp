@@ -146,7 +146,7 @@ QString narrate(const TraceFrame& frame)
     }
     if (const auto detail = gateOrSentinelAt(frame, frame.word);
         !attended.cells.empty() && detail && detail->isSentinel && detail->share > 0.5F) {
-        return tr("For %1, the decoder turns to its sentinel (%2) more than to the photo")
+        return tr("For %1, the decoder relies on its memory (%2) more than on the photo")
             .arg(inQuotes(frame.wordAt(frame.word)), percent(detail->share));
     }
     if (!attended.cells.empty()) {
@@ -158,8 +158,10 @@ QString narrate(const TraceFrame& frame)
             .arg(word, moduleTitle(attended.module));
     }
     const int region = attended.strongestRegion();
+    const auto detail = gateOrSentinelAt(frame, frame.word);
+    const bool relies = detail && detail->isSentinel && detail->share > 0.5F;
     const QString looks =
-        tr("For %1, %2 looks most at %3 (%4)")
+        (relies ? tr("For %1, %2 relies on its memory more than on %3 (%4)") : tr("For %1, %2 looks most at %3 (%4)"))
             .arg(word, moduleTitle(attended.module), regionName(*frame.trace, region), percent(attended.on(region)));
     if (const OfferedName* name = nameCopiedAs(*frame.trace, frame.wordAt(frame.word))) {
         return tr("%1, and copies a name that matches %2").arg(looks, percent(name->score));

@@ -291,17 +291,18 @@ QImage thumbnailOf(const QImage& photo)
     return photo.isNull() ? photo : photo.scaled(360, 240, Qt::KeepAspectRatio, Qt::SmoothTransformation);
 }
 
+std::pair<bool, float> pointingRank(const Region& region)
+{
+    return {region.kind == RegionKind::Whole || region.kind == RegionKind::Background, region.box.area()};
+}
+
 int regionAt(const Trace& trace, const QRectF& photo, QPointF point)
 {
     if (trace.grid.cells() > 0) {
         return noRegion;
     }
     int found = noRegion;
-    // Objects go before the backgrounds that overlap them.
-    const auto rank = [&](int index) {
-        const Region& region = trace.regions[index];
-        return std::pair(region.kind == RegionKind::Whole || region.kind == RegionKind::Background, region.box.area());
-    };
+    const auto rank = [&](int index) { return pointingRank(trace.regions[index]); };
     for (int region = 0; region < std::ssize(trace.regions); ++region) {
         if (regionRect(trace, region, photo).contains(point) && (found == noRegion || rank(region) < rank(found))) {
             found = region;

@@ -23,6 +23,9 @@ void paintNarration(QPainter& painter, const Theme& theme, const TraceFrame& fra
 /// Small enough to draw many times a frame.
 QImage thumbnailOf(const QImage& photo);
 
+/// Of the regions under the mouse, the lowest is meant: objects go before backgrounds, and small ones first.
+std::pair<bool, float> pointingRank(const Region& region);
+
 /// The smallest region at a point, or noRegion outside the photo.
 int regionAt(const Trace& trace, const QRectF& photo, QPointF point);
 

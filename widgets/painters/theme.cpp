@@ -20,7 +20,8 @@ size_t colourIndexOf(Module module)
 Theme::Theme(const QPalette& palette)
     : isDark(palette.color(QPalette::Window).lightness() < 128), surface(palette.color(QPalette::Base)),
       text(palette.color(QPalette::Active, QPalette::Text)), faintText(palette.color(QPalette::PlaceholderText)),
-      line(palette.color(QPalette::Mid))
+      line(palette.color(QPalette::Mid)), accent(palette.color(QPalette::Active, QPalette::Highlight)),
+      marker(withAlpha(QColor(0xFFC933), isDark ? 0.22 : 0.45))
 {
 }
 
@@ -94,6 +95,12 @@ QRectF fittedIn(QSizeF size, const QRectF& room)
 QString percent(double share)
 {
     return share > 0 && share < 0.005 ? "<1%" : QString::number(qRound(100 * share)) + "%";
+}
+
+void drawElided(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text)
+{
+    painter.drawText(room, static_cast<int>(alignment | Qt::AlignVCenter),
+                     QFontMetricsF(painter.font()).elidedText(text.simplified(), Qt::ElideRight, room.width()));
 }
 
 QString plainTooltip(const QString& text)

@@ -3,6 +3,7 @@
 #include "trace/module.h"
 
 #include <QFont>
+#include <QPainter>
 #include <QPalette>
 #include <QRectF>
 
@@ -20,6 +21,8 @@ struct Theme {
     QColor text;
     QColor faintText;
     QColor line;
+    QColor accent;
+    QColor marker; ///< Behind a word that differs, or a note that must not be missed.
 };
 
 QPalette studioPalette(bool dark);
@@ -45,6 +48,8 @@ inline QString qText(const std::string& text)
 
 /// Such as "62%". A small share reads "<1%", so that "0%" means none.
 QString percent(double share);
+/// On one line of `room`, ending in "…" where that is too narrow.
+void drawElided(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text);
 /// For a tooltip, which would otherwise read a file name such as "<b>" as markup.
 QString plainTooltip(const QString& text);
 

@@ -30,6 +30,23 @@ int WordAttention::strongestRegion() const
     return weights.empty() ? noRegion : static_cast<int>(std::ranges::max_element(weights) - weights.begin());
 }
 
+int typicalWordOf(const TraceFrame& frame, Module module)
+{
+    constexpr float clearLead = 0.75F;
+    const auto isVerb = [&](int word) { return word < frame.wordCount() && frame.wordAt(word).tag.starts_with("VB"); };
+    // An early word is usually about the photo's subject. Of "is riding", the second is the main verb.
+    const auto rank = [&](int word) {
+        const ModuleWeights& weights = frame.layerAt(word).modules;
+        const float weight = std::min(weights.contains(module) ? weights.at(module) : 0, clearLead);
+        return std::pair(weight, module == Module::Relation && isVerb(word) && !isVerb(word + 1));
+    };
+    int best = 0;
+    for (int word = 1; word < frame.wordCount(); ++word) {
+        best = rank(word) > rank(best) ? word : best;
+    }
+    return best;
+}
+
 std::optional<GateOrSentinel> gateOrSentinelAt(const TraceFrame& frame, int word)
 {
     const AttentionTrace& detail = frame.layerAt(word).leadingAttention();

@@ -72,6 +72,9 @@ WordAttention attentionAt(const TraceFrame& frame, int word);
 /// What the boxes on the photo show: the attention, or else the influence, which has no weights if no region matters.
 WordAttention highlightAt(const TraceFrame& frame, int word);
 
+/// The word that best shows a module at work: the first that it clearly leads, and for RELATION a main verb.
+int typicalWordOf(const TraceFrame& frame, Module module);
+
 /// The sentinel or the gate of a word's leading source.
 struct GateOrSentinel {
     bool isSentinel = false;

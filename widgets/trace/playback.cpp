@@ -19,6 +19,7 @@ void Playback::setTrace(std::shared_ptr<const Trace> trace)
 {
     m_clock.stop();
     m_easing.stop();
+    m_pause = -1;
     const int head = m_frame.head;
     m_frame = {.showsInfluence = m_frame.showsInfluence};
     if (trace && !trace->words.empty()) {
@@ -54,6 +55,15 @@ void Playback::seek(int word)
         m_clock.stop();
         moveTo(std::clamp(word, 0, m_frame.wordCount() - 1));
     }
+}
+
+void Playback::restOn(int word)
+{
+    seek(word);
+    m_easing.stop();
+    m_frame.previousWord = -1;
+    m_frame.blend = 1;
+    revealAll();
 }
 
 void Playback::setSpeed(double speed)
@@ -147,7 +157,10 @@ void Playback::moveTo(int word)
 
 void Playback::advance()
 {
-    if (m_frame.word + 1 < m_frame.wordCount() || m_loops) {
+    if (m_frame.word + 1 == m_pause) {
+        seek(std::exchange(m_pause, -1));
+        revealAll();
+    } else if (m_frame.word + 1 < m_frame.wordCount() || m_loops) {
         moveTo((m_frame.word + 1) % m_frame.wordCount());
     } else {
         setPlaying(false);

@@ -21,10 +21,11 @@ public:
         m_thread.waitForDone();
     }
 
-    /// `done` runs on the window's thread, unless the work throws.
+    /// `done` runs on the window's thread, unless the work throws. The messages of work that ends well get `tone`.
     void start(
         const QString& title, const std::function<void(const Monitor&)>& work,
-        const std::function<void()>& done = [] {})
+        const std::function<void()>& done = [] {},
+        const std::function<NoticeBar::Tone()>& tone = [] { return NoticeBar::Tone::Success; })
     {
         m_stop = {};
         m_notice->showProgress(title, 0, 0);
@@ -44,7 +45,7 @@ public:
         const auto succeed = [=, this](bool) {
             m_notice->hide();
             done();
-            m_notice->showMessages(*messages);
+            m_notice->showMessages(*messages, tone());
         };
         inBackground(
             this, run, succeed,

@@ -31,6 +31,12 @@ public:
     /// What Undo and Redo act on; may be null.
     [[nodiscard]] virtual QUndoStack* history() const { return nullptr; }
 
+    /// What F5 shows on the whole screen; may be null. It must be in a layout, from which it is borrowed.
+    [[nodiscard]] virtual QWidget* slide() const { return nullptr; }
+
+    /// Those of its actions that also get a button beside the tabs.
+    [[nodiscard]] const QList<QAction*>& tools() const { return m_tools; }
+
     /// Entries that work from every page.
     virtual void addCommonActions(QMenu* /*file*/, QMenu* /*help*/) {}
     virtual void fillMenus(const PageMenus& /*menus*/) {}
@@ -48,6 +54,9 @@ public:
         }
     }
 
+    /// It may ask the user, who may want to stay.
+    virtual bool mayClose() { return true; }
+
     /// Before the preferences are saved.
     virtual void finish() {}
 
@@ -57,7 +66,16 @@ Q_SIGNALS:
 protected:
     [[nodiscard]] Workspace& workspace() const { return m_workspace; }
 
+    QAction* asTool(QAction* action, const QString& text, const QString& tip)
+    {
+        action->setIconText(text);
+        action->setToolTip(tip + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
+        m_tools << action;
+        return action;
+    }
+
 private:
+    QList<QAction*> m_tools;
     Workspace& m_workspace;
     QString m_hint;
 };

@@ -18,7 +18,8 @@ Preferences Preferences::load(const QString& file)
             stored.value("device", defaults.device).toString(),
             stored.value("recent").toStringList(),
             stored.value("names").toString(),
-            stored.value("offers_gpu", true).toBool()};
+            stored.value("offers_gpu", true).toBool(),
+            std::clamp(stored.value("text_size", defaults.textSize).toInt(), 100, 200)};
 }
 
 void Preferences::save(const QString& file) const
@@ -35,6 +36,7 @@ void Preferences::save(const QString& file) const
     stored.setValue("recent", recent);
     stored.setValue("names", ownNames);
     stored.setValue("offers_gpu", offersGpu);
+    stored.setValue("text_size", textSize);
 }
 
 QString Preferences::usualFile()

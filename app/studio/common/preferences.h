@@ -14,6 +14,7 @@ struct Preferences {
     QStringList recent;       ///< Photos, folders and studies, the latest first.
     QString ownNames;         ///< As they were typed.
     bool offersGpu = true;    ///< Until the runtime has been declined.
+    int textSize = 100;       ///< In percent.
 
     /// An empty name, or a file that is absent, gives the defaults.
     static Preferences load(const QString& file);

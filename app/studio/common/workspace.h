@@ -1,16 +1,9 @@
 #pragma once
 
-#include "photo/photo.h"
-#include "studio/common/caption_service.h"
+#include "studio/common/lesson_step.h"
 #include "studio/common/preferences.h"
 
 namespace cnm::inline studio_common {
-
-struct PinnedResult {
-    QString title;
-    QImage photo;
-    std::shared_ptr<const Trace> trace;
-};
 
 /// A photo of the Folder page, with its caption as a sentence, which may be empty.
 struct FolderCard {
@@ -26,10 +19,16 @@ public:
     CaptionService* service = nullptr;
     Preferences preferences;
     Path runsFolder;
-    ModelChoice modelChoice; ///< As it is chosen on the Explain page.
+    Path sessionFolder;      ///< Empty to remember nothing.
+    ModelChoice modelChoice; ///< As it is chosen on the Explain page, like the next.
+    OpenPhoto photo;         ///< Never that of a saved trace.
 
 Q_SIGNALS:
     void statusMessage(const QString& text);
+
+    /// A failure that belongs to no page.
+    void troubled(const QString& text);
+    void closing();
 
     /// On the page that takes it.
     void openRequested(const cnm::Path& path);
@@ -40,14 +39,17 @@ Q_SIGNALS:
     /// While someone rates, the rest of the window could give the systems away.
     void ratingChanged(bool isRating);
 
-    /// Not for a saved trace.
-    void photoChanged(const QString& name, const cnm::Photo& photo);
+    void photoChanged();
     void photoRequested();
+    /// Among those of the Explain page.
+    void neighbouringPhotoRequested(int offset);
     void modelRequested(const QString& title, const cnm::Path& model);
-    void pinRequested(const cnm::PinnedResult& result);
+    void pinRequested(const cnm::KeptResult& result);
+
+    void lessonStepAdded(const cnm::LessonStep& step);
 
     /// In place of all pins. With a single one, `note` stands beside it.
-    void compareRequested(const std::vector<cnm::PinnedResult>& results, const QString& note);
+    void compareRequested(const std::vector<cnm::KeptResult>& results, const QString& note);
 
     /// To explain the card's own caption.
     void cardRequested(const cnm::FolderCard& card);

@@ -59,7 +59,7 @@ void GpuOffer::present(const std::optional<Driver>& driver, Occasion occasion)
             tr("Download"), tr("No, Thanks"));
         show();
     } else if (occasion == Occasion::Asked) {
-        m_notice->showMessage(
+        m_notice->showNote(
             obstacle ? tr("No GPU can be used, since %1. %2").arg(qText(obstacle->cause), qText(obstacle->advice))
                      : tr("The GPU is set up. Help > Diagnose tries it."));
         show();
@@ -73,7 +73,7 @@ void GpuOffer::tellOfCpu(const QString& reason)
     const bool lacksRuntime = m_environment.runtime && !m_environment.runtime->missing().empty();
     if (!lacksRuntime) {
         const QString plain = reason.section(" (", 0, 0); // The rest is in CUDA's own words.
-        m_notice->showMessage(tr("The CPU does the work, since %1. Help > Diagnose says more.").arg(plain));
+        m_notice->showNote(tr("The CPU does the work, since %1. Help > Diagnose says more.").arg(plain));
         m_notice->setToolTip(plainTooltip(reason));
         show();
     }
@@ -108,14 +108,14 @@ void GpuOffer::install()
     };
     const auto succeed = [this](bool) {
         m_isInstalling = false;
-        m_notice->showMessage(tr("The GPU runtime is installed."));
+        m_notice->showSuccess(tr("The GPU runtime is installed."));
         Q_EMIT installed();
     };
     const auto fail = [this](const QString& failure) {
         m_isInstalling = false;
-        m_notice->showOffer(m_stop.stop_requested() ? tr("The download is paused, and what has arrived is kept.")
-                                                    : failure,
-                            tr("Continue"), tr("Later"));
+        m_notice->showOffer(
+            m_stop.stop_requested() ? tr("The download is paused, and what has arrived is kept.") : failure,
+            tr("Continue"), tr("Later"), m_stop.stop_requested() ? NoticeBar::Tone::Note : NoticeBar::Tone::Problem);
     };
     inBackground(this, work, succeed, fail, &m_thread);
 }

@@ -3,13 +3,16 @@
 
 #include "studio/common/cnm_process.h"
 #include "studio/shell/diagnosis_dialog.h"
+#include "studio/shell/manual_window.h"
 #include "studio/shell/models_dialog.h"
+#include "studio/shell/studio_look.h"
 #include "widgets/painters/theme.h"
 
 #include <QActionGroup>
 #include <QApplication>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QScreen>
 #include <QTabWidget>
 #include <QUndoGroup>
 
@@ -19,8 +22,10 @@ namespace {
 constexpr int mostRecent = 12;
 
 /// A submenu of which one entry is ticked.
-void addChoices(QMenu* menu, const QString& title, const QList<std::pair<QString, QString>>& choices,
-                const QString& current, const std::function<void(const QString&)>& choose)
+template <typename Value, typename Choose>
+void addChoices(QMenu* menu, const QString& title,
+                const std::type_identity_t<QList<std::pair<QString, Value>>>& choices, const Value& current,
+                const Choose& choose)
 {
     QMenu* submenu = menu->addMenu(title);
     auto* group = new QActionGroup(submenu);
@@ -43,11 +48,14 @@ void MainWindow::fillMenus()
 {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
-    QMenu* playback = m_playbackMenu = menuBar()->addMenu(tr("&Playback"));
+    QMenu* playback = menuBar()->addMenu(tr("&Playback"));
     QMenu* view = menuBar()->addMenu(tr("&View"));
     QMenu* go = menuBar()->addMenu(tr("&Go"));
     fillSettingsMenu(menuBar()->addMenu(tr("&Settings")));
     QMenu* help = menuBar()->addMenu(tr("&Help"));
+    m_pageMenus = {playback, view};
+    m_present = view->addAction(tr("&Present"), Qt::Key_F5, this, &MainWindow::togglePresenting);
+    m_present->setToolTip(tr("Show this on the whole screen (F5)"));
     for (int number = Qt::Key_1; Page* page : m_pages) {
         page->addCommonActions(file, help);
         go->addAction(page->windowTitle(), Qt::CTRL | static_cast<Qt::Key>(number++), page, &Page::showRequested);
@@ -59,6 +67,7 @@ void MainWindow::fillMenus()
     redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
     edit->addActions({undo, redo});
     edit->addSeparator();
+    m_keysWhilePresenting << m_present << undo << redo;
 
     const auto actions = [&] { return file->actions() + edit->actions() + view->actions() + playback->actions(); };
     for (Page* page : m_pages) {
@@ -73,6 +82,24 @@ void MainWindow::fillMenus()
     file->addSeparator();
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
+    fillHelpMenu(help);
+}
+
+void MainWindow::fillHelpMenu(QMenu* help)
+{
+    for (const auto& [title, page] : {std::pair(tr("&Manual"), "window.md"), std::pair(tr("&Keys"), "keys.md"),
+                                      std::pair(tr("&Glossary"), "glossary.md")}) {
+        help->addAction(title, this, [this, name = page] {
+            m_notice->attempt([&] {
+                auto* manual = findChild<ManualWindow*>();
+                manual = manual != nullptr ? manual : new ManualWindow(this);
+                manual->show();
+                manual->raise();
+                manual->showPage(QString(name));
+            });
+        });
+    }
+    help->addSeparator();
     help->addAction(tr("&Diagnose…"), this, [this] {
         auto* dialog = new DiagnosisDialog(this);
         dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -82,8 +109,7 @@ void MainWindow::fillMenus()
         QMessageBox::about(this, tr("About CNM Studio"),
                            tr("<b>CNM Studio %1</b><p>It captions photos with CNM (Yang, Zhang and Cai 2019), and "
                               "shows why it chose each word. No photo leaves your computer."
-                              "<p>Free software under the GNU GPL, version 3 or later, with no warranty. <tt>man "
-                              "cnm-studio</tt> says where the manual is.")
+                              "<p>Free software under the GNU GPL, version 3 or later, with no warranty.")
                                .arg(QApplication::applicationVersion()));
     });
 }
@@ -108,8 +134,13 @@ void MainWindow::fillSettingsMenu(QMenu* menu)
 {
     addChoices(menu, tr("&Theme"), {{tr("The Desktop's"), "system"}, {tr("Light"), "light"}, {tr("Dark"), "dark"}},
                m_preferences.theme, [this](const QString& theme) { setTheme(theme); });
-    menu->addAction(tr("Switch Light and &Dark"), Qt::Key_T, this,
-                    [this] { setTheme(Theme(palette()).isDark ? "light" : "dark"); });
+    m_keysWhilePresenting << menu->addAction(tr("Switch Light and &Dark"), Qt::Key_T, this,
+                                             [this] { setTheme(Theme(palette()).isDark ? "light" : "dark"); });
+    QList<std::pair<QString, int>> sizes;
+    for (const int size : {100, 115, 130, 150, 200}) {
+        sizes.emplace_back(QString::number(size) + "%", size);
+    }
+    addChoices(menu, tr("Text &Size"), sizes, m_preferences.textSize, [this](int size) { setTextSize(size); });
     addChoices(menu, tr("&Run On"),
                {{tr("A GPU If There Is One"), "auto"}, {tr("The CPU"), "cpu"}, {tr("The GPU"), "cuda"}}, m_device,
                [this](const QString& device) {
@@ -122,6 +153,30 @@ void MainWindow::fillSettingsMenu(QMenu* menu)
                });
     menu->addAction(tr("Set Up the &GPU…"), this, [this] { m_gpuOffer->look(GpuOffer::Occasion::Asked); });
     menu->addAction(tr("&Models on Disk…"), this, [this] { ModelsDialog(m_workspace.runsFolder, this).exec(); });
+}
+
+// Qt takes its scale once, at the start. The session makes starting again cheap.
+void MainWindow::setTextSize(int percent)
+{
+    if (percent == m_preferences.textSize) {
+        return;
+    }
+    const QSize points = screen()->size() * m_preferences.textSize / percent;
+    if (percent > m_preferences.textSize && points.expandedTo(smallestScreen) != points) {
+        m_notice->showNote(
+            tr("With text of %1%, the window would not fit on this screen. F5 shows a page larger.").arg(percent));
+        return;
+    }
+    const auto answer =
+        QMessageBox::question(this, tr("Text Size"),
+                              tr("The window opens again in the new size, with your photos, edits, pins and lesson. "
+                                 "Training, downloads and the captioning of a folder pause until you resume them."),
+                              QMessageBox::Ok | QMessageBox::Cancel);
+    if (answer == QMessageBox::Ok && close()) {
+        m_preferences.textSize = percent;
+        m_wantsRestart = true;
+        QCoreApplication::quit();
+    }
 }
 
 void MainWindow::setTheme(const QString& theme)
@@ -144,6 +199,7 @@ void MainWindow::remember(const Path& path)
     const QString whole = qText(std::filesystem::absolute(path).lexically_normal());
     m_preferences.recent.removeAll(whole);
     m_preferences.recent = (QStringList{whole} + m_preferences.recent).mid(0, mostRecent);
+    m_preferences.save(m_preferencesFile);
 }
 
 } // namespace cnm::inline studio_shell

@@ -1,7 +1,10 @@
 #include "studio/shell/main_window.h"
 
 #include "studio/common/cnm_process.h"
+#include "studio/shell/presenter.h"
 #include "widgets/access/announcement.h"
+#include "widgets/controls/controls.h"
+#include "widgets/controls/elided_label.h"
 #include "widgets/painters/theme.h"
 
 #include <QApplication>
@@ -10,12 +13,11 @@
 #include <QLabel>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QPainter>
-#include <QProxyStyle>
+#include <QScreen>
 #include <QStatusBar>
-#include <QStyleOption>
 #include <QTabBar>
 #include <QTabWidget>
+#include <QToolButton>
 #include <QUndoGroup>
 
 namespace cnm::inline studio_shell {
@@ -27,24 +29,20 @@ QString keyOf(const QWidget* page)
     return "cnm::" + QString(page->metaObject()->className()).section("::", -1);
 }
 
-/// Fusion outlines a check box in a darker shade, which cannot be seen on a dark window.
-class StudioStyle : public QProxyStyle {
-public:
-    StudioStyle() : QProxyStyle("Fusion") {}
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
-                       const QWidget* widget) const override
-    {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (const Theme theme(option->palette); element == PE_IndicatorCheckBox && theme.isDark) {
-            painter->save();
-            painter->setPen(theme.faintText);
-            painter->setBrush(Qt::NoBrush);
-            painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-            painter->restore();
+/// A second window keeps a session of its own, so that neither writes over the other's.
+Path claimSession(const Path& sessions, std::optional<QLockFile>& lock)
+{
+    for (int number = 1; !sessions.empty(); ++number) {
+        Path folder = sessions / std::to_string(number);
+        std::error_code ignored;
+        std::filesystem::create_directories(folder, ignored);
+        lock.emplace(qText(folder / "lock")).setStaleLockTime(0);
+        if (lock->tryLock() || lock->error() != QLockFile::LockFailedError) {
+            return folder;
         }
     }
-};
+    return {};
+}
 
 QString knownDevice(const QString& name)
 {
@@ -60,8 +58,11 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
       m_gpuOffer(new GpuOffer(options.gpu)),
       m_service(new CaptionService(options.createEngine,
                                    deviceNamed(m_device.toStdString()).value_or(DeviceChoice::Auto), this)),
-      m_tabs(new QTabWidget), m_undo(new QUndoGroup(this)), m_hint(new QLabel)
+      m_tabs(new QTabWidget), m_undo(new QUndoGroup(this)), m_hint(new ElidedLabel), m_notice(new NoticeBar),
+      m_presenter(new Presenter(this)), m_tools(new QWidget)
 {
+    m_workspace.sessionFolder = claimSession(options.sessionsFolder, m_sessionLock);
+    m_notice->setObjectName("windowNotice");
     m_workspace.service = m_service;
     m_workspace.runsFolder = options.runsFolder.empty() ? userDataFolder() / "runs" : options.runsFolder;
     m_workspace.modelChoice = {options.model};
@@ -69,8 +70,6 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
     setWindowIcon(QIcon(qText(resourceFolder() / "icon.svg")));
     setTheme(m_preferences.theme);
     setAcceptDrops(true);
-    resize(1280, 720);
-    restoreGeometry(m_preferences.geometry);
 
     m_tabs->setDocumentMode(true);
     m_tabs->tabBar()->setAccessibleName(tr("Pages"));
@@ -79,11 +78,14 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
     auto* margin = new QWidget;
     margin->setFixedWidth(10);
     m_tabs->setCornerWidget(margin, Qt::TopLeftCorner);
+    withoutMargins<QHBoxLayout>(m_tools, 2)->setContentsMargins(0, 0, 10, 0);
+    m_tabs->setCornerWidget(m_tools);
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(m_gpuOffer);
+    column->addWidget(m_notice);
     column->addWidget(m_tabs, 1);
 
     for (const PageFactory make : pages) {
@@ -92,22 +94,24 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
     connectWorkspace();
     fillMenus();
     fillStatusBar();
-    // The GPU's strip takes its room from the pages, and must not push the window off a small screen.
-    centralWidget()->setMinimumHeight(m_tabs->minimumSizeHint().height());
-    m_tabs->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    fitScreen();
     showPage();
-    connect(m_tabs, &QTabWidget::currentChanged, m_hint, [this] { showPage(); });
+    connect(m_tabs, &QTabWidget::currentChanged, m_hint, [this] {
+        m_presenter->close();
+        showPage();
+        savePreferences();
+    });
     std::map<Page*, std::vector<Path>> paths;
     for (const Path& path : options.photos) {
         paths[pageFor(path)].push_back(path);
     }
-    for (Page* page : m_pages) {
-        if (options.photos.empty() && keyOf(page) == m_preferences.page) {
+    for (const QString lastPage = m_preferences.page; Page* page : m_pages) {
+        if (options.photos.empty() && keyOf(page) == lastPage) {
             m_tabs->setCurrentWidget(page);
         }
         page->start(paths[page]);
     }
-    m_service->warmUp({options.model});
+    m_service->warmUp(m_workspace.modelChoice);
     CnmProcess::setDevice(m_device);
     if (m_device != "cpu" && (m_preferences.offersGpu || m_device == "cuda")) {
         m_gpuOffer->look(GpuOffer::Occasion::Unasked);
@@ -117,14 +121,55 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
 // The pages stop their work first, since it waits on the service.
 MainWindow::~MainWindow()
 {
-    m_preferences.geometry = saveGeometry();
-    m_preferences.page = keyOf(m_tabs->currentWidget());
-    std::ranges::for_each(m_pages, &Page::finish);
-    m_preferences.save(m_preferencesFile);
+    m_presenter->close();
+    savePreferences();
+    Q_EMIT m_workspace.closing();
     m_tabs->blockSignals(true);
     m_service->cancel();
     m_service->cancelTryAll();
     delete m_tabs;
+}
+
+void MainWindow::savePreferences()
+{
+    m_preferences.geometry = saveGeometry();
+    m_preferences.page = keyOf(m_tabs->currentWidget());
+    std::ranges::for_each(m_pages, &Page::finish);
+    m_preferences.save(m_preferencesFile);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    m_presenter->close();
+    event->setAccepted(std::ranges::all_of(m_pages, &Page::mayClose));
+}
+
+// A notice takes its room from the page, and must not push the window off a small screen.
+void MainWindow::fitScreen()
+{
+    constexpr QSize decorations(0, 40);
+    setMinimumSize(smallestScreen * 0.75);
+    resize(1280, 720);
+    // A platform without a real screen makes up a small one.
+    if (!restoreGeometry(m_preferences.geometry) && QGuiApplication::platformName() != "offscreen") {
+        resize(size().boundedTo(screen()->availableSize() - decorations));
+    }
+}
+
+void MainWindow::togglePresenting()
+{
+    Page* page = m_pages.at(m_tabs->currentIndex());
+    if (m_presenter->isVisible()) {
+        m_presenter->close();
+    } else if (page->slide() != nullptr) {
+        QList<QAction*> keys = m_keysWhilePresenting;
+        for (const auto& [action, owner] : m_pageOfAction) {
+            if (owner == page) {
+                keys << action;
+            }
+        }
+        m_presenter->present(page->slide(), keys);
+    }
 }
 
 void MainWindow::addPage(Page* page)
@@ -149,6 +194,7 @@ void MainWindow::connectWorkspace()
         m_tabs->tabBar()->setVisible(!isRating);
         menuBar()->setEnabled(!isRating);
     });
+    connect(&m_workspace, &Workspace::troubled, this, [this](const QString& text) { m_notice->showMessage(text); });
     connect(&m_workspace, &Workspace::openRequested, this, &MainWindow::open);
     connect(&m_workspace, &Workspace::opened, this, &MainWindow::remember);
     connect(m_gpuOffer, &GpuOffer::declined, this, [this] { m_preferences.offersGpu = false; });
@@ -189,8 +235,22 @@ void MainWindow::showPage()
     const Page* shown = m_pages.at(m_tabs->currentIndex());
     for (const auto& [action, page] : m_pageOfAction) {
         action->setEnabled(page == shown);
-        action->setVisible(page == shown || m_playbackMenu->actions().contains(action));
+        action->setVisible(page == shown);
     }
+    m_present->setVisible(shown->slide() != nullptr);
+    for (QMenu* menu : std::as_const(m_pageMenus)) {
+        menu->menuAction()->setEnabled(std::ranges::any_of(menu->actions(), &QAction::isVisible));
+    }
+    emptyOut(m_tools->layout());
+    for (QAction* action : shown->slide() != nullptr ? shown->tools() + QList{m_present} : shown->tools()) {
+        auto* tool = new QToolButton;
+        tool->setDefaultAction(action);
+        tool->setAutoRaise(true);
+        tool->setFocusPolicy(Qt::NoFocus);
+        m_tools->layout()->addWidget(tool);
+        tool->show();
+    }
+    m_tabs->setCornerWidget(m_tools); // It then finds its place anew.
     m_undo->setActiveStack(shown->history());
     m_hint->setText(shown->hint());
 }
@@ -205,7 +265,7 @@ void MainWindow::fillStatusBar()
         label->setContentsMargins(10, 0, 10, 0);
     }
     statusBar()->setSizeGripEnabled(false);
-    statusBar()->addWidget(m_hint);
+    statusBar()->addWidget(m_hint, 1);
     statusBar()->addPermanentWidget(device);
     connect(m_service, &CaptionService::engineReady, device, [this, device](const QString& name) {
         // The reason for leaving a GPU may be long.
@@ -220,17 +280,6 @@ void MainWindow::fillStatusBar()
         device->setText(tr("No model is running"));
         device->setToolTip(plainTooltip(cause));
     });
-}
-
-void applyStudioLook(bool dark)
-{
-    QApplication::setStyle(new StudioStyle);
-    QApplication::setPalette(studioPalette(dark));
-    for (QWidget* widget : QApplication::allWidgets()) {
-        if (!widget->styleSheet().isEmpty()) { // Such a widget keeps the palette that it had when its sheet was set.
-            widget->setStyleSheet(widget->styleSheet());
-        }
-    }
 }
 
 } // namespace cnm::inline studio_shell

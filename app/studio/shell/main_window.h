@@ -4,6 +4,7 @@
 #include "studio/common/page.h"
 #include "studio/shell/gpu_offer.h"
 
+#include <QLockFile>
 #include <QMainWindow>
 
 class QLabel;
@@ -20,7 +21,13 @@ struct StudioOptions {
     QString preferencesFile; ///< Empty to remember nothing.
     QString device;          ///< In place of the remembered one, for this run.
     GpuOffer::Environment gpu;
+    Path sessionsFolder; ///< Where photos, edits, pins and lessons wait for the next start; empty to keep none.
 };
+
+class Presenter;
+
+/// The least that every page works in, in points.
+inline constexpr QSize smallestScreen(960, 540);
 
 class MainWindow : public QMainWindow {
     Q_OBJECT
@@ -32,7 +39,11 @@ public:
     /// On the page that suits it.
     void open(const Path& path);
 
+    /// It has closed in order to start again, with another text size.
+    [[nodiscard]] bool wantsRestart() const { return m_wantsRestart; }
+
 protected:
+    void closeEvent(QCloseEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
 
@@ -42,16 +53,22 @@ private:
     [[nodiscard]] Page* pageFor(const Path& path) const;
     void fillStatusBar();
     void showPage();
+    void fitScreen();
+    void togglePresenting();
+    void savePreferences();
 
     /// These are in main_menus.cpp.
     void fillMenus();
     void addRecentFiles(QMenu* file);
     void fillSettingsMenu(QMenu* menu);
+    void fillHelpMenu(QMenu* help);
+    void setTextSize(int percent);
     void setTheme(const QString& theme);
     void runOn(const QString& device);
     void remember(const Path& path);
 
     QString m_preferencesFile;
+    std::optional<QLockFile> m_sessionLock;
     Workspace m_workspace;
     Preferences& m_preferences; ///< The workspace's.
     QString m_device;           ///< As --device names it.
@@ -62,10 +79,13 @@ private:
     std::map<QAction*, Page*> m_pageOfAction;
     QUndoGroup* m_undo;
     QLabel* m_hint;
-    QMenu* m_playbackMenu = nullptr;
+    NoticeBar* m_notice;
+    Presenter* m_presenter;
+    QWidget* m_tools;
+    QAction* m_present = nullptr;
+    QList<QAction*> m_keysWhilePresenting; ///< Beside those of the page.
+    QList<QMenu*> m_pageMenus;             ///< Those that only pages fill.
+    bool m_wantsRestart = false;
 };
-
-/// The application's style and its light or dark colours.
-void applyStudioLook(bool dark);
 
 } // namespace cnm::inline studio_shell

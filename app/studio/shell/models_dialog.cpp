@@ -2,9 +2,9 @@
 
 #include "base/resources.h"
 #include "experiment/run_lock.h"
+#include "export/model_names.h"
 #include "hub/weights_store.h"
 #include "spec/model_choice.h"
-#include "studio/common/model_names.h"
 #include "widgets/controls/controls.h"
 
 #include <QFile>

@@ -22,8 +22,9 @@ AttentionStrip::AttentionStrip(Playback* playback) : FrameView(playback)
         const auto shown = frame().trace ? gateOrSentinelAt(frame(), 0) : std::nullopt;
         setVisible(shown.has_value());
         setToolTip(shown && shown->isSentinel
-                       ? tr("The share of attention that went to the decoder's own memory, and not to the photo.")
-                       : tr("How much of what attention found gets through to the decoder."));
+                       ? tr("The sentinel: the share of attention that went to the decoder's own memory, and not to "
+                            "the photo.")
+                       : tr("The gate: how much of what attention found gets through to the decoder."));
     });
 }
 
@@ -70,7 +71,7 @@ void AttentionStrip::paintMeters(QPainter& painter, const Theme& theme, const QR
     painter.setPen(theme.faintText);
     const bool isSentinel = gateOrSentinelAt(frame(), frame().word).value_or(GateOrSentinel()).isSentinel;
     painter.drawText(row, Qt::AlignVCenter,
-                     isSentinel ? tr("Sentinel: not looking at the photo") : tr("Gate: let through"));
+                     isSentinel ? tr("Attention kept for its own memory") : tr("Share of what it saw that is used"));
     painter.setFont(sizedFont(font(), 10, QFont::Medium));
     for (const auto& [module, attention] : layer.attention) {
         if (const auto share = shareOf(attention)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/painters/candidates_painter.h"
 #include "widgets/trace/choice_view.h"
 
 namespace cnm::inline widgets_trace {
@@ -24,7 +25,7 @@ protected:
     void choose(int part) override;
 
 private:
-    [[nodiscard]] std::vector<Candidate> rows() const;
+    [[nodiscard]] std::vector<Candidate> rows() const { return candidatesAt(frame()); }
 };
 
 } // namespace cnm::inline widgets_trace

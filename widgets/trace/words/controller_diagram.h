@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/painters/equations.h"
+#include "widgets/painters/diagram_painter.h"
 #include "widgets/trace/choice_view.h"
 
 namespace cnm::inline widgets_trace {
@@ -16,6 +16,7 @@ public:
     [[nodiscard]] QRectF partRect(int part) const override;
     [[nodiscard]] QString partName(int part) const override;
 
+    [[nodiscard]] std::optional<DiagramPart> openPart() const { return m_open; }
     void open(std::optional<DiagramPart> part);
 
     /// After the last part, none is open.
@@ -30,8 +31,7 @@ protected:
     void choose(int part) override;
 
 private:
-    /// The modules, the controller and the word.
-    [[nodiscard]] std::vector<DiagramPart> parts() const;
+    [[nodiscard]] std::vector<DiagramPart> parts() const { return diagramParts(frame()); }
     [[nodiscard]] int placeOf(std::optional<DiagramPart> part) const;
 
     std::optional<DiagramPart> m_open;

@@ -1,153 +1,253 @@
 #include "studio/pages/compare/compare_page.h"
 
-#include "trace/differing_words.h"
+#include "base/json/json.h"
+#include "studio/common/export_dialog.h"
+#include "studio/common/kept_json.h"
+#include "studio/common/snapshot.h"
 #include "widgets/controls/card.h"
-#include "widgets/trace/photo/narration_line.h"
-#include "widgets/trace/photo/photo_view.h"
-#include "widgets/trace/words/caption_view.h"
+#include "widgets/controls/controls.h"
+#include "widgets/painters/edit_description.h"
 
-#include <QGridLayout>
-#include <QToolButton>
+#include <QComboBox>
 
 namespace cnm::inline studio_pages {
+namespace {
+
+QString nameOfPin(const std::vector<ComparedCaption>& captions, size_t index)
+{
+    const QString edits = describeEdits(*captions[index].trace);
+    return letterOf(index) + ": " + captions[index].title.section('\n', 0, 0) + (edits.isEmpty() ? "" : ", " + edits);
+}
+
+} // namespace
 
 ComparePage::ComparePage(Workspace& workspace)
-    : Page(workspace, tr("Compare"), tr("Marked words are not in all of the captions · Space pauses · ← → step")),
-      m_timeline(new Playback(this)), m_panels(new QGridLayout), m_hint(new QLabel),
-      m_transport(new TransportBar(m_timeline))
+    : Page(workspace, tr("Compare"),
+           tr("Marked words differ from the baseline · Space plays · ← → step · Page Down tries the next photo")),
+      m_history(new QUndoStack(this)), m_session(new SessionFile(
+                                           workspace, "compare", [this] { return session(); }, this)),
+      m_timeline(new Playback(this)), m_view(new ComparisonView(m_timeline)), m_transport(new TransportBar(m_timeline)),
+      m_notice(new NoticeBar),
+      m_hint(plainLabel(tr("In Explain, pin a result with P. Then swap the backbone, the attention type or the model, "
+                           "or ask what if, and pin again. Up to four stand side by side here."),
+                        15)),
+      m_baseline(named(new QComboBox, tr("Baseline"))), m_controls(new QWidget), m_card(new Card({}, m_view)),
+      m_body(new QWidget)
 {
-    m_timeline->setObjectName("timeline");
+    m_history->setUndoLimit(20); // Each step may hold a photo.
+    m_notice->setObjectName("compareNotice");
     m_hint->setAlignment(Qt::AlignCenter);
-    m_hint->setWordWrap(true);
-    m_hint->setMargin(40);
-    m_hint->setFont(sizedFont(font(), 15));
     m_hint->setForegroundRole(QPalette::PlaceholderText);
-    m_hint->setTextFormat(Qt::PlainText);
-    m_panels->setSpacing(8);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 0);
-    layout->addLayout(m_panels, 1);
-    layout->addWidget(m_transport);
+    m_controls->setLayout(layOutControls());
+    m_body->setAutoFillBackground(true);
+    auto* layout = new QVBoxLayout(m_body);
+    layout->setContentsMargins(10, 6, 10, 2);
+    layout->setSpacing(4);
+    layout->addWidget(m_notice);
+    layout->addWidget(m_card, 1);
+    layout->addWidget(m_hint);
+    layout->addWidget(m_controls);
+    withoutMargins<QVBoxLayout>(this)->addWidget(m_body);
 
     connect(&workspace, &Workspace::pinRequested, this,
-            [this](const PinnedResult& result) { Q_EMIT this->workspace().statusMessage(pin(result)); });
+            [this](const KeptResult& result) { Q_EMIT this->workspace().statusMessage(pin(result)); });
     connect(&workspace, &Workspace::compareRequested, this,
-            [this](const std::vector<PinnedResult>& results, const QString& note) {
-                m_pins = results;
-                rebuild(note);
+            [this](const std::vector<KeptResult>& results, const QString& note) {
+                change(tr("Replacing the Pins"), {results});
+                note.isEmpty() ? void() : m_notice->showNote(note);
                 Q_EMIT showRequested();
             });
-    rebuild();
+    connect(&workspace, &Workspace::photoChanged, this,
+            [this] { std::exchange(m_awaitsPhoto, false) ? runOnOpenPhoto() : void(); });
+    connect(m_notice, &NoticeBar::cancelRequested, this, &ComparePage::showBoard);
+    showBoard();
 }
 
-QString ComparePage::pin(const PinnedResult& result)
+ComparePage::~ComparePage()
 {
-    if (std::ranges::any_of(m_pins, [&](const PinnedResult& other) { return *other.trace == *result.trace; })) {
-        return tr("This result is in Compare already");
-    }
-    const bool isFull = m_pins.size() == maxPins;
-    if (isFull) {
-        m_pins.erase(m_pins.begin());
-    }
-    m_pins.push_back(result);
-    rebuild();
-    return isFull ? tr("Pinned in place of the oldest of four") : tr("Pinned to Compare");
+    m_latest.request_stop();
 }
 
-void ComparePage::showEvent(QShowEvent* /*event*/)
+QLayout* ComparePage::layOutControls()
 {
-    m_timeline->setTrace(m_timeline->frame().trace);
+    m_baseline->setToolTip(tr("The caption that the others are marked against"));
+    m_baseline->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_baseline->setMinimumContentsLength(16);
+    connect(m_baseline, &QComboBox::activated, this,
+            [this](int index) { change(tr("Baseline"), {m_board.pins, m_board.rerun, static_cast<size_t>(index)}); });
+    auto* remove = new QPushButton(tr("Unpin"));
+    auto* menu = new QMenu(this);
+    remove->setMenu(menu);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        menu->clear();
+        for (size_t index = 0; index < pins().size(); ++index) {
+            menu->addAction(nameOfPin(m_view->comparison().captions(), index).replace("&", "&&"), this,
+                            [this, index] { unpin(index); });
+        }
+        menu->addAction(tr("All"), this, [this] { change(tr("Unpinning"), {}); });
+    });
+    QHBoxLayout* row = rowOf({m_transport, new QLabel(tr("Baseline")), m_baseline, remove,
+                              button(
+                                  tr("Next Photo"), this, [this] { stepPhoto(1); },
+                                  tr("Run the same models on the next photo of the Explain page (Page Down)"))});
+    row->insertSpacing(1, 16);
+    row->setStretch(0, 1);
+    row->setContentsMargins({});
+    return row;
+}
+
+void ComparePage::fillMenus(const PageMenus& menus)
+{
+    asTool(menus.file->addAction(tr("Add to My &Lesson"), Qt::CTRL | Qt::Key_L, this, &ComparePage::addToLesson),
+           tr("Add to My Lesson"), tr("Keep this comparison as a step of your lesson"));
+    asTool(menus.file->addAction(tr("&Export…"), Qt::CTRL | Qt::Key_E, this, &ComparePage::exportAs), tr("Export…"),
+           tr("Save a picture or an animation of this comparison"));
+    menus.file->addAction(tr("&Next Photo"), Qt::Key_PageDown, this, [this] { stepPhoto(1); });
+    menus.file->addAction(tr("Pre&vious Photo"), Qt::Key_PageUp, this, [this] { stepPhoto(-1); });
+    menus.playback->addActions(m_transport->actions());
+}
+
+Json ComparePage::session() const
+{
+    Json photos = Json::array();
+    Json json{{"pins", resultsToJson(m_board.pins, photos)},
+              {"rerun", resultsToJson(m_board.rerun, photos)},
+              {"baseline", m_board.baseline}};
+    json["photos"] = photos;
+    return json;
+}
+
+void ComparePage::start(const std::vector<Path>& /*paths*/)
+{
+    m_session->restore([this](const Json& json) {
+        const Path& file = m_session->path();
+        const auto photos = photosFromJson(json.at("photos"), file);
+        m_board = {resultsFromJson(json.at("pins"), photos, file), resultsFromJson(json.at("rerun"), photos, file),
+                   json.at("baseline")};
+        showBoard();
+    });
 }
 
 void ComparePage::hideEvent(QHideEvent* /*event*/)
 {
+    m_awaitsPhoto = false;
     m_timeline->setPlaying(false);
 }
 
-void ComparePage::rebuild(const QString& note)
+void ComparePage::change(const QString& name, Board board)
 {
-    m_hint->setText(
-        !note.isEmpty()
-            ? note
-            : tr("In Explain, pin a result with P. Then swap the backbone, the attention type or the model, and "
-                 "pin again. Up to four play side by side here."));
-    while (const std::unique_ptr<QLayoutItem> item{m_panels->takeAt(0)}) {
-        item->widget()->hide();
-        if (item->widget() != m_hint) {
-            item->widget()->deleteLater();
-        }
-    }
-    std::vector<std::vector<std::string>> captions;
-    std::shared_ptr<const Trace> longest;
-    for (const PinnedResult& pin : m_pins) {
-        captions.push_back(pin.trace->wordTexts());
-        longest = longest && longest->words.size() >= pin.trace->words.size() ? longest : pin.trace;
-    }
-    const auto differences = differingWords(captions);
-    const int count = static_cast<int>(m_pins.size());
-    for (int index = 0; index < count; ++index) {
-        m_panels->addWidget(panelOf(index, differences[index]), index / 2, index % 2);
-    }
-    if (count < 2) {
-        m_panels->addWidget(m_hint, 0, count);
-        m_hint->show();
-    }
-    m_panels->setColumnStretch(0, 1);
-    m_panels->setColumnStretch(1, count > 0 ? 1 : 0);
-    m_transport->setVisible(count > 0);
-    m_timeline->setTrace(longest);
-    m_timeline->setPlaying(isVisible());
-    setWindowTitle(count > 0 ? tr("Compare (%1)").arg(count) : tr("Compare"));
+    m_history->push(new Snapshot(name, m_board, std::move(board), [this] { showBoard(); }));
 }
 
-QWidget* ComparePage::panelOf(size_t index, const std::vector<bool>& differs)
+void ComparePage::showBoard()
 {
-    const PinnedResult& pin = m_pins[index];
-    auto* card = new Card;
-    auto* own = new Playback(card);
-    auto* photo = new PhotoView(own);
-    auto* caption = new CaptionView(own);
-    photo->setPhoto(pin.photo);
-    photo->setMinimumSize(160, 110);
-    own->setTrace(pin.trace);
-    own->seek(0);
-    own->revealAll();
-    caption->markWords(differs);
-    connect(m_timeline, &Playback::stateChanged, own, [this, own] { own->seek(m_timeline->frame().word); });
-    connect(own, &Playback::stateChanged, m_timeline, [this, own] {
-        // A click on a word moves the timeline. A short caption that waits on its last word does not.
-        if (own->frame().word != std::min(m_timeline->frame().word, own->frame().wordCount() - 1)) {
-            m_timeline->seek(own->frame().word);
-        }
-    });
+    m_latest.request_stop();
+    m_notice->hide();
+    m_board.baseline = m_board.baseline < pins().size() ? m_board.baseline : 0;
+    const auto captions = comparedCaptions(pins());
+    m_view->compare(captions, m_board.baseline);
+    m_baseline->clear();
+    for (size_t index = 0; index < captions.size(); ++index) {
+        m_baseline->addItem(nameOfPin(captions, index));
+    }
+    m_baseline->setCurrentIndex(static_cast<int>(m_board.baseline));
+    m_card->setVisible(!captions.empty());
+    m_controls->setVisible(!captions.empty());
+    m_hint->setVisible(captions.size() < 2);
+    setWindowTitle(captions.empty() ? tr("Compare") : tr("Compare (%1)").arg(captions.size()));
+    m_session->touch();
+}
 
-    auto* title = new QLabel(pin.title);
-    title->setTextFormat(Qt::PlainText);
-    title->setFont(sizedFont(font(), 13, QFont::DemiBold));
-    title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* unpin = new QToolButton;
-    unpin->setText(tr("Unpin"));
-    unpin->setAutoRaise(true);
-    connect(unpin, &QToolButton::clicked, this, [this, index] {
-        m_pins.erase(m_pins.begin() + static_cast<ptrdiff_t>(index));
-        rebuild();
-    });
-    auto* top = new QHBoxLayout;
-    top->addWidget(title, 1);
-    top->addWidget(unpin);
-    // In two rows of panels, there is more room beside a photo than under it.
-    const bool isLow = m_pins.size() > 2;
-    auto* body = new QBoxLayout(isLow ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
-    body->addWidget(photo, 1);
-    auto* words = new QVBoxLayout;
-    words->addStretch();
-    words->addWidget(caption);
-    words->addStretch();
-    body->addLayout(words, isLow ? 1 : 0);
-    card->stack().addLayout(top);
-    card->stack().addLayout(body, 1);
-    card->stack().addWidget(new NarrationLine(own));
-    return card;
+QString ComparePage::pin(const KeptResult& result)
+{
+    if (std::ranges::any_of(pins(), [&](const KeptResult& other) { return *other.trace == *result.trace; })) {
+        return tr("This result is in Compare already");
+    }
+    Board board{pins(), {}, m_board.baseline};
+    const bool isFull = board.pins.size() == mostResultsSideBySide;
+    if (isFull) {
+        board.pins.erase(board.pins.begin() + (board.baseline == 0 ? 1 : 0));
+        board.baseline -= board.baseline > 0 ? 1 : 0;
+    }
+    board.pins.push_back(result);
+    change(tr("Pinning"), board);
+    return isFull ? tr("Pinned in place of the oldest. The baseline stays") : tr("Pinned to Compare");
+}
+
+void ComparePage::unpin(size_t index)
+{
+    Board board = m_board;
+    for (std::vector<KeptResult>* results : {&board.pins, &board.rerun}) {
+        if (index < results->size()) {
+            results->erase(results->begin() + static_cast<ptrdiff_t>(index));
+        }
+    }
+    board.baseline -= board.baseline > index ? 1 : 0;
+    change(tr("Unpinning"), board);
+}
+
+void ComparePage::stepPhoto(int offset)
+{
+    if (!std::ranges::all_of(m_board.pins, [](const KeptResult& result) { return result.modelChoice.has_value(); })) {
+        m_notice->showNote(
+            tr("A pin from a study, or from a saved trace of another model, cannot be run on another photo."));
+    } else if (!m_board.pins.empty()) {
+        m_awaitsPhoto = true;
+        Q_EMIT workspace().neighbouringPhotoRequested(offset);
+    }
+}
+
+void ComparePage::runOnOpenPhoto()
+{
+    const OpenPhoto& photo = workspace().photo;
+    // Back on their own photo, the pins have all their edits again.
+    const auto isOnIt = [&](const KeptResult& result) {
+        return result.trace->image == photo.name && Path(photo.name).has_parent_path();
+    };
+    if (std::ranges::all_of(m_board.pins, isOnIt)) {
+        change(tr("Another Photo"), {m_board.pins, {}, m_board.baseline});
+        return;
+    }
+    m_latest.request_stop();
+    m_latest = {};
+    const auto wait = [this](const QString& task) { m_notice->showProgress(task, 0, 0); };
+    wait(tr("Captioning %1…").arg(qText(Path(photo.name).filename())));
+    const auto done = [this](const std::vector<KeptResult>& results) {
+        change(tr("Another Photo"), {m_board.pins, results, m_board.baseline});
+        if (!std::ranges::equal(results, m_board.pins, [](const KeptResult& now, const KeptResult& pinned) {
+                return now.trace->edits == pinned.trace->edits;
+            })) {
+            m_notice->showNote(
+                tr("Edits of regions and of single words belong to the first photo, so they are left out here."));
+        }
+    };
+    CaptionService& service = *workspace().service;
+    rerun(service, m_board.pins, photo, {.stop = m_latest.get_token(), .ownNames = service.ownNames()},
+          {done, [this](const QString& failure) { m_notice->showMessage(failure); }, wait});
+}
+
+void ComparePage::addToLesson()
+{
+    if (!pins().empty()) {
+        Q_EMIT workspace().lessonStepAdded({.title = tr("Side by side").toStdString(),
+                                            .results = pins(),
+                                            .view = LessonView::Compare,
+                                            .keepsPhoto = true,
+                                            .word = m_timeline->frame().word,
+                                            .baseline = m_board.baseline});
+    }
+}
+
+void ComparePage::exportAs()
+{
+    if (!pins().empty()) {
+        TraceExport what{.style = FigureStyle::Word,
+                         .isDark = Theme(palette()).isDark,
+                         .compared = comparedCaptions(pins()),
+                         .baseline = m_board.baseline};
+        what.frame.word = m_timeline->frame().word;
+        ExportDialog::ask(what, "comparison", workspace(), this);
+    }
 }
 
 } // namespace cnm::inline studio_pages

@@ -1,40 +1,71 @@
 #pragma once
 
 #include "studio/common/page.h"
-#include "widgets/trace/playback.h"
+#include "studio/common/session_file.h"
+#include "widgets/controls/notice_bar.h"
+#include "widgets/trace/comparison_view.h"
 #include "widgets/trace/transport_bar.h"
 
-class QGridLayout;
+class QComboBox;
 class QLabel;
 
 namespace cnm::inline studio_pages {
 
-/// Two to four pinned results side by side, on one timeline, with the words in which they differ marked.
+/// Up to four pinned results side by side, with their captions aligned by word against a baseline.
 class ComparePage : public Page {
     Q_OBJECT
 
 public:
-    static constexpr size_t maxPins = 4;
-
     explicit ComparePage(Workspace& workspace);
+    ~ComparePage() override;
 
-    [[nodiscard]] const std::vector<PinnedResult>& pins() const { return m_pins; }
+    /// As they are on show, which may be on another photo than they were pinned on.
+    [[nodiscard]] const std::vector<KeptResult>& pins() const
+    {
+        return m_board.rerun.empty() ? m_board.pins : m_board.rerun;
+    }
+
+    [[nodiscard]] QUndoStack* history() const override { return m_history; }
+    [[nodiscard]] QWidget* slide() const override { return m_body; }
+    void fillMenus(const PageMenus& menus) override;
+    void start(const std::vector<Path>& paths) override;
 
 protected:
-    void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
-    /// Returns what to tell the user.
-    QString pin(const PinnedResult& result);
-    void rebuild(const QString& note = {});
-    QWidget* panelOf(size_t index, const std::vector<bool>& differs);
+    struct Board {
+        std::vector<KeptResult> pins;
+        std::vector<KeptResult> rerun; ///< The same on another photo, or none.
+        size_t baseline = 0;
+    };
 
-    std::vector<PinnedResult> m_pins;
+    QLayout* layOutControls();
+    void change(const QString& name, Board board);
+    void showBoard();
+    /// Returns what to tell the user.
+    QString pin(const KeptResult& result);
+    void unpin(size_t index);
+    void stepPhoto(int offset);
+    void runOnOpenPhoto();
+    void addToLesson();
+    void exportAs();
+    [[nodiscard]] Json session() const;
+
+    Board m_board;
+    QUndoStack* m_history;
+    SessionFile* m_session;
     Playback* m_timeline;
-    QGridLayout* m_panels;
-    QLabel* m_hint;
+    ComparisonView* m_view;
     TransportBar* m_transport;
+    NoticeBar* m_notice;
+    QLabel* m_hint;
+    QComboBox* m_baseline;
+    QWidget* m_controls;
+    QWidget* m_card;
+    QWidget* m_body;
+    bool m_awaitsPhoto = false;
+    std::stop_source m_latest;
 };
 
 } // namespace cnm::inline studio_pages

@@ -1,17 +1,15 @@
 // What the menus and keys of the Explain page do.
 #include "studio/pages/explain/explain_page.h"
 
-#include "export/trace_export.h"
 #include "folder/word_fix.h"
-#include "studio/common/background.h"
-#include "studio/common/model_names.h"
-#include "studio/common/save_dialog.h"
+#include "studio/common/export_dialog.h"
 #include "studio/pages/explain/edits/names_panel.h"
 #include "studio/pages/explain/edits/regions_panel.h"
 #include "studio/pages/explain/model_panel.h"
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
 #include "widgets/controls/notice_bar.h"
+#include "widgets/painters/edit_description.h"
 #include "widgets/painters/region_painter.h"
 #include "widgets/trace/photo/attention_strip.h"
 #include "widgets/trace/photo/box_drawer.h"
@@ -22,6 +20,8 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
+#include <QSplitter>
+#include <QStackedWidget>
 #include <QToolButton>
 
 namespace cnm::inline studio_pages {
@@ -34,11 +34,6 @@ QUndoStack* ExplainPage::history() const
 void ExplainPage::open(const Path& path)
 {
     m_shelf->open({path});
-}
-
-void ExplainPage::start(const std::vector<Path>& paths)
-{
-    m_shelf->start(paths);
 }
 
 void ExplainPage::finish()
@@ -57,9 +52,15 @@ void ExplainPage::addCommonActions(QMenu* file, QMenu* /*help*/)
 void ExplainPage::fillMenus(const PageMenus& menus)
 {
     const auto [file, edit, playback, view] = menus;
-    file->addAction(tr("&Export Figure, Animation or Trace…"), this, &ExplainPage::exportAs)
-        ->setShortcuts({Qt::CTRL | Qt::Key_E, QKeySequence::Save});
-    file->addAction(tr("P&in to Compare"), Qt::Key_P, this, &ExplainPage::pin);
+    asTool(file->addAction(tr("P&in to Compare"), Qt::Key_P, this, &ExplainPage::pin), tr("Pin"),
+           tr("Pin this result to the Compare page"));
+    asTool(file->addAction(tr("Add to My &Lesson"), Qt::CTRL | Qt::Key_L, this, &ExplainPage::addToLesson),
+           tr("Add to My Lesson"), tr("Keep this view as a step of your lesson"));
+    QAction* save = file->addAction(tr("&Export…"), this, &ExplainPage::exportAs);
+    save->setShortcuts({Qt::CTRL | Qt::Key_E, QKeySequence::Save});
+    asTool(save, tr("Export…"), tr("Save a picture, an animation, a web page or the trace"));
+    file->addAction(tr("&Close This Photo"), Qt::CTRL | Qt::Key_W, this, [this] { removePhotos(false); });
+    file->addAction(tr("Close All of My Photos"), this, [this] { removePhotos(true); });
     file->addAction(tr("&Next Photo"), Qt::Key_PageDown, this, [this] { step(1); });
     file->addAction(tr("Pre&vious Photo"), Qt::Key_PageUp, this, [this] { step(-1); });
     file->addAction(tr("&Keep This Caption"), Qt::Key_K, this, &ExplainPage::keepCaption);
@@ -88,6 +89,7 @@ void ExplainPage::fillMenus(const PageMenus& menus)
 
 void ExplainPage::fillViewMenu(QMenu* view)
 {
+    view->addAction(tr("&Whole Model"), Qt::Key_Z, m_wholeModel, &QToolButton::toggle);
     view->addAction(tr("Zoom &In"), this, [this] { m_photoView->zoomBy(1.4); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
     view->addAction(tr("Zoom &Out"), Qt::Key_Minus, this, [this] { m_photoView->zoomBy(1 / 1.4); });
@@ -167,6 +169,7 @@ void ExplainPage::describeEveryRegion()
 void ExplainPage::startDrawing()
 {
     if (m_playback->frame().trace && !m_entry.savedTrace) {
+        m_wholeModel->setChecked(false);
         m_playback->setPlaying(false);
         m_drawer->start();
     }
@@ -174,30 +177,15 @@ void ExplainPage::startDrawing()
 
 void ExplainPage::exportAs()
 {
-    TraceExport what{m_playback->frame(), m_photo.image, FigureStyle::Modules, Theme(palette()).isDark};
-    if (!what.frame.trace) {
-        return;
+    if (m_playback->frame().trace) {
+        const bool isInside = m_side->tab() == SidePanel::Inside;
+        ExportDialog::ask({m_playback->frame(),
+                           m_photo.image,
+                           m_wholeModel->isChecked() ? FigureStyle::Overview : FigureStyle::Word,
+                           Theme(palette()).isDark,
+                           {.hasDiagram = isInside, .hasCandidates = isInside}},
+                          m_entry.name.section('.', 0, 0) + "-explained", workspace(), this);
     }
-    QStringList filters;
-    for (const QString& style :
-         {tr("Every word's modules, as in Figure 6"), tr("Relations, as in Figure 9"), tr("The current word")}) {
-        filters << style + " (*.svg)" << style + " (*.pdf)" << style + " (*.png)";
-    }
-    filters << tr("Animation (*.gif)") << tr("Video (*.mp4)") << tr("Web page that replays it (*.html)")
-            << tr("Trace with its photo (*.json)");
-    const auto choice = askWhereToSave(this, tr("Export"), m_entry.name.section('.', 0, 0) + "-explained", filters);
-    if (!choice) {
-        return;
-    }
-    what.style = choice->filter < 9 ? static_cast<FigureStyle>(std::max(0, choice->filter) / 3) : FigureStyle::Modules;
-    Q_EMIT workspace().statusMessage(tr("Exporting…"));
-    const auto work = [what, file = choice->file] {
-        exportTrace(file, what);
-        return qText(file);
-    };
-    inBackground(
-        this, work, [this](const QString& file) { Q_EMIT workspace().statusMessage(tr("Saved %1").arg(file)); },
-        [this](const QString& message) { m_shelf->notice().showMessage(message); });
 }
 
 void ExplainPage::copyCaption()
@@ -230,18 +218,84 @@ void ExplainPage::keepCaption()
     Q_EMIT workspace().captionKept({m_entry.file, *m_entry.cardCaption});
 }
 
+void ExplainPage::removePhotos(bool removesAll)
+{
+    if (!removesAll && m_entry.isExample()) {
+        Q_EMIT workspace().statusMessage(tr("The examples always stay"));
+    }
+    m_shelf->strip().removeIf([&](const PhotoEntry& entry) {
+        const bool goes = removesAll || entry.identity() == m_entry.identity();
+        if (goes) {
+            removePaste(entry);
+        }
+        return goes;
+    });
+}
+
+void ExplainPage::showOverview(bool isShown)
+{
+    m_pictures->setCurrentIndex(isShown ? 1 : 0);
+    m_side->setVisible(!isShown);
+    m_photoView->setFocus();
+    m_session->touch();
+}
+
+void ExplainPage::openPart(const OverviewBox& box)
+{
+    const auto [view, part] = viewOfPart(box);
+    static const std::map<LessonView, SidePanel::Tab> tabs{{LessonView::Regions, SidePanel::Regions},
+                                                           {LessonView::Heads, SidePanel::Heads},
+                                                           {LessonView::Beam, SidePanel::Beam}};
+    const SidePanel::Tab tab = tabs.contains(view) ? tabs.at(view) : SidePanel::Inside;
+    m_side->showTab(box.part == ModelPart::Backbone ? SidePanel::Swap : tab);
+    m_side->diagram().open(part);
+}
+
+KeptResult ExplainPage::result() const
+{
+    Trace shown = *m_playback->frame().trace;
+    shown.image = m_entry.savedTrace ? shown.image : request().image; // An example's stored trace has no folder.
+    const auto trace = std::make_shared<const Trace>(std::move(shown));
+    return {.photo = m_photo.image,
+            .trace = trace,
+            .modelChoice = m_entry.savedTrace ? shippedChoiceOf(*trace) : m_workingChoice,
+            .unedited = trace->edits == Edits() ? nullptr : m_whatIf->unedited()};
+}
+
 void ExplainPage::pin()
 {
-    if (const auto& trace = m_playback->frame().trace) {
-        const ModelIdentity& model = trace->model;
-        QStringList parts{titleOfPairing(model.backbone, model.attention) +
-                              (model.adapter == "starter" ? tr(" (starter adapter)") : ""),
-                          QString::fromStdString(model.name), m_entry.name};
-        if (!m_entry.savedTrace) {
-            parts.insert(2, tr("beam %1").arg(m_modelPanel->beamWidth()));
-        }
-        Q_EMIT workspace().pinRequested({parts.join(" · "), m_photo.image, trace});
+    if (m_playback->frame().trace) {
+        Q_EMIT workspace().pinRequested(result());
     }
+}
+
+void ExplainPage::addToLesson()
+{
+    const TraceFrame& frame = m_playback->frame();
+    if (!frame.trace) {
+        return;
+    }
+    // By tab.
+    constexpr std::array views{LessonView::Inside,  LessonView::Inside, LessonView::Names,
+                               LessonView::Regions, LessonView::Beam,   LessonView::Heads,
+                               LessonView::Layers,  LessonView::Check,  LessonView::Photo};
+    LessonStep step{.results = {result()},
+                    .view = views.at(m_side->tab()),
+                    .keepsPhoto = true,
+                    .word = frame.word,
+                    .layer = frame.layer,
+                    .head = frame.head,
+                    .attentionHead = frame.attentionHead,
+                    .showsInfluence = frame.showsInfluence};
+    if (m_wholeModel->isChecked() || m_splitter->sizes().back() == 0) {
+        step.view = m_wholeModel->isChecked() ? LessonView::Overview : LessonView::Photo;
+    } else if (m_side->tab() == SidePanel::Inside && m_side->diagram().openPart()) {
+        step.view = LessonView::Controller;
+        step.part = m_side->diagram().openPart();
+    }
+    const QString edits = whatIfLine(*frame.trace);
+    step.title = (edits.isEmpty() ? tr("Why “%1”?").arg(qText(frame.wordAt(frame.word).text)) : edits).toStdString();
+    Q_EMIT workspace().lessonStepAdded(step);
 }
 
 } // namespace cnm::inline studio_pages

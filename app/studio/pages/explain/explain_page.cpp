@@ -1,5 +1,7 @@
 #include "studio/pages/explain/explain_page.h"
 
+#include "base/json/json.h"
+#include "export/model_names.h"
 #include "folder/photo_request.h"
 #include "studio/pages/explain/edits/before_bar.h"
 #include "studio/pages/explain/edits/names_panel.h"
@@ -10,16 +12,21 @@
 #include "text/tokeniser.h"
 #include "trace/trace_json.h"
 #include "widgets/controls/card.h"
+#include "widgets/controls/controls.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/trace/photo/narration_line.h"
 
 #include <QButtonGroup>
 #include <QDropEvent>
 #include <QMimeData>
+#include <QSplitter>
+#include <QStackedWidget>
 #include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
+
+constexpr int usualPanelWidth = 460;
 
 bool hasAblation(const Trace& trace)
 {
@@ -30,15 +37,18 @@ bool hasAblation(const Trace& trace)
 
 ExplainPage::ExplainPage(Workspace& workspace)
     : Page(workspace, tr("Explain"),
-           tr("Drop or paste a photo · Space pauses · ← → step · W asks what if · S swaps · P pins · C copies")),
+           tr("Drop or paste a photo · Space pauses · ← → step · W asks what if · S swaps · Z shows the whole model")),
       m_service(workspace.service), m_playback(new Playback(this)), m_whatIf(new WhatIf(m_playback, this)),
       m_shelf(new PhotoShelf), m_modelNotice(new NoticeBar), m_title(new ElidedLabel), m_influence(new QToolButton),
       m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
       m_modelPanel(new ModelPanel(m_playback, workspace.modelChoice.model)),
       m_attentionStrip(new AttentionStrip(m_playback)), m_swapPanel(new SwapPanel),
-      m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_modelChoice(workspace.modelChoice),
-      m_workingChoice(m_modelChoice)
+      m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_overview(new OverviewView(m_playback)),
+      m_wholeModel(new QToolButton), m_pictures(new QStackedWidget), m_splitter(new QSplitter), m_body(new QWidget),
+      m_session(new SessionFile(
+          workspace, "explain", [this] { return session(); }, this)),
+      m_modelChoice(workspace.modelChoice), m_workingChoice(m_modelChoice)
 {
     setAcceptDrops(true);
     m_modelNotice->setObjectName("modelNotice");
@@ -53,6 +63,7 @@ ExplainPage::ExplainPage(Workspace& workspace)
     // Otherwise the strip takes the focus, and with it chooses its first photo.
     m_photoView->setFocusPolicy(Qt::StrongFocus);
     m_photoView->setFocus();
+    m_body->setFocusProxy(m_photoView);
     names().setTypedNames(workspace.preferences.ownNames);
 }
 
@@ -84,16 +95,15 @@ QLayout* ExplainPage::layOutTools()
             findTrace();
         }
     });
-    row->addSpacing(14);
+    row->addSpacing(10);
+    add(m_wholeModel, tr("Whole Model"), tr("See every part of the model at once, from the photo to the word (Z)"))
+        ->setCheckable(true);
+    connect(m_wholeModel, &QToolButton::toggled, this, &ExplainPage::showOverview);
     m_keep = add(new QToolButton, tr("Keep This Caption"),
                  tr("Make it this photo's caption on the Folder page (K). Page Down goes to the next photo."));
     m_keep->setAutoRaise(false);
     m_keep->hide();
     connect(m_keep, &QToolButton::clicked, this, &ExplainPage::keepCaption);
-    connect(add(new QToolButton, tr("Export…"), tr("Save a figure, an animation, a web page or the trace (Ctrl+E)")),
-            &QToolButton::clicked, this, &ExplainPage::exportAs);
-    connect(add(new QToolButton, tr("Pin"), tr("Pin this result to the Compare page (P)")), &QToolButton::clicked, this,
-            &ExplainPage::pin);
     return row;
 }
 
@@ -101,23 +111,42 @@ void ExplainPage::layOut()
 {
     auto* stage = new Card;
     stage->stack().addLayout(layOutTools());
-    stage->stack().addWidget(m_photoView, 1);
+    m_pictures->addWidget(m_photoView);
+    m_pictures->addWidget(m_overview);
+    stage->stack().addWidget(m_pictures, 1);
     stage->stack().addWidget(new NarrationLine(m_playback));
     stage->stack().addWidget(m_attentionStrip);
     stage->stack().addWidget(m_before);
     stage->stack().addWidget(m_captionView);
     stage->stack().addWidget(m_transport);
-    auto* centre = new QVBoxLayout;
+    auto* column = new QWidget;
+    auto* centre = withoutMargins<QVBoxLayout>(column);
     centre->addWidget(&m_shelf->notice());
     centre->addWidget(m_modelNotice);
     centre->addWidget(stage, 1);
 
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 0);
-    layout->setSpacing(8);
+    m_splitter->addWidget(column);
+    m_splitter->addWidget(m_side);
+    m_splitter->setHandleWidth(8);
+    m_splitter->setCollapsible(0, false);
+    m_splitter->setStretchFactor(0, 1);
+    m_splitter->setSizes({1, usualPanelWidth});
+    m_splitter->handle(1)->setToolTip(tr("Drag to make the panel wider or narrower"));
+    m_body->setAutoFillBackground(true);
+    m_body->setLayout(rowOf({m_splitter}));
+    m_body->layout()->setContentsMargins(4, 8, 10, 4);
+    m_shelf->setContentsMargins(10, 8, 0, 0);
+    auto* layout = withoutMargins<QHBoxLayout>(this, 0);
     layout->addWidget(m_shelf);
-    layout->addLayout(centre, 1);
-    layout->addWidget(m_side);
+    layout->addWidget(m_body, 1);
+    connect(m_overview, &OverviewView::chosen, this, &ExplainPage::openPart);
+    connect(m_side, &SidePanel::typingEnded, m_photoView, qOverload<>(&QWidget::setFocus));
+    connect(m_side, &SidePanel::wanted, this, [this] {
+        m_wholeModel->setChecked(false);
+        if (m_splitter->sizes().back() == 0) {
+            m_splitter->setSizes({m_splitter->width() - usualPanelWidth, usualPanelWidth});
+        }
+    });
 }
 
 void ExplainPage::connectWorkspace()
@@ -125,6 +154,8 @@ void ExplainPage::connectWorkspace()
     connect(m_shelf, &PhotoShelf::folderRequested, &workspace(), &Workspace::openRequested);
     connect(m_shelf, &PhotoShelf::opened, &workspace(), &Workspace::opened);
     connect(&workspace(), &Workspace::photoRequested, m_shelf, &PhotoShelf::browse);
+    connect(&workspace(), &Workspace::neighbouringPhotoRequested, this,
+            [this](int offset) { m_shelf->strip().chooseNeighbour(offset, true); });
     connect(&workspace(), &Workspace::cardRequested, this, [this](const FolderCard& card) {
         Q_EMIT showRequested();
         m_shelf->strip().showCard({.name = qText(card.file.filename()),
@@ -167,12 +198,12 @@ void ExplainPage::connectSwapping()
     };
     connect(m_modelPanel, &ModelPanel::modelChanged, this, [=, this] {
         m_workingChoice = {m_modelPanel->model()};
-        m_playback->setTrace(nullptr);
+        play(nullptr);
         startAfresh(m_workingChoice);
     });
     connect(m_modelPanel, &ModelPanel::beamWidthChanged, this, [this] {
         m_swapPanel->endTryAll();
-        m_playback->setTrace(nullptr);
+        play(nullptr);
         chooseModel(m_modelChoice);
     });
     connect(m_swapPanel, &SwapPanel::adaptersChanged, this, [=, this] { startAfresh(m_modelChoice); });
@@ -193,7 +224,10 @@ void ExplainPage::connectSwapping()
 
 void ExplainPage::connectEditing()
 {
-    connect(m_whatIf, &WhatIf::changed, this, &ExplainPage::findTrace);
+    connect(m_whatIf, &WhatIf::changed, this, [this] {
+        m_isEditFresh = true;
+        findTrace();
+    });
     connect(m_whatIf, &WhatIf::refused, this,
             [this](const QString& reason) { Q_EMIT workspace().statusMessage(tr("Not possible: %1").arg(reason)); });
     connect(m_drawer, &BoxDrawer::drawn, m_whatIf, &WhatIf::draw);
@@ -203,6 +237,7 @@ void ExplainPage::connectEditing()
             m_service->setOwnNames(names);
             m_traces.clear();
             m_swapPanel->endTryAll();
+            m_whatIf->leaveRun();
             findTrace();
         }
     });
@@ -222,9 +257,7 @@ void ExplainPage::connectEditing()
             }
         }
         describeEveryRegion();
-        const auto before = m_traces.find({m_key, m_modelPanel->beamWidth(), m_modelChoice});
-        m_captionView->markWords(m_before->compare(before == m_traces.end() ? nullptr : before->second.get(),
-                                                   m_playback->frame().trace.get()));
+        m_captionView->markWords(m_before->compare(m_whatIf->unedited().get(), m_playback->frame().trace.get()));
     });
     m_photoView->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_photoView, &QWidget::customContextMenuRequested, this, &ExplainPage::showRegionMenu);
@@ -257,8 +290,16 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
     m_photo = photo;
     m_awaitsCard = entry.cardCaption.has_value();
     m_keep->setVisible(m_awaitsCard);
-    m_whatIf->forget();
-    m_playback->setTrace(nullptr);
+    m_isEditFresh = false;
+    m_whatIf->choosePhoto(entry.savedTrace ? "" : entry.identity());
+    if (m_awaitsCard) { // Its earlier edits are then a Redo away.
+        const QSignalBlocker quiet(m_whatIf);
+        m_whatIf->history().setIndex(0);
+    }
+    if (m_body->focusWidget() != nullptr && m_side->isAncestorOf(m_body->focusWidget())) {
+        m_photoView->setFocus();
+    }
+    play(nullptr);
     m_side->setPhoto(photo.image);
     m_side->setEditable(!entry.savedTrace);
     m_photoView->setPhoto(photo.image);
@@ -270,14 +311,16 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
     }
     findTrace();
     if (!entry.savedTrace) {
-        Q_EMIT workspace().photoChanged(entry.name, photo);
+        workspace().photo = {request().image, request().photoKey, photo};
+        Q_EMIT workspace().photoChanged();
     }
 }
 
 void ExplainPage::chooseModel(const ModelChoice& modelChoice)
 {
     m_modelChoice = modelChoice;
-    m_whatIf->forget(); // Another cell may have other regions.
+    m_isEditFresh = false;
+    m_whatIf->leaveRun();
     m_swapPanel->showChoice(m_modelChoice, m_modelPanel->beamWidth());
     findTrace();
 }
@@ -288,16 +331,13 @@ void ExplainPage::findTrace()
     if (m_key < 0) {
         return;
     }
+    m_session->touch();
     m_service->cancel();
     m_modelNotice->hide();
     m_title->setText(m_entry.credit.isEmpty() ? m_entry.name : m_entry.name + " · " + m_entry.credit);
     if (m_entry.savedTrace) {
-        if (m_whatIf->edits() != Edits()) {
-            Q_EMIT workspace().statusMessage(tr("A saved trace cannot be edited, so open its photo to ask what if"));
-        }
-        m_whatIf->forget();
         if (m_playback->frame().trace != m_entry.savedTrace) {
-            m_playback->setTrace(m_entry.savedTrace);
+            play(m_entry.savedTrace);
         }
         return;
     }
@@ -343,43 +383,78 @@ CaptionRequest ExplainPage::request() const
         m_entry.file.empty() ? m_entry.name.toStdString() : m_entry.file.string(), m_photo);
 }
 
-void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
+bool ExplainPage::goesOnToEdits(const std::shared_ptr<const Trace>& unedited)
 {
-    if (trace->edits == Edits()) {
-        m_traces[{m_key, m_modelPanel->beamWidth(), m_modelChoice}] = trace;
-    }
-    m_workingChoice = m_modelChoice;
-    m_swapPanel->showChoice(m_modelChoice, m_modelPanel->beamWidth());
+    m_traces[{m_key, m_modelPanel->beamWidth(), m_modelChoice}] = unedited;
+    const bool isNewRun = !m_whatIf->unedited();
+    m_whatIf->standOn(unedited);
     if (const Words card = tokenise(m_entry.cardCaption.value_or(""));
-        std::exchange(m_awaitsCard, false) && !card.empty() && card != singleWords(trace->wordTexts())) {
+        std::exchange(m_awaitsCard, false) && !card.empty() && card != singleWords(unedited->wordTexts())) {
         if (card.size() <= maxCaptionWords) {
             m_whatIf->beginWith(card);
-            return;
+            return true;
         }
-        m_modelNotice->showMessage(
+        m_modelNotice->showNote(
             tr("The card's caption has more than %1 words, so this is the model's own.").arg(maxCaptionWords));
     }
-    if (!trace->doubt().empty()) {
-        m_modelNotice->showMessage(qText(sentenceOf({trace->doubt()})));
+    if (isNewRun && m_whatIf->edits() != Edits()) {
+        findTrace();
+        return true;
+    }
+    return false;
+}
+
+// A control that is disabled hands the focus on, perhaps to a text field, which would then swallow the shortcuts.
+void ExplainPage::play(const std::shared_ptr<const Trace>& trace)
+{
+    const QPointer<QWidget> focused = m_body->focusWidget();
+    m_overview->setPhoto(trace ? m_photo.image : QImage(), trace ? titleOfBackbone(trace->model.backbone) : QString());
+    m_playback->setTrace(trace);
+    if (m_body->focusWidget() != focused) {
+        m_pictures->currentWidget()->setFocus();
+    }
+}
+
+void ExplainPage::showTrace(const std::shared_ptr<const Trace>& trace)
+{
+    m_workingChoice = m_modelChoice;
+    m_swapPanel->showChoice(m_modelChoice, m_modelPanel->beamWidth());
+    if (trace->edits == Edits() && goesOnToEdits(trace)) {
+        return;
+    }
+    m_isEditFresh = false;
+    if (m_whatIf->leavesSomeOut()) {
+        m_modelNotice->showNote(
+            tr("This model cannot take all of the photo's edits. They come back with a model that can."));
+    } else if (!trace->doubt().empty()) {
+        m_modelNotice->showNote(qText(sentenceOf({trace->doubt()})));
     }
     // An edit or a check keeps the place, and shows the whole result at once. Anything else plays from its start.
     const TraceFrame before = m_playback->frame();
     const bool wasPlaying = m_playback->isPlaying();
     const bool keepsPlace =
         before.trace && before.trace->model == trace->model && (before.trace->edits != trace->edits || wantsAblation());
-    m_playback->setTrace(trace);
+    play(trace);
     if (keepsPlace) {
         m_playback->seek(before.word);
         m_playback->revealAll();
         m_playback->setPlaying(wasPlaying && before.trace->edits == trace->edits);
+    } else if (const auto word = std::exchange(m_wordToRestore, std::nullopt)) {
+        m_playback->restOn(*word);
+    } else if (std::exchange(m_isFirstLaunch, false)) {
+        m_playback->pauseAt(typicalWordOf(m_playback->frame(), Module::Relation));
     }
 }
 
 void ExplainPage::showFailure(const QString& message)
 {
     m_failedChoice = m_modelChoice;
-    if (const auto& shown = m_playback->frame().trace; shown && shown->edits != m_whatIf->edits()) {
+    const bool isEdited = m_whatIf->unedited() && m_whatIf->edits() != Edits();
+    if (isEdited && m_isEditFresh && m_playback->frame().trace) {
         m_whatIf->history().undo();
+    } else if (isEdited) {
+        m_whatIf->setAside();
+        play(m_whatIf->unedited());
     }
     if (m_modelChoice != m_workingChoice) {
         chooseModel(m_workingChoice);

@@ -1,7 +1,8 @@
 #include "studio/pages/explain/model_panel.h"
 
+#include "export/model_names.h"
 #include "spec/architecture.h"
-#include "studio/common/model_names.h"
+#include "widgets/controls/elided_label.h"
 #include "widgets/painters/theme.h"
 
 #include <QAction>
@@ -13,7 +14,7 @@
 namespace cnm::inline studio_pages {
 
 ModelPanel::ModelPanel(Playback* playback, const std::string& model)
-    : m_playback(playback), m_model(new QComboBox), m_identity(new QLabel), m_beam(new QComboBox),
+    : m_playback(playback), m_model(new QComboBox), m_identity(new ElidedLabel), m_beam(new QComboBox),
       m_layer(new QComboBox), m_head(new QComboBox)
 {
     m_model->setAccessibleName(tr("Model"));
@@ -24,8 +25,6 @@ ModelPanel::ModelPanel(Playback* playback, const std::string& model)
     choose(titleOfModel(model), model);
     m_identity->setForegroundRole(QPalette::PlaceholderText);
     m_identity->setFont(sizedFont(font(), 11));
-    m_identity->setTextFormat(Qt::PlainText);
-    m_identity->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     for (const int width : offeredBeamWidths) {
         m_beam->addItem(QString::number(width), width);
     }
@@ -35,9 +34,9 @@ ModelPanel::ModelPanel(Playback* playback, const std::string& model)
     layout->setContentsMargins({});
     layout->setVerticalSpacing(3);
     auto* top = new QHBoxLayout;
-    top->addWidget(m_model, 5);
+    top->addWidget(m_model, 2);
     top->addSpacing(8);
-    top->addWidget(m_identity, 6);
+    top->addWidget(m_identity, 1);
     layout->addLayout(top, 0, 0, 1, 3);
     int column = 0;
     for (const auto& [box, name] : {std::pair(m_beam, tr("Beam width")), std::pair(m_layer, tr("Decoder layer")),
@@ -93,6 +92,13 @@ void ModelPanel::browse()
 int ModelPanel::beamWidth() const
 {
     return m_beam->currentData().toInt();
+}
+
+void ModelPanel::setBeamWidth(int width)
+{
+    if (m_beam->findData(width) >= 0) {
+        m_beam->setCurrentIndex(m_beam->findData(width));
+    }
 }
 
 void ModelPanel::showTrace()

@@ -19,6 +19,7 @@ public:
 
     [[nodiscard]] std::string model() const;
     [[nodiscard]] int beamWidth() const;
+    void setBeamWidth(int width);
 
     /// Adds the model to the list unless it is there, and chooses it.
     void choose(const QString& title, const std::string& model);

@@ -11,6 +11,7 @@
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/faithfulness_view.h"
 
+#include <QKeyEvent>
 #include <QMenu>
 #include <QProxyStyle>
 #include <QStackedWidget>
@@ -20,8 +21,7 @@
 namespace cnm::inline studio_pages {
 namespace {
 
-constexpr int narrowWidth = 440;
-constexpr int wideWidth = 580;
+constexpr int narrowestPanel = 400;
 
 /// The usual padding would push the last tab out of the narrow panel.
 class TightTabs : public QProxyStyle {
@@ -45,26 +45,25 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QW
     auto* beam = new BeamView(playback);
     connect(beam, &BeamView::chosen, whatIf,
             [whatIf](const std::vector<std::string>& words) { whatIf->setWords(words, true); });
-    auto* relations = new Card(tr("Each head's links from the region that RELATION attends to"));
+    auto* relations = new Card(tr("The links that each of RELATION's heads finds"));
     relations->stack().addWidget(m_heads, 2);
     relations->stack().addWidget(
-        faintLabel(tr("Self-attention in percent, from each row to each column"), QFont::DemiBold));
+        faintLabel(tr("How much each row's region looks at each column's, in percent"), QFont::DemiBold));
     relations->stack().addWidget(new RelationMatrixView(playback), 3);
 
     auto* views = new QStackedWidget;
     const auto add = [&](const QString& title, QWidget* view) {
         m_tabs->addTab(title);
-        views->addWidget(view);
+        views->addWidget(scrolling(view));
     };
     add(tr("Inside"), layOutInside(playback, whatIf));
     add(tr("What if"), new Card({}, edits));
     add(tr("Names"), new Card({}, m_names));
     add(tr("Regions"), new Card({}, m_regions));
-    add(tr("Beam"), new Card(tr("The hypotheses that the search kept; click one to open it"), beam));
+    add(tr("Beam"), new Card(tr("The beginnings that the search tried. Click one to open it"), beam));
     add(tr("Heads"), relations);
-    add(tr("Layers"), new Card(tr("≠ marks a module that is not the part of speech's"), m_layers));
-    add(tr("Check"),
-        new Card(tr("Is the explanation faithful? Remove each thing, and see"), new FaithfulnessView(playback)));
+    add(tr("Layers"), new Card(tr("Each word's module. ≠ marks one that is unusual for that kind of word"), m_layers));
+    add(tr("Check"), new Card(tr("Does the word need what the model looked at?"), new FaithfulnessView(playback)));
     add(tr("Swap"), new Card({}, swapPanel));
     auto* tight = new TightTabs;
     tight->setParent(m_tabs);
@@ -74,16 +73,15 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QW
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
     m_tabs->setFont(sizedFont(font(), 12));
-    m_tabs->setFixedWidth(narrowWidth);
+    m_tabs->setElideMode(Qt::ElideRight);
 
     auto* layout = withoutMargins<QVBoxLayout>(this, 4);
     layout->addWidget(new Card({}, modelPanel));
-    layout->addWidget(m_tabs, 0, Qt::AlignRight); // So that no tab moves when the panel widens.
+    layout->addWidget(m_tabs);
     layout->addWidget(views, 1);
-    setFixedWidth(narrowWidth);
+    setMinimumWidth(narrowestPanel);
     connect(m_tabs, &QTabBar::currentChanged, this, [=, this](int tab) {
         views->setCurrentIndex(tab);
-        setFixedWidth(tab == Swap || tab == Beam || tab == Heads || tab == Layers ? wideWidth : narrowWidth);
         Q_EMIT tabChanged();
     });
 }
@@ -126,17 +124,34 @@ SidePanel::Tab SidePanel::tab() const
     return static_cast<Tab>(m_tabs->currentIndex());
 }
 
+void SidePanel::showTab(Tab tab)
+{
+    Q_EMIT wanted();
+    m_tabs->setCurrentIndex(tab);
+}
+
+void SidePanel::keyPressEvent(QKeyEvent* event)
+{
+    const QWidget* focused = focusWidget();
+    event->setAccepted(event->key() == Qt::Key_Escape && focused != nullptr &&
+                       focused->testAttribute(Qt::WA_InputMethodEnabled));
+    if (event->isAccepted()) {
+        Q_EMIT typingEnded();
+    }
+}
+
 void SidePanel::fillMenu(QMenu* view)
 {
     const std::array keys{Qt::Key_I, Qt::Key_W, Qt::Key_V, Qt::Key_O, Qt::Key_G,
                           Qt::Key_N, Qt::Key_Y, Qt::Key_F, Qt::Key_S};
     for (int index = 0; index < m_tabs->count(); ++index) {
         m_tabs->setTabToolTip(index, QKeySequence(keys.at(index)).toString());
-        view->addAction(m_tabs->tabText(index), keys.at(index), this,
-                        [=, this] { m_tabs->setCurrentIndex(m_tabs->currentIndex() == index ? Inside : index); });
+        view->addAction(m_tabs->tabText(index), keys.at(index), this, [=, this] {
+            showTab(m_tabs->currentIndex() == index && !isHidden() ? Inside : static_cast<Tab>(index));
+        });
     }
     view->addAction(tr("Next &Equation"), Qt::Key_E, this, [this] {
-        m_tabs->setCurrentIndex(Inside);
+        showTab(Inside);
         m_diagram->openNext();
     });
 }

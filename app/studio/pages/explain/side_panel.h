@@ -27,13 +27,22 @@ public:
     void setPhoto(const QImage& photo);
     void setEditable(bool isEditable);
     [[nodiscard]] Tab tab() const;
+    void showTab(Tab tab);
+    [[nodiscard]] ControllerDiagram& diagram() const { return *m_diagram; }
     [[nodiscard]] NamesPanel& names() const { return *m_names; }
     [[nodiscard]] RegionsPanel& regions() const { return *m_regions; }
     void fillMenu(QMenu* view);
 
 Q_SIGNALS:
     void tabChanged();
+    /// One of its tabs was asked for.
+    void wanted();
     void drawingRequested();
+    /// Esc was pressed in a text field.
+    void typingEnded();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     QWidget* layOutInside(Playback* playback, WhatIf* whatIf);

@@ -142,7 +142,7 @@ void FolderPage::goOn()
         showRecord(*next);
     } else if (m_tabs->currentIndex() == ReviewTab && shown &&
                m_model->folder().records[*shown].review() != Review::Unreviewed) {
-        m_notice->showMessage(tr("That was the last photo to review. Save Captions writes them beside the photos, into "
+        m_notice->showSuccess(tr("That was the last photo to review. Save Captions writes them beside the photos, into "
                                  "a table or into a web page."));
     }
 }

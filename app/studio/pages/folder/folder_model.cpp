@@ -103,6 +103,11 @@ QVariant FolderModel::data(const QModelIndex& index, int role) const
         return qText(record.name);
     case statusRole:
         return qText(statusOf(record));
+    case unwrittenRole:
+        return record.isUnwritten();
+    case Qt::ToolTipRole:
+        return record.isUnwritten() ? tr("This caption is not yet in a file beside the photo. Ctrl+S writes it.")
+                                    : QVariant();
     case reviewRole:
         return static_cast<int>(record.review());
     case Qt::AccessibleTextRole:

@@ -20,6 +20,7 @@ public:
     enum class Order : uint8_t { Name, LeastConfident, MostConfident };
     static constexpr int statusRole = Qt::UserRole;
     static constexpr int reviewRole = Qt::UserRole + 1;
+    static constexpr int unwrittenRole = Qt::UserRole + 2;
     static constexpr QSize thumbnailSize{176, 124};
 
     explicit FolderModel(QObject* parent);

@@ -1,5 +1,6 @@
 #include "studio/pages/folder/folder_page.h"
 
+#include "base/json/json.h"
 #include "base/plural.h"
 #include "folder/review.h"
 #include "studio/pages/folder/captioning_bar.h"
@@ -29,10 +30,10 @@ FolderPage::FolderPage(Workspace& workspace)
       m_filter(new ReviewFilter), m_tabs(new QTabWidget), m_grid(new ThumbnailGrid), m_patterns(new PatternsView),
       m_problems(named(new QListWidget, tr("Skipped files and problems"))),
       m_editor(new CaptionEditor(workspace, m_model, m_history)), m_side(new Card({}, m_editor)), m_large(new Card),
-      m_bottom(new QWidget)
+      m_bottom(new QWidget), m_session(new SessionFile(workspace, "folder", [this] { return session(); }, this))
 {
     m_notice->setObjectName("folderNotice");
-    m_side->setFixedWidth(440);
+    m_side->setFixedWidth(420);
     m_editor->addControls(reviewButtons());
     auto* photos = new QWidget;
     photos->setLayout(rowOf({m_grid, m_side}));
@@ -73,6 +74,7 @@ FolderPage::FolderPage(Workspace& workspace)
     connect(m_captioning, &CaptioningBar::requested, this, &FolderPage::caption);
     connect(&m_captioning->captioner(), &FolderCaptioner::progressed, this, &FolderPage::showCounts);
     connect(&m_captioning->captioner(), &FolderCaptioner::failed, this, showFailure);
+    connect(m_model, &FolderModel::recordChanged, this, [this] { m_hasNews = true; });
     connect(m_history, &ReviewHistory::failed, this, showFailure);
     connect(m_notice, &NoticeBar::retryRequested, this, [this] { importList(m_offeredList); });
 }
@@ -129,6 +131,7 @@ void FolderPage::connectReview()
     m_grid->setModel(m_model);
     connect(m_grid->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         m_editor->edit(index.isValid() ? std::optional(m_model->recordAt(index)) : std::nullopt);
+        m_session->touch();
     });
     connect(m_grid, &QListView::doubleClicked, this, &FolderPage::explain);
     m_grid->addAction(tr("Edit Caption"), Qt::Key_Return, this, [this] { m_editor->setFocus(); })
@@ -164,6 +167,26 @@ bool FolderPage::takes(const Path& path) const
             QStringList{".csv", ".tsv", ".jsonl"}.contains(qText(suffixOf(path))));
 }
 
+Json FolderPage::session() const
+{
+    const auto record = m_editor->record();
+    return {{"folder", m_lastFolder.string()},
+            {"subfolders", m_subfolders->isChecked()},
+            {"photo", record ? m_model->folder().records[*record].name : ""}};
+}
+
+void FolderPage::start(const std::vector<Path>& paths)
+{
+    m_session->restore([&](const Json& json) {
+        if (paths.empty() && json.at("folder") != "") {
+            m_subfolders->setChecked(json.at("subfolders"));
+            m_photoToRestore = json.at("photo");
+            open(m_lastFolder = json["folder"].get<std::string>());
+        }
+    });
+    Page::start(paths);
+}
+
 void FolderPage::browse()
 {
     if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Open a Folder of Photos"));
@@ -194,7 +217,15 @@ void FolderPage::open(const Path& path)
         m_bottom->setEnabled(true);
         m_tabs->setCurrentIndex(PhotosTab);
         arrange();
-        m_grid->setFocus();
+        const auto& records = m_model->folder().records;
+        if (const auto last = std::ranges::find(records, std::exchange(m_photoToRestore, {}), &PhotoRecord::name);
+            last != records.end()) {
+            showRecord(last - records.begin());
+        }
+        isVisible() ? m_grid->setFocus() : void();
+        m_lastFolder = m_model->folder().folder;
+        m_hasNews = false;
+        m_session->touch();
         offerImport();
         Q_EMIT workspace().opened(m_model->folder().folder);
     });
@@ -264,12 +295,14 @@ void FolderPage::showCounts()
         std::ssize(folder.notes) + count([](const PhotoRecord& record) { return !record.failure.empty(); });
     m_tabs->setTabText(ProblemsTab, problems > 0 ? tr("Skipped (%1)").arg(problems) : tr("Skipped"));
     if (!folder.folder.empty()) {
+        const auto unwritten = count(&PhotoRecord::isUnwritten);
         const QString shown =
             m_model->rowCount() < std::ssize(folder.records) ? tr("%1 of ").arg(m_model->rowCount()) : "";
         m_summary->setText(qText(folder.folder.filename()) + " · " + shown +
                            tr("%1, %2 captioned")
                                .arg(qText(counted(folder.records.size(), "photo")))
-                               .arg(count([](const PhotoRecord& record) { return !record.caption().empty(); })));
+                               .arg(count([](const PhotoRecord& record) { return !record.caption().empty(); })) +
+                           (unwritten > 0 ? tr(", %1 not saved to caption files").arg(unwritten) : ""));
     }
 }
 

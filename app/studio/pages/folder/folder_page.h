@@ -3,6 +3,7 @@
 #include "folder/journal.h"
 #include "studio/common/background_job.h"
 #include "studio/common/page.h"
+#include "studio/common/session_file.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/notice_bar.h"
 
@@ -40,12 +41,15 @@ public:
     [[nodiscard]] bool takes(const Path& path) const override;
     [[nodiscard]] QUndoStack* history() const override;
 
+    void start(const std::vector<Path>& paths) override;
+
     /// These are in folder_actions.cpp.
     void addCommonActions(QMenu* file, QMenu* help) override;
     void fillMenus(const PageMenus& menus) override;
 
     /// These are in folder_saving.cpp.
-    void saveBeside(SidecarKind kind, bool overwritesPeople = false);
+    bool mayClose() override;
+    void saveBeside(SidecarKind kind, bool overwritesPeople = false, bool thenQuits = false);
     void saveList(const Path& file);
     void savePage(const Path& file);
     void importList(const Path& file);
@@ -60,6 +64,7 @@ private:
     void connectReview();
     void connectExplain();
 
+    [[nodiscard]] Json session() const;
     void arrange();
     void showRecord(size_t record);
     void showTab();
@@ -98,6 +103,10 @@ private:
     QWidget* m_bottom;
     std::optional<std::vector<size_t>> m_only;
     Path m_offeredList;
+    SessionFile* m_session;
+    Path m_lastFolder; ///< It is remembered also while its drive is away.
+    std::string m_photoToRestore;
+    bool m_hasNews = false; ///< A caption has changed since the folder was opened, or saved as a list.
 };
 
 } // namespace cnm::inline studio_pages

@@ -66,45 +66,83 @@ void FolderPage::fillSaveMenu(QMenu* menu)
                     askAndSave("review", {tr("Web page (*.html)")}, &FolderPage::savePage));
 }
 
-void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople)
+bool FolderPage::mayClose()
+{
+    m_editor->commit();
+    const auto unwritten = [this] {
+        return std::ranges::count_if(m_model->folder().records, &PhotoRecord::isUnwritten);
+    };
+    if (!m_hasNews || unwritten() == 0) {
+        return true;
+    }
+    QMessageBox question(QMessageBox::Question, tr("Save the captions?"),
+                         tr("In %1, the caption files of %2 are not up to date.")
+                             .arg(qText(m_model->folder().folder.filename()), qText(counted(unwritten(), "photo"))),
+                         QMessageBox::Cancel, this);
+    question.setTextFormat(Qt::PlainText);
+    question.setInformativeText(
+        tr("CNM Studio keeps the captions for next time, but other programs see only what is in the files."));
+    const QPushButton* save = question.addButton(tr("Save .txt Files"), QMessageBox::AcceptRole);
+    const QPushButton* leave = question.addButton(tr("Quit Without Saving"), QMessageBox::DestructiveRole);
+    question.exec();
+    if (question.clickedButton() == save) {
+        Q_EMIT showRequested();
+        m_captioning->captioner().cancel();
+        saveBeside(SidecarKind::Text, false, true);
+    }
+    return question.clickedButton() == leave;
+}
+
+void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople, bool thenQuits)
 {
     m_editor->commit();
     const auto copy = std::make_shared<PhotoFolder>(m_model->folder());
     const auto outcome = std::make_shared<SidecarOutcome>();
+    const auto isWhole = std::make_shared<bool>();
     const auto work = [=](const Monitor& monitor) {
         *outcome = saveSidecars(*copy, kind, overwritesPeople, monitor);
+        *isWhole = outcome->failures.empty() && !monitor.stop.stop_requested();
         monitor.message(describeSave(*outcome, *copy));
         std::ranges::for_each(outcome->failures, monitor.message);
     };
-    m_job->start(tr("Saving…"), work, [=, this] {
-        // A caption that changed during the save is newer than the journal's line from the copy.
-        std::vector<PhotoRecord> changed;
-        for (const size_t index : outcome->written) {
-            PhotoRecord record = m_model->folder().records.at(index);
-            record.sidecars = copy->records[index].sidecars;
-            record.version = copy->records[index].version;
-            record.wroteSidecar = copy->records[index].wroteSidecar;
-            m_model->setRecord(index, record);
-            if (record != copy->records[index]) {
-                changed.push_back(record);
+    m_job->start(
+        tr("Saving…"), work,
+        [=, this] {
+            // A caption that changed during the save is newer than the journal's line from the copy.
+            std::vector<PhotoRecord> changed;
+            for (const size_t index : outcome->written) {
+                PhotoRecord record = m_model->folder().records.at(index);
+                record.sidecars = copy->records[index].sidecars;
+                record.version = copy->records[index].version;
+                record.wroteSidecar = copy->records[index].wroteSidecar;
+                m_model->setRecord(index, record);
+                if (record != copy->records[index]) {
+                    changed.push_back(record);
+                }
             }
-        }
-        m_notice->attempt([&] { appendToJournal(copy->journal(), changed); });
-        if (!outcome->kept.empty() &&
-            agreesToReplace(this, outcome->kept.size(), qText(copy->records[outcome->kept.front()].name))) {
-            saveBeside(kind, true);
-        }
-    });
+            m_notice->attempt([&] { appendToJournal(copy->journal(), changed); });
+            showCounts();
+            if (!outcome->kept.empty() &&
+                agreesToReplace(this, outcome->kept.size(), qText(copy->records[outcome->kept.front()].name))) {
+                saveBeside(kind, true, thenQuits);
+            } else if (thenQuits && *isWhole) {
+                m_hasNews = false;
+                window()->close();
+            }
+        },
+        [isWhole] { return *isWhole ? NoticeBar::Tone::Success : NoticeBar::Tone::Problem; });
 }
 
 void FolderPage::saveList(const Path& file)
 {
     m_editor->commit();
-    m_job->start(tr("Saving…"),
-                 [file, copy = std::make_shared<PhotoFolder>(m_model->folder())](const Monitor& monitor) {
-                     writeCaptionList(file, copy->folder, copy->records);
-                     monitor.message("Saved " + file.string());
-                 });
+    m_job->start(
+        tr("Saving…"),
+        [file, copy = std::make_shared<PhotoFolder>(m_model->folder())](const Monitor& monitor) {
+            writeCaptionList(file, copy->folder, copy->records);
+            monitor.message("Saved " + file.string());
+        },
+        [this] { m_hasNews = false; });
 }
 
 void FolderPage::savePage(const Path& file)
@@ -141,7 +179,7 @@ void FolderPage::importList(const Path& file)
                             .arg(qText(counted(taken.size(), "change")), qText(file.filename()));
         }
         std::ranges::transform(notes, std::back_inserter(messages), qText);
-        m_notice->showMessages(messages);
+        m_notice->showMessages(messages, NoticeBar::Tone::Note);
     });
 }
 

@@ -42,6 +42,17 @@ public:
         } else {
             painter->drawImage(fittedIn(image.size(), picture), image);
         }
+        if (index.data(FolderModel::unwrittenRole).toBool()) {
+            painter->setFont(sizedFont(option.font, 10, QFont::DemiBold));
+            const QString text = QObject::tr("not saved");
+            const QRect tag(picture.topLeft() + QPoint(3, 3),
+                            QSize(painter->fontMetrics().horizontalAdvance(text) + 12, 16));
+            painter->setPen(Qt::NoPen);
+            painter->setBrush(QColor(0xFFC933));
+            painter->drawRoundedRect(tag, 8, 8);
+            painter->setPen(Qt::black);
+            painter->drawText(tag, Qt::AlignCenter, text);
+        }
         const QRect line(picture.left(), picture.bottom() + 3, picture.width(), 15);
         const QString status = index.data(FolderModel::statusRole).toString();
         const auto review = static_cast<Review>(index.data(FolderModel::reviewRole).toInt());

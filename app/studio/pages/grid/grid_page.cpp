@@ -214,7 +214,7 @@ void GridPage::analyse()
     if (m_analysis.obstacle.empty()) {
         m_notice->hide();
     } else {
-        m_notice->showMessage(tr("The scores cannot be split: %1.").arg(QString::fromStdString(m_analysis.obstacle)));
+        m_notice->showNote(tr("The scores cannot be split: %1.").arg(QString::fromStdString(m_analysis.obstacle)));
     }
     m_verdict->setText(QString::fromStdString((m_analysis.obstacle.empty() ? noiseVerdict(m_analysis) + " " : "") +
                                               rankingVerdict(m_analysis)));
@@ -264,7 +264,7 @@ void GridPage::exportTo(const Path& file)
 {
     try {
         exportGrid(file, m_analysis, m_source.label);
-        m_notice->showMessage(tr("Saved %1").arg(QString::fromStdString(file)));
+        m_notice->showSuccess(tr("Saved %1").arg(QString::fromStdString(file)));
     } catch (const Error& error) {
         m_notice->showMessage(error.what());
     }

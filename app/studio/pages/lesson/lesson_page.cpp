@@ -1,47 +1,73 @@
 #include "studio/pages/lesson/lesson_page.h"
 
-#include "base/files.h"
-#include "folder/photo_request.h"
-#include "studio/common/save_dialog.h"
+#include "base/json/json.h"
+#include "studio/pages/lesson/lesson_editor.h"
 #include "studio/pages/lesson/lesson_slide.h"
-#include "studio/pages/lesson/presenter.h"
+#include "text/photo_names.h"
 #include "widgets/controls/controls.h"
 
-#include <QAction>
+#include <QCheckBox>
 #include <QComboBox>
 
 namespace cnm::inline studio_pages {
+namespace {
+
+enum LessonChoice : uint8_t { BuiltIn, Mine, Opened };
+
+Path builtInLesson()
+{
+    return resourceFolder() / "lessons" / "how-cnm-writes.txt";
+}
+
+bool canTakeAnyPhoto(const LessonStep& step)
+{
+    return !step.keepsPhoto &&
+           std::ranges::all_of(step.results, [](const KeptResult& result) { return result.modelChoice.has_value(); });
+}
+
+} // namespace
 
 LessonPage::LessonPage(Workspace& workspace)
     : Page(workspace, tr("Lesson"),
            tr("← → change the step · Shift with them changes the word · Space pauses · F5 presents")),
-      m_service(workspace.service), m_notice(new NoticeBar), m_slide(new LessonSlide), m_presenter(new Presenter(this)),
-      m_steps(named(new QComboBox, tr("Step")))
+      m_notice(new NoticeBar), m_slide(new LessonSlide), m_editor(new LessonEditor),
+      m_lessons(named(new QComboBox, tr("Lesson"))), m_steps(named(new QComboBox, tr("Step"))),
+      m_usesMyPhoto(new QCheckBox(tr("On my photo"))), m_history(new QUndoStack(this)),
+      m_session(new SessionFile(
+          workspace, "lesson",
+          [this] {
+              return Json{{"file", m_file == builtInLesson() ? "" : m_file.string()},
+                          {"step", m_playedStep},
+                          {"my_step", m_mine.step},
+                          {"shows_mine", m_showsMine},
+                          {"on_my_photo", m_usesMyPhoto->isChecked()}};
+          },
+          this)),
+      m_mineSession(new SessionFile(
+          workspace, "my-lesson", [this] { return Json{{"lesson", lessonToJson(m_mine.lesson)}}; }, this)),
+      m_file(builtInLesson()), m_mine{{tr("My lesson").toStdString()}}
 {
     m_notice->setObjectName("lessonNotice");
-    connect(&workspace, &Workspace::photoChanged, this, &LessonPage::setPhoto);
+    m_slide->setFocusPolicy(Qt::ClickFocus);
+    m_editor->hide();
+    QHBoxLayout* middle = rowOf({m_editor, m_slide});
+    middle->setStretch(1, 1);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 4, 10, 0);
+    layout->setContentsMargins(10, 6, 10, 0);
     layout->addWidget(m_notice);
-    layout->addWidget(m_slide, 1);
+    layout->addLayout(middle, 1);
     layout->addLayout(layOutControls());
 
-    connect(m_steps, &QComboBox::currentIndexChanged, this, &LessonPage::showStep);
-    connect(m_notice, &NoticeBar::retryRequested, this, [this] { open(m_file); });
-    connect(m_presenter, &Presenter::stepRequested, this, &LessonPage::step);
-    connect(m_presenter, &Presenter::wordRequested, m_slide, &LessonSlide::stepWord);
-    connect(m_presenter, &Presenter::pauseRequested, m_slide, &LessonSlide::togglePlaying);
-    connect(m_presenter, &Presenter::ended, this, [this, layout] {
-        layout->insertWidget(1, m_slide, 1);
-        m_slide->show();
-        window()->activateWindow();
+    connect(&workspace, &Workspace::photoChanged, this, [this] {
+        if (m_usesMyPhoto->isChecked() || !std::ranges::all_of(m_opened.steps, &LessonStep::hasTraces)) {
+            replay();
+        }
     });
-    addAction(tr("Next Step"), this, [this] { step(1); })->setShortcuts({Qt::Key_PageDown, Qt::Key_Right});
-    addAction(tr("Previous Step"), this, [this] { step(-1); })->setShortcuts({Qt::Key_PageUp, Qt::Key_Left});
-    addAction(tr("Next Word"), Qt::SHIFT | Qt::Key_Right, this, [this] { m_slide->stepWord(1); });
-    addAction(tr("Previous Word"), Qt::SHIFT | Qt::Key_Left, this, [this] { m_slide->stepWord(-1); });
-    addAction(tr("Play or Pause"), Qt::Key_Space, m_slide, &LessonSlide::togglePlaying);
-    open(resourceFolder() / "lessons" / "how-cnm-writes.txt");
+    connect(&workspace, &Workspace::lessonStepAdded, this, &LessonPage::addStep);
+    connect(m_notice, &NoticeBar::retryRequested, this, [this] { open(m_file); });
+    connect(m_notice, &NoticeBar::cancelRequested, this, &LessonPage::showStep);
+    connect(m_editor, &LessonEditor::stepChosen, this, [this](int step) { showLesson(true, step); });
+    connect(m_editor, &LessonEditor::changed, this, &LessonPage::changeMine);
 }
 
 LessonPage::~LessonPage()
@@ -49,89 +75,101 @@ LessonPage::~LessonPage()
     m_latest.request_stop();
 }
 
-QLayout* LessonPage::layOutControls()
+QWidget* LessonPage::slide() const
 {
-    const auto browse = [this] {
-        if (const QString file =
-                QFileDialog::getOpenFileName(this, tr("Open a Lesson"), {}, tr("Lessons (*.txt *.md);;All files (*)"));
-            !file.isEmpty()) {
-            open(file.toStdString());
-        }
-    };
-    QPushButton* present =
-        button(tr("Present"), this, [this] { m_presenter->present(m_slide); }, tr("Full screen (F5)"));
-    present->setShortcut(Qt::Key_F5);
-    QPushButton* reload =
-        button(tr("Reload"), this, [this] { open(m_file); }, tr("Read the lesson's file again (Ctrl+R)"));
-    reload->setShortcut(Qt::CTRL | Qt::Key_R);
-    m_steps->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_steps->setMinimumContentsLength(28);
-    return rowOf({button(tr("Back"), this, [this] { step(-1); }), m_steps,
-                  button(tr("Next"), this, [this] { step(1); }), present, nullptr,
-                  button(tr("Use My Photo…"), this, [this] { Q_EMIT workspace().photoRequested(); }),
-                  button(tr("Open Lesson…"), this, browse),
-                  button(tr("Save a Copy to Edit…"), this, [this] { saveCopy(); }), reload});
+    return m_slide;
 }
 
-void LessonPage::addCommonActions(QMenu* /*file*/, QMenu* help)
+QLayout* LessonPage::layOutControls()
 {
-    help->addAction(tr("Take the &Lesson"), QKeySequence::HelpContents, this, &Page::showRequested);
+    m_lessons->addItems({tr("The built-in lesson"), tr("My Lesson")});
+    connect(m_lessons, &QComboBox::activated, this, [this](int choice) {
+        if (choice == BuiltIn && m_file != builtInLesson()) {
+            open(builtInLesson());
+        } else if (choice == Opened) {
+            open(m_lessons->currentData().toString().toStdString());
+        } else {
+            showLesson(choice == Mine, choice == Mine ? m_mine.step : m_playedStep);
+        }
+    });
+    connect(m_steps, &QComboBox::activated, this, [this](int step) { showLesson(m_showsMine, step); });
+    for (const auto& [box, letters] : {std::pair(m_lessons, 14), std::pair(m_steps, 22)}) {
+        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        box->setMinimumContentsLength(letters);
+    }
+    m_steps->setMaxVisibleItems(20);
+    m_usesMyPhoto->setToolTip(tr("Run the steps on the photo that is open in Explain, in place of the lesson's own"));
+    connect(m_usesMyPhoto, &QCheckBox::clicked, this, &LessonPage::replay);
+    m_edit = button(
+        tr("Edit a Copy"), this, [this] { editOpened(); },
+        tr("Take these steps into My Lesson, to reorder and rewrite them"));
+    QHBoxLayout* row = rowOf({m_lessons, m_edit, nullptr, button(tr("Back"), this, [this] { step(-1); }), m_steps,
+                              button(tr("Next"), this, [this] { step(1); }), nullptr, m_usesMyPhoto});
+    row->setStretch(4, 2);
+    return row;
+}
+
+void LessonPage::start(const std::vector<Path>& paths)
+{
+    m_mineSession->restore(
+        [this](const Json& json) { m_mine.lesson = lessonFromJson(json.at("lesson"), m_mineSession->path()); });
+    m_session->restore([this](const Json& json) {
+        m_file = json.at("file") == "" ? builtInLesson() : Path(json["file"].get<std::string>());
+        m_playedStep = json.at("step");
+        m_mine.step = json.at("my_step");
+        m_showsMine = json.at("shows_mine");
+        m_usesMyPhoto->setChecked(json.at("on_my_photo"));
+    });
+    Page::start(paths);
+}
+
+bool LessonPage::takes(const Path& path) const
+{
+    return suffixOf(path) == savedLessonSuffix || (isVisible() && suffixOf(path) == ".txt");
+}
+
+bool LessonPage::read(const Path& file)
+{
+    try {
+        m_opened = readLesson(file);
+    } catch (const Error& error) {
+        m_notice->showMessage(error.what(), file == m_file);
+        return false;
+    }
+    m_playedStep = file == m_file ? m_playedStep : 0;
+    m_file = std::filesystem::absolute(file);
+    if (m_file != builtInLesson()) {
+        m_lessons->removeItem(Opened);
+        m_lessons->addItem(qText(m_file.filename()), qText(m_file));
+    }
+    return true;
 }
 
 void LessonPage::open(const Path& file)
 {
-    const int place = file == m_file ? m_steps->currentIndex() : 0;
-    m_file = file;
-    try {
-        m_lesson = readLesson(file);
-    } catch (const Error& error) {
-        m_notice->showMessage(error.what(), true);
-        return;
-    }
-    {
-        const QSignalBlocker shownOnceBelow(m_steps);
-        m_steps->clear();
-        for (const LessonStep& step : m_lesson.steps) {
-            m_steps->addItem(QString::number(m_steps->count() + 1) + ". " + qText(step.title));
-        }
-        m_steps->setCurrentIndex(std::clamp(place, 0, m_steps->count() - 1));
-    }
-    showStep();
-}
-
-void LessonPage::saveCopy()
-{
-    const auto choice = askWhereToSave(this, tr("Save a Copy of the Lesson"), "my-lesson", {tr("Lesson (*.txt)")});
-    if (!choice) {
-        return;
-    }
-    try {
-        std::string text;
-        for (const std::string& line : splitLines(readTextFile(m_file, 1 << 20))) {
-            // Photos are named from the lesson's folder, which the copy is not in.
-            text += (line.starts_with("@photo ")
-                         ? "@photo " + (m_file.parent_path() / trimmed(line.substr(7))).lexically_normal().string()
-                         : line) +
-                    "\n";
-        }
-        writeFileAtomically(choice->file, text);
-        open(choice->file);
-        m_notice->showMessage(tr("Edit %1 in any text editor, and press Reload.").arg(qText(choice->file)));
-    } catch (const Error& error) {
-        m_notice->showMessage(error.what());
+    if (read(file)) {
+        m_showsMine = false;
+        replay();
+        suffixOf(file) == savedLessonSuffix ? Q_EMIT workspace().opened(file) : void();
     }
 }
 
-void LessonPage::setPhoto(const QString& name, const Photo& photo)
-{
-    m_photoName = name;
-    m_photo = photo;
-    showStep();
-}
-
+// The lesson is read only when it is first wanted, since its photos would delay the start.
 void LessonPage::showEvent(QShowEvent* /*event*/)
 {
-    showStep();
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            if (!m_opened.steps.empty()) {
+                showLesson(m_showsMine, currentStep());
+            } else if (read(m_file)) {
+                replay();
+            } else if (const QString failure = m_notice->text(); read(builtInLesson())) {
+                replay();
+                m_notice->showMessage(failure);
+            }
+        },
+        Qt::QueuedConnection);
 }
 
 void LessonPage::hideEvent(QHideEvent* /*event*/)
@@ -139,50 +177,119 @@ void LessonPage::hideEvent(QHideEvent* /*event*/)
     m_slide->setPlaying(false);
 }
 
+void LessonPage::replay()
+{
+    m_latest.request_stop();
+    m_played = m_opened;
+    m_isRun.clear();
+    for (const LessonStep& step : m_opened.steps) {
+        m_isRun.push_back(step.hasTraces() && !(m_usesMyPhoto->isChecked() && canTakeAnyPhoto(step)));
+    }
+    if (!m_opened.steps.empty()) {
+        showLesson(m_showsMine, currentStep());
+    }
+}
+
+void LessonPage::showLesson(bool showsMine, int step)
+{
+    m_showsMine = showsMine;
+    currentStep() = std::max(0, std::min(step, static_cast<int>(lesson().steps.size()) - 1));
+    listSteps();
+    showStep();
+}
+
+void LessonPage::listSteps()
+{
+    m_lessons->setItemText(Mine, tr("My Lesson (%1)").arg(m_mine.lesson.steps.size()));
+    const LessonChoice opened = m_file == builtInLesson() ? BuiltIn : Opened;
+    m_lessons->setCurrentIndex(m_showsMine ? Mine : opened);
+    m_steps->clear();
+    for (const LessonStep& step : lesson().steps) {
+        m_steps->addItem(QString::number(m_steps->count() + 1) + ". " + qText(step.title));
+    }
+    m_steps->setCurrentIndex(currentStep());
+    m_editor->setVisible(m_showsMine && !lesson().steps.empty());
+    m_editor->showLesson(m_mine.lesson, m_showsMine ? m_steps->currentIndex() : -1);
+    m_edit->setVisible(!m_showsMine);
+    m_usesMyPhoto->setVisible(!m_showsMine && std::ranges::any_of(m_opened.steps, [](const LessonStep& step) {
+        return step.hasTraces() && canTakeAnyPhoto(step);
+    }));
+    m_session->touch();
+}
+
 void LessonPage::step(int offset)
 {
-    m_steps->setCurrentIndex(std::max(0, std::min(m_steps->currentIndex() + offset, m_steps->count() - 1)));
+    if (const int wanted = currentStep() + offset; wanted >= 0 && wanted < std::ssize(lesson().steps)) {
+        showLesson(m_showsMine, wanted);
+    }
 }
 
 void LessonPage::showStep()
 {
-    if (!isVisible() || m_lesson.steps.empty()) {
+    m_latest.request_stop();
+    m_notice->hide();
+    if (!isVisible()) {
+        return;
+    }
+    if (lesson().steps.empty()) {
+        m_slide->showStep({.title = tr("My Lesson has no steps yet").toStdString()}, {});
+        m_slide->showWaiting(tr("In Explain or Compare, set up a view and press Add to My Lesson."));
+        return;
+    }
+    const auto index = static_cast<size_t>(currentStep());
+    LessonStep step = lesson().steps.at(index);
+    if (m_showsMine || m_isRun[index]) {
+        m_slide->showStep(step, placeOfStep(lesson(), index), whatIfsOf(lesson(), step));
+        return;
+    }
+    step.results = {{.photo = step.photo.empty() ? workspace().photo.photo.image : QImage()}};
+    m_slide->showStep(step, placeOfStep(lesson(), index));
+    m_slide->showWaiting(tr("Running the model…"));
+    m_latest = {};
+    run(index, [this] { showStep(); });
+}
+
+void LessonPage::run(size_t step, const std::function<void()>& done)
+{
+    const LessonStep& source = m_opened.steps.at(step);
+    const auto fail = [this](const QString& failure) {
+        m_slide->showWaiting(tr("No caption"));
+        m_notice->showMessage(failure, true);
+    };
+    OpenPhoto photo = workspace().photo;
+    if (!source.photo.empty() || photo.photo.image.isNull()) {
+        const Path file = source.photo.empty() ? resourceFolder() / "examples" / "dog.jpg" : source.photo;
+        try {
+            photo = {file, {}, readPhoto(file)};
+        } catch (const Error& error) {
+            fail(error.what());
+            return;
+        }
+    }
+    const auto take = [this, step, done](const std::vector<KeptResult>& results) {
+        LessonStep& played = m_played.steps.at(step);
+        played.results = results;
+        played.word.reset(); // It was a word of another caption.
+        m_isRun[step] = true;
+        done();
+    };
+    rerun(*workspace().service, source.results, photo,
+          {.edits = source.edits, .stop = m_latest.get_token(), .measuresAblation = source.view == LessonView::Check},
+          {take, fail, [this](const QString& task) { m_slide->showWaiting(task); }});
+}
+
+void LessonPage::runAll(const std::function<void()>& done)
+{
+    const auto next = static_cast<size_t>(std::find(m_isRun.begin(), m_isRun.end(), false) - m_isRun.begin());
+    if (m_showsMine || next == m_isRun.size()) {
+        showStep();
+        done();
         return;
     }
     m_latest.request_stop();
     m_latest = {};
-    m_notice->hide();
-    const LessonStep& step = m_lesson.steps.at(m_steps->currentIndex());
-    Photo photo = m_photo;
-    if (!step.photo.empty() || photo.image.isNull()) {
-        try {
-            photo = readPhoto(step.photo.empty() ? resourceFolder() / "examples" / "dog.jpg" : step.photo);
-        } catch (const Error& error) {
-            m_notice->showMessage(error.what());
-            return;
-        }
-    }
-    m_slide->showStep(
-        step, tr("%1 · %2 of %3").arg(qText(m_lesson.title)).arg(m_steps->currentIndex() + 1).arg(m_steps->count()),
-        photo.image);
-    for (size_t column = 0; column < step.models.size(); ++column) {
-        m_slide->showWaiting(column, tr("Running the model…"));
-        const CaptionRequest request{.edits = column + 1 == step.models.size() ? step.edits : Edits(),
-                                     .photoKey = "lesson " + std::to_string(photo.image.cacheKey()),
-                                     .stop = m_latest.get_token(),
-                                     .measuresAblation = step.view == LessonView::Check};
-        const auto done = [this, column](const std::shared_ptr<const Trace>& trace, const QString& failure) {
-            if (trace) {
-                m_slide->showTrace(column, trace);
-            } else {
-                m_slide->showWaiting(column, tr("No caption"));
-                m_notice->showMessage(failure, true);
-            }
-        };
-        m_service->submit(
-            {step.models[column]}, withPhoto(request, m_photoName.toStdString(), photo),
-            {.done = done, .downloading = [this, column](const QString& task) { m_slide->showWaiting(column, task); }});
-    }
+    m_notice->showProgress(tr("Running the model for every step…"), static_cast<qint64>(next), std::ssize(m_isRun));
+    run(next, [this, done] { runAll(done); });
 }
 
 } // namespace cnm::inline studio_pages

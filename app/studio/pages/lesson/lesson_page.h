@@ -1,17 +1,20 @@
 #pragma once
 
 #include "studio/common/page.h"
-#include "studio/pages/lesson/lesson_file.h"
+#include "studio/common/session_file.h"
+#include "studio/pages/lesson/lesson.h"
 #include "widgets/controls/notice_bar.h"
 
+class QCheckBox;
 class QComboBox;
+class QPushButton;
 
 namespace cnm::inline studio_pages {
 
+class LessonEditor;
 class LessonSlide;
-class Presenter;
 
-/// Walks through a lesson on the live model.
+/// Plays a lesson that was opened, or the user's own, which is edited here.
 class LessonPage : public Page {
     Q_OBJECT
 
@@ -21,28 +24,69 @@ public:
 
     /// A lesson with a mistake is reported, and the one before stays.
     void open(const Path& file) override;
+    [[nodiscard]] bool takes(const Path& path) const override;
+    void start(const std::vector<Path>& paths) override;
+    [[nodiscard]] QUndoStack* history() const override { return m_history; }
+    [[nodiscard]] QWidget* slide() const override;
+
+    /// The one on show.
+    [[nodiscard]] const Lesson& lesson() const { return m_showsMine ? m_mine.lesson : m_played; }
+
+    /// These are in lesson_actions.cpp.
     void addCommonActions(QMenu* file, QMenu* help) override;
+    void fillMenus(const PageMenus& menus) override;
+    /// As a lesson, a PDF or a web page, by the suffix. Steps without traces are run first.
+    void saveAs(const Path& file);
 
 protected:
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
 
 private:
+    struct Draft {
+        Lesson lesson;
+        int step = 0;
+    };
+
     QLayout* layOutControls();
-    void setPhoto(const QString& name, const Photo& photo);
+    bool read(const Path& file);
+    void showLesson(bool showsMine, int step);
+    void listSteps();
+    void replay();
     void step(int offset);
     void showStep();
-    void saveCopy();
+    /// Gives that step of the opened lesson its traces.
+    void run(size_t step, const std::function<void()>& done);
+    void runAll(const std::function<void()>& done);
+    [[nodiscard]] int& currentStep() { return m_showsMine ? m_mine.step : m_playedStep; }
 
-    CaptionService* m_service;
+    /// These are in lesson_actions.cpp.
+    void changeMine(const QString& name, const Lesson& lesson, int step, int topic = -1);
+    void addStep(LessonStep step);
+    void editOpened();
+    void browse();
+    void askAndSave(const QString& title, const QString& filter);
+    void write(const Path& file);
+
     NoticeBar* m_notice;
     LessonSlide* m_slide;
-    Presenter* m_presenter;
+    LessonEditor* m_editor;
+    QComboBox* m_lessons;
     QComboBox* m_steps;
+    QCheckBox* m_usesMyPhoto;
+    QPushButton* m_edit = nullptr;
+    QUndoStack* m_history;
+    SessionFile* m_session;
+    SessionFile* m_mineSession;
+
     Path m_file;
-    Lesson m_lesson;
-    QString m_photoName;
-    Photo m_photo;
+    Lesson m_opened;
+    Lesson m_played;           ///< The same with what the model has made of the user's photo so far.
+    std::vector<bool> m_isRun; ///< By step of those two: whether it can be shown.
+    int m_playedStep = 0;
+    Draft m_mine;
+    bool m_showsMine = false;
+    bool m_isTyping = false;
     std::stop_source m_latest;
 };
 

@@ -1,179 +1,313 @@
 #include "studio/pages/lesson/lesson_slide.h"
 
-#include "metrics/explanations/explanation_scores.h"
-#include "studio/common/model_names.h"
+#include "export/model_names.h"
+#include "studio/pages/lesson/live_values.h"
+#include "studio/pages/lesson/side_card.h"
 #include "widgets/controls/card.h"
+#include "widgets/controls/chip.h"
 #include "widgets/controls/controls.h"
+#include "widgets/painters/edit_description.h"
 #include "widgets/trace/photo/narration_line.h"
 #include "widgets/trace/photo/photo_view.h"
-#include "widgets/trace/photo/relation_views.h"
-#include "widgets/trace/words/beam_view.h"
-#include "widgets/trace/words/candidates_view.h"
-#include "widgets/trace/words/controller_diagram.h"
-#include "widgets/trace/words/equation_view.h"
-#include "widgets/trace/words/faithfulness_view.h"
-#include "widgets/trace/words/layers_view.h"
-
-#include <QRegularExpression>
+#include "widgets/trace/words/caption_view.h"
 
 namespace cnm::inline studio_pages {
 namespace {
 
-constexpr int viewWidth = 420;
+class WhatIfLine : public FrameView {
+public:
+    explicit WhatIfLine(Playback* playback) : FrameView(playback) { setFixedHeight(whatIfHeight); }
 
-/// In the order of lessonValueNames.
-QStringList valuesOf(const TraceFrame& frame)
+    [[nodiscard]] QString paintedText() const override
+    {
+        return frame().trace ? whatIfLine(*frame().trace) : QString();
+    }
+
+protected:
+    void paintFrame(QPainter& painter, const Theme& theme) override
+    {
+        frame().trace ? paintWhatIf(painter, theme, *frame().trace, rect()) : void();
+    }
+};
+
+/// It may be in the middle of the click that has ended it.
+void discardChildren(QWidget* parent)
 {
-    const Trace& trace = *frame.trace;
-    const LayerTrace& layer = frame.layerAt(frame.word);
-    const WordAttention attended = attentionAt(frame, frame.word);
-    const int region = attended.strongestRegion();
-    ExplanationScores scores;
-    scores.add(trace);
-    return {qText(trace.caption()),
-            qText(frame.wordAt(frame.word).text),
-            moduleTitle(attended.module),
-            layer.modules.contains(attended.module) ? percent(layer.modules.at(attended.module)) : "–",
-            percent(frame.wordAt(frame.word).probability),
-            region == noRegion ? QObject::tr("no region") : regionName(trace, region),
-            percent(region == noRegion ? 0 : attended.on(region)),
-            QString::number(trace.regions.size()),
-            QString::number(trace.detectedCount()),
-            QObject::tr("%1 of %2").arg(scores.moduleAgreement.hits).arg(scores.moduleAgreement.total)};
+    for (QWidget* child : parent->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        child->setParent(nullptr);
+        child->deleteLater();
+    }
 }
 
-int strongestWordOf(const TraceFrame& frame, Module module)
+/// Objects go over the backgrounds that overlap them, and small ones over large ones.
+void addRegionSpots(std::vector<LessonSlide::Spot>& spots, const Trace& trace, const QRectF& photo, size_t index)
 {
-    std::vector<float> weights(frame.wordCount());
-    for (int word = 0; word < frame.wordCount(); ++word) {
-        const auto& modules = frame.layerAt(word).modules;
-        weights[word] = modules.contains(module) ? modules.at(module) : 0;
+    const auto first = std::ssize(spots);
+    for (int region = 0; region < std::ssize(trace.regions) && trace.grid.cells() == 0; ++region) {
+        spots.push_back({LessonSlide::Spot::Region, regionRect(trace, region, photo) & photo, regionName(trace, region),
+                         region, index});
     }
-    // The first word that the module clearly leads, since an early one is usually about the photo's subject.
-    const auto first = std::ranges::find_if(weights, [](float weight) { return weight > 0.75F; });
-    return static_cast<int>((first != weights.end() ? first : std::ranges::max_element(weights)) - weights.begin());
+    std::stable_sort(spots.begin() + first, spots.end(), [&](const auto& one, const auto& other) {
+        return pointingRank(trace.regions[one.index]) > pointingRank(trace.regions[other.index]);
+    });
 }
 
 } // namespace
 
 LessonSlide::LessonSlide()
     : m_title(plainLabel({}, 26, QFont::DemiBold)), m_place(faintLabel()),
-      m_text(named(plainLabel({}, 18), tr("Lesson text"))), m_middle(new QHBoxLayout)
+      m_text(named(plainLabel({}, 18), tr("Lesson text"))), m_buttons(new QWidget), m_middle(new QWidget)
 {
     setAutoFillBackground(true);
     m_place->setWordWrap(false);
-    m_text->setMinimumHeight(76);
     m_text->setAlignment(Qt::AlignTop);
+    withoutMargins<QHBoxLayout>(m_buttons, 6)->setAlignment(Qt::AlignLeft);
+    withoutMargins<QHBoxLayout>(m_middle, 8);
+    m_middle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     QHBoxLayout* top = rowOf({m_title, m_place});
     top->setStretch(0, 1);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(18, 8, 18, 4);
+    layout->setContentsMargins(18, 10, 18, 8);
     layout->addLayout(top);
-    layout->addLayout(m_middle, 1);
+    layout->addWidget(m_buttons);
+    layout->addWidget(m_middle, 1);
     layout->addWidget(m_text);
 }
 
-void LessonSlide::showStep(const LessonStep& step, const QString& place, const QImage& photo)
+void LessonSlide::showStep(const LessonStep& step, const QString& place, const std::vector<KeptResult>& whatIfs)
 {
-    while (const std::unique_ptr<QLayoutItem> item{m_middle->takeAt(m_middle->count() - 1)}) {
-        delete item->widget();
-    }
     m_step = step;
-    m_columns.clear();
-    m_title->setText(qText(step.title));
+    m_whatIfs = whatIfs;
+    m_whatIf = 0;
+    m_opened.reset();
+    rebuild();
+    setTexts(step.title, step.text, place);
+}
+
+void LessonSlide::setTexts(const std::string& title, const std::string& text, const QString& place)
+{
+    m_step.text = text;
+    m_title->setText(qText(title));
     m_place->setText(place);
-    for (size_t column = 0; column < step.models.size(); ++column) {
-        m_middle->addWidget(columnOf(column, photo), 1);
+    // So that the photo keeps its size while the live values change the number of lines.
+    m_text->setMinimumHeight(std::min(4, (static_cast<int>(qText(text).size()) + 99) / 100) *
+                             m_text->fontMetrics().lineSpacing());
+    fillText();
+}
+
+void LessonSlide::rebuild()
+{
+    std::ranges::for_each(m_playbacks, [this](Playback* playback) { playback->disconnect(this); });
+    m_playbacks.clear();
+    m_comparison = nullptr;
+    discardChildren(m_middle);
+    addButtons();
+    auto* row = static_cast<QHBoxLayout*>(m_middle->layout());
+    const auto [view, part] = m_opened ? viewOfPart(*m_opened) : std::pair(m_step.view, m_step.part);
+    const std::vector results = m_whatIfs.empty() ? m_step.results : std::vector{m_whatIfs[m_whatIf]};
+    if (results.empty() || !results.front().trace) {
+        row->addWidget(columnOf(results.empty() ? KeptResult() : results.front(), {}, LessonView::Photo));
+    } else if (view == LessonView::Compare) {
+        auto* card = new Card;
+        m_comparison = new ComparisonView(m_playbacks.emplace_back(new Playback(card)));
+        card->stack().addWidget(m_comparison);
+        row->addWidget(card);
+        m_comparison->compare(comparedCaptions(results), m_step.baseline);
+        m_step.word ? restOn(*m_step.word) : void();
+    } else {
+        for (size_t index = 0; const ComparedCaption& caption : comparedCaptions(results)) {
+            row->addWidget(columnOf(results[index++], QString(caption.title).replace("\n", " · "), view), 3);
+        }
+        if (view > LessonView::Compare) {
+            const DiagramPart usual = m_step.stopAt ? DiagramPart(*m_step.stopAt) : DecoderPart::Controller;
+            row->addWidget(sideCardOf(view, part.value_or(usual), m_playbacks.back(), results.back().photo), 2);
+        }
+        for (size_t index = 0; index < results.size(); ++index) {
+            play(*m_playbacks[index], results[index], view);
+        }
     }
-    if (step.view > LessonView::Regions) {
-        m_middle->addWidget(viewOf(photo));
+    for (QWidget* card : m_middle->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        card->show();
+    }
+    for (const Playback* playback : m_playbacks) {
+        connect(playback, &Playback::stateChanged, this, &LessonSlide::fillText);
     }
     fillText();
 }
 
-QWidget* LessonSlide::columnOf(size_t index, const QImage& photo)
+void LessonSlide::addButtons()
 {
-    const bool isEdited = index + 1 == m_step.models.size() && m_step.edits != Edits();
-    auto* card = new Card;
-    auto* playback = new Playback(card);
-    auto* view = new PhotoView(playback);
-    view->setPhoto(photo);
-    view->setMinimumSize(160, 110);
-    m_columns.push_back({playback, new CaptionView(playback)});
-    card->stack().addWidget(
-        faintLabel(titleOfModel(m_step.models[index]) + (isEdited ? tr(", edited") : ""), QFont::DemiBold));
-    card->stack().addWidget(view, 1);
-    if (m_step.view != LessonView::Regions) {
-        card->stack().addWidget(new NarrationLine(playback));
-    }
-    card->stack().addWidget(m_columns.back().caption);
-    connect(playback, &Playback::stateChanged, this, &LessonSlide::fillText);
-    return card;
-}
-
-QWidget* LessonSlide::viewOf(const QImage& photo)
-{
-    Playback* playback = m_columns.back().playback;
-    auto* card = new Card;
-    card->setFixedWidth(viewWidth);
-    const auto add = [card]<typename View>(View* view, int stretch = 1) {
-        card->stack().addWidget(view, stretch);
-        return view;
+    discardChildren(m_buttons);
+    const auto add = [this](const QString& text, bool isChosen, const Spot& spot) {
+        auto* chip = new Chip(text, isChosen);
+        connect(chip, &QAbstractButton::clicked, this, [this, spot] { choose(spot); });
+        m_buttons->layout()->addWidget(chip);
+        chip->show();
     };
-    if (m_step.view == LessonView::Controller) {
-        ControllerDiagram* diagram = add(new ControllerDiagram(playback), 2);
-        connect(diagram, &ControllerDiagram::opened, add(new EquationView(playback), 3), &EquationView::setPart);
-        diagram->open(m_step.stopAt ? DiagramPart(*m_step.stopAt) : DecoderPart::Controller);
-    } else if (m_step.view == LessonView::Heads) {
-        add(new HeadsView(playback), 2)->setPhoto(photo);
-        add(new RelationMatrixView(playback), 3);
-    } else if (m_step.view == LessonView::Layers) {
-        add(new LayersView(playback))->setPhoto(photo);
-    } else if (m_step.view == LessonView::Candidates) {
-        add(new CandidatesView(playback));
-    } else if (m_step.view == LessonView::Beam) {
-        add(new BeamView(playback));
-    } else {
-        add(new FaithfulnessView(playback));
+    if (m_opened) {
+        add(tr("← Back to the whole model"), false, {Spot::Back});
     }
+    for (size_t index = 0; index < m_whatIfs.size() && m_whatIfs.size() > 1 && !m_opened; ++index) {
+        const QString edits = describeEdits(*m_whatIfs[index].trace);
+        add(edits.isEmpty() ? tr("No edits") : edits, index == m_whatIf,
+            {.kind = Spot::WhatIf, .index = static_cast<int>(index)});
+    }
+    m_buttons->setVisible(m_buttons->layout()->count() > 0);
+}
+
+void LessonSlide::hideButtons()
+{
+    m_buttons->hide();
+}
+
+QWidget* LessonSlide::columnOf(const KeptResult& result, const QString& title, LessonView view)
+{
+    auto* card = new Card;
+    Playback* playback = m_playbacks.emplace_back(new Playback(card));
+    card->stack().addWidget(faintLabel(title, QFont::DemiBold));
+    if (view == LessonView::Overview) {
+        auto* overview = new OverviewView(playback);
+        overview->setPhoto(result.photo, titleOfBackbone(result.trace->model.backbone));
+        overview->setFocusPolicy(Qt::NoFocus);
+        connect(overview, &OverviewView::chosen, this, [this](const OverviewBox& box) {
+            const int word = frame().word;
+            m_opened = box;
+            rebuild();
+            restOn(word);
+        });
+        card->stack().addWidget(overview, 1);
+    } else {
+        auto* photo = new PhotoView(playback);
+        photo->setPhoto(result.photo);
+        photo->setMinimumSize(120, 80);
+        card->stack().addWidget(photo, 1);
+    }
+    card->stack().addWidget(new NarrationLine(playback));
+    auto* caption = new CaptionView(playback);
+    if (result.trace && result.trace->edits != Edits()) {
+        card->stack().insertWidget(1, new WhatIfLine(playback));
+        const bool knowsBefore = m_whatIfs.size() > 1 && m_whatIfs[1].trace->edits == Edits();
+        if (const auto& before = knowsBefore ? m_whatIfs[1].trace : result.unedited) {
+            QLabel* line = plainLabel(tr("Without edits: %1").arg(qText(before->caption())), 14);
+            line->setAlignment(Qt::AlignCenter);
+            card->stack().addWidget(line);
+            caption->markWords(differingWords(result.trace->wordTexts(), before->wordTexts()));
+        }
+    }
+    if (result.trace && result.trace->edits == Edits() && (m_step.word || m_step.stopAt || m_step.results.size() > 1)) {
+        caption->markWords(std::vector<bool>(result.trace->words.size())); // The words to come stay readable.
+    }
+    card->stack().addWidget(caption);
     return card;
 }
 
-void LessonSlide::showTrace(size_t column, const std::shared_ptr<const Trace>& trace)
+void LessonSlide::play(Playback& playback, const KeptResult& result, LessonView view) const
 {
-    Playback& playback = *m_columns.at(column).playback;
-    playback.setTrace(trace);
-    playback.setOutlinesAll(m_step.view == LessonView::Regions);
-    if (m_step.stopAt || m_step.view == LessonView::Regions) {
-        playback.seek(m_step.stopAt ? strongestWordOf(playback.frame(), *m_step.stopAt) : 0);
-    }
-    if (!playback.isPlaying() || m_columns.size() > 1) {
+    playback.setShowsInfluence(m_step.showsInfluence);
+    playback.setTrace(result.trace);
+    playback.setLayer(m_step.layer.value_or(playback.frame().layer));
+    playback.setHead(m_step.head);
+    playback.setAttentionHead(m_step.attentionHead);
+    playback.setOutlinesAll(view == LessonView::Regions);
+    if (m_step.word || m_step.stopAt || view == LessonView::Regions) {
+        playback.restOn(m_step.word.value_or(typicalWordOf(playback.frame(), m_step.stopAt.value_or(Module::Object))));
+    } else if (m_playbacks.size() > 1 || !m_whatIfs.empty()) {
         playback.revealAll();
-        m_columns[column].caption->markWords(std::vector<bool>(trace->words.size()));
     }
 }
 
-void LessonSlide::showWaiting(size_t column, const QString& reason)
+void LessonSlide::showWaiting(const QString& reason)
 {
-    m_columns.at(column).caption->setPlaceholder(reason);
+    for (CaptionView* caption : m_middle->findChildren<CaptionView*>()) {
+        caption->setPlaceholder(reason);
+    }
 }
 
 void LessonSlide::setPlaying(bool plays)
 {
-    for (const Column& column : m_columns) {
-        column.playback->setPlaying(plays);
-    }
+    std::ranges::for_each(m_playbacks, [plays](Playback* playback) { playback->setPlaying(plays); });
 }
 
 void LessonSlide::togglePlaying()
 {
-    setPlaying(!m_columns.empty() && !m_columns.front().playback->isPlaying());
+    setPlaying(!m_playbacks.empty() && !m_playbacks.front()->isPlaying());
 }
 
 void LessonSlide::stepWord(int offset)
 {
-    for (const Column& column : m_columns) {
-        column.playback->seek(column.playback->frame().word + offset);
+    std::ranges::for_each(m_playbacks,
+                          [offset](Playback* playback) { playback->seek(playback->frame().word + offset); });
+}
+
+void LessonSlide::restOn(int word)
+{
+    std::ranges::for_each(m_playbacks, [word](Playback* playback) { playback->restOn(word); });
+}
+
+void LessonSlide::rest()
+{
+    for (Playback* playback : m_playbacks) {
+        playback->restOn(playback->isPlaying() ? typicalWordOf(playback->frame(), Module::Relation)
+                                               : playback->frame().word);
+    }
+}
+
+void LessonSlide::nextWhatIf()
+{
+    if (!m_whatIfs.empty()) {
+        choose({.kind = Spot::WhatIf, .index = static_cast<int>((m_whatIf + 1) % m_whatIfs.size())});
+    }
+}
+
+std::vector<LessonSlide::Spot> LessonSlide::spots() const
+{
+    std::vector<Spot> found;
+    const auto placed = [this](const QWidget* view, const QRectF& rect) {
+        return rect.translated(view->mapTo(this, QPoint()));
+    };
+    const auto addParts = [&](const FrameView* view, Spot::Kind kind) {
+        for (int part = 0; part < view->partCount(); ++part) {
+            found.push_back({kind, placed(view, view->partRect(part)), view->partName(part), part});
+        }
+    };
+    for (size_t index = 0; const PhotoView* photo : m_middle->findChildren<PhotoView*>()) {
+        if (const auto& trace = m_playbacks[index]->frame().trace) {
+            addRegionSpots(found, *trace, placed(photo, photo->photoRect()), index);
+        }
+        ++index;
+    }
+    if (m_comparison != nullptr) {
+        const ComparisonPainter& comparison = m_comparison->comparison();
+        for (size_t index = 0; index < comparison.captions().size(); ++index) {
+            addRegionSpots(found, *comparison.captions()[index].trace,
+                           placed(m_comparison, comparison.photoRect(index)), index);
+        }
+        addParts(m_comparison, Spot::Word);
+    }
+    std::ranges::for_each(m_middle->findChildren<CaptionView*>(),
+                          [&](const FrameView* view) { addParts(view, Spot::Word); });
+    std::ranges::for_each(m_middle->findChildren<OverviewView*>(),
+                          [&](const FrameView* view) { addParts(view, Spot::Part); });
+    for (int index = 0; const QAbstractButton* chip : m_buttons->findChildren<QAbstractButton*>()) {
+        found.push_back({m_opened ? Spot::Back : Spot::WhatIf, placed(chip, chip->rect()), chip->text(), index++});
+    }
+    return found;
+}
+
+void LessonSlide::choose(const Spot& spot)
+{
+    if (spot.kind == Spot::Word) {
+        restOn(spot.index);
+    } else if (spot.kind == Spot::Region) {
+        m_comparison != nullptr ? m_comparison->pointAt(spot.photo, spot.index)
+                                : m_playbacks.at(spot.photo)->setHoveredRegion(spot.index);
+    } else if (spot.kind == Spot::Part) {
+        static_cast<FrameView*>(m_middle->findChild<OverviewView*>())->choose(spot.index);
+    } else {
+        m_whatIf = spot.kind == Spot::WhatIf ? spot.index : m_whatIf;
+        m_opened.reset();
+        rebuild();
     }
 }
 
@@ -182,20 +316,41 @@ QString LessonSlide::text() const
     return m_text->text();
 }
 
+const TraceFrame& LessonSlide::frame() const
+{
+    static const TraceFrame none;
+    return m_playbacks.empty() ? none : m_playbacks.front()->frame();
+}
+
+QString LessonSlide::description() const
+{
+    QStringList lines{m_title->text()};
+    if (m_comparison != nullptr) {
+        lines << m_comparison->paintedText();
+    } else if (frame().trace) {
+        lines << whatIfLine(*frame().trace) << qText(frame().trace->sentence()) << narrate(frame());
+    }
+    lines << text();
+    lines.removeAll(QString());
+    return lines.join('\n');
+}
+
+TraceFrame LessonSlide::frameOfResult(size_t index) const
+{
+    if (m_comparison == nullptr) {
+        return m_playbacks.empty() ? TraceFrame() : m_playbacks.at(std::min(index, m_playbacks.size() - 1))->frame();
+    }
+    const auto& trace = m_step.results.at(index).trace;
+    const std::vector<int>& words = m_comparison->comparison().alignment().words.at(index);
+    return {.trace = trace,
+            .word = std::max(0, *std::max_element(words.begin(), words.begin() + frame().word + 1)),
+            .layer = static_cast<int>(trace->layerCount()) - 1};
+}
+
 void LessonSlide::fillText()
 {
-    static const QRegularExpression slot(R"(\{([a-z]+)(2?)\})");
-    QString text = qText(m_step.text).trimmed();
-    for (auto match = slot.match(text); match.hasMatch();) {
-        const TraceFrame& frame =
-            (match.capturedLength(2) > 0 ? m_columns.back() : m_columns.front()).playback->frame();
-        const auto index =
-            std::ranges::find(lessonValueNames, match.captured(1).toStdString()) - lessonValueNames.begin();
-        const QString value = frame.trace ? valuesOf(frame).value(index) : "…";
-        text.replace(match.capturedStart(), match.capturedLength(), value);
-        match = slot.match(text, match.capturedStart() + value.size());
-    }
-    m_text->setText(text);
+    m_text->setText(
+        withLiveValues(m_step.text, frameOfResult(0), frameOfResult(std::max<size_t>(1, m_step.results.size()) - 1)));
 }
 
 } // namespace cnm::inline studio_pages

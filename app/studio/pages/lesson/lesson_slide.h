@@ -1,50 +1,74 @@
 #pragma once
 
-#include "studio/pages/lesson/lesson_file.h"
-#include "widgets/trace/playback.h"
-#include "widgets/trace/words/caption_view.h"
+#include "studio/common/lesson_step.h"
+#include "widgets/trace/comparison_view.h"
+#include "widgets/trace/overview_view.h"
 
-#include <QWidget>
-
-class QHBoxLayout;
 class QLabel;
 
 namespace cnm::inline studio_pages {
 
-/// One step of a lesson: its title, one or two live captions, a view, and its text with the current values.
+/// One step of a lesson: its title, its captions, a view, and its text with the current values.
 class LessonSlide : public QWidget {
     Q_OBJECT
 
 public:
+    /// Something on the slide that can be clicked or pointed at.
+    struct Spot {
+        enum Kind : uint8_t { Word, Region, Part, WhatIf, Back };
+        Kind kind = Word;
+        QRectF rect;
+        QString name;
+        int index = 0;
+        size_t photo = 0; ///< Of a region.
+    };
+
     LessonSlide();
 
-    /// The traces follow, one for each of the step's models.
-    void showStep(const LessonStep& step, const QString& place, const QImage& photo);
-    void showTrace(size_t column, const std::shared_ptr<const Trace>& trace);
-    void showWaiting(size_t column, const QString& reason);
+    /// A step without traces shows its photo, and waits. `whatIfs` are those of whatIfsOf().
+    void showStep(const LessonStep& step, const QString& place, const std::vector<KeptResult>& whatIfs = {});
+    void showWaiting(const QString& reason);
+    void setTexts(const std::string& title, const std::string& text, const QString& place);
+
     void setPlaying(bool plays);
     void togglePlaying();
     void stepWord(int offset);
+    void restOn(int word);
+    /// On the step's own word, or for a step that plays on its verb.
+    void rest();
+    void nextWhatIf();
+    /// Paper has no buttons.
+    void hideButtons();
 
-    /// As it is on screen.
+    /// Of two that overlap, the later is meant.
+    [[nodiscard]] std::vector<Spot> spots() const;
+    void choose(const Spot& spot);
+
+    /// Both are as on screen.
     [[nodiscard]] QString text() const;
+    [[nodiscard]] const TraceFrame& frame() const;
+    /// The slide in words.
+    [[nodiscard]] QString description() const;
 
 private:
-    struct Column {
-        Playback* playback = nullptr;
-        CaptionView* caption = nullptr;
-    };
-
-    QWidget* columnOf(size_t index, const QImage& photo);
-    QWidget* viewOf(const QImage& photo);
+    void rebuild();
+    void addButtons();
+    QWidget* columnOf(const KeptResult& result, const QString& title, LessonView view);
+    void play(Playback& playback, const KeptResult& result, LessonView view) const;
+    [[nodiscard]] TraceFrame frameOfResult(size_t index) const;
     void fillText();
 
     LessonStep m_step;
+    std::vector<KeptResult> m_whatIfs;
+    size_t m_whatIf = 0;
+    std::optional<OverviewBox> m_opened; ///< The part of the overview whose own view is on show.
     QLabel* m_title;
     QLabel* m_place;
     QLabel* m_text;
-    QHBoxLayout* m_middle;
-    std::vector<Column> m_columns;
+    QWidget* m_buttons;
+    QWidget* m_middle;
+    std::vector<Playback*> m_playbacks;
+    ComparisonView* m_comparison = nullptr;
 };
 
 } // namespace cnm::inline studio_pages

@@ -1,10 +1,10 @@
 #include "studio/pages/study/study_form.h"
 
 #include "base/files.h"
+#include "export/model_names.h"
 #include "spec/attention_types.h"
 #include "spec/catalogue.h"
 #include "studio/common/background.h"
-#include "studio/common/model_names.h"
 #include "study/stats/power.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
@@ -39,11 +39,11 @@ QLayout* withBrowser(QLineEdit* field, const std::function<QString()>& ask)
                                StudyForm::tr("Choose %1").arg(field->accessibleName()))});
 }
 
-QComboBox* choiceOf(const QString& name, const std::vector<std::string>& values)
+QComboBox* choiceOf(const QString& name, const std::vector<std::string>& values, QString (*titleOf)(const std::string&))
 {
     QComboBox* box = named(new QComboBox, name);
     for (const std::string& value : values) {
-        box->addItem(value.empty() ? StudyForm::tr("The model's own") : qText(value), qText(value));
+        box->addItem(value.empty() ? StudyForm::tr("The model's own") : titleOf(value), qText(value));
     }
     return box;
 }
@@ -197,11 +197,11 @@ void StudyForm::askForModel()
     };
     QDialog dialog(this);
     dialog.setWindowTitle(tr("Add Our Model"));
-    QComboBox* model = choiceOf(tr("Model"), shippedModelsInOrder());
+    QComboBox* model = choiceOf(tr("Model"), shippedModelsInOrder(), titleOfModel);
     model->setEditable(true);
     model->setToolTip(tr("A shipped model, or type the folder of one that you trained"));
-    QComboBox* backbone = choiceOf(tr("Backbone"), withOwn(backboneNames()));
-    QComboBox* attention = choiceOf(tr("Attention"), withOwn(attentionNames()));
+    QComboBox* backbone = choiceOf(tr("Backbone"), withOwn(backboneNames()), titleOfBackbone);
+    QComboBox* attention = choiceOf(tr("Attention"), withOwn(attentionNames()), titleOfAttention);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
@@ -211,15 +211,16 @@ void StudyForm::askForModel()
     }
     form->addRow(buttons);
     if (dialog.exec() == QDialog::Accepted) {
-        const ModelChoice modelChoice{model->currentText().toStdString(),
-                                      backbone->currentData().toString().toStdString(),
-                                      attention->currentData().toString().toStdString()};
-        addSystem(
-            {QStringList{titleOfModel(modelChoice.model), qText(modelChoice.backbone), qText(modelChoice.attention)}
-                 .join(' ')
-                 .simplified()
-                 .toStdString(),
-             modelChoice});
+        const int listed = model->findText(model->currentText());
+        const ModelChoice modelChoice{
+            (listed < 0 ? model->currentText() : model->itemData(listed).toString()).toStdString(),
+            backbone->currentData().toString().toStdString(), attention->currentData().toString().toStdString()};
+        addSystem({QStringList{titleOfModel(modelChoice.model), titleOfBackbone(modelChoice.backbone),
+                               titleOfAttention(modelChoice.attention)}
+                       .join(' ')
+                       .simplified()
+                       .toStdString(),
+                   modelChoice});
     }
 }
 

@@ -197,7 +197,7 @@ void StudyPage::open(const Path& file)
         showVotes();
         QStringList notes;
         std::ranges::transform(m_votes.notes, std::back_inserter(notes), qText);
-        m_notice->showMessages(notes);
+        m_notice->showMessages(notes, NoticeBar::Tone::Note);
         Q_EMIT workspace().opened(file);
     });
 }
@@ -288,7 +288,8 @@ void StudyPage::importAnswerFiles(const QStringList& files)
             failures << error.what();
         }
     }
-    m_notice->showMessages(failures + successes);
+    m_notice->showMessages(failures + successes,
+                           failures.isEmpty() ? NoticeBar::Tone::Success : NoticeBar::Tone::Problem);
     refresh();
 }
 
@@ -322,8 +323,8 @@ void StudyPage::relink()
         !folder.isEmpty()) {
         m_notice->attempt([&] {
             const int missing = m_study->relink(folder.toStdString());
-            m_notice->showMessage(missing == 0 ? tr("Every photo is found.")
-                                               : tr("%1 photos are still missing.").arg(missing));
+            missing == 0 ? m_notice->showSuccess(tr("Every photo is found."))
+                         : m_notice->showMessage(tr("%1 photos are still missing.").arg(missing));
         });
     }
 }
@@ -333,19 +334,19 @@ void StudyPage::compare(int photo, int one, int other)
     m_notice->attempt([&] {
         const StudyPlan& plan = m_study->plan();
         const QImage image = readPhoto(m_study->locate(photo)).image;
-        std::vector<PinnedResult> pins;
+        std::vector<KeptResult> pins;
         QStringList imported;
         for (const int system : {one, other}) {
             if (const std::string json = m_study->traceOf(photo, system); json.empty()) {
                 imported << tr("%1 wrote “%2” It was imported, so it has no trace.")
                                 .arg(qText(plan.systems[system]), qText(plan.shown[photo][system]));
             } else {
-                pins.push_back({qText(plan.systems[system] + " · " + plan.photos[photo].name), image,
+                pins.push_back({qText(plan.systems[system]).simplified() + "\n" + qText(plan.photos[photo].name), image,
                                 std::make_shared<const Trace>(parseTrace(json, m_study->file()))});
             }
         }
         if (pins.empty()) {
-            m_notice->showMessages(imported);
+            m_notice->showMessages(imported, NoticeBar::Tone::Note);
         } else {
             Q_EMIT workspace().compareRequested(pins, imported.join('\n'));
         }

@@ -3,9 +3,9 @@
 #include "base/hash.h"
 #include "base/resources.h"
 #include "experiment/paper_tables.h"
+#include "export/model_names.h"
 #include "spec/catalogue.h"
 #include "spec/model_choice.h"
-#include "studio/common/model_names.h"
 #include "widgets/painters/theme.h"
 
 #include <QCheckBox>
@@ -71,7 +71,7 @@ RunForm::RunForm()
     }
     m_model->insertSeparator(m_model->count());
     for (const std::string& variant : variantNames()) {
-        m_model->addItem(tr("New %1").arg(QString::fromStdString(variant)), QString::fromStdString(variant));
+        m_model->addItem(tr("New: %1").arg(titleOfModel(variant)), QString::fromStdString(variant));
     }
     m_model->setMaxVisibleItems(m_model->count());
     m_about->setWordWrap(true);

@@ -4,6 +4,7 @@
 #include "studio/pages/train/run_list.h"
 #include "studio/pages/train/sample_captions.h"
 #include "widgets/controls/card.h"
+#include "widgets/controls/controls.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -52,7 +53,9 @@ TrainPage::TrainPage(Workspace& workspace)
     centre->addWidget(layOutStatus());
     centre->addLayout(layOutCharts(), 4);
     centre->addWidget(new Card(tr("Captions of held-out photos, by how far the run had come"), m_samples), 5);
-    auto* layout = new QHBoxLayout(this);
+    auto* content = new QWidget;
+    withoutMargins<QVBoxLayout>(this)->addWidget(scrolling(content));
+    auto* layout = new QHBoxLayout(content);
     layout->setContentsMargins(10, 8, 10, 0);
     layout->setSpacing(8);
     layout->addLayout(layOutRuns());
@@ -99,7 +102,7 @@ QLayout* TrainPage::layOutRuns()
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(add);
     buttons->addWidget(m_remove);
-    auto* runs = new Card(tr("Runs; tick to overlay"), m_runs);
+    auto* runs = new Card(tr("Runs. Tick some to compare their curves"), m_runs);
     runs->stack().addLayout(buttons);
     auto* column = new QVBoxLayout;
     for (const auto& [card, stretch] : {std::pair(new Card(tr("New run"), m_form), 0), std::pair(runs, 1)}) {
@@ -180,10 +183,14 @@ void TrainPage::showStatus()
     }
     const State state = run->state();
     const QStringList& warnings = run->warnings();
+    if (const QString failure = state == State::Failed ? run->status() : QString();
+        std::exchange(m_failure, failure) != failure) {
+        failure.isEmpty() ? m_notice->hide() : m_notice->showMessage(failure);
+    }
     m_title->setText(run->name());
-    m_status->setText(run->status() +
+    m_status->setText((state == State::Failed ? tr("This run has failed.") : run->status()) +
                       (warnings.isEmpty() ? "" : tr(" · %1 unreadable; point here for the list").arg(warnings.size())));
-    m_status->setToolTip(warnings.isEmpty() ? QString() : plainTooltip(warnings.join('\n')));
+    m_status->setToolTip(warnings.isEmpty() ? plainTooltip(run->status()) : plainTooltip(warnings.join('\n')));
     m_progress->setValue(qRound(progressSteps * run->share()));
     m_pause->setText(run->isBusy() ? tr("Pause") : tr("Resume"));
     m_pause->setVisible(run->hasPlan() && state != State::Finished);

@@ -38,6 +38,7 @@ private:
     NoticeBar* m_notice;
     QLabel* m_title;
     QLabel* m_status;
+    QString m_failure; ///< The one that the notice has told of.
     QProgressBar* m_progress;
     QPushButton* m_pause;
     QPushButton* m_explain;

@@ -1,7 +1,8 @@
 #include "studio/pages/explain/edits/before_bar.h"
 
-#include "trace/differing_words.h"
+#include "trace/word_alignment.h"
 #include "widgets/controls/controls.h"
+#include "widgets/painters/edit_description.h"
 
 #include <QToolButton>
 
@@ -63,17 +64,17 @@ std::vector<bool> BeforeBar::compare(const Trace* before, const Trace* after)
         m_text->setText(edits);
         return {};
     }
-    const auto differences = differingWords({before->wordTexts(), after->wordTexts()});
+    const auto isGone = differingWords(before->wordTexts(), after->wordTexts());
     QStringList words;
     for (size_t word = 0; word < before->words.size(); ++word) {
         const QString text = qText(before->words[word].text).toHtmlEscaped();
-        words << (differences[0][word] ? "<s>" + text + "</s>" : text);
+        words << (isGone[word] ? "<s>" + text + "</s>" : text);
     }
     m_text->setText(edits +
                     tr("<br><b>Before:</b> %1%2")
                         .arg(words.join(' '), before->caption() == after->caption() ? tr(" <i>(no change)</i>") : "") +
                     noteOnHiding(*after));
-    return differences[1];
+    return differingWords(after->wordTexts(), before->wordTexts());
 }
 
 } // namespace cnm::inline studio_pages

@@ -1,7 +1,7 @@
 #include "studio/pages/explain/edits/what_if.h"
 
 #include "base/error.h"
-#include "text/tokeniser.h"
+#include "trace/carried_edits.h"
 #include "widgets/painters/theme.h"
 
 #include <QTransform>
@@ -19,26 +19,24 @@ void releaseRegion(Edits& edits, int region)
     }
 }
 
+size_t countOf(const Edits& edits)
+{
+    return edits.muted.size() + edits.hiddenRegions.size() + edits.layout.size() + edits.weights.size() +
+           edits.pointed.size() + edits.drawn.size() + (edits.described ? 1 : 0);
+}
+
 } // namespace
 
 class WhatIf::Change : public QUndoCommand {
 public:
-    Change(WhatIf& owner, const QString& name, Edits edits)
-        : QUndoCommand(name), m_owner(owner), m_other(std::move(edits))
-    {
-    }
+    Change(WhatIf& owner, const QString& name, size_t index) : QUndoCommand(name), m_owner(owner), m_index(index) {}
 
-    void undo() override { redo(); }
-
-    void redo() override
-    {
-        std::swap(m_owner.m_edits, m_other);
-        Q_EMIT m_owner.changed();
-    }
+    void undo() override { m_owner.goTo(m_index); }
+    void redo() override { m_owner.goTo(m_index + 1); }
 
 private:
     WhatIf& m_owner;
-    Edits m_other;
+    size_t m_index;
 };
 
 WhatIf::WhatIf(const Playback* playback, QObject* parent) : QObject(parent), m_playback(playback) {}
@@ -46,7 +44,10 @@ WhatIf::WhatIf(const Playback* playback, QObject* parent) : QObject(parent), m_p
 void WhatIf::change(const QString& name, int word, const std::function<void(Edits&)>& apply)
 {
     const auto& trace = m_playback->frame().trace;
-    if (!trace) {
+    if (trace && m_photo.empty()) {
+        Q_EMIT refused(tr("a saved trace cannot be edited, so open its photo to ask what if"));
+    }
+    if (!trace || !m_run) {
         return;
     }
     Edits edits = m_edits == m_given ? Edits() : m_edits;
@@ -68,8 +69,11 @@ void WhatIf::change(const QString& name, int word, const std::function<void(Edit
         Q_EMIT refused(error.what());
         return;
     }
-    if (edits != m_edits) {
-        m_history.push(new Change(*this, name, edits));
+    if (edits != m_edits || leavesSomeOut()) {
+        History& history = m_photos[m_photo];
+        history.steps.resize(history.done);
+        history.steps.emplace_back(name, KeptEdits{edits, m_run});
+        m_history.push(new Change(*this, name, history.done));
     }
 }
 
@@ -196,52 +200,65 @@ void WhatIf::beginWith(const std::vector<std::string>& words)
     Q_EMIT changed();
 }
 
-void WhatIf::forget()
+void WhatIf::goTo(size_t done)
 {
-    m_given = {};
-    m_edits = {};
-    m_history.clear();
+    m_photos[m_photo].done = done;
+    carry();
+    Q_EMIT changed();
 }
 
-QString describeEdits(const Trace& trace)
+void WhatIf::carry()
 {
-    const Edits& edits = trace.edits;
-    const auto where = [](int word) { return word == everyWord ? QString() : WhatIf::tr(" at word %1").arg(word + 1); };
-    QStringList parts;
-    for (const Module module : edits.muted) {
-        parts << WhatIf::tr("%1 muted").arg(moduleTitle(module));
+    const auto [edits, run] = keptFor(m_photo);
+    if (!run || !m_run) {
+        m_edits = m_given;
+    } else {
+        m_edits = run == m_run ? edits : carryEdits(edits, *run, *m_run);
     }
-    for (const WeightEdit& edit : edits.weights) {
-        parts << moduleTitle(edit.module) + " " + percent(edit.weight) + where(edit.word);
+}
+
+void WhatIf::choosePhoto(const std::string& photo)
+{
+    const QSignalBlocker quiet(this);
+    m_photo = photo;
+    leaveRun();
+    const History history = m_photos[photo];
+    m_history.clear();
+    for (size_t index = 0; index < history.steps.size(); ++index) {
+        m_history.push(new Change(*this, history.steps[index].first, index));
     }
-    if (!edits.layout.empty()) {
-        parts << WhatIf::tr("layout %1").arg(qText(layoutLetters(edits.layout)));
+    m_history.setIndex(static_cast<int>(history.done));
+}
+
+void WhatIf::leaveRun()
+{
+    m_run = nullptr;
+    m_edits = m_given = {};
+}
+
+void WhatIf::standOn(const std::shared_ptr<const Trace>& unedited)
+{
+    if (!m_run) {
+        m_run = unedited;
+        carry();
     }
-    for (const int region : edits.hiddenRegions) {
-        parts << (edits.erased.contains(region) ? WhatIf::tr("%1 erased") : WhatIf::tr("%1 hidden"))
-                     .arg(regionName(trace, region));
-    }
-    if (!edits.drawn.empty()) {
-        parts << (edits.drawn.size() == 1 ? WhatIf::tr("a box drawn")
-                                          : WhatIf::tr("%1 boxes drawn").arg(edits.drawn.size()));
-    }
-    for (const AttentionEdit& edit : edits.pointed) {
-        parts << WhatIf::tr("looking at %1").arg(regionName(trace, edit.region)) + where(edit.word);
-    }
-    if (!edits.prefix.empty()) {
-        parts << (edits.isExact ? WhatIf::tr("a given caption")
-                                : WhatIf::tr("beginning “%1”").arg(qText(textOfWords(edits.prefix))));
-    }
-    if (edits.described) {
-        parts << WhatIf::tr("about %1").arg(regionName(trace, *edits.described));
-    }
-    for (const std::string& entry : edits.required) {
-        parts << WhatIf::tr("with “%1”").arg(qText(entry));
-    }
-    if (!edits.banned.empty()) {
-        parts << WhatIf::tr("never “%1”").arg(qText(joinWords({edits.banned.begin(), edits.banned.end()})));
-    }
-    return parts.join(" · ");
+}
+
+bool WhatIf::leavesSomeOut() const
+{
+    return m_run && countOf(m_edits) < countOf(keptFor(m_photo).edits);
+}
+
+KeptEdits WhatIf::keptFor(const std::string& photo) const
+{
+    const auto found = m_photos.find(photo);
+    return found == m_photos.end() || found->second.done == 0 ? KeptEdits()
+                                                              : found->second.steps[found->second.done - 1].second;
+}
+
+void WhatIf::keep(const std::string& photo, const KeptEdits& kept)
+{
+    m_photos[photo] = {{{tr("the Edits from Last Time"), kept}}, 1};
 }
 
 } // namespace cnm::inline studio_pages

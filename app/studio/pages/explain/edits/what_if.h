@@ -6,13 +6,21 @@
 
 namespace cnm::inline studio_pages {
 
-/// The edits to the caption on show, with undo. Each change is refused or announced.
+/// Edits with the unedited run whose regions they name.
+struct KeptEdits {
+    Edits edits;
+    std::shared_ptr<const Trace> run;
+};
+
+/// Each photo's edits, with undo. They are carried to whichever model and cell is running. Each change is refused or
+/// announced.
 class WhatIf : public QObject {
     Q_OBJECT
 
 public:
     WhatIf(const Playback* playback, QObject* parent);
 
+    /// For the current run. There are none until standOn().
     [[nodiscard]] const Edits& edits() const { return m_edits; }
     [[nodiscard]] QUndoStack& history() { return m_history; }
 
@@ -31,9 +39,22 @@ public:
     void describe(std::optional<int> region);
     /// Shows a caption from elsewhere, which the next edit lets go of. It is no step to undo.
     void beginWith(const std::vector<std::string>& words);
-    /// Can be undone, unlike forget().
     void reset();
-    void forget();
+
+    /// Brings back its edits and their history. An empty name is for what cannot be edited.
+    void choosePhoto(const std::string& photo);
+    /// For another model, cell or beam width.
+    void leaveRun();
+    /// Gives the trace without edits, unless this run has it already. Neither of these announces a change.
+    void standOn(const std::shared_ptr<const Trace>& unedited);
+    /// For edits that this run has failed on. They stay the photo's.
+    void setAside() { m_edits = {}; }
+    [[nodiscard]] const std::shared_ptr<const Trace>& unedited() const { return m_run; }
+    /// Whether the photo has edits that this run cannot take.
+    [[nodiscard]] bool leavesSomeOut() const;
+
+    [[nodiscard]] KeptEdits keptFor(const std::string& photo) const;
+    void keep(const std::string& photo, const KeptEdits& kept);
 
 Q_SIGNALS:
     void changed();
@@ -42,15 +63,22 @@ Q_SIGNALS:
 private:
     class Change;
 
+    struct History {
+        std::vector<std::pair<QString, KeptEdits>> steps;
+        size_t done = 0;
+    };
+
+    void goTo(size_t done);
+    void carry();
     void change(const QString& name, int word, const std::function<void(Edits&)>& apply);
 
     const Playback* m_playback;
+    std::map<std::string, History> m_photos;
+    std::string m_photo;
+    std::shared_ptr<const Trace> m_run;
     Edits m_edits;
     Edits m_given;
     QUndoStack m_history;
 };
-
-/// Such as "ATTRIBUTE muted · dog hidden".
-QString describeEdits(const Trace& trace);
 
 } // namespace cnm::inline studio_pages

@@ -30,7 +30,7 @@ WhatIfPanel::WhatIfPanel(Playback* playback, WhatIf* whatIf)
     QHBoxLayout* scopes = rowOf({everywhere, m_atWord});
     scopes->setStretch(1, 1);
 
-    m_ownLayout = button(tr("Start from the caption's"), this,
+    m_ownLayout = button(tr("Fill In from the Caption"), this,
                          [this] { m_whatIf->setLayout(m_playback->frame().trace->layout()); });
     m_ownLayout->setFlat(true);
     m_ownLayout->setFont(sizedFont(font(), 12));
@@ -44,7 +44,7 @@ WhatIfPanel::WhatIfPanel(Playback* playback, WhatIf* whatIf)
     layout->addLayout(m_moduleGrid);
     layout->addLayout(layOutRegions());
     layout->addSpacing(4);
-    layout->addLayout(rowOf({faintLabel(tr("Layout"), QFont::DemiBold), nullptr, m_ownLayout}));
+    layout->addLayout(rowOf({faintLabel(tr("Choose the module of each word"), QFont::DemiBold), nullptr, m_ownLayout}));
     layout->addWidget(m_composer);
     layout->addSpacing(4);
     layout->addWidget(faintLabel(tr("Type words, or choose another candidate"), QFont::DemiBold));

@@ -8,6 +8,15 @@
 
 namespace cnm::inline studio_pages {
 
+std::string PhotoEntry::identity() const
+{
+    if (isExample()) {
+        return "example " + file.filename().string();
+    }
+    return file.empty() ? pastedName
+                        : (cardCaption ? "card " : "") + std::filesystem::absolute(file).lexically_normal().string();
+}
+
 PhotoEntry entryOfFile(const Path& file)
 {
     PhotoEntry entry{QString::fromStdString(file.filename()), file};

@@ -17,6 +17,11 @@ struct PhotoEntry {
     Path storedTrace; ///< For an example: what the shipped model made of it, so that it plays at once and offline.
     std::shared_ptr<const Trace> savedTrace; ///< For a trace that the user opened, which no model replaces.
     std::optional<std::string> cardCaption;  ///< For a photo of the Folder page: what its card says.
+    std::string pastedName;                  ///< For a pasted photo: a name that no other has.
+
+    /// The same from one start to the next.
+    [[nodiscard]] std::string identity() const;
+    [[nodiscard]] bool isExample() const { return !storedTrace.empty(); }
 };
 
 /// A photo, or a saved trace with the photo that it names. Throws FileError for a damaged trace.

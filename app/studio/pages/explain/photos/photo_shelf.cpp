@@ -5,6 +5,7 @@
 
 #include <QFileDialog>
 #include <QMimeData>
+#include <QUuid>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -34,15 +35,12 @@ PhotoShelf::PhotoShelf() : m_strip(new PhotoStrip), m_notice(new NoticeBar)
     connect(m_strip, &PhotoStrip::failed, this, &PhotoShelf::reportBadFile);
 }
 
-void PhotoShelf::start(const std::vector<Path>& files)
+void PhotoShelf::listExamples()
 {
     try {
-        m_strip->add(readExamples(resourceFolder() / "examples"), files.empty());
+        m_strip->list(readExamples(resourceFolder() / "examples"));
     } catch (const Error& error) {
         reportBadFile(error.what());
-    }
-    if (!files.empty()) {
-        open(files);
     }
 }
 
@@ -81,7 +79,10 @@ void PhotoShelf::openMimeData(const QMimeData* mime)
     if (const auto files = mime != nullptr ? localFiles(mime->urls()) : std::vector<Path>(); !files.empty()) {
         open(files);
     } else if (const auto image = mime != nullptr ? mime->imageData().value<QImage>() : QImage(); !image.isNull()) {
-        m_strip->add({{.name = tr("Pasted photo"), .pasted = image}}, true);
+        m_strip->add({{.name = tr("Pasted photo"),
+                       .pasted = image,
+                       .pastedName = "pasted-" + QUuid::createUuid().toString(QUuid::Id128).toStdString()}},
+                     true);
     } else {
         reportBadFile(
             tr("That holds no picture and no file on this computer. Copy the picture itself, or save it first."));

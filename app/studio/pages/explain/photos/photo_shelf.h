@@ -18,8 +18,7 @@ public:
     /// For the page to lay out.
     [[nodiscard]] NoticeBar& notice() const { return *m_notice; }
 
-    /// Adds the examples, and then shows the first of `files` that opens, or else the first example.
-    void start(const std::vector<Path>& files);
+    void listExamples();
     void open(const std::vector<Path>& files);
     void openMimeData(const QMimeData* mime);
     void browse();

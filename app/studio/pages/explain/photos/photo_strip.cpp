@@ -1,5 +1,6 @@
 #include "studio/pages/explain/photos/photo_strip.h"
 
+#include "studio/common/background.h"
 #include "widgets/painters/theme.h"
 
 #include <QPainter>
@@ -32,8 +33,12 @@ public:
         painter->save();
         painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
         painter->setPen(Qt::NoPen);
-        painter->setBrush(picture);
+        painter->setBrush(picture.textureImage().isNull() ? option.palette.mid() : picture);
         painter->drawRoundedRect(target, 6, 6);
+        if (picture.textureImage().isNull()) {
+            painter->setPen(option.palette.placeholderText().color());
+            drawElided(*painter, target.adjusted(4, 0, -4, 0), Qt::AlignHCenter, index.data().toString());
+        }
         if (option.state.testFlag(QStyle::State_Selected)) {
             painter->setPen(QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5));
             painter->setBrush(Qt::NoBrush);
@@ -90,6 +95,47 @@ void PhotoStrip::add(const std::vector<PhotoEntry>& entries, bool choose)
     });
 }
 
+void PhotoStrip::list(const std::vector<PhotoEntry>& entries)
+{
+    for (const PhotoEntry& entry : entries) {
+        const auto find = [entry] {
+            return croppedThumbnail(entry.pasted.isNull() ? readPhoto(entry.file, 4 * thumbnailSize.width()).image
+                                                          : entry.pasted);
+        };
+        const auto show = [this, key = m_keys[place(entry, {})]](const QImage& thumbnail) {
+            if (const auto row = static_cast<int>(std::ranges::find(m_keys, key) - m_keys.begin()); row < count()) {
+                item(row)->setData(Qt::DecorationRole, thumbnail);
+            }
+        };
+        inBackground(this, find, show, [](const QString&) {}, &m_decoder, -1); // A click says why it does not open.
+    }
+}
+
+void PhotoStrip::choose(const std::string& identity)
+{
+    const auto row =
+        static_cast<int>(std::ranges::find(m_entries, identity, &PhotoEntry::identity) - m_entries.begin());
+    setCurrentRow(row < count() ? row : 0);
+}
+
+void PhotoStrip::removeIf(const std::function<bool(const PhotoEntry&)>& isUnwanted)
+{
+    const int chosenKey = currentRow() < 0 ? -1 : m_keys[currentRow()];
+    QSignalBlocker chosenOnceBelow(this);
+    for (int row = count() - 1; row >= 0; --row) {
+        if (!m_entries[row].isExample() && isUnwanted(m_entries[row])) {
+            delete takeItem(row);
+            m_entries.erase(m_entries.begin() + row);
+            m_keys.erase(m_keys.begin() + row);
+        }
+    }
+    chosenOnceBelow.unblock();
+    if (std::ranges::count(m_keys, chosenKey) == 0) {
+        chooseRow(currentRow());
+    }
+    Q_EMIT entriesChanged();
+}
+
 void PhotoStrip::showCard(const PhotoEntry& entry)
 {
     decode(entry, 1, [this, entry, choice = ++m_latestChoice](const Photo& photo, const QImage& thumbnail) {
@@ -108,7 +154,9 @@ void PhotoStrip::setCardCaption(const std::string& caption)
 
 int PhotoStrip::place(const PhotoEntry& entry, const QImage& thumbnail)
 {
-    const auto isReplaced = [&](const PhotoEntry& other) { return entry.cardCaption && other.cardCaption; };
+    const auto isReplaced = [&](const PhotoEntry& other) {
+        return (entry.cardCaption && other.cardCaption) || entry.identity() == other.identity();
+    };
     const auto row = static_cast<int>(std::ranges::find_if(m_entries, isReplaced) - m_entries.begin());
     if (row == count()) {
         m_entries.emplace_back();
@@ -120,6 +168,7 @@ int PhotoStrip::place(const PhotoEntry& entry, const QImage& thumbnail)
     item(row)->setText(entry.name);
     item(row)->setData(Qt::DecorationRole, thumbnail);
     item(row)->setToolTip(plainTooltip((entry.name + "\n" + entry.credit).trimmed()));
+    Q_EMIT entriesChanged();
     return row;
 }
 
@@ -132,10 +181,14 @@ void PhotoStrip::chooseDecoded(int row, const Photo& photo)
     Q_EMIT chosen(m_keys[row], m_entries[row], photo);
 }
 
-void PhotoStrip::chooseNeighbour(int offset)
+void PhotoStrip::chooseNeighbour(int offset, bool skipsSavedTraces)
 {
-    if (count() > 0) {
-        setCurrentRow((currentRow() + offset + count()) % count());
+    for (int steps = 1; steps <= count(); ++steps) {
+        const int row = (((currentRow() + (steps * offset)) % count()) + count()) % count();
+        if (!skipsSavedTraces || !m_entries[row].savedTrace) {
+            setCurrentRow(row);
+            return;
+        }
     }
 }
 
@@ -145,9 +198,10 @@ void PhotoStrip::chooseRow(int row)
         return;
     }
     decode(m_entries.at(row), 1,
-           [this, row, choice = ++m_latestChoice](const Photo& photo, const QImage& /*thumbnail*/) {
+           [this, key = m_keys.at(row), entry = m_entries.at(row),
+            choice = ++m_latestChoice](const Photo& photo, const QImage& /*thumbnail*/) {
                if (choice == m_latestChoice) {
-                   Q_EMIT chosen(m_keys.at(row), m_entries.at(row), photo);
+                   Q_EMIT chosen(key, entry, photo);
                }
            });
 }

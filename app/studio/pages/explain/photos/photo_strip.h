@@ -16,17 +16,25 @@ public:
     PhotoStrip();
     ~PhotoStrip() override;
 
-    /// Adds those that decode. With `choose`, the first of them is chosen.
+    /// Adds those that decode, each once. With `choose`, the first of them is chosen.
     void add(const std::vector<PhotoEntry>& entries, bool choose);
+    /// Adds all at once, also those whose files are away, and finds their thumbnails afterwards.
+    void list(const std::vector<PhotoEntry>& entries);
+    /// The first photo if none has this identity.
+    void choose(const std::string& identity);
+    /// The examples stay.
+    void removeIf(const std::function<bool(const PhotoEntry&)>& isUnwanted);
+    [[nodiscard]] const std::vector<PhotoEntry>& entries() const { return m_entries; }
     /// Chooses a photo of the Folder page, which takes the place of the one before.
     void showCard(const PhotoEntry& entry);
-    void chooseNeighbour(int offset);
+    void chooseNeighbour(int offset, bool skipsSavedTraces = false);
     void setCardCaption(const std::string& caption);
 
 Q_SIGNALS:
     /// `key` stays with the entry for the life of the strip.
     void chosen(int key, const cnm::PhotoEntry& entry, const cnm::Photo& photo);
     void failed(const QString& message);
+    void entriesChanged();
 
 private:
     using Decoded = std::function<void(const Photo&, const QImage& thumbnail)>;

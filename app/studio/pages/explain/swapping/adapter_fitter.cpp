@@ -37,7 +37,7 @@ void AdapterFitter::start(const QString& folder, const std::string& backbone, co
 void AdapterFitter::finish(int exitCode, QProcess::ExitStatus exit)
 {
     if (exit == QProcess::NormalExit && exitCode == 0) {
-        showMessage(m_messages.value(m_messages.size() - 1));
+        showNote(m_messages.value(m_messages.size() - 1));
     } else if (m_isCancelled) {
         hide();
     } else {

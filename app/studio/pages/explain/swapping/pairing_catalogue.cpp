@@ -1,8 +1,8 @@
 #include "studio/pages/explain/swapping/pairing_catalogue.h"
 
+#include "export/model_names.h"
 #include "hub/weights_store.h"
 #include "spec/attention_types.h"
-#include "studio/common/model_names.h"
 
 #include <QCoreApplication>
 
@@ -120,7 +120,7 @@ PairingLabel PairingCatalogue::face(int index, int beamWidth) const
         lines << tr("It uses the adapter that you fitted, whose CIDEr-D is not measured.");
     } else if (isStarter) {
         face.headline = tr("starter adapter");
-        lines << tr("We could not download this backbone, so it is not measured. It uses the starter adapter, which "
+        lines << tr("Its score is not measured. It uses the starter adapter, which "
                     "is weaker than one fitted on your photos.");
         if (row != table.end()) {
             lines << tr("On %1, which it never saw, the starter scored CIDEr-D %2.")

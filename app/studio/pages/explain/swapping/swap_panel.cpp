@@ -116,7 +116,7 @@ void SwapPanel::toggleTryAll()
             }
         }
         if (cells.empty()) {
-            m_fitter->showMessage(tr("No backbone is downloaded yet. A click on a cell downloads its own."));
+            m_fitter->showNote(tr("No backbone is downloaded yet. A click on a cell downloads its own."));
         }
         m_awaited = cells.size();
         Q_EMIT tryAllRequested(cells);

@@ -1,7 +1,7 @@
 #include "studio/pages/folder/review/changes_dialog.h"
 
 #include "base/plural.h"
-#include "trace/differing_words.h"
+#include "trace/word_alignment.h"
 #include "widgets/controls/controls.h"
 
 #include <QCheckBox>
@@ -38,8 +38,7 @@ public:
     {
         const bool isAfter = index.column() == AfterColumn;
         const auto words = wordsIn(index);
-        const auto differs =
-            differingWords({words, wordsIn(index.siblingAtColumn(isAfter ? NowColumn : AfterColumn))}).front();
+        const auto differs = differingWords(words, wordsIn(index.siblingAtColumn(isAfter ? NowColumn : AfterColumn)));
         QRect room = option.rect.adjusted(4, 3, -8, 0);
         if (option.fontMetrics.horizontalAdvance(index.data().toString()) < room.width()) {
             room.translate(0, option.fontMetrics.lineSpacing() / 2);

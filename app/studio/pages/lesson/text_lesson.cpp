@@ -1,8 +1,11 @@
-#include "studio/pages/lesson/lesson_file.h"
+#include "studio/pages/lesson/text_lesson.h"
 
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/resources.h"
+#include "export/saved_trace.h"
+#include "studio/common/kept_json.h"
+#include "studio/pages/lesson/live_values.h"
 #include "text/tokeniser.h"
 
 #include <algorithm>
@@ -15,10 +18,7 @@
 namespace cnm::inline studio_pages {
 namespace {
 
-constexpr int lessonFormat = 1;
-constexpr std::array viewNames{"photo", "regions", "controller", "candidates", "heads", "beam", "layers", "check"};
-
-std::string listed(const auto& names)
+std::string listed(auto&& names)
 {
     std::string list;
     for (const auto& name : names) {
@@ -46,11 +46,11 @@ void requireKnownValues(const std::string& line, const LessonStep& step)
             throw Error("a { is not closed");
         }
         std::string name = line.substr(open + 1, close - open - 1);
-        if (name.ends_with('2') && step.models.size() == 2) {
+        if (name.ends_with('2') && step.results.size() >= 2) {
             name.pop_back();
         }
-        if (std::ranges::count(lessonValueNames, name) == 0) {
-            throw Error("{" + name + "} is not one of " + listed(lessonValueNames) +
+        if (std::ranges::count(liveValues, name, &LiveValue::name) == 0) {
+            throw Error("{" + name + "} is not one of " + listed(liveValues | std::views::transform(&LiveValue::name)) +
                         ", or with two models those with a 2");
         }
     }
@@ -63,7 +63,10 @@ public:
     void read(const std::string& line)
     {
         if (line.starts_with("##")) {
-            lesson.steps.push_back({.title = trimmed(line.substr(2)), .models = {defaultModelName}});
+            lesson.steps.push_back({.title = trimmed(line.substr(2)), .results = {{.modelChoice = ModelChoice()}}});
+            if (lesson.steps.size() > limits::lessonSteps) {
+                throw Error(limits::lessonSteps.passed());
+            }
         } else if (line.starts_with('#')) {
             lesson.title = trimmed(line.substr(1));
         } else if (line.starts_with('@')) {
@@ -91,29 +94,47 @@ private:
 
     void setModels(const std::string& list)
     {
-        step().models.clear();
+        step().results.clear();
         std::istringstream names(list);
         for (std::string name; std::getline(names, name, ',');) {
             std::error_code ignored;
             const Path beside = m_folder / trimmed(name);
             // Stored lessons may call the default model by the name that it had while it was an option.
             const std::string shipped = trimmed(name) == "cnm-names" ? defaultModelName : trimmed(name);
-            step().models.push_back(std::filesystem::exists(beside / modelFileName, ignored) ? beside.string()
-                                                                                             : shipped);
-            findModel(step().models.back());
+            const std::string model =
+                std::filesystem::exists(beside / modelFileName, ignored) ? beside.string() : shipped;
+            findModel(model);
+            step().results.push_back({.modelChoice = ModelChoice{model}});
         }
-        if (step().models.empty() || step().models.size() > 2) {
+        if (step().results.empty() || step().results.size() > 2) {
             throw Error("a step has one model or two");
+        }
+    }
+
+    void setTraces(const std::string& list)
+    {
+        step().results.clear();
+        std::istringstream names(list);
+        for (std::string name; std::getline(names, name, ',') && step().results.size() <= mostResultsSideBySide;) {
+            const Path file = m_folder / trimmed(name);
+            if (!m_traces.contains(file)) {
+                const auto [trace, photo, hasPhoto] = readSavedTrace(file);
+                m_traces[file] = {{}, photo, std::make_shared<const Trace>(trace), shippedChoiceOf(trace)};
+            }
+            step().results.push_back(m_traces[file]);
+        }
+        if (step().results.empty() || step().results.size() > mostResultsSideBySide) {
+            throw Error("a step has one to four traces");
         }
     }
 
     void setView(const std::string& name)
     {
-        const auto* found = std::ranges::find(viewNames, lowerCase(name));
-        if (found == viewNames.end()) {
-            throw Error("\"" + name + "\" is not a view; they are " + listed(viewNames));
+        const auto* found = std::ranges::find(lessonViewNames, lowerCase(name));
+        if (found == lessonViewNames.end()) {
+            throw Error("\"" + name + "\" is not a view; they are " + listed(lessonViewNames));
         }
-        step().view = static_cast<LessonView>(found - viewNames.begin());
+        step().view = static_cast<LessonView>(found - lessonViewNames.begin());
     }
 
     void set(const std::string& key, const std::string& value)
@@ -121,9 +142,15 @@ private:
         const std::map<std::string, std::function<void()>> setters{
             {"format", [&] { format = wholeNumber(value); }},
             {"models", [&] { setModels(value); }},
+            {"traces", [&] { setTraces(value); }},
+            {"keep", [&] { step().keepsPhoto = value == "photo" ? true : throw Error("only the photo can be kept"); }},
             {"view", [&] { setView(value); }},
             {"stop", [&] { step().stopAt = parseModules(value).front(); }},
-            {"photo", [&] { requireReadableFile(step().photo = m_folder / value); }},
+            {"photo",
+             [&] {
+                 requireReadableFile(step().photo = m_folder / value);
+                 step().keepsPhoto = true;
+             }},
             {"mute",
              [&] {
                  std::ranges::copy(parseModules(value), std::inserter(step().edits.muted, step().edits.muted.end()));
@@ -141,15 +168,19 @@ private:
         setters.at(key)();
         if (!lesson.steps.empty()) {
             requireConsistent(step().edits);
+            if (step().hasTraces() && (step().edits != Edits() || !step().photo.empty())) {
+                throw Error("traces have their own photo and edits");
+            }
         }
     }
 
     Path m_folder;
+    std::map<Path, KeptResult> m_traces;
 };
 
 } // namespace
 
-Lesson readLesson(const Path& file)
+Lesson readTextLesson(const Path& file)
 {
     LessonReader reader(file);
     for (size_t number = 1; const std::string& line : splitLines(readTextFile(file, limits::lessonBytes))) {
@@ -160,9 +191,6 @@ Lesson readLesson(const Path& file)
         }
         requireKnownFormat(file, reader.format, lessonFormat);
         ++number;
-    }
-    if (reader.lesson.steps.empty()) {
-        throw FileError(file, "it has no step; each starts with ## and its title");
     }
     return reader.lesson;
 }

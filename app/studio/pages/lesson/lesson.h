@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/json/json_fwd.h"
+#include "studio/common/lesson_step.h"
+
+namespace cnm::inline studio_pages {
+
+struct Lesson {
+    std::string title;
+    std::vector<LessonStep> steps;
+};
+
+inline constexpr int lessonFormat = 2;
+inline constexpr const char* savedLessonSuffix = ".cnmlesson";
+
+/// A saved lesson, or one written as text. It has at least one step. The formats are in docs/teaching.md and
+/// docs/formats.md. Throws FileError.
+Lesson readLesson(const Path& file);
+
+/// With its photos and traces, which every step must have. Throws FileError.
+void writeLesson(const Path& file, const Lesson& lesson);
+
+Json lessonToJson(const Lesson& lesson);
+Lesson lessonFromJson(const Json& json, const Path& file);
+
+/// For a step with one edited caption: that, the caption without edits, and the lesson's other what-ifs of the same
+/// photo and model. Otherwise nothing.
+std::vector<KeptResult> whatIfsOf(const Lesson& lesson, const LessonStep& step);
+
+/// Such as "How CNM writes a caption · 2 of 14".
+QString placeOfStep(const Lesson& lesson, size_t step);
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,188 @@
+// The menus of the Lesson page, the changes to My Lesson, and the ways in which a lesson leaves the window.
+#include "studio/pages/lesson/lesson_page.h"
+
+#include "base/files.h"
+#include "export/saved_trace.h"
+#include "studio/common/kept_json.h"
+#include "studio/common/save_dialog.h"
+#include "studio/common/snapshot.h"
+#include "studio/pages/lesson/lesson_export.h"
+#include "studio/pages/lesson/lesson_slide.h"
+#include "text/photo_names.h"
+
+#include <QCheckBox>
+#include <QProgressDialog>
+#include <QPushButton>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+/// A lesson is passed on, so it holds no folder's name.
+LessonStep asSavedStep(LessonStep step)
+{
+    for (KeptResult& result : step.results) {
+        result.photo = asSaved(result.photo);
+        for (std::shared_ptr<const Trace>* trace : {&result.trace, &result.unedited}) {
+            *trace = *trace ? std::make_shared<const Trace>(withoutFolders(**trace)) : nullptr;
+        }
+    }
+    step.edits = {};
+    step.photo.clear();
+    return step;
+}
+
+Lesson asSavedLesson(Lesson lesson)
+{
+    std::ranges::transform(lesson.steps, lesson.steps.begin(), asSavedStep);
+    return lesson;
+}
+
+} // namespace
+
+void LessonPage::addCommonActions(QMenu* file, QMenu* help)
+{
+    file->addAction(tr("Open Lesson…"), this, [this] {
+        Q_EMIT showRequested();
+        browse();
+    });
+    help->addAction(tr("Take the &Lesson"), QKeySequence::HelpContents, this, &Page::showRequested);
+}
+
+void LessonPage::fillMenus(const PageMenus& menus)
+{
+    const auto [file, edit, playback, view] = menus;
+    const auto saving = [this](const QString& title, const QString& filter) {
+        return [=, this] { askAndSave(title, filter); };
+    };
+    asTool(file->addAction(tr("&Save Lesson…"), QKeySequence::Save, this,
+                           saving(tr("Save the Lesson"), tr("Lesson (*.cnmlesson)"))),
+           tr("Save…"),
+           tr("Save one file with the photos and captions, which plays on any computer that has CNM Studio"));
+    asTool(file->addAction(tr("Export as &PDF Slides…"), Qt::CTRL | Qt::Key_P, this,
+                           saving(tr("Export Slides"), tr("Slides (*.pdf)"))),
+           tr("PDF…"), tr("Export a page for each step"));
+    asTool(file->addAction(tr("Export as a &Web Page…"), Qt::CTRL | Qt::Key_E, this,
+                           saving(tr("Export a Web Page"), tr("Web page (*.html)"))),
+           tr("Web Page…"), tr("Export one page that students can click through, without a network"));
+    file->addAction(tr("&Use My Photo…"), this, [this] {
+        m_usesMyPhoto->setChecked(true);
+        replay();
+        Q_EMIT workspace().photoRequested();
+    });
+    file->addAction(tr("Re&load the Lesson's File"), Qt::CTRL | Qt::Key_R, this, [this] { open(m_file); });
+    edit->addAction(tr("&Empty My Lesson"), this, [this] {
+        changeMine(tr("Emptying My Lesson"), {tr("My lesson").toStdString()}, 0);
+        Q_EMIT workspace().statusMessage(tr("My Lesson is empty. Ctrl+Z brings it back"));
+    });
+    playback->addAction(tr("Next Step"), this, [this] { step(1); })->setShortcuts({Qt::Key_PageDown, Qt::Key_Right});
+    playback->addAction(tr("Previous Step"), this, [this] { step(-1); })->setShortcuts({Qt::Key_PageUp, Qt::Key_Left});
+    playback->addAction(tr("Next Word"), Qt::SHIFT | Qt::Key_Right, this, [this] { m_slide->stepWord(1); });
+    playback->addAction(tr("Previous Word"), Qt::SHIFT | Qt::Key_Left, this, [this] { m_slide->stepWord(-1); });
+    playback->addAction(tr("Play or Pause"), Qt::Key_Space, m_slide, &LessonSlide::togglePlaying);
+    playback->addAction(tr("Next What-If"), Qt::Key_W, m_slide, &LessonSlide::nextWhatIf);
+}
+
+void LessonPage::changeMine(const QString& name, const Lesson& lesson, int step, int topic)
+{
+    const auto show = [this] {
+        m_mineSession->touch();
+        if (m_isTyping) { // The slide plays on.
+            listSteps();
+            const LessonStep& typed = m_mine.lesson.steps.at(m_mine.step);
+            m_slide->setTexts(typed.title, typed.text, placeOfStep(m_mine.lesson, m_mine.step));
+        } else {
+            showLesson(true, m_mine.step);
+        }
+    };
+    m_isTyping = topic >= 0;
+    m_history->push(new Snapshot(name, m_mine, Draft{lesson, step}, show, topic));
+    m_isTyping = false;
+}
+
+void LessonPage::addStep(LessonStep step)
+{
+    Lesson longer = m_mine.lesson;
+    if (longer.steps.size() == limits::lessonSteps) {
+        Q_EMIT workspace().troubled(
+            tr("My Lesson is full, since a lesson can have %1.").arg(qText(limits::lessonSteps.text())));
+        return;
+    }
+    longer.steps.push_back(asSavedStep(std::move(step)));
+    changeMine(tr("Adding a Step"), longer, static_cast<int>(longer.steps.size()) - 1);
+    Q_EMIT workspace().statusMessage(
+        tr("This is step %1 of My Lesson. Write its text on the Lesson page").arg(longer.steps.size()));
+}
+
+void LessonPage::editOpened()
+{
+    QMessageBox question(QMessageBox::Question, tr("Edit a Copy"),
+                         tr("My Lesson has steps already. What should become of them?"), QMessageBox::Cancel, this);
+    const QPushButton* keep = question.addButton(tr("Keep Them, and Add These"), QMessageBox::AcceptRole);
+    question.addButton(tr("Replace Them"), QMessageBox::DestructiveRole);
+    if (!m_mine.lesson.steps.empty() && question.exec() == QMessageBox::Cancel) {
+        return;
+    }
+    runAll([this, adds = question.clickedButton() == keep] {
+        const Lesson copy = asSavedLesson(m_played);
+        Lesson mine = adds ? m_mine.lesson : Lesson{copy.title};
+        const int first = static_cast<int>(mine.steps.size());
+        mine.steps.insert(mine.steps.end(), copy.steps.begin(), copy.steps.end());
+        if (mine.steps.size() > limits::lessonSteps) {
+            m_notice->showMessage(
+                tr("Together they are too long, since a lesson can have %1.").arg(qText(limits::lessonSteps.text())));
+        } else {
+            changeMine(tr("Copying a Lesson"), mine, first + m_playedStep);
+        }
+    });
+}
+
+void LessonPage::browse()
+{
+    const QString file = QFileDialog::getOpenFileName(this, tr("Open a Lesson"), {},
+                                                      tr("Lessons (*.cnmlesson *.txt *.md);;All files (*)"));
+    file.isEmpty() ? void() : open(file.toStdString());
+}
+
+void LessonPage::askAndSave(const QString& title, const QString& filter)
+{
+    const QString name =
+        qText(lesson().title).simplified().replace('/', '-').left(60) + filter.section('*', 1).chopped(1);
+    if (lesson().steps.empty()) {
+        Q_EMIT workspace().statusMessage(tr("This lesson has no steps yet"));
+    } else if (const auto choice = askWhereToSave(this, title, name, {filter})) {
+        saveAs(choice->file);
+    }
+}
+
+void LessonPage::saveAs(const Path& file)
+{
+    m_notice->attempt([&] {
+        requireWritable(file);
+        runAll([this, file] { m_notice->attempt([&] { write(file); }); });
+    });
+}
+
+void LessonPage::write(const Path& file)
+{
+    const Lesson whole = asSavedLesson(lesson());
+    if (const std::string suffix = suffixOf(file); suffix == ".pdf" || suffix == ".html") {
+        QProgressDialog dialog(tr("Drawing the slides…"), tr("Cancel"), 0, static_cast<int>(whole.steps.size()), this);
+        dialog.setWindowModality(Qt::ApplicationModal);
+        dialog.setMinimumDuration(500);
+        const auto progress = [&](size_t done) {
+            dialog.setValue(static_cast<int>(done));
+            return !dialog.wasCanceled();
+        };
+        try {
+            writeFileAtomically(file, (suffix == ".pdf" ? lessonToPdf : lessonToWebPage)(whole, progress));
+        } catch (const Cancelled&) {
+            return;
+        }
+    } else {
+        writeLesson(file, whole);
+        Q_EMIT workspace().opened(file);
+    }
+    m_notice->showSuccess(tr("Saved %1").arg(qText(file)));
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,53 @@
+#include "studio/pages/lesson/live_values.h"
+
+#include "metrics/explanations/explanation_scores.h"
+#include "widgets/painters/theme.h"
+
+#include <QObject>
+#include <QRegularExpression>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+/// In the order of liveValues.
+QStringList valuesOf(const TraceFrame& frame)
+{
+    const Trace& trace = *frame.trace;
+    const LayerTrace& layer = frame.layerAt(frame.word);
+    const WordAttention attended = attentionAt(frame, frame.word);
+    const int region = attended.strongestRegion();
+    ExplanationScores scores;
+    scores.add(trace);
+    return {qText(trace.caption()),
+            qText(frame.wordAt(frame.word).text),
+            moduleTitle(attended.module),
+            layer.modules.contains(attended.module) ? percent(layer.modules.at(attended.module)) : "–",
+            percent(frame.wordAt(frame.word).probability),
+            region == noRegion ? QObject::tr("no region") : regionName(trace, region),
+            percent(region == noRegion ? 0 : attended.on(region)),
+            QString::number(trace.regions.size()),
+            QString::number(trace.detectedCount()),
+            QObject::tr("%1 of %2").arg(scores.moduleAgreement.hits).arg(scores.moduleAgreement.total)};
+}
+
+} // namespace
+
+QString withLiveValues(const std::string& text, const TraceFrame& first, const TraceFrame& last)
+{
+    static const QRegularExpression slot(R"(\{([a-z]+)(2?)\})");
+    QString filled = qText(text).trimmed();
+    for (auto match = slot.match(filled); match.hasMatch();) {
+        const TraceFrame& frame = match.capturedLength(2) > 0 ? last : first;
+        const auto* known = std::ranges::find(liveValues, match.captured(1).toStdString(), &LiveValue::name);
+        QString value = match.captured();
+        if (known != liveValues.end()) {
+            value = frame.trace ? valuesOf(frame).value(known - liveValues.begin()) : "…";
+        }
+        const qsizetype start = match.capturedStart();
+        filled.replace(start, match.capturedLength(), value);
+        match = slot.match(filled, start + value.size());
+    }
+    return filled;
+}
+
+} // namespace cnm::inline studio_pages

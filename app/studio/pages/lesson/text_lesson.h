@@ -1,0 +1,10 @@
+#pragma once
+
+#include "studio/pages/lesson/lesson.h"
+
+namespace cnm::inline studio_pages {
+
+/// Throws FileError with the line of a mistake.
+Lesson readTextLesson(const Path& file);
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,114 @@
+#include "studio/shell/manual_window.h"
+
+#include "base/files.h"
+#include "base/resources.h"
+#include "widgets/controls/controls.h"
+
+#include <QDesktopServices>
+#include <QDir>
+#include <QListWidget>
+#include <QRegularExpression>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QTextTable>
+
+namespace cnm::inline studio_shell {
+namespace {
+
+constexpr int widestPicture = 620;
+
+QDir manualFolder()
+{
+    return {qText(installPrefix() / "share" / "doc" / "cnm-studio" / "docs")};
+}
+
+/// As the web's readers of Markdown make it.
+QString anchorOf(const QString& heading)
+{
+    static const QRegularExpression dropped(R"([^\w\- ])");
+    return heading.toLower().remove(dropped).replace(' ', '-');
+}
+
+class ManualText : public QTextBrowser {
+protected:
+    QVariant loadResource(int type, const QUrl& name) override
+    {
+        const QVariant bytes = QTextBrowser::loadResource(type, name);
+        if (type != QTextDocument::ImageResource) {
+            return bytes;
+        }
+        const QImage picture = QImage::fromData(bytes.toByteArray());
+        return picture.scaledToWidth(std::min(picture.width(), widestPicture), Qt::SmoothTransformation);
+    }
+};
+
+void spaceOutTables(const QTextDocument& document, const QColor& lines)
+{
+    for (QTextFrame* frame : document.rootFrame()->childFrames()) {
+        if (auto* table = qobject_cast<QTextTable*>(frame)) {
+            QTextTableFormat format = table->format();
+            format.setBorder(1);
+            format.setBorderCollapse(true);
+            format.setBorderBrush(lines);
+            format.setCellPadding(5);
+            format.setBottomMargin(12);
+            table->setFormat(format);
+        }
+    }
+}
+
+} // namespace
+
+ManualWindow::ManualWindow(QWidget* parent)
+    : QDialog(parent), m_pages(named(new QListWidget, tr("Pages of the manual"))),
+      m_text(named(new ManualText, tr("Manual")))
+{
+    setWindowTitle(tr("CNM Studio's Manual"));
+    for (const QString& name : manualFolder().entryList({"*.md"})) {
+        const std::string text = readTextFile(manualFolder().filePath(name).toStdString(), 1 << 20);
+        auto* item = new QListWidgetItem(qText(text).section('\n', 0, 0).mid(2), m_pages);
+        item->setData(Qt::UserRole, name);
+    }
+    m_pages->sortItems();
+    m_pages->setFixedWidth(220);
+    m_pages->setWordWrap(true);
+    m_pages->setSpacing(2);
+    m_text->setOpenLinks(false);
+    m_text->setFont(sizedFont(font(), 14));
+    m_text->document()->setDocumentMargin(18);
+    setLayout(rowOf({m_pages, m_text}));
+    resize(QSize(960, 680).boundedTo(parent->size() - QSize(30, 50)));
+    connect(m_pages, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
+        showPage(QUrl::fromLocalFile(manualFolder().filePath(item->data(Qt::UserRole).toString())));
+    });
+    connect(m_text, &QTextBrowser::anchorClicked, this,
+            [this](const QUrl& link) { showPage(m_text->source().resolved(link)); });
+}
+
+void ManualWindow::showPage(const QUrl& page)
+{
+    const QUrl whole = QUrl::fromLocalFile(manualFolder().path() + "/").resolved(page);
+    if (!whole.isLocalFile() || !whole.path().endsWith(".md")) {
+        QDesktopServices::openUrl(whole);
+        return;
+    }
+    // The model cards lie among the resources, which an installation keeps elsewhere than the manual.
+    const bool isResource = whole.path().contains("/doc/cnm-studio/resources/");
+    const QString file = whole.toLocalFile().replace("/doc/cnm-studio/resources/", "/cnm-studio/");
+    m_text->setSource(QUrl::fromLocalFile(file));
+    spaceOutTables(*m_text->document(), Theme(palette()).line);
+    const QSignalBlocker onlyShown(m_pages);
+    for (int row = 0; row < m_pages->count() && !isResource; ++row) {
+        if (m_pages->item(row)->data(Qt::UserRole) == whole.fileName()) {
+            m_pages->setCurrentRow(row);
+        }
+    }
+    for (QTextBlock block = m_text->document()->begin(); block.isValid(); block = block.next()) {
+        if (block.blockFormat().headingLevel() > 0 && anchorOf(block.text()) == whole.fragment()) {
+            m_text->moveCursor(QTextCursor::End); // So that the heading comes to the top.
+            m_text->setTextCursor(QTextCursor(block));
+        }
+    }
+}
+
+} // namespace cnm::inline studio_shell

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QGraphicsView>
+
+namespace cnm::inline studio_shell {
+
+/// Shows a part of a page over the whole screen, magnified so that all its type is large.
+class Presenter : public QGraphicsView {
+    Q_OBJECT
+
+public:
+    explicit Presenter(QWidget* parent);
+
+    /// It borrows the slide from its layout until it closes. The actions keep their keys meanwhile.
+    void present(QWidget* slide, const QList<QAction*>& keys);
+
+protected:
+    bool event(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void triggerActionOf(Qt::Key key);
+
+    QGraphicsProxyWidget* m_proxy;
+    QWidget* m_standIn = nullptr;
+};
+
+} // namespace cnm::inline studio_shell

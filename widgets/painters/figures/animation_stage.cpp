@@ -1,0 +1,96 @@
+#include "widgets/painters/figures/animation_stage.h"
+
+#include "widgets/painters/candidates_painter.h"
+#include "widgets/painters/diagram_painter.h"
+#include "widgets/painters/region_painter.h"
+
+#include <QObject>
+
+namespace cnm::inline widgets_painters {
+namespace {
+
+constexpr int plainWidth = 800;
+constexpr int slideWidth = 1000;
+constexpr double sideWidth = 380;
+constexpr double tallestPhoto = 420;
+constexpr double lowestPhoto = 330; // Room for both views beside it.
+constexpr double narrationHeight = 44;
+constexpr double sideTitleHeight = 26;
+constexpr double sideViewHeight = 124;
+
+} // namespace
+
+AnimationStage::AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme,
+                               const FigureOptions& options)
+    : m_theme(theme), m_options(options)
+{
+    const bool hasSide = options.hasDiagram || options.hasCandidates;
+    const double shape = options.shape();
+    const int width = hasSide || shape > 1.5 ? slideWidth : plainWidth;
+    m_caption = {frame, QFont(), width - (2.0 * figureMargin)};
+    const double top = figureMargin + (frame.trace->edits == Edits() ? 0 : whatIfHeight + 6);
+    const double under = (options.hasNarration ? narrationHeight : 8) + m_caption.height() + figureMargin;
+    QRectF room(figureMargin, top, width - (2 * figureMargin) - (hasSide ? sideWidth + figureMargin : 0),
+                shape > 0 ? std::max(lowestPhoto, (width / shape) - top - under) : tallestPhoto);
+    if (shape == 0) {
+        room.setHeight(std::max(hasSide ? lowestPhoto : 1, fittedIn(photo.size(), room).height()));
+    }
+    m_photoRect = fittedIn(photo.size(), room);
+    m_photo = sampledFor(photo, m_photoRect.size());
+    m_sideRect = {room.right() + figureMargin, room.top(), sideWidth, room.height()};
+    m_size = {width, qRound(room.bottom() + under) / 2 * 2};
+    m_captionOrigin = {figureMargin, room.bottom() + under - m_caption.height() - figureMargin};
+}
+
+QRectF AnimationStage::wordRect(int word) const
+{
+    return m_caption.cells().at(static_cast<size_t>(word)).translated(m_captionOrigin);
+}
+
+Figure AnimationStage::figureAt(const TraceFrame& frame) const
+{
+    const auto paint = [*this, frame](QPainter& painter) {
+        painter.fillRect(QRect({}, m_size), m_theme.surface);
+        painter.drawImage(m_photoRect, m_photo);
+        paintOverlay(painter, frame);
+    };
+    return framed({m_size, paint}, m_options.size, m_theme);
+}
+
+void AnimationStage::paintOverlay(QPainter& painter, const TraceFrame& frame) const
+{
+    const double width = m_size.width() - (2.0 * figureMargin);
+    paintWhatIf(painter, m_theme, *frame.trace, {figureMargin, figureMargin, width, whatIfHeight});
+    paintRegions(painter, frame, m_photoRect, m_photoRect);
+    if (m_options.hasNarration) {
+        paintNarration(painter, m_theme, frame,
+                       {figureMargin, m_captionOrigin.y() - narrationHeight, width, narrationHeight});
+    }
+    paintSide(painter, frame);
+    painter.save();
+    painter.translate(m_captionOrigin);
+    m_caption.paint(painter, m_theme, frame);
+    painter.restore();
+}
+
+void AnimationStage::paintSide(QPainter& painter, const TraceFrame& frame) const
+{
+    const double step = sideTitleHeight + sideViewHeight + figureMargin;
+    const double height = (m_options.hasDiagram && m_options.hasCandidates ? 2 * step : step) - figureMargin;
+    QPointF corner(m_sideRect.left(), m_sideRect.center().y() - (height / 2));
+    const auto add = [&](const QString& title, const auto& paintView) {
+        painter.setFont(sizedFont(QFont(), 13, QFont::DemiBold));
+        painter.setPen(m_theme.faintText);
+        painter.drawText(QRectF(corner, QSizeF(sideWidth, sideTitleHeight)), Qt::AlignVCenter, title);
+        paintView(painter, m_theme, frame, {corner.x(), corner.y() + sideTitleHeight, sideWidth, sideViewHeight});
+        corner.ry() += step;
+    };
+    if (m_options.hasDiagram) {
+        add(QObject::tr("Which module spoke"), paintDiagram);
+    }
+    if (m_options.hasCandidates) {
+        add(QObject::tr("Next-word candidates"), paintCandidates);
+    }
+}
+
+} // namespace cnm::inline widgets_painters
