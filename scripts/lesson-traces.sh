@@ -20,5 +20,5 @@ trace aoa $dog --attention aoa
 trace no-grammar $dog --model col-s
 trace grammar $dog --model col-s-l
 trace one-module $dog --model module-o
-trace plane lessons/plane.jpg
+trace attribute $dog --weight attribute=1@7
 trace cat examples/cat.jpg

@@ -1,4 +1,5 @@
 #include "base/json/json.h"
+#include "export/figure_files.h"
 #include "export/saved_trace.h"
 #include "export/trace_export.h"
 #include "support/browser.h"
@@ -72,6 +73,59 @@ private Q_SLOTS:
         QVERIFY(readFile(exported("a.PDF"), 1 << 24).find("/FontFile") != std::string::npos);
         QVERIFY(QImage(qt(exported("a.png"))).width() > 1000);
         VERIFY_FAILS_WITH(exported("a.doc"), "a.doc: the name must end in");
+    }
+
+    void textKeepsItsPlaceInABrowser()
+    {
+        SKIP_WITHOUT("chromium");
+        writeFileAtomically(m_scratch / "svg.html",
+                            "<body>" + readFile(exported("word.svg", FigureStyle::Word), 1 << 24));
+        const Json text = Json::parse(inBrowser(m_scratch / "svg.html", R"(
+            const word = [...document.querySelectorAll('text')].findLast(text => text.textContent === 'dog');
+            const families = getComputedStyle(word).fontFamily;
+            const before = word.getBBox().width;
+            word.style.fontFamily = 'monospace';
+            report(JSON.stringify({families, before, after: word.getBBox().width}));)"));
+        QVERIFY(qText(text.at("families")).endsWith("sans-serif") &&
+                !qText(text.at("families")).contains("Sans Serif"));
+        VERIFY_NEAR(text.at("after").get<double>(), text.at("before").get<double>(), 1.5);
+    }
+
+    void everyFigureOfAWhatIfSaysSo()
+    {
+        Trace trace = sampleTrace();
+        trace.edits.muted = {Module::Attribute};
+        TraceExport what{.photo = QImage(qt(example("cat.jpg"))),
+                         .options = {.size = {1280, 720}, .hasDiagram = true, .hasCandidates = true}};
+        what.frame.trace = std::make_shared<Trace>(trace);
+        what.frame.layer = 1;
+        const auto says = [&](const char* text) {
+            return figureToSvg(stillOf(what), {}).find(text) != std::string::npos;
+        };
+        for (const FigureStyle style :
+             {FigureStyle::Modules, FigureStyle::Relations, FigureStyle::Overview, FigureStyle::Word}) {
+            what.style = style;
+            QVERIFY(says("What if: ATTRIBUTE muted") && stillOf(what).size == QSize(1280, 720));
+        }
+        QVERIFY(says("controller") && says("Next-word candidates"));
+        what.compared = {{"One", what.photo, std::make_shared<Trace>(sampleTrace())},
+                         {"Two", what.photo, what.frame.trace}};
+        QVERIFY(says("What if: ATTRIBUTE muted") && says("the same caption"));
+    }
+
+    void tracesAreComparedOnTheCommandLine()
+    {
+        const auto trace = [](const char* name) { return qt(resourceFolder() / "lessons/traces" / name); };
+        const QString out = qt(m_scratch / "both.svg");
+        QCOMPARE(cnmRun({"figure", trace("dog.json"), trace("resnet-50.json"), "--baseline", "1", "--size", "16:9",
+                         "-o", out})
+                     .status,
+                 0);
+        const QString svg = qText(readFile(out.toStdString(), 1 << 26));
+        QVERIFY(svg.contains("ResNet-50 + Spatial") && svg.contains(R"(viewBox="0 0 1920 1080")"));
+        QVERIFY(svg.contains("1 word differs") && svg.indexOf("1 word differs") < svg.indexOf("the baseline"));
+        QCOMPARE(cnmRun({"figure", trace("dog.json"), trace("aoa.json"), "-o", qt(m_scratch / "both.json")}).status, 2);
+        QCOMPARE(cnmRun({"figure", trace("dog.json"), "--size", "99999x5", "-o", out}).status, 2);
     }
 
     void theGifShowsEveryWord()

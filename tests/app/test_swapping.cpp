@@ -5,10 +5,10 @@
 #include "support/served_weights.h"
 #include "support/shape_photos.h"
 #include "support/studio.h"
-#include "trace/word_alignment.h"
 #include "widgets/controls/pairing_matrix.h"
 #include "widgets/trace/photo/attention_strip.h"
 
+#include <QComboBox>
 #include <QListWidget>
 #include <QSignalSpy>
 #include <QXmlStreamReader>
@@ -84,25 +84,49 @@ private Q_SLOTS:
 
         auto* compare = studio.window.findChild<ComparePage*>();
         QCOMPARE(compare->pins().size(), 2U);
-        QVERIFY(compare->pins()[1].title.startsWith("ResNet-18 + AoA"));
+        const ComparisonPainter& comparison = compare->findChild<ComparisonView*>()->comparison();
+        QVERIFY(comparison.captions()[1].title.startsWith("ResNet-18 + AoA"));
         studio.press(Qt::Key_2, Qt::ControlModifier);
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
         studio.press(Qt::Key_Home);
         studio.press(Qt::Key_Right);
         studio.press(Qt::Key_Right);
-        const auto playbacks = compare->findChildren<Playback*>();
-        QCOMPARE(playbacks.size(), 3);
-        QVERIFY(std::ranges::all_of(playbacks, [](const Playback* one) { return one->frame().word == 2; }));
+        QCOMPARE(compare->findChild<Playback*>()->frame().word, 2);
+
+        studio.press(Qt::Key_PageDown);
+        QTRY_VERIFY_WITH_TIMEOUT(compare->pins()[0].trace->image.ends_with("cat.jpg"), patience);
+        QVERIFY(compare->pins()[1].trace->image.ends_with("cat.jpg"));
+        QCOMPARE(compare->pins()[1].trace->model, (ModelIdentity{"cnm", "resnet18", "aoa", "fitted"}));
+        studio.press(Qt::Key_PageUp);
+        QTRY_VERIFY_WITH_TIMEOUT(compare->pins()[0].trace->image.ends_with("dog.jpg"), patience);
     }
 
-    void differingWordsAreThoseNotInAll()
+    void editsStayWithTheirPhotoAndCarryOverToOtherCells()
     {
-        const auto marks = differingWords(
-            {{"a", "cat", "on", "a", "bed"}, {"a", "grey", "cat", "on", "a", "sofa"}, {"a", "cat", "in", "a", "bed"}});
-        QCOMPARE(marks[0], (std::vector{false, false, true, false, true}));
-        QCOMPARE(marks[1], (std::vector{false, true, false, true, false, true}));
-        QCOMPARE(differingWords({{"of", "a", "cat"}, {"cat", "of", "a"}})[0], (std::vector{true, true, false}));
-        QCOMPARE(differingWords({{"alone"}})[0], std::vector{false});
+        Swapping studio;
+        const auto shownEdits = [&] {
+            return studio.playback().frame().trace ? studio.playback().frame().trace->edits : Edits{.isExact = true};
+        };
+        const Edits edits{.muted = {Module::Relation}, .hiddenRegions = {1}};
+        studio.page().whatIf().setMuted(Module::Relation, true, everyWord);
+        studio.page().whatIf().setHidden(1, true);
+        studio.clickCell(ResNet18, Aoa);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet18 aoa", patience);
+        QCOMPARE(shownEdits(), edits);
+
+        studio.press(Qt::Key_PageDown);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("cat.jpg"), patience);
+        QCOMPARE(shownEdits(), Edits());
+        studio.press(Qt::Key_PageUp);
+        QTRY_COMPARE_WITH_TIMEOUT(shownEdits(), edits, patience);
+
+        auto* models = studio.named<QComboBox>("Model");
+        models->setCurrentIndex(models->findText("OBJECT alone (Module/O)"));
+        QTRY_COMPARE_WITH_TIMEOUT(shownEdits(), Edits{.hiddenRegions = {1}}, patience);
+        QVERIFY(studio.notice("modelNotice").text().contains("cannot take all"));
+        models->setCurrentIndex(0);
+        QTRY_COMPARE_WITH_TIMEOUT(shownEdits(), edits, patience);
+        studio.press(Qt::Key_Z, Qt::ControlModifier);
+        QTRY_COMPARE_WITH_TIMEOUT(shownEdits(), Edits{.muted = {Module::Relation}}, patience);
     }
 
     void withoutANetworkTheCurrentModelKeepsWorking()

@@ -1,8 +1,6 @@
-#include "base/files.h"
+#include "studio/common/export_dialog.h"
 #include "studio/pages/explain/edits/before_bar.h"
-#include "studio/pages/lesson/lesson_page.h"
-#include "studio/pages/lesson/lesson_slide.h"
-#include "studio/pages/lesson/presenter.h"
+#include "studio/shell/presenter.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
 #include "widgets/trace/photo/relation_views.h"
@@ -11,8 +9,10 @@
 #include "widgets/trace/words/faithfulness_view.h"
 
 #include <QAccessible>
-#include <QScrollBar>
-#include <QTabBar>
+#include <QCheckBox>
+#include <QGraphicsProxyWidget>
+#include <QLineEdit>
+#include <QTextBrowser>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -150,47 +150,112 @@ private Q_SLOTS:
         QVERIFY2(unnamed.isEmpty(), qPrintable(unnamed.join(", ")));
     }
 
-    void theLessonRunsOnTheLiveModelUnderAClicker()
+    void theFocusNeverFallsIntoATextField()
     {
         Explaining studio;
-        studio.press(Qt::Key_7, Qt::ControlModifier);
-        const LessonSlide* slide = studio.window.findChild<LessonSlide*>();
-        studio.click("Present");
-        auto* presenter = studio.window.findChild<Presenter*>();
-        QVERIFY(presenter->isFullScreen());
-        const Lesson lesson = readLesson(resourceFolder() / "lessons/how-cnm-writes.txt");
-        QVERIFY(lesson.steps.size() >= 10);
-        for (const LessonStep& step : lesson.steps) {
-            QTRY_VERIFY_WITH_TIMEOUT(
-                std::ranges::all_of(slide->findChildren<Playback*>(),
-                                    [](const Playback* one) { return one->frame().trace != nullptr; }),
-                patience);
-            QVERIFY2(slide->text().startsWith(qText(step.text).left(12)) &&
-                         !slide->text().contains(QRegularExpression("[{…]")),
-                     qPrintable(slide->text()));
-            QVERIFY(!presenter->grab().isNull());
-            QTest::keyClick(presenter, Qt::Key_PageDown);
-        }
-        QTest::keyClick(presenter, Qt::Key_Escape);
-        QVERIFY(studio.window.isAncestorOf(slide) && slide->isVisible());
+        studio.press(Qt::Key_W);
+        auto* mute = studio.named<QCheckBox>("Mute RELATION");
+        mute->setFocus();
+        mute->click();
+        QTRY_VERIFY_WITH_TIMEOUT(!studio.trace().edits.muted.empty(), patience);
+        studio.press(Qt::Key_PageDown);
+        QTRY_VERIFY(studio.shownImage().ends_with("cat.jpg"));
+        auto* words = studio.named<QLineEdit>("Your words");
+        QVERIFY(!words->hasFocus());
+        words->setFocus();
+        QTest::keyClick(words, Qt::Key_Escape);
+        QVERIFY(dynamic_cast<PhotoView*>(QApplication::focusWidget()) != nullptr);
     }
 
-    void aMistakeInALessonIsReportedWithItsLine()
+    void thePhotoKeepsItsPlaceFromTabToTab()
     {
-        const auto read = [this](const std::string& text) {
-            writeFileAtomically(m_scratch / "lesson.txt", text);
-            return readLesson(m_scratch / "lesson.txt");
+        Explaining studio;
+        const auto* photo = studio.page().findChild<PhotoView*>();
+        const QSize before = photo->size();
+        for (const Qt::Key key : {Qt::Key_S, Qt::Key_G, Qt::Key_N, Qt::Key_Y, Qt::Key_W}) {
+            studio.press(key);
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+            QCOMPARE(photo->size(), before);
+        }
+    }
+
+    void everyPageFitsTheSmallestScreen()
+    {
+        Explaining studio;
+        constexpr QSize titleBar(0, 30);
+        studio.window.resize(smallestScreen - titleBar);
+        for (Page* page : studio.window.findChildren<Page*>()) {
+            Q_EMIT page->showRequested();
+            const auto lacks = [&] { return page->minimumSizeHint().expandedTo(page->size()) != page->size(); };
+            QTRY_VERIFY2(!lacks(), qPrintable(QString("%1 needs %2 by %3")
+                                                  .arg(page->windowTitle())
+                                                  .arg(page->minimumSizeHint().width())
+                                                  .arg(page->minimumSizeHint().height())));
+        }
+        QCOMPARE(studio.window.size(), smallestScreen - titleBar);
+    }
+
+    void aPartOfTheOverviewOpensItsOwnView()
+    {
+        Explaining studio;
+        auto* overview = studio.page().findChild<OverviewView*>();
+        const auto click = [&](ModelPart part) {
+            studio.press(Qt::Key_Z);
+            QTRY_VERIFY(overview->isVisible());
+            const auto boxes = overview->boxes();
+            Explaining::clickPart(overview,
+                                  static_cast<int>(std::ranges::find(boxes, part, &OverviewBox::part) - boxes.begin()));
         };
-        QCOMPARE(read("\xEF\xBB\xBF# T\r\n## One\r\n@View: Beam\r\nfirst\r\nline\r\n\r\n{word}\r\n").steps.at(0).text,
-                 "first line\n{word}");
-        VERIFY_FAILS_WITH(read("# T\n\n## One\n@veiw beam"), "lesson.txt: line 4: @veiw is not one of");
-        VERIFY_FAILS_WITH(read("## One\n@layout F,X"), "line 2: X is not object");
-        VERIFY_FAILS_WITH(read("## One\n@mute o\n@layout F,O"), "line 3: the layout uses object");
-        VERIFY_FAILS_WITH(read("## One\n@models nonesuch"), "line 2: nonesuch: there is no such model");
-        QCOMPARE(read("## One\n@models cnm-names").steps.at(0).models.at(0), defaultModelName);
-        VERIFY_FAILS_WITH(read("## One\nIt says {caption2}"), "line 2: {caption2} is not one of");
-        VERIFY_FAILS_WITH(read("@format 2\n@new"), "format 2 but this program reads up to format 1");
-        QCOMPARE(readLesson(fixture("format1/lesson.txt")).steps.at(1).edits.layout.size(), 3U);
+        const float weight = studio.trace().words[1].layers[0].modules.at(Module::Object);
+        studio.playback().restOn(1);
+        QCOMPARE(overview->boxes().at(4).title, "OBJECT " + percent(weight));
+        QCOMPARE(overview->boxes().back().title, "woman");
+        click(ModelPart::Word);
+        QVERIFY(studio.page().findChild<BeamView*>()->isVisible() && !overview->isVisible());
+        click(ModelPart::Module);
+        QVERIFY(studio.named<QLabel>("Equations")->isVisible() &&
+                studio.named<QLabel>("Equations")->text().startsWith("<b>OBJECT"));
+    }
+
+    void explainIsPresentedWithItsKeys()
+    {
+        Explaining studio;
+        studio.press(Qt::Key_F5);
+        auto* presenter = studio.window.findChild<Presenter*>();
+        QVERIFY(presenter->isFullScreen() && QTest::qWaitForWindowActive(presenter));
+        QTest::keyClick(presenter, Qt::Key_Right);
+        QCOMPARE(studio.playback().frame().word, 2);
+        QTest::keyClick(presenter, Qt::Key_Period);
+        QVERIFY(!presenter->held().isVisible());
+        QTest::keyClick(presenter, Qt::Key_Right);
+        QVERIFY(presenter->held().isVisible() && studio.playback().frame().word == 2);
+        QTest::keyClick(presenter, Qt::Key_Escape);
+        QVERIFY(studio.page().isAncestorOf(studio.page().slide()) && studio.page().slide()->isVisible());
+    }
+
+    void theExportDialogPreviewsWhatItWillWrite()
+    {
+        const Explaining studio;
+        ExportDialog dialog({studio.playback().frame(), QImage(qt(example("dog.jpg"))), FigureStyle::Word},
+                            &studio.page());
+        const QImage plain = dialog.preview();
+        QCOMPARE(plain.width() * 9, plain.height() * 16);
+        const auto boxes = dialog.findChildren<QCheckBox*>();
+        (*std::ranges::find(boxes, "The module diagram", &QCheckBox::text))->click();
+        QVERIFY(dialog.preview() != plain && dialog.chosen().options.hasDiagram);
+        exportTrace(m_scratch / ("slide" + dialog.suffix().toStdString()), dialog.chosen());
+        QCOMPARE(QImage(qt(m_scratch / "slide.png")).size(), QSize(1920, 1080));
+    }
+
+    void helpHasTheManualTheKeysAndAGlossary()
+    {
+        Explaining studio;
+        for (const auto& [entry, word] : {std::pair("&Manual", "Reading the picture"), std::pair("&Keys", "Page Down"),
+                                          std::pair("&Glossary", "Col/S+L")}) {
+            const auto actions = studio.window.findChildren<QAction*>();
+            (*std::ranges::find(actions, entry, &QAction::text))->trigger();
+            QVERIFY2(studio.named<QTextBrowser>("Manual")->toPlainText().contains(word), word);
+        }
     }
 };
 

@@ -69,7 +69,7 @@ private Q_SLOTS:
         studio->click("Resume");
         QTRY_VERIFY_WITH_TIMEOUT(points() > before, patience);
         QCOMPARE(kill(static_cast<pid_t>(currentRun(*studio).processId()), SIGKILL), 0);
-        QTRY_VERIFY(status(*studio).contains("killed or crashed"));
+        QTRY_VERIFY(studio->notice("trainNotice").text().contains("killed or crashed"));
 
         before = points();
         studio->click("Resume");
@@ -98,8 +98,9 @@ private Q_SLOTS:
 
         writeFileAtomically(m_scratch / "<b>bad.json", R"({"training": {"epoch": 1}})");
         startToyRun(*studio, "Col/1", m_scratch / "<b>bad.json");
-        QTRY_VERIFY_WITH_TIMEOUT(status(*studio).contains("<b>bad.json: there is no setting named training.epoch"),
-                                 patience);
+        QTRY_VERIFY_WITH_TIMEOUT(
+            studio->notice("trainNotice").text().contains("<b>bad.json: there is no setting named training.epoch"),
+            patience);
     }
 
     void fromAFolderOfPhotosToExplain()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/loader/engine_library.h"
+#include "studio/pages/explain/edits/what_if.h"
 #include "studio/pages/explain/explain_page.h"
 #include "studio/pages/pages.h"
 #include "studio/shell/main_window.h"
@@ -18,6 +19,12 @@ inline constexpr int patience = 600'000; // The first run downloads the pretrain
 inline std::unique_ptr<Engine> realEngine(DeviceChoice device)
 {
     return loadEngine({shippedTagger(), {device}});
+}
+
+/// As on a computer that has neither the pretrained networks nor a way to fetch them.
+inline std::unique_ptr<Engine> noEngine(DeviceChoice /*device*/)
+{
+    throw Error("there is no engine in this test");
 }
 
 /// The real window, shown and active.

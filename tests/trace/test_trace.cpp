@@ -2,7 +2,9 @@
 #include "base/json/json.h"
 #include "support/sample_trace.h"
 #include "support/testing.h"
+#include "trace/carried_edits.h"
 #include "trace/trace_json.h"
+#include "trace/word_alignment.h"
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -83,6 +85,48 @@ private Q_SLOTS:
                           "longer than the layout");
         VERIFY_FAILS_WITH(requireRegionsExist({.hiddenRegions = {3}}, 3), "no region 3");
         VERIFY_FAILS_WITH(requireRegionsExist({.hiddenRegions = {0}}, 1), "at least one region");
+    }
+
+    void captionsAreAlignedWithTheBaseline()
+    {
+        const std::vector<std::vector<std::string>> captions{{"a", "grey", "cat", "on", "a", "sofa"},
+                                                             {"a", "cat", "on", "a", "bed"},
+                                                             {"a", "cat", "on", "a", "bed"},
+                                                             {"cat", "in", "a", "bed"}};
+        const WordAlignment alignment(captions, 1);
+        QCOMPARE(alignment.words[0], (std::vector{0, 1, 2, 3, 4, 5}));
+        QCOMPARE(alignment.words[1], (std::vector{0, -1, 1, 2, 3, 4}));
+        QCOMPARE(alignment.words[3], (std::vector{-1, -1, 0, 1, 2, 3}));
+        QCOMPARE(alignment.differs[0], (std::vector{false, true, false, false, false, true}));
+        QCOMPARE(alignment.differs[2], std::vector(5, false));
+        QCOMPARE(alignment.differs[3], (std::vector{false, true, false, false}));
+        QCOMPARE(differingWords({"of", "a", "cat"}, {"cat", "of", "a"}), (std::vector{true, true, false}));
+        QCOMPARE(differingWords({"alone"}, {}), std::vector{true});
+    }
+
+    void editsFollowTheirRegionsToAnotherRun()
+    {
+        const Trace from = sampleTrace();
+        const int drawn = static_cast<int>(from.regions.size());
+        const Edits edits{.muted = {Module::Attribute},
+                          .hiddenRegions = {1, 2},
+                          .prefix = {"a"},
+                          .weights = {{Module::Object, 0.5F, 1}},
+                          .pointed = {{drawn, everyWord}},
+                          .drawn = {{1, 1, 5, 5}},
+                          .erased = {2}};
+        QCOMPARE(carryEdits(edits, from, from), edits);
+
+        Trace to = from;
+        to.regions.erase(to.regions.begin() + 1);
+        const Edits carried = carryEdits(edits, from, to);
+        QVERIFY(carried.hiddenRegions == std::set{1} && carried.erased == std::set{1});
+        QCOMPARE(carried.pointed.at(0).region, drawn - 1);
+
+        to.grid = {2, 2};
+        to.words[0].layers[0] = {.attention = {{Module::Grid, {}}}};
+        QCOMPARE(carryEdits(edits, from, to), Edits{.prefix = {"a"}});
+        QCOMPARE(editsForAnyPhoto(edits), Edits{.muted = {Module::Attribute}});
     }
 };
 

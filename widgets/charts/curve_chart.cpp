@@ -25,7 +25,7 @@ QCPScatterStyle markerOf(int style, const Theme& theme, double size)
 
 CurveChart::CurveChart(const QString& name) : m_plot(new QCustomPlot(this)), m_note(addNote(*m_plot))
 {
-    setMinimumSize(180, 150);
+    setMinimumSize(150, 130);
     setAccessibleName(name);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});

@@ -11,6 +11,8 @@
 namespace cnm::inline widgets_controls {
 namespace {
 
+constexpr double narrowestWholeFace = 100;
+
 class FacePainter : public QStyledItemDelegate {
 public:
     explicit FacePainter(PairingMatrix* matrix) : QStyledItemDelegate(matrix), m_matrix(matrix) {}
@@ -32,14 +34,19 @@ public:
         painter->drawRoundedRect(box, 5, 5);
         painter->setPen(face.score || !face.caption.isEmpty() ? theme.text : theme.faintText);
         if (face.caption.isEmpty()) {
+            // A narrow cell has less on each line, and the rest in its tooltip.
+            const bool isNarrow = box.width() < narrowestWholeFace;
+            const bool isSplit = isNarrow && face.headline.contains(' ');
+            const QString headline = isSplit ? face.headline.section(' ', 0, 0) : face.headline;
+            QString status = isSplit ? face.headline.section(' ', 1) : face.status;
+            status = isNarrow && face.needsDownload ? PairingMatrix::tr("download") : status;
             const QRectF upper(box.topLeft(), QSizeF(box.width(), (box.height() / 2) + 2));
             painter->setFont(
                 sizedFont(option.font, face.score ? 13 : 11, face.score ? QFont::DemiBold : QFont::Normal));
-            painter->drawText(upper, Qt::AlignHCenter | Qt::AlignBottom, face.headline);
+            painter->drawText(upper, Qt::AlignHCenter | Qt::AlignBottom, headline);
             painter->setFont(sizedFont(option.font, 10));
             painter->setPen(theme.faintText);
-            painter->drawText(QRectF(upper.bottomLeft(), box.bottomRight()), Qt::AlignHCenter | Qt::AlignTop,
-                              face.status);
+            painter->drawText(QRectF(upper.bottomLeft(), box.bottomRight()), Qt::AlignHCenter | Qt::AlignTop, status);
         } else {
             paintCaption(*painter, box.adjusted(3, 0, -3, 0), face.caption, option.font);
         }

@@ -14,6 +14,7 @@ struct PairingLabel {
     QString tooltip;
     std::optional<double> score;
     bool isPossible = true;
+    bool needsDownload = false;
 };
 
 /// Backbones by attention types. A click or Enter chooses a cell.

@@ -34,7 +34,10 @@ QString describeEdits(const Trace& trace)
     for (const AttentionEdit& edit : edits.pointed) {
         parts << QObject::tr("looking at %1").arg(regionName(trace, edit.region)) + where(edit.word);
     }
-    if (!edits.prefix.empty()) {
+    if (!edits.prefix.empty() && !edits.isExact &&
+        edits.editedWords().contains(static_cast<int>(edits.prefix.size()))) {
+        parts << QObject::tr("earlier words fixed");
+    } else if (!edits.prefix.empty()) {
         parts << (edits.isExact ? QObject::tr("a given caption")
                                 : QObject::tr("beginning “%1”").arg(qText(textOfWords(edits.prefix))));
     }

@@ -97,6 +97,14 @@ QString percent(double share)
     return share > 0 && share < 0.005 ? "<1%" : QString::number(qRound(100 * share)) + "%";
 }
 
+void drawPhoto(QPainter& painter, const QRectF& place, const QImage& photo)
+{
+    painter.save();
+    painter.setBrush(Qt::black);
+    painter.drawImage(place, photo);
+    painter.restore();
+}
+
 void drawElided(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text)
 {
     painter.drawText(room, static_cast<int>(alignment | Qt::AlignVCenter),

@@ -48,6 +48,8 @@ inline QString qText(const std::string& text)
 
 /// Such as "62%". A small share reads "<1%", so that "0%" means none.
 QString percent(double share);
+/// In a PDF file, a plain drawImage() takes on the transparency of the last brush.
+void drawPhoto(QPainter& painter, const QRectF& place, const QImage& photo);
 /// On one line of `room`, ending in "…" where that is too narrow.
 void drawElided(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text);
 /// For a tooltip, which would otherwise read a file name such as "<b>" as markup.

@@ -8,6 +8,8 @@ namespace cnm::inline widgets_trace {
 /// Results side by side. It gives its playback a trace whose words are the columns of the aligned captions, and those
 /// are its parts too.
 class ComparisonView : public FrameView {
+    Q_OBJECT
+
 public:
     explicit ComparisonView(Playback* timeline);
 

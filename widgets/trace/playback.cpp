@@ -59,11 +59,12 @@ void Playback::seek(int word)
 
 void Playback::restOn(int word)
 {
+    revealAll();
     seek(word);
     m_easing.stop();
     m_frame.previousWord = -1;
     m_frame.blend = 1;
-    revealAll();
+    Q_EMIT frameChanged();
 }
 
 void Playback::setSpeed(double speed)
@@ -158,8 +159,8 @@ void Playback::moveTo(int word)
 void Playback::advance()
 {
     if (m_frame.word + 1 == m_pause) {
-        seek(std::exchange(m_pause, -1));
         revealAll();
+        seek(std::exchange(m_pause, -1));
     } else if (m_frame.word + 1 < m_frame.wordCount() || m_loops) {
         moveTo((m_frame.word + 1) % m_frame.wordCount());
     } else {

@@ -96,6 +96,7 @@ QLayout* ExportDialog::layOutChoices()
     m_dark->setChecked(m_what.isDark);
 
     auto* form = new QFormLayout;
+    form->setSpacing(9);
     for (QComboBox* box : {m_format, m_content, m_word, m_size}) {
         form->addRow(box->accessibleName(), box);
         connect(box, &QComboBox::currentIndexChanged, this, &ExportDialog::takeChoices);

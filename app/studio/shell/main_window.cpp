@@ -251,6 +251,7 @@ void MainWindow::showPage()
         tool->show();
     }
     m_tabs->setCornerWidget(m_tools); // It then finds its place anew.
+    m_tools->show();
     m_undo->setActiveStack(shown->history());
     m_hint->setText(shown->hint());
 }

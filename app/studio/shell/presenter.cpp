@@ -14,18 +14,12 @@ constexpr QSizeF smallestSlide(1100, 600);
 
 } // namespace
 
-Presenter::Presenter(QWidget* parent) : QGraphicsView(parent), m_proxy(new QGraphicsProxyWidget)
+Presenter::Presenter(QWidget* parent) : Magnifier(smallestSlide, parent)
 {
     setWindowFlag(Qt::Window);
     setWindowTitle(tr("Presenter"));
     setAccessibleName(tr("Presenter"));
-    setScene(new QGraphicsScene(this));
-    scene()->addItem(m_proxy);
     setBackgroundBrush(Qt::black);
-    setFrameShape(QFrame::NoFrame);
-    setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 }
 
 void Presenter::present(QWidget* slide, const QList<QAction*>& keys)
@@ -34,29 +28,17 @@ void Presenter::present(QWidget* slide, const QList<QAction*>& keys)
     standIn->setAlignment(Qt::AlignCenter);
     m_standIn = standIn;
     delete slide->parentWidget()->layout()->replaceWidget(slide, m_standIn);
-    slide->setParent(nullptr);
-    m_proxy->setWidget(slide);
-    m_proxy->setPos(0, 0);
-    m_proxy->show();
+    hold(slide);
     addActions(keys);
     setGeometry(parentWidget()->screen()->geometry());
     showFullScreen();
     activateWindow();
     setFocus();
-    resizeEvent(nullptr);
-}
-
-void Presenter::resizeEvent(QResizeEvent* /*event*/)
-{
-    const double zoom = std::min(width() / smallestSlide.width(), height() / smallestSlide.height());
-    m_proxy->resize(QSizeF(size()) / zoom);
-    setSceneRect({QPointF(), QSizeF(size()) / zoom});
-    setTransform(QTransform::fromScale(zoom, zoom));
 }
 
 bool Presenter::event(QEvent* event)
 {
-    if (event->type() == QEvent::ShortcutOverride && !m_proxy->isVisible()) {
+    if (event->type() == QEvent::ShortcutOverride && !held().isVisible()) {
         event->accept(); // The key only brings the slide back.
         return true;
     }
@@ -67,8 +49,8 @@ bool Presenter::event(QEvent* event)
 void Presenter::keyPressEvent(QKeyEvent* event)
 {
     const auto isAny = [event](std::initializer_list<int> keys) { return std::ranges::count(keys, event->key()) > 0; };
-    if (!m_proxy->isVisible() && !isAny({Qt::Key_Escape})) {
-        m_proxy->show();
+    if (!held().isVisible() && !isAny({Qt::Key_Escape})) {
+        held().show();
         return;
     }
     event->ignore();
@@ -78,7 +60,7 @@ void Presenter::keyPressEvent(QKeyEvent* event)
     }
     event->accept();
     if (isAny({Qt::Key_B, Qt::Key_Period})) {
-        m_proxy->hide();
+        held().hide();
     } else if (isAny({Qt::Key_Escape, Qt::Key_F5})) {
         close();
     } else if (isAny({Qt::Key_PageDown, Qt::Key_Down, Qt::Key_Return})) {
@@ -99,12 +81,12 @@ void Presenter::triggerActionOf(Qt::Key key)
 
 void Presenter::closeEvent(QCloseEvent* /*event*/)
 {
-    QWidget* slide = m_proxy->widget();
+    QWidget* slide = held().widget();
     if (slide == nullptr) {
         return;
     }
     std::ranges::for_each(actions(), [this](QAction* action) { removeAction(action); });
-    m_proxy->setWidget(nullptr);
+    hold(nullptr);
     delete m_standIn->parentWidget()->layout()->replaceWidget(m_standIn, slide);
     delete m_standIn;
     slide->show();

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <QGraphicsView>
+#include "widgets/controls/magnifier.h"
 
 namespace cnm::inline studio_shell {
 
 /// Shows a part of a page over the whole screen, magnified so that all its type is large.
-class Presenter : public QGraphicsView {
+class Presenter : public Magnifier {
     Q_OBJECT
 
 public:
@@ -16,14 +16,12 @@ public:
 
 protected:
     bool event(QEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
 
 private:
     void triggerActionOf(Qt::Key key);
 
-    QGraphicsProxyWidget* m_proxy;
     QWidget* m_standIn = nullptr;
 };
 

@@ -51,7 +51,7 @@ Figure AnimationStage::figureAt(const TraceFrame& frame) const
 {
     const auto paint = [*this, frame](QPainter& painter) {
         painter.fillRect(QRect({}, m_size), m_theme.surface);
-        painter.drawImage(m_photoRect, m_photo);
+        drawPhoto(painter, m_photoRect, m_photo);
         paintOverlay(painter, frame);
     };
     return framed({m_size, paint}, m_options.size, m_theme);

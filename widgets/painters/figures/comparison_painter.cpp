@@ -188,7 +188,7 @@ void ComparisonPainter::paintPanel(QPainter& painter, const Theme& theme, size_t
     drawElided(painter, line.translated(0, 17), Qt::AlignLeft, detail);
     paintWhatIf(painter, theme, *caption.trace, {panel.left(), photo.top() - 29, panel.width(), 26});
 
-    painter.drawImage(photo, m_photos[index]);
+    drawPhoto(painter, photo, m_photos[index]);
     const std::vector<int>& words = m_alignment.words[index];
     QString narration = QObject::tr("It has no word at this place");
     if (words[moment.word] == WordAlignment::gap) {

@@ -258,7 +258,7 @@ void OverviewPainter::paint(QPainter& painter, const Theme& theme, const TraceFr
     const QColor spoken = theme.of(frame.layerAt(frame.word).strongestModule());
     const QRectF photo = all.front().rect;
     paintStageTitles(painter, theme);
-    painter.drawImage(photo, m_photo);
+    drawPhoto(painter, photo, m_photo);
     paintAttentionAlone(painter, frame, photo);
     paintModuleFlows(painter, theme, frame, all);
     for (const OverviewBox& box : all) {
@@ -285,7 +285,7 @@ void OverviewPainter::paintRegionRows(QPainter& painter, const Theme& theme, con
 {
     if (frame.trace->grid.cells() > 0) {
         const QRectF place = fittedIn(m_photo.size(), regionsBox.adjusted(8, 44, -8, -8));
-        painter.drawImage(place, m_photo);
+        drawPhoto(painter, place, m_photo);
         paintAttentionAlone(painter, frame, place);
         return;
     }
@@ -297,8 +297,8 @@ void OverviewPainter::paintRegionRows(QPainter& painter, const Theme& theme, con
         const bool isHidden = frame.trace->edits.hiddenRegions.contains(region);
         painter.fillRect(row, withAlpha(theme.of(attended.module), 0.22 * attended.on(region)));
         painter.setOpacity(isHidden ? 0.3 : 1);
-        painter.drawImage(fittedIn(crop.size(), {row.left() + 1, row.top() + 1, 44, row.height() - 2}),
-                          m_photo.copy(crop.toAlignedRect()));
+        drawPhoto(painter, fittedIn(crop.size(), {row.left() + 1, row.top() + 1, 44, row.height() - 2}),
+                  m_photo.copy(crop.toAlignedRect()));
         painter.setOpacity(1);
         QString share =
             attended.on(region) >= 0.03F ? QObject::tr("%1 attention").arg(percent(attended.on(region))) : QString();

@@ -71,7 +71,7 @@ Figure panelFigure(const TraceFrame& frame, const QImage& photo, const Theme& th
                                      ((index % columns) * cell.width()),
                                  top + (row * cell.height()));
             const QRectF place(corner + QPointF((panels.room.width() - shown.width()) / 2.0, 0), shown);
-            painter.drawImage(place, picture);
+            drawPhoto(painter, place, picture);
             panels.paint(painter, frame.at(panels.words[index]), place,
                          {corner.x(), place.bottom() + 4, 1.0 * panels.room.width(), panels.footHeight - 4.0});
         }

@@ -94,7 +94,7 @@ void AttentionStrip::paintHeads(QPainter& painter, const Theme& theme) const
     for (int head = 0; !headRect(head).isEmpty(); ++head) {
         const QRectF rect = headRect(head).toRect();
         ofHead.attentionHead = head;
-        painter.drawImage(rect, m_thumbnail);
+        drawPhoto(painter, rect, m_thumbnail);
         paintAttentionAlone(painter, ofHead, rect);
         painter.setFont(sizedFont(font(), 10, QFont::DemiBold));
         const QRectF label(rect.topLeft(), QSizeF(std::min(rect.width(), 42.0), 13));

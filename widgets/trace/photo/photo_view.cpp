@@ -17,7 +17,7 @@ constexpr double maxZoom = 12;
 PhotoView::PhotoView(Playback* playback) : FrameView(playback)
 {
     setMouseTracking(true);
-    setMinimumSize(320, 200);
+    setMinimumSize(200, 90);
     setAccessibleName(tr("Photo with attention"));
     m_click.setSingleShot(true);
     connect(&m_click, &QTimer::timeout, this, [this] { Q_EMIT regionClicked(m_clickedRegion); });

@@ -45,7 +45,7 @@ void HeadsView::paintParts(QPainter& painter, const Theme& theme)
     for (int head = 0; head < partCount(); ++head) {
         const QRectF place = partRect(head);
         ofHead.head = head;
-        painter.drawImage(place, m_thumbnail);
+        drawPhoto(painter, place, m_thumbnail);
         paintLinksAlone(painter, ofHead, place);
         const bool isChosen = head == frame().head;
         const QRectF label(place.bottomRight() - QPointF(18, 16), QSizeF(18, 16));

@@ -29,7 +29,7 @@ void CaptionView::markWords(std::vector<bool> marks)
 
 QRectF CaptionView::wordRect(int word) const
 {
-    return m_caption.cells().at(static_cast<size_t>(word));
+    return QTransform::fromScale(m_zoom, m_zoom).mapRect(m_caption.cells().at(static_cast<size_t>(word)));
 }
 
 QString CaptionView::partName(int part) const
@@ -40,8 +40,16 @@ QString CaptionView::partName(int part) const
 
 void CaptionView::layOut()
 {
-    m_caption = {frame(), font(), 1.0 * width()};
-    setFixedHeight(qRound(m_caption.height()));
+    // In a low window a long caption shrinks, or it would leave no room for the photo.
+    const double tallest = parentWidget() != nullptr ? 0.28 * parentWidget()->height() : QWIDGETSIZE_MAX;
+    for (const double zoom : {1.0, 0.9, 0.8, 0.7, 0.6}) {
+        m_zoom = zoom;
+        m_caption = {frame(), font(), width() / zoom};
+        if (m_caption.height() * zoom <= tallest) {
+            break;
+        }
+    }
+    setFixedHeight(qRound(m_caption.height() * m_zoom));
     setAccessibleDescription(frame().trace ? QString::fromStdString(frame().trace->sentence()) : QString());
 }
 
@@ -52,13 +60,14 @@ void CaptionView::paintFrame(QPainter& painter, const Theme& theme)
         painter.setPen(theme.faintText);
         painter.drawText(rect(), Qt::AlignCenter, m_placeholder);
     }
+    painter.scale(m_zoom, m_zoom);
     m_caption.paint(painter, theme, frame(), m_marks);
 }
 
 int CaptionView::wordAt(QPointF point) const
 {
     const auto found =
-        std::ranges::find_if(m_caption.cells(), [point](const QRectF& cell) { return cell.contains(point); });
+        std::ranges::find_if(m_caption.cells(), [&](const QRectF& cell) { return cell.contains(point / m_zoom); });
     return found == m_caption.cells().end() ? -1 : static_cast<int>(found - m_caption.cells().begin());
 }
 
@@ -80,6 +89,20 @@ void CaptionView::mouseMoveEvent(QMouseEvent* event)
 void CaptionView::resizeEvent(QResizeEvent* /*event*/)
 {
     layOut();
+}
+
+bool CaptionView::event(QEvent* event)
+{
+    if (event->type() == QEvent::ParentChange && parentWidget() != nullptr) {
+        parentWidget()->installEventFilter(this);
+    }
+    return FrameView::event(event);
+}
+
+bool CaptionView::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    event->type() == QEvent::Resize ? layOut() : void();
+    return false;
 }
 
 } // namespace cnm::inline widgets_trace

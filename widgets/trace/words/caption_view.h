@@ -32,6 +32,8 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
+    bool event(QEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void layOut();
@@ -40,6 +42,7 @@ private:
     QString m_placeholder;
     std::vector<bool> m_marks;
     CaptionPainter m_caption;
+    double m_zoom = 1;
 };
 
 } // namespace cnm::inline widgets_trace

@@ -74,7 +74,7 @@ void LayersView::paintParts(QPainter& painter, const Theme& theme)
         const QRectF column = partRect(ofLayer.layer);
         const QRectF place =
             fittedIn(m_thumbnail.size(), {column.left() + 3, 0, column.width() - 6, tableTop() - titleHeight});
-        painter.drawImage(place, m_thumbnail);
+        drawPhoto(painter, place, m_thumbnail);
         paintAttentionAlone(painter, ofLayer, place);
         painter.setPen(ofLayer.layer == frame().layer ? theme.text : theme.faintText);
         painter.drawText(QRectF(column.left(), tableTop() - titleHeight, column.width(), titleHeight), Qt::AlignCenter,

@@ -90,6 +90,8 @@ void ExplainPage::fillMenus(const PageMenus& menus)
 void ExplainPage::fillViewMenu(QMenu* view)
 {
     view->addAction(tr("&Whole Model"), Qt::Key_Z, m_wholeModel, &QToolButton::toggle);
+    view->addAction(tr("Show or Hide the Strip of Photos"), Qt::Key_F9, this,
+                    [this] { m_shelf->setVisible(m_shelf->isHidden()); });
     view->addAction(tr("Zoom &In"), this, [this] { m_photoView->zoomBy(1.4); })
         ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
     view->addAction(tr("Zoom &Out"), Qt::Key_Minus, this, [this] { m_photoView->zoomBy(1 / 1.4); });

@@ -134,7 +134,7 @@ void ExplainPage::layOut()
     m_splitter->handle(1)->setToolTip(tr("Drag to make the panel wider or narrower"));
     m_body->setAutoFillBackground(true);
     m_body->setLayout(rowOf({m_splitter}));
-    m_body->layout()->setContentsMargins(4, 8, 10, 4);
+    m_body->layout()->setContentsMargins(6, 8, 10, 4);
     m_shelf->setContentsMargins(10, 8, 0, 0);
     auto* layout = withoutMargins<QHBoxLayout>(this, 0);
     layout->addWidget(m_shelf);
@@ -266,6 +266,16 @@ void ExplainPage::connectEditing()
 NamesPanel& ExplainPage::names() const
 {
     return m_side->names();
+}
+
+// On a small screen the photo needs the strip's room. Page Down and Ctrl+O still work, and the View menu has it back.
+void ExplainPage::resizeEvent(QResizeEvent* event)
+{
+    constexpr int narrow = 1100;
+    if (const bool isNarrow = width() < narrow;
+        !event->oldSize().isValid() || isNarrow != (event->oldSize().width() < narrow)) {
+        m_shelf->setVisible(!isNarrow);
+    }
 }
 
 void ExplainPage::dragEnterEvent(QDragEnterEvent* event)

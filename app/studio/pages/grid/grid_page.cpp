@@ -1,8 +1,11 @@
 #include "studio/pages/grid/grid_page.h"
 
+#include "export/model_names.h"
 #include "studio/common/save_dialog.h"
 #include "studio/pages/grid/grid_export.h"
+#include "text/photo_names.h"
 #include "widgets/controls/card.h"
+#include "widgets/controls/controls.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -20,6 +23,7 @@ namespace cnm::inline studio_pages {
 namespace {
 
 constexpr int isBackboneRole = Qt::UserRole;
+constexpr int idRole = Qt::UserRole + 1;
 
 QLabel* wrappingLabel(const QFont& font)
 {
@@ -28,6 +32,21 @@ QLabel* wrappingLabel(const QFont& font)
     label->setWordWrap(true);
     label->setFont(font);
     return label;
+}
+
+GridAnalysis analyseWithTitles(GridTable table, GridOptions question)
+{
+    for (GridRow& row : table) {
+        row.backbone = titleOfBackbone(row.backbone).toStdString();
+        row.attention = titleOfAttention(row.attention).toStdString();
+    }
+    for (const std::string& name : std::exchange(question.withoutBackbones, {})) {
+        question.withoutBackbones.insert(titleOfBackbone(name).toStdString());
+    }
+    for (const std::string& name : std::exchange(question.withoutAttentions, {})) {
+        question.withoutAttentions.insert(titleOfAttention(name).toStdString());
+    }
+    return analyseGrid(table, question);
 }
 
 } // namespace
@@ -47,17 +66,13 @@ GridPage::GridPage(Workspace& workspace)
     m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
     m_table->setToolTip(tr("The changes are against the table's first row with that attention type, as in the paper."));
     auto* charts = new QWidget;
-    auto* tiles = new QGridLayout(charts);
-    tiles->setContentsMargins({});
-    for (int index = 0; const GridChart kind : allGridCharts) {
+    m_tiles = withoutMargins<QGridLayout>(charts);
+    for (const GridChart kind : allGridCharts) {
         m_charts.push_back(new GridChartView(kind));
-        tiles->addWidget(new Card({}, m_charts.back()), index / 3, index % 3);
-        tiles->setColumnStretch(index % 3, index % 3 == 0 ? 5 : 4);
-        tiles->setRowStretch(index / 3, 1);
-        ++index;
+        (new Card({}, m_charts.back()))->setParent(charts);
     }
     auto* views = new QStackedWidget;
-    views->addWidget(charts);
+    views->addWidget(scrolling(charts));
     views->addWidget(new Card({}, m_table));
     auto* tabs = new QTabBar;
     tabs->addTab(tr("Charts"));
@@ -141,6 +156,19 @@ QWidget* GridPage::layOutControls()
     return card;
 }
 
+void GridPage::resizeEvent(QResizeEvent* /*event*/)
+{
+    const int columns = width() < 1150 ? 2 : 3;
+    for (int index = 0; const GridChartView* chart : m_charts) {
+        m_tiles->addWidget(chart->parentWidget(), index / columns, index % columns);
+        ++index;
+    }
+    for (int line = 0; line < 3; ++line) {
+        m_tiles->setColumnStretch(line, line < columns ? 4 + (line == 0 ? 1 : 0) : 0);
+        m_tiles->setRowStretch(line, line * columns < std::ssize(m_charts) ? 1 : 0);
+    }
+}
+
 void GridPage::showEvent(QShowEvent* /*event*/)
 {
     if (m_source.table.empty()) {
@@ -189,7 +217,9 @@ void GridPage::offerChoices()
     m_included->clear();
     for (const auto field : {&GridRow::backbone, &GridRow::attention}) {
         for (const std::string& name : namesIn(table, field)) {
-            auto* item = new QListWidgetItem(QString::fromStdString(name), m_included);
+            auto* item = new QListWidgetItem((field == &GridRow::backbone ? titleOfBackbone : titleOfAttention)(name),
+                                             m_included);
+            item->setData(idRole, qText(name));
             item->setCheckState(Qt::Checked);
             item->setData(isBackboneRole, field == &GridRow::backbone);
             item->setFont(sizedFont(font(), 12, field == &GridRow::backbone ? QFont::Normal : QFont::DemiBold));
@@ -206,10 +236,11 @@ void GridPage::analyse()
     for (int row = 0; row < m_included->count(); ++row) {
         if (const QListWidgetItem* item = m_included->item(row); item->checkState() != Qt::Checked) {
             (item->data(isBackboneRole).toBool() ? question.withoutBackbones : question.withoutAttentions)
-                .insert(item->text().toStdString());
+                .insert(item->data(idRole).toString().toStdString());
         }
     }
     m_analysis = analyseGrid(m_source.table, question);
+    m_titled = analyseWithTitles(m_source.table, question);
     m_noise->setEnabled(!m_analysis.hasRepeatedRuns());
     if (m_analysis.obstacle.empty()) {
         m_notice->hide();
@@ -217,16 +248,16 @@ void GridPage::analyse()
         m_notice->showNote(tr("The scores cannot be split: %1.").arg(QString::fromStdString(m_analysis.obstacle)));
     }
     m_verdict->setText(QString::fromStdString((m_analysis.obstacle.empty() ? noiseVerdict(m_analysis) + " " : "") +
-                                              rankingVerdict(m_analysis)));
+                                              rankingVerdict(m_titled)));
     for (GridChartView* chart : m_charts) {
-        chart->setAnalysis(m_analysis);
+        chart->setAnalysis(m_titled);
     }
     fillTable();
 }
 
 void GridPage::fillTable()
 {
-    const auto rows = cellTable(m_analysis);
+    const auto rows = cellTable(m_titled);
     m_table->setRowCount(static_cast<int>(rows.size()) - 1);
     m_table->setColumnCount(static_cast<int>(rows.front().size()));
     for (int row = -1; const auto& cells : rows) {
@@ -263,7 +294,7 @@ void GridPage::askWhereToExport(const QString& filter, const QString& suffix)
 void GridPage::exportTo(const Path& file)
 {
     try {
-        exportGrid(file, m_analysis, m_source.label);
+        exportGrid(file, suffixOf(file) == ".csv" ? m_analysis : m_titled, m_source.label);
         m_notice->showSuccess(tr("Saved %1").arg(QString::fromStdString(file)));
     } catch (const Error& error) {
         m_notice->showMessage(error.what());

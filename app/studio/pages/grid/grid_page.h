@@ -7,6 +7,7 @@
 
 class QComboBox;
 class QDoubleSpinBox;
+class QGridLayout;
 class QLabel;
 class QListWidget;
 class QTableWidget;
@@ -27,6 +28,7 @@ public:
     [[nodiscard]] const GridAnalysis& analysis() const { return m_analysis; }
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -39,6 +41,7 @@ private:
 
     GridSource m_source;
     GridAnalysis m_analysis;
+    GridAnalysis m_titled; ///< The same for people to read, with titles in place of ids.
     QComboBox* m_sources;
     QComboBox* m_metric;
     QComboBox* m_cost;
@@ -49,6 +52,7 @@ private:
     QLabel* m_label;
     QLabel* m_verdict;
     QTableWidget* m_table;
+    QGridLayout* m_tiles = nullptr;
     std::vector<GridChartView*> m_charts;
     int m_openSource = 0;
 };

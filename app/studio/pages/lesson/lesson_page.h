@@ -27,7 +27,8 @@ public:
     [[nodiscard]] bool takes(const Path& path) const override;
     void start(const std::vector<Path>& paths) override;
     [[nodiscard]] QUndoStack* history() const override { return m_history; }
-    [[nodiscard]] QWidget* slide() const override;
+    [[nodiscard]] QWidget* slide() const override { return m_frame; }
+    [[nodiscard]] LessonSlide& shownSlide() const { return *m_slide; }
 
     /// The one on show.
     [[nodiscard]] const Lesson& lesson() const { return m_showsMine ? m_mine.lesson : m_played; }
@@ -70,6 +71,7 @@ private:
 
     NoticeBar* m_notice;
     LessonSlide* m_slide;
+    QWidget* m_frame;
     LessonEditor* m_editor;
     QComboBox* m_lessons;
     QComboBox* m_steps;

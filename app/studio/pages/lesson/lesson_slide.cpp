@@ -35,6 +35,7 @@ void discardChildren(QWidget* parent)
 {
     for (QWidget* child : parent->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
         child->setParent(nullptr);
+        child->hide(); // Or a layout that was about to show it would open it as a window.
         child->deleteLater();
     }
 }
@@ -89,10 +90,21 @@ void LessonSlide::setTexts(const std::string& title, const std::string& text, co
     m_step.text = text;
     m_title->setText(qText(title));
     m_place->setText(place);
-    // So that the photo keeps its size while the live values change the number of lines.
-    m_text->setMinimumHeight(std::min(4, (static_cast<int>(qText(text).size()) + 99) / 100) *
-                             m_text->fontMetrics().lineSpacing());
+    fitText();
     fillText();
+}
+
+void LessonSlide::resizeEvent(QResizeEvent* /*event*/)
+{
+    fitText();
+}
+
+void LessonSlide::fitText()
+{
+    // So that the photo keeps its size while the live values change the number of lines.
+    m_text->setMinimumHeight(m_text->fontMetrics()
+                                 .boundingRect(QRect(0, 0, width() - 36, 0), Qt::TextWordWrap, qText(m_step.text))
+                                 .height());
 }
 
 void LessonSlide::rebuild()
@@ -183,7 +195,9 @@ QWidget* LessonSlide::columnOf(const KeptResult& result, const QString& title, L
         photo->setMinimumSize(120, 80);
         card->stack().addWidget(photo, 1);
     }
-    card->stack().addWidget(new NarrationLine(playback));
+    if (view != LessonView::Regions && view != LessonView::Overview) {
+        card->stack().addWidget(new NarrationLine(playback));
+    }
     auto* caption = new CaptionView(playback);
     if (result.trace && result.trace->edits != Edits()) {
         card->stack().insertWidget(1, new WhatIfLine(playback));

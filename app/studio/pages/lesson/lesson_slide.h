@@ -50,7 +50,11 @@ public:
     /// The slide in words.
     [[nodiscard]] QString description() const;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    void fitText();
     void rebuild();
     void addButtons();
     QWidget* columnOf(const KeptResult& result, const QString& title, LessonView view);

@@ -12,7 +12,9 @@
 namespace cnm::inline studio_pages {
 namespace {
 
-constexpr int piesWidth = 464;
+constexpr int threePies = 464;
+constexpr int onePie = 160;
+constexpr int tablesWidth = 640;
 
 } // namespace
 
@@ -20,8 +22,15 @@ class ResultsView::Pies : public QWidget {
 public:
     void setReport(const StudyReport& report)
     {
-        m_sheet = {piesOf(report), piesWidth};
-        setFixedSize(piesWidth, std::min(m_sheet.rowCount() * PieSheet::rowHeight, QWIDGETSIZE_MAX));
+        m_groups = piesOf(report);
+        layOut(m_width);
+    }
+
+    void layOut(int width)
+    {
+        m_width = width;
+        m_sheet = {m_groups, width};
+        setFixedSize(width, std::min(m_sheet.rowCount() * PieSheet::rowHeight, QWIDGETSIZE_MAX));
         update();
     }
 
@@ -38,20 +47,22 @@ protected:
     }
 
 private:
-    PieSheet m_sheet{{}, piesWidth};
+    std::vector<PieGroup> m_groups;
+    int m_width = threePies;
+    PieSheet m_sheet{{}, threePies};
 };
 
-ResultsView::ResultsView() : m_pies(named(new Pies, tr("Pie charts"))), m_tables(named(new QTextBrowser, tr("Results")))
+ResultsView::ResultsView()
+    : m_pies(named(new Pies, tr("Pie charts"))), m_scroller(named(new QScrollArea, tr("Pie charts"))),
+      m_tables(named(new QTextBrowser, tr("Results")))
 {
-    auto* scroller = named(new QScrollArea, tr("Pie charts"));
-    scroller->setWidget(m_pies);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setBackgroundRole(QPalette::Base);
-    scroller->setFixedWidth(piesWidth + 16);
+    m_scroller->setWidget(m_pies);
+    m_scroller->setFrameShape(QFrame::NoFrame);
+    m_scroller->setBackgroundRole(QPalette::Base);
     m_tables->setFrameShape(QFrame::NoFrame);
     m_tables->setFont(sizedFont(font(), 12));
     auto* layout = withoutMargins<QHBoxLayout>(this);
-    layout->addWidget(new Card({}, scroller));
+    layout->addWidget(new Card({}, m_scroller));
     layout->addWidget(new Card({}, m_tables), 1);
 }
 
@@ -59,6 +70,12 @@ void ResultsView::setReport(const StudyReport& report)
 {
     m_pies->setReport(report);
     m_tables->setHtml(qText(studyReportToHtml(report)));
+}
+
+void ResultsView::resizeEvent(QResizeEvent* /*event*/)
+{
+    m_pies->layOut(width() - threePies < tablesWidth ? onePie : threePies);
+    m_scroller->setFixedWidth(m_pies->width() + 16);
 }
 
 } // namespace cnm::inline studio_pages

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QScrollArea;
 class QTextBrowser;
 
 namespace cnm::inline studio_pages {
@@ -17,10 +18,14 @@ public:
 
     void setReport(const StudyReport& report);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     class Pies;
 
     Pies* m_pies;
+    QScrollArea* m_scroller;
     QTextBrowser* m_tables;
 };
 

@@ -31,7 +31,7 @@ std::vector<const CurvePoint*> milestones(const std::vector<CurvePoint>& curve, 
 
 SampleCaptions::SampleCaptions()
 {
-    setMinimumHeight(220);
+    setMinimumHeight(180);
     setAccessibleName(tr("Sample captions"));
     m_decoder.setMaxThreadCount(1);
 }

@@ -30,7 +30,7 @@ QLabel* footnote(const QString& text)
     auto* label = new QLabel(text);
     label->setFont(sizedFont(label->font(), 11));
     label->setForegroundRole(QPalette::PlaceholderText);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setWordWrap(true);
     return label;
 }
 

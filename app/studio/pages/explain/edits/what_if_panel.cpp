@@ -44,7 +44,7 @@ WhatIfPanel::WhatIfPanel(Playback* playback, WhatIf* whatIf)
     layout->addLayout(m_moduleGrid);
     layout->addLayout(layOutRegions());
     layout->addSpacing(4);
-    layout->addLayout(rowOf({faintLabel(tr("Choose the module of each word"), QFont::DemiBold), nullptr, m_ownLayout}));
+    layout->addLayout(rowOf({faintLabel(tr("Each word's module"), QFont::DemiBold), nullptr, m_ownLayout}));
     layout->addWidget(m_composer);
     layout->addSpacing(4);
     layout->addWidget(faintLabel(tr("Type words, or choose another candidate"), QFont::DemiBold));

@@ -114,7 +114,8 @@ PairingLabel PairingCatalogue::face(int index, int beamWidth) const
     PairingLabel face{tr("not measured"), tr("%1 MB · %2")
                                               .arg((entry.bytes + 500'000) / 1'000'000)
                                               .arg(entry.isDownloaded ? tr("ready") : tr("download"))};
-    QStringList lines{title, findAttentionType(entry.attention)->about};
+    face.needsDownload = !entry.isDownloaded;
+    QStringList lines{title + " · " + face.status, findAttentionType(entry.attention)->about};
     if (entry.adapter.kind == AdapterKind::Own) {
         face.headline = tr("your adapter");
         lines << tr("It uses the adapter that you fitted, whose CIDEr-D is not measured.");

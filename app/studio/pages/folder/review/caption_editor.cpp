@@ -39,7 +39,7 @@ CaptionEditor::CaptionEditor(const Workspace& workspace, FolderModel* model, Rev
       m_status(plainLabel({}, 13, QFont::DemiBold)), m_about(faintLabel()), m_text(new CaptionText),
       m_heading(faintLabel()), m_choices(named(new ChoiceList, tr("Choices")))
 {
-    m_photo->setMinimumSize(160, 100);
+    m_photo->setMinimumSize(160, 70);
     m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_status->setWordWrap(false);
     m_about->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -77,7 +77,7 @@ void CaptionEditor::setLarge(bool isLarge)
     m_text->setFont(sizedFont(font(), isLarge ? 21 : 15));
     m_text->setFixedHeight(isLarge ? 118 : 56);
     m_choices->setFont(sizedFont(font(), isLarge ? 15 : 12));
-    m_choices->setMinimumHeight(isLarge ? 60 : 108);
+    m_choices->setMinimumHeight(60);
     m_choices->setMaximumHeight(isLarge ? QWIDGETSIZE_MAX : 108);
 }
 

@@ -1,0 +1,249 @@
+#include "base/json/json.h"
+#include "folder/photo_request.h"
+#include "hub/weights_store.h"
+#include "studio/pages/lesson/lesson_page.h"
+#include "studio/pages/lesson/lesson_slide.h"
+#include "studio/shell/presenter.h"
+#include "support/browser.h"
+#include "support/fixtures.h"
+#include "support/served_weights.h"
+#include "support/studio.h"
+#include "widgets/trace/words/beam_view.h"
+
+#include <QCheckBox>
+#include <QPlainTextEdit>
+
+using namespace cnm;
+using namespace cnm::testing;
+
+namespace {
+
+constexpr const char* hostileText = "</script><b>&amp; {unknown} {{TITLE}}";
+
+struct Teaching : Studio {
+    explicit Teaching(const EngineFactory& engine = noEngine) : Studio({.createEngine = engine})
+    {
+        QTRY_VERIFY(playback().isPlaying());
+    }
+
+    [[nodiscard]] LessonPage& lessons() const { return *window.findChild<LessonPage*>(); }
+    [[nodiscard]] LessonSlide& slide() const { return lessons().shownSlide(); }
+
+    void goToLessons()
+    {
+        press(Qt::Key_7, Qt::ControlModifier);
+        QTRY_VERIFY_WITH_TIMEOUT(slide().frame().trace != nullptr, patience);
+    }
+};
+
+Path builtInLesson()
+{
+    return resourceFolder() / "lessons/how-cnm-writes.txt";
+}
+
+} // namespace
+
+class TestLessons : public QObject {
+    Q_OBJECT
+    Scratch m_scratch;
+
+private Q_SLOTS:
+    void theBuiltInLessonPlaysUnderAClickerWithoutAModel()
+    {
+        Teaching studio;
+        studio.goToLessons();
+        QCOMPARE(studio.slide().frame().wordAt(studio.slide().frame().word).text, "standing");
+        studio.press(Qt::Key_F5);
+        auto* presenter = studio.window.findChild<Presenter*>();
+        QVERIFY(presenter->isFullScreen());
+        const Lesson lesson = readLesson(builtInLesson());
+        QCOMPARE(lesson.steps.front().view, LessonView::Overview);
+        for (const LessonStep& step : lesson.steps) {
+            const QString text = studio.slide().text();
+            QVERIFY2(text.startsWith(qText(step.text).left(12)) && !text.contains(QRegularExpression("[{…]")),
+                     qPrintable(text));
+            QVERIFY(!presenter->grab().isNull());
+            QTest::keyClick(presenter, Qt::Key_PageDown);
+        }
+        QTest::keyClick(presenter, Qt::Key_Escape);
+        QVERIFY(studio.window.isAncestorOf(&studio.slide()) && studio.slide().isVisible());
+    }
+
+    void itsTracesAreWhatTheModelsCompute()
+    {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+        const auto engine = loadEngine({shippedTagger(), {DeviceChoice::Cpu, PrecisionChoice::Float32}});
+        std::set<const Trace*> seen;
+        for (const LessonStep& step : readLesson(builtInLesson()).steps) {
+            for (const KeptResult& result : step.results) {
+                const Trace& stored = *result.trace;
+                if (seen.insert(&stored).second) {
+                    const CaptionRequest request{.edits = stored.edits,
+                                                 .files =
+                                                     findModelFiles(result.modelChoice.value_or(ModelChoice{"none"})),
+                                                 .findWeights = weightsFinder({}),
+                                                 .photoKey = stored.image};
+                    const Trace live = engine->caption(withPhoto(
+                        request, stored.image, readPhoto(builtInLesson().parent_path() / "traces" / stored.image)));
+                    QCOMPARE(live.caption(), stored.caption());
+                    VERIFY_NEAR(live.words.back().probability, stored.words.back().probability, 0.02);
+                }
+            }
+        }
+    }
+
+    void aLessonRunsOnTheUsersPhoto()
+    {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+        Teaching studio(realEngine);
+        studio.press(Qt::Key_PageDown);
+        QTRY_VERIFY(studio.shownImage().ends_with("cat.jpg"));
+        studio.goToLessons();
+        const auto shows = [&](const char* photo) {
+            return studio.slide().frame().trace && studio.slide().frame().trace->image.ends_with(photo);
+        };
+        QVERIFY(shows("dog.jpg"));
+        studio.lessons().findChild<QCheckBox*>()->click();
+        QTRY_VERIFY_WITH_TIMEOUT(shows("cat.jpg"), patience);
+
+        writeFileAtomically(m_scratch / "live.txt",
+                            "## One\n@models cnm, cnm\n@mute relation\n{caption} / {caption2}\n## Two\n@view check");
+        studio.lessons().open(m_scratch / "live.txt");
+        studio.lessons().saveAs(m_scratch / "live.cnmlesson");
+        QTRY_VERIFY_WITH_TIMEOUT(holdsSomething(m_scratch / "live.cnmlesson"), patience);
+        const Lesson saved = readLesson(m_scratch / "live.cnmlesson");
+        QCOMPARE(saved.steps[0].results.at(1).trace->edits, Edits{.muted = {Module::Relation}});
+        QCOMPARE(studio.slide().text(), qText(saved.steps[0].results[0].trace->caption() + " / " +
+                                              saved.steps[0].results[1].trace->caption()));
+        QVERIFY(!saved.steps[1].results.at(0).trace->words[0].ablation.regions.empty());
+    }
+
+    void viewsBecomeStepsThatPlayOnAnotherComputer()
+    {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+        const Path file = m_scratch / "week 1.cnmlesson";
+        Trace edited;
+        {
+            Teaching studio(realEngine);
+            studio.press(Qt::Key_P);
+            studio.page().whatIf().setErased(1, true);
+            QTRY_VERIFY_WITH_TIMEOUT(!studio.playback().frame().trace->edits.erased.empty(), patience);
+            edited = *studio.playback().frame().trace;
+            studio.playback().seek(2);
+            studio.press(Qt::Key_G);
+            studio.press(Qt::Key_P);
+            studio.press(Qt::Key_L, Qt::ControlModifier);
+            studio.press(Qt::Key_2, Qt::ControlModifier);
+            studio.press(Qt::Key_L, Qt::ControlModifier);
+            studio.goToLessons();
+            studio.click("Earlier");
+            QCOMPARE(studio.lessons().lesson().steps.at(0).view, LessonView::Compare);
+            studio.click("Remove");
+            studio.press(Qt::Key_Z, Qt::ControlModifier);
+            studio.click("Next");
+            QTest::keyClicks(studio.named<QPlainTextEdit>("The step's text"), "It says {word}");
+            QCOMPARE(studio.slide().text(), "It says " + qText(edited.words[2].text));
+            studio.lessons().saveAs(file);
+        }
+        QVERIFY(readFile(file, 1 << 24).find(resourceFolder().string()) == std::string::npos);
+
+        Teaching elsewhere;
+        elsewhere.window.open(file);
+        elsewhere.press(Qt::Key_PageDown);
+        const LessonSlide& slide = elsewhere.slide();
+        QCOMPARE(elsewhere.lessons().lesson().steps.at(0).results.size(), 2U);
+        QVERIFY(slide.frame().trace->words == edited.words && slide.frame().word == 2 &&
+                slide.findChild<BeamView*>() != nullptr);
+        QVERIFY2(slide.description().contains("What if: dog erased") && slide.text().startsWith("It says"),
+                 qPrintable(slide.description()));
+        elsewhere.press(Qt::Key_W);
+        QCOMPARE(slide.frame().trace->edits, Edits());
+    }
+
+    void slidesAndAWebPageAreExported()
+    {
+        Lesson lesson = readLesson(fixture("format2/lesson.cnmlesson"));
+        lesson.title = lesson.steps[0].title = lesson.steps[0].text = hostileText;
+        writeLesson(m_scratch / "two.cnmlesson", lesson);
+        Teaching studio;
+        studio.window.open(m_scratch / "two.cnmlesson");
+        QCOMPARE(studio.slide().text(), hostileText);
+        studio.lessons().saveAs(m_scratch / "two.pdf");
+        const QByteArray pdf = QByteArray::fromStdString(readFile(m_scratch / "two.pdf", 1 << 24));
+        QVERIFY(pdf.count("/Type /Page\n") == 2 && pdf.contains("/FontFile"));
+        studio.lessons().saveAs(m_scratch / "two.html");
+        QCOMPARE(studio.notice("lessonNotice").tone(), NoticeBar::Tone::Success);
+
+        SKIP_WITHOUT("chromium");
+        const Json said = Json::parse(inBrowser(m_scratch / "two.html", R"(
+            const seen = {};
+            const click = name => {
+              [...byId('links').children].find(link => link.ariaLabel.startsWith(name)).click();
+              return byId('said').textContent;
+            };
+            const keepAwake = setInterval(() => {}, 1);
+            ready.then(async () => {
+              seen.title = document.title;
+              seen.first = byId('said').textContent;
+              seen.unedited = click('No edits');
+              seen.word = click('woman');
+              seen.region = click('person');
+              await move(1);
+              seen.second = byId('said').textContent;
+              await byId('slide').decode();
+              seen.width = byId('slide').naturalWidth;
+              report(JSON.stringify(seen));
+            });)"));
+        const auto has = [&](const char* key, const char* text) { return qText(said.at(key)).contains(text); };
+        QCOMPARE(qText(said.at("title")), hostileText);
+        QVERIFY(has("first", "What if: RELATION muted") && has("first", hostileText) && !has("unedited", "What if"));
+        QVERIFY(has("word", "For “woman”, OBJECT") && has("region", "used for") && has("second", "the baseline"));
+        QVERIFY(said.at("width") > 1000);
+    }
+
+    void storedLessonsOpenAndDamagedOnesAreNamed()
+    {
+        const Lesson lesson = readLesson(fixture("format2/lesson.cnmlesson"));
+        QVERIFY(lesson.steps.size() == 2 && lesson.steps[0].results[0].unedited && lesson.steps[1].baseline == 1);
+        QVERIFY(lessonToJson(lesson) == readJsonFile(fixture("format2/lesson.cnmlesson")));
+        QCOMPARE(readLesson(fixture("format2/lesson.txt")).steps.at(0).results.size(), 2U);
+        const auto readWith = [&](const char* place, const Json& value) {
+            Json json = lessonToJson(lesson);
+            json[Json::json_pointer(place)] = value;
+            writeFileAtomically(m_scratch / "a.cnmlesson", toText(json));
+            return readLesson(m_scratch / "a.cnmlesson");
+        };
+        VERIFY_FAILS_WITH(readWith("/format", 3), "a.cnmlesson: it has format 3");
+        VERIFY_FAILS_WITH(readWith("/photos/0/jpeg_base64", "AAAA"), "a.cnmlesson: the file is damaged");
+        VERIFY_FAILS_WITH(readWith("/steps/0/results/0/photo", 5), "a photo is missing");
+        VERIFY_FAILS_WITH(readWith("/steps/0/results", Json::array()), "a step has no caption");
+        VERIFY_FAILS_WITH(readWith("/steps/0/title", 1), "a.cnmlesson: this is not a valid lesson");
+
+        LessonSlide slide;
+        for (const char* place : {"/steps/0/word", "/steps/0/layer", "/steps/0/head", "/steps/0/attention_head"}) {
+            slide.showStep(readWith(place, 999).steps[0], {});
+            QVERIFY(!slide.grab().isNull() && slide.frame().word < slide.frame().wordCount());
+        }
+    }
+
+    void aMistakeInALessonIsReportedWithItsLine()
+    {
+        const auto read = [this](const std::string& text) {
+            writeFileAtomically(m_scratch / "lesson.txt", text);
+            return readLesson(m_scratch / "lesson.txt");
+        };
+        QCOMPARE(read("\xEF\xBB\xBF# T\r\n## One\r\n@View: Beam\r\nfirst\r\nline\r\n\r\n{word}\r\n").steps.at(0).text,
+                 "first line\n{word}");
+        VERIFY_FAILS_WITH(read("# T\n\n## One\n@veiw beam"), "lesson.txt: line 4: @veiw is not one of");
+        VERIFY_FAILS_WITH(read("## One\n@layout F,X"), "line 2: X is not object");
+        VERIFY_FAILS_WITH(read("## One\n@mute o\n@layout F,O"), "line 3: the layout uses object");
+        VERIFY_FAILS_WITH(read("## One\n@models nonesuch"), "line 2: nonesuch: there is no such model");
+        QCOMPARE(read("## One\n@models cnm-names").steps.at(0).results.at(0).modelChoice, ModelChoice());
+        VERIFY_FAILS_WITH(read("## One\nIt says {caption2}"), "line 2: {caption2} is not one of");
+        VERIFY_FAILS_WITH(read("@format 3\n@new"), "format 3 but this program reads up to format 2");
+        QCOMPARE(readLesson(fixture("format1/lesson.txt")).steps.at(1).edits.layout.size(), 3U);
+    }
+};
+
+QTEST_MAIN(TestLessons)
+#include "test_lessons.moc"
