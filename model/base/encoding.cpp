@@ -25,7 +25,8 @@ std::string decodeText(std::string bytes, const Path& file)
         text.append(chunk.data(), out);
         return room < chunk.size();
     };
-    for (const char* end = bytes.data() + bytes.size(); in < end;) {
+    const char* end = bytes.data() + bytes.size();
+    while (in < end) {
         if (!convert(unicode, std::min<size_t>(end - in, 1 << 14)) && in < end && (isUtf16 || !convert(windows, 1))) {
             throw FileError(file, 1 + std::ranges::count(text, '\n'),
                             "this is not text in UTF-8, UTF-16 or Windows-1252");

@@ -6,7 +6,8 @@
 
 namespace cnm::inline captioner {
 
-ModuleFactory objectModule, attributeModule, relationModule;
+ModuleFactory objectModule, attributeModule,
+    relationModule; // NOLINT(readability-redundant-declaration): in a unity build
 
 std::vector<ModuleType>& moduleTypes()
 {

@@ -64,8 +64,8 @@ bool isUnchangedModelRow(const Json& row)
 {
     const Json check = row.value("check", Json());
     const Json review = row.value("review", Json(""));
-    return (review == "" || review == reviewNames.front()) && check.is_string() && !check.get<std::string>().empty() &&
-           isModelsCaption(row["caption"], row["author"], check);
+    return (review == Json("") || review == reviewNames.front()) && check.is_string() &&
+           !check.get<std::string>().empty() && isModelsCaption(row["caption"], row["author"], check);
 }
 
 Json rowOf(const PhotoRecord& record, const Path& photo, const Path& list)

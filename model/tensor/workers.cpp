@@ -4,7 +4,6 @@
 
 #include <ATen/Parallel.h>
 #include <future>
-#include <omp.h>
 #include <unistd.h>
 
 namespace cnm::inline tensor {
@@ -45,7 +44,7 @@ void stopSpinWaiting()
         std::promise<void> started;
         const std::future<void> hasStarted = started.get_future();
         std::thread([started = std::move(started)]() mutable {
-#pragma omp parallel num_threads(omp_get_num_procs() + 1)
+#pragma omp parallel num_threads(std::thread::hardware_concurrency() + 1)
             {
 #pragma omp single
                 started.set_value();

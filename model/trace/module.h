@@ -13,6 +13,7 @@ namespace cnm::inline trace {
 
 /// One of the paper's four, or any other that moduleNamed() gives. Such a value spells its name, so it means the same
 /// in every model and every trace. Grid is no module: it is what a classical decoder attends over in their place.
+// NOLINTNEXTLINE(performance-enum-size)
 enum class Module : uint64_t { Object, Attribute, Relation, Function, Grid };
 inline constexpr std::array paperModules{Module::Object, Module::Attribute, Module::Relation, Module::Function};
 

@@ -69,6 +69,18 @@ private Q_SLOTS:
         QVERIFY(studio.window.isAncestorOf(&studio.slide()) && studio.slide().isVisible());
     }
 
+    void aSmallWindowShrinksTheWholeSlide()
+    {
+        Teaching studio;
+        studio.window.resize(smallestScreen);
+        studio.goToLessons();
+        const QImage shown = studio.lessons().slide()->grab().toImage();
+        QVERIFY(studio.slide().height() > shown.height());
+        QVERIFY(shown.pixelColor(shown.rect().center()) != studio.window.palette().color(QPalette::Window));
+        studio.window.resize(1280, 720);
+        QTRY_VERIFY(studio.window.isAncestorOf(&studio.slide()) && studio.slide().isVisible());
+    }
+
     void itsTracesAreWhatTheModelsCompute()
     {
         SKIP_UNLESS_SERVED(defaultBackbone);

@@ -238,7 +238,7 @@ private Q_SLOTS:
         const Explaining studio;
         ExportDialog dialog({studio.playback().frame(), QImage(qt(example("dog.jpg"))), FigureStyle::Word},
                             &studio.page());
-        const QImage plain = dialog.preview();
+        const QImage plain = dialog.preview().copy();
         QCOMPARE(plain.width() * 9, plain.height() * 16);
         const auto boxes = dialog.findChildren<QCheckBox*>();
         (*std::ranges::find(boxes, "The module diagram", &QCheckBox::text))->click();

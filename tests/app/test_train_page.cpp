@@ -37,7 +37,8 @@ class TestTrainPage : public QObject {
     {
         studio.window.findChild<QLineEdit*>("data")->setText(qt(fixture("toy")));
         studio.window.findChild<QLineEdit*>("features")->setText(qt(fixture("format1/features")));
-        studio.window.findChild<QComboBox*>("model")->setCurrentText("New " + variant);
+        auto* models = studio.window.findChild<QComboBox*>("model");
+        models->setCurrentIndex(models->findData(variant));
         auto* recipes = studio.window.findChild<QComboBox*>("recipe");
         recipes->setItemData(recipes->currentIndex(), qt(recipe));
         studio.click("Start");

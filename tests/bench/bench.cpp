@@ -75,6 +75,7 @@ void timeEdits(Engine& engine, const std::vector<Path>& files)
 void timeWhileBusy(Engine& engine, const std::vector<Path>& photos)
 {
     std::vector<std::jthread> others;
+    others.reserve(QThread::idealThreadCount());
     for (int core = 0; core < QThread::idealThreadCount(); ++core) {
         others.emplace_back([](const std::stop_token& stop) {
             while (!stop.stop_requested()) {

@@ -87,10 +87,8 @@ private Q_SLOTS:
     void eachModelReadsTheBoxesOfItsOwnDetector()
     {
         const Path shapes = writeShapePhotos(m_scratch / "shapes");
-        const Path weights = writeSeededWeights("densenet121", m_scratch / "backbone.safetensors");
-        const PixelSource grey = [](int side) {
-            return SquarePixels{side, std::vector<uint8_t>(3UL * side * side, 99)};
-        };
+        Path weights = writeSeededWeights("densenet121", m_scratch / "backbone.safetensors");
+        PixelSource grey = [](int side) { return SquarePixels{side, std::vector<uint8_t>(3UL * side * side, 99)}; };
         const PhotoAccess photos{[&](const Path&) { return grey; }, [&](const std::string&) { return weights; }};
         const auto engine = createEngine({shippedTagger(), {DeviceChoice::Cpu}});
         for (const std::string letter : {"a", "b"}) {

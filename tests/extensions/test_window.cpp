@@ -28,9 +28,6 @@ public:
     }
 };
 
-const StudioOptions withoutEngine{
-    .createEngine = [](DeviceChoice) -> std::unique_ptr<Engine> { throw Error("there is none"); }};
-
 } // namespace
 
 class TestWindow : public QObject {
@@ -43,7 +40,7 @@ private Q_SLOTS:
     {
         std::vector<PageFactory> pages = studioPages();
         pages.push_back(makePage<NotePage>);
-        Studio studio(withoutEngine, pages);
+        Studio studio({.createEngine = noEngine}, pages);
         const auto* bar = studio.named<QTabBar>("Pages");
         writeFileAtomically(m_scratch / "a.note", "hello");
         studio.window.open(m_scratch / "a.note");
@@ -68,7 +65,7 @@ private Q_SLOTS:
             }
         }
         writeFileAtomically(m_scratch / "dog.json", traceToJson(trace));
-        StudioOptions options = withoutEngine;
+        StudioOptions options{.createEngine = noEngine};
         options.photos = {m_scratch / "dog.json"};
         Studio studio(options);
         QTRY_COMPARE(studio.shownImage(), "dog.jpg");

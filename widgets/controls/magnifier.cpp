@@ -19,7 +19,8 @@ void Magnifier::hold(QWidget* content)
 {
     if (content != nullptr) {
         content->setParent(nullptr);
-        content->setMinimumSize(1, 1); // Or its layout could make it larger than the view.
+        content->setUpdatesEnabled(true); // They are off while its page is being turned to, and would stay so.
+        content->setMinimumSize(1, 1);    // Or its layout could make it larger than the view.
     }
     m_proxy->setWidget(content);
     m_proxy->setPos(0, 0);

@@ -33,7 +33,7 @@ class ManualText : public QTextBrowser {
 protected:
     QVariant loadResource(int type, const QUrl& name) override
     {
-        const QVariant bytes = QTextBrowser::loadResource(type, name);
+        QVariant bytes = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource) {
             return bytes;
         }

@@ -55,7 +55,8 @@ void Presenter::keyPressEvent(QKeyEvent* event)
     }
     event->ignore();
     QCoreApplication::sendEvent(scene(), event);
-    if (event->isAccepted()) {
+    // A text field acts on Enter, and yet passes it on.
+    if (event->isAccepted() || (testAttribute(Qt::WA_InputMethodEnabled) && !isAny({Qt::Key_Escape}))) {
         return;
     }
     event->accept();

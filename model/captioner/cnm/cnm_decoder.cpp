@@ -39,6 +39,7 @@ public:
     std::vector<LayerStep> step(const Tensor& word, const StepContext& context, const Dropout& dropout) override
     {
         std::vector<LayerStep> steps;
+        steps.reserve(m_layers.size());
         for (size_t layer = 0; layer < m_layers.size(); ++layer) {
             steps.push_back(
                 m_layers[layer].step(layer == 0 ? word : steps.back().output, context, m_states[layer], dropout));

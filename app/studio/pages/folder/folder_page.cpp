@@ -178,10 +178,11 @@ Json FolderPage::session() const
 void FolderPage::start(const std::vector<Path>& paths)
 {
     m_session->restore([&](const Json& json) {
-        if (paths.empty() && json.at("folder") != "") {
+        m_lastFolder = json.at("folder").get<std::string>();
+        if (paths.empty() && !m_lastFolder.empty()) {
             m_subfolders->setChecked(json.at("subfolders"));
             m_photoToRestore = json.at("photo");
-            open(m_lastFolder = json["folder"].get<std::string>());
+            open(m_lastFolder);
         }
     });
     Page::start(paths);

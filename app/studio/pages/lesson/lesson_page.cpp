@@ -110,7 +110,8 @@ void LessonPage::start(const std::vector<Path>& paths)
     m_mineSession->restore(
         [this](const Json& json) { m_mine.lesson = lessonFromJson(json.at("lesson"), m_mineSession->path()); });
     m_session->restore([this](const Json& json) {
-        m_file = json.at("file") == "" ? builtInLesson() : Path(json["file"].get<std::string>());
+        const Path file = json.at("file").get<std::string>();
+        m_file = file.empty() ? builtInLesson() : file;
         m_playedStep = json.at("step");
         m_mine.step = json.at("my_step");
         m_showsMine = json.at("shows_mine");

@@ -258,7 +258,7 @@ void CaptionEditor::takeChoice(int choice)
         if (current().caption() != m_rewritten) {
             setCaptionAside(record);
         }
-        m_history->change(tr("Caption"), {{*m_record, withCaption(record, text.toStdString())}});
+        m_history->change(tr("Caption"), {{currentIndex(), withCaption(record, text.toStdString())}});
     }
     m_text->setFocus();
 }
@@ -282,7 +282,7 @@ void CaptionEditor::fixWord(const QString& replacement, bool isTyped)
     }
     m_text->document()->setModified(false);
     m_text->showCaption({});
-    m_history->change(tr("Word"), {{*m_record, record}});
+    m_history->change(tr("Word"), {{currentIndex(), record}});
     refresh();
     announce(this, qText(m_plainFix));
     if (!rewrites || edits.prefix.size() >= maxCaptionWords) {

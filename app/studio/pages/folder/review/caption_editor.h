@@ -39,7 +39,9 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    [[nodiscard]] const PhotoRecord& current() const { return m_model->folder().records.at(m_record.value()); }
+    /// Past the end without a record, so that at() throws.
+    [[nodiscard]] size_t currentIndex() const { return m_record.value_or(m_model->folder().records.size()); }
+    [[nodiscard]] const PhotoRecord& current() const { return m_model->folder().records.at(currentIndex()); }
     void refresh();
     void describe();
     void findWords();
