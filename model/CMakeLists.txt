@@ -52,7 +52,12 @@ cnm_library(photo USES base data PUBLIC Qt6::Gui
     PRIVATE ${HEIF_LIBRARY} ${LCMS_LIBRARY} JPEG::JPEG OpenCV::Imgproc TIFF::TIFF)
 cnm_library(hub USES base spec gpu PUBLIC Qt6::Core PRIVATE Qt6::Network libzip::zip)
 cnm_library(folder USES base trace text data engine/api photo)
-cnm_library(study USES base trace text stats spec data metrics photo PRIVATE Eigen3::Eigen Qt6::Sql)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(Serving REQUIRED IMPORTED_TARGET cpp-httplib qrcodegencpp)
+cnm_library(study USES base trace text stats spec data metrics photo
+    PRIVATE Eigen3::Eigen PkgConfig::Serving Qt6::Network Qt6::Sql)
+# The HTTP library brings in resolv.h, whose _res macro breaks Eigen.
+set_source_files_properties(study/serving/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The pipeline as a library that the window opens at run time, and the code that opens it.
 add_library(cnm-engine MODULE engine/plugin/engine_entry.cpp)

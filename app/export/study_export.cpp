@@ -5,14 +5,16 @@
 #include "base/output_file.h"
 #include "export/figure_files.h"
 #include "export/saved_trace.h"
+#include "export/study_charts.h"
 #include "photo/photo.h"
 #include "study/answers_file.h"
 #include "study/report/report_tables.h"
-#include "study/study_votes.h"
+#include "study/serving/desk.h"
 #include "text/photo_names.h"
 
 #include <QAbstractTextDocumentLayout>
 #include <QBuffer>
+#include <QFileInfo>
 #include <QPdfWriter>
 #include <QTextCursor>
 #include <QTextDocument>
@@ -23,7 +25,17 @@ namespace {
 constexpr int raterPhotoSide = 900;
 constexpr int titleHeight = 44;
 
-std::string reportToPdf(const StudyReport& report)
+std::string photoForRater(const Path& file)
+{
+    return jpegBase64(readPhoto(file, 2 * raterPhotoSide).image, raterPhotoSide, 80);
+}
+
+std::string ratingPage(const Json& task)
+{
+    return filledPage("rater.html", {{"TASK", forScript(toText(task))}});
+}
+
+std::string reportToPdf(const StudyReport& report, bool hasPies)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -39,18 +51,19 @@ std::string reportToPdf(const StudyReport& report)
     painter.drawText(QPointF(0, 24),
                      painter.fontMetrics().elidedText(qText(report.title).simplified(), Qt::ElideMiddle, page.width()));
 
-    const PieSheet pies(piesOf(report), page.width());
+    std::vector<ChartStrip> strips = rankingCharts(report, page.width());
+    std::ranges::move(pieCharts(hasPies ? report : StudyReport(), page.width()), std::back_inserter(strips));
     int top = titleHeight;
-    for (int row = 0; row < pies.rowCount(); ++row, top += PieSheet::rowHeight) {
-        if (top + PieSheet::rowHeight > page.height()) {
+    for (const auto& [height, paint] : strips) {
+        if (top + height > page.height()) {
             pdf.newPage();
             top = 0;
         }
-        painter.setTransform(QTransform::fromTranslate(0, top));
-        pies.paintRow(painter, Theme(studioPalette(false)), row);
+        painter.setTransform(QTransform::fromTranslate(0, std::exchange(top, top + height)));
+        paint(painter, Theme(studioPalette(false)));
     }
 
-    // The tables flow on from under the pies, behind an empty line of that height.
+    // The tables flow on from under the charts, behind an empty line of that height.
     QTextDocument document;
     document.setDefaultFont(sizedFont(QFont(), 11));
     document.setDocumentMargin(0);
@@ -74,23 +87,10 @@ std::string reportToPdf(const StudyReport& report)
 
 } // namespace
 
-std::vector<PieGroup> piesOf(const StudyReport& report)
-{
-    std::vector<PieGroup> groups;
-    for (const CriterionResult& criterion : report.criteria) {
-        groups.push_back({qText(criterion.name)});
-        for (const PairResult& pair : criterion.pairs) {
-            groups.back().pairs.push_back({qText(pair.one), qText(pair.other), pair.wins, pair.ties - pair.identical,
-                                           pair.identical, pair.losses, pair.adjustedP < 0.05});
-        }
-    }
-    return groups;
-}
-
-void exportStudyReport(const Path& file, const StudyReport& report)
+void exportStudyReport(const Path& file, const StudyReport& report, bool hasPies)
 {
     const std::map<std::string, std::function<std::string(const StudyReport&)>> writers{
-        {".pdf", reportToPdf},
+        {".pdf", [hasPies](const StudyReport& all) { return reportToPdf(all, hasPies); }},
         {".tex", studyReportToLatex},
         {".csv", studyReportToCsv},
         {".json", [](const StudyReport& all) { return toText(studyReportToJson(all), 2) + "\n"; }}};
@@ -100,35 +100,34 @@ void exportStudyReport(const Path& file, const StudyReport& report)
     writeFileAtomically(file, writers.at(suffixOf(file))(report));
 }
 
-Path exportRaterPage(const StudyStore& study, int rater, const Path& folder, bool overwrites)
+Path exportRaterPage(StudyStore& study, int rater, const Path& folder, bool overwrites)
 {
     const OutputFile page(folder / (raterName(rater) + ".html"), "rater's page", overwrites);
     const StudyPlan& plan = study.plan();
-    Json photos = Json::array();
-    Json items = Json::array();
-    std::map<int, size_t> places;
-    for (const int position : askedPositions(plan, rater)) {
-        const StudyItem& item = plan.items[rater][position];
-        if (places.emplace(item.photo, places.size()).second) {
-            photos.push_back(
-                jpegBase64(readPhoto(study.locate(item.photo), 2 * raterPhotoSide).image, raterPhotoSide, 80));
-        }
-        items.push_back({places[item.photo], plan.captionOf(item, item.left), plan.captionOf(item, item.right),
-                         item.kind == ItemKind::Practice});
+    std::vector<int> photos;
+    Json task = taskOfRater(plan, rater, photos);
+    task.update({{"format", answersFormat},
+                 {"study", plan.id},
+                 {"rater", rater + 1},
+                 {"instructions", plan.design.instructions},
+                 {"consent", plan.design.consent},
+                 {"code", QByteArray::fromStdString(plan.design.completionCode).toBase64().toStdString()}});
+    for (const int photo : photos) {
+        task["photos"].push_back(photoForRater(study.locate(photo)));
     }
-    Json questions = Json::array();
-    std::ranges::transform(plan.design.criteria, std::back_inserter(questions), &Criterion::question);
-    const Json task{{"format", answersFormat},
-                    {"study", plan.id},
-                    {"rater", rater + 1},
-                    {"instructions", plan.design.instructions},
-                    {"consent", plan.design.consent},
-                    {"code", QByteArray::fromStdString(plan.design.completionCode).toBase64().toStdString()},
-                    {"questions", questions},
-                    {"items", items},
-                    {"photos", photos}};
-    page.write(filledPage("rater.html", {{"TASK", forScript(toText(task))}}));
+    // A study that cannot be written to cannot be served either.
+    if (QFileInfo(qText(study.file())).isWritable() && !reserveRater(study, rater)) {
+        throw TurnedAway(raterName(rater) + " came by the study's link, and so gets no page");
+    }
+    page.write(ratingPage(task));
     return page.path();
+}
+
+ServerOptions withRatingPage(ServerOptions options)
+{
+    options.page = ratingPage;
+    options.jpeg = [](const Path& file) { return QByteArray::fromBase64(photoForRater(file).c_str()).toStdString(); };
+    return options;
 }
 
 } // namespace cnm::inline exports

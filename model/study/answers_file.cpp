@@ -8,8 +8,6 @@
 namespace cnm::inline study {
 namespace {
 
-constexpr std::array stateNames{"given", "skipped", "undone"};
-
 int64_t numberUnder(const Json& record, const char* key, int64_t limit)
 {
     const Json& value = record.at(key);
@@ -17,28 +15,6 @@ int64_t numberUnder(const Json& record, const char* key, int64_t limit)
         throw Error(std::string("its ") + key + " is not a whole number from 0 to " + std::to_string(limit - 1));
     }
     return value;
-}
-
-/// The page numbers only the items that it shows, so that its source does not tell which captions were identical.
-Answer answerOf(const Json& record, const std::vector<int>& positions, size_t criteria)
-{
-    constexpr int64_t farFuture = 1LL << 50;
-    const auto* state = std::ranges::find(stateNames, record.at("state").get<std::string>());
-    if (state == stateNames.end()) {
-        throw Error("its state is not given, skipped or undone");
-    }
-    Answer answer{.position = positions[numberUnder(record, "item", std::ssize(positions))],
-                  .state = static_cast<AnswerState>(state - stateNames.begin()),
-                  .milliseconds = numberUnder(record, "milliseconds", farFuture),
-                  .comment = record.value("comment", ""),
-                  .time = numberUnder(record, "time", farFuture)};
-    for (const Json& choice : record.at("choices")) {
-        answer.choices.push_back(parseChoice(choice));
-    }
-    if (answer.choices.size() != (answer.state == AnswerState::Given ? criteria : 0)) {
-        throw Error("it does not have one choice for each criterion");
-    }
-    return answer;
 }
 
 using Logs = std::map<int, std::vector<Answer>>;
@@ -56,9 +32,8 @@ Logs byPosition(std::vector<Answer> answers)
 
 bool holds(const std::vector<Answer>& log, const Answer& answer)
 {
-    return std::ranges::any_of(log, [&](const Answer& one) {
-        return one.time == answer.time && one.state == answer.state && one.choices == answer.choices;
-    });
+    return std::ranges::any_of(log,
+                               [&](const Answer& one) { return one.time == answer.time && one.saysTheSameAs(answer); });
 }
 
 struct Settlement {
@@ -79,7 +54,7 @@ Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<Stu
         const Answer& here = known->second.back();
         const Answer& there = sent.back();
         const bool areBothGiven = here.state == AnswerState::Given && there.state == AnswerState::Given;
-        if (areBothGiven && here.choices != there.choices && items[position].kind != ItemKind::Practice) {
+        if (areBothGiven && !here.saysTheSameAs(there) && items[position].kind != ItemKind::Practice) {
             ++settlement.conflicts;
         }
         const bool fileCounts = areBothGiven ? preference == ConflictPolicy::File : here.state != AnswerState::Given;
@@ -92,6 +67,61 @@ Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<Stu
 }
 
 } // namespace
+
+// The page numbers only the items that it shows, so that its source does not tell which captions were identical.
+Answer answerFromJson(const Json& record, const StudyPlan& plan, int rater)
+{
+    const std::vector<int> positions = askedPositions(plan, rater);
+    constexpr int64_t farFuture = 1LL << 50;
+    const auto* state = std::ranges::find(answerStateNames, record.at("state").get<std::string>());
+    if (state == answerStateNames.end()) {
+        throw Error("its state is not given, skipped or undone");
+    }
+    Answer answer{.position = positions[numberUnder(record, "item", std::ssize(positions))],
+                  .state = static_cast<AnswerState>(state - answerStateNames.begin()),
+                  .milliseconds = numberUnder(record, "milliseconds", farFuture),
+                  .comment = record.value("comment", ""),
+                  .time = numberUnder(record, "time", farFuture)};
+    for (const Json& choice : record.at("choices")) {
+        answer.choices.push_back(parseChoice(choice));
+    }
+    answer.points = record.value("points", std::vector<int>());
+    for (const Json& caption : record.value("errors", Json::array())) {
+        answer.errors.push_back({caption.at("words"), caption.at("tags")});
+    }
+    if (!fits(plan, plan.items[rater][answer.position], answer)) {
+        throw Error("it does not have one choice for each criterion");
+    }
+    return answer;
+}
+
+Json taskOfRater(const StudyPlan& plan, int rater, std::vector<int>& photos)
+{
+    Json items = Json::array();
+    for (const int position : askedPositions(plan, rater)) {
+        const StudyItem& item = plan.items[rater][position];
+        const auto place = std::ranges::find(photos, item.photo) - photos.begin();
+        if (place == std::ssize(photos)) {
+            photos.push_back(item.photo);
+        }
+        Json& shown = items.emplace_back(Json{{"photo", place}, {"practice", item.kind == ItemKind::Practice}});
+        for (const int system : item.systems()) {
+            shown["captions"].push_back(plan.captionOf(item, system));
+        }
+    }
+    Json questions = Json::array();
+    for (const Criterion& criterion : plan.design.criteria) {
+        Json& question = questions.emplace_back(Json{{"text", criterion.question}, {"points", Json::array()}});
+        for (const auto& [value, label] : criterion.scale) {
+            question["points"].push_back({{"value", scoreText(value)}, {"label", label}});
+        }
+    }
+    return {{"scores", plan.design.task != StudyTask::Pairs},
+            {"marks", plan.design.marksErrors},
+            {"tags", plan.design.errorTags},
+            {"questions", questions},
+            {"items", items}};
+}
 
 std::string importAnswers(StudyStore& study, const Path& file, ConflictPolicy preference)
 {
@@ -108,11 +138,9 @@ std::string importAnswers(StudyStore& study, const Path& file, ConflictPolicy pr
         }
         return number.get<int>() - 1;
     });
-    const std::vector<int> positions = askedPositions(plan, rater);
     std::vector<Answer> answers;
-    forEachRecord(file, json, "answers", [&](const Json& record) {
-        answers.push_back(answerOf(record, positions, plan.design.criteria.size()));
-    });
+    forEachRecord(file, json, "answers",
+                  [&](const Json& record) { answers.push_back(answerFromJson(record, plan, rater)); });
     const auto [restated, conflicts] =
         settle(byPosition(study.logOf(rater)), byPosition(answers), plan.items[rater], preference);
     if (conflicts > 0 && preference == ConflictPolicy::Ask) {

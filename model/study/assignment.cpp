@@ -29,6 +29,71 @@ std::vector<Value> shuffled(const std::vector<Value>& values, uint64_t& state)
     return result;
 }
 
+std::string decoyFor(const CaptionsByPhoto& captions, int photo, uint64_t& random)
+{
+    const size_t other = captions.size() < 2 ? 0 : (photo + 1 + draw(random, captions.size() - 1)) % captions.size();
+    Words words = shuffled(tokenise(captions[other][draw(random, captions[other].size())]), random);
+    words.insert(words.begin(), "of"); // A shuffle may come out grammatical, and this cannot.
+    words.emplace_back("the");
+    return inUniformStyle(joinWords(words));
+}
+
+/// One system for each different wording. `turn` rotates them, so that each comes first equally often.
+std::vector<StudyItem> scoreItemsOf(const StudyDesign& design, const CaptionsByPhoto& captions, int photo, size_t turn)
+{
+    const std::vector<std::string>& all = captions[photo];
+    std::vector<int> systems;
+    for (int system = 0; system < std::ssize(all); ++system) {
+        if (std::ranges::find(all, all[system]) - all.begin() == system) {
+            systems.push_back(system);
+        }
+    }
+    uint64_t random = mixBits(design.seed) + photo;
+    systems = shuffled(systems, random);
+    std::ranges::rotate(systems, systems.begin() + static_cast<ptrdiff_t>(turn % systems.size()));
+    if (design.task == StudyTask::Together) {
+        return {{.photo = photo, .scored = systems}};
+    }
+    std::vector<StudyItem> items;
+    std::ranges::transform(systems, std::back_inserter(items),
+                           [photo](int system) { return StudyItem{.photo = photo, .scored = {system}}; });
+    return items;
+}
+
+std::vector<StudyItem> scoreItemsFor(size_t rater, const StudyDesign& design, const CaptionsByPhoto& captions)
+{
+    uint64_t random = mixBits(mixBits(design.seed) + rater);
+    const size_t perPhoto = itemsPerPhoto(design.task, static_cast<int>(captions.front().size()));
+    const size_t count = std::clamp<size_t>(design.itemsPerRater / perPhoto, 1, captions.size());
+    const size_t first = rater * captions.size() / design.raters;
+    const auto itemsAt = [&](size_t offset) {
+        return scoreItemsOf(design, captions, static_cast<int>((first + offset) % captions.size()), rater);
+    };
+    std::vector<StudyItem> items;
+    for (size_t offset = 0; offset < count; ++offset) {
+        std::ranges::move(itemsAt(offset), std::back_inserter(items));
+    }
+    items = shuffled(items, random);
+    const std::vector<StudyItem> real = items;
+    for (size_t check = design.attentionChecks; check-- > 0;) {
+        const StudyItem& model = real[draw(random, real.size())];
+        StudyItem item{.kind = ItemKind::Check,
+                       .photo = model.photo,
+                       .decoy = decoyFor(captions, model.photo, random),
+                       .scored = {decoySystem}};
+        if (design.task == StudyTask::Together) {
+            item.scored.insert(item.scored.begin() + static_cast<ptrdiff_t>((check + rater) % 2), model.scored.front());
+        }
+        items.insert(items.begin() + static_cast<ptrdiff_t>(((check * real.size()) + draw(random, real.size())) /
+                                                            design.attentionChecks),
+                     item);
+    }
+    for (int practice = 0; practice < design.practiceItems; ++practice) {
+        items.insert(items.begin(), itemsAt(count + practice).front())->kind = ItemKind::Practice;
+    }
+    return items;
+}
+
 class Assigner {
 public:
     Assigner(const StudyDesign& design, const CaptionsByPhoto& captions)
@@ -101,7 +166,8 @@ private:
         const size_t count = items.size();
         for (size_t check = m_design.attentionChecks; check-- > 0;) {
             StudyItem item = items[draw(m_random, items.size())];
-            item = {ItemKind::Check, item.photo, std::max(item.left, item.right), decoySystem, decoyFor(item.photo)};
+            item = {ItemKind::Check, item.photo, std::max(item.left, item.right), decoySystem,
+                    decoyFor(m_captions, item.photo, m_random)};
             if ((sides[check] + rater) % 2 == 0) {
                 std::swap(item.left, item.right);
             }
@@ -109,16 +175,6 @@ private:
                                                                 m_design.attentionChecks),
                          item);
         }
-    }
-
-    std::string decoyFor(int photo)
-    {
-        const size_t other =
-            m_captions.size() < 2 ? 0 : (photo + 1 + draw(m_random, m_captions.size() - 1)) % m_captions.size();
-        Words words = shuffled(tokenise(m_captions[other][draw(m_random, m_captions[other].size())]), m_random);
-        words.insert(words.begin(), "of"); // A shuffle may come out grammatical, and this cannot.
-        words.emplace_back("the");
-        return inUniformStyle(joinWords(words));
     }
 
     /// From the items that follow the rater's own, which they do not get unless there are no others.
@@ -161,10 +217,31 @@ size_t distinctItemsWanted(const StudyDesign& design)
     return ((static_cast<size_t>(design.raters) * design.itemsPerRater) + overlap - 1) / overlap;
 }
 
+int itemsPerPhoto(StudyTask task, int systems)
+{
+    return std::max(1, std::array{systems * (systems - 1) / 2, systems, 1}.at(static_cast<size_t>(task)));
+}
+
 size_t photosWanted(const StudyDesign& design, int systems)
 {
-    const auto pairs = static_cast<size_t>(design.hasAllPairs ? std::max(1, systems * (systems - 1) / 2) : 1);
-    return (distinctItemsWanted(design) + pairs - 1) / pairs;
+    const size_t each = design.hasAllPairs || design.task != StudyTask::Pairs ? itemsPerPhoto(design.task, systems) : 1;
+    if (design.task != StudyTask::Pairs) { // A rater gets whole photos.
+        StudyDesign byPhoto = design;
+        byPhoto.itemsPerRater = std::max(1, design.itemsPerRater / static_cast<int>(each));
+        return distinctItemsWanted(byPhoto);
+    }
+    return (distinctItemsWanted(design) + each - 1) / each;
+}
+
+std::vector<StudyItem> reshuffled(std::vector<StudyItem> items, uint64_t seed)
+{
+    const auto practice = std::ranges::count(items, ItemKind::Practice, &StudyItem::kind);
+    std::ranges::copy(shuffled(std::vector(items.begin() + practice, items.end()), seed), items.begin() + practice);
+    for (StudyItem& item : items) {
+        std::swap(item.left, item.right);
+        std::ranges::reverse(item.scored);
+    }
+    return items;
 }
 
 std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionsByPhoto& captions)
@@ -172,7 +249,8 @@ std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const
     Assigner assigner(design, captions);
     std::vector<std::vector<StudyItem>> byRater;
     while (std::ssize(byRater) < design.raters) {
-        byRater.push_back(assigner.itemsOf(byRater.size()));
+        byRater.push_back(design.task == StudyTask::Pairs ? assigner.itemsOf(byRater.size())
+                                                          : scoreItemsFor(byRater.size(), design, captions));
     }
     return byRater;
 }

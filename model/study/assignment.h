@@ -15,8 +15,11 @@ struct StudyItem {
     int photo = 0;
     int left = 0;
     int right = 0;
-    std::string decoy; ///< Another photo's caption with its words shuffled.
+    std::string decoy;       ///< Another photo's caption with its words shuffled.
+    std::vector<int> scored; ///< In a study of scores, the captions on show, in place of left and right.
 
+    /// From left to right.
+    [[nodiscard]] std::vector<int> systems() const { return scored.empty() ? std::vector{left, right} : scored; }
     bool operator==(const StudyItem&) const = default;
 };
 
@@ -25,10 +28,16 @@ using CaptionsByPhoto = std::vector<std::vector<std::string>>;
 
 /// Each rater's items in order, the same for the same seed on any machine. Pairs come equally often, each system is on
 /// the left in half of a rater's items of a pair, and neighbouring raters share items. If there are too few photos,
-/// raters share more, and then get fewer items.
+/// raters share more, and then get fewer items. For scores, a rater gets all captions of a photo, each wording once.
 std::vector<std::vector<StudyItem>> assignItems(const StudyDesign& design, const CaptionsByPhoto& captions);
 
-/// As many pairings of a photo with two systems as the design can use.
+/// Another rater's items for a new one, in another order, and with the sides swapped.
+std::vector<StudyItem> reshuffled(std::vector<StudyItem> items, uint64_t seed);
+
+/// How many different items one photo can make.
+int itemsPerPhoto(StudyTask task, int systems);
+
+/// As many different items as the design can use.
 size_t distinctItemsWanted(const StudyDesign& design);
 
 /// As many photos as the design can use.

@@ -2,12 +2,24 @@
 
 #include "study/store.h"
 
+#include <QScopedValueRollback>
 #include <QSqlDatabase>
 #include <QSqlError>
 #include <QSqlQuery>
 #include <QUuid>
 
 namespace cnm::inline study {
+
+/// Never null, which SQLite would keep apart from every other value.
+inline QString sqlText(const std::string& value)
+{
+    return QString::fromUtf8(value.c_str(), std::ssize(value));
+}
+
+inline std::string stringAt(const QSqlQuery& row, int column)
+{
+    return row.value(column).toByteArray().toStdString();
+}
 
 /// An open SQLite file whose every failure throws, naming `blamed`.
 class StudyStore::Connection {
@@ -52,6 +64,9 @@ public:
         return query.numRowsAffected();
     }
 
+    /// Never throws.
+    void attempt(const QString& statement) const { QSqlQuery(m_database).exec(statement); }
+
     /// Of the last row; invalid without one.
     [[nodiscard]] QVariant value(const QString& statement, const QVariantList& values = {}) const
     {
@@ -76,12 +91,17 @@ public:
 
     void transact(const std::function<void()>& work) const
     {
+        if (m_isInTransaction) {
+            work();
+            return;
+        }
         run("BEGIN IMMEDIATE");
+        const QScopedValueRollback inside(m_isInTransaction, true);
         try {
             work();
             run("COMMIT");
         } catch (...) {
-            QSqlQuery(m_database).exec("ROLLBACK");
+            attempt("ROLLBACK");
             throw;
         }
     }
@@ -98,6 +118,7 @@ private:
     Path m_blamed;
     QString m_name;
     QSqlDatabase m_database;
+    mutable bool m_isInTransaction = false;
 };
 
 } // namespace cnm::inline study

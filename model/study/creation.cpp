@@ -22,6 +22,10 @@ void requireSound(const Path& file, const StudyDraft& draft)
     if (draft.systems.size() < 2 || draft.systems.size() > limits::studySystems) {
         throw Error("a study compares from 2 to " + std::to_string(limits::studySystems) + " systems");
     }
+    if (constexpr size_t mostSideBySide = 6;
+        draft.design.task == StudyTask::Together && draft.systems.size() > mostSideBySide) {
+        throw Error("at most 6 captions can be scored side by side, so have them scored one at a time");
+    }
     std::set<std::string> names;
     for (const SystemSource& system : draft.systems) {
         if (system.name.empty() || !names.insert(spellingKey(system.name)).second) {
@@ -142,9 +146,48 @@ private:
 
 } // namespace
 
-size_t countUsablePhotos(const StudyDraft& draft)
+StudyPreview previewStudy(const StudyDraft& draft)
 {
-    return Gatherer(draft, {}, {}).usablePhotos().size();
+    std::vector<std::string> names;
+    for (const Path& file : photosUnder(draft.photos)) {
+        names.push_back(file.lexically_relative(draft.photos));
+    }
+    StudyPreview preview{names.size()};
+    std::vector<std::string> usable = names;
+    std::vector<std::optional<CaptionSource>> sources;
+    for (const SystemSource& system : draft.systems) {
+        SystemMatch& match = preview.systems.emplace_back(names.size());
+        std::optional<CaptionSource>& source = sources.emplace_back();
+        try {
+            if (const Path* path = std::get_if<Path>(&system.captions)) {
+                const auto lacks = [&captions = source.emplace(*path, names)](const std::string& name) {
+                    return captions.of(name).empty();
+                };
+                match.photos -= std::ranges::count_if(names, lacks);
+                std::erase_if(usable, lacks);
+            } else {
+                findModelFiles(std::get<ModelChoice>(system.captions));
+            }
+        } catch (const Error& error) {
+            match = {.failure = error.what()};
+        }
+    }
+    preview.usablePhotos = usable.size();
+    if (!usable.empty()) {
+        preview.sample = draft.photos / usable.front();
+        for (size_t system = 0; const auto& source : sources) {
+            preview.systems[system++].caption = source ? inUniformStyle(source->of(usable.front()).front()) : "";
+        }
+    }
+    return preview;
+}
+
+PowerQuestion powerQuestionOf(const StudyDraft& draft, size_t photos)
+{
+    PowerQuestion question{draft.lead, draft.design, std::max(2, static_cast<int>(draft.systems.size())), photos};
+    question.design.raters = draft.choosesRaters ? ratersNeeded(question) : question.design.raters;
+    question.photos = std::min(photos, photosWanted(question.design, question.systems));
+    return question;
 }
 
 void createStudy(const Path& file, const StudyDraft& draft, const ModelCaptioner& caption, const Monitor& monitor)
@@ -156,13 +199,14 @@ void createStudy(const Path& file, const StudyDraft& draft, const ModelCaptioner
                                 : std::optional(gatherer.sourceAt(draft.references, CaptionUse::References));
     const auto cider = references ? std::optional(ciderOf(*references, draft.references)) : std::nullopt;
     const std::vector<Path> photos = gatherer.usablePhotos();
-    const auto systems = static_cast<int>(draft.systems.size());
-    const size_t wanted = std::min(photos.size(), photosWanted(draft.design, systems));
+    PowerQuestion question = powerQuestionOf(draft, photos.size());
+    const size_t wanted = question.photos;
     if (wanted > 0) {
-        monitor.message(powerAdvice({draft.lead, draft.design, systems, wanted}));
+        monitor.message(powerAdvice(question) +
+                        (isFarShortOfPower(question) ? " As it is, the study is far short of power." : ""));
     }
 
-    StudyPlan plan{QUuid::createUuid().toString(QUuid::Id128).toStdString(), draft.design};
+    StudyPlan plan{QUuid::createUuid().toString(QUuid::Id128).toStdString(), question.design};
     std::ranges::transform(draft.systems, std::back_inserter(plan.systems), &SystemSource::name);
     uint64_t random = ~static_cast<uint64_t>(draft.design.seed);
     for (const int index : shuffledIndices(photos.size(), random)) {
@@ -176,13 +220,14 @@ void createStudy(const Path& file, const StudyDraft& draft, const ModelCaptioner
         throw FileError(draft.photos, "it has no photo that opens and that every system has a caption for");
     }
     if (plan.photos.size() < wanted) { // Some did not open.
-        monitor.message(powerAdvice({draft.lead, draft.design, systems, plan.photos.size()}));
+        question.photos = plan.photos.size();
+        monitor.message(powerAdvice(question));
     }
     if (references && cider) {
         scoreWithCider(*references, *cider, plan);
     }
     plan.items = assignItems(plan.design, plan.shown);
-    if (const size_t most = plan.photos.size() * plan.systems.size() * (plan.systems.size() - 1) / 2;
+    if (const size_t most = plan.photos.size() * itemsPerPhoto(plan.design.task, question.systems);
         std::cmp_less(most, plan.design.itemsPerRater)) {
         monitor.message("These photos make only " + std::to_string(most) + (most == 1 ? " item" : " different items") +
                         ", so each rater gets that many");

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "photo/photo.h"
 #include "spec/model_choice.h"
+#include "study/stats/power.h"
 #include "study/store.h"
 #include "trace/trace.h"
 
@@ -19,12 +20,30 @@ struct StudyDraft {
     StudyDesign design;
     Path photos; ///< A folder.
     std::vector<SystemSource> systems;
-    Path references;   ///< For CIDEr-D; may be empty.
-    double lead = 0.1; ///< The one whose chance of showing is reported.
+    Path references;            ///< For CIDEr-D; may be empty.
+    double lead = usualLead;    ///< The one whose chance of showing is reported.
+    bool choosesRaters = false; ///< The design gets as many more as that lead needs.
 };
 
-/// How many photos in the draft's folder every imported system has a caption for. Throws Error.
-size_t countUsablePhotos(const StudyDraft& draft);
+struct SystemMatch {
+    size_t photos = 0;   ///< That it has a caption for.
+    std::string caption; ///< For the sample photo; empty for one of our models.
+    std::string failure;
+};
+
+/// What a study would be made from.
+struct StudyPreview {
+    size_t photos = 0;
+    size_t usablePhotos = 0; ///< That every system has a caption for.
+    Path sample;             ///< One of those, if there is any.
+    std::vector<SystemMatch> systems;
+};
+
+/// Throws Error for the folder. What is wrong with a system is in its match.
+StudyPreview previewStudy(const StudyDraft& draft);
+
+/// With the raters that the draft would get for this many photos.
+PowerQuestion powerQuestionOf(const StudyDraft& draft, size_t photos);
 
 using ModelCaptioner =
     std::function<Trace(const ModelChoice& modelChoice, const std::string& name, const Photo& photo)>;

@@ -33,6 +33,21 @@ void requireWithin(const std::string& what, int64_t value, int64_t low, int64_t 
     }
 }
 
+void requireSoundScale(const Criterion& criterion, StudyTask task)
+{
+    if (task == StudyTask::Pairs) {
+        if (!criterion.scale.empty()) {
+            throw Error(criterion.name + " has a scale, but this study has raters choose between two captions");
+        }
+        return;
+    }
+    std::set<double> values;
+    std::ranges::transform(criterion.scale, std::inserter(values, values.end()), &ScalePoint::value);
+    if (values.size() != criterion.scale.size() || values.size() < 2 || values.size() > 9) {
+        throw Error("the scale of " + criterion.name + " must have from 2 to 9 different points");
+    }
+}
+
 } // namespace
 
 StudyDesign paperDesign(int systems)
@@ -58,6 +73,14 @@ void requireSound(const StudyDesign& design)
         if (criterion.name.empty() || !names.insert(spellingKey(criterion.name)).second) {
             throw Error("each criterion needs a name of its own");
         }
+        requireSoundScale(criterion, design.task);
+    }
+    requireWithin("kinds of error", std::ssize(design.errorTags), 0, 12);
+    names.clear();
+    for (const std::string& tag : design.errorTags) {
+        if (tag.empty() || !names.insert(spellingKey(tag)).second) {
+            throw Error("each kind of error needs a name of its own");
+        }
     }
 }
 
@@ -65,8 +88,15 @@ Json designToJson(const StudyDesign& design)
 {
     Json json;
     forEachField(design, [&](const char* key, const auto& value) { json[key] = value; });
-    for (const auto& [name, question] : design.criteria) {
-        json["criteria"].push_back({{"name", name}, {"question", question}});
+    json.update({{"task", studyTaskNames.at(static_cast<size_t>(design.task))},
+                 {"marks_errors", design.marksErrors},
+                 {"error_tags", design.errorTags}});
+    for (const auto& [name, question, scale] : design.criteria) {
+        Json& criterion =
+            json["criteria"].emplace_back(Json{{"name", name}, {"question", question}, {"scale", Json::array()}});
+        for (const auto& [value, label] : scale) {
+            criterion["scale"].push_back({{"value", value}, {"label", label}});
+        }
     }
     return json;
 }
@@ -78,14 +108,48 @@ StudyDesign designFromJson(const Json& json)
     design.criteria.clear();
     for (const Json& criterion : json.at("criteria")) {
         design.criteria.push_back({criterion.at("name"), criterion.at("question")});
+        for (const Json& point : criterion.value("scale", Json::array())) {
+            design.criteria.back().scale.push_back({point.at("value"), point.at("label")});
+        }
     }
+    const auto* task = std::ranges::find(studyTaskNames, json.value("task", studyTaskNames.front()));
+    design.task =
+        task == studyTaskNames.end() ? StudyTask::Pairs : static_cast<StudyTask>(task - studyTaskNames.begin());
+    design.marksErrors = json.value("marks_errors", false);
+    design.errorTags = json.value("error_tags", std::vector<std::string>());
     return design;
 }
 
 Criterion parseCriterion(const std::string& text)
 {
-    const size_t colon = text.find(':');
-    return {trimmed(text.substr(0, colon)), trimmed(text.substr(colon == std::string::npos ? 0 : colon + 1))};
+    static const QRegularExpression point(R"(\|\s*([-+]?\d{1,6}(?:[.,]\d{1,6})?)\s*(?:=([^|]*))?(?=\||$))");
+    const QString whole = QString::fromStdString(text).replace(u'−', u'-');
+    const std::string head = QString::fromStdString(text).left(point.match(whole).capturedStart()).toStdString();
+    const size_t colon = head.find(':');
+    Criterion criterion{trimmed(head.substr(0, colon)),
+                        trimmed(head.substr(colon == std::string::npos ? 0 : colon + 1))};
+    for (const QRegularExpressionMatch& match : point.globalMatch(whole)) {
+        criterion.scale.push_back(
+            {match.captured(1).replace(',', '.').toDouble(), match.captured(2).trimmed().toStdString()});
+    }
+    if (!criterion.scale.empty() && std::ssize(criterion.scale) != whole.count('|')) {
+        throw Error("each point of the scale of " + criterion.name + " must read like \"| 3 = fair\"");
+    }
+    return criterion;
+}
+
+std::string criterionToText(const Criterion& criterion)
+{
+    std::string text = criterion.name + ": " + criterion.question;
+    for (const auto& [value, label] : criterion.scale) {
+        text += " | " + scoreText(value) + (label.empty() ? "" : " = " + label);
+    }
+    return text;
+}
+
+std::string scoreText(double value)
+{
+    return QString::number(value, 'g', 10).toStdString();
 }
 
 std::string inUniformStyle(const std::string& caption)

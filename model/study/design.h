@@ -8,12 +8,24 @@
 
 namespace cnm::inline study {
 
+struct ScalePoint {
+    double value = 0; ///< Higher is better.
+    std::string label;
+
+    bool operator==(const ScalePoint&) const = default;
+};
+
 struct Criterion {
     std::string name;
     std::string question;
+    std::vector<ScalePoint> scale; ///< Empty for a choice between two captions.
 
     bool operator==(const Criterion&) const = default;
 };
+
+/// Raters choose the better of two captions, score one at a time, or score all captions of a photo side by side.
+enum class StudyTask : uint8_t { Pairs, Single, Together };
+inline constexpr std::array studyTaskNames{"pairs", "single", "together"};
 
 /// The choices of whoever runs a study, other than its photos and systems.
 struct StudyDesign {
@@ -34,6 +46,9 @@ struct StudyDesign {
     int practiceItems = 2;
     int attentionChecks = 2;
     int seed = 1;
+    StudyTask task = StudyTask::Pairs;
+    bool marksErrors = false;           ///< Raters can mark wrong words, and tick the tags.
+    std::vector<std::string> errorTags; ///< Such as "wrong count".
 };
 
 inline constexpr int mostRaters = limits::studyRaters;
@@ -48,8 +63,12 @@ void requireSound(const StudyDesign& design);
 Json designToJson(const StudyDesign& design);
 StudyDesign designFromJson(const Json& json);
 
-/// "Name: question", or a question that is its own name.
+/// "Name: question", or a question that is its own name. A scale follows as " | 1 = poor | 2 = good".
 Criterion parseCriterion(const std::string& text);
+std::string criterionToText(const Criterion& criterion);
+
+/// "4", or "-0.5".
+std::string scoreText(double value);
 
 /// One style of case and punctuation, so that neither gives a system away.
 std::string inUniformStyle(const std::string& caption);

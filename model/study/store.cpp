@@ -15,7 +15,8 @@
 namespace cnm::inline study {
 namespace {
 
-constexpr int studyFormat = 2;
+constexpr int studyFormat = 3;
+constexpr int formatWithScores = 3;
 constexpr int applicationId = 0x434E4D53; // "CNMS"
 
 constexpr std::array schema{"CREATE TABLE study (id TEXT NOT NULL, design TEXT NOT NULL)",
@@ -26,22 +27,11 @@ constexpr std::array schema{"CREATE TABLE study (id TEXT NOT NULL, design TEXT N
                             "REAL, trace BLOB, PRIMARY KEY (photo, system))",
                             "CREATE TABLE raters (rater INTEGER PRIMARY KEY, excluded INTEGER NOT NULL DEFAULT 0)",
                             "CREATE TABLE items (rater INTEGER, position INTEGER, kind INTEGER, photo INTEGER, "
-                            "left_system INTEGER, right_system INTEGER, decoy TEXT, "
+                            "left_system INTEGER, right_system INTEGER, decoy TEXT, scored TEXT, "
                             "PRIMARY KEY (rater, position))",
                             "CREATE TABLE answers (rater INTEGER, position INTEGER, time INTEGER, state INTEGER, "
-                            "choices TEXT, milliseconds INTEGER, comment TEXT, "
+                            "choices TEXT, milliseconds INTEGER, comment TEXT, errors TEXT, "
                             "UNIQUE (rater, position, time, state, choices))"};
-
-/// Never null, which SQLite would keep apart from every other value.
-QString text(const std::string& value)
-{
-    return QString::fromUtf8(value.c_str(), std::ssize(value));
-}
-
-std::string stringAt(const QSqlQuery& row, int column)
-{
-    return row.value(column).toByteArray().toStdString();
-}
 
 std::string firstBytes(const Path& file, size_t count)
 {
@@ -56,7 +46,42 @@ QVariantList placesOf(const Path& photo, const Path& study)
     return {QByteArray::fromStdString(privateName(photo)), QByteArray::fromStdString(maskedPathToPhoto(photo, study))};
 }
 
+QString insertionInto(const char* table, const QVariantList& values)
+{
+    return QString("INSERT OR IGNORE INTO %1 VALUES (%2?)").arg(table, QString("?, ").repeated(values.size() - 1));
+}
+
+bool areWithin(const std::vector<int>& indices, size_t count)
+{
+    return std::ranges::adjacent_find(indices, std::greater_equal()) == indices.end() &&
+           std::ranges::all_of(indices, [count](int index) { return index >= 0 && std::cmp_less(index, count); });
+}
+
 } // namespace
+
+bool fits(const StudyPlan& plan, const StudyItem& item, const Answer& answer)
+{
+    const StudyDesign& design = plan.design;
+    const size_t criteria = answer.state == AnswerState::Given ? design.criteria.size() : 0;
+    const std::vector<int> systems = item.systems();
+    if (item.kind == ItemKind::Identical || answer.choices.size() != (design.task == StudyTask::Pairs ? criteria : 0) ||
+        answer.points.size() != criteria * item.scored.size() ||
+        answer.errors.size() != (design.marksErrors && criteria > 0 ? systems.size() : 0)) {
+        return false;
+    }
+    for (size_t index = 0; index < answer.points.size(); ++index) {
+        if (!areWithin({answer.points[index]}, design.criteria[index % criteria].scale.size())) {
+            return false;
+        }
+    }
+    for (size_t caption = 0; const auto& [words, tags] : answer.errors) {
+        if (!areWithin(words, 1 + std::ranges::count(plan.captionOf(item, systems[caption++]), ' ')) ||
+            !areWithin(tags, design.errorTags.size())) {
+            return false;
+        }
+    }
+    return true;
+}
 
 StudyPhoto describePhoto(const Path& file, const std::string& name)
 {
@@ -75,6 +100,19 @@ bool StudyStore::isStudy(const Path& file)
     return Connection(file, file, true).isDatabase();
 }
 
+void StudyStore::insertItems(const Connection& database, int rater, const std::vector<StudyItem>& items, int format)
+{
+    database.run("INSERT INTO raters (rater) VALUES (?)", {rater});
+    for (int position = 0; const StudyItem& item : items) {
+        QVariantList values{rater,     position++, static_cast<int>(item.kind), item.photo,
+                            item.left, item.right, sqlText(item.decoy)};
+        if (format >= formatWithScores) {
+            values << sqlText(toText(item.scored));
+        }
+        database.run(insertionInto("items", values), values);
+    }
+}
+
 void StudyStore::create(const Path& file, const StudyPlan& plan)
 {
     const Path draft = file.string() + "." + plan.id + ".tmp";
@@ -87,17 +125,18 @@ void StudyStore::create(const Path& file, const StudyPlan& plan)
             database.run(QString("PRAGMA application_id = %1").arg(applicationId));
             database.run(QString("PRAGMA user_version = %1").arg(studyFormat));
             std::ranges::for_each(schema, [&](const char* statement) { database.run(statement); });
-            database.run("INSERT INTO study VALUES (?, ?)", {text(plan.id), text(toText(designToJson(plan.design)))});
+            database.run("INSERT INTO study VALUES (?, ?)",
+                         {sqlText(plan.id), sqlText(toText(designToJson(plan.design)))});
             for (int system = 0; const std::string& name : plan.systems) {
-                database.run("INSERT INTO systems VALUES (?, ?)", {system++, text(name)});
+                database.run("INSERT INTO systems VALUES (?, ?)", {system++, sqlText(name)});
             }
             for (int photo = 0; const auto& [name, path, bytes, sum] : plan.photos) {
                 const QVariantList places = placesOf(path, file);
                 database.run("INSERT INTO photos VALUES (?, ?, ?, ?, ?, ?)",
-                             {photo, text(name), places[0], places[1], qint64{bytes}, text(sum)});
+                             {photo, sqlText(name), places[0], places[1], qint64{bytes}, sqlText(sum)});
                 for (int system = 0; const auto& [original, cider, trace] : plan.captions[photo]) {
                     database.run("INSERT INTO captions VALUES (?, ?, ?, ?, ?, ?)",
-                                 {photo, system, text(original), text(plan.shown[photo][system]),
+                                 {photo, system, sqlText(original), sqlText(plan.shown[photo][system]),
                                   cider ? QVariant(*cider) : QVariant(),
                                   trace.empty() ? QVariant() : QVariant(qCompress(QByteArray::fromStdString(trace)))});
                     ++system;
@@ -105,13 +144,7 @@ void StudyStore::create(const Path& file, const StudyPlan& plan)
                 ++photo;
             }
             for (int rater = 0; const std::vector<StudyItem>& items : plan.items) {
-                database.run("INSERT INTO raters (rater) VALUES (?)", {rater});
-                for (int position = 0; const StudyItem& item : items) {
-                    database.run("INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
-                                 {rater, position++, static_cast<int>(item.kind), item.photo, item.left, item.right,
-                                  text(item.decoy)});
-                }
-                ++rater;
+                insertItems(database, rater++, items, studyFormat);
             }
         });
     }
@@ -134,7 +167,30 @@ StudyStore::StudyStore(const Path& file) : m_file(file), m_pathFinder(file)
     m_format = m_database->value("PRAGMA user_version").toInt();
     requireKnownFormat(file, m_format, studyFormat);
     m_database->run("PRAGMA synchronous = EXTRA");
-    blamingFile(file, "study", [this] { readPlan(); });
+    catchUp();
+}
+
+std::string StudyStore::storedWording() const
+{
+    return m_database->value("SELECT design || (SELECT group_concat(hex(name)) FROM systems) FROM study")
+        .toString()
+        .toStdString();
+}
+
+bool StudyStore::catchUp()
+{
+    const int64_t version = m_database->value("PRAGMA data_version").toLongLong();
+    if (std::exchange(m_dataVersion, version) == version && !m_plan.id.empty()) {
+        return false;
+    }
+    // As one snapshot, since a server may be adding a rater.
+    m_database->run("SAVEPOINT reading");
+    const auto done = qScopeGuard([this] { m_database->attempt("RELEASE reading"); });
+    if (const std::string wording = storedWording(); m_plan.id.empty() || wording != m_wording) {
+        blamingFile(m_file, "study", [this] { readPlan(); });
+        m_wording = wording;
+    }
+    return true;
 }
 
 StudyStore::~StudyStore() = default;
@@ -146,6 +202,7 @@ void StudyStore::readPlan()
             throw FileError(m_file, "the study is damaged (its tables do not agree)");
         }
     };
+    m_maskedPaths.clear();
     m_database->run("SELECT id, design FROM study", {}, [&](const QSqlQuery& row) {
         m_plan = {stringAt(row, 0), designFromJson(parseJson(stringAt(row, 1), m_file))};
     });
@@ -170,15 +227,26 @@ void StudyStore::readPlan()
         m_plan.shown[photo][system] = stringAt(row, 3);
     });
     m_plan.items.resize(m_plan.design.raters);
-    m_database->run("SELECT rater, kind, photo, left_system, right_system, decoy FROM items ORDER BY rater, position",
+    const QString scored = m_format >= formatWithScores ? "scored" : "'[]'";
+    m_database->run("SELECT rater, kind, photo, left_system, right_system, decoy, " + scored +
+                        " FROM items ORDER BY rater, position",
                     {}, [&](const QSqlQuery& row) {
                         const int rater = row.value(0).toInt();
-                        const StudyItem item{static_cast<ItemKind>(row.value(1).toInt() & 3), row.value(2).toInt(),
-                                             row.value(3).toInt(), row.value(4).toInt(), stringAt(row, 5)};
-                        const auto [lower, higher] = std::minmax(item.left, item.right);
-                        require(rater >= 0 && rater < m_plan.design.raters && isPhoto(item.photo) && isSystem(higher) &&
-                                lower != higher &&
-                                (item.kind == ItemKind::Check ? lower == decoySystem : isSystem(lower)));
+                        const std::string list = stringAt(row, 6);
+                        const StudyItem item{static_cast<ItemKind>(row.value(1).toInt() & 3),
+                                             row.value(2).toInt(),
+                                             row.value(3).toInt(),
+                                             row.value(4).toInt(),
+                                             stringAt(row, 5),
+                                             list == "[]" ? std::vector<int>()
+                                                          : parseJson(list, m_file).get<std::vector<int>>()};
+                        const std::vector<int> systems = item.systems();
+                        const auto decoys = std::ranges::count(systems, decoySystem);
+                        require(rater >= 0 && rater < m_plan.design.raters && isPhoto(item.photo) &&
+                                decoys == (item.kind == ItemKind::Check ? 1 : 0) &&
+                                item.scored.empty() == (m_plan.design.task == StudyTask::Pairs) &&
+                                (!item.scored.empty() || item.left != item.right) &&
+                                std::ranges::count_if(systems, isSystem) + decoys == std::ssize(systems));
                         m_plan.items[rater].push_back(item);
                     });
 }
@@ -196,9 +264,8 @@ int StudyStore::raterNamed(const std::string& name) const
 void StudyStore::requireFits(int rater, const Answer& answer) const
 {
     const bool isAsked = rater >= 0 && rater < std::ssize(m_plan.items) && answer.position >= 0 &&
-                         answer.position < std::ssize(m_plan.items[rater]) &&
-                         m_plan.items[rater][answer.position].kind != ItemKind::Identical;
-    if (!isAsked || answer.choices.size() != (answer.state == AnswerState::Given ? m_plan.design.criteria.size() : 0)) {
+                         answer.position < std::ssize(m_plan.items[rater]);
+    if (!isAsked || !fits(m_plan, m_plan.items[rater][answer.position], answer)) {
         throw FileError(m_file, "an answer of " + raterName(rater) + " does not fit the study's items and criteria");
     }
 }
@@ -206,21 +273,29 @@ void StudyStore::requireFits(int rater, const Answer& answer) const
 std::vector<Answer> StudyStore::logOf(int rater) const
 {
     std::vector<Answer> log;
-    m_database->run("SELECT position, state, choices, milliseconds, comment, time FROM answers WHERE rater = ? ORDER "
-                    "BY position, time, rowid",
-                    {rater}, [&](const QSqlQuery& row) {
-                        Answer answer{row.value(0).toInt(),
-                                      static_cast<AnswerState>(row.value(1).toInt()),
-                                      {},
-                                      row.value(3).toLongLong(),
-                                      stringAt(row, 4),
-                                      row.value(5).toLongLong()};
-                        for (const QString& choice : row.value(2).toString().split(' ', Qt::SkipEmptyParts)) {
-                            answer.choices.push_back(parseChoice(choice.toStdString()));
-                        }
-                        requireFits(rater, answer);
-                        log.push_back(answer);
-                    });
+    const auto read = [&](const QSqlQuery& row) {
+        Answer answer{row.value(0).toInt(),
+                      static_cast<AnswerState>(row.value(1).toInt()),
+                      {},
+                      row.value(3).toLongLong(),
+                      stringAt(row, 4),
+                      row.value(5).toLongLong()};
+        for (const QString& choice : row.value(2).toString().split(' ', Qt::SkipEmptyParts)) {
+            m_plan.design.task == StudyTask::Pairs ? answer.choices.push_back(parseChoice(choice.toStdString()))
+                                                   : answer.points.push_back(choice.toInt());
+        }
+        for (const Json& caption : m_plan.design.marksErrors ? parseJson(stringAt(row, 6), m_file) : Json::array()) {
+            answer.errors.push_back({caption.at(0), caption.at(1)});
+        }
+        requireFits(rater, answer);
+        log.push_back(answer);
+    };
+    const QString errors = m_format >= formatWithScores ? "errors" : "'[]'";
+    blamingFile(m_file, "study", [&] {
+        m_database->run("SELECT position, state, choices, milliseconds, comment, time, " + errors +
+                            " FROM answers WHERE rater = ? ORDER BY position, time, rowid",
+                        {rater}, read);
+    });
     return log;
 }
 
@@ -253,9 +328,24 @@ int StudyStore::merge(int rater, const std::vector<Answer>& answers)
             for (const VoteChoice choice : answer.choices) {
                 choices.append(choices.empty() ? "" : " ").append(choiceName(choice));
             }
-            added += m_database->run("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
-                                     {rater, answer.position, qint64{answer.time}, static_cast<int>(answer.state),
-                                      text(choices), qint64{answer.milliseconds}, text(answer.comment)});
+            for (const int point : answer.points) {
+                choices.append(choices.empty() ? "" : " ").append(std::to_string(point));
+            }
+            QVariantList values{rater,
+                                answer.position,
+                                qint64{answer.time},
+                                static_cast<int>(answer.state),
+                                sqlText(choices),
+                                qint64{answer.milliseconds},
+                                sqlText(answer.comment)};
+            if (m_format >= formatWithScores) {
+                Json errors = Json::array();
+                for (const auto& [words, tags] : answer.errors) {
+                    errors.push_back(Json::array({words, tags}));
+                }
+                values << sqlText(toText(errors));
+            }
+            added += m_database->run(insertionInto("answers", values), values);
         }
     });
     return added;

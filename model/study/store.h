@@ -21,7 +21,7 @@ struct StudyCaption {
     std::string trace; ///< JSON, from one of our models only. It is not loaded with the rest.
 };
 
-/// What is fixed when a study is made.
+/// What is set when a study is made.
 struct StudyPlan {
     std::string id;
     StudyDesign design;
@@ -39,6 +39,15 @@ struct StudyPlan {
 
 /// The numbers are stored in studies.
 enum class AnswerState : uint8_t { Given = 0, Skipped = 1, Undone = 2 };
+inline constexpr std::array answerStateNames{"given", "skipped", "undone"};
+
+/// What a rater found wrong in one caption.
+struct CaptionErrors {
+    std::vector<int> words; ///< Counted between the spaces of the caption as it is shown.
+    std::vector<int> tags;
+
+    bool operator==(const CaptionErrors&) const = default;
+};
 
 struct Answer {
     int position = 0;
@@ -46,8 +55,29 @@ struct Answer {
     std::vector<VoteChoice> choices; ///< One for each criterion, if it is given.
     int64_t milliseconds = 0;
     std::string comment;
-    int64_t time = 0; ///< Milliseconds since 1970. Of several answers to one item, the latest counts.
+    int64_t time = 0;        ///< Milliseconds since 1970. Of several answers to one item, the latest counts.
+    std::vector<int> points; ///< In place of choices: for each caption in turn, each criterion's place on its scale.
+    std::vector<CaptionErrors> errors; ///< One for each caption, if it is given in a study that marks errors.
+
+    [[nodiscard]] bool saysTheSameAs(const Answer& other) const
+    {
+        return state == other.state && choices == other.choices && points == other.points && errors == other.errors;
+    }
 };
+
+/// Who has a rater's items.
+struct Visitor {
+    std::string key; ///< A digest of their browser's token; empty where the items went out as an offline page.
+    int rater = 0;
+    int64_t lastSeen = 0;    ///< Milliseconds since 1970.
+    bool isReplaced = false; ///< They stayed away, and their items were handed out again.
+    std::string worker;      ///< These three are from a crowd platform's link.
+    std::string assignment;
+    std::string batch;
+};
+
+/// Whether it has what the study asks of that item.
+bool fits(const StudyPlan& plan, const StudyItem& item, const Answer& answer);
 
 /// "rater-07" for index 6.
 std::string raterName(int rater);
@@ -83,6 +113,20 @@ public:
     [[nodiscard]] bool isExcluded(int rater) const;
     void setExcluded(int rater, bool isExcluded);
 
+    /// These are in store_changes.cpp. Takes the new words of a design that has the same shape, and the systems' names.
+    void reword(const StudyDesign& design, const std::vector<std::string>& systems);
+    /// Each gets the items of an earlier rater, who is `model` or else one whose photos have few raters. Returns the
+    /// first of them.
+    int addRaters(int count, std::optional<int> model = {});
+    /// By rater.
+    [[nodiscard]] std::map<int, Visitor> visitors() const;
+    /// In place of any who had that rater's items.
+    void setVisitor(const Visitor& visitor);
+    /// Nothing else can write to the file meanwhile, and the plan is up to date. It may be nested.
+    void transact(const std::function<void()>& work);
+    /// Whether another connection has written since the last call. The plan is then read again if need be.
+    bool catchUp();
+
     /// Empty for an imported caption.
     [[nodiscard]] std::string traceOf(int photo, int system) const;
 
@@ -95,6 +139,10 @@ private:
     class Connection;
 
     void readPlan();
+    /// A rater whose photos have the fewest raters.
+    [[nodiscard]] int leastRated() const;
+    [[nodiscard]] std::string storedWording() const;
+    static void insertItems(const Connection& database, int rater, const std::vector<StudyItem>& items, int format);
     [[nodiscard]] bool isThePhoto(const Path& file, const StudyPhoto& photo) const;
     [[nodiscard]] std::optional<Path> find(int photo) const;
     void requireFits(int rater, const Answer& answer) const;
@@ -103,6 +151,8 @@ private:
     std::unique_ptr<Connection> m_database;
     StudyPlan m_plan;
     int m_format = 0;
+    int64_t m_dataVersion = 0;
+    std::string m_wording; ///< As it is stored, to notice a change.
     std::vector<Path> m_maskedPaths;
     mutable MaskedPathFinder m_pathFinder;
 };

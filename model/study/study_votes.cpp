@@ -1,13 +1,50 @@
 #include "study/study_votes.h"
 
+#include "study/rubrics.h"
+#include "trace/trace_json.h"
+
 #include <algorithm>
+#include <numeric>
+#include <ranges>
+#include <set>
+
+#include <QString>
 
 namespace cnm::inline study {
 namespace {
 
-/// The real caption must win some criterion, and lose none.
-bool passesCheck(const StudyItem& item, const Answer& answer)
+std::vector<double> valuesGiven(const StudyDesign& design, const Answer& answer, size_t caption)
 {
+    std::vector<double> values;
+    values.reserve(design.criteria.size());
+    for (const Criterion& criterion : design.criteria) {
+        values.push_back(
+            criterion.scale.at(answer.points.at((caption * design.criteria.size()) + values.size())).value);
+    }
+    return values;
+}
+
+/// The decoy must score less than the real caption. Alone, it must be in the lower half of some scale.
+bool passesScoreCheck(const StudyDesign& design, const StudyItem& item, const Answer& answer)
+{
+    const size_t place = item.scored.front() == decoySystem ? 0 : 1;
+    const std::vector<double> decoy = valuesGiven(design, answer, place);
+    if (item.scored.size() > 1) {
+        const std::vector<double> real = valuesGiven(design, answer, 1 - place);
+        return std::reduce(decoy.begin(), decoy.end()) < std::reduce(real.begin(), real.end());
+    }
+    return !std::ranges::equal(design.criteria, decoy, [](const Criterion& criterion, double value) {
+        const auto [lowest, highest] = std::ranges::minmax(criterion.scale, {}, &ScalePoint::value);
+        return 2 * value >= lowest.value + highest.value;
+    });
+}
+
+/// The real caption must win some criterion, and lose none.
+bool passesCheck(const StudyDesign& design, const StudyItem& item, const Answer& answer)
+{
+    if (!item.scored.empty()) {
+        return passesScoreCheck(design, item, answer);
+    }
     const VoteChoice real = item.left == decoySystem ? VoteChoice::Right : VoteChoice::Left;
     const auto forReal = std::ranges::count(answer.choices, real);
     return forReal > 0 && forReal + std::ranges::count(answer.choices, VoteChoice::Tie) == std::ssize(answer.choices);
@@ -28,6 +65,74 @@ bool countsTieAt(int position, const std::vector<int>& realPositions, const std:
     return isAnswered(answers, next == realPositions.end() ? realPositions.back() : *next);
 }
 
+/// What was said of a caption holds for every system that wrote the same.
+void addScoresAndErrors(const StudyPlan& plan, int rater, const StudyItem& item, const Answer& answer, VoteSet& set)
+{
+    const std::vector<std::string>& captions = plan.shown[item.photo];
+    for (size_t place = 0; const int shown : item.systems()) {
+        std::vector<double> values =
+            item.scored.empty() ? std::vector<double>() : valuesGiven(plan.design, answer, place);
+        if (std::ssize(values) + 1 == set.criteria.size() && !values.empty()) {
+            values.push_back(thumbTotal(values));
+        }
+        for (int system = 0; system < std::ssize(captions); ++system) {
+            if (captions[system] != captions[shown]) {
+                continue;
+            }
+            for (int criterion = 0; const double value : values) {
+                set.scores.push_back({rater, item.photo, criterion++, system, value, system != shown,
+                                      static_cast<float>(answer.milliseconds) / 1000, answer.comment});
+            }
+            if (!answer.errors.empty()) {
+                set.errorChecks.push_back(
+                    {rater, item.photo, system, answer.errors[place].words, answer.errors[place].tags});
+            }
+        }
+        ++place;
+    }
+}
+
+/// A name of several words is one word of the trace, and "man's" is two, so they are matched by their letters.
+std::vector<SpokenWord> spokenWordsOf(const Trace& trace, const std::string& shown)
+{
+    const auto lettersOf = [](const std::string& text) {
+        return std::ranges::count_if(QString::fromStdString(text),
+                                     [](QChar letter) { return letter.isLetterOrNumber(); });
+    };
+    std::vector<int> wordOfLetter;
+    for (int word = 0; word < std::ssize(trace.words); ++word) {
+        wordOfLetter.insert(wordOfLetter.end(), lettersOf(trace.words[word].text), word);
+    }
+    std::vector<SpokenWord> words;
+    for (size_t letter = 0;
+         const std::string& text : wordOfLetter.empty() ? std::vector<std::string>() : shownWords(shown)) {
+        const int word = wordOfLetter[std::min(letter, wordOfLetter.size() - 1)];
+        const auto module = trace.words[word].layers.back().strongestModule();
+        words.push_back({word, module ? moduleName(*module) : ""});
+        letter += lettersOf(text);
+    }
+    return words;
+}
+
+/// A rater may meet a caption in several pairs, and need not mark it each time. Their last marks count.
+void settleErrorChecks(const StudyStore& study, VoteSet& set)
+{
+    std::map<std::array<int, 3>, ErrorCheck> last;
+    std::set<std::pair<int, int>> captions;
+    for (const ErrorCheck& check : std::exchange(set.errorChecks, {})) {
+        captions.emplace(check.image, check.system);
+        ErrorCheck& kept = last[{check.rater, check.image, check.system}];
+        kept = check.words.empty() && check.tags.empty() && !(kept.words.empty() && kept.tags.empty()) ? kept : check;
+    }
+    std::ranges::move(std::views::values(last), std::back_inserter(set.errorChecks));
+    for (const auto& [photo, system] : captions) {
+        if (const std::string json = study.traceOf(photo, system); !json.empty()) {
+            set.spokenWords[{photo, system}] =
+                spokenWordsOf(parseTrace(json, study.file()), study.plan().shown[photo][system]);
+        }
+    }
+}
+
 void addVotesOf(const StudyStore& study, int rater, VoteSet& set)
 {
     const StudyPlan& plan = study.plan();
@@ -38,10 +143,10 @@ void addVotesOf(const StudyStore& study, int rater, VoteSet& set)
     std::erase_if(realPositions, [&](int position) { return plan.items[rater][position].kind != ItemKind::Real; });
     for (int position = 0; position < std::ssize(plan.items[rater]); ++position) {
         const StudyItem& item = plan.items[rater][position];
-        const auto add = [&](const std::vector<VoteChoice>& choices, float seconds) {
+        const auto add = [&](const std::vector<VoteChoice>& choices, float seconds, const std::string& comment = {}) {
             for (int criterion = 0; const VoteChoice choice : choices) {
                 set.votes.push_back({rater, item.photo, criterion++, item.left, item.right, choice,
-                                     item.kind == ItemKind::Identical, seconds});
+                                     item.kind == ItemKind::Identical, seconds, comment});
             }
         };
         const auto found = answers.find(position);
@@ -53,9 +158,10 @@ void addVotesOf(const StudyStore& study, int rater, VoteSet& set)
             ++conduct.skipped;
         } else if (item.kind == ItemKind::Check) {
             ++conduct.checks;
-            conduct.failedChecks += passesCheck(item, found->second) ? 0 : 1;
+            conduct.failedChecks += passesCheck(plan.design, item, found->second) ? 0 : 1;
         } else {
-            add(found->second.choices, static_cast<float>(found->second.milliseconds) / 1000);
+            add(found->second.choices, static_cast<float>(found->second.milliseconds) / 1000, found->second.comment);
+            addScoresAndErrors(plan, rater, item, found->second, set);
         }
     }
 }
@@ -66,13 +172,22 @@ std::string procedureOf(const StudyDesign& design)
     for (const Criterion& criterion : design.criteria) {
         questions += (questions.empty() ? "“" : " and “") + criterion.question + "”";
     }
-    return "Raters saw one photo with two captions, in one style of case and punctuation and without the systems' "
-           "names, and answered " +
-           questions +
-           " with left, same or right. Pairs and sides were balanced, and the order was shuffled from seed " +
-           std::to_string(design.seed) + ". Each rater was given up to " + std::to_string(design.practiceItems) +
-           " practice items and " + std::to_string(design.attentionChecks) +
-           " attention checks, none of which count as votes.";
+    const std::array shown{"two captions", "one caption at a time", "all of its captions side by side"};
+    std::string how = " with left, same or right. Pairs and sides were balanced";
+    if (design.task != StudyTask::Pairs) {
+        how =
+            std::string(" on scales with described points") +
+            (isThumb(design) ? ", after THumB (Kasai et al. 2022), whose total is the mean of precision and recall "
+                               "plus the three penalties"
+                             : "") +
+            ". Each rater scored all systems on their photos, identical captions were shown once and share their score";
+    }
+    return std::string("Raters saw one photo with ") + shown.at(static_cast<size_t>(design.task)) +
+           ", in one style of case and punctuation and without the systems' names, and answered " + questions + how +
+           ", and the order was shuffled from seed " + std::to_string(design.seed) + ". Each rater was given up to " +
+           std::to_string(design.practiceItems) + " practice items and " + std::to_string(design.attentionChecks) +
+           " attention checks, none of which count as votes." +
+           (design.marksErrors ? " They could mark wrong words, and tag kinds of error." : "");
 }
 
 } // namespace
@@ -90,19 +205,23 @@ std::vector<int> askedPositions(const StudyPlan& plan, int rater)
 
 RaterProgress progressOf(const StudyStore& study, int rater)
 {
-    const auto answers = study.answersOf(rater);
+    return progressOf(study.plan(), rater, study.answersOf(rater));
+}
+
+RaterProgress progressOf(const StudyPlan& plan, int rater, const std::map<int, Answer>& answers)
+{
     RaterProgress progress;
     int answeredLessSkipped = 0;
-    for (const int position : askedPositions(study.plan(), rater)) {
+    for (const int position : askedPositions(plan, rater)) {
         ++progress.asked;
         if (answers.contains(position)) {
             ++(isAnswered(answers, position) ? progress.answered : progress.skipped);
         }
-        if (study.plan().items[rater][position].kind != ItemKind::Practice) {
+        if (plan.items[rater][position].kind != ItemKind::Practice) {
             answeredLessSkipped += isAnswered(answers, position) ? 1 : -1;
         }
     }
-    progress.hasEarnedCode = progress.answered + progress.skipped == progress.asked && answeredLessSkipped > 0;
+    progress.hasEarnedCode = progress.isFinished() && answeredLessSkipped > 0;
     return progress;
 }
 
@@ -113,12 +232,17 @@ VoteSet votesOf(const StudyStore& study)
     for (const Criterion& criterion : plan.design.criteria) {
         set.criteria.indexOf(criterion.name);
     }
+    if (isThumb(plan.design)) {
+        set.criteria.indexOf("total");
+    }
+    set.errorTags = plan.design.errorTags;
     for (const std::string& system : plan.systems) {
         set.systems.indexOf(system);
     }
     for (int photo = 0; photo < std::ssize(plan.photos); ++photo) {
         set.images.indexOf(plan.photos[photo].name);
         for (int system = 0; system < std::ssize(plan.systems); ++system) {
+            set.captions[{photo, system}] = plan.shown[photo][system];
             if (const auto cider = plan.captions[photo][system].cider) {
                 set.cider[{photo, system}] = *cider;
             }
@@ -128,6 +252,7 @@ VoteSet votesOf(const StudyStore& study)
         set.raters.indexOf(raterName(rater));
         addVotesOf(study, rater, set);
     }
+    settleErrorChecks(study, set);
     return set;
 }
 

@@ -19,8 +19,11 @@ struct RaterProgress {
     size_t answered = 0; ///< Skipped items are not.
     size_t skipped = 0;
     bool hasEarnedCode = false; ///< They have reached the end, and answered most of what came after the practice.
+
+    [[nodiscard]] bool isFinished() const { return answered + skipped == asked; }
 };
 
 RaterProgress progressOf(const StudyStore& study, int rater);
+RaterProgress progressOf(const StudyPlan& plan, int rater, const std::map<int, Answer>& answers);
 
 } // namespace cnm::inline study

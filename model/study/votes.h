@@ -37,9 +37,36 @@ struct Vote {
     VoteChoice choice = VoteChoice::Tie;
     bool isIdentical = false; ///< The captions were the same, so it is a tie that no one was asked for.
     float seconds = 0;        ///< For the whole item; 0 if unknown.
+    std::string comment;
 
     /// 1, 0 or -1.
     [[nodiscard]] int marginFor(int system) const { return (1 - static_cast<int>(choice)) * (system == left ? 1 : -1); }
+};
+
+struct RatedScore {
+    int rater = 0;
+    int image = 0;
+    int criterion = 0;
+    int system = 0;
+    double value = 0;
+    bool isIdentical = false; ///< The rater gave it to another system's caption, which reads the same.
+    float seconds = 0;
+    std::string comment;
+};
+
+/// One rater's look at one caption in a study that marks errors. Both lists are empty if they found none.
+struct ErrorCheck {
+    int rater = 0;
+    int image = 0;
+    int system = 0;
+    std::vector<int> words;
+    std::vector<int> tags;
+};
+
+/// A word of one of our models' captions, as raters saw it.
+struct SpokenWord {
+    int inTrace = 0;
+    std::string module; ///< Empty for a model without modules.
 };
 
 struct RaterConduct {
@@ -61,10 +88,22 @@ struct VoteSet {
     NameIndex systems;
     std::vector<Vote> votes;
     std::map<int, RaterConduct> conduct;         ///< By rater; may lack some.
-    std::map<std::pair<int, int>, double> cider; ///< By image and system; may be empty.
+    std::map<std::pair<int, int>, double> cider; ///< By image and system; may be empty, like the next two.
+    std::map<std::pair<int, int>, std::string> captions;
+    std::map<std::pair<int, int>, std::vector<SpokenWord>> spokenWords;
+    std::vector<RatedScore> scores; ///< In place of votes.
+    std::vector<ErrorCheck> errorChecks;
+    std::vector<std::string> errorTags;
+
+    [[nodiscard]] bool isEmpty() const { return votes.empty() && scores.empty(); }
+    [[nodiscard]] bool counts(int rater) const { return !conduct.contains(rater) || !conduct.at(rater).isExcluded; }
 };
 
-/// A CSV file with the columns rater, image, criterion, system_a, system_b and choice. A repeated row counts once,
+/// As ErrorCheck counts them.
+std::vector<std::string> shownWords(const std::string& caption);
+
+/// A CSV file with the columns rater, image, criterion, system_a, system_b and choice, or with system and score in
+/// place of the last three. A repeated row counts once,
 /// and two spellings of a rater or an image are one. Throws FileError.
 VoteSet readVoteTable(const Path& file);
 

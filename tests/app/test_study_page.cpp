@@ -1,17 +1,24 @@
 #include "base/json/json.h"
 #include "studio/pages/compare/compare_page.h"
-#include "studio/pages/study/study_form.h"
+#include "studio/pages/explain/explain_page.h"
+#include "studio/pages/study/design/study_form.h"
+#include "studio/pages/study/results/items_view.h"
+#include "studio/pages/study/results/rater_table.h"
 #include "studio/pages/study/study_page.h"
-#include "studio/pages/study/study_tables.h"
+#include "study/serving/desk.h"
 #include "study/study_votes.h"
 #include "support/command_line.h"
 #include "support/sample_study.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
 
+#include <QCheckBox>
+#include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QSpinBox>
+#include <QTabWidget>
 #include <QTextBrowser>
 
 using namespace cnm;
@@ -61,10 +68,80 @@ private Q_SLOTS:
         QTRY_VERIFY(studio.named<QTextBrowser>("Results")->toPlainText().contains(
             "Agreement undefined: there is a single rater"));
 
-        page->findChild<ItemTable*>()->openCurrent();
+        page->findChild<QTabWidget*>()->setCurrentIndex(2);
+        studio.click("Open in Compare");
         const auto& pins = studio.window.findChild<ComparePage*>()->pins();
         QVERIFY(pins.size() == 1 && pins[0].title.startsWith("ourselves"));
         QVERIFY(studio.window.findChild<ComparePage*>()->isVisible());
+    }
+
+    void aMarkedWordLeadsToItsModuleAndItsTrace()
+    {
+        const StudyDraft draft = sampleDraft(m_scratch / "marks");
+        const Path file = m_scratch / "marks/study.sqlite";
+        Studio studio;
+        studio.press(Qt::Key_5, Qt::ControlModifier);
+        auto* page = studio.window.findChild<StudyPage*>();
+        auto* form = page->findChild<StudyForm*>();
+        QVERIFY(powerOf(form->powerQuestion()) >= 0.8);
+        studio.named<QLineEdit>("Photos")->setText(qt(draft.photos));
+        form->addSystem(draft.systems[1]);
+        form->addSystem({"ourselves", ModelChoice()});
+        QTRY_COMPARE(studio.named<QTreeWidget>("Systems")->topLevelItem(0)->text(1), "4 of 4");
+        QVERIFY(isFarShortOfPower(form->powerQuestion()));
+        studio.named<QComboBox>("Task")->setCurrentIndex(2);
+        form->findChild<QCheckBox*>("marks")->click();
+        page->create(file);
+        QTRY_VERIFY_WITH_TIMEOUT(page->findChild<RaterTable*>()->isVisible(), patience);
+
+        for (const char* way : {"Pilot", "Rate Here"}) {
+            QCOMPARE(freeRaters(StudyStore(file)).size(), 5U);
+            studio.click(way);
+            studio.click("I Agree, Start");
+            for (int item = 0; item < 8; ++item) {
+                for (QLabel* caption : page->findChildren<QLabel*>()) {
+                    Q_EMIT caption->linkActivated("1");
+                }
+                std::ranges::for_each(std::array{Qt::Key_2, Qt::Key_4, Qt::Key_N},
+                                      [&](Qt::Key key) { studio.press(key); });
+            }
+            studio.click("Finish");
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        }
+        QTRY_VERIFY(studio.named<QTextBrowser>("Results")->toPlainText().contains("Which module spoke"));
+        page->findChild<QTabWidget*>()->setCurrentIndex(2);
+        auto* said = studio.named<QTextBrowser>("What raters said");
+        QVERIFY2(said->toPlainText().contains(QRegularExpression("1 marked “\\w+”, which [A-Z]+ spoke")),
+                 qPrintable(said->toPlainText()));
+        QVERIFY(said->toHtml().contains("href=\"1/1\""));
+        Q_EMIT said->anchorClicked(QUrl("1/1"));
+        auto* explain = studio.window.findChild<ExplainPage*>();
+        const TraceFrame& frame = explain->findChild<Playback*>()->frame();
+        QTRY_VERIFY(explain->isVisible() && frame.trace && frame.trace->image.starts_with("COCO_") && frame.word == 1);
+    }
+
+    void resultsFollowTheLinkAndTheDesignCanBeCorrected()
+    {
+        const Path file = sampleStudy(m_scratch / "live");
+        Studio studio;
+        studio.press(Qt::Key_5, Qt::ControlModifier);
+        auto* page = studio.window.findChild<StudyPage*>();
+        page->open(file);
+        StudyDesk desk(file, std::chrono::hours(1));
+        desk.admit("token", {.worker = "p1"}, true);
+        desk.take("token",
+                  {{"item", 0}, {"state", "given"}, {"choices", {"a", "b"}}, {"milliseconds", 1}, {"time", 0}});
+        const auto* raters = page->findChild<RaterTable*>();
+        QTRY_COMPARE(raters->topLevelItem(0)->text(1) + " " + raters->topLevelItem(0)->text(2), "1 of 5 p1");
+        studio.click("Rate Here");
+        QVERIFY(studio.window.findChild<NoticeBar*>("studyNotice")->text().contains("came by the link"));
+
+        page->findChild<QTabWidget*>()->setCurrentIndex(3);
+        studio.named<QPlainTextEdit>("Stored Consent text")->setPlainText("Corrected.");
+        studio.click("Save Corrections");
+        studio.click("Add Raters");
+        QTRY_COMPARE(raters->topLevelItemCount(), 3);
+        QCOMPARE(desk.welcome()["consent"].get<std::string>(), "Corrected.");
     }
 
     void thePapersProtocolKeepsTypedCriteriaAndCanBeUndone()
@@ -94,6 +171,10 @@ private Q_SLOTS:
         QCOMPARE(cnmRun({"study", "export", study, "-o", qt(folder / "pages")}).lines.size(), 2U);
         QCOMPARE(cnmRun({"study", "import", study, qt(fixture("format1/answers.json"))}).status, 1);
         QCOMPARE(cnmRun({"study", "report", study}).lines.back(), "There are no votes to count yet.");
+
+        QCOMPARE(cnmRun({"study", "edit", study, "--rename", "z=zebra", "--add-raters", "1"}).status, 0);
+        QCOMPARE(std::ranges::count(cnmRun({"study", "show", study}).lines, "  zebra"), 1);
+        QCOMPARE(cnmRun({"study", "raters", study}).lines.size(), 4U);
 
         const QString votes = qt(folder / "votes.csv");
         QCOMPARE(cnmRun({"study", "simulate", votes, "--raters", "6"}).status, 0);

@@ -1,4 +1,4 @@
-"""Writes simulated votes, and their statistics from statsmodels, scipy, choix and krippendorff.
+"""Writes simulated votes and scores, and their statistics from statsmodels, scipy, choix and krippendorff.
 
 Usage: make_reference.py FOLDER
 """
@@ -82,7 +82,34 @@ def ranking_of(votes: pd.DataFrame) -> list[dict[str, Any]]:
     return ranking
 
 
+def write_scores(folder: Path) -> None:
+    random = np.random.default_rng(2)
+    luck, taste = random.normal(0, 0.7, (14, 3)), random.normal(0, 0.4, (6, 3))
+    rows = []
+    for rater, image in itertools.product(range(6), range(14)):
+        given = np.clip(np.round(2.5 + np.arange(3) / 2 + luck[image] + taste[rater] + random.normal(0, 0.6, 3)), 1, 5)
+        if random.random() < 0.7:
+            rows += [(f"r{rater}", f"p{image}", "quality", SYSTEMS[one], given[one], "yes") for one in range(3)]
+    scores = pd.DataFrame(rows, columns=["rater", "image", "criterion", "system", "score", "simulated"])
+    scores.to_csv(folder / "scores.csv", index=False)
+    wide = scores.pivot_table(index=["rater", "image"], columns="system", values="score").reset_index()
+
+    def error(values: pd.Series, weights: pd.Series | float = 1) -> float:
+        fit = sm.WLS(values.to_numpy(), np.ones(len(wide)), weights).fit()
+        return float(clustered(fit, wide, np.ones(1))[0] ** 0.5)
+
+    order = sorted(SYSTEMS[:3], key=lambda system: -wide[system].mean())
+    table = scores.pivot_table(index="rater", columns=["image", "system"], values="score").to_numpy()
+    expected = {
+        "ranking": [{"system": one, "mean": wide[one].mean(), "error": error(wide[one])} for one in order],
+        "difference_error": error(wide[order[0]] - wide[order[1]], 1 / wide.groupby("image").image.transform("size")),
+        "alpha": krippendorff.alpha(table, level_of_measurement="interval"),
+    }
+    (folder / "scores.json").write_text(json.dumps(expected) + "\n")
+
+
 def main(folder: Path) -> None:
+    write_scores(folder)
     votes = simulate()
     votes.to_csv(folder / "votes.csv", index=False)
     votes["margin"] = votes.choice.map({"a": 1, "tie": 0, "b": -1})

@@ -256,7 +256,7 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(StudyStore(file), "study.sqlite: the study cannot be read");
         bytes[63] = 9; // user_version
         writeFileAtomically(file, bytes);
-        VERIFY_FAILS_WITH(StudyStore(file), "format 9 but this program reads up to format 2");
+        VERIFY_FAILS_WITH(StudyStore(file), "format 9 but this program reads up to format 3");
         VERIFY_FAILS_WITH(StudyStore(example("cat.jpg")), "cat.jpg: this is not a study");
     }
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "study/creation.h"
+#include "study/rubrics.h"
 #include "support/testing.h"
 
 namespace cnm::testing {
@@ -36,6 +37,18 @@ inline StudyDraft sampleDraft(const Path& folder)
 inline Path sampleStudy(const Path& folder)
 {
     createStudy(folder / "study.sqlite", sampleDraft(folder), {}, {});
+    return folder / "study.sqlite";
+}
+
+/// The same, scored side by side from 1 to 5, with errors to mark.
+inline Path sampleScoreStudy(const Path& folder)
+{
+    StudyDraft draft = sampleDraft(folder);
+    draft.design.task = StudyTask::Together;
+    draft.design.criteria = usualCriteria(draft.design.task);
+    draft.design.marksErrors = true;
+    draft.design.errorTags = usualErrorTags();
+    createStudy(folder / "study.sqlite", draft, {}, {});
     return folder / "study.sqlite";
 }
 

@@ -16,13 +16,12 @@ void paintPie(QPainter& painter, const Theme& theme, const Pie& pair, const QRec
         int votes = 0;
         QColor colour;
     };
-    // Okabe and Ito's blue and orange, which stay apart for every kind of colour blindness.
-    std::vector<Slice> slices{{pair.one, pair.wins, QColor(0x0072B2)},
+    std::vector<Slice> slices{{pair.one, pair.wins, pair.oneColour},
                               {QObject::tr("same"), pair.ties, QColor(0xA9AFB8)}};
     if (pair.identical > 0) {
         slices.push_back({QObject::tr("identical"), pair.identical, QColor(0xDADDE2)});
     }
-    slices.push_back({pair.other, pair.losses, QColor(0xE69F00)});
+    slices.push_back({pair.other, pair.losses, pair.otherColour});
 
     const QRectF circle(cell.topLeft() + QPointF(10, 0), QSizeF(diameter, diameter));
     QRectF line(cell.left(), circle.bottom() + 5, cell.width() - 6, 15);

@@ -15,6 +15,8 @@ struct Pie {
     int identical = 0; ///< Not among the ties.
     int losses = 0;
     bool hasClearLead = false;
+    QColor oneColour;
+    QColor otherColour;
 
     [[nodiscard]] int votes() const { return wins + ties + identical + losses; }
 };

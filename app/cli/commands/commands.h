@@ -36,6 +36,8 @@ Command reproduceCommand(CLI::App& program);
 Command scoreCommand(CLI::App& program);
 std::vector<Command> studyCommands(CLI::App& program);
 Command studyCreateCommand(CLI::App& study);
+Command studyEditCommand(CLI::App& study);
+Command studyServeCommand(CLI::App& study);
 Command studySimulateCommand(CLI::App& study);
 Command taggerCommand(CLI::App& program);
 Command trainCommand(CLI::App& program);

@@ -1,9 +1,12 @@
 #include "cli/commands/commands.h"
 
+#include "base/files.h"
 #include "base/json/json.h"
 #include "export/study_export.h"
 #include "study/answers_file.h"
 #include "study/report/report_tables.h"
+#include "study/serving/desk.h"
+#include "study/standing.h"
 #include "study/study_votes.h"
 
 #include <iostream>
@@ -20,24 +23,57 @@ struct StudyArguments {
     bool json = false;
     bool undoes = false;
     bool overwrites = false;
+    bool hasPies = false;
     ConflictPolicy preference = ConflictPolicy::Ask;
 };
 
 using Runner = ExitStatus (*)(const StudyArguments&, const Monitor&);
 
-ExitStatus exportPages(const StudyArguments& arguments, const Monitor& /*monitor*/)
+ExitStatus exportPages(const StudyArguments& arguments, const Monitor& monitor)
 {
-    const StudyStore study(arguments.study);
+    StudyStore study(arguments.study);
+    ExitStatus status = Done;
     std::set<int> chosen;
     for (const std::string& name : arguments.raters) {
         chosen.insert(study.raterNamed(name));
     }
     for (int rater = 0; rater < study.plan().design.raters; ++rater) {
-        if (chosen.empty() || chosen.contains(rater)) {
-            std::cout << exportRaterPage(study, rater, arguments.folder, arguments.overwrites).string() << '\n'
-                      << std::flush;
+        try {
+            if (chosen.empty() || chosen.contains(rater)) {
+                const Path page = exportRaterPage(study, rater, arguments.folder, arguments.overwrites);
+                std::cout << page.string() << '\n' << std::flush;
+            }
+        } catch (const TurnedAway& refusal) {
+            monitor.message(refusal.what());
+            status = chosen.empty() ? status : InputFailed;
         }
     }
+    return status;
+}
+
+ExitStatus listRaters(const StudyArguments& arguments, const Monitor& /*monitor*/)
+{
+    std::cout << ratersToCsv(standingOf(StudyStore(arguments.study)));
+    return Done;
+}
+
+ExitStatus show(const StudyArguments& arguments, const Monitor& /*monitor*/)
+{
+    const StudyStore study(arguments.study);
+    const StudyDesign& design = study.plan().design;
+    const auto print = [](const char* heading, const std::vector<std::string>& lines) {
+        std::cout << (lines.empty() ? "" : std::string("\n") + heading + "\n");
+        std::ranges::for_each(lines, [](const std::string& line) { std::cout << "  " << line << '\n'; });
+    };
+    std::vector<std::string> criteria;
+    std::ranges::transform(design.criteria, std::back_inserter(criteria), criterionToText);
+    std::cout << design.title << '\n' << describeDesign(study.plan()) << '\n';
+    print("Systems", study.plan().systems);
+    print("Criteria", criteria);
+    print("Kinds of error", design.errorTags);
+    print("Instructions", splitLines(design.instructions));
+    print("Consent", splitLines(design.consent));
+    print("Completion code", splitLines(design.completionCode));
     return Done;
 }
 
@@ -99,11 +135,11 @@ ExitStatus report(const StudyArguments& arguments, const Monitor& monitor)
     }
     const StudyReport results = reportOnVotes(set);
     std::cout << (arguments.json ? toText(studyReportToJson(results)) + "\n" : studyReportToText(results));
-    if (set.votes.empty() && (votes || !reports.empty())) {
+    if (set.isEmpty() && (votes || !reports.empty())) {
         throw FileError(arguments.study, "it has no votes yet, so nothing was saved");
     }
     for (const OutputFile& file : reports) {
-        file.save([&](const Path& path) { exportStudyReport(path, results); });
+        file.save([&](const Path& path) { exportStudyReport(path, results, arguments.hasPies); });
     }
     if (votes) {
         votes->write(votesToCsv(set));
@@ -119,9 +155,9 @@ std::vector<Command> studyCommands(CLI::App& program)
     study.require_subcommand(1);
     study.footer(
         "Example:\n  cnm study create study.sqlite --photos photos --model cnm --captions theirs=results.json\n"
-        "  cnm study export study.sqlite -o pages\n  cnm study import study.sqlite answers-*.json\n"
+        "  cnm study serve study.sqlite\n"
         "  cnm study report study.sqlite -o report.pdf");
-    std::vector commands{studyCreateCommand(study)};
+    std::vector commands{studyCreateCommand(study), studyEditCommand(study), studyServeCommand(study)};
     const auto arguments = std::make_shared<StudyArguments>();
     const auto add = [&](const char* name, const char* about, Runner run, const char* first = "STUDY") {
         CLI::App* parser = study.add_subcommand(name, about);
@@ -130,6 +166,8 @@ std::vector<Command> studyCommands(CLI::App& program)
         return parser;
     };
 
+    add("show", "Print the design", show);
+    add("raters", "Print each rater's progress and crowd platform ids as CSV", listRaters);
     CLI::App* parser = add("export", "Write one self-contained web page for each rater", exportPages);
     parser->add_option("-o,--output", arguments->folder, "The folder for the pages")->required();
     parser->add_option("--rater", arguments->raters, "Only this one, by name or number; may be repeated")
@@ -146,12 +184,14 @@ std::vector<Command> studyCommands(CLI::App& program)
             "--prefer", prefer, "Whose answer counts where a rater gave one in the study and another in the file")
         ->check(CLI::IsMember({"study", "file"}));
 
-    parser = add("report", "Compute the statistics of a study, or of votes in a CSV file", report, "STUDY_OR_VOTES");
+    parser = add("report", "Compute the statistics of a study, or of votes or scores in a CSV file", report,
+                 "STUDY_OR_VOTES");
     commands.back().draws = true;
     parser->add_flag("--json", arguments->json, "Print JSON");
     parser->add_option("-o,--output", arguments->files, "Also save as .pdf, .tex, .csv or .json; may be repeated")
         ->allow_extra_args(false);
     addOverwriteOption(*parser, arguments->overwrites);
+    parser->add_flag("--pies", arguments->hasPies, "Add the paper's pie charts to a PDF");
     parser->add_option("--votes", arguments->votes, "Also save every vote as CSV");
     parser->add_option("--exclude", arguments->raters, "Leave out this rater, for this report only; may be repeated")
         ->allow_extra_args(false);

@@ -5,7 +5,10 @@
 #include "folder/photo_request.h"
 #include "hub/weights_store.h"
 #include "study/creation.h"
+#include "study/rubrics.h"
 #include "study/simulation.h"
+
+#include <iostream>
 
 namespace cnm::cli {
 namespace {
@@ -19,6 +22,12 @@ struct DesignChoices {
     {
         StudyDesign made = usesPaper ? paperDesign(systems) : StudyDesign();
         std::ranges::for_each(changes, [&](const auto& change) { change(made); });
+        const bool hasScale =
+            std::ranges::any_of(made.criteria, [](const Criterion& one) { return !one.scale.empty(); });
+        made.task = hasScale && made.task == StudyTask::Pairs ? StudyTask::Together : made.task;
+        made.marksErrors = made.marksErrors || !made.errorTags.empty();
+        made.errorTags = made.marksErrors && made.errorTags.empty() ? usualErrorTags() : made.errorTags;
+        made = completed(made);
         try {
             requireSound(made);
         } catch (const Error& error) {
@@ -29,13 +38,13 @@ struct DesignChoices {
 };
 
 template <typename Value>
-void addField(CLI::App& parser, DesignChoices& choices, const std::string& flag, Value StudyDesign::* field,
-              const std::string& help)
+CLI::Option* addField(CLI::App& parser, DesignChoices& choices, const std::string& flag, Value StudyDesign::* field,
+                      const std::string& help)
 {
     const auto note = [&choices, field](const Value& value) {
         choices.changes.emplace_back([=](StudyDesign& design) { design.*field = value; });
     };
-    parser.add_option_function<Value>(flag, note, help);
+    return parser.add_option_function<Value>(flag, note, help);
 }
 
 void addSizeOptions(CLI::App& parser, DesignChoices& choices)
@@ -57,7 +66,11 @@ void addWordingOptions(CLI::App& parser, DesignChoices& choices)
         });
     };
     parser
-        .add_option_function<std::vector<std::string>>("--criterion", criteria, "\"NAME: QUESTION\"; may be repeated")
+        .add_option_function<std::vector<std::string>>(
+            "--criterion", criteria,
+            "\"NAME: QUESTION\", and for a scale \" | 1 = poor | 2 = good\" after it; may be repeated")
+        ->allow_extra_args(false);
+    addField(parser, choices, "--tag", &StudyDesign::errorTags, "A kind of error that raters can tick; may be repeated")
         ->allow_extra_args(false);
     for (const auto& [flag, field] :
          {std::pair("--instructions", &StudyDesign::instructions), std::pair("--consent", &StudyDesign::consent)}) {
@@ -69,6 +82,28 @@ void addWordingOptions(CLI::App& parser, DesignChoices& choices)
     }
 }
 
+void addTaskOptions(CLI::App& parser, DesignChoices& choices)
+{
+    const auto scores = [&choices](const std::string& way) {
+        choices.changes.emplace_back(
+            [way](StudyDesign& design) { design.task = way == "single" ? StudyTask::Single : StudyTask::Together; });
+    };
+    const auto thumb = [&choices] {
+        choices.changes.emplace_back([](StudyDesign& design) { design.criteria = thumbCriteria(); });
+    };
+    const auto marks = [&choices] {
+        choices.changes.emplace_back([](StudyDesign& design) { design.marksErrors = true; });
+    };
+    parser
+        .add_option_function<std::string>("--scores", scores,
+                                          "Raters score one caption at a time, or all of a photo side by side")
+        ->check(CLI::IsMember({"single", "together"}))
+        ->excludes("--paper");
+    parser.add_flag_callback("--thumb", thumb, "Score on the THumB rubric of Kasai et al. (2022)")
+        ->excludes("--paper", "--criterion");
+    parser.add_flag_callback("--mark-errors", marks, "Raters also mark wrong words, and tick kinds of error");
+}
+
 struct CreationArguments {
     std::string study;
     std::string photos;
@@ -76,7 +111,11 @@ struct CreationArguments {
     std::vector<std::string> models;
     std::vector<std::string> files;
     DesignChoices choices;
-    double lead = 10;
+    double lead = 100 * usualLead;
+    bool choosesRaters = false;
+    bool isDryRun = false;
+    std::vector<std::string> newNames;
+    int moreRaters = 0;
     ComputeChoice compute;
 };
 
@@ -138,10 +177,63 @@ std::vector<SystemSource> systemsOf(const CreationArguments& arguments)
     return systems;
 }
 
+ExitStatus preview(const StudyDraft& draft)
+{
+    const StudyPreview found = previewStudy(draft);
+    ExitStatus status = found.usablePhotos > 0 ? Done : InputFailed;
+    for (size_t system = 0; const SystemMatch& match : found.systems) {
+        std::cout << draft.systems[system++].name << ": "
+                  << (match.failure.empty()
+                          ? std::to_string(match.photos) + " of " + std::to_string(found.photos) + " photos"
+                          : match.failure)
+                  << (match.caption.empty() ? "" : ". For " + found.sample.filename().string() + ": " + match.caption)
+                  << '\n';
+        status = match.failure.empty() ? status : InputFailed;
+    }
+    std::cout << (found.usablePhotos > 0 ? powerAdvice(powerQuestionOf(draft, found.usablePhotos))
+                                         : "No photo has a caption from every system.")
+              << '\n';
+    return status;
+}
+
+ExitStatus edit(const CreationArguments& arguments, const Monitor& monitor)
+{
+    StudyStore study(arguments.study);
+    study.transact([&] {
+        StudyDesign design = study.plan().design;
+        std::vector<std::string> systems = study.plan().systems;
+        std::ranges::for_each(arguments.choices.changes, [&](const auto& change) { change(design); });
+        for (size_t index = 0; index < std::min(design.criteria.size(), study.plan().design.criteria.size()); ++index) {
+            std::vector<ScalePoint>& scale = design.criteria[index].scale;
+            scale = scale.empty() ? study.plan().design.criteria[index].scale : scale;
+        }
+        for (const std::string& text : arguments.newNames) {
+            const auto& names = study.plan().systems;
+            const auto named =
+                std::ranges::find_if(names, [&](const std::string& name) { return text.starts_with(name + "="); });
+            if (named == names.end()) {
+                throw FileError(arguments.study,
+                                "\"" + text + "\" does not start with one of its systems and an equals sign");
+            }
+            systems.at(named - names.begin()) = trimmed(text.substr(named->size() + 1));
+        }
+        study.reword(design, systems);
+        if (arguments.moreRaters > 0) {
+            study.addRaters(arguments.moreRaters);
+        }
+    });
+    monitor.message(describeDesign(study.plan()));
+    return Done;
+}
+
 ExitStatus create(const CreationArguments& arguments, const Monitor& monitor)
 {
     StudyDraft draft{{}, arguments.photos, systemsOf(arguments), arguments.references, arguments.lead / 100};
     draft.design = arguments.choices.design(static_cast<int>(draft.systems.size()));
+    draft.choosesRaters = arguments.choosesRaters;
+    if (arguments.isDryRun) {
+        return preview(draft);
+    }
     std::unique_ptr<Engine> engine;
     const auto caption = [&](const ModelChoice& modelChoice, const std::string& name, const Photo& photo) {
         engine = engine ? std::move(engine) : createEngine({shippedTagger(), arguments.compute});
@@ -151,7 +243,7 @@ ExitStatus create(const CreationArguments& arguments, const Monitor& monitor)
     };
     createStudy(arguments.study, draft, caption, monitor);
     monitor.message("Created " + arguments.study +
-                    ". Rate it in the window, or give raters their pages with cnm study export.");
+                    ". Rate it in the window, or get a link for raters with cnm study serve.");
     return Done;
 }
 
@@ -177,13 +269,35 @@ Command studyCreateCommand(CLI::App& study)
     addField(parser, arguments->choices, "--practice", &StudyDesign::practiceItems, "Practice items for each rater");
     addField(parser, arguments->choices, "--checks", &StudyDesign::attentionChecks, "Attention checks for each rater");
     addWordingOptions(parser, arguments->choices);
-    parser.add_option("--lead", arguments->lead, "Say how likely the study is to show this lead, in points")
+    addTaskOptions(parser, arguments->choices);
+    parser.add_flag("--dry-run", arguments->isDryRun,
+                    "Only say how many photos match, and how likely the study is to show the lead");
+    parser
+        .add_option("--lead", arguments->lead,
+                    "Say how likely the study is to show this lead, in points of 100 votes or hundredths of a score")
         ->check(CLI::Range(1, 70))
         ->capture_default_str();
     addDeviceOption(parser, arguments->compute);
     parser.footer("Example:\n  cnm study create study.sqlite --paper --photos photos --model Module/O --model Col/S+L "
                   "--captions theirs=results.json");
-    return {&parser, [arguments](const Monitor& monitor) { return create(*arguments, monitor); }};
+    return {&parser, [arguments, &parser](const Monitor& monitor) {
+                arguments->choosesRaters = parser.count("--raters") + parser.count("--paper") == 0;
+                return create(*arguments, monitor);
+            }};
+}
+
+Command studyEditCommand(CLI::App& study)
+{
+    const auto arguments = std::make_shared<CreationArguments>();
+    CLI::App& parser = *study.add_subcommand("edit", "Correct names and wording, or add raters. Every answer stays");
+    parser.add_option("STUDY", arguments->study)->required();
+    parser.add_option("--rename", arguments->newNames, "A system; may be repeated")
+        ->type_name("OLD=NEW")
+        ->allow_extra_args(false);
+    parser.add_option("--add-raters", arguments->moreRaters, "How many")->check(CLI::Range(1, mostRaters));
+    addWordingOptions(parser, arguments->choices);
+    parser.footer("To correct a criterion or a kind of error, give all of them again, in their order.");
+    return {&parser, [arguments](const Monitor& monitor) { return edit(*arguments, monitor); }};
 }
 
 Command studySimulateCommand(CLI::App& study)

@@ -51,6 +51,8 @@ Q_SIGNALS:
     /// In place of all pins. With a single one, `note` stands beside it.
     void compareRequested(const std::vector<cnm::KeptResult>& results, const QString& note);
 
+    /// To explain one word of a caption that was made elsewhere.
+    void wordRequested(const cnm::KeptResult& result, int word);
     /// To explain the card's own caption.
     void cardRequested(const cnm::FolderCard& card);
     void neighbouringCardRequested(const cnm::Path& file, int offset);

@@ -1,57 +1,132 @@
+// The report's sentences.
 #include "study/report/report.h"
 
 #include "base/plural.h"
 
-#include <set>
+#include <ranges>
 
 namespace cnm::inline study {
+namespace {
+
+std::string inAList(const std::vector<std::string>& names)
+{
+    std::string text;
+    for (const std::string& name : names) {
+        const char* before = &name == &names.back() ? " and " : ", ";
+        text.append(&name == &names.front() ? "" : before).append(name);
+    }
+    return text;
+}
+
+/// Such as "2 failed an attention check and 1 took under a second an item".
+std::string reasonsAmong(const StudyReport& report, bool areExcluded)
+{
+    std::map<std::string, int> counts;
+    for (const RaterResult& rater : report.raters) {
+        for (const std::string& flag :
+             rater.conduct.isExcluded == areExcluded ? rater.flags : std::vector<std::string>()) {
+            ++counts[flag];
+        }
+    }
+    std::vector<std::string> reasons;
+    std::ranges::transform(counts, std::back_inserter(reasons),
+                           [](const auto& entry) { return std::to_string(entry.second) + " " + entry.first; });
+    return inAList(reasons);
+}
+
+std::string exclusionsOf(const StudyReport& report)
+{
+    const auto excluded =
+        std::ranges::count_if(report.raters, [](const RaterResult& rater) { return rater.conduct.isExcluded; });
+    const std::string reasons = reasonsAmong(report, true);
+    const std::string kept = reasonsAmong(report, false);
+    return (excluded == 0 ? "No rater was excluded. "
+                          : std::string("The ") + (report.isScored() ? "scores" : "votes") + " of " +
+                                counted(excluded, "other rater") + " were excluded" +
+                                (reasons.empty() ? "" : ", of whom " + reasons) + ". ") +
+           (kept.empty() ? "" : "Of the raters who count, " + kept + ". ");
+}
+
+std::string statisticsOf(const StudyReport& report)
+{
+    size_t tests = 0;
+    bool hasCider = false;
+    for (const CriterionResult& criterion : report.criteria) {
+        tests += criterion.pairs.size() + criterion.differences.size();
+        hasCider = hasCider || criterion.ciderAgreement || criterion.ciderCorrelation;
+    }
+    const std::string test = "has a two-sided t test, with Holm's correction over " + counted(tests, "test") + ". ";
+    if (report.isScored()) {
+        return "Systems are ranked by their mean scores. The difference of two systems is paired by photo, and " +
+               test +
+               "Agreement is Krippendorff's alpha for interval data, over the captions with two raters or more." +
+               (hasCider ? " The correlation with CIDEr-D is Pearson's, with each caption's mean score." : "");
+    }
+    return "Rates have Wilson intervals at the effective number of votes. Each pair's lead, its share of wins less its "
+           "share of losses, " +
+           test +
+           "Systems are ranked by Bradley-Terry strengths, with a tie as half a win for each side and sandwich "
+           "intervals under the same clustering. Agreement is Krippendorff's alpha over the items with two raters or "
+           "more." +
+           (hasCider ? " CIDEr-D is compared with the votes that chose a side, wherever its two scores differ." : "");
+}
+
+} // namespace
+
+std::string verdictOf(const CriterionResult& criterion)
+{
+    const std::string& best = criterion.ranking.front().first;
+    std::vector<std::string> beaten;
+    std::vector<std::string> close;
+    for (const auto& entry : criterion.ranking | std::views::drop(1)) {
+        const auto isClear = [&](const auto& pair, const Margin& margin) {
+            return pair.one == best && pair.other == entry.first && pair.adjustedP < 0.05 && margin.value > 0;
+        };
+        const bool isBeaten =
+            std::ranges::any_of(criterion.pairs, [&](const PairResult& pair) { return isClear(pair, pair.margin); }) ||
+            std::ranges::any_of(criterion.differences,
+                                [&](const ScoreDifference& pair) { return isClear(pair, pair.difference); });
+        (isBeaten ? beaten : close).push_back(entry.first);
+    }
+    const auto named = [](const std::vector<std::string>& names) {
+        return names.size() > 4 ? std::to_string(names.size()) + " others" : inAList(names);
+    };
+    const std::string start = "On " + criterion.name + ", ";
+    if (beaten.empty()) {
+        return start + (close.empty() ? "only " + best + " was scored." : "no system is clearly the best.");
+    }
+    return start + best + " is clearly ahead of " + named(beaten) +
+           (close.empty() ? "." : ", but not of " + named(close) + ".");
+}
 
 std::string methodsOf(const StudyReport& report)
 {
     if (report.votes == 0) {
         return "There are no votes to count yet.";
     }
-    std::set<std::string> systems;
-    size_t tests = 0;
     size_t identical = 0;
-    bool hasCider = false;
     for (const CriterionResult& criterion : report.criteria) {
-        for (const PairResult& pair : criterion.pairs) {
-            systems.insert({pair.one, pair.other});
-            identical += pair.identical;
-        }
-        tests += criterion.pairs.size();
-        hasCider = hasCider || criterion.ciderAgreement;
+        std::ranges::for_each(criterion.pairs, [&](const PairResult& pair) { identical += pair.identical; });
     }
-    const auto excluded =
-        std::ranges::count_if(report.raters, [](const RaterResult& rater) { return rater.conduct.isExcluded; });
-
     std::string text = report.isSimulated ? "These votes are simulated, and no person cast them. " : "";
-    text += counted(report.countedRaters, report.isSimulated ? "simulated rater" : "rater") + " compared " +
-            counted(systems.size(), "system") + " in pairs on " + counted(report.images, "photo") + ", for " +
-            counted(report.votes, "vote") + " in all. ";
+    text += counted(report.countedRaters, report.isSimulated ? "simulated rater" : "rater") +
+            (report.isScored() ? " scored " : " compared ") + counted(report.systems.size(), "system") +
+            (report.isScored() ? " on " : " in pairs on ") + counted(report.images, "photo") + ", for " +
+            counted(report.votes, report.isScored() ? "score" : "vote") + " in all. ";
     text += report.procedure.empty() ? "" : report.procedure + " ";
     for (const std::string& note : report.notes) {
         text += note + " ";
     }
-    text += excluded == 0 ? "" : "The votes of " + counted(excluded, "other rater") + " were excluded. ";
+    text += exclusionsOf(report);
     text += identical == 0 ? ""
                            : "Identical captions were not shown and count as ties, which gave " +
                                  counted(identical, "vote") + ". ";
-    text += report.countedRaters == 1 ? "With a single rater, the 95% intervals and the tests are clustered by photo "
-                                        "alone, and hold for that rater only. "
-                                      : "The 95% intervals and the tests use standard errors clustered by both photo "
-                                        "and rater (Cameron, Gelbach and Miller 2011), "
-                                        "with Satterthwaite's degrees of freedom. ";
-    text += "Rates have Wilson intervals at the effective number of votes. Each pair's lead, its share of wins less "
-            "its share of losses, has a "
-            "two-sided t test, with Holm's correction over " +
-            counted(tests, "test") +
-            ". Systems are ranked by Bradley-Terry strengths, with a tie as half a win for each side and sandwich "
-            "intervals under the same "
-            "clustering. Agreement is Krippendorff's alpha over the items with two raters or more.";
-    return text +
-           (hasCider ? " CIDEr-D is compared with the votes that chose a side, wherever its two scores differ." : "");
+    text += report.countedRaters == 1
+                ? "With a single rater, the 95% intervals and the tests are clustered by photo alone, and hold for "
+                  "that rater only. "
+                : "The 95% intervals and the tests use standard errors clustered by both photo and rater (Cameron, "
+                  "Gelbach and Miller 2011), with Satterthwaite's degrees of freedom. ";
+    return text + statisticsOf(report);
 }
 
 } // namespace cnm::inline study

@@ -54,7 +54,7 @@ CriterionResult criterionResult(std::span<const Vote> votes, const VoteSet& set)
     std::vector<size_t> rankOf(set.systems.size());
     for (const RankedSystem& ranked : ranking.systems) {
         rankOf[ranked.system] = result.ranking.size();
-        result.ranking.emplace_back(set.systems[ranked.system], ranked.strength);
+        result.ranking.emplace_back(set.systems[ranked.system], Margin{ranked.strength, 0.0});
     }
     std::map<std::pair<size_t, size_t>, std::vector<Vote>> byPair;
     for (const Vote& vote : votes) {
@@ -67,44 +67,101 @@ CriterionResult criterionResult(std::span<const Vote> votes, const VoteSet& set)
     return result;
 }
 
-/// By items, since a rater's votes on one item go together.
-RaterResult raterResult(const std::vector<Vote>& votes, RaterResult result)
+std::optional<double> medianOf(std::vector<double> values)
 {
-    std::map<std::tuple<int, int, int>, std::pair<int, float>> items;
-    for (const Vote& vote : votes) {
-        auto& [lean, seconds] = items[{vote.image, vote.left, vote.right}];
-        lean += vote.marginFor(vote.left);
-        seconds = std::max(seconds, vote.seconds);
+    std::erase(values, 0);
+    std::ranges::sort(values);
+    return values.empty() ? std::nullopt
+                          : std::optional((values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2);
+}
+
+struct RaterAnswers {
+    std::vector<const Vote*> votes;
+    std::vector<const RatedScore*> scores;
+};
+
+constexpr int fewestToJudgeBy = 10;
+
+bool givesOneScore(const std::vector<const RatedScore*>& scores)
+{
+    std::map<int, std::set<double>> byCriterion;
+    std::ranges::for_each(scores, [&](const RatedScore* score) { byCriterion[score->criterion].insert(score->value); });
+    return !scores.empty() && scores.size() >= fewestToJudgeBy * byCriterion.size() &&
+           std::ranges::all_of(byCriterion, [](const auto& entry) { return entry.second.size() == 1; });
+}
+
+/// By items, since a rater's votes on one item go together.
+RaterResult raterResult(const RaterAnswers& answers, RaterResult result)
+{
+    std::map<std::tuple<int, int, int>, std::pair<int, double>> items;
+    for (const Vote* vote : answers.votes) {
+        auto& [lean, seconds] = items[{vote->image, vote->left, vote->right}];
+        lean += vote->marginFor(vote->left);
+        seconds = std::max<double>(seconds, vote->seconds);
+    }
+    for (const RatedScore* score : answers.scores) {
+        items[{score->image, score->system, 0}].second = score->seconds;
     }
     std::vector<double> times;
     for (const auto& [item, found] : items) {
         result.lefts += found.first > 0 ? 1 : 0;
         result.rights += found.first < 0 ? 1 : 0;
-        if (found.second > 0) {
-            times.push_back(found.second);
+        times.push_back(found.second);
+    }
+    const int sided = result.lefts + result.rights;
+    result.votes = static_cast<int>(answers.votes.size() + answers.scores.size());
+    result.sideP = signTestPValue(result.lefts, sided);
+    result.medianSeconds = medianOf(times);
+    for (const auto& [holds, flag] :
+         {std::pair(result.sideP < 0.001 && std::max(result.lefts, result.rights) >= 0.8 * sided,
+                    "nearly always chose one side"),
+          std::pair(givesOneScore(answers.scores) ||
+                        (sided == 0 && !answers.votes.empty() && items.size() >= 2UL * fewestToJudgeBy),
+                    "always gave the same answer"),
+          std::pair(result.medianSeconds.value_or(1) < 1, "took under a second an item"),
+          std::pair(result.conduct.failedChecks > 0, "failed an attention check")}) {
+        if (holds) {
+            result.flags.emplace_back(flag);
         }
     }
-    std::ranges::sort(times);
-    result.votes = static_cast<int>(votes.size());
-    result.sideP = signTestPValue(result.lefts, result.lefts + result.rights);
-    result.medianSeconds =
-        times.empty() ? std::nullopt : std::optional((times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2);
     return result;
 }
 
 void correctForMultipleTests(StudyReport& report)
 {
-    std::vector<PairResult*> pairs;
+    std::vector<double*> targets;
     std::vector<double> pValues;
     for (CriterionResult& criterion : report.criteria) {
         for (PairResult& pair : criterion.pairs) {
-            pairs.push_back(&pair);
+            targets.push_back(&pair.adjustedP);
             pValues.push_back(pair.margin.p);
+        }
+        for (ScoreDifference& pair : criterion.differences) {
+            targets.push_back(&pair.adjustedP);
+            pValues.push_back(pair.difference.p);
         }
     }
     for (size_t index = 0; const double adjusted : holmAdjusted(pValues)) {
-        pairs[index++]->adjustedP = adjusted;
+        *targets[index++] = adjusted;
     }
+}
+
+void orderSystems(StudyReport& report, const VoteSet& set)
+{
+    std::map<std::string, std::pair<double, int>> sums;
+    for (const CriterionResult& criterion : report.criteria) {
+        for (const auto& [system, estimate] : criterion.ranking) {
+            sums[system] = {sums[system].first + estimate.value, sums[system].second + 1};
+        }
+    }
+    for (int system = 0; system < set.systems.size(); ++system) {
+        report.colourOfSystem[set.systems[system]] = system;
+        if (sums.contains(set.systems[system])) {
+            report.systems.push_back(set.systems[system]);
+        }
+    }
+    std::ranges::stable_sort(report.systems, std::greater(),
+                             [&](const std::string& system) { return sums[system].first / sums[system].second; });
 }
 
 } // namespace
@@ -116,30 +173,40 @@ StudyReport reportOnVotes(const VoteSet& set)
     const auto conductOf = [&](int rater) {
         return set.conduct.contains(rater) ? set.conduct.at(rater) : RaterConduct();
     };
-    std::map<int, std::vector<Vote>> byCriterion;
-    std::vector<std::vector<Vote>> byRater(set.raters.size());
+    std::map<int, std::vector<Vote>> votes;
+    std::map<int, std::vector<RatedScore>> scores;
+    std::vector<RaterAnswers> byRater(set.raters.size());
     std::set<int> images;
     std::set<int> raters;
-    for (const Vote& vote : set.votes) {
-        if (!vote.isIdentical) {
-            byRater[vote.rater].push_back(vote);
+    const auto sort = [&](const auto& answer, auto& ofRater, auto& byCriterion) {
+        if (!answer.isIdentical) {
+            ofRater.push_back(&answer);
         }
-        if (!conductOf(vote.rater).isExcluded) {
-            byCriterion[vote.criterion].push_back(vote);
-            images.insert(vote.image);
-            raters.insert(vote.rater);
+        if (set.counts(answer.rater)) {
+            byCriterion[answer.criterion].push_back(answer);
+            images.insert(answer.image);
+            raters.insert(answer.rater);
             ++report.votes;
         }
-    }
+    };
+    std::ranges::for_each(set.votes, [&](const Vote& vote) { sort(vote, byRater[vote.rater].votes, votes); });
+    std::ranges::for_each(set.scores,
+                          [&](const RatedScore& score) { sort(score, byRater[score.rater].scores, scores); });
     report.images = static_cast<int>(images.size());
     report.countedRaters = static_cast<int>(raters.size());
-    for (const auto& [criterion, votes] : byCriterion) {
-        report.criteria.push_back(criterionResult(votes, set));
+    for (const auto& [criterion, ofCriterion] : votes) {
+        report.criteria.push_back(criterionResult(ofCriterion, set));
+    }
+    for (const auto& [criterion, ofCriterion] : scores) {
+        report.criteria.push_back(criterionResultOf(ofCriterion, set));
     }
     correctForMultipleTests(report);
+    orderSystems(report, set);
+    report.errorTags = set.errorTags;
+    report.errors = errorsOf(set, report.systems);
     for (int rater = 0; rater < set.raters.size(); ++rater) {
         if (const RaterConduct conduct = conductOf(rater);
-            !byRater[rater].empty() || conduct.checks + conduct.skipped > 0) {
+            !byRater[rater].votes.empty() || !byRater[rater].scores.empty() || conduct.checks + conduct.skipped > 0) {
             report.raters.push_back(raterResult(byRater[rater], {set.raters[rater], conduct}));
         }
     }

@@ -23,10 +23,59 @@ Json pairToJson(const PairResult& pair)
     return json;
 }
 
-Json criterionToJson(const CriterionResult& criterion)
+void putWithError(Json& json, const std::string& key, const Margin& estimate)
+{
+    put(json, key, estimate);
+    json[key + "_interval"] = estimate.standardError ? json[key + "_interval"] : Json();
+    json["standard_error"] = orNull(estimate.standardError);
+}
+
+Json scoredCriterionToJson(const CriterionResult& criterion)
 {
     const RaterAgreement& agreement = criterion.agreement;
-    Json json{{"pairs", Json::array()}, {"ranking", Json::array()}};
+    Json json{{"verdict", verdictOf(criterion)},
+              {"pairs", Json::array()},
+              {"ranking", Json::array()},
+              {"alpha", orNull(agreement.interval)},
+              {"alpha_items", agreement.items}};
+    for (const ScoreDifference& pair : criterion.differences) {
+        Json& entry =
+            json["pairs"].emplace_back(Json{{"system_a", pair.one}, {"system_b", pair.other}, {"images", pair.photos}});
+        putWithError(entry, "difference", pair.difference);
+        entry.update({{"p", pair.difference.p}, {"p_holm", pair.adjustedP}});
+    }
+    for (const auto& [system, mean] : criterion.ranking) {
+        putWithError(json["ranking"].emplace_back(Json{{"system", system}}), "mean", mean);
+    }
+    if (!agreement.interval) {
+        json["alpha_note"] = "agreement undefined: " + agreement.whyUndefined;
+    }
+    if (criterion.ciderCorrelation) {
+        json.update({{"cider_correlation", *criterion.ciderCorrelation}, {"cider_captions", criterion.ciderVotes}});
+    }
+    return json;
+}
+
+Json errorsToJson(const SystemErrors& errors, const std::vector<std::string>& tags)
+{
+    Json json{{"looks", errors.looks}, {"tags", Json::object()}, {"modules", Json::object()}};
+    put(json, "rate", errors.anyError);
+    for (size_t tag = 0; tag < tags.size(); ++tag) {
+        put(json["tags"][tags[tag]], "rate", errors.byTag[tag]);
+    }
+    for (const ModuleErrors& module : errors.byModule) {
+        put(json["modules"][module.module] = {{"words", module.words}, {"marked", module.marked}}, "rate", module.rate);
+    }
+    return json;
+}
+
+Json criterionToJson(const CriterionResult& criterion)
+{
+    if (criterion.isScored) {
+        return scoredCriterionToJson(criterion);
+    }
+    const RaterAgreement& agreement = criterion.agreement;
+    Json json{{"verdict", verdictOf(criterion)}, {"pairs", Json::array()}, {"ranking", Json::array()}};
     std::ranges::transform(criterion.pairs, std::back_inserter(json["pairs"]), pairToJson);
     for (const auto& [system, strength] : criterion.ranking) {
         json["ranking"].push_back({{"system", system}});
@@ -59,6 +108,7 @@ Json raterToJson(const RaterResult& rater)
             {"checks", rater.conduct.checks},
             {"failed_checks", rater.conduct.failedChecks},
             {"skipped", rater.conduct.skipped},
+            {"flags", rater.flags},
             {"excluded", rater.conduct.isExcluded}};
 }
 
@@ -72,6 +122,9 @@ Json studyReportToJson(const StudyReport& report)
               {"methods", methodsOf(report)}, {"notes", report.notes}};
     for (const CriterionResult& criterion : report.criteria) {
         json["criteria"][criterion.name] = criterionToJson(criterion);
+    }
+    for (const SystemErrors& errors : report.errors) {
+        json["errors"][errors.system] = errorsToJson(errors, report.errorTags);
     }
     std::ranges::transform(report.raters, std::back_inserter(json["raters"]), raterToJson);
     return json;

@@ -9,17 +9,6 @@
 namespace cnm::inline study {
 namespace {
 
-std::string withInterval(const Estimate& estimate, double scale, int places)
-{
-    return decimal(scale * estimate.value, places) + " (" + decimal(scale * estimate.interval.low, places) + ", " +
-           decimal(scale * estimate.interval.high, places) + ")";
-}
-
-std::string pText(double p)
-{
-    return p < 0.001 ? "<0.001" : decimal(p, 3);
-}
-
 ReportTable pairTable(const CriterionResult& criterion)
 {
     ReportTable table{criterion.name + ": A against B, in percent with 95% intervals",
@@ -56,9 +45,60 @@ ReportTable rankingTable(const CriterionResult& criterion)
     return table;
 }
 
+ReportTable meanTable(const CriterionResult& criterion)
+{
+    ReportTable table{criterion.name + ": mean scores", 1, {{"System", "Mean (95% interval)"}}};
+    for (const auto& [system, mean] : criterion.ranking) {
+        table.rows.push_back({system, scoreWithInterval(mean)});
+    }
+    const RaterAgreement& agreement = criterion.agreement;
+    table.notes.push_back(agreement.interval ? "Krippendorff's alpha is " + decimal(*agreement.interval, 2) +
+                                                   ", over " + std::to_string(agreement.items) + " captions."
+                                             : "Agreement undefined: " + agreement.whyUndefined + ".");
+    if (criterion.ciderCorrelation) {
+        table.notes.push_back("The correlation with CIDEr-D is " + decimal(*criterion.ciderCorrelation, 2) + ", over " +
+                              std::to_string(criterion.ciderVotes) + " captions.");
+    }
+    return table;
+}
+
+ReportTable differenceTable(const CriterionResult& criterion)
+{
+    ReportTable table{criterion.name + ": A less B, on the same photos",
+                      2,
+                      {{"A", "B", "Photos", "Difference (95% interval)", "p (Holm)"}}};
+    for (const ScoreDifference& pair : criterion.differences) {
+        table.rows.push_back({pair.one, pair.other, std::to_string(pair.photos), scoreWithInterval(pair.difference),
+                              pText(pair.adjustedP)});
+    }
+    return table;
+}
+
+void addErrorTables(const StudyReport& report, std::vector<ReportTable>& tables)
+{
+    ReportTable kinds{"Captions with an error, in percent with 95% intervals", 1, {{"System", "Any error"}}};
+    ReportTable modules{"Which module spoke the words that raters marked",
+                        2,
+                        {{"System", "Module", "Words seen", "Marked", "Percent (95% interval)"}}};
+    std::ranges::copy(report.errorTags, std::back_inserter(kinds.rows.front()));
+    for (const SystemErrors& errors : report.errors) {
+        kinds.rows.push_back({errors.system, withInterval(errors.anyError, 100, 0)});
+        std::ranges::transform(errors.byTag, std::back_inserter(kinds.rows.back()),
+                               [](const Estimate& rate) { return withInterval(rate, 100, 0); });
+        for (const ModuleErrors& module : errors.byModule) {
+            modules.rows.push_back({errors.system, QString::fromStdString(module.module).toUpper().toStdString(),
+                                    std::to_string(module.words), std::to_string(module.marked),
+                                    withInterval(module.rate, 100, 0)});
+        }
+    }
+    tables.insert(tables.end(), {kinds, modules});
+}
+
 std::vector<ReportTable> allTables(const StudyReport& report)
 {
     std::vector<ReportTable> tables = criterionTables(report);
+    addErrorTables(report, tables);
+    std::erase_if(tables, [](const ReportTable& table) { return table.rows.size() == 1; });
     if (!report.raters.empty()) {
         tables.push_back(raterTable(report));
     }
@@ -98,24 +138,61 @@ std::string tableToText(const ReportTable& table)
     return text.toStdString();
 }
 
+std::string scoresToCsv(const StudyReport& report)
+{
+    const auto cells = [](const Margin& estimate) {
+        return decimal(estimate.value, 4) + "," +
+               (estimate.standardError ? decimal(estimate.interval.low, 4) + "," + decimal(estimate.interval.high, 4)
+                                       : ",");
+    };
+    const char* end = report.isSimulated ? ",yes\n" : ",no\n";
+    std::string text = "criterion,system,less_system,mean,mean_low,mean_high,p,p_holm,simulated\n";
+    for (const CriterionResult& criterion : report.criteria) {
+        for (const auto& [system, mean] : criterion.ranking) {
+            text += csvCell(criterion.name) + "," + csvCell(system) + ",," + cells(mean) + ",," + end;
+        }
+        for (const ScoreDifference& pair : criterion.differences) {
+            text += csvCell(criterion.name) + "," + csvCell(pair.one) + "," + csvCell(pair.other) + "," +
+                    cells(pair.difference) + "," + toText(pair.difference.p) + "," + toText(pair.adjustedP) + end;
+        }
+    }
+    return forSpreadsheet(text);
+}
+
 } // namespace
+
+std::string withInterval(const Estimate& estimate, double scale, int places)
+{
+    return decimal(scale * estimate.value, places) + " (" + decimal(scale * estimate.interval.low, places) + ", " +
+           decimal(scale * estimate.interval.high, places) + ")";
+}
+
+std::string pText(double p)
+{
+    return p < 0.001 ? "<0.001" : decimal(p, 3);
+}
+
+std::string scoreWithInterval(const Margin& estimate)
+{
+    return estimate.standardError ? withInterval(estimate, 1, 2) : decimal(estimate.value, 2);
+}
 
 std::vector<ReportTable> criterionTables(const StudyReport& report)
 {
     std::vector<ReportTable> tables;
     for (const CriterionResult& criterion : report.criteria) {
-        tables.push_back(pairTable(criterion));
-        tables.push_back(rankingTable(criterion));
+        tables.push_back(criterion.isScored ? meanTable(criterion) : pairTable(criterion));
+        tables.push_back(criterion.isScored ? differenceTable(criterion) : rankingTable(criterion));
     }
     return tables;
 }
 
 ReportTable raterTable(const StudyReport& report)
 {
-    ReportTable table{
-        "Raters",
-        1,
-        {{"Rater", "Votes", "Left : right", "p of side", "Seconds an item", "Checks failed", "Skipped", "Counted"}}};
+    ReportTable table{"Raters",
+                      1,
+                      {{"Rater", report.isScored() ? "Scores" : "Votes", "Left : right", "p of side", "Seconds an item",
+                        "Checks failed", "Skipped", "Counted"}}};
     for (const RaterResult& rater : report.raters) {
         const RaterConduct& conduct = rater.conduct;
         table.rows.push_back(
@@ -124,6 +201,12 @@ ReportTable raterTable(const StudyReport& report)
              rater.medianSeconds ? decimal(*rater.medianSeconds, 1) : "-",
              conduct.checks > 0 ? std::to_string(conduct.failedChecks) + " of " + std::to_string(conduct.checks) : "-",
              std::to_string(conduct.skipped), conduct.isExcluded ? "no" : "yes"});
+        for (const std::string& flag : rater.flags) {
+            table.notes.push_back("Flagged: " + rater.name + " " + flag + ".");
+        }
+    }
+    for (auto row = table.rows.begin(); report.isScored() && row != table.rows.end(); ++row) {
+        row->erase(row->begin() + 2, row->begin() + 4); // Scores have no sides.
     }
     return table;
 }
@@ -131,32 +214,14 @@ ReportTable raterTable(const StudyReport& report)
 std::string studyReportToText(const StudyReport& report)
 {
     std::string text = report.title + "\n";
+    for (const CriterionResult& criterion : report.criteria) {
+        text +=
+            (&criterion == &report.criteria.front() ? "\n" : "") + oneLine(verdictOf(criterion)).toStdString() + "\n";
+    }
     for (const ReportTable& table : allTables(report)) {
         text += tableToText(table);
     }
     return text + "\n" + methodsOf(report) + "\n";
-}
-
-std::string studyReportToLatex(const StudyReport& report)
-{
-    std::string text = "% Needs \\usepackage{booktabs}.\n\\paragraph{Methods.} " + latexText(methodsOf(report)) + "\n";
-    for (const ReportTable& table : criterionTables(report)) {
-        text += "\n\\begin{table*}\n\\centering\\footnotesize\\setlength{\\tabcolsep}{3pt}\n\\begin{tabular}{" +
-                std::string(table.textColumns, 'l') + std::string(table.rows.front().size() - table.textColumns, 'r') +
-                "}\n\\toprule\n";
-        for (const auto& row : table.rows) {
-            for (const std::string& cell : row) {
-                text.append(&cell == &row.front() ? "" : " & ").append(latexText(cell));
-            }
-            text += &row == &table.rows.front() ? " \\\\\n\\midrule\n" : " \\\\\n";
-        }
-        text += "\\bottomrule\n\\end{tabular}\n\\caption{" + latexText(report.title + ", " + table.title + ".");
-        for (const std::string& note : table.notes) {
-            text += " " + latexText(note);
-        }
-        text += "}\n\\end{table*}\n";
-    }
-    return text;
 }
 
 std::string studyReportToHtml(const StudyReport& report)
@@ -167,10 +232,13 @@ std::string studyReportToHtml(const StudyReport& report)
         for (size_t index = 0; index < table.rows.size(); ++index) {
             text += index == 0 ? "<thead><tr style='font-weight:600'>" : "<tr>";
             for (size_t column = 0; const std::string& cell : table.rows[index]) {
-                text.append(column++ < table.textColumns ? "<td" : "<td nowrap align=right");
+                text.append(column++ < table.textColumns ? "<td" : "<td align=right");
                 text.append(index % 2 == 0 ? " bgcolor='#18808080'" : "")
-                    .append(" style='padding-right:7px'>")
-                    .append(html(cell))
+                    .append(column > table.textColumns && index == 0 ? " style='padding:3px 7px; white-space:pre'>"
+                                                                     : " style='padding-right:7px'>")
+                    .append(index > 0 && column > table.textColumns
+                                ? html(QString::fromStdString(cell).replace(", ", ",\u00A0").toStdString())
+                                : html(cell))
                     .append("</td>");
             }
             text += index == 0 ? "</tr></thead>" : "</tr>";
@@ -185,6 +253,9 @@ std::string studyReportToHtml(const StudyReport& report)
 
 std::string studyReportToCsv(const StudyReport& report)
 {
+    if (report.isScored()) {
+        return scoresToCsv(report);
+    }
     std::string text = "criterion,system_a,system_b,votes,wins,ties,losses,identical";
     for (const char* name : {",win_rate", ",tie_rate", ",loss_rate", ",lead"}) {
         text.append(name).append(name).append("_low").append(name).append("_high");

@@ -2,7 +2,7 @@
 
 #include "study/report/report.h"
 
-/// A report for people to read. One set of tables is set as plain text, LaTeX and HTML.
+/// A report for people to read. One set of tables is set as plain text and as HTML.
 namespace cnm::inline study {
 
 struct ReportTable {
@@ -12,15 +12,21 @@ struct ReportTable {
     std::vector<std::string> notes;
 };
 
+/// Such as "41 (38, 44)".
+std::string withInterval(const Estimate& estimate, double scale, int places);
+/// Without an interval if it has no standard error.
+std::string scoreWithInterval(const Margin& estimate);
+std::string pText(double p);
+
 std::vector<ReportTable> criterionTables(const StudyReport& report);
 ReportTable raterTable(const StudyReport& report);
 
 std::string studyReportToText(const StudyReport& report);
-/// Needs the booktabs package.
+/// The methods, and one table of all criteria that fits a column of a two-column paper. Needs the booktabs package.
 std::string studyReportToLatex(const StudyReport& report);
 /// The part of HTML that QTextDocument reads, without the title.
 std::string studyReportToHtml(const StudyReport& report);
-/// One row for each criterion and pair, with plain numbers.
+/// One row for each criterion and pair, and for each mean score, with plain numbers.
 std::string studyReportToCsv(const StudyReport& report);
 
 } // namespace cnm::inline study

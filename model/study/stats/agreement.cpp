@@ -70,4 +70,48 @@ RaterAgreement agreementOf(std::span<const Vote> votes, const NameIndex& systems
     return agreement;
 }
 
+RaterAgreement agreementOf(std::span<const RatedScore> scores)
+{
+    struct Sums {
+        double count = 0;
+        double mean = 0;
+        double squares = 0; ///< About the mean.
+
+        void add(double value)
+        {
+            const double before = value - mean;
+            mean += before / ++count;
+            squares += before * (value - mean);
+        }
+    };
+    std::map<std::pair<int, int>, Sums> items;
+    std::set<int> raters;
+    for (const RatedScore& score : scores) {
+        if (!score.isIdentical) {
+            items[{score.image, score.system}].add(score.value);
+            raters.insert(score.rater);
+        }
+    }
+    std::erase_if(items, [](const auto& item) { return item.second.count < 2; });
+    Sums all;
+    for (const RatedScore& score : scores) {
+        if (!score.isIdentical && items.contains({score.image, score.system})) {
+            all.add(score.value);
+        }
+    }
+    RaterAgreement agreement{.items = static_cast<int>(items.size())};
+    if (items.empty()) {
+        agreement.whyUndefined = raters.size() == 1 ? "there is a single rater" : "no caption was scored by two raters";
+    } else if (all.squares <= 0) {
+        agreement.whyUndefined = "all raters gave one and the same score throughout, so chance would agree as well";
+    } else {
+        double within = 0;
+        for (const auto& [item, sums] : items) {
+            within += sums.count * sums.squares / (sums.count - 1);
+        }
+        agreement.interval = 1 - (within / (all.count * all.squares / (all.count - 1)));
+    }
+    return agreement;
+}
+
 } // namespace cnm::inline study

@@ -23,22 +23,26 @@ Mean meanOf(const Clusters& clusters, std::span<const double> values)
     return {mean, clusters.varianceOf(influences)};
 }
 
+Margin withTTest(const Mean& mean, const Clusters& clusters)
+{
+    const auto [value, variance] = mean;
+    if (variance.degrees == 0) {
+        const int count = clusters.independentCount();
+        return {{value, {value, value}}, std::nullopt, std::abs(value) < 1e-9 ? 1 : signTestPValue(count, count)};
+    }
+    const double error = std::sqrt(variance.value);
+    const double reach = criticalT(variance.degrees) * error;
+    return {{value, {value - reach, value + reach}},
+            error,
+            fTestPValue(value * value / variance.value, 1, variance.degrees)};
+}
+
 } // namespace
 
-Clusters::Clusters(std::span<const Vote> votes)
+void Clusters::Grouping::add(int64_t key)
 {
-    const auto group = [&](const auto& keyOf) {
-        Grouping grouping;
-        std::unordered_map<int64_t, int> groups;
-        for (const Vote& vote : votes) {
-            grouping.groupOfVote.push_back(groups.emplace(keyOf(vote), static_cast<int>(groups.size())).first->second);
-        }
-        grouping.count = static_cast<int>(groups.size());
-        return grouping;
-    };
-    m_photos = group([](const Vote& vote) { return vote.image; });
-    m_raters = group([](const Vote& vote) { return vote.rater; });
-    m_both = group([](const Vote& vote) { return (int64_t{vote.image} << 32) + vote.rater; });
+    groupOfVote.push_back(groups.emplace(key, count).first->second);
+    count = static_cast<int>(groups.size());
 }
 
 double Clusters::Grouping::variance(std::span<const double> influences) const
@@ -90,11 +94,19 @@ Margin clusteredMargin(const Clusters& clusters, std::span<const double> values)
                 std::nullopt,
                 std::abs(mean) < 1e-9 ? 1 : signTestPValue(count, count)};
     }
-    const double error = std::sqrt(variance.value);
-    const double reach = criticalT(variance.degrees) * error;
-    return {{mean, {std::max(-1.0, mean - reach), std::min(1.0, mean + reach)}},
-            error,
-            fTestPValue(mean * mean / variance.value, 1, variance.degrees)};
+    Margin margin = withTTest({mean, variance}, clusters);
+    margin.interval = {std::max(-1.0, margin.interval.low), std::min(1.0, margin.interval.high)};
+    return margin;
+}
+
+Margin clusteredEstimate(const Clusters& clusters, double estimate, std::span<const double> influences)
+{
+    return withTTest({estimate, clusters.varianceOf(influences)}, clusters);
+}
+
+Margin clusteredMean(const Clusters& clusters, std::span<const double> values)
+{
+    return withTTest(meanOf(clusters, values), clusters);
 }
 
 std::vector<double> holmAdjusted(const std::vector<double>& pValues)

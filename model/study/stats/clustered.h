@@ -18,7 +18,16 @@ struct Variance {
 /// freedom.
 class Clusters {
 public:
-    explicit Clusters(std::span<const Vote> votes);
+    /// Of anything that has an `image` and a `rater`.
+    template <std::ranges::range Answers>
+    explicit Clusters(const Answers& answers)
+    {
+        for (const auto& answer : answers) {
+            m_photos.add(answer.image);
+            m_raters.add(answer.rater);
+            m_both.add((int64_t{answer.image} << 32) + answer.rater);
+        }
+    }
 
     /// Of an estimate whose error is the sum of `influences`, one for each vote. It is never less than with either
     /// kind of cluster alone. With a single rater, or a single photo, only the other kind is used.
@@ -30,8 +39,10 @@ public:
 private:
     struct Grouping {
         std::vector<int> groupOfVote;
+        std::unordered_map<int64_t, int> groups;
         int count = 0;
 
+        void add(int64_t key);
         [[nodiscard]] double variance(std::span<const double> influences) const;
     };
 
@@ -56,6 +67,11 @@ struct Margin : Estimate {
 
 /// The mean of values that are -1, 0 or 1, with a t test against 0. If they are all alike, it is a sign test.
 Margin clusteredMargin(const Clusters& clusters, std::span<const double> values);
+
+/// With a t interval and a t test against 0. If the answers cannot tell how much they vary, the interval is the
+/// estimate alone, and has no standard error.
+Margin clusteredEstimate(const Clusters& clusters, double estimate, std::span<const double> influences);
+Margin clusteredMean(const Clusters& clusters, std::span<const double> values);
 
 /// Holm's correction for multiple comparisons.
 std::vector<double> holmAdjusted(const std::vector<double>& pValues);

@@ -57,7 +57,7 @@ double pairsOf(const PowerQuestion& question)
 PairSample sampleOf(const PowerQuestion& question)
 {
     const StudyDesign& design = question.design;
-    const double pairs = pairsOf(question);
+    const double pairs = itemsPerPhoto(design.task, question.systems);
     const double items =
         std::min(static_cast<double>(question.photos) * pairs, static_cast<double>(distinctItemsWanted(design)));
     const double votes = design.raters * std::min<double>(design.itemsPerRater, items) / pairs;
@@ -130,7 +130,8 @@ double powerOf(const PowerQuestion& question)
     }
     const double tests = pairsOf(question) * std::max(1.0, static_cast<double>(question.design.criteria.size()));
     const double critical = criticalT(degrees, 0.05 / tests);
-    const double ofOneVote = std::max(0.05, 1 - tieShare - (question.lead * question.lead));
+    const double ofOneVote =
+        question.design.task != StudyTask::Pairs ? 1 : std::max(0.05, 1 - tieShare - (question.lead * question.lead));
     const double expectedT = question.lead / std::sqrt(ofOneVote * variance);
     return chanceOfExceeding(critical * std::sqrt(estimated / variance), expectedT, degrees);
 }
@@ -149,13 +150,37 @@ PowerRemedies remediesFor(const PowerQuestion& question)
     return remedies;
 }
 
+std::string powerAssumptions(StudyTask task)
+{
+    return std::string(
+        task == StudyTask::Pairs
+            ? "This assumes that 30% of the votes are ties, and that photos cause 30% of their variance and raters 1%."
+            : "This assumes that a rater's difference between two captions has a deviation of one point, of whose "
+              "variance photos cause 30% and raters 1%.");
+}
+
+bool isFarShortOfPower(const PowerQuestion& question)
+{
+    return powerOf(question) < 0.5;
+}
+
+int ratersNeeded(const PowerQuestion& question)
+{
+    constexpr int mostByDefault = 100;
+    const auto enough = powerOf(question) >= wantedPower ? std::nullopt : withMoreRaters(question);
+    return (enough && enough->design.raters <= mostByDefault ? *enough : question).design.raters;
+}
+
 std::string powerAdvice(const PowerQuestion& question)
 {
     const double power = powerOf(question);
     const std::string chance = power < 0.005 ? "under 1" : decimal(std::min(100 * power, 99.0), 0);
-    std::string text = "With " + counted(photosUsedBy(question), "photo") + " and " +
-                       counted(question.design.raters, "rater") + ", the chance of showing a true lead of " +
-                       decimal(100 * question.lead, 0) + " points (wins less losses) is " + chance + "%.";
+    std::string text =
+        "With " + counted(photosUsedBy(question), "photo") + " and " + counted(question.design.raters, "rater") +
+        ", the chance of showing a true lead of " +
+        (question.design.task == StudyTask::Pairs ? decimal(100 * question.lead, 0) + " points (wins less losses)"
+                                                  : decimal(question.lead, 2) + " in the mean score") +
+        " is " + chance + "%.";
     if (power >= wantedPower) {
         return text;
     }

@@ -7,14 +7,15 @@
 namespace cnm::inline study {
 
 struct PowerQuestion {
-    double lead = 0; ///< The share of wins less the share of losses.
+    double lead = 0; ///< The share of wins less the share of losses, or a difference of mean scores.
     StudyDesign design;
     int systems = 2;
     size_t photos = 0; ///< That there are. The design may use fewer.
 };
 
-inline constexpr const char* powerAssumptions =
-    "This assumes that 30% of the votes are ties, and that photos cause 30% of their variance and raters 1%.";
+inline constexpr double usualLead = 0.15;
+
+std::string powerAssumptions(StudyTask task);
 
 double powerOf(const PowerQuestion& question);
 
@@ -27,6 +28,12 @@ struct PowerRemedies {
 };
 
 PowerRemedies remediesFor(const PowerQuestion& question);
+
+/// Under an even chance.
+bool isFarShortOfPower(const PowerQuestion& question);
+
+/// The fewest raters that reach 80%, and no fewer than the design has. It keeps its own where 100 do not reach it.
+int ratersNeeded(const PowerQuestion& question);
 
 /// The power and its remedies, in a few sentences.
 std::string powerAdvice(const PowerQuestion& question);

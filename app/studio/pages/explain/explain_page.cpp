@@ -163,6 +163,15 @@ void ExplainPage::connectWorkspace()
                                    .credit = tr("from the folder"),
                                    .cardCaption = card.caption});
     });
+    connect(&workspace(), &Workspace::wordRequested, this, [this](const KeptResult& result, int word) {
+        Q_EMIT showRequested();
+        m_shelf->strip().showCard({.name = result.title,
+                                   .pasted = result.photo,
+                                   .credit = tr("from a study"),
+                                   .savedTrace = result.trace,
+                                   .pastedName = "lent",
+                                   .wordToShow = word});
+    });
     connect(&workspace(), &Workspace::modelRequested, this, [this](const QString& title, const Path& model) {
         Q_EMIT showRequested();
         m_modelPanel->choose(title, model);
@@ -320,6 +329,9 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
         m_shelf->reportBadFile(entry.name + ": " + QString::fromStdString(photo.warning));
     }
     findTrace();
+    if (entry.wordToShow) {
+        m_playback->restOn(*entry.wordToShow);
+    }
     if (!entry.savedTrace) {
         workspace().photo = {request().image, request().photoKey, photo};
         Q_EMIT workspace().photoChanged();

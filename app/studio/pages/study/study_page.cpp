@@ -4,12 +4,17 @@
 #include "base/plural.h"
 #include "export/study_export.h"
 #include "folder/photo_request.h"
+#include "studio/common/kept_json.h"
 #include "studio/common/save_dialog.h"
-#include "studio/pages/study/rating_view.h"
-#include "studio/pages/study/results_view.h"
-#include "studio/pages/study/study_form.h"
-#include "studio/pages/study/study_tables.h"
+#include "studio/pages/study/design/design_view.h"
+#include "studio/pages/study/design/study_form.h"
+#include "studio/pages/study/rating/link_dialog.h"
+#include "studio/pages/study/rating/rating_view.h"
+#include "studio/pages/study/results/items_view.h"
+#include "studio/pages/study/results/rater_table.h"
+#include "studio/pages/study/results/results_view.h"
 #include "study/answers_file.h"
+#include "study/serving/desk.h"
 #include "study/simulation.h"
 #include "study/study_votes.h"
 #include "trace/trace_json.h"
@@ -17,11 +22,12 @@
 
 #include <QMessageBox>
 #include <QTabWidget>
+#include <QTimer>
 
 namespace cnm::inline studio_pages {
 namespace {
 
-enum StudyTab : uint8_t { Raters, Results, Items };
+enum StudyTab : uint8_t { Raters, Results, Items, Design };
 
 QWidget* overButtons(QWidget* table, QLayout* buttons)
 {
@@ -30,13 +36,6 @@ QWidget* overButtons(QWidget* table, QLayout* buttons)
     layout->addWidget(table, 1);
     layout->addLayout(buttons);
     return page;
-}
-
-QLabel* hintLabel(const QString& text)
-{
-    QLabel* label = faintLabel(text);
-    label->setWordWrap(false);
-    return label;
 }
 
 QString importAsking(QWidget* parent, StudyStore& study, const Path& file)
@@ -66,17 +65,19 @@ QString importAsking(QWidget* parent, StudyStore& study, const Path& file)
 
 StudyPage::StudyPage(Workspace& workspace)
     : Page(workspace, tr("Study"),
-           tr("When rating: ← ↓ → or 1 2 3 choose · U undoes · S skips · C comments · + and − zoom")),
+           tr("When rating: 1, 2, 3 and so on choose · U undoes · S skips · C comments · + and − zoom")),
       m_service(workspace.service), m_notice(new NoticeBar), m_job(new BackgroundJob(m_notice, this)),
-      m_title(plainLabel(tr("A new study"), 17, QFont::DemiBold)), m_views(new QStackedWidget), m_form(new StudyForm),
-      m_tabs(new QTabWidget), m_raters(new RaterTable), m_results(new ResultsView), m_items(new ItemTable)
+      m_title(plainLabel(tr("A new study"), 17, QFont::DemiBold)), m_views(new QStackedWidget),
+      m_form(new StudyForm(workspace.runsFolder)), m_tabs(new QTabWidget), m_raters(new RaterTable),
+      m_results(new ResultsView), m_items(new ItemsView), m_design(new DesignView), m_link(new LinkDialog(this))
 {
     m_notice->setObjectName("studyNotice");
     m_tabs->setDocumentMode(true);
     m_tabs->tabBar()->setAccessibleName(tr("Parts of the study"));
     m_tabs->addTab(layOutRaters(), tr("Raters"));
     m_tabs->addTab(m_results, tr("Results"));
-    m_tabs->addTab(layOutItems(), tr("Items"));
+    m_tabs->addTab(m_items, tr("Items"));
+    m_tabs->addTab(m_design, tr("Design"));
     m_views->addWidget(m_form);
     m_views->addWidget(m_tabs);
     auto* layout = new QVBoxLayout(this);
@@ -85,26 +86,83 @@ StudyPage::StudyPage(Workspace& workspace)
     layout->addWidget(m_notice);
     layout->addWidget(m_views, 1);
 
-    connect(m_form, &StudyForm::createRequested, this, [this] {
-        if (m_form->draft().photos.empty() || m_form->draft().systems.size() < 2) {
-            m_notice->showMessage(tr("First choose a folder of photos, and add at least two systems."));
-        } else if (const auto choice = askWhereToSave(this, tr("Create a Study"), "study", {tr("Study (*.sqlite)")})) {
-            create(choice->file);
+    connectViews();
+
+    // Answers also come from the link, from the command line and from other windows.
+    auto* watch = new QTimer(this);
+    connect(watch, &QTimer::timeout, this, [this] {
+        if (m_study && m_tabs->isVisible() && m_shownReport == m_latestReport) {
+            m_notice->attempt([this] { m_study->catchUp() ? refresh() : void(); });
         }
     });
-    connect(m_tabs, &QTabWidget::tabBarClicked, this, &StudyPage::refresh); // Another window may have added votes.
-    connect(m_items, &ItemTable::opened, this, &StudyPage::compare);
+    watch->start(std::chrono::seconds(1));
+}
+
+void StudyPage::connectViews()
+{
+    connect(m_form, &StudyForm::createRequested, this, [this] { m_notice->attempt([this] { askToCreate(); }); });
+    connect(m_items, &ItemsView::comparisonRequested, this, &StudyPage::compare);
+    connect(m_items, &ItemsView::wordRequested, this, &StudyPage::explain);
+    connect(m_link, &LinkDialog::troubled, this, [this](const QString& text) { m_notice->showMessage(text); });
     const auto exclude = [this](int rater, bool isExcluded) {
-        m_votes.conduct[rater].isExcluded = isExcluded;
+        m_standing->votes.conduct[rater].isExcluded = isExcluded;
         m_notice->attempt([&] { m_study ? m_study->setExcluded(rater, isExcluded) : void(); });
         refresh();
     };
     connect(m_raters, &RaterTable::excluded, this, exclude, Qt::QueuedConnection);
+    connect(m_design, &DesignView::saveRequested, this, [this] {
+        m_notice->attempt([this] {
+            m_design->saveTo(*m_study);
+            m_notice->showSuccess(
+                tr("The corrections are saved. Offline pages that you have sent keep their old words."));
+            refresh();
+        });
+    });
+    connect(m_design, &DesignView::ratersRequested, this, [this](int count) {
+        m_notice->attempt([&] {
+            m_study->addRaters(count);
+            m_notice->showSuccess(tr("The study now has %1 raters.").arg(m_study->plan().design.raters));
+            refresh();
+        });
+    });
+}
+
+void StudyPage::askToCreate()
+{
+    const StudyDraft draft = m_form->draft();
+    if (draft.photos.empty() || draft.systems.size() < 2) {
+        throw Error("First choose a folder of photos, and add at least two systems.");
+    }
+    requireSound(draft.design);
+    if (const PowerQuestion question = m_form->powerQuestion(); question.photos > 0 && isFarShortOfPower(question)) {
+        QMessageBox box(QMessageBox::Warning, tr("A Small Study"),
+                        tr("This study will probably not show a difference, even if there is one.\n\n%1")
+                            .arg(qText(powerAdvice(question))),
+                        QMessageBox::Cancel, this);
+        const QPushButton* anyway = box.addButton(tr("Create It Anyway"), QMessageBox::AcceptRole);
+        box.exec();
+        if (box.clickedButton() != anyway) {
+            return;
+        }
+    }
+    if (const auto choice = askWhereToSave(this, tr("Create a Study"), "study", {tr("Study (*.sqlite)")})) {
+        create(choice->file);
+    }
+}
+
+bool StudyPage::mayClose()
+{
+    return !m_link->isServing() ||
+           QMessageBox::question(
+               this, tr("A Study Is Being Served"),
+               tr("The raters' link stops working if you quit. Their answers so far are saved. Quit now?")) ==
+               QMessageBox::Yes;
 }
 
 StudyPage::~StudyPage()
 {
     delete m_job;
+    delete m_link;
     delete m_views; // A rating view refers to the study.
 }
 
@@ -114,6 +172,7 @@ QWidget* StudyPage::layOutBar()
         m_views->setCurrentWidget(m_form);
         m_title->setText(tr("A new study"));
         m_export->setEnabled(false);
+        m_shownReport = ++m_latestReport;
     };
     const auto browse = [this] {
         if (const QString file = QFileDialog::getOpenFileName(
@@ -124,7 +183,7 @@ QWidget* StudyPage::layOutBar()
     };
     const auto simulate = [this] {
         m_study.reset();
-        m_votes = simulateVotes({});
+        m_standing = std::make_shared<StudyStanding>(simulateVotes({}));
         showVotes();
     };
     m_export = button(tr("Export Results…"), this, [this] { exportResults(); });
@@ -145,23 +204,29 @@ QWidget* StudyPage::layOutRaters()
         importAnswerFiles(
             QFileDialog::getOpenFileNames(this, tr("Import Answers"), {}, tr("Answers (*.json);;All files (*)")));
     };
+    QPushButton* serve = button(
+        tr("Share a Link…"), this, [this] { m_link->serve(m_study->file()); },
+        tr("One link for all raters, with a QR code for phones"));
+    connect(m_link, &LinkDialog::servingChanged, serve,
+            [serve](bool isServing) { serve->setText(isServing ? tr("● Show the Link") : tr("Share a Link…")); });
     m_needingStudy = {
         button(
-            tr("Rate Here"), this, [this] { rate(); }, tr("The selected rater starts or continues on this computer")),
+            tr("Pilot"), this, [this] { rate(true); }, tr("See what raters see. Nothing is recorded.")),
+        serve,
         button(
-            tr("Export Web Pages…"), this, [this] { exportPages(); }, tr("One file for each remote rater")),
-        button(tr("Import Answers…"), this, import), button(tr("Relink Photos…"), this, [this] { relink(); })};
-    connect(m_raters, &QTreeWidget::itemActivated, this, &StudyPage::rate);
-    return overButtons(m_raters,
-                       rowOf({m_needingStudy[0], m_needingStudy[1], m_needingStudy[2], m_needingStudy[3], nullptr,
-                              hintLabel(tr("Untick a rater to leave them out. Nothing is deleted."))}));
-}
-
-QWidget* StudyPage::layOutItems()
-{
-    return overButtons(
-        m_items, rowOf({button(tr("Open in Compare"), this, [this] { m_items->openCurrent(); }), nullptr,
-                        hintLabel(tr("Only our models' captions have traces. Votes are summed over the criteria."))}));
+            tr("Rate Here"), this, [this] { rate(false); },
+            tr("The selected rater starts or continues on this computer")),
+        button(
+            tr("Export Web Pages…"), this, [this] { exportPages(); }, tr("One offline file for each rater")),
+        button(tr("Import Answers…"), this, import),
+        button(tr("Relink Photos…"), this, [this] { relink(); })};
+    connect(m_raters, &QTreeWidget::itemActivated, this, [this] { rate(false); });
+    auto* row = new QHBoxLayout;
+    std::ranges::for_each(m_needingStudy, [row](QWidget* control) { row->addWidget(control); });
+    QLabel* hint = faintLabel(tr("Untick a rater to leave them out. Nothing is deleted."));
+    hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    row->addWidget(hint, 1);
+    return overButtons(m_raters, row);
 }
 
 void StudyPage::create(const Path& file)
@@ -191,12 +256,15 @@ void StudyPage::open(const Path& file)
     m_notice->hide();
     m_notice->attempt([&] {
         auto study = StudyStore::isStudy(file) ? std::make_unique<StudyStore>(file) : nullptr;
-        m_votes = study ? votesOf(*study) : readVoteTable(file);
+        m_standing = std::make_shared<StudyStanding>(study ? standingOf(*study) : StudyStanding{readVoteTable(file)});
         m_study = std::move(study);
+        if (m_study) {
+            m_design->showPlan(m_study->plan());
+        }
         m_source = file;
         showVotes();
         QStringList notes;
-        std::ranges::transform(m_votes.notes, std::back_inserter(notes), qText);
+        std::ranges::transform(m_standing->votes.notes, std::back_inserter(notes), qText);
         m_notice->showMessages(notes, NoticeBar::Tone::Note);
         Q_EMIT workspace().opened(file);
     });
@@ -209,9 +277,11 @@ void StudyPage::showVotes()
     }
     m_export->setEnabled(true);
     m_tabs->setTabEnabled(Items, m_study != nullptr);
+    m_tabs->setTabEnabled(Design, m_study != nullptr);
     m_tabs->setCurrentIndex(m_study ? Raters : Results);
-    m_title->setText(qText(m_votes.title).simplified() + " · " + tr("counting…"));
-    m_raters->fill(m_votes, {}, m_study.get()); // Rating need not wait for the report.
+    m_title->setText(qText(m_standing->votes.title).simplified() + " · " + tr("counting…"));
+    m_raters->fill(*m_standing, {}); // Rating need not wait for the report.
+    m_items->fill(m_standing, m_study.get());
     m_results->setReport({});
     m_views->setCurrentWidget(m_tabs);
     refresh();
@@ -219,32 +289,45 @@ void StudyPage::showVotes()
 
 void StudyPage::refresh()
 {
-    m_notice->attempt([this] {
-        if (m_study) {
-            m_votes = votesOf(*m_study);
-            m_items->fill(m_votes, *m_study);
+    const auto work = [file = m_study ? m_study->file() : Path(), table = m_study ? VoteSet() : m_standing->votes] {
+        const auto standing =
+            std::make_shared<StudyStanding>(file.empty() ? StudyStanding{table} : standingOf(StudyStore(file)));
+        return std::pair(standing, reportOnVotes(standing->votes));
+    };
+    const int request = ++m_latestReport;
+    const auto show = [=, this](const std::pair<std::shared_ptr<StudyStanding>, StudyReport>& found) {
+        if (request != m_latestReport) {
+            return;
         }
-        const auto show = [this, request = ++m_latestReport](const StudyReport& report) {
-            if (request == m_latestReport) {
-                m_title->setText(qText(report.title).simplified() + " · " + qText(counted(report.votes, "vote")));
-                m_raters->fill(m_votes, report, m_study.get());
-                m_results->setReport(report);
-            }
-        };
-        inBackground(
-            this, [votes = m_votes] { return reportOnVotes(votes); }, show,
-            [this](const QString& failure) { m_notice->showMessage(failure); });
+        const auto& [standing, report] = found;
+        m_shownReport = request;
+        m_standing = standing;
+        m_title->setText(qText(report.title).simplified() + " · " +
+                         qText(counted(report.votes, report.isScored() ? "score" : "vote")));
+        m_raters->fill(*standing, report);
+        m_results->setReport(report);
+        m_items->fill(standing, m_study.get());
+        m_study ? m_design->showNumbers(m_study->plan()) : void();
+    };
+    inBackground(this, work, show, [=, this](const QString& failure) {
+        m_shownReport = std::max(m_shownReport, request);
+        m_notice->showMessage(failure);
     });
 }
 
-void StudyPage::rate()
+void StudyPage::rate(bool isPilot)
 {
     if (!m_study || m_raters->currentRater() < 0) {
         return;
     }
     m_notice->hide();
-    m_notice->attempt([this] {
-        auto* rating = new RatingView(*m_study, m_raters->currentRater());
+    m_notice->attempt([&] {
+        const int rater = m_raters->currentRater();
+        m_study->catchUp();
+        if (!isPilot && !reserveRater(*m_study, rater)) {
+            throw Error(raterName(rater) + " came by the link. Select another rater, or add one on the Design tab.");
+        }
+        auto* rating = new RatingView(*m_study, rater, isPilot);
         m_views->setCurrentIndex(m_views->addWidget(rating));
         m_bar->hide();
         rating->setFocus();
@@ -252,6 +335,7 @@ void StudyPage::rate()
         connect(rating, &RatingView::closed, this, [this, rating] {
             rating->deleteLater();
             m_bar->show();
+            m_notice->attempt([this] { m_standing = std::make_shared<StudyStanding>(standingOf(*m_study)); });
             showVotes();
             Q_EMIT workspace().ratingChanged(false);
         });
@@ -265,12 +349,16 @@ void StudyPage::exportPages()
         return;
     }
     m_job->start(tr("Writing the pages…"), [file = m_study->file(), folder](const Monitor& monitor) {
-        const StudyStore study(file);
+        StudyStore study(file);
         const int raters = study.plan().design.raters;
         for (int rater = 0; rater < raters; ++rater) {
             throwIfStopped(monitor.stop);
             monitor.progress({"Writing the pages", rater, raters});
-            exportRaterPage(study, rater, folder);
+            try {
+                exportRaterPage(study, rater, folder);
+            } catch (const TurnedAway& refusal) {
+                monitor.message(refusal.what());
+            }
         }
         monitor.message("Send each rater their own page from " + folder.string() +
                         ", and import the file that they send back.");
@@ -295,26 +383,32 @@ void StudyPage::importAnswerFiles(const QStringList& files)
 
 void StudyPage::exportResults()
 {
-    const QStringList filters{tr("Report with methods (*.pdf)"), tr("LaTeX tables (*.tex)"),
-                              tr("Results for each pair (*.csv)"), tr("All results (*.json)"),
-                              tr("Every vote (*.csv)")};
-    if (const auto choice = askWhereToSave(this, tr("Export Results"), "results", filters)) {
-        refresh();
-        m_notice->attempt([&] {
-            if (m_votes.votes.empty()) {
-                throw FileError(choice->file, "there are no votes yet, so nothing was saved");
-            }
-            if (std::error_code absent; std::filesystem::equivalent(choice->file, m_source, absent)) {
-                throw FileError(choice->file, "the report would replace the votes that it is made from");
-            }
-            const bool isEveryVote = choice->filter == filters.size() - 1;
-            m_job->start(tr("Exporting…"),
-                         [isEveryVote, file = choice->file, votes = m_votes](const Monitor& /*monitor*/) {
-                             isEveryVote ? writeFileAtomically(file, votesToCsv(votes))
-                                         : exportStudyReport(file, reportOnVotes(votes));
-                         });
-        });
+    QStringList filters{tr("Report with methods (*.pdf)"), tr("LaTeX table (*.tex)"),
+                        tr("Results for each pair (*.csv)"), tr("All results (*.json)"), tr("Every vote (*.csv)")};
+    if (m_study) {
+        filters << tr("Raters, with their ids and progress (*.csv)");
     }
+    const auto choice = askWhereToSave(this, tr("Export Results"), "results", filters);
+    if (!choice) {
+        return;
+    }
+    constexpr int everyVote = 4;
+    const auto work = [file = choice->file, kind = choice->filter, source = m_source, isStudy = m_study != nullptr,
+                       shown = *m_standing, hasPies = m_results->showsPies()](const Monitor& /*monitor*/) {
+        const StudyStanding standing = isStudy ? standingOf(StudyStore(source)) : shown;
+        if (standing.votes.isEmpty() && kind <= everyVote) {
+            throw FileError(file, "there are no votes yet, so nothing was saved");
+        }
+        if (std::error_code absent; std::filesystem::equivalent(file, source, absent)) {
+            throw FileError(file, "the report would replace the votes that it is made from");
+        }
+        if (kind < everyVote) {
+            exportStudyReport(file, reportOnVotes(standing.votes), hasPies);
+        } else {
+            writeFileAtomically(file, kind == everyVote ? votesToCsv(standing.votes) : ratersToCsv(standing));
+        }
+    };
+    m_job->start(tr("Exporting…"), work);
 }
 
 void StudyPage::relink()
@@ -329,18 +423,28 @@ void StudyPage::relink()
     }
 }
 
-void StudyPage::compare(int photo, int one, int other)
+void StudyPage::explain(int photo, int system, int word)
+{
+    m_notice->attempt([&] {
+        Q_EMIT workspace().wordRequested(
+            {qText(m_study->plan().systems.at(system)).simplified(), readPhoto(m_study->locate(photo)).image,
+             std::make_shared<const Trace>(parseTrace(m_study->traceOf(photo, system), m_study->file()))},
+            word);
+    });
+}
+
+void StudyPage::compare(int photo)
 {
     m_notice->attempt([&] {
         const StudyPlan& plan = m_study->plan();
         const QImage image = readPhoto(m_study->locate(photo)).image;
         std::vector<KeptResult> pins;
         QStringList imported;
-        for (const int system : {one, other}) {
+        for (int system = 0; system < std::ssize(plan.systems); ++system) {
             if (const std::string json = m_study->traceOf(photo, system); json.empty()) {
                 imported << tr("%1 wrote “%2” It was imported, so it has no trace.")
                                 .arg(qText(plan.systems[system]), qText(plan.shown[photo][system]));
-            } else {
+            } else if (pins.size() < mostResultsSideBySide) {
                 pins.push_back({qText(plan.systems[system]).simplified() + "\n" + qText(plan.photos[photo].name), image,
                                 std::make_shared<const Trace>(parseTrace(json, m_study->file()))});
             }

@@ -2,7 +2,7 @@
 
 #include "studio/common/background_job.h"
 #include "studio/common/page.h"
-#include "study/store.h"
+#include "study/standing.h"
 #include "widgets/controls/notice_bar.h"
 
 class QPushButton;
@@ -11,7 +11,9 @@ class QTabWidget;
 
 namespace cnm::inline studio_pages {
 
-class ItemTable;
+class DesignView;
+class ItemsView;
+class LinkDialog;
 class RaterTable;
 class ResultsView;
 class StudyForm;
@@ -27,6 +29,7 @@ public:
     /// A study, or votes in a CSV file.
     void open(const Path& file) override;
     [[nodiscard]] bool takes(const Path& path) const override;
+    bool mayClose() override;
     /// From the form.
     void create(const Path& file);
     void importAnswerFiles(const QStringList& files);
@@ -34,14 +37,17 @@ public:
 private:
     QWidget* layOutBar();
     QWidget* layOutRaters();
-    QWidget* layOutItems();
+    void connectViews();
+    void askToCreate();
     void showVotes();
+    /// Reads the study again and reports on it, off the window's thread.
     void refresh();
-    void rate();
+    void rate(bool isPilot);
     void exportPages();
     void exportResults();
     void relink();
-    void compare(int photo, int one, int other);
+    void compare(int photo);
+    void explain(int photo, int system, int word);
 
     CaptionService* m_service;
     NoticeBar* m_notice;
@@ -53,14 +59,17 @@ private:
     QTabWidget* m_tabs;
     RaterTable* m_raters;
     ResultsView* m_results;
-    ItemTable* m_items;
+    ItemsView* m_items;
+    DesignView* m_design;
+    LinkDialog* m_link;
     QPushButton* m_export = nullptr;
     QList<QWidget*> m_needingStudy;
 
     Path m_source;
     std::unique_ptr<StudyStore> m_study; ///< Null for votes from a table.
-    VoteSet m_votes;
+    std::shared_ptr<StudyStanding> m_standing;
     int m_latestReport = 0;
+    int m_shownReport = 0;
 };
 
 } // namespace cnm::inline studio_pages

@@ -18,6 +18,7 @@ struct PhotoEntry {
     std::shared_ptr<const Trace> savedTrace; ///< For a trace that the user opened, which no model replaces.
     std::optional<std::string> cardCaption;  ///< For a photo of the Folder page: what its card says.
     std::string pastedName;                  ///< For a pasted photo: a name that no other has.
+    std::optional<int> wordToShow;           ///< For a trace that another page has lent, and that no session keeps.
 
     /// The same from one start to the next.
     [[nodiscard]] std::string identity() const;

@@ -1,19 +1,20 @@
-#include "studio/pages/study/rating_view.h"
+#include "studio/pages/study/rating/rating_view.h"
 
 #include "photo/photo.h"
+#include "studio/pages/study/rating/answer_sheet.h"
 #include "study/study_votes.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
 
 #include <QAction>
-#include <QButtonGroup>
 #include <QLineEdit>
 #include <QProgressBar>
+#include <QScrollBar>
 
 namespace cnm::inline studio_pages {
 namespace {
 
-enum Page : uint8_t { Welcome, Item, End };
+enum RatingStage : uint8_t { Welcome, Item, End };
 
 QWidget* messagePage(const QString& title, QLabel* body, std::initializer_list<QWidget*> buttons)
 {
@@ -36,11 +37,10 @@ QWidget* messagePage(const QString& title, QLabel* body, std::initializer_list<Q
 
 } // namespace
 
-RatingView::RatingView(StudyStore& study, int rater)
-    : m_study(study), m_rater(rater), m_positions(askedPositions(study.plan(), rater)), m_notice(new NoticeBar),
-      m_count(faintLabel()), m_progress(named(new QProgressBar, tr("Progress"))),
-      m_photo(named(new PhotoView(new Playback(this)), tr("Photo"))),
-      m_left(named(plainLabel({}, 21), tr("Left caption"))), m_right(named(plainLabel({}, 21), tr("Right caption"))),
+RatingView::RatingView(StudyStore& study, int rater, bool isPilot)
+    : m_study(study), m_rater(rater), m_positions(askedPositions(study.plan(), rater)), m_isPilot(isPilot),
+      m_notice(new NoticeBar), m_count(faintLabel()), m_progress(named(new QProgressBar, tr("Progress"))),
+      m_photo(named(new PhotoView(new Playback(this)), tr("Photo"))), m_sheetHolder(new QWidget),
       m_comment(named(new QLineEdit, tr("Comment")))
 {
     addWidget(layOutWelcome());
@@ -52,10 +52,11 @@ RatingView::RatingView(StudyStore& study, int rater)
 QWidget* RatingView::layOutWelcome()
 {
     const StudyDesign& design = m_study.plan().design;
-    QPushButton* start = button(m_study.answersOf(m_rater).empty() ? tr("I Agree, Start") : tr("Continue"), this,
-                                [this] { showItem(); });
+    QPushButton* start =
+        button(answers().empty() ? tr("I Agree, Start") : tr("Continue"), this, [this] { showItem(); });
     start->setShortcut(Qt::Key_Return);
-    return messagePage(tr("Compare captions"), plainLabel(qText(design.instructions + "\n\n" + design.consent), 16),
+    return messagePage(m_isPilot ? tr("A pilot, of which nothing is recorded") : tr("Rate captions"),
+                       plainLabel(qText(design.instructions + "\n\n" + design.consent), 16),
                        {start, button(tr("Not Now"), this, [this] { Q_EMIT closed(); }), nullptr});
 }
 
@@ -71,13 +72,14 @@ QWidget* RatingView::layOutEnd()
 
 void RatingView::showEnd()
 {
-    const RaterProgress progress = progressOf(m_study, m_rater);
+    const RaterProgress progress = progressOf(m_study.plan(), m_rater, answers());
     const QString code = qText(m_study.plan().design.completionCode);
     const QString aboutCode =
         progress.hasEarnedCode
             ? tr(" Your completion code is %1").arg(code)
             : tr(" You skipped too many items to get the completion code. Answer more than half of them to get it.");
-    m_farewell->setText(tr("All your answers are saved.") + (code.isEmpty() ? "" : aboutCode));
+    m_farewell->setText(m_isPilot ? tr("That is the end of the pilot.")
+                                  : tr("All your answers are saved.") + (code.isEmpty() ? "" : aboutCode));
     m_reopen->setVisible(progress.skipped > 0);
     setCurrentIndex(End);
     currentWidget()->setFocus();
@@ -86,9 +88,9 @@ void RatingView::showEnd()
 void RatingView::reopenSkipped()
 {
     try {
-        for (const auto& [position, answer] : m_study.answersOf(m_rater)) {
+        for (const auto& [position, answer] : answers()) {
             if (answer.state == AnswerState::Skipped) {
-                m_study.record(m_rater, {position, AnswerState::Undone});
+                keep({position, AnswerState::Undone});
             }
         }
         showItem();
@@ -108,49 +110,25 @@ QWidget* RatingView::layOutItem()
     m_photo->setFocusPolicy(Qt::StrongFocus);
     layout->addWidget(m_notice);
     layout->addLayout(rowOf({m_count, m_progress}));
-    layout->addWidget(m_photo, 1);
-    auto* captions = new QHBoxLayout;
-    for (QLabel* caption : {m_left, m_right}) {
-        caption->setAlignment(Qt::AlignCenter);
-        caption->setMinimumHeight(56);
-        caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        captions->addWidget(new Card({}, caption), 1);
+    withoutMargins<QVBoxLayout>(m_sheetHolder);
+    if (m_study.plan().design.task == StudyTask::Pairs) {
+        layout->addWidget(m_photo, 1);
+        layout->addWidget(m_sheetHolder);
+    } else {
+        QHBoxLayout* row = rowOf({m_photo, m_scroller = scrolling(m_sheetHolder)});
+        row->setStretch(0, 2);
+        row->setStretch(1, 3);
+        layout->addLayout(row, 1);
     }
-    layout->addLayout(captions);
-    for (const Criterion& criterion : m_study.plan().design.criteria) {
-        layout->addLayout(layOutQuestion(criterion));
-    }
+    m_next = button(tr("Next (N)"), this, [this] { goOn(); });
     m_comment->setPlaceholderText(tr("Comment on this item (C)"));
     connect(m_comment, &QLineEdit::returnPressed, m_photo, qOverload<>(&QWidget::setFocus));
     layout->addLayout(rowOf({m_comment, button(tr("Undo (U)"), this, [this] { undo(); }),
                              button(tr("Skip (S)"), this, [this] { record(m_item, AnswerState::Skipped); }),
-                             button(tr("Stop for Now"), this, [this] { Q_EMIT closed(); })}));
+                             button(tr("Stop for Now"), this, [this] { Q_EMIT closed(); }), m_next}));
+    m_next->setVisible(m_study.plan().design.marksErrors);
     addKeys(page);
     return page;
-}
-
-QLayout* RatingView::layOutQuestion(const Criterion& criterion)
-{
-    const size_t index = m_questions.size();
-    const Question& question =
-        m_questions.emplace_back(plainLabel(qText(criterion.question), 15), new QButtonGroup(this));
-    question.text->setAlignment(Qt::AlignCenter);
-    question.sides->setExclusive(false);
-    auto* row = new QHBoxLayout;
-    row->addStretch(1);
-    for (int side = 0; const QString& text : {tr("← Left"), tr("↓ Same"), tr("Right →")}) {
-        QPushButton* choice = button(text, this, [=, this] { choose(index, static_cast<VoteChoice>(side)); });
-        choice->setCheckable(true);
-        choice->setMinimumSize(170, 30);
-        question.sides->addButton(choice, side++);
-        row->addWidget(choice);
-    }
-    row->addStretch(1);
-    auto* block = new QVBoxLayout;
-    block->setSpacing(2);
-    block->addWidget(question.text);
-    block->addLayout(row);
-    return block;
 }
 
 void RatingView::addKeys(QWidget* page)
@@ -162,9 +140,15 @@ void RatingView::addKeys(QWidget* page)
         connect(action, &QAction::triggered, this, run);
         page->addAction(action);
     };
-    add({Qt::Key_Left, Qt::Key_1}, [this] { choose(openQuestion(), VoteChoice::Left); });
-    add({Qt::Key_Down, Qt::Key_2}, [this] { choose(openQuestion(), VoteChoice::Tie); });
-    add({Qt::Key_Right, Qt::Key_3}, [this] { choose(openQuestion(), VoteChoice::Right); });
+    constexpr std::array arrows{Qt::Key_Left, Qt::Key_Down, Qt::Key_Right};
+    for (int place = 0; place < 9; ++place) {
+        QList<QKeySequence> keys{Qt::Key_1 + place};
+        if (m_scroller == nullptr && place < std::ssize(arrows)) {
+            keys << arrows.at(place);
+        }
+        add(keys, [=, this] { m_sheet != nullptr ? m_sheet->choose(place) : void(); });
+    }
+    add({Qt::Key_N}, [this] { goOn(); });
     add({Qt::Key_U, Qt::Key_Backspace}, [this] { undo(); });
     add({Qt::Key_S}, [this] { record(m_item, AnswerState::Skipped); });
     add({Qt::Key_C}, [this] { m_comment->setFocus(); });
@@ -180,13 +164,17 @@ void RatingView::showItem()
 {
     const StudyPlan& plan = m_study.plan();
     m_notice->hide();
-    m_choices.assign(m_questions.size(), std::nullopt);
-    m_hasPhoto = false;
+    m_photo->setFocus();
+    m_next->setEnabled(false);
+    if (AnswerSheet* answered = std::exchange(m_sheet, nullptr)) {
+        answered->hide();
+        answered->deleteLater(); // One of its buttons may be the caller.
+    }
     m_photo->setPhoto({});
     setCurrentIndex(Item);
     try {
-        const auto answers = m_study.answersOf(m_rater);
-        m_item = std::ranges::find_if(m_positions, [&](int position) { return !answers.contains(position); }) -
+        const auto given = answers();
+        m_item = std::ranges::find_if(m_positions, [&](int position) { return !given.contains(position); }) -
                  m_positions.begin();
         if (m_item == m_positions.size()) {
             showEnd();
@@ -197,71 +185,78 @@ void RatingView::showItem()
                              .arg(m_item + 1)
                              .arg(m_positions.size()));
         m_progress->setValue(static_cast<int>(m_item));
-        m_left->setText(qText(plan.captionOf(item, item.left)));
-        m_right->setText(qText(plan.captionOf(item, item.right)));
+        showSheet(item);
         m_photo->setPhoto(readPhoto(m_study.locate(item.photo)).image);
-        m_hasPhoto = true;
+        m_sheet->setEnabled(true);
     } catch (const Error& error) {
         m_notice->showMessage(error.what());
     }
     m_comment->clear();
     m_photo->setFocus();
     m_clock.start();
-    showChoices();
 }
 
-size_t RatingView::openQuestion() const
+void RatingView::showSheet(const StudyItem& item)
 {
-    return std::ranges::find(m_choices, std::optional<VoteChoice>()) - m_choices.begin();
-}
-
-void RatingView::showChoices()
-{
-    for (size_t index = 0; index < m_questions.size(); ++index) {
-        const auto& [text, sides] = m_questions[index];
-        text->setFont(sizedFont(font(), 15, index == openQuestion() ? QFont::DemiBold : QFont::Normal));
-        text->setForegroundRole(index == openQuestion() ? QPalette::Highlight : QPalette::PlaceholderText);
-        for (QAbstractButton* side : sides->buttons()) {
-            side->setChecked(m_choices[index] == static_cast<VoteChoice>(sides->id(side)));
-            side->setEnabled(m_hasPhoto);
+    std::vector<std::string> captions;
+    for (const int system : item.systems()) {
+        captions.push_back(m_study.plan().captionOf(item, system));
+    }
+    m_sheet = new AnswerSheet(m_study.plan().design, captions);
+    m_sheet->setEnabled(false); // Until its photo is there.
+    m_sheetHolder->layout()->addWidget(m_sheet);
+    if (m_scroller != nullptr) {
+        m_scroller->verticalScrollBar()->setValue(0);
+    }
+    connect(m_sheet, &AnswerSheet::changed, this, [this](QWidget* next) {
+        m_next->setEnabled(next == nullptr);
+        if (next != nullptr && m_scroller != nullptr) {
+            m_scroller->ensureWidgetVisible(next, 0, 20);
         }
+        if (!m_study.plan().design.marksErrors) { // Otherwise the rater says when they are done.
+            goOn();
+        }
+    });
+}
+
+void RatingView::goOn()
+{
+    if (m_sheet != nullptr && m_sheet->isComplete()) {
+        record(m_item, AnswerState::Given);
     }
 }
 
-void RatingView::choose(size_t question, VoteChoice choice)
+std::map<int, Answer> RatingView::answers() const
 {
-    if (!m_hasPhoto) {
-        return;
-    }
-    m_choices.at(std::min(question, m_choices.size() - 1)) = choice;
-    showChoices();
-    if (openQuestion() == m_choices.size()) {
-        record(m_item, AnswerState::Given);
+    return m_isPilot ? m_pilotAnswers : m_study.answersOf(m_rater);
+}
+
+void RatingView::keep(const Answer& answer)
+{
+    if (!m_isPilot) {
+        m_study.record(m_rater, answer);
+    } else if (answer.state == AnswerState::Undone) {
+        m_pilotAnswers.erase(answer.position);
+    } else {
+        m_pilotAnswers[answer.position] = answer;
     }
 }
 
 void RatingView::undo()
 {
-    const auto last =
-        std::find_if(m_choices.rbegin(), m_choices.rend(), [](const auto& choice) { return choice.has_value(); });
-    if (last != m_choices.rend()) {
-        last->reset();
-        showChoices();
-    } else if (m_item > 0) {
+    if ((m_sheet == nullptr || !m_sheet->undoChoice()) && m_item > 0) {
         record(m_item - 1, AnswerState::Undone);
     }
 }
 
 void RatingView::record(size_t item, AnswerState state)
 {
-    Answer answer{m_positions.at(item), state, {}, m_clock.elapsed(), m_comment->text().toStdString()};
-    for (const auto& choice : m_choices) {
-        if (choice && state == AnswerState::Given) {
-            answer.choices.push_back(*choice);
-        }
-    }
+    Answer answer = state == AnswerState::Given ? m_sheet->answer() : Answer{.state = state};
+    answer.position = m_positions.at(item);
+    answer.milliseconds = m_clock.elapsed();
+    answer.comment = m_comment->text().toStdString();
     try {
-        m_study.record(m_rater, answer);
+        keep(answer);
         showItem();
     } catch (const Error& error) {
         setCurrentIndex(Item);

@@ -4,12 +4,12 @@
 
 #include <QWidget>
 
-class QScrollArea;
+class QButtonGroup;
 class QTextBrowser;
 
 namespace cnm::inline studio_pages {
 
-/// A report's pies beside its tables.
+/// A report as charts, as the paper's pies, or as tables.
 class ResultsView : public QWidget {
     Q_OBJECT
 
@@ -17,16 +17,15 @@ public:
     ResultsView();
 
     void setReport(const StudyReport& report);
-
-protected:
-    void resizeEvent(QResizeEvent* event) override;
+    [[nodiscard]] bool showsPies() const;
 
 private:
-    class Pies;
+    class Charts;
 
-    Pies* m_pies;
-    QScrollArea* m_scroller;
+    Charts* m_charts;
     QTextBrowser* m_tables;
+    QButtonGroup* m_ways;
+    QString m_html;
 };
 
 } // namespace cnm::inline studio_pages

@@ -6,24 +6,28 @@
 #include <QWidget>
 
 class QCheckBox;
+class QComboBox;
 class QLabel;
 class QLineEdit;
-class QListWidget;
-class QPlainTextEdit;
 class QPushButton;
 class QSpinBox;
 
 namespace cnm::inline studio_pages {
+
+class SystemList;
+class WordingForm;
 
 /// Asks for the photos, the systems and the design of a new study.
 class StudyForm : public QWidget {
     Q_OBJECT
 
 public:
-    StudyForm();
+    explicit StudyForm(const Path& runsFolder);
 
     void addSystem(const SystemSource& system);
+    /// These two throw Error for a scale that cannot be read.
     [[nodiscard]] StudyDraft draft() const;
+    [[nodiscard]] PowerQuestion powerQuestion() const;
 
 Q_SIGNALS:
     void createRequested();
@@ -32,30 +36,30 @@ private:
     QWidget* layOutSources();
     QWidget* layOutSize();
     QWidget* layOutWording();
-    void removeSystem(int row);
-    void askForModel();
-    void askForCaptions(bool isFolder);
     void showNumbers(const StudyDesign& design);
+    void changeTask();
     void togglePaper();
-    void countPhotos();
+    void preview();
     void advise();
 
     QLineEdit* m_title;
     QLineEdit* m_photos;
     QLineEdit* m_references;
-    QListWidget* m_systemList;
-    std::vector<SystemSource> m_systems;
-    std::vector<std::pair<QSpinBox*, int StudyDesign::*>> m_numbers;
+    SystemList* m_systems;
+    QComboBox* m_task;
+    QCheckBox* m_marks;
+    WordingForm* m_wording;
+    std::vector<std::pair<QSpinBox*, int StudyDesign::*>> m_numbers; ///< The raters come first.
+    QCheckBox* m_choosesRaters;
     QCheckBox* m_allPairs;
     QSpinBox* m_lead;
     QLabel* m_advice;
-    QPlainTextEdit* m_criteria;
-    QPlainTextEdit* m_instructions;
-    QPlainTextEdit* m_consent;
-    QLineEdit* m_code;
+    QLabel* m_assumptions;
     QPushButton* m_paper = nullptr;
+    StudyDesign m_usual;                ///< The wording that the chosen task came with.
     std::function<void()> m_undoPaper;  ///< Set while the paper's protocol can be undone.
     std::optional<size_t> m_photoCount; ///< Absent until a folder is chosen and counted.
+    int m_latestPreview = 0;
     QThreadPool m_counter;
 };
 

@@ -1,0 +1,75 @@
+#include "studio/pages/study/design/design_view.h"
+
+#include "export/study_charts.h"
+#include "studio/pages/study/design/wording_form.h"
+#include "study/standing.h"
+#include "widgets/controls/card.h"
+#include "widgets/controls/controls.h"
+
+#include <QLineEdit>
+#include <QListWidget>
+#include <QSpinBox>
+
+namespace cnm::inline studio_pages {
+
+DesignView::DesignView()
+    : m_numbers(plainLabel()), m_title(named(new QLineEdit, tr("Stored Title"))),
+      m_systems(named(new QListWidget, tr("Stored Systems"))), m_wording(new WordingForm(tr("Stored ")))
+{
+    QSpinBox* count = named(new QSpinBox, tr("Raters to add"));
+    count->setRange(1, mostRaters);
+    auto* numbers = new Card(tr("The design"));
+    numbers->stack().addWidget(m_numbers);
+    numbers->stack().addLayout(rowOf({count,
+                                      button(
+                                          tr("Add Raters"), this, [=, this] { Q_EMIT ratersRequested(count->value()); },
+                                          tr("They get the photos that have the fewest raters")),
+                                      nullptr}));
+    numbers->stack().addSpacing(8);
+    numbers->stack().addWidget(faintLabel(tr("Title")));
+    numbers->stack().addWidget(m_title);
+    numbers->stack().addWidget(faintLabel(tr("Systems. Double-click one to rename it.")));
+    numbers->stack().addWidget(m_systems, 1);
+    auto* wording = new Card(tr("What raters read"), m_wording);
+    QLabel* hint =
+        faintLabel(tr("Answers keep counting after a correction, so change the spelling and not the meaning."));
+    QHBoxLayout* row = rowOf({hint, button(tr("Save Corrections"), this, [this] { Q_EMIT saveRequested(); })});
+    row->setStretch(0, 1);
+    wording->stack().addLayout(row);
+    auto* layout = withoutMargins<QHBoxLayout>(this);
+    layout->addWidget(numbers, 2);
+    layout->addWidget(wording, 3);
+}
+
+void DesignView::showNumbers(const StudyPlan& plan)
+{
+    m_numbers->setText(qText(describeDesign(plan)));
+}
+
+void DesignView::showPlan(const StudyPlan& plan)
+{
+    showNumbers(plan);
+    m_title->setText(qText(plan.design.title));
+    m_wording->showDesign(plan.design);
+    m_systems->clear();
+    for (int system = 0; const std::string& name : plan.systems) {
+        auto* item = new QListWidgetItem(qText(name), m_systems);
+        item->setFlags(item->flags() | Qt::ItemIsEditable);
+        item->setData(Qt::DecorationRole, systemColour(system++));
+    }
+}
+
+void DesignView::saveTo(StudyStore& study) const
+{
+    StudyDesign design = study.plan().design;
+    design.title = m_title->text().toStdString();
+    m_wording->readInto(design);
+    std::vector<std::string> names;
+    names.reserve(m_systems->count());
+    for (int row = 0; row < m_systems->count(); ++row) {
+        names.push_back(m_systems->item(row)->text().trimmed().toStdString());
+    }
+    study.reword(design, names);
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,194 @@
+#include "studio/pages/study/rating/answer_sheet.h"
+
+#include "widgets/controls/card.h"
+#include "widgets/controls/controls.h"
+
+#include <QButtonGroup>
+#include <QCheckBox>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+void toggle(std::vector<int>& sorted, int value)
+{
+    if (std::erase(sorted, value) == 0) {
+        sorted.insert(std::ranges::upper_bound(sorted, value), value);
+    }
+}
+
+QString wordsAsLinks(const std::string& caption, const std::vector<int>& marked, const QColor& colour)
+{
+    QStringList links;
+    for (int index = 0; const std::string& word : shownWords(caption)) {
+        const bool isMarked = std::ranges::binary_search(marked, index);
+        links << QString("<a href='%1' style='color:%2; %3'>")
+                         .arg(index++)
+                         .arg(colour.name(), isMarked ? "background-color:#55e5484d; text-decoration:line-through"
+                                                      : "text-decoration:none") +
+                     qText(word).toHtmlEscaped() + "</a>";
+    }
+    return links.join(' ');
+}
+
+/// A button's own text is neither wrapped nor plain.
+QPushButton* pointButton(const ScalePoint& point)
+{
+    const QString text = (qText(scoreText(point.value)) + "\n" + qText(point.label)).trimmed();
+    QPushButton* made = named(new QPushButton, text.simplified());
+    QLabel* label = plainLabel(text, 12);
+    label->setAlignment(Qt::AlignCenter);
+    label->setAttribute(Qt::WA_TransparentForMouseEvents);
+    auto* layout = new QVBoxLayout(made);
+    layout->setContentsMargins(4, 3, 4, 3);
+    layout->addWidget(label);
+    QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Minimum);
+    policy.setHeightForWidth(true);
+    made->setSizePolicy(policy);
+    QObject::connect(made, &QPushButton::toggled, label, [label](bool isChosen) {
+        label->setAutoFillBackground(isChosen);
+        label->setBackgroundRole(QPalette::Highlight);
+        label->setForegroundRole(isChosen ? QPalette::HighlightedText : QPalette::ButtonText);
+    });
+    return made;
+}
+
+} // namespace
+
+AnswerSheet::AnswerSheet(const StudyDesign& design, const std::vector<std::string>& captions) : m_design(design)
+{
+    auto* layout = withoutMargins<QVBoxLayout>(this);
+    const auto addQuestions = [this](QLayout& stack) {
+        for (const Criterion& criterion : m_design.criteria) {
+            stack.addWidget(layOutQuestion(criterion));
+        }
+    };
+    if (design.task == StudyTask::Pairs) {
+        layout->addLayout(rowOf({new Card({}, layOutCaption(captions.at(0), tr("Left caption"))),
+                                 new Card({}, layOutCaption(captions.at(1), tr("Right caption")))}));
+        addQuestions(*layout);
+    } else {
+        for (const std::string& caption : captions) {
+            auto* card = new Card({}, layOutCaption(caption, tr("Caption %1").arg(m_errors.size() + 1)));
+            addQuestions(card->stack());
+            layout->addWidget(card);
+        }
+        layout->addStretch(1);
+    }
+    showChoices();
+}
+
+QWidget* AnswerSheet::layOutCaption(const std::string& caption, const QString& name)
+{
+    const size_t index = m_errors.size();
+    m_errors.emplace_back();
+    QLabel* label = named(plainLabel(qText(caption), 21), name);
+    label->setAlignment(Qt::AlignCenter);
+    label->setMinimumHeight(m_design.task == StudyTask::Pairs ? 56 : 0);
+    auto* block = new QWidget;
+    block->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* layout = withoutMargins<QVBoxLayout>(block);
+    layout->addWidget(label);
+    if (!m_design.marksErrors) {
+        return block;
+    }
+    label->setTextFormat(Qt::RichText);
+    label->setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+    label->setText(wordsAsLinks(caption, {}, palette().text().color()));
+    connect(label, &QLabel::linkActivated, this, [=, this](const QString& word) {
+        toggle(m_errors[index].words, word.toInt());
+        label->setText(wordsAsLinks(caption, m_errors[index].words, palette().text().color()));
+    });
+    auto* tags = new QGridLayout;
+    tags->setAlignment(Qt::AlignCenter);
+    const int columns = m_design.task == StudyTask::Pairs ? 2 : 4;
+    for (int tag = 0; tag < std::ssize(m_design.errorTags); ++tag) {
+        auto* box = new QCheckBox(qText(m_design.errorTags[tag]).replace("&", "&&"));
+        connect(box, &QCheckBox::toggled, this, [=, this] { toggle(m_errors[index].tags, tag); });
+        tags->addWidget(box, tag / columns, tag % columns);
+    }
+    layout->addLayout(tags);
+    return block;
+}
+
+QWidget* AnswerSheet::layOutQuestion(const Criterion& criterion)
+{
+    const size_t index = m_questions.size();
+    const Question& question =
+        m_questions.emplace_back(plainLabel(qText(criterion.question), 15), new QButtonGroup(this));
+    question.text->setAlignment(Qt::AlignCenter);
+    question.answers->setExclusive(false);
+    std::vector<QPushButton*> answers;
+    std::ranges::transform(criterion.scale, std::back_inserter(answers), pointButton);
+    auto* row = new QHBoxLayout;
+    if (answers.empty()) {
+        row->setAlignment(Qt::AlignCenter);
+        for (const QString& side : {tr("← Left"), tr("↓ Same"), tr("Right →")}) {
+            answers.emplace_back(new QPushButton(side))->setMinimumSize(170, 30);
+        }
+    }
+    for (int place = 0; QPushButton* answer : answers) {
+        answer->setCheckable(true);
+        question.answers->addButton(answer, place++);
+        row->addWidget(answer);
+    }
+    connect(question.answers, &QButtonGroup::idClicked, this, [=, this](int place) { setChoice(index, place); });
+    auto* block = new QWidget;
+    auto* layout = withoutMargins<QVBoxLayout>(block, 2);
+    layout->addWidget(question.text);
+    layout->addLayout(row);
+    return block;
+}
+
+size_t AnswerSheet::openQuestion() const
+{
+    return std::ranges::find(m_questions, -1, &Question::chosen) - m_questions.begin();
+}
+
+void AnswerSheet::showChoices()
+{
+    for (size_t index = 0; const auto& [text, answers, chosen] : m_questions) {
+        const bool isOpen = index++ == openQuestion();
+        text->setFont(sizedFont(font(), 15, isOpen ? QFont::DemiBold : QFont::Normal));
+        text->setForegroundRole(isOpen ? QPalette::Highlight : QPalette::PlaceholderText);
+        for (QAbstractButton* answer : answers->buttons()) {
+            answer->setChecked(answers->id(answer) == chosen);
+        }
+    }
+}
+
+void AnswerSheet::setChoice(size_t question, int place)
+{
+    m_questions.at(question).chosen = place;
+    showChoices();
+    Q_EMIT changed(isComplete() ? nullptr : m_questions[openQuestion()].text->parentWidget());
+}
+
+void AnswerSheet::choose(int place)
+{
+    if (isEnabled() && !isComplete() && m_questions[openQuestion()].answers->button(place) != nullptr) {
+        setChoice(openQuestion(), place);
+    }
+}
+
+bool AnswerSheet::undoChoice()
+{
+    for (size_t question = m_questions.size(); question-- > 0;) {
+        if (m_questions[question].chosen >= 0) {
+            setChoice(question, -1);
+            return true;
+        }
+    }
+    return false;
+}
+
+Answer AnswerSheet::answer() const
+{
+    Answer given{.errors = m_design.marksErrors ? m_errors : std::vector<CaptionErrors>()};
+    for (const Question& question : m_questions) {
+        m_design.task == StudyTask::Pairs ? given.choices.push_back(static_cast<VoteChoice>(question.chosen))
+                                          : given.points.push_back(question.chosen);
+    }
+    return given;
+}
+
+} // namespace cnm::inline studio_pages

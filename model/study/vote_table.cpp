@@ -1,0 +1,265 @@
+// Reads votes and scores from other tools.
+#include "study/votes.h"
+
+#include "base/limits.h"
+#include "base/plural.h"
+#include "base/spreadsheet_numbers.h"
+#include "base/table.h"
+#include "text/tokeniser.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+namespace cnm::inline study {
+namespace {
+
+constexpr std::array voteColumns{"rater", "image", "criterion", "system_a", "system_b", "choice"};
+constexpr std::array scoreColumns{"rater", "image", "criterion", "system", "score"};
+
+class VoteReader {
+public:
+    explicit VoteReader(const TableRow& header) : m_width(header.cells.size())
+    {
+        for (size_t column = 0; column < header.cells.size(); ++column) {
+            const std::string key = columnKey(header.cells[column]);
+            m_isAmbiguous |= !m_columns.emplace(key, column).second &&
+                             std::ranges::count(voteColumns, key) + std::ranges::count(scoreColumns, key) > 0;
+        }
+    }
+
+    [[nodiscard]] bool has(const auto& columns) const
+    {
+        return std::ranges::all_of(columns, [this](const char* key) { return m_columns.contains(key); });
+    }
+
+    [[nodiscard]] bool isComplete() const { return has(voteColumns) || has(scoreColumns); }
+    [[nodiscard]] bool isAmbiguous() const { return m_isAmbiguous; }
+
+    void noticeNumbers(const TableRow& row)
+    {
+        for (const char* key : {"seconds", "score", "cider"}) {
+            m_numbers.notice(cell(row, key));
+        }
+    }
+
+    void read(const TableRow& row, VoteSet& set)
+    {
+        if (row.cells.size() > m_width) {
+            throw Error("it has more cells than there are columns, so put quotation marks around a name that holds the "
+                        "separator");
+        }
+        const int rater = set.raters.indexOf(firstSpelling(m_raters, required(row, "rater")));
+        const int image = set.images.indexOf(firstSpelling(m_images, required(row, "image")));
+        const int criterion = set.criteria.indexOf(required(row, "criterion"));
+        requireOneSpelling(m_criteria, set.criteria[criterion]);
+        has(voteColumns) ? readVote(row, {rater, image, criterion}, set)
+                         : readScore(row, {rater, image, criterion}, set);
+        if (std::cmp_greater(set.systems.size(), limits::votedSystems.most) ||
+            std::cmp_greater(set.criteria.size(), limits::votedCriteria.most)) {
+            throw Error(limits::votedSystems.passed() + " and " + limits::votedCriteria.text());
+        }
+        set.isSimulated |= isYes(row, "simulated");
+        set.conduct[rater].isExcluded |= isYes(row, "excluded");
+    }
+
+    [[nodiscard]] std::vector<std::string> notes() const
+    {
+        std::vector<std::string> notes;
+        if (!m_repeatedLines.empty()) {
+            notes.push_back(describeRepeatedRows(m_repeatedLines));
+        }
+        if (m_missingScores > 0) {
+            notes.push_back(counted(m_missingScores, "row") + " without a score " +
+                            (m_missingScores == 1 ? "is" : "are") + " left out.");
+        }
+        if (!m_respelt.empty()) {
+            const auto& [other, first] = *m_respelt.begin();
+            const std::string more = ". In all, " + std::to_string(m_respelt.size()) +
+                                     " spellings of raters and photos are joined to earlier ones";
+            notes.push_back("\"" + other + "\" is taken for \"" + first + "\"" + (m_respelt.size() > 1 ? more : "") +
+                            ".");
+        }
+        return notes;
+    }
+
+private:
+    using Spellings = std::unordered_map<std::string, std::string>;
+
+    int readSystem(const TableRow& row, const char* key, VoteSet& set)
+    {
+        const int system = set.systems.indexOf(required(row, key));
+        requireOneSpelling(m_systems, set.systems[system]);
+        return system;
+    }
+
+    bool isNew(const std::array<int, 5>& question, double answer, const TableRow& row, const VoteSet& set)
+    {
+        const auto [earlier, isFirst] = m_seen.try_emplace(question, answer, row.line);
+        if (earlier->second.first != answer) {
+            throw Error(set.raters[question[0]] + " answers the same question otherwise on line " +
+                        std::to_string(earlier->second.second) + ", so remove the row that should not count");
+        }
+        if (!isFirst) {
+            m_repeatedLines.push_back(row.line);
+        }
+        return isFirst;
+    }
+
+    void readVote(const TableRow& row, Vote vote, VoteSet& set)
+    {
+        vote.left = readSystem(row, "system_a", set);
+        vote.right = readSystem(row, "system_b", set);
+        vote.choice = parseChoice(required(row, "choice"));
+        vote.isIdentical = isYes(row, "identical");
+        vote.seconds = seconds(row);
+        vote.comment = cell(row, "comment");
+        if (vote.left == vote.right) {
+            throw Error("it compares " + set.systems[vote.left] + " with itself");
+        }
+        if (vote.isIdentical && vote.choice != VoteChoice::Tie) {
+            throw Error("identical captions can only tie");
+        }
+        readCaption(row, "caption_a", {vote.image, vote.left}, set);
+        readCaption(row, "caption_b", {vote.image, vote.right}, set);
+        // The same two captions on swapped sides are another question, which some studies ask on purpose.
+        if (isNew({vote.rater, vote.image, vote.criterion, vote.left, vote.right}, static_cast<int>(vote.choice), row,
+                  set)) {
+            set.votes.push_back(std::move(vote));
+        }
+    }
+
+    void readScore(const TableRow& row, RatedScore score, VoteSet& set)
+    {
+        score.system = readSystem(row, "system", set);
+        const auto value = number(row, "score", "a score");
+        if (!value) {
+            ++m_missingScores;
+            return;
+        }
+        score.value = *value;
+        score.isIdentical = isYes(row, "identical");
+        score.seconds = seconds(row);
+        score.comment = cell(row, "comment");
+        readCaption(row, "caption", {score.image, score.system}, set);
+        if (const auto cider = number(row, "cider", "a CIDEr-D score")) {
+            set.cider[{score.image, score.system}] = *cider;
+        }
+        if (isNew({score.rater, score.image, score.criterion, score.system, 0}, score.value, row, set)) {
+            set.scores.push_back(std::move(score));
+        }
+    }
+
+    void readCaption(const TableRow& row, const char* key, std::pair<int, int> place, VoteSet& set) const
+    {
+        if (const std::string caption = cell(row, key); !caption.empty()) {
+            set.captions.emplace(place, caption);
+        }
+    }
+
+    const std::string& firstSpelling(Spellings& known, const std::string& name)
+    {
+        std::string key = spellingKey(name);
+        std::ranges::replace(key, '\\', '/');
+        const std::string& first = known.try_emplace(key.starts_with("./") ? key.substr(2) : key, name).first->second;
+        if (first != name) {
+            m_respelt.emplace(name, first);
+        }
+        return first;
+    }
+
+    static void requireOneSpelling(Spellings& known, const std::string& name)
+    {
+        if (const std::string& first = known.try_emplace(spellingKey(name), name).first->second; first != name) {
+            throw Error("\"" + name + "\" differs from \"" + first +
+                        "\" only in case or spacing, so spell them alike or rename one");
+        }
+    }
+
+    [[nodiscard]] std::string cell(const TableRow& row, const char* key) const
+    {
+        const auto column = m_columns.find(key);
+        return column == m_columns.end() ? "" : withoutFormulaGuard(row.cell(column->second));
+    }
+
+    [[nodiscard]] std::string required(const TableRow& row, const char* key) const
+    {
+        std::string text = cell(row, key);
+        if (text.empty()) {
+            throw Error(std::string("its ") + key + " is empty");
+        }
+        return composed(text);
+    }
+
+    [[nodiscard]] bool isYes(const TableRow& row, const char* key) const
+    {
+        return std::ranges::count(std::array{"yes", "true", "1"}, lowerCase(cell(row, key))) > 0;
+    }
+
+    [[nodiscard]] std::optional<double> number(const TableRow& row, const char* key, const char* what) const
+    {
+        constexpr double largest = 1e15;
+        const std::string text = lowerCase(cell(row, key));
+        if (text.empty() || text == "na" || text == "n/a" || text == "nan") {
+            return std::nullopt;
+        }
+        const std::optional<double> value = m_numbers.read(text);
+        if (!value || std::abs(*value) > largest || (*value < 0 && std::string_view(key) == "seconds")) {
+            throw Error("\"" + text.substr(0, 40) + "\" is not " + what);
+        }
+        return value;
+    }
+
+    [[nodiscard]] float seconds(const TableRow& row) const
+    {
+        return static_cast<float>(number(row, "seconds", "a number of seconds").value_or(0));
+    }
+
+    size_t m_missingScores = 0;
+    size_t m_width;
+    SpreadsheetNumbers m_numbers;
+    std::map<std::string, size_t, std::less<>> m_columns;
+    bool m_isAmbiguous = false;
+    Spellings m_raters;
+    Spellings m_images;
+    Spellings m_criteria;
+    Spellings m_systems;
+    std::map<std::string, std::string> m_respelt;
+    std::map<std::array<int, 5>, std::pair<double, size_t>> m_seen; ///< Each question's answer and line.
+    std::vector<size_t> m_repeatedLines;
+};
+
+} // namespace
+
+VoteSet readVoteTable(const Path& file)
+{
+    const auto rows = readTable(file, [](const TableRow& row) { return VoteReader(row).isComplete(); }, limits::votes);
+    if (rows.empty()) {
+        throw FileError(file, "it has no row that names the columns rater, image, criterion, system_a, system_b and "
+                              "choice, or for scores rater, image, criterion, system and score");
+    }
+    if (rows.size() == 1) {
+        throw FileError(file, "it has no votes");
+    }
+    VoteSet set{.title = file.stem()};
+    VoteReader reader(rows.front());
+    if (reader.isAmbiguous()) {
+        throw FileError(file, rows.front().line, "two columns have the same name");
+    }
+    std::ranges::for_each(rows, [&](const TableRow& row) { reader.noticeNumbers(row); });
+    for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
+        try {
+            // Files that were joined end to end repeat their header.
+            if (row->cells != rows.front().cells) {
+                reader.read(*row, set);
+            }
+        } catch (const Error& error) {
+            throw FileError(file, row->line, error.what());
+        }
+    }
+    set.notes = reader.notes();
+    return set;
+}
+
+} // namespace cnm::inline study
