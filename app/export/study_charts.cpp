@@ -88,7 +88,8 @@ void paintBar(QPainter& painter, const QRectF& room, const std::vector<Segment>&
     }
 }
 
-Row intervalRow(const QString& system, const QColor& colour, const Margin& estimate, Interval axis, bool marksZero)
+Row intervalRow(const QString& system, const QColor& colour, const Estimate& estimate, Interval axis,
+                const QString& figure)
 {
     return [=](QPainter& painter, const Theme& theme, const QRectF& row) {
         const QRectF plot = part(row, 0.29, 0.69);
@@ -97,11 +98,10 @@ Row intervalRow(const QString& system, const QColor& colour, const Margin& estim
                            plot.center().y());
         };
         write(painter, theme.text, part(row, 0, 0.26), Qt::AlignRight, system);
-        write(painter, theme.text, part(row, 0.72, 1), Qt::AlignLeft,
-              qText(marksZero ? withInterval(estimate, 1, 2) : scoreWithInterval(estimate)));
+        write(painter, theme.text, part(row, 0.72, 1), Qt::AlignLeft, figure);
         painter.setPen(theme.line);
         painter.drawLine(at(axis.low), at(axis.high));
-        if (marksZero) {
+        if (axis.low < 0 && axis.high > 0) {
             painter.drawLine(QPointF(at(0).x(), row.top()), QPointF(at(0).x(), row.bottom()));
         }
         painter.setPen(QPen(colour, 3, Qt::SolidLine, Qt::RoundCap));
@@ -124,8 +124,9 @@ std::vector<Row> rankingRows(const StudyReport& report, const CriterionResult& c
     for (const std::string& system : report.systems) {
         if (const auto entry = std::ranges::find(criterion.ranking, system, &std::pair<std::string, Margin>::first);
             entry != criterion.ranking.end()) {
-            rows.push_back(
-                intervalRow(qText(system), colourOf(report, system), entry->second, axis, !criterion.isScored));
+            rows.push_back(intervalRow(
+                qText(system), colourOf(report, system), entry->second, axis,
+                qText(criterion.isScored ? scoreWithInterval(entry->second) : withInterval(entry->second, 1, 2))));
         }
     }
     return rows;
@@ -176,9 +177,25 @@ std::vector<Row> scoreRows(const StudyReport& report, const CriterionResult& cri
     return rows;
 }
 
-ChartStrip verdictStrip(const CriterionResult& criterion, int width)
+std::vector<Row> moduleRows(const SystemErrors& errors)
 {
-    const QString text = qText(verdictOf(criterion)).simplified();
+    std::vector rows{
+        titleRow(QObject::tr("Share of each module's words that raters marked as wrong, with its 95% interval"))};
+    const double highest = std::ranges::max(errors.byModule, {}, [](const ModuleErrors& one) {
+                               return one.rate.interval.high;
+                           }).rate.interval.high;
+    for (const ModuleErrors& one : errors.byModule) {
+        rows.emplace_back([=](QPainter& painter, const Theme& theme, const QRectF& row) {
+            intervalRow(qText(one.module).toUpper(), theme.of(moduleNamed(one.module)), one.rate, {0, highest},
+                        QObject::tr("%1, or %2 of %3").arg(percent(one.rate.value)).arg(one.marked).arg(one.words))(
+                painter, theme, row);
+        });
+    }
+    return rows;
+}
+
+ChartStrip headingStrip(const QString& text, int width)
+{
     const QFont font = sizedFont(QFont(), 15, QFont::DemiBold);
     const int height = 22 + QFontMetrics(font).boundingRect(0, 0, width * 19 / 20, 0, Qt::TextWordWrap, text).height();
     return {height, [=](QPainter& painter, const Theme& theme) {
@@ -202,22 +219,31 @@ std::vector<ChartStrip> rankingCharts(const StudyReport& report, int width)
     const int columns = width >= widthForTwoColumns ? 2 : 1;
     const double columnWidth = (width - (16.0 * (columns - 1))) / columns;
     std::vector<ChartStrip> strips;
-    for (const CriterionResult& criterion : report.criteria) {
-        strips.push_back(verdictStrip(criterion, width));
-        std::vector<Row> left = rankingRows(report, criterion);
-        std::vector<Row> right = criterion.isScored ? scoreRows(report, criterion) : voteRows(report, criterion);
+    const auto addBlock = [&](const QString& heading, std::vector<Row> left, std::vector<Row> right) {
         if (columns == 1) {
             std::ranges::move(std::exchange(right, {}), std::back_inserter(left));
         }
         const Row nothing = titleRow({});
         left.resize(std::max(left.size(), right.size()), nothing);
         right.resize(left.size(), nothing);
+        strips.emplace_back(headingStrip(heading.simplified(), width)).heightKept =
+            rowHeight * std::min(static_cast<int>(left.size()), 12);
         for (size_t row = 0; row < left.size(); ++row) {
             strips.push_back(
                 {rowHeight, [=, one = left[row], other = right[row]](QPainter& painter, const Theme& theme) {
                      one(painter, theme, {0, 0, columnWidth, rowHeight});
                      other(painter, theme, {width - columnWidth, 0, columnWidth, rowHeight});
                  }});
+        }
+    };
+    for (const CriterionResult& criterion : report.criteria) {
+        addBlock(qText(verdictOf(criterion)), rankingRows(report, criterion),
+                 criterion.isScored ? scoreRows(report, criterion) : voteRows(report, criterion));
+    }
+    for (const SystemErrors& errors : report.errors) {
+        if (!errors.byModule.empty()) {
+            addBlock(QObject::tr("Which module spoke the wrong words of %1?").arg(qText(errors.system)),
+                     moduleRows(errors), {});
         }
     }
     return strips;

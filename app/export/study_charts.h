@@ -13,6 +13,7 @@ namespace cnm::inline exports {
 struct ChartStrip {
     int height = 0;
     std::function<void(QPainter&, const Theme&)> paint;
+    int heightKept = 0; ///< Of the strips after it that belong on its page.
 };
 
 /// By a system's place in its study.

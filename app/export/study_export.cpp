@@ -54,8 +54,8 @@ std::string reportToPdf(const StudyReport& report, bool hasPies)
     std::vector<ChartStrip> strips = rankingCharts(report, page.width());
     std::ranges::move(pieCharts(hasPies ? report : StudyReport(), page.width()), std::back_inserter(strips));
     int top = titleHeight;
-    for (const auto& [height, paint] : strips) {
-        if (top + height > page.height()) {
+    for (const auto& [height, paint, heightKept] : strips) {
+        if (top + height + heightKept > page.height()) {
             pdf.newPage();
             top = 0;
         }

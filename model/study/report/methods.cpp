@@ -91,7 +91,7 @@ std::string verdictOf(const CriterionResult& criterion)
     const auto named = [](const std::vector<std::string>& names) {
         return names.size() > 4 ? std::to_string(names.size()) + " others" : inAList(names);
     };
-    const std::string start = "On " + criterion.name + ", ";
+    const std::string start = criterion.name == "overall" ? "Overall, " : "On " + criterion.name + ", ";
     if (beaten.empty()) {
         return start + (close.empty() ? "only " + best + " was scored." : "no system is clearly the best.");
     }

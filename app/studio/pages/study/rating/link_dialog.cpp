@@ -90,14 +90,6 @@ void LinkDialog::serve(const Path& study)
         m_notice->showNote(
             tr("This link is for %1. Stop serving it before you serve another study.").arg(qText(m_study.filename())));
     }
-    if (m_server && study == m_study) {
-        m_notice->attempt([this] {
-            if (freeRaters(StudyStore(m_study)).empty()) {
-                m_notice->showNote(
-                    tr("Every rater is taken. To make room for new visitors, add raters on the Design tab."));
-            }
-        });
-    }
     show();
     raise();
 }
@@ -130,6 +122,10 @@ void LinkDialog::restart()
                 : tr("Only this computer can open the link for now. Tick the box below to get a QR code for phones. "
                      "The link is not encrypted, so use a network that you trust."));
         Q_EMIT servingChanged(true);
+        if (freeRaters(StudyStore(m_study)).empty()) {
+            m_notice->showNote(
+                tr("Every rater is taken. To make room for new visitors, add raters on the Design tab."));
+        }
     });
 }
 

@@ -50,7 +50,7 @@ protected:
             painter.setPen(theme.faintText);
             painter.drawText(rect(), Qt::AlignCenter, ResultsView::tr("The results appear here as raters answer."));
         }
-        for (int top = 0; const auto& [height, paint] : m_strips) {
+        for (int top = 0; const auto& [height, paint, heightKept] : m_strips) {
             if (top <= event->rect().bottom() && top + height >= event->rect().top()) {
                 painter.setTransform(QTransform::fromTranslate(0, top));
                 paint(painter, theme);
