@@ -6,8 +6,8 @@
 
 namespace cnm::inline captioner {
 
-ModuleFactory objectModule, attributeModule,
-    relationModule; // NOLINT(readability-redundant-declaration): in a unity build
+// NOLINTNEXTLINE(readability-redundant-declaration): in a unity build
+ModuleFactory objectModule, attributeModule, relationModule;
 
 std::vector<ModuleType>& moduleTypes()
 {

@@ -175,7 +175,7 @@ private Q_SLOTS:
     {
         const auto restore = qScopeGuard([cache = qgetenv("HF_HUB_CACHE")] { qputenv("HF_HUB_CACHE", cache); });
         qputenv("HF_HUB_CACHE", (m_scratch / "hub").c_str());
-        const Path repository = m_scratch / "hub/models--timm--densenet121.tv_in1k";
+        const Path repository = m_scratch / "hub/models--timm--densenet161.tv_in1k";
         writeFileAtomically(repository / "refs/main", "abc");
         writeFileAtomically(repository / "blobs/123", std::string(2000, 'x'));
         fs::create_directories(repository / "snapshots/abc");

@@ -5,6 +5,7 @@
 #include "support/served_weights.h"
 #include "support/shape_photos.h"
 #include "support/studio.h"
+#include "widgets/charts/grid_charts.h"
 #include "widgets/controls/pairing_matrix.h"
 #include "widgets/trace/photo/attention_strip.h"
 
@@ -149,6 +150,7 @@ private Q_SLOTS:
         const Swapping studio;
         QSignalSpy arrived(studio.window.findChild<CaptionService*>(), &CaptionService::tried);
         studio.click("Try All");
+        QVERIFY(studio.notice("downloadOffer").text().contains(QRegularExpression("more backbones, about [\\d,]+ MB")));
         studio.click("Stop");
         studio.clickCell(Siglip, Soft);
         QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip_base soft", patience);
@@ -179,6 +181,25 @@ private Q_SLOTS:
         QCOMPARE(studio.matrix().face(ResNet18, Soft).headline, "your adapter");
         studio.click("Drop My Adapter");
         QVERIFY(studio.matrix().face(ResNet18, Soft).score.has_value());
+    }
+
+    void aTileOfTheGridOpensItsCell()
+    {
+        Swapping studio;
+        studio.press(Qt::Key_3, Qt::ControlModifier);
+        const GridPage& page = *studio.window.findChild<GridPage*>();
+        const auto charts = page.findChildren<GridChartView*>();
+        QCOMPARE(std::ranges::count_if(charts, &QWidget::isVisible), charts.size() - 1); // It has no epochs.
+        const auto& cells = page.analysis().cells;
+        const size_t cell = std::ranges::find(cells, "resnet18 + soft", &GridCell::name) - cells.begin();
+        GridChartView* scores = charts.front();
+        (void)scores->grab(); // It is laid out when it is painted.
+        QTRY_VERIFY(scores->cellAt(scores->placeOf(cell).value_or(QPoint())) != nullptr);
+        const QPoint place = scores->placeOf(cell).value_or(QPoint());
+        QCOMPARE(scores->cellAt(place)->name(), "ResNet-18 + Soft");
+        QTest::mouseClick(scores->childAt(place), Qt::LeftButton, {}, place);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet18 soft", patience);
+        QVERIFY(studio.matrix().isChosen(ResNet18, Soft) && !page.isVisible());
     }
 
     void theGridPageRecomputesAndExports()

@@ -3,6 +3,7 @@
 Needs torch, timm and pillow. ResNet-18 and ResNet-50 use their published weights. The others get seeded ones in timm's
 own layout; those are too large to store, so each file lists what the test needs to draw the same ones again. The same
 lists for the detector and the transformers, in tests/data/vision/seeded, let the device check run without downloads.
+NAME-published.safetensors is from the published weights of a network that has seeded ones too.
 """
 
 from pathlib import Path
@@ -27,6 +28,7 @@ SEEDED = {
     "inception_v3": "inception_v3.tv_in1k",
     "regnety_16gf": "regnety_160.tv2_in1k",
 }
+ALSO_PUBLISHED = ["densenet121", "densenet201", "inception_v3"]
 LAYOUTS = {
     "detr_resnet50": ("facebook/detr-resnet-50", ""),
     "dinov2_small": ("facebook/dinov2-small", ""),
@@ -67,8 +69,8 @@ def main() -> None:
     # Doubling pixels and cropping give the same input in any language; resizing would not.
     pixels = np.array(Image.open(FOLDER / "picture.png").convert("RGB"))
     (FOLDER / "timm").mkdir(exist_ok=True)
-    for name, timm_name in (PUBLISHED | SEEDED).items():
-        model = timm.create_model(timm_name, pretrained=name in PUBLISHED).eval()
+    for name, timm_name in (PUBLISHED | SEEDED | {f"{one}-published": SEEDED[one] for one in ALSO_PUBLISHED}).items():
+        model = timm.create_model(timm_name, pretrained=name not in SEEDED).eval()
         recipe = seed_weights(model.state_dict()) if name in SEEDED else ""
         config = model.pretrained_cfg
         side = config["input_size"][1]

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/resources.h"
 #include "support/seeded_weights.h"
+#include "support/served_weights.h"
 #include "support/test_picture.h"
 #include "vision/adapters/adapter.h"
 
@@ -20,8 +21,9 @@ class TestBackbones : public QObject {
 
     [[nodiscard]] TensorFile anyWeightsOf(const std::string& name) const
     {
-        return publishedWeights(name).isPinned() ? weightsOf(name)
-                                                 : TensorFile(writeSeededWeights(name, m_scratch / "seeded"));
+        return name == "dinov2_small" || name == "resnet18" || name == "resnet50"
+                   ? weightsOf(name)
+                   : TensorFile(writeSeededWeights(name, m_scratch / "seeded"));
     }
 
 private Q_SLOTS:
@@ -32,15 +34,23 @@ private Q_SLOTS:
             if (name != "dinov2_small" && name != namingBackbone) {
                 QTest::newRow(name.c_str()) << QString::fromStdString(name);
             }
+            if (const std::string row = name + "-published";
+                std::filesystem::exists(fixture("vision/timm/" + row + ".safetensors"))) {
+                QTest::newRow(row.c_str()) << QString::fromStdString(row);
+            }
         }
     }
 
     void everyCnnMatchesTimm()
     {
         QFETCH(QString, backbone);
-        const std::string name = backbone.toStdString();
-        const TensorFile reference(fixture("vision/timm/" + name + ".safetensors"));
-        const TensorFile weights = anyWeightsOf(name);
+        const std::string name = backbone.section('-', 0, 0).toStdString();
+        const bool isPublished = backbone.endsWith("-published");
+        if (isPublished) {
+            SKIP_UNLESS_SERVED(name);
+        }
+        const TensorFile reference(fixture("vision/timm/" + backbone.toStdString() + ".safetensors"));
+        const TensorFile weights = isPublished ? weightsOf(name) : anyWeightsOf(name);
         const FeatureGrid grid = loadBackbone(name, weights, {})->encode(testPixels);
         const Classifier classifier = classifierOf(name, weights);
         QCOMPARE(grid.cells.size(2), publishedWeights(name).channels);

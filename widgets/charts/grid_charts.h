@@ -1,18 +1,12 @@
 #pragma once
 
-#include "metrics/grid/grid_analysis.h"
+#include "widgets/charts/grid_drawing.h"
 
 #include <QWidget>
 
-class QCustomPlot;
-
 namespace cnm::inline widgets_charts {
 
-enum class GridChart : uint8_t { Interaction, Shares, Effects, Pareto, Beams, Epochs };
-inline constexpr std::array allGridCharts{GridChart::Interaction, GridChart::Shares, GridChart::Effects,
-                                          GridChart::Pareto,      GridChart::Beams,  GridChart::Epochs};
-
-/// One chart of an analysis. Where the table lacks what it needs, it says so.
+/// One chart of an analysis. It is empty where the table lacks what it needs.
 class GridChartView : public QWidget {
     Q_OBJECT
 
@@ -26,16 +20,31 @@ public:
     /// Draws it as vectors, at the painter's origin.
     void paintOn(QPainter& painter, QSize size) const;
 
+    /// The cell whose tile or point is at this place of the widget; null for none.
+    [[nodiscard]] const GridCell* cellAt(QPoint place) const;
+    /// Where this cell's first tile or point is.
+    [[nodiscard]] std::optional<QPoint> placeOf(size_t cell) const;
+    /// By cell: whether a click on it leads anywhere.
+    void setClickable(std::vector<bool> isClickable) { m_isClickable = std::move(isClickable); }
+
+Q_SIGNALS:
+    /// Among the cells of the analysis.
+    void cellClicked(size_t cell);
+
 protected:
     void changeEvent(QEvent* event) override;
 
 private:
     void redraw();
+    void pointAt(const QMouseEvent* event);
+    [[nodiscard]] std::optional<size_t> clickableAt(QPoint place) const;
 
     GridChart m_kind;
     GridAnalysis m_analysis;
     QCustomPlot* m_plot;
     bool m_isEmpty = true;
+    std::vector<CellSpot> m_spots;
+    std::vector<bool> m_isClickable;
 };
 
 } // namespace cnm::inline widgets_charts

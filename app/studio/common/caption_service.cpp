@@ -94,12 +94,17 @@ void CaptionService::cancel()
     m_latest.request_stop();
 }
 
-void CaptionService::tryAll(const std::vector<ModelChoice>& cells, CaptionRequest request)
+void CaptionService::tryAll(const std::vector<ModelChoice>& cells, CaptionRequest request, bool downloads)
 {
     cancelTryAll();
     m_latestTryAll = {};
     request.stop = m_latestTryAll.get_token();
-    request.findWeights = downloadedWeights;
+    const auto report = [this, stop = request.stop](const Progress& progress) {
+        deliver(stop, [this, progress] {
+            Q_EMIT downloadingToTry(QString::fromStdString(progress.task), progress.done, progress.total);
+        });
+    };
+    request.findWeights = downloads ? reportingFinder(request.stop, report) : downloadedWeights;
     for (const ModelChoice& modelChoice : cells) {
         const auto task = [this, modelChoice, request] {
             if (!request.stop.stop_requested()) {

@@ -38,8 +38,8 @@ public:
     void request(const ModelChoice& modelChoice, CaptionRequest request);
     void cancel();
 
-    /// The same photo through each of the cells, in order, without any download.
-    void tryAll(const std::vector<ModelChoice>& cells, CaptionRequest request);
+    /// The same photo through each of the cells, in order.
+    void tryAll(const std::vector<ModelChoice>& cells, CaptionRequest request, bool downloads = false);
     void cancelTryAll();
 
     /// These run on the window's thread, and never after the request's stop token has fired.
@@ -67,6 +67,7 @@ Q_SIGNALS:
     void failed(const QString& message);
 
     /// The trace is null after a failure.
+    void downloadingToTry(const QString& task, qint64 done, qint64 total);
     void tried(const cnm::ModelChoice& modelChoice, const std::shared_ptr<const cnm::Trace>& trace,
                const QString& failure);
 

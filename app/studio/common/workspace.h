@@ -44,6 +44,8 @@ Q_SIGNALS:
     /// Among those of the Explain page.
     void neighbouringPhotoRequested(int offset);
     void modelRequested(const QString& title, const cnm::Path& model);
+    /// One cell of a shipped model, for the photo on the Explain page.
+    void pairingRequested(const cnm::ModelChoice& modelChoice);
     void pinRequested(const cnm::KeptResult& result);
 
     void lessonStepAdded(const cnm::LessonStep& step);

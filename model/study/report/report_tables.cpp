@@ -110,6 +110,14 @@ std::string html(const std::string& text)
     return QString::fromStdString(fitForXml(text)).toHtmlEscaped().toStdString();
 }
 
+/// A number, or the heading of one, is never broken in two.
+std::string cellToHtml(const std::string& cell, size_t row, bool isNumber)
+{
+    return std::string("<td") + (row % 2 == 0 ? " bgcolor='#18808080'" : "") +
+           (isNumber ? " align=right style='padding-right:7px; white-space:pre'>" : " style='padding-right:7px'>") +
+           html(cell) + "</td>";
+}
+
 QString oneLine(const std::string& text)
 {
     return QString::fromStdString(text).simplified();
@@ -232,14 +240,7 @@ std::string studyReportToHtml(const StudyReport& report)
         for (size_t index = 0; index < table.rows.size(); ++index) {
             text += index == 0 ? "<thead><tr style='font-weight:600'>" : "<tr>";
             for (size_t column = 0; const std::string& cell : table.rows[index]) {
-                text.append(column++ < table.textColumns ? "<td" : "<td align=right");
-                text.append(index % 2 == 0 ? " bgcolor='#18808080'" : "")
-                    .append(column > table.textColumns && index == 0 ? " style='padding:3px 7px; white-space:pre'>"
-                                                                     : " style='padding-right:7px'>")
-                    .append(index > 0 && column > table.textColumns
-                                ? html(QString::fromStdString(cell).replace(", ", ",\u00A0").toStdString())
-                                : html(cell))
-                    .append("</td>");
+                text += cellToHtml(cell, index, column++ >= table.textColumns);
             }
             text += index == 0 ? "</tr></thead>" : "</tr>";
         }

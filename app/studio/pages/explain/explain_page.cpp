@@ -172,6 +172,14 @@ void ExplainPage::connectWorkspace()
                                    .pastedName = "lent",
                                    .wordToShow = word});
     });
+    connect(&workspace(), &Workspace::pairingRequested, this, [this](const ModelChoice& modelChoice) {
+        Q_EMIT showRequested();
+        if (m_entry.savedTrace) { // No model replaces it.
+            m_shelf->strip().chooseNeighbour(1, true);
+        }
+        m_modelPanel->choose(titleOfModel(modelChoice.model), modelChoice.model);
+        chooseModel(PairingCatalogue(modelChoice.model).choiceOf(modelChoice.backbone, modelChoice.attention));
+    });
     connect(&workspace(), &Workspace::modelRequested, this, [this](const QString& title, const Path& model) {
         Q_EMIT showRequested();
         m_modelPanel->choose(title, model);
@@ -219,7 +227,10 @@ void ExplainPage::connectSwapping()
     connect(m_swapPanel, &SwapPanel::chosen, this, &ExplainPage::chooseModel);
     connect(m_swapPanel, &SwapPanel::tryAllCancelled, m_service, &CaptionService::cancelTryAll);
     connect(m_swapPanel, &SwapPanel::tryAllRequested, this,
-            [this](const std::vector<ModelChoice>& cells) { m_service->tryAll(cells, request()); });
+            [this](const std::vector<ModelChoice>& cells, bool downloads) {
+                m_service->tryAll(cells, request(), downloads);
+            });
+    connect(m_service, &CaptionService::downloadingToTry, m_swapPanel, &SwapPanel::showDownload);
     connect(m_service, &CaptionService::tried, this,
             [this](const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace, const QString& failure) {
                 if (trace) {

@@ -1,6 +1,8 @@
 #include "studio/pages/grid/grid_page.h"
 
 #include "export/model_names.h"
+#include "spec/attention_types.h"
+#include "spec/catalogue.h"
 #include "studio/common/save_dialog.h"
 #include "studio/pages/grid/grid_export.h"
 #include "text/photo_names.h"
@@ -32,6 +34,15 @@ QLabel* wrappingLabel(const QFont& font)
     label->setWordWrap(true);
     label->setFont(font);
     return label;
+}
+
+/// The default model with this backbone and attention type, if we have both.
+std::optional<ModelChoice> pairingOf(const GridCell& cell)
+{
+    if (!isBackbone(cell.backbone) || std::ranges::count(attentionNames(), cell.attention) == 0) {
+        return std::nullopt;
+    }
+    return ModelChoice{.backbone = cell.backbone, .attention = cell.attention};
 }
 
 GridAnalysis analyseWithTitles(GridTable table, GridOptions question)
@@ -70,6 +81,7 @@ GridPage::GridPage(Workspace& workspace)
     for (const GridChart kind : allGridCharts) {
         m_charts.push_back(new GridChartView(kind));
         (new Card({}, m_charts.back()))->setParent(charts);
+        connect(m_charts.back(), &GridChartView::cellClicked, this, &GridPage::explain);
     }
     auto* views = new QStackedWidget;
     views->addWidget(scrolling(charts));
@@ -158,14 +170,33 @@ QWidget* GridPage::layOutControls()
 
 void GridPage::resizeEvent(QResizeEvent* /*event*/)
 {
-    const int columns = width() < 1150 ? 2 : 3;
+    layOutCharts();
+}
+
+void GridPage::layOutCharts()
+{
+    const auto count = std::ranges::count(m_charts, false, &GridChartView::isEmpty);
+    const int columns = width() < 1150 || count <= 4 ? 2 : 3;
     for (int index = 0; const GridChartView* chart : m_charts) {
-        m_tiles->addWidget(chart->parentWidget(), index / columns, index % columns);
-        ++index;
+        QWidget* card = chart->parentWidget();
+        m_tiles->removeWidget(card);
+        if (!chart->isEmpty()) {
+            m_tiles->addWidget(card, index / columns, index % columns, 1,
+                               index + 1 == count ? columns - (index % columns) : 1);
+            ++index;
+        }
+        card->setHidden(chart->isEmpty());
     }
-    for (int line = 0; line < 3; ++line) {
-        m_tiles->setColumnStretch(line, line < columns ? 4 + (line == 0 ? 1 : 0) : 0);
-        m_tiles->setRowStretch(line, line * columns < std::ssize(m_charts) ? 1 : 0);
+    for (int line = 0; line < std::ssize(m_charts); ++line) {
+        m_tiles->setColumnStretch(line, line < columns ? 1 : 0);
+        m_tiles->setRowStretch(line, int64_t{line} * columns < count ? 1 : 0);
+    }
+}
+
+void GridPage::explain(size_t cell)
+{
+    if (const auto choice = pairingOf(m_analysis.cells.at(cell))) {
+        Q_EMIT workspace().pairingRequested(*choice);
     }
 }
 
@@ -249,9 +280,15 @@ void GridPage::analyse()
     }
     m_verdict->setText(QString::fromStdString((m_analysis.obstacle.empty() ? noiseVerdict(m_analysis) + " " : "") +
                                               rankingVerdict(m_titled)));
+    std::vector<bool> isOurs;
+    std::ranges::transform(m_analysis.cells, std::back_inserter(isOurs),
+                           [](const GridCell& cell) { return pairingOf(cell).has_value(); });
     for (GridChartView* chart : m_charts) {
         chart->setAnalysis(m_titled);
+        chart->setClickable(
+            m_titled.cells.size() == isOurs.size() ? isOurs : std::vector<bool>()); // Two names may have one title.
     }
+    layOutCharts();
     fillTable();
 }
 

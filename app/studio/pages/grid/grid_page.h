@@ -35,6 +35,8 @@ private:
     QWidget* layOutControls();
     void offerChoices();
     void analyse();
+    void layOutCharts();
+    void explain(size_t cell);
     void fillTable();
     void browse(bool folder);
     void askWhereToExport(const QString& filter, const QString& suffix);

@@ -92,6 +92,27 @@ QStringList PairingCatalogue::columnTitles()
     return titles;
 }
 
+const ModelChoice& PairingCatalogue::choiceOf(const std::string& backbone, const std::string& attention) const
+{
+    for (const Entry& entry : m_entries) {
+        if (entry.backbone == backbone && entry.attention == attention) {
+            return entry.modelChoice;
+        }
+    }
+    throw Error("there is no cell of " + backbone + " and " + attention);
+}
+
+std::set<std::string> PairingCatalogue::missingBackbones() const
+{
+    std::set<std::string> missing;
+    for (int index = 0; index < size(); ++index) {
+        if (isPossible(index) && !isReady(index)) {
+            missing.insert(at(index).backbone);
+        }
+    }
+    return missing;
+}
+
 int PairingCatalogue::indexOf(const ModelChoice& modelChoice) const
 {
     const auto found = std::ranges::find(m_entries, modelChoice, &Entry::modelChoice);

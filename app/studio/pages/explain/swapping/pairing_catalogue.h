@@ -4,6 +4,8 @@
 #include "spec/model_choice.h"
 #include "widgets/controls/pairing_matrix.h"
 
+#include <set>
+
 namespace cnm::inline studio_pages {
 
 /// What is on disk, and what we measured, for each cell of one model. Cells are numbered row by row.
@@ -18,9 +20,14 @@ public:
     [[nodiscard]] int size() const { return static_cast<int>(m_entries.size()); }
     /// The model's own backbone and attention type are left empty, so that one cell has one name.
     [[nodiscard]] const ModelChoice& modelChoice(int index) const { return at(index).modelChoice; }
+    /// Throws Error if there is no such backbone or attention type.
+    [[nodiscard]] const ModelChoice& choiceOf(const std::string& backbone, const std::string& attention) const;
+    /// The backbones that a possible cell needs, and that are not downloaded.
+    [[nodiscard]] std::set<std::string> missingBackbones() const;
     /// -1 if it is not there.
     [[nodiscard]] int indexOf(const ModelChoice& modelChoice) const;
-    [[nodiscard]] bool isReady(int index) const { return at(index).obstacle.isEmpty() && at(index).isDownloaded; }
+    [[nodiscard]] bool isPossible(int index) const { return at(index).obstacle.isEmpty(); }
+    [[nodiscard]] bool isReady(int index) const { return isPossible(index) && at(index).isDownloaded; }
     [[nodiscard]] const AdapterFile& adapter(int index) const { return at(index).adapter; }
     [[nodiscard]] PairingLabel face(int index, int beamWidth) const;
 

@@ -1,5 +1,7 @@
 #include "studio/pages/explain/swapping/swap_panel.h"
 
+#include "base/plural.h"
+#include "spec/catalogue.h"
 #include "studio/pages/explain/swapping/adapter_fitter.h"
 #include "widgets/painters/theme.h"
 
@@ -13,9 +15,10 @@ namespace cnm::inline studio_pages {
 SwapPanel::SwapPanel()
     : m_matrix(new PairingMatrix(PairingCatalogue::rowTitles(), PairingCatalogue::columnTitles())),
       m_tryAll(new QPushButton(tr("Try All"))), m_fit(new QPushButton(tr("Fit Adapter…"))), m_note(new QLabel),
-      m_fitter(new AdapterFitter)
+      m_fitter(new AdapterFitter), m_offer(new NoticeBar)
 {
-    m_tryAll->setToolTip(tr("Caption this photo with every cell that is ready. It downloads nothing."));
+    m_tryAll->setToolTip(
+        tr("Caption this photo with every cell that is ready. It asks before it downloads the others."));
     m_fit->setToolTip(
         tr("Fit the chosen backbone to the captioner on a folder of your photos. It takes about 2,000 "
            "photos and a few minutes, and needs no captions. The result is used only if it measures better."));
@@ -31,6 +34,8 @@ SwapPanel::SwapPanel()
     layout->setSpacing(4);
     layout->addWidget(m_matrix, 1);
     layout->addWidget(m_fitter);
+    layout->addWidget(m_offer);
+    m_offer->setObjectName("downloadOffer");
     layout->addLayout(bottom);
 
     connect(m_matrix, &PairingMatrix::chosen, this, [this](int row, int column) {
@@ -40,6 +45,8 @@ SwapPanel::SwapPanel()
         }
     });
     connect(m_tryAll, &QPushButton::clicked, this, &SwapPanel::toggleTryAll);
+    connect(m_offer, &NoticeBar::retryRequested, this, [this] { tryAll(true); });
+    connect(m_offer, &NoticeBar::cancelRequested, this, &SwapPanel::toggleTryAll);
     connect(m_fit, &QPushButton::clicked, this, &SwapPanel::fitOrForget);
     connect(this, &SwapPanel::adaptersChanged, this, &SwapPanel::reload);
     connect(m_fitter, &AdapterFitter::ended, this, &SwapPanel::adaptersChanged);
@@ -103,29 +110,54 @@ void SwapPanel::refresh()
 
 void SwapPanel::toggleTryAll()
 {
+    m_offer->hide();
     if (m_awaited > 0) {
         m_awaited = 0;
         Q_EMIT tryAllCancelled();
     } else if (!m_tried.empty()) {
         m_tried.clear();
-    } else if (m_catalogue) {
-        std::vector<ModelChoice> cells;
-        for (int index = 0; index < m_catalogue->size(); ++index) {
-            if (m_catalogue->isReady(index)) {
-                cells.push_back(m_catalogue->modelChoice(index));
-            }
-        }
-        if (cells.empty()) {
-            m_fitter->showNote(tr("No backbone is downloaded yet. A click on a cell downloads its own."));
-        }
-        m_awaited = cells.size();
-        Q_EMIT tryAllRequested(cells);
+    } else {
+        tryAll(false);
     }
+    reload();
+}
+
+void SwapPanel::tryAll(bool downloads)
+{
+    m_isDownloading = false;
+    m_offer->hide();
+    if (!m_catalogue) {
+        return;
+    }
+    std::vector<ModelChoice> cells;
+    for (int index = 0; index < m_catalogue->size(); ++index) {
+        if ((downloads ? m_catalogue->isPossible(index) : m_catalogue->isReady(index)) &&
+            !m_tried.contains(m_catalogue->modelChoice(index))) {
+            cells.push_back(m_catalogue->modelChoice(index));
+        }
+    }
+    if (const auto missing = m_catalogue->missingBackbones(); !downloads && !missing.empty()) {
+        int64_t bytes = 0;
+        std::ranges::for_each(missing, [&](const std::string& name) { bytes += publishedWeights(name).bytes; });
+        m_offer->showOffer(tr("The other cells need %1, about %L2 MB.")
+                               .arg(qText(counted(std::ssize(missing), "more backbone")))
+                               .arg((bytes + 500'000) / 1'000'000),
+                           tr("Download"), tr("Not Now"));
+    }
+    m_awaited = cells.size();
+    Q_EMIT tryAllRequested(cells, downloads);
     refresh();
+}
+
+void SwapPanel::showDownload(const QString& task, qint64 done, qint64 total)
+{
+    m_offer->showProgress(task, done, total);
+    m_isDownloading = true;
 }
 
 void SwapPanel::endTryAll()
 {
+    m_offer->hide();
     m_awaited = 0;
     m_tried.clear();
     Q_EMIT tryAllCancelled();
@@ -136,7 +168,12 @@ void SwapPanel::addTried(const ModelChoice& modelChoice, const QString& caption,
 {
     m_tried[modelChoice] = {caption, failure};
     m_awaited -= m_awaited > 0 ? 1 : 0;
-    refresh();
+    if (std::exchange(m_isDownloading, false)) {
+        m_offer->hide();
+        reload();
+    } else {
+        refresh();
+    }
 }
 
 void SwapPanel::fitOrForget()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "studio/pages/explain/swapping/pairing_catalogue.h"
+#include "widgets/controls/notice_bar.h"
 
 class QLabel;
 class QPushButton;
@@ -21,10 +22,11 @@ public:
     /// Puts the scores back in place of the captions.
     void endTryAll();
     void addTried(const ModelChoice& modelChoice, const QString& caption, const QString& failure);
+    void showDownload(const QString& task, qint64 done, qint64 total);
 
 Q_SIGNALS:
     void chosen(const cnm::ModelChoice& modelChoice);
-    void tryAllRequested(const std::vector<cnm::ModelChoice>& cells);
+    void tryAllRequested(const std::vector<cnm::ModelChoice>& cells, bool downloads);
     void tryAllCancelled();
     void adaptersChanged();
 
@@ -35,6 +37,7 @@ private:
     void reload();
     void refresh();
     void toggleTryAll();
+    void tryAll(bool downloads);
     void fitOrForget();
 
     PairingMatrix* m_matrix;
@@ -42,11 +45,13 @@ private:
     QPushButton* m_fit;
     QLabel* m_note;
     AdapterFitter* m_fitter;
+    NoticeBar* m_offer;
     ModelChoice m_modelChoice;
     int m_beamWidth = 0;
     std::optional<PairingCatalogue> m_catalogue;
     std::map<ModelChoice, std::pair<QString, QString>> m_tried; ///< A caption or a failure.
     size_t m_awaited = 0;
+    bool m_isDownloading = false;
 };
 
 } // namespace cnm::inline studio_pages
