@@ -91,6 +91,7 @@ void SwapPanel::refresh()
         if (const auto result = m_tried.find(m_catalogue->modelChoice(index)); result != m_tried.end()) {
             const auto& [caption, failure] = result->second;
             face.caption = caption;
+            face.needsDownload = false;
             face.status = failure.isEmpty() ? face.status : tr("failed");
             face.tooltip += "\n" + (failure.isEmpty() ? "“" + caption + "”" : failure);
         }
