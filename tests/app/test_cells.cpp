@@ -34,8 +34,9 @@ private Q_SLOTS:
                     }
                     const ModelFiles files = findModelFiles({model, backbone, attention});
                     QCOMPARE(readModelHeader(files.model).attention, attention);
-                    const AdapterKind ofOther =
-                        publishedWeights(backbone).isPinned() ? AdapterKind::Shipped : AdapterKind::Starter;
+                    const bool isFitted =
+                        backbone == "dinov2_small" || backbone == "resnet18" || backbone == "resnet50";
+                    const AdapterKind ofOther = isFitted ? AdapterKind::Shipped : AdapterKind::Starter;
                     QCOMPARE(files.adapter.kind, backbone == own ? AdapterKind::None : ofOther);
                 }
             }

@@ -272,6 +272,7 @@ void StudyPage::open(const Path& file)
 
 void StudyPage::showVotes()
 {
+    m_items->fill(m_standing, m_study.get()); // First, since the study that it knew may be gone.
     for (QWidget* control : std::as_const(m_needingStudy)) {
         control->setEnabled(m_study != nullptr);
     }
@@ -281,7 +282,6 @@ void StudyPage::showVotes()
     m_tabs->setCurrentIndex(m_study ? Raters : Results);
     m_title->setText(qText(m_standing->votes.title).simplified() + " · " + tr("counting…"));
     m_raters->fill(*m_standing, {}); // Rating need not wait for the report.
-    m_items->fill(m_standing, m_study.get());
     m_results->setReport({});
     m_views->setCurrentWidget(m_tabs);
     refresh();
@@ -325,6 +325,7 @@ void StudyPage::rate(bool isPilot)
         const int rater = m_raters->currentRater();
         m_study->catchUp();
         if (!isPilot && !reserveRater(*m_study, rater)) {
+            refresh();
             throw Error(raterName(rater) + " came by the link. Select another rater, or add one on the Design tab.");
         }
         auto* rating = new RatingView(*m_study, rater, isPilot);
