@@ -277,7 +277,9 @@ private:
             for (const GridCell& cell : m_analysis.cells) {
                 mean += cell.backbone == backbone ? cell.byBeam.at(beam) / cells : 0;
             }
-            cells > 0 ? means.push_back({mean, backbone}) : void();
+            if (cells > 0) {
+                means.emplace_back(mean, backbone);
+            }
         }
         std::ranges::sort(means);
         m_plot.xAxis->setRangeUpper(beam + (0.4 * m_plot.xAxis->range().size()));
