@@ -38,13 +38,18 @@ Trace withoutFolders(Trace trace)
     return trace;
 }
 
-std::string jpegBase64(const QImage& photo, int side, int quality)
+QByteArray jpegBytes(const QImage& photo, int side, int quality)
 {
     const QSize size = photo.size().scaled(side, side, Qt::KeepAspectRatio).boundedTo(photo.size()).expandedTo({1, 1});
     const QImage scaled = photo.scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
     // A QImage carries the file's comments along, and a view of its bytes does not.
     const QImage bare(scaled.constBits(), scaled.width(), scaled.height(), scaled.bytesPerLine(), scaled.format());
-    return encoded(bare, "jpg", quality).toBase64().toStdString();
+    return encoded(bare, "jpg", quality);
+}
+
+std::string jpegBase64(const QImage& photo, int side, int quality)
+{
+    return jpegBytes(photo, side, quality).toBase64().toStdString();
 }
 
 } // namespace cnm::inline exports

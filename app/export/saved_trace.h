@@ -20,6 +20,7 @@ SavedTrace readSavedTrace(const Path& file);
 Trace withoutFolders(Trace trace);
 
 /// At most `side` pixels on a side, and without the original's metadata.
+QByteArray jpegBytes(const QImage& photo, int side, int quality);
 std::string jpegBase64(const QImage& photo, int side = 1600, int quality = 88);
 
 } // namespace cnm::inline exports

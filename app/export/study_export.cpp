@@ -25,9 +25,9 @@ namespace {
 constexpr int raterPhotoSide = 900;
 constexpr int titleHeight = 44;
 
-std::string photoForRater(const Path& file)
+QByteArray photoForRater(const Path& file)
 {
-    return jpegBase64(readPhoto(file, 2 * raterPhotoSide).image, raterPhotoSide, 80);
+    return jpegBytes(readPhoto(file, 2 * raterPhotoSide).image, raterPhotoSide, 80);
 }
 
 std::string ratingPage(const Json& task)
@@ -52,7 +52,9 @@ std::string reportToPdf(const StudyReport& report, bool hasPies)
                      painter.fontMetrics().elidedText(qText(report.title).simplified(), Qt::ElideMiddle, page.width()));
 
     std::vector<ChartStrip> strips = rankingCharts(report, page.width());
-    std::ranges::move(pieCharts(hasPies ? report : StudyReport(), page.width()), std::back_inserter(strips));
+    if (hasPies) {
+        std::ranges::move(pieCharts(report, page.width()), std::back_inserter(strips));
+    }
     int top = titleHeight;
     for (const auto& [height, paint, heightKept] : strips) {
         if (top + height + heightKept > page.height()) {
@@ -104,16 +106,15 @@ Path exportRaterPage(StudyStore& study, int rater, const Path& folder, bool over
 {
     const OutputFile page(folder / (raterName(rater) + ".html"), "rater's page", overwrites);
     const StudyPlan& plan = study.plan();
-    std::vector<int> photos;
-    Json task = taskOfRater(plan, rater, photos);
+    Json task = taskOfRater(plan, rater);
     task.update({{"format", answersFormat},
                  {"study", plan.id},
                  {"rater", rater + 1},
                  {"instructions", plan.design.instructions},
                  {"consent", plan.design.consent},
                  {"code", QByteArray::fromStdString(plan.design.completionCode).toBase64().toStdString()}});
-    for (const int photo : photos) {
-        task["photos"].push_back(photoForRater(study.locate(photo)));
+    for (const int photo : photosOfRater(plan, rater)) {
+        task["photos"].push_back(photoForRater(study.locate(photo)).toBase64().toStdString());
     }
     // A study that cannot be written to cannot be served either.
     if (QFileInfo(qText(study.file())).isWritable() && !reserveRater(study, rater)) {
@@ -126,7 +127,7 @@ Path exportRaterPage(StudyStore& study, int rater, const Path& folder, bool over
 ServerOptions withRatingPage(ServerOptions options)
 {
     options.page = ratingPage;
-    options.jpeg = [](const Path& file) { return QByteArray::fromBase64(photoForRater(file).c_str()).toStdString(); };
+    options.jpeg = [](const Path& file) { return photoForRater(file).toStdString(); };
     return options;
 }
 

@@ -69,9 +69,8 @@ Settlement settle(const Logs& inStudy, const Logs& inFile, const std::vector<Stu
 } // namespace
 
 // The page numbers only the items that it shows, so that its source does not tell which captions were identical.
-Answer answerFromJson(const Json& record, const StudyPlan& plan, int rater)
+Answer answerFromJson(const Json& record, const StudyPlan& plan, int rater, const std::vector<int>& positions)
 {
-    const std::vector<int> positions = askedPositions(plan, rater);
     constexpr int64_t farFuture = 1LL << 50;
     const auto* state = std::ranges::find(answerStateNames, record.at("state").get<std::string>());
     if (state == answerStateNames.end()) {
@@ -95,15 +94,24 @@ Answer answerFromJson(const Json& record, const StudyPlan& plan, int rater)
     return answer;
 }
 
-Json taskOfRater(const StudyPlan& plan, int rater, std::vector<int>& photos)
+std::vector<int> photosOfRater(const StudyPlan& plan, int rater)
 {
+    std::vector<int> photos;
+    for (const int position : askedPositions(plan, rater)) {
+        if (const int photo = plan.items[rater][position].photo; std::ranges::find(photos, photo) == photos.end()) {
+            photos.push_back(photo);
+        }
+    }
+    return photos;
+}
+
+Json taskOfRater(const StudyPlan& plan, int rater)
+{
+    const std::vector<int> photos = photosOfRater(plan, rater);
     Json items = Json::array();
     for (const int position : askedPositions(plan, rater)) {
         const StudyItem& item = plan.items[rater][position];
         const auto place = std::ranges::find(photos, item.photo) - photos.begin();
-        if (place == std::ssize(photos)) {
-            photos.push_back(item.photo);
-        }
         Json& shown = items.emplace_back(Json{{"photo", place}, {"practice", item.kind == ItemKind::Practice}});
         for (const int system : item.systems()) {
             shown["captions"].push_back(plan.captionOf(item, system));
@@ -138,9 +146,10 @@ std::string importAnswers(StudyStore& study, const Path& file, ConflictPolicy pr
         }
         return number.get<int>() - 1;
     });
+    const std::vector<int> positions = askedPositions(plan, rater);
     std::vector<Answer> answers;
     forEachRecord(file, json, "answers",
-                  [&](const Json& record) { answers.push_back(answerFromJson(record, plan, rater)); });
+                  [&](const Json& record) { answers.push_back(answerFromJson(record, plan, rater, positions)); });
     const auto [restated, conflicts] =
         settle(byPosition(study.logOf(rater)), byPosition(answers), plan.items[rater], preference);
     if (conflicts > 0 && preference == ConflictPolicy::Ask) {

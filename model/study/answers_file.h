@@ -6,12 +6,16 @@ namespace cnm::inline study {
 
 inline constexpr int answersFormat = 2;
 
-/// One answer as a rating page sends it. Throws Error, or what the JSON library throws.
-Answer answerFromJson(const Json& record, const StudyPlan& plan, int rater);
+/// One answer as a rating page sends it. `positions` are the rater's askedPositions(). Throws Error, or what the JSON
+/// library throws.
+Answer answerFromJson(const Json& record, const StudyPlan& plan, int rater, const std::vector<int>& positions);
+
+/// The study's numbers of the photos that a rater is shown, each once, in the order in which they first come.
+std::vector<int> photosOfRater(const StudyPlan& plan, int rater);
 
 /// What a rating page needs, with nothing that names a system, a photo or a check. An item's `photo` is its place in
-/// `photos`, which gets the study's own numbers.
-Json taskOfRater(const StudyPlan& plan, int rater, std::vector<int>& photos);
+/// photosOfRater().
+Json taskOfRater(const StudyPlan& plan, int rater);
 
 /// Whose answer counts for an item that a rater answered one way in the study, and another way in the file.
 enum class ConflictPolicy : uint8_t { Ask, Study, File };

@@ -6,6 +6,7 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
 #include <set>
 
 namespace cnm::inline study {
@@ -145,6 +146,11 @@ std::string criterionToText(const Criterion& criterion)
         text += " | " + scoreText(value) + (label.empty() ? "" : " = " + label);
     }
     return text;
+}
+
+bool haveOneScale(const Criterion& one, const Criterion& other)
+{
+    return std::ranges::equal(one.scale, other.scale, {}, &ScalePoint::value, &ScalePoint::value);
 }
 
 std::string scoreText(double value)

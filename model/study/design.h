@@ -67,6 +67,9 @@ StudyDesign designFromJson(const Json& json);
 Criterion parseCriterion(const std::string& text);
 std::string criterionToText(const Criterion& criterion);
 
+/// Whether their points have the same values, however they are worded.
+bool haveOneScale(const Criterion& one, const Criterion& other);
+
 /// "4", or "-0.5".
 std::string scoreText(double value);
 

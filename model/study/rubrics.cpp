@@ -42,9 +42,7 @@ std::vector<Criterion> thumbCriteria()
 
 bool isThumb(const StudyDesign& design)
 {
-    return std::ranges::equal(design.criteria, thumbCriteria(), [](const Criterion& one, const Criterion& other) {
-        return std::ranges::equal(one.scale, other.scale, {}, &ScalePoint::value, &ScalePoint::value);
-    });
+    return std::ranges::equal(design.criteria, thumbCriteria(), haveOneScale);
 }
 
 double thumbTotal(const std::vector<double>& values)

@@ -29,9 +29,6 @@ void StudyStore::reword(const StudyDesign& design, const std::vector<std::string
 {
     transact([&] {
         StudyDesign worded = m_plan.design;
-        const auto haveOneScale = [](const Criterion& one, const Criterion& other) {
-            return std::ranges::equal(one.scale, other.scale, {}, &ScalePoint::value, &ScalePoint::value);
-        };
         if (!std::ranges::equal(design.criteria, worded.criteria, haveOneScale) ||
             design.errorTags.size() != worded.errorTags.size()) {
             throw FileError(m_file, "only words can be corrected, so the criteria, their points and the kinds of error "

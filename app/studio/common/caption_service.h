@@ -66,8 +66,8 @@ Q_SIGNALS:
     void captioned(const std::shared_ptr<const cnm::Trace>& trace);
     void failed(const QString& message);
 
-    /// The trace is null after a failure.
     void downloadingToTry(const QString& task, qint64 done, qint64 total);
+    /// The trace is null after a failure.
     void tried(const cnm::ModelChoice& modelChoice, const std::shared_ptr<const cnm::Trace>& trace,
                const QString& failure);
 

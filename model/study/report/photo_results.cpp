@@ -50,7 +50,6 @@ std::map<int, PhotoResult> photoResultsOf(const VoteSet& set, std::optional<int>
         if (isWanted(vote)) {
             const auto [one, other] = std::minmax(vote.left, vote.right);
             ++results[vote.image].votes[{vote.criterion, one, other}].at(1 - vote.marginFor(one));
-            ++results[vote.image].answers;
             answers[{vote.image, vote.criterion, one, other}].push_back((1 + vote.marginFor(one)) / 2.0);
         }
     }
@@ -63,7 +62,6 @@ std::map<int, PhotoResult> photoResultsOf(const VoteSet& set, std::optional<int>
         if (isWanted(score)) {
             const auto [low, high] = ranges.at(score.criterion);
             results[score.image].scores[{score.criterion, score.system}].push_back(score.value);
-            ++results[score.image].answers;
             answers[{score.image, score.criterion, score.system, score.system}].push_back(
                 high > low ? (score.value - low) / (high - low) : 0);
         }

@@ -13,7 +13,6 @@ struct PhotoResult {
     std::map<std::pair<int, int>, std::vector<double>> scores; ///< By criterion and system.
     std::map<std::pair<int, int>, int> marks;                  ///< By system and word, like the tags.
     std::map<std::pair<int, int>, int> tags;
-    int answers = 0;
     /// How far apart two raters' answers to the same question are on average, where 1 is opposite sides, or the ends
     /// of the scores given. Absent if no question had two raters.
     std::optional<double> disagreement;

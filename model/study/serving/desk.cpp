@@ -64,8 +64,7 @@ Json StudyDesk::welcome()
 Json StudyDesk::pilot()
 {
     m_study.catchUp();
-    std::vector<int> photos;
-    return taskOfRater(m_study.plan(), 0, photos);
+    return taskOfRater(m_study.plan(), 0);
 }
 
 std::optional<Visitor> StudyDesk::returning(const std::string& key, const Visitor& crowd) const
@@ -126,8 +125,7 @@ Json StudyDesk::admit(const std::string& token, const Visitor& crowd, bool hasAg
         visitor->key = keyOf(token);
         visitor->lastSeen = QDateTime::currentMSecsSinceEpoch();
         m_study.setVisitor(*visitor);
-        std::vector<int> photos;
-        task = taskOfRater(m_study.plan(), visitor->rater, photos);
+        task = taskOfRater(m_study.plan(), visitor->rater);
         task.update(standingOf(visitor->rater));
     });
     return task;
@@ -166,7 +164,8 @@ Json StudyDesk::take(const std::string& token, const Json& record)
         Visitor visitor = visitorWith(token);
         Answer answer;
         try {
-            answer = answerFromJson(record, m_study.plan(), visitor.rater);
+            answer =
+                answerFromJson(record, m_study.plan(), visitor.rater, askedPositions(m_study.plan(), visitor.rater));
         } catch (const Error& error) {
             throw TurnedAway(std::string("This answer cannot be taken, since ") + error.what() + ".");
         }
@@ -195,8 +194,7 @@ Json StudyDesk::take(const std::string& token, const Json& record)
 Path StudyDesk::photoOf(const std::string& token, size_t place)
 {
     m_study.catchUp();
-    std::vector<int> photos;
-    taskOfRater(m_study.plan(), token.empty() ? 0 : visitorWith(token).rater, photos);
+    const std::vector<int> photos = photosOfRater(m_study.plan(), token.empty() ? 0 : visitorWith(token).rater);
     if (place >= photos.size()) {
         throw TurnedAway("There is no such photo.");
     }
