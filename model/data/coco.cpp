@@ -27,12 +27,16 @@ int64_t idOf(const Json& value)
     return value.get<int64_t>();
 }
 
-/// Looks for photos in those of the usual places that exist.
+/// Looks for photos in the folder that the user named, or else in the usual places.
 class PhotoFinder {
 public:
-    PhotoFinder(const Path& root, const std::string& setName)
+    PhotoFinder(const Path& root, const std::string& setName, const Path& named)
         : m_folders{root / "images", root / setName, root / "images" / setName, root / "Images"}
     {
+        if (!named.empty()) {
+            const Path folder = std::filesystem::absolute(named);
+            m_folders = {folder, folder / setName};
+        }
         std::erase_if(m_folders, [](const Path& folder) { return !std::filesystem::is_directory(folder / "."); });
     }
 
@@ -215,7 +219,7 @@ DataSet readCocoFolder(const DataSource& data, Split split, Boxes boxes)
             const Path boxFile = annotationFile(folder, "instances", setName);
             const bool hasBoxes = boxes == Boxes::Read && std::filesystem::exists(boxFile);
             auto instances = hasBoxes ? readInstances(boxFile) : std::map<int64_t, CaptionedImage>();
-            auto read = readCaptions({file, data.modelCaptions}, PhotoFinder(folder, setName), split);
+            auto read = readCaptions({file, data.modelCaptions}, PhotoFinder(folder, setName, data.photos), split);
             DataSet set = read ? std::move(*read) : throw FileError(file, "it has no \"images\" list");
             set.hasBoxes = hasBoxes;
             for (CaptionedImage& image : set.images) {
@@ -231,7 +235,8 @@ DataSet readCocoFolder(const DataSource& data, Split split, Boxes boxes)
 
 std::optional<DataSet> readCaptionJson(const DataSource& file)
 {
-    return readCaptions(file, PhotoFinder(std::filesystem::absolute(file.path).parent_path(), ""), Split::Train);
+    return readCaptions(file, PhotoFinder(std::filesystem::absolute(file.path).parent_path(), "", file.photos),
+                        Split::Train);
 }
 
 } // namespace cnm::inline data

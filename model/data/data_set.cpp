@@ -15,7 +15,7 @@
 namespace cnm::inline data {
 namespace {
 
-constexpr size_t devOneIn = 20;
+constexpr size_t fewestPhotosToCarve = 20;
 constexpr size_t devCorpusSize = 5000;
 constexpr size_t fullCaptionCount = 5;
 
@@ -24,21 +24,25 @@ size_t captionCount(const CaptionedImage& image)
     return std::min(image.captions.size(), fullCaptionCount);
 }
 
-/// One in twenty of the photos with a full set of captions, chosen by id.
-void carveById(std::vector<CaptionedImage>& images)
+/// Of the photos with a full set of captions, chosen by id.
+void carveById(std::vector<CaptionedImage>& images, size_t percent)
 {
     for (CaptionedImage& image : images) {
-        if (!image.photo.empty() && captionCount(image) == captionCount(images.front()) &&
-            mixBits(image.id) % devOneIn == 0) {
+        // The lowest five lots are the ids that 20 divides, which are COCO's dev split.
+        const uint64_t mixed = mixBits(image.id);
+        const uint64_t lot = (mixed % 20 * 5) + (mixed / 20 % 5);
+        if (!image.photo.empty() && lot < percent &&
+            (percent == 100 || captionCount(image) == captionCount(images.front()))) {
             image.split = Split::Dev;
         }
     }
 }
 
 /// A small collection cannot leave its dev photos to chance, and one of under twenty cannot spare any.
-void carveByRank(std::vector<CaptionedImage>& images)
+void carveByRank(std::vector<CaptionedImage>& images, size_t percent)
 {
-    const size_t count = images.size() < devOneIn ? 0 : std::max<size_t>(images.size() / devOneIn, 2);
+    const bool sparesNone = percent == 0 || (percent < 100 && images.size() < fewestPhotosToCarve);
+    const size_t count = sparesNone ? 0 : std::min(std::max<size_t>(images.size() * percent / 100, 2), images.size());
     for (size_t index = 0; index < count; ++index) {
         images[index].split = Split::Dev;
     }
@@ -46,6 +50,9 @@ void carveByRank(std::vector<CaptionedImage>& images)
 
 DataSet readAnyFormat(const DataSource& data, Split split, Boxes boxes)
 {
+    if (std::error_code ignored; !data.photos.empty() && !std::filesystem::is_directory(data.photos, ignored)) {
+        throw FileError(data.photos, "there is no such folder");
+    }
     // These are streamed, since they are large, and they keep their own ids and boxes.
     if (isCocoFolder(data.path)) {
         return readCocoFolder(data, split == Split::Dev ? Split::Train : split, boxes);
@@ -131,7 +138,7 @@ DataSet readDataSet(const DataSource& data, Split split, Boxes boxes)
         }
     }
     if (carves && !images.empty()) {
-        (images.front().name.empty() ? carveById : carveByRank)(images);
+        (images.front().name.empty() ? carveById : carveByRank)(images, static_cast<size_t>(data.heldOutPercent));
         std::erase_if(images, [&](const CaptionedImage& image) { return image.split != split; });
     }
     if (images.empty()) {

@@ -42,6 +42,9 @@ struct DataSet {
     [[nodiscard]] uint64_t digest() const;
 };
 
+/// Of large data sets, and of every feature cache that records no other.
+inline constexpr int leastUsualHeldOutPercent = 5;
+
 struct DataSource {
     DataSource(Path place = {}, ModelCaptions ofModels = ModelCaptions::LeftOut)
         : path(std::move(place)), modelCaptions(ofModels)
@@ -50,6 +53,8 @@ struct DataSource {
 
     Path path;
     ModelCaptions modelCaptions;
+    Path photos; ///< Their folder, if they are not where the captions' layout has them.
+    int heldOutPercent = leastUsualHeldOutPercent; ///< Of the training images, for a dev split that is carved.
 };
 
 uint64_t digestOfBoxes(const std::vector<Region>& objects);

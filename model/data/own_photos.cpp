@@ -24,14 +24,16 @@ DataSet readOwnPhotos(const DataSource& source)
 {
     const CaptionTable table = readCaptionTable(source.path);
     DataSet set{.notes = table.notes, .seen = table.seen};
-    ListedPhotos listed(table.folder);
+    ListedPhotos listed(source.photos.empty() ? table.folder : source.photos);
     std::map<std::string, Path> photoOfName;
     std::map<Path, std::pair<CaptionedImage, std::optional<Split>>> byPhoto; // Two names may lead to one photo.
     const auto add = [&](const CaptionRow& row) {
         if (!photoOfName.contains(row.name())) {
             const Path photo = listed.find(row.name());
             if (photo.empty()) {
-                throw Error("there is no photo \"" + row.name() + "\" beside this file or in its images folder");
+                throw Error("there is no photo \"" + row.name() + "\" " +
+                            (source.photos.empty() ? "beside this file or in its images folder"
+                                                   : "in " + source.photos.string()));
             }
             photoOfName[row.name()] = std::filesystem::absolute(photo).lexically_normal();
             byPhoto.try_emplace(photoOfName[row.name()], ownPhoto(photo, row.name()), std::nullopt);
@@ -50,7 +52,7 @@ DataSet readOwnPhotos(const DataSource& source)
     };
     for (const CaptionRow& row : table.rows) {
         try {
-            if (!row.lacksPhoto) {
+            if (!row.lacksPhoto || (!source.photos.empty() && !listed.find(row.name()).empty())) {
                 add(row);
             }
         } catch (const Error& error) {

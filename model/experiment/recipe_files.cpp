@@ -68,6 +68,24 @@ std::string describeVariant(const std::string& name)
     return findVariant(name).second.at("about");
 }
 
+void RecipeChanges::applyTo(TrainingSettings& settings) const
+{
+    if (epochs) {
+        settings.epochs = *epochs;
+        settings.fewestSteps = 0;
+    }
+    settings.learningRate = learningRate.value_or(settings.learningRate);
+    settings.seed = seed.value_or(settings.seed);
+}
+
+const char* usualRecipeName(bool isFineTuning, bool isVariant)
+{
+    if (isFineTuning) {
+        return fineTuningRecipeName;
+    }
+    return isVariant ? laptopRecipeName : defaultRecipeName;
+}
+
 Recipe chooseRecipe(const RecipeChoice& choice)
 {
     Recipe recipe = readRecipe(findRecipe(choice.recipe));
@@ -82,6 +100,7 @@ Recipe chooseRecipe(const RecipeChoice& choice)
         recipe.model.attention = choice.attention;
         recipe.model.requireUsable(findRecipe(choice.recipe));
     }
+    choice.changes.applyTo(recipe.training);
     return recipe;
 }
 
@@ -93,6 +112,11 @@ Recipe readRecipe(const Path& file)
     if (recipe.selfCritical.epochs > 0 && recipe.backboneTuning.epochs > 0) {
         throw FileError(file,
                         "self_critical reads cached features, which backbone_tuning outdates, so choose one of them");
+    }
+    if (recipe.training.keepBest &&
+        (recipe.selfCritical.epochs > 0 || recipe.backboneTuning.epochs > 0 || recipe.training.stopAfter > 0)) {
+        throw FileError(file, "keep_best goes by the loss on cached features, so it cannot be combined with "
+                              "self_critical, backbone_tuning or stop_after");
     }
     return recipe;
 }

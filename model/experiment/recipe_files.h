@@ -2,17 +2,32 @@
 
 #include "spec/recipe.h"
 
+#include <optional>
+
 namespace cnm::inline experiment {
 
 /// Settings that the file leaves out keep their defaults.
 Recipe readRecipe(const Path& file);
+
+/// Each replaces the recipe's own, if it is given.
+struct RecipeChanges {
+    std::optional<int> epochs;
+    std::optional<double> learningRate;
+    std::optional<int> seed;
+
+    void applyTo(TrainingSettings& settings) const;
+};
 
 struct RecipeChoice {
     std::string recipe;       ///< A shipped recipe's name, or a file.
     std::string variant;      ///< One of variantNames(), laid over the recipe; may be empty.
     int captionsPerImage = 0; ///< Replaces the recipe's unless it is 0.
     std::string attention;    ///< Replaces the recipe's unless it is empty.
+    RecipeChanges changes;
 };
+
+/// The recipe of a run for which none is named.
+const char* usualRecipeName(bool isFineTuning, bool isVariant);
 
 Recipe chooseRecipe(const RecipeChoice& choice);
 

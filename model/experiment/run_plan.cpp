@@ -1,8 +1,10 @@
 #include "experiment/run_plan.h"
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/json/settings.h"
 #include "base/local_memory.h"
+#include "base/resources.h"
 #include "experiment/run_progress.h"
 #include "spec/model_choice.h"
 
@@ -10,11 +12,46 @@ namespace cnm::inline experiment {
 namespace {
 
 constexpr int planFormat = 1;
+constexpr int mostOtherPhotos = 1000;
 constexpr const char* planFileName = "plan.json";
 
-std::array<std::string*, 4> pathsIn(RunPlan& plan)
+std::array<std::string*, 5> pathsIn(RunPlan& plan)
 {
-    return {&plan.data, &plan.features, &plan.base, &plan.recipe};
+    return {&plan.data, &plan.features, &plan.base, &plan.recipe, &plan.photos};
+}
+
+void addOption(std::vector<std::string>& command, const char* flag, const std::string& value)
+{
+    if (!value.empty()) {
+        command.insert(command.end(), {flag, value});
+    }
+}
+
+std::string unlessZero(auto number)
+{
+    return number > 0 ? toText(number) : "";
+}
+
+std::vector<std::string> commandOnData(const char* name, const RunPlan& plan, const std::vector<std::string>& options)
+{
+    std::vector<std::string> command{name, plan.data};
+    command.insert(command.end(), options.begin(), options.end());
+    addOption(command, "--photos", plan.photos);
+    if (plan.withModelCaptions) {
+        command.emplace_back("--model-captions");
+    }
+    return command;
+}
+
+/// `model` is the one that is to read them; empty for a new one.
+std::vector<std::string> featuresCommand(const RunPlan& plan, const char* splits, const Path& model)
+{
+    auto command = commandOnData(
+        "features", plan,
+        {"--output", plan.features, "--split", splits, "--hold-out", std::to_string(plan.heldOutPercent)});
+    addOption(command, "--limit", unlessZero(plan.photoLimit));
+    addOption(command, "--backbone", model.empty() ? "" : readModelHeader(model).backbone);
+    return command;
 }
 
 } // namespace
@@ -46,39 +83,51 @@ std::optional<RunPlan> readRunPlan(const Path& folder)
     });
 }
 
-std::vector<std::vector<std::string>> commandsOf(const RunPlan& plan, const Path& folder)
+Commands commandsOf(const RunPlan& plan, const Path& folder)
 {
-    const auto add = [](std::vector<std::string>& command, const char* flag, const std::string& value) {
-        if (!value.empty()) {
-            command.insert(command.end(), {flag, value});
-        }
-    };
-    const auto unlessZero = [](int count) { return count > 0 ? std::to_string(count) : ""; };
-    std::vector<std::string> train{"train", plan.data, "--features", plan.features, "--output", folder};
-    std::vector<std::string> features{"features", plan.data, "--output", plan.features, "--split", "train,dev"};
-    add(features, "--limit", unlessZero(plan.photoLimit));
-    if (plan.withModelCaptions) {
-        train.emplace_back("--model-captions");
-        features.emplace_back("--model-captions");
-    }
+    auto train = commandOnData("train", plan, {"--features", plan.features, "--output", folder});
     // A checkpoint has its own recipe and weights, and more features would make it another run.
-    const bool hasBegun = std::filesystem::exists(folder / checkpointFileName);
-    if (!hasBegun) {
-        add(train, "--name", plan.name);
-        add(train, "--from", plan.base);
-        add(train, "--variant", plan.variant);
-        add(train, "--recipe", plan.recipe);
-        add(train, "--captions-per-image", unlessZero(plan.captionsPerImage));
+    if (const Path checkpoint = folder / checkpointFileName; std::filesystem::exists(checkpoint)) {
+        // Ours lie in the user's cache, which may have been emptied since.
+        return !plan.makesFeatures || std::filesystem::exists(plan.features)
+                   ? Commands{train}
+                   : Commands{featuresCommand(plan, "train,dev", checkpoint), train};
     }
-    // Ours lie in the user's cache, which may have been emptied since.
-    if (!plan.makesFeatures || (hasBegun && std::filesystem::exists(plan.features))) {
+    addOption(train, "--name", plan.name);
+    addOption(train, "--from", plan.base);
+    addOption(train, "--variant", plan.variant);
+    addOption(train, "--recipe", plan.recipe);
+    addOption(train, "--captions-per-image", unlessZero(plan.captionsPerImage));
+    addOption(train, "--attention", plan.attention);
+    addOption(train, "--epochs", unlessZero(plan.epochs));
+    addOption(train, "--learning-rate", unlessZero(plan.learningRate));
+    addOption(train, "--seed", unlessZero(plan.seed));
+    if (!plan.makesFeatures) {
         return {train};
     }
-    if (hasBegun || !plan.base.empty()) {
-        add(features, "--backbone",
-            readModelHeader(hasBegun ? folder / checkpointFileName : findModel(plan.base)).backbone);
-    }
-    return {features, train};
+    return {featuresCommand(plan, "train,dev", plan.base.empty() ? Path() : findModel(plan.base)), train};
+}
+
+Path usualFeatureCache(const RunPlan& plan, const std::string& backbone)
+{
+    // Another limit gets its own, or it would change a paused run's data.
+    const Json terms = {plan.data, plan.photos, backbone, plan.withModelCaptions, plan.photoLimit, plan.heldOutPercent};
+    return userCacheFolder() / "features" / std::to_string(checksum(toText(terms)));
+}
+
+RunPlan planOfOtherPhotos(const Path& data, const Path& model)
+{
+    RunPlan plan{.data = data, .photoLimit = mostOtherPhotos, .heldOutPercent = 100};
+    plan.features = usualFeatureCache(plan, readModelHeader(model).backbone);
+    return plan;
+}
+
+Commands commandsToCompare(const RunPlan& plan, const Path& model, const Path& rival, const Path& file)
+{
+    const auto evaluate = commandOnData("evaluate", plan,
+                                        {"--features", plan.features, "--split", "dev", "--model", model, "--against",
+                                         rival, "--comparison", file, "--overwrite"});
+    return plan.makesFeatures ? Commands{featuresCommand(plan, "dev", model), evaluate} : Commands{evaluate};
 }
 
 } // namespace cnm::inline experiment

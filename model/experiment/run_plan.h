@@ -19,6 +19,12 @@ struct RunPlan {
     std::string recipe;
     int captionsPerImage = 0;
     bool withModelCaptions = false;
+    std::string photos;     ///< Their folder, or empty.
+    int heldOutPercent = 5; ///< That of a plan which has none recorded.
+    std::string attention;  ///< Empty for the recipe's own, as 0 is for the next three.
+    int epochs = 0;
+    double learningRate = 0;
+    int seed = 0;
 
     void fields(const auto& visit)
     {
@@ -32,6 +38,12 @@ struct RunPlan {
         visit("recipe", recipe);
         visit("captions_per_image", captionsPerImage, 0, 100);
         visit("model_captions", withModelCaptions);
+        visit("photos", photos);
+        visit("held_out_percent", heldOutPercent, 0, 100);
+        visit("attention", attention);
+        visit("epochs", epochs, 0, 10'000);
+        visit("learning_rate", learningRate, 0, 1);
+        visit("seed", seed, 0, 1'000'000'000);
     }
 };
 
@@ -40,7 +52,19 @@ void writeRunPlan(const Path& folder, RunPlan plan);
 /// Nothing for a run that began on the command line.
 std::optional<RunPlan> readRunPlan(const Path& folder);
 
-/// The arguments of each `cnm` command that is still needed, in order.
-std::vector<std::vector<std::string>> commandsOf(const RunPlan& plan, const Path& folder);
+/// The arguments of some `cnm` commands, in order.
+using Commands = std::vector<std::vector<std::string>>;
+
+/// Those that the run still needs.
+Commands commandsOf(const RunPlan& plan, const Path& folder);
+
+/// Where the window keeps the features of the plan's data. Runs on the same photos and backbone share them.
+Path usualFeatureCache(const RunPlan& plan, const std::string& backbone);
+
+/// A plan that holds out every captioned photo of `data`, or its validation split if it marks one.
+RunPlan planOfOtherPhotos(const Path& data, const Path& model);
+
+/// Those that compare two models on the plan's held-out photos, and save the comparison as `file`.
+Commands commandsToCompare(const RunPlan& plan, const Path& model, const Path& rival, const Path& file);
 
 } // namespace cnm::inline experiment

@@ -4,12 +4,25 @@
 #include "base/json/json.h"
 #include "base/local_memory.h"
 
+#include <algorithm>
+
 namespace cnm::inline experiment {
 namespace {
 
 constexpr int progressFormat = 1;
 
 } // namespace
+
+const CurvePoint* bestPointOf(const std::vector<CurvePoint>& curve)
+{
+    const CurvePoint* best = nullptr;
+    for (const CurvePoint& point : curve) {
+        if (point.step > 0 && point.heldOutLoss && (best == nullptr || point.heldOutLoss <= best->heldOutLoss)) {
+            best = &point;
+        }
+    }
+    return best;
+}
 
 Json curveToJson(const std::vector<CurvePoint>& curve)
 {
@@ -21,6 +34,9 @@ Json curveToJson(const std::vector<CurvePoint>& curve)
         }
         if (point.ciderD) {
             json["cider_d"] = *point.ciderD;
+        }
+        if (point.heldOutLoss) {
+            json["held_out_loss"] = *point.heldOutLoss;
         }
         json["captions"] = point.captions;
         points.push_back(json);
@@ -36,7 +52,7 @@ std::vector<CurvePoint> curveFromJson(const Json& json)
             return point.contains(key) ? std::optional(point[key].get<double>()) : std::nullopt;
         };
         curve.push_back({point.at("step"), point.at("language_loss"), ifThere("linguistic_loss"), ifThere("cider_d"),
-                         point.at("captions")});
+                         point.at("captions"), ifThere("held_out_loss")});
     }
     return curve;
 }
@@ -47,11 +63,14 @@ void writeRunProgress(const Path& folder, const RunProgress& progress)
     for (const SamplePhoto& sample : progress.samples) {
         samples.push_back({{"photo", privateName(sample.photo)}, {"reference", sample.reference}});
     }
+    Json photos = Json::array();
+    std::ranges::transform(progress.trainingPhotos, std::back_inserter(photos), privateName);
     writeFileAtomically(folder / progressFileName, toText({{"format", progressFormat},
                                                            {"model", progress.model},
                                                            {"total_steps", progress.totalSteps},
                                                            {"watched_photos", progress.watchedPhotos},
                                                            {"samples", samples},
+                                                           {"training_photos", photos},
                                                            {"curve", curveToJson(progress.curve)}}) +
                                                        "\n");
 }
@@ -66,6 +85,9 @@ RunProgress readRunProgress(const Path& folder)
             json.at("model"), json.at("total_steps"), json.at("watched_photos"), {}, curveFromJson(json.at("curve"))};
         for (const Json& sample : json.at("samples")) {
             progress.samples.push_back({pathOfPrivateName(sample.at("photo")), sample.at("reference")});
+        }
+        for (const Json& photo : json.value("training_photos", Json::array())) {
+            progress.trainingPhotos.push_back(pathOfPrivateName(photo));
         }
         return progress;
     });

@@ -76,6 +76,8 @@ struct TrainingSettings {
     double linkWeight = 0;         ///< Pulls RELATION's link to join the two boxes that its word stands between.
     double wholePictureWeight = 0; ///< Of the attention that RELATION gives to the whole picture for its words.
     bool bfloat16 = false;         ///< For the large products, on a processor that has it.
+    int fewestSteps = 0;           ///< A small data set gets more epochs, to make up this many steps.
+    bool keepBest = false;         ///< The finished model is that of the curve's point with the lowest dev loss.
 
     [[nodiscard]] bool watchesBleu() const { return decayAfter > 0 || stopAfter > 0; }
 
@@ -104,6 +106,8 @@ struct TrainingSettings {
         visit("link_weight", linkWeight, 0, 100);
         visit("whole_picture_weight", wholePictureWeight, 0, 100);
         visit("bfloat16", bfloat16);
+        visit("fewest_steps", fewestSteps, 0, 10'000);
+        visit("keep_best", keepBest);
     }
 };
 

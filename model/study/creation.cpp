@@ -41,6 +41,11 @@ void requireSound(const Path& file, const StudyDraft& draft)
     requireWritable(file);
 }
 
+std::vector<Path> photosOfDraft(const StudyDraft& draft)
+{
+    return draft.onlyPhotos.empty() ? photosUnder(draft.photos) : draft.onlyPhotos;
+}
+
 CiderD ciderOf(const CaptionSource& references, const Path& file)
 {
     std::vector<std::vector<Words>> corpus;
@@ -77,7 +82,7 @@ void scoreWithCider(const CaptionSource& references, const CiderD& cider, StudyP
 class Gatherer {
 public:
     Gatherer(const StudyDraft& draft, const ModelCaptioner& caption, const Monitor& monitor)
-        : m_draft(draft), m_caption(caption), m_monitor(monitor), m_photos(photosUnder(draft.photos))
+        : m_draft(draft), m_caption(caption), m_monitor(monitor), m_photos(photosOfDraft(draft))
     {
         for (const SystemSource& system : draft.systems) {
             const Path* path = std::get_if<Path>(&system.captions);
@@ -149,7 +154,7 @@ private:
 StudyPreview previewStudy(const StudyDraft& draft)
 {
     std::vector<std::string> names;
-    for (const Path& file : photosUnder(draft.photos)) {
+    for (const Path& file : photosOfDraft(draft)) {
         names.push_back(file.lexically_relative(draft.photos));
     }
     StudyPreview preview{names.size()};

@@ -20,9 +20,10 @@ struct StudyDraft {
     StudyDesign design;
     Path photos; ///< A folder.
     std::vector<SystemSource> systems;
-    Path references;            ///< For CIDEr-D; may be empty.
-    double lead = usualLead;    ///< The one whose chance of showing is reported.
-    bool choosesRaters = false; ///< The design gets as many more as that lead needs.
+    Path references;              ///< For CIDEr-D; may be empty.
+    double lead = usualLead;      ///< The one whose chance of showing is reported.
+    bool choosesRaters = false;   ///< The design gets as many more as that lead needs.
+    std::vector<Path> onlyPhotos; ///< Those of the folder to draw from; empty for all.
 };
 
 struct SystemMatch {

@@ -1,6 +1,6 @@
 #include "base/files.h"
 #include "base/json/json.h"
-#include "data/data_set.h"
+#include "data/held_out.h"
 #include "support/testing.h"
 
 using namespace cnm;
@@ -126,6 +126,49 @@ private Q_SLOTS:
         const int64_t before = idOfNew();
         write("own/new.jpg", "another picture");
         QVERIFY(idOfNew() != before);
+    }
+
+    void aCacheKeepsTheShareThatItHeldOut()
+    {
+        for (int photo = 0; photo < 200; ++photo) {
+            write("many/" + std::to_string(photo) + ".jpg");
+            write("many/" + std::to_string(photo) + ".txt", "a dog");
+        }
+        const Path data = m_scratch / "many";
+        const auto heldOut = [](const DataSource& source) { return summariseData(source).heldOutImages; };
+        QCOMPARE(heldOut(settleHeldOut(data, m_scratch / "cache", {})), 40U);
+        write("cache/train/.lock");
+        QCOMPARE(summariseData(splitAsCache(data, m_scratch / "cache")).trainingImages, 160U);
+        VERIFY_FAILS_WITH(settleHeldOut(data, m_scratch / "cache", 30), "cache: it holds out 20% of the photos");
+        QCOMPARE(heldOut(settleHeldOut(data, m_scratch / "none", 0)), 0U);
+
+        write("older/train/.lock"); // It has no record, as an earlier release left it.
+        QCOMPARE(heldOut(settleHeldOut(data, m_scratch / "older", {})), 10U);
+        QCOMPARE(splitAsCache(data, fixture("format1/held-out")).heldOutPercent, 20);
+
+        const DataSource whole = settleHeldOut(data, m_scratch / "whole", 100);
+        QCOMPARE(readDataSet(whole, Split::Dev).images.size(), 200U);
+        VERIFY_FAILS_WITH(requireUnseenPhotos(whole, data), "it has 190 photos that the model was trained on");
+        write("whole/held-out.json", R"({"format": 1, "percent": 101})");
+        VERIFY_FAILS_WITH(splitAsCache(data, m_scratch / "whole"), "held-out.json: its percent must be");
+    }
+
+    void thePhotosMayBeInAnotherFolder()
+    {
+        const Path photo = write("elsewhere/a.jpg");
+        write("texts/a.txt", "a dog");
+        for (
+            DataSource source :
+            {write("lists/a.csv", "image,caption\na.jpg,a dog\n"), m_scratch / "texts",
+             write(
+                 "lists/a.json",
+                 R"({"images": [{"id": 1, "file_name": "a.jpg"}], "annotations": [{"image_id": 1, "caption": "a dog"}]})")}) {
+            source.photos = photo.parent_path();
+            source.heldOutPercent = 0;
+            QCOMPARE(readDataSet(source, Split::Train).images.at(0).photo, photo);
+            source.photos = m_scratch / "absent";
+            VERIFY_FAILS_WITH(readDataSet(source, Split::Train), "absent: there is no such folder");
+        }
     }
 
     void twentyPhotosSpareTwo()

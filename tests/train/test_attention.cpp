@@ -3,11 +3,13 @@
 #include "experiment/recipe_files.h"
 #include "features/feature_cache.h"
 #include "features/feature_extraction.h"
+#include "hub/hub_settings.h"
 #include "hub/weights_store.h"
 #include "photo/photo.h"
 #include "support/shape_photos.h"
 #include "support/toy_task.h"
 #include "trace/trace_json.h"
+#include "train/adapters/adapter_fitting.h"
 #include "train/adapters/ridge.h"
 #include "train/loop/plateau.h"
 
@@ -224,6 +226,50 @@ private Q_SLOTS:
         trainModel(job, {});
         QVERIFY(readFile(job.output / modelFileName, 1 << 26) ==
                 readFile(m_scratch / "tuned" / modelFileName, 1 << 26));
+    }
+
+    void aStoppedFitGoesOnFromThere()
+    {
+        qputenv("HF_HUB_CACHE", HubSettings::fromEnvironment().cache.c_str());
+        qputenv("XDG_CACHE_HOME", (m_scratch / "cache").c_str());
+        const TrainingJob reader = classicalJob("reader", "soft");
+        trainModel(reader, {});
+        QString said;
+        const Monitor listening{.message = [&](const std::string& text) { said += text.c_str(); }};
+        const auto saved = [this](const FittedAdapter& adapter) {
+            adapter.save(m_scratch / "adapter.safetensors");
+            return TensorFile(m_scratch / "adapter.safetensors").tensor("boxes.weight").to(at::kFloat);
+        };
+
+        const PhotoFitJob onPhotos{.folder = m_shapes.parent_path(),
+                                   .backbone = "resnet18",
+                                   .model = reader.output / modelFileName,
+                                   .compute = {DeviceChoice::Cpu},
+                                   .photos = realPhotos()};
+        const Tensor unbroken = saved(fitOnPhotos(onPhotos, {}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, fitOnPhotos(onPhotos, stoppingAt(20)));
+        const FittedAdapter resumed = fitOnPhotos(onPhotos, listening);
+        QVERIFY2(said.contains("Resuming after") && resumed.photos == 48, qPrintable(said));
+        QVERIFY((saved(resumed) - unbroken).norm().item<float>() < 0.02 * unbroken.norm().item<float>());
+
+        const CaptionFitJob onCaptions{.data = m_shapes,
+                                       .features = reader.features,
+                                       .targetFeatures = reader.features,
+                                       .model = onPhotos.model,
+                                       .tagger = shippedTagger(),
+                                       .epochs = 4,
+                                       .compute = {DeviceChoice::Cpu}};
+        const Tensor trained = saved(fitOnCaptions(onCaptions, {}));
+        const std::stop_source stop;
+        const auto stopInTraining = [&](const Progress& progress) {
+            if (progress.task.starts_with("Training")) {
+                stop.request_stop();
+            }
+        };
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 fitOnCaptions(onCaptions, {.progress = stopInTraining, .stop = stop.get_token()}));
+        QVERIFY(saved(fitOnCaptions(onCaptions, listening)).equal(trained) && said.contains("Resuming at step 1 of 4"));
+        QVERIFY(std::filesystem::is_empty(userCacheFolder() / "fits"));
     }
 
     void ridgeFindsALinearMap()

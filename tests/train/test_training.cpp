@@ -3,6 +3,7 @@
 #include "experiment/run_progress.h"
 #include "support/toy_task.h"
 #include "train/batches/borrowing.h"
+#include "train/evaluation/rival.h"
 #include "train/loop/optimiser.h"
 #include "train/stages/schedule.h"
 
@@ -176,6 +177,61 @@ private Q_SLOTS:
             result.caption = QString(result.caption.c_str()).replace("whippet", "dog").toStdString();
         }
         QVERIFY(whippets > 0 && exactShare(scores) >= 0.9);
+    }
+
+    void fineTuningKeepsItsBestPointAndIsJudgedAgainstItsStart()
+    {
+        // The training captions say "yon" where the held-out ones say "the", so going on does harm.
+        Json images = Json::array();
+        for (const Split split : {Split::Train, Split::Val}) {
+            for (const CaptionedImage& image : readDataSet(fixture("toy"), split).images) {
+                Json sentences = Json::array();
+                for (const std::string& caption : image.captions) {
+                    sentences.push_back({{"raw", QString(caption.c_str())
+                                                     .replace(" the ", split == Split::Train ? " yon " : " the ")
+                                                     .toStdString()}});
+                }
+                images.push_back({{"cocoid", image.id},
+                                  {"filename", "absent.jpg"},
+                                  {"split", splitName(split)},
+                                  {"sentences", sentences}});
+            }
+        }
+        writeFileAtomically(m_scratch / "misleading.json", toText({{"images", images}}));
+        TrainingJob job = toyJob(m_scratch / "misled", 1);
+        job.data = m_scratch / "misleading.json";
+        job.features = m_scratch / "with-dev";
+        std::filesystem::create_directories(job.features);
+        std::filesystem::copy(fixture("format1/features/train"), job.features / "train");
+        std::filesystem::copy(fixture("format1/features/val"), job.features / "dev");
+        job.base = fixture("format1/model.safetensors");
+        job.recipe.model = {.name = "mine"};
+        job.recipe.training.keepBest = true;
+        job.recipe.training.fewestSteps = 60;
+        QVERIFY_THROWS_EXCEPTION(Cancelled, trainModel(job, stoppingAt(30)));
+        trainModel(job, {});
+
+        const RunProgress progress = readRunProgress(job.output);
+        const CurvePoint* best = bestPointOf(progress.curve);
+        QVERIFY(progress.totalSteps >= 60 && best != nullptr && best->step < progress.totalSteps);
+        EvaluationJob trial = toyEvaluation(job.output);
+        trial.data = job.data;
+        trial.features = job.features;
+        trial.split = Split::Dev;
+        trial.beamWidth = defaultBeamWidth;
+        const Path start = job.output / startFolderName / modelFileName;
+        const ModelComparison kept = compareWithRival(evaluate(trial, {}), trial, start, {});
+        QCOMPARE(progress.curve.front().step, 0);
+        VERIFY_NEAR(progress.curve.front().ciderD.value_or(0), kept.rivalScores[ciderIndex], 1e-9);
+        Model::read(TensorFile(job.output / "best.safetensors"), at::kCPU).save(m_scratch / "best.safetensors");
+        QVERIFY(readFile(job.output / modelFileName, 1 << 24) == readFile(m_scratch / "best.safetensors", 1 << 24));
+
+        trial.model = job.output / checkpointFileName;
+        const ModelComparison last = compareWithRival(evaluate(trial, {}), trial, start, {});
+        QVERIFY2(last.verdict() == ModelComparison::Verdict::Worse, last.explanation().c_str());
+        writeFileAtomically(m_scratch / "comparison.json", toText(comparisonToJson(last)));
+        const ModelComparison read = readComparison(m_scratch / "comparison.json");
+        QVERIFY(read.explanation() == last.explanation() && read.photos.back().caption == last.photos.back().caption);
     }
 
     void storedFilesOfEveryFormatStillWork_data()

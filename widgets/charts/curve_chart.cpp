@@ -47,7 +47,7 @@ void CurveChart::setCurves(const QList<Curve>& curves, double lastStep, const QS
     m_curves = curves;
     m_curves.removeIf([](const Curve& curve) { return curve.points.isEmpty(); });
     m_note->setText(whyEmpty);
-    m_plot->xAxis->setRange(0, 1.02 * std::max(lastStep, 1.0));
+    m_plot->xAxis->setRange(0, 1.04 * std::max(lastStep, 1.0));
     redraw();
 }
 
@@ -84,9 +84,17 @@ void CurveChart::redraw()
         for (const QPointF point : curve.points) {
             graph->addData(point.x(), point.y());
         }
-        graph->setPen(QPen(colourOf(curve.style, theme), curve.isCurrent ? 2.2 : 1.1));
-        graph->setScatterStyle(markerOf(curve.style, theme, 5));
+        graph->setPen(QPen(colourOf(curve.style, theme), curve.isCurrent ? 2.2 : 1.1,
+                           curve.isDashed ? Qt::DotLine : Qt::SolidLine));
+        graph->setScatterStyle(curve.isDashed ? QCPScatterStyle() : markerOf(curve.style, theme, 5));
         graph->setScatterSkip(curve.points.size() > 8 ? 3 : 0);
+        for (const QPointF point : curve.points) {
+            if (point.x() == curve.ringedStep) {
+                QCPGraph* ring = m_plot->addGraph();
+                ring->addData(point.x(), point.y());
+                ring->setScatterStyle({QCPScatterStyle::ssCircle, QPen(theme.text, 1.5), QBrush(), 11});
+            }
+        }
     }
     m_note->setVisible(m_curves.isEmpty());
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QCustomPlot;
 class QCPItemText;
 
@@ -17,6 +19,8 @@ public:
         int style = 0; ///< Chooses the colour and the marker.
         bool isCurrent = false;
         QList<QPointF> points; ///< Step and value.
+        bool isDashed = false;
+        std::optional<double> ringedStep; ///< Its point there stands out.
     };
 
     explicit CurveChart(const QString& name);

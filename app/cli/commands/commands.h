@@ -18,6 +18,7 @@ struct Command {
     std::function<ExitStatus(const Monitor&)> run;
     bool savesOnInterrupt = false; ///< Ctrl-C asks it to stop through the monitor, instead of ending it at once.
     bool draws = false;            ///< It needs fonts, and so Qt's offscreen platform.
+    bool isWatched = false;        ///< It takes --progress-json, as do all that save.
 };
 
 Command calibrateCommand(CLI::App& program);

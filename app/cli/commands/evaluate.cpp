@@ -5,7 +5,7 @@
 #include "base/table.h"
 #include "cli/commands/score_table.h"
 #include "spec/model_choice.h"
-#include "train/evaluation/evaluation.h"
+#include "train/evaluation/rival.h"
 
 #include <iostream>
 
@@ -23,6 +23,8 @@ struct EvaluateArguments {
     std::string jars;
     std::string subjects;
     std::string confidence;
+    std::string against;
+    std::string comparison;
     bool json = false;
     EvaluationJob job;
 };
@@ -97,6 +99,26 @@ void printTable(const Evaluation& scores)
     printDeletion(scores.explanation.deletion);
 }
 
+void printWithVerdict(const Evaluation& scores, const std::optional<ModelComparison>& comparison)
+{
+    printTable(scores);
+    if (comparison && scores.report) {
+        printDifferences(comparison->differences, *scores.report, comparison->rival);
+        std::cout << '\n' << comparison->headline() << ". " << comparison->explanation() << '\n';
+    }
+}
+
+void printJson(const Evaluation& scores, const std::optional<ModelComparison>& comparison)
+{
+    Json json = evaluationToJson(scores);
+    if (comparison) {
+        const Json whole = comparisonToJson(*comparison);
+        json["against"] = whole.at("scores");
+        json["verdict"] = whole.at("verdict");
+    }
+    std::cout << toText(json) << '\n';
+}
+
 ExitStatus run(EvaluateArguments arguments, const Monitor& monitor)
 {
     arguments.job.model = findModelFiles({.model = arguments.model, .attention = arguments.attention}).model;
@@ -111,15 +133,18 @@ ExitStatus run(EvaluateArguments arguments, const Monitor& monitor)
     const auto results = outputIfNamed(arguments.results, "results", arguments.job.overwrites);
     const auto confidence = outputIfNamed(arguments.confidence, "confidence", arguments.job.overwrites);
     arguments.job.fitsConfidence = confidence.has_value();
+    const auto saved = outputIfNamed(arguments.comparison, "comparison", arguments.job.overwrites);
+    const Path rival = arguments.against.empty() ? Path() : findModel(arguments.against);
     const Evaluation scores = evaluate(arguments.job, monitor);
     if (confidence) {
         confidence->write(scores.confidenceWeights);
     }
-    if (arguments.json) {
-        std::cout << toText(evaluationToJson(scores)) << '\n';
-    } else {
-        printTable(scores);
+    const auto comparison =
+        rival.empty() ? std::nullopt : std::optional(compareWithRival(scores, arguments.job, rival, monitor));
+    if (comparison && saved) {
+        saved->write(toText(comparisonToJson(*comparison), 2) + "\n");
     }
+    (arguments.json ? printJson : printWithVerdict)(scores, comparison);
     if (results) {
         results->save([&](const Path& file) { writeResults(file, scores.captions); });
     }
@@ -139,6 +164,12 @@ Command evaluateCommand(CLI::App& program)
     addModelOptions(parser, arguments->model, arguments->job.beamWidth);
     addAttentionOption(parser, arguments->attention, "Take the model's sibling with this attention type");
     addAdapterOption(parser, arguments->adapter);
+    CLI::Option* against =
+        parser.add_option("--against", arguments->against, "Another model, for a paired test on the same photos");
+    parser
+        .add_option("--comparison", arguments->comparison,
+                    "Also save that test as JSON, with both captions of each photo")
+        ->needs(against);
     parser.add_flag("--zero-features", arguments->job.zeroFeatures,
                     "Withhold the backbone's features, to see what they add");
     parser.add_flag("--faithfulness", arguments->job.measuresAblation,
@@ -159,9 +190,11 @@ Command evaluateCommand(CLI::App& program)
     parser.add_flag("--json", arguments->json, "Print JSON, on coco-caption's raw scale instead of times 100");
     addDeviceOption(parser, arguments->job.compute);
     addEditOptions(parser, arguments->job.edits);
-    parser.footer("Examples:\n  cnm evaluate coco --features features --split dev --model my-model\n"
+    parser.footer("Examples:\n  cnm evaluate coco --features features --split dev --model my-model --against cnm\n"
                   "  cnm evaluate coco --features features --split test --results results.json");
-    return {&parser, [arguments](const Monitor& monitor) { return run(*arguments, monitor); }};
+    return {.parser = &parser,
+            .run = [arguments](const Monitor& monitor) { return run(*arguments, monitor); },
+            .isWatched = true};
 }
 
 } // namespace cnm::cli

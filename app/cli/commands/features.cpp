@@ -1,4 +1,5 @@
 #include "cli/commands/platform.h"
+#include "data/held_out.h"
 #include "features/feature_extraction.h"
 #include "features/import/feature_import.h"
 #include "spec/architecture.h"
@@ -16,6 +17,7 @@ struct FeaturesArguments {
     std::vector<Split> splits;
     std::vector<std::string> objects;
     std::vector<std::string> attributes;
+    std::optional<int> heldOutPercent;
     FeatureJob job;
 };
 
@@ -37,6 +39,10 @@ std::vector<Split> presentSplits(const FeaturesArguments& arguments, const Monit
 
 ExitStatus run(FeaturesArguments arguments, const Monitor& monitor)
 {
+    if (!arguments.boxesFrom.empty()) {
+        arguments.heldOutPercent = splitAsCache({}, arguments.boxesFrom).heldOutPercent;
+    }
+    arguments.data = settleHeldOut(arguments.data, arguments.cache, arguments.heldOutPercent);
     const std::vector<Split> splits = presentSplits(arguments, monitor);
     const auto start = [&](const FeatureReport& report, Split split) -> std::ostream& {
         return std::cout << report.cached << " photos are cached in "
@@ -84,6 +90,12 @@ Command featuresCommand(CLI::App& program)
     addSplitsOption(parser, arguments->splits);
     parser.add_option("--limit", arguments->job.limit, "At most this many photos, those with the most captions first")
         ->check(CLI::PositiveNumber);
+    CLI::Option* heldOut =
+        parser
+            .add_option(
+                "--hold-out", arguments->heldOutPercent,
+                "The percentage of the training photos that becomes the dev split; 20 of a few, down to 5 of many")
+            ->check(CLI::Range(0, 100));
     CLI::Option* detect =
         parser.add_flag("--detect", arguments->job.detect, "Use the detector's boxes for training photos too");
     CLI::Option* objects = parser
@@ -102,7 +114,7 @@ Command featuresCommand(CLI::App& program)
     parser
         .add_option("--boxes-from", arguments->boxesFrom,
                     "Take the photos and boxes of this cache, made with another backbone")
-        ->excludes(objects, detect, grid);
+        ->excludes(objects, detect, grid, heldOut);
     if (const std::vector<std::string> names = detectorNames(); names.size() > 1) {
         parser.add_option("--detector", arguments->job.detector, "Whose boxes to take")
             ->check(CLI::IsMember(names))

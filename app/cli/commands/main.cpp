@@ -41,7 +41,7 @@ int run(int argc, char** argv, ProgressPrinter& printer)
                    "dog.jpg -o dog.gif\n  cnm caption --help");
     const std::vector<cli::Command> commands = cli::platformCommands(program);
     for (const cli::Command& command : commands) {
-        if (command.savesOnInterrupt) {
+        if (command.savesOnInterrupt || command.isWatched) {
             command.parser->add_flag_callback(
                 "--progress-json", [&] { printer.useJson(); },
                 "Write progress and messages to standard error as lines of JSON");

@@ -96,6 +96,9 @@ CLI::Option* addModelCaptionsOption(CLI::App& parser, DataSource& data)
 CLI::Option* addDataOption(CLI::App& parser, DataSource& data)
 {
     addModelCaptionsOption(parser, data);
+    parser.add_option_function<std::string>(
+        "--photos", [&data](const std::string& folder) { data.photos = folder; },
+        "The folder of the photos, if they are not beside their captions");
     return parser
         .add_option_function<std::string>(
             "DATA", [&data](const std::string& path) { data.path = path; },

@@ -4,9 +4,9 @@
 #include "base/resources.h"
 #include "cli/commands/score_table.h"
 #include "data/coco.h"
+#include "metrics/captions/model_comparison.h"
 #include "metrics/captions/results_file.h"
 
-#include <iomanip>
 #include <iostream>
 #include <unordered_map>
 
@@ -63,31 +63,11 @@ std::vector<ScoreSums> rivalScores(const ScoreArguments& arguments, const std::v
 Json differencesToJson(const ByMetric<Difference>& differences, const CaptionReport& report)
 {
     Json json;
-    for (size_t metric = 0; const auto& [value, interval, p] : differences) {
+    for (size_t metric = 0; metric < captionMetrics.size(); ++metric) {
         json[captionMetrics.at(metric).key] =
-            report.scores.at(metric) ? Json{{"difference", value}, {"interval", intervalToJson(interval)}, {"p", p}}
-                                     : Json();
-        ++metric;
+            report.scores.at(metric) ? differenceToJson(differences.at(metric)) : Json();
     }
     return json;
-}
-
-void printDifferences(const ByMetric<Difference>& differences, const CaptionReport& report, const std::string& rival)
-{
-    std::cout << "\nMinus " << rival << ", on the same images\n";
-    for (size_t metric = 0; metric < captionMetrics.size(); ++metric) {
-        std::ostream& row = scoreRow(captionMetrics.at(metric).title);
-        if (!report.scores.at(metric)) {
-            row << "undefined\n";
-            continue;
-        }
-        const auto& [value, interval, p] = differences.at(metric);
-        row << std::showpos << 100 * value << " (";
-        if (interval) {
-            row << "95% interval " << 100 * interval->low << " to " << 100 * interval->high << ", ";
-        }
-        row << std::noshowpos << std::setprecision(3) << "p = " << p << ")\n";
-    }
 }
 
 ExitStatus run(const ScoreArguments& arguments, const Monitor& monitor)

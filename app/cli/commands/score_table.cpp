@@ -68,4 +68,22 @@ void printReport(const CaptionReport& report)
     }
 }
 
+void printDifferences(const ByMetric<Difference>& differences, const CaptionReport& report, const std::string& rival)
+{
+    std::cout << "\nMinus " << rival << ", on the same images\n";
+    for (size_t metric = 0; metric < captionMetrics.size(); ++metric) {
+        std::ostream& row = scoreRow(captionMetrics.at(metric).title);
+        if (!report.scores.at(metric)) {
+            row << "undefined\n";
+            continue;
+        }
+        const auto& [value, interval, p] = differences.at(metric);
+        row << std::showpos << 100 * value << " (";
+        if (interval) {
+            row << "95% interval " << 100 * interval->low << " to " << 100 * interval->high << ", ";
+        }
+        row << std::noshowpos << std::setprecision(3) << "p = " << p << ")\n";
+    }
+}
+
 } // namespace cnm::cli

@@ -14,4 +14,6 @@ void printTally(const std::string& title, const Tally& tally, const char* unit);
 
 void printReport(const CaptionReport& report);
 
+void printDifferences(const ByMetric<Difference>& differences, const CaptionReport& report, const std::string& rival);
+
 } // namespace cnm::cli

@@ -1,7 +1,11 @@
 #include "cli/commands/platform.h"
 
+#include "base/files.h"
+#include "base/json/json.h"
 #include "base/resources.h"
 #include "experiment/recipe_files.h"
+#include "experiment/run_progress.h"
+#include "train/evaluation/rival.h"
 #include "train/loop/trainer.h"
 
 #include <iostream>
@@ -25,14 +29,45 @@ Recipe recipeFor(const TrainArguments& arguments)
     if (choice.recipe.empty() && choice.variant.empty() && choice.captionsPerImage == 0) {
         if (auto begun = recipeOfRun(arguments.output)) {
             begun->model.attention = choice.attention.empty() ? begun->model.attention : choice.attention;
+            choice.changes.applyTo(begun->training);
             return *begun;
         }
     }
     if (choice.recipe.empty()) {
-        choice.recipe = choice.variant.empty() ? defaultRecipeName : laptopRecipeName;
-        choice.recipe = arguments.base.empty() ? choice.recipe : fineTuningRecipeName;
+        choice.recipe = usualRecipeName(!arguments.base.empty(), !choice.variant.empty());
     }
     return chooseRecipe(choice);
+}
+
+/// Says whether fine-tuning helped, and leaves the figures for the Train page.
+void compareWithStart(const TrainingJob& job, const Monitor& monitor)
+{
+    const Path start = job.output / startFolderName / modelFileName;
+    if (!std::filesystem::exists(start)) {
+        return;
+    }
+    const RunProgress progress = readRunProgress(job.output);
+    if (progress.watchedPhotos == 0) {
+        monitor.message("No photos were held out, so it is not known whether this model is better than its start. "
+                        "cnm evaluate --against compares the two on other photos.");
+        return;
+    }
+    if (const CurvePoint* best = bestPointOf(progress.curve)) {
+        monitor.message("The model of step " + std::to_string(best->step) + " of " +
+                        std::to_string(progress.totalSteps) +
+                        " is kept, since its loss on the held-out photos was lowest.");
+    }
+    const EvaluationJob trial{.model = job.output / modelFileName,
+                              .data = job.data,
+                              .features = job.features,
+                              .tagger = job.tagger,
+                              .split = Split::Dev,
+                              .compute = job.compute,
+                              .photos = job.photos};
+    const Monitor quiet{.progress = monitor.progress, .stop = monitor.stop};
+    const ModelComparison comparison = compareWithRival(evaluate(trial, quiet), trial, start, quiet);
+    writeFileAtomically(job.output / comparisonFileName, toText(comparisonToJson(comparison), 2) + "\n");
+    monitor.message(comparison.headline() + ". " + comparison.explanation());
 }
 
 ExitStatus run(const TrainArguments& arguments, const Monitor& monitor)
@@ -48,6 +83,7 @@ ExitStatus run(const TrainArguments& arguments, const Monitor& monitor)
         job.recipe.model.name = arguments.name;
     }
     trainModel(job, monitor);
+    compareWithStart(job, monitor);
     std::cout << (job.output / modelFileName).string() << '\n';
     return Done;
 }
@@ -78,6 +114,11 @@ Command trainCommand(CLI::App& program)
         ->check(CLI::Range(1, 100));
     parser.add_option("--from", arguments->base, "Fine-tune this model, and teach it the data's new words")
         ->excludes(variant);
+    RecipeChanges& changes = arguments->choice.changes;
+    parser.add_option("--epochs", changes.epochs, "In place of the recipe's")->check(CLI::Range(1, 10'000));
+    parser.add_option("--learning-rate", changes.learningRate, "In place of the recipe's")
+        ->check(CLI::Range(1e-8, 1.0));
+    parser.add_option("--seed", changes.seed, "In place of the recipe's")->check(CLI::Range(0, 1'000'000'000));
     parser.add_option("--name", arguments->name, "The model's name in traces");
     addDeviceOption(parser, arguments->compute);
     parser.footer("Examples:\n  cnm train coco --features features --variant Col/H+L -o col-h-l\n"

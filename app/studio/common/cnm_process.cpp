@@ -53,6 +53,13 @@ void CnmProcess::startOnDevice(QStringList arguments)
     startReporting(arguments);
 }
 
+void CnmProcess::stopAndWait()
+{
+    constexpr int millisecondsToSave = 5000;
+    terminate();
+    waitForFinished(millisecondsToSave);
+}
+
 void CnmProcess::readReports()
 {
     while (canReadLine()) {

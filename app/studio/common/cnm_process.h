@@ -17,6 +17,8 @@ public:
     /// `arguments` begin with the command.
     void startReporting(QStringList arguments);
     void startOnDevice(QStringList arguments);
+    /// Gives it a moment to save.
+    void stopAndWait();
 
 Q_SIGNALS:
     /// All of these come before finished() reaches others.

@@ -11,6 +11,13 @@ struct FolderCard {
     std::string caption;
 };
 
+/// A study that another page suggests, for the user to finish on the Study page.
+struct StudyProposal {
+    QString title;
+    std::vector<Path> photos; ///< Absolute, and never empty.
+    std::vector<std::pair<std::string, ModelChoice>> systems;
+};
+
 /// What the pages share. They reach each other and the window only through its signals, which any of them may emit.
 class Workspace : public QObject {
     Q_OBJECT
@@ -43,7 +50,8 @@ Q_SIGNALS:
     void photoRequested();
     /// Among those of the Explain page.
     void neighbouringPhotoRequested(int offset);
-    void modelRequested(const QString& title, const cnm::Path& model);
+    /// With some photos to try it on, or none.
+    void modelRequested(const QString& title, const cnm::Path& model, const std::vector<cnm::Path>& photos);
     /// One cell of a shipped model, for the photo on the Explain page.
     void pairingRequested(const cnm::ModelChoice& modelChoice);
     void pinRequested(const cnm::KeptResult& result);
@@ -62,6 +70,7 @@ Q_SIGNALS:
 
     /// To fine-tune on this table of captions.
     void trainingRequested(const cnm::Path& table);
+    void studyRequested(const cnm::StudyProposal& proposal);
 };
 
 } // namespace cnm::inline studio_common

@@ -23,6 +23,7 @@ inline constexpr std::array captionMetrics{Metric{"BLEU-1", "bleu1"},    Metric{
                                            Metric{"ROUGE-L", "rouge_l"}, Metric{"CIDEr-D", "cider_d"}};
 
 inline constexpr size_t bleu4Index = 3;
+inline constexpr size_t rougeIndex = 4;
 inline constexpr size_t ciderIndex = 5;
 
 template <typename Value>

@@ -2,11 +2,13 @@
 
 #include "base/hash.h"
 #include "base/resources.h"
+#include "data/held_out.h"
 #include "data/photo_files.h"
 #include "features/photo_batches.h"
 #include "spec/catalogue.h"
 #include "train/adapters/adapter_trial.h"
-#include "train/adapters/ridge.h"
+#include "train/adapters/fit_checkpoint.h"
+#include "train/adapters/regressions.h"
 #include "train/loop/starting_model.h"
 #include "train/loop/training_step.h"
 
@@ -18,46 +20,22 @@ namespace {
 constexpr size_t boxesPerPhoto = 10;
 constexpr ptrdiff_t mostHeldOut = 100;
 
-/// A regression for each of the adapter's maps.
-class Regressions {
-public:
-    /// Both are [regions, channels], with the whole picture first. Any thread may call this.
-    void add(const Tensor& inputs, const Tensor& targets)
-    {
-        const std::scoped_lock lock(m_mutex);
-        m_ridges[0].add(inputs.slice(0, 0, 1), targets.slice(0, 0, 1));
-        m_ridges[1].add(inputs.slice(0, 1), targets.slice(0, 1));
-        ++m_photos;
+void requireEnoughPhotos(size_t photos, const Path& source)
+{
+    if (photos < fewestFittingPhotos) {
+        throw FileError(source, c10::str("it has ", photos, " usable photos, and an adapter needs at least ",
+                                         fewestFittingPhotos, ", better ", advisedFittingPhotos));
     }
+}
 
-    [[nodiscard]] size_t photos() const { return m_photos; }
-
-    void solveInto(const Adapter& adapter)
-    {
-        const NamedTensors& tensors = adapter.parameters();
-        for (size_t map = 0; map < m_ridges.size(); ++map) {
-            const LinearFit fit = m_ridges.at(map).solve();
-            const std::string name = Adapter::mapNames.at(map);
-            tensors.at(Adapter::meanName).chunk(2)[map].copy_(fit.mean);
-            tensors.at(Adapter::scaleName).chunk(2)[map].copy_(fit.scale);
-            tensors.at(name + ".weight").copy_(fit.weight);
-            tensors.at(name + ".bias").copy_(fit.bias);
-        }
-    }
-
-    static void requireEnough(size_t photos, const Path& source)
-    {
-        if (photos < fewestFittingPhotos) {
-            throw FileError(source, c10::str("it has ", photos, " usable photos, and an adapter needs at least ",
-                                             fewestFittingPhotos, ", better ", advisedFittingPhotos));
-        }
-    }
-
-private:
-    std::mutex m_mutex;
-    std::array<Ridge, Adapter::mapNames.size()> m_ridges;
-    std::atomic<size_t> m_photos = 0;
-};
+FittedAdapter finishedFit(const Adapter& adapter, size_t photos, const FitCheckpoint& checkpoint)
+{
+    const auto save = [adapter, checkpoint](const Path& file) {
+        adapter.save(file);
+        checkpoint.remove();
+    };
+    return {photos, save};
+}
 
 /// Boxes of all sizes stand in for objects, since the detector would take three times as long as both backbones.
 std::vector<Region> randomRegions(uint64_t seed)
@@ -82,14 +60,6 @@ int64_t sharedRegions(const RegionSet& one, const RegionSet& other)
     return std::ranges::mismatch(one.regions, other.regions).in1 - one.regions.begin();
 }
 
-/// Not Cancelled, which promises that the same command continues from there.
-void stopIfAsked(const Monitor& monitor)
-{
-    if (monitor.stop.stop_requested()) {
-        throw Error("stopped, and no adapter was saved");
-    }
-}
-
 Recipe recipeOfFitting(const Model& model)
 {
     return {.model = model.settings,
@@ -99,7 +69,7 @@ Recipe recipeOfFitting(const Model& model)
 }
 
 void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const Model& model, const TrainingSet& set,
-                     int epochs, const Workers& workers, const Monitor& monitor)
+                     int epochs, FitCheckpoint& checkpoint, const Workers& workers, const Monitor& monitor)
 {
     const Recipe recipe = recipeOfFitting(model);
     const TrainingSettings& settings = recipe.training;
@@ -111,8 +81,17 @@ void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const
     const int64_t steps = epochs * stepsPerEpoch;
     BatchLimit imagesPerPass(settings.imagesPerPass);
     std::vector<Sample> samples;
-    for (int64_t step = 0; step < steps; ++step) {
-        if (step % stepsPerEpoch == 0) {
+    int64_t firstStep = 0;
+    if (const auto saved = checkpoint.load()) {
+        for (const auto& [name, tensor] : adapter.parameters()) {
+            tensor.detach().copy_(saved->tensor(name, tensor.sizes()));
+        }
+        optimiser.restore(*saved);
+        firstStep = saved->tensor("step").item<int64_t>();
+        monitor.message(c10::str("Resuming at step ", firstStep, " of ", steps));
+    }
+    for (int64_t step = firstStep; step < steps; ++step) {
+        if (step % stepsPerEpoch == 0 || samples.empty()) {
             samples = stage->samplesOf(static_cast<int>(step / stepsPerEpoch));
         }
         const auto boundary = [&](int64_t part) {
@@ -123,7 +102,16 @@ void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const
                      {stage.get(), {boundary(step % stepsPerEpoch), boundary((step % stepsPerEpoch) + 1)}, step, rate},
                      settings, workers, imagesPerPass);
         monitor.progress({"Training the adapter", step + 1, steps});
-        stopIfAsked(monitor);
+        const bool stops = monitor.stop.stop_requested();
+        if (stops || checkpoint.isDue()) {
+            NamedTensors state = optimiser.state();
+            state.insert(adapter.parameters().begin(), adapter.parameters().end());
+            state["step"] = at::full({1}, step + 1, at::kLong);
+            checkpoint.save(state);
+        }
+        if (stops) {
+            throw Cancelled();
+        }
     }
 }
 
@@ -132,14 +120,55 @@ void forEachBatch(const std::vector<Path>& files, const std::string& task, const
 {
     const auto open = [&](size_t index) { return job.photos.open(files[index]); };
     forEachBatchOfPhotos({task, files.size(), open, use}, workers, monitor);
-    stopIfAsked(monitor);
+}
+
+struct EncoderPair {
+    const PhotoEncoder& own;
+    const PhotoEncoder& target;
+};
+
+/// Goes on from the checkpoint, and leaves it up to date.
+void regressOnPhotos(Regressions& regressions, const std::vector<Path>& files, EncoderPair encoders,
+                     FitCheckpoint& checkpoint, const PhotoFitJob& job, const Workers& workers, const Monitor& monitor)
+{
+    if (const auto saved = checkpoint.load()) {
+        regressions.restore(*saved);
+        monitor.message(c10::str("Resuming after ", regressions.photos(), " of ", files.size(), " photos"));
+    }
+    std::vector<int64_t> numbers;
+    std::vector<Path> pending;
+    for (int64_t number = 0; number < std::ssize(files); ++number) {
+        if (!regressions.has(number)) {
+            numbers.push_back(number);
+            pending.push_back(files[number]);
+        }
+    }
+    const size_t before = regressions.photos();
+    std::mutex saving;
+    forEachBatch(pending, "Fitting", job, workers, monitor, [&](auto indices, auto photos) {
+        const std::vector<EncodedPhoto> inputs = encoders.own.encodeAll(photos);
+        const std::vector<EncodedPhoto> targets = encoders.target.encodeAll(photos);
+        for (size_t photo = 0; const size_t index : indices) {
+            const auto regions = randomRegions(numbers[index]);
+            regressions.add(numbers[index], featuresOf(inputs[photo].grid, regions),
+                            featuresOf(targets[photo].grid, regions));
+            ++photo;
+        }
+        if (const std::scoped_lock lock(saving); checkpoint.isDue()) {
+            checkpoint.save(regressions.state());
+        }
+    });
+    if (regressions.photos() > before) {
+        checkpoint.save(regressions.state());
+    }
+    throwIfStopped(monitor.stop);
 }
 
 FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFitJob& job, const Monitor& monitor)
 {
     job.photos.require();
     std::vector<Path> files = photosUnder(job.folder);
-    Regressions::requireEnough(files.size(), job.folder);
+    requireEnoughPhotos(files.size(), job.folder);
     std::ranges::sort(files, {}, [](const Path& file) { return mixBits(checksum(file.filename().native())); });
     files.resize(std::min(files.size(), job.limit));
     const auto heldOutCount = job.inUse.empty() ? 0 : std::min<ptrdiff_t>(std::ssize(files) / 5, mostHeldOut);
@@ -153,20 +182,15 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFitJob& job, cons
     PhotoEncoder target(compute);
     own.loadBackbone(job.backbone, job.photos.findWeights);
     target.loadBackbone(targetName, job.photos.findWeights);
+    Digest terms = Digest().add(compute.precision());
+    std::ranges::for_each(files, [&](const Path& file) { terms.add(file.filename().native()).add(stampOfFile(file)); });
+    FitCheckpoint checkpoint(job.backbone + "-to-" + targetName, terms);
     Regressions regressions;
-    forEachBatch(files, "Fitting", job, workers, monitor, [&](auto indices, auto photos) {
-        const std::vector<EncodedPhoto> inputs = own.encodeAll(photos);
-        const std::vector<EncodedPhoto> targets = target.encodeAll(photos);
-        for (size_t photo = 0; const size_t index : indices) {
-            const auto regions = randomRegions(index);
-            regressions.add(featuresOf(inputs[photo].grid, regions), featuresOf(targets[photo].grid, regions));
-            ++photo;
-        }
-    });
-    Regressions::requireEnough(regressions.photos() + heldOut.size(), job.folder);
+    regressOnPhotos(regressions, files, {own, target}, checkpoint, job, workers, monitor);
+    requireEnoughPhotos(regressions.photos() + heldOut.size(), job.folder);
     const Adapter adapter({job.backbone, targetName}, Parameters(0, at::kCPU));
     regressions.solveInto(adapter);
-    FittedAdapter fitted{regressions.photos(), [adapter](const Path& file) { adapter.save(file); }};
+    FittedAdapter fitted = finishedFit(adapter, regressions.photos(), checkpoint);
     if (job.inUse.empty()) {
         return fitted;
     }
@@ -181,6 +205,7 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFitJob& job, cons
                 likelihoods[index] = trial.likelihoodsOn(pixels[photo++]);
             }
         });
+        throwIfStopped(monitor.stop);
         std::erase(likelihoods, std::array<double, 2>());
         return AdapterTrial::resultOf(likelihoods);
     };
@@ -207,30 +232,38 @@ FittedAdapter fitOnCaptionsOn(const Compute& compute, const CaptionFitJob& job, 
         classifier = classifierOf(backbone, TensorFile(job.photos.findWeights(backbone)));
     }
 
-    DataSet data = readDataSet(job.data, Split::Train, Boxes::Skip);
+    DataSet data = readDataSet(splitAsCache(job.data, job.features), Split::Train, Boxes::Skip);
     std::erase_if(data.images,
                   [&](const auto& image) { return !own.contains(image.id) || !target.contains(image.id); });
     own.requireFresh(data);
     target.requireFresh(data);
     const Adapter adapter({job.starter ? "" : backbone, model.input.backbone}, Parameters(0, compute.device));
-    Regressions regressions;
+    FitCheckpoint checkpoint((job.starter ? "starter" : backbone) + "-to-" + model.input.backbone + "-on-captions",
+                             Digest()
+                                 .add(backbone)
+                                 .add(data.digest())
+                                 .add(own.digestFor(data))
+                                 .add(target.digestFor(data))
+                                 .add(digestOfFile(job.model))
+                                 .add(job.epochs));
+    Regressions regressions; // From cached features it takes seconds, so it is not saved.
     for (const CaptionedImage& image : data.images) {
         const RegionSet from = own.read(image.id);
         const RegionSet to = target.read(image.id);
         const int64_t shared = sharedRegions(from, to);
-        regressions.add(adapter.inputsOf(from.features.slice(0, 0, shared), classifier),
+        regressions.add(image.id, adapter.inputsOf(from.features.slice(0, 0, shared), classifier),
                         to.features.slice(0, 0, shared));
         monitor.progress({"Fitting", static_cast<int64_t>(regressions.photos()), std::ssize(data.images)});
-        stopIfAsked(monitor);
+        throwIfStopped(monitor.stop);
     }
-    Regressions::requireEnough(regressions.photos(), own.folder());
+    requireEnoughPhotos(regressions.photos(), own.folder());
     regressions.solveInto(adapter);
     if (job.epochs > 0) {
         const TrainingSet set = makeTrainingSet(std::move(data), std::move(own), model.vocabulary,
                                                 Tagger::load(job.tagger), recipeOfFitting(model), workers);
-        trainOnCaptions(adapter, classifier, model, set, job.epochs, workers, monitor);
+        trainOnCaptions(adapter, classifier, model, set, job.epochs, checkpoint, workers, monitor);
     }
-    return {regressions.photos(), [adapter](const Path& file) { adapter.save(file); }};
+    return finishedFit(adapter, regressions.photos(), checkpoint);
 }
 
 } // namespace

@@ -27,7 +27,7 @@ void Ridge::absorbWaiting()
     if (!m_waiting.empty()) {
         const Tensor rows = at::cat(std::exchange(m_waiting, {}));
         const Tensor products = rows.t().mm(rows).to(at::kDouble);
-        m_products = m_products.defined() ? m_products.add_(products) : products;
+        m_products = m_products.defined() ? m_products + products : products;
         m_waitingRows = 0;
     }
 }
@@ -51,6 +51,18 @@ LinearFit Ridge::solve()
     const Tensor predicted = (weight * ofInputs.mm(weight)).sum();
     const Tensor gain = (covariance.diagonal().slice(0, m_inputs).sum() / (predicted + 1e-12)).sqrt().clamp(1, maxGain);
     return {means.slice(0, 0, m_inputs), scale, (weight * gain).t(), means.slice(0, m_inputs)};
+}
+
+NamedTensors Ridge::state(const std::string& name)
+{
+    absorbWaiting();
+    return {{name + ".products", m_products}, {name + ".inputs", at::full({1}, m_inputs, at::kLong)}};
+}
+
+void Ridge::restore(const TensorFile& file, const std::string& name)
+{
+    m_products = file.tensor(name + ".products");
+    m_inputs = file.tensor(name + ".inputs").item<int64_t>();
 }
 
 } // namespace cnm::inline train

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tensor/tensor.h"
+#include "tensor/safetensors.h"
 
 namespace cnm::inline train {
 
@@ -21,6 +21,10 @@ public:
     /// Regression shrinks its predictions towards the mean, which a network reads as a faint picture. These are scaled
     /// back to the spread of the targets.
     [[nodiscard]] LinearFit solve();
+
+    /// All that it has been given, for restore(). It must have been given something.
+    [[nodiscard]] NamedTensors state(const std::string& name);
+    void restore(const TensorFile& file, const std::string& name);
 
 private:
     void absorbWaiting();

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int64_t rowsForStatistics = 40'000;
 constexpr size_t photosForStatistics = 4096;
+constexpr size_t photosToShow = 4;
 
 std::vector<Region> annotatedRegions(const CaptionedImage& image, const RegionPolicy& policy)
 {
@@ -105,6 +106,11 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
     // Our annotated boxes are of no use beside another detector's regions, or a grid.
     const bool usesBoxesAlone =
         data.hasBoxes && set.features.origin().boxes != importedName && set.features.origin().boxes != gridName;
+    for (const CaptionedImage& image : data.images) {
+        if (!image.photo.empty() && set.somePhotos.size() < photosToShow) {
+            set.somePhotos.push_back(image.photo);
+        }
+    }
     set.images.resize(data.images.size());
     workers.runOnHost(set.images.size(), [&](size_t index) {
         const CaptionedImage source = std::move(data.images[index]);

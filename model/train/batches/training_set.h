@@ -41,7 +41,8 @@ struct TrainingSet {
     std::vector<TrainingImage> images;
     std::string digest;   ///< Of its captions, boxes and features.
     Vocabulary spellings; ///< The vocabulary, and after it the words too rare for it, which a name on offer may spell.
-    Architecture architecture; ///< For its modules.
+    Architecture architecture;           ///< For its modules.
+    std::vector<std::string> somePhotos; ///< The files of a few images.
 
     /// From disk, for an image that has features.
     [[nodiscard]] RegionSet photoOf(const TrainingImage& image) const { return features.read(image.id, policy); }

@@ -3,6 +3,7 @@
 #include "base/json/json.h"
 #include "base/local_memory.h"
 #include "base/output_file.h"
+#include "data/held_out.h"
 #include "spec/catalogue.h"
 #include "spec/model_choice.h"
 #include "stats/ranking_quality.h"
@@ -131,7 +132,7 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
 {
     const Model model = Model::read(TensorFile(job.model), compute.device);
     const Tagger tagger = Tagger::load(job.tagger);
-    DataSet data = readDataSet(job.data, job.split);
+    DataSet data = readDataSet(splitAsCache(job.data, job.features), job.split);
     std::ranges::for_each(data.notes, monitor.message);
     Evaluation result{.corpusImages = data.corpus.size(),
                       .model = model.identity(),
@@ -181,6 +182,7 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
         result.confidenceWeights = fitConfidence(judged, evaluator.features(), model.settings.regions);
     }
     result.explanation = explanation;
+    result.images.assign(evaluator.images().begin(), evaluator.images().end());
     result.report = evaluator.report(captions, {.tagger = &tagger, .jars = job.jars});
     return result;
 }
@@ -189,7 +191,7 @@ BeamScores scoreAtBeamWidthsOn(const Compute& compute, const EvaluationJob& job,
                                const Monitor& monitor)
 {
     const Model model = Model::read(TensorFile(job.model), compute.device);
-    DataSet data = readDataSet(job.data, job.split, Boxes::Skip);
+    DataSet data = readDataSet(splitAsCache(job.data, job.features), job.split, Boxes::Skip);
     if (std::ranges::any_of(data.images, [](const CaptionedImage& image) { return image.captions.empty(); })) {
         throw FileError(job.data.path,
                         "its " + splitName(job.split) + " split has images without captions to score against");

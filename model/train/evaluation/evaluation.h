@@ -24,7 +24,8 @@ struct Evaluation {
     /// The AUC with which the confidence tells the captions that name the subject, or without subjects, those whose
     /// every noun is in a reference.
     std::optional<double> confidenceAuc;
-    std::string confidenceWeights; ///< If they were to be fitted.
+    std::string confidenceWeights;      ///< If they were to be fitted.
+    std::vector<CaptionedImage> images; ///< In the order of the captions.
 };
 
 struct EvaluationJob {

@@ -10,11 +10,20 @@ constexpr size_t samplePhotos = 4;
 
 } // namespace
 
-RunWatcher::RunWatcher(const DataSource& data, const Path& features, const Tagger& tagger, const Workers& workers)
-    : m_tagger(tagger), m_workers(workers)
+RunWatcher::RunWatcher(const DataSource& data, const Path& features, const TrainingSet& set, const Recipe& recipe,
+                       const Tagger& tagger, const Workers& workers)
+    : m_tagger(tagger), m_workers(workers), m_trainingPhotos(set.somePhotos),
+      m_beamWidth(recipe.training.keepBest ? defaultBeamWidth : 1)
 {
-    if (FeatureCache cache(features / splitName(Split::Dev)); cache.size() > 0) {
-        m_dev.emplace(readDataSet(data, Split::Dev, Boxes::Skip), std::move(cache));
+    FeatureCache cache(features / splitName(Split::Dev));
+    if (cache.size() == 0) {
+        return;
+    }
+    const auto images = m_dev.emplace(readDataSet(data, Split::Dev, Boxes::Skip), cache).images();
+    if (recipe.training.keepBest) {
+        const auto watched = images.first(std::min(images.size(), watchedPhotos));
+        m_heldOutLoss.emplace(DataSet{{watched.begin(), watched.end()}}, std::move(cache), set.vocabulary, recipe,
+                              tagger, workers);
     }
 }
 
@@ -27,7 +36,7 @@ void RunWatcher::replaceFeatures(Evaluator::FeatureReplacer replacer)
 
 RunProgress RunWatcher::emptyProgress(const Model& model, int64_t totalSteps) const
 {
-    RunProgress progress{model.settings.name, totalSteps};
+    RunProgress progress{.model = model.settings.name, .totalSteps = totalSteps, .trainingPhotos = m_trainingPhotos};
     if (m_dev) {
         progress.watchedPhotos = std::min(m_dev->images().size(), watchedPhotos);
         for (const CaptionedImage& image : m_dev->images().first(std::min(progress.watchedPhotos, samplePhotos))) {
@@ -37,14 +46,18 @@ RunProgress RunWatcher::emptyProgress(const Model& model, int64_t totalSteps) co
     return progress;
 }
 
-CurvePoint RunWatcher::curvePoint(const Model& model, int64_t step, const LossSums& sums) const
+CurvePoint RunWatcher::curvePoint(const Model& model, int64_t step, const LossSums& sums, const Model* writer) const
 {
     CurvePoint point{step, sums.language / sums.tokens};
     if (model.settings.architecture.hasController()) {
         point.linguisticLoss = sums.linguistic / sums.tokens;
     }
+    if (m_heldOutLoss) {
+        point.heldOutLoss = m_heldOutLoss->of(model, m_workers);
+    }
     if (m_dev) {
-        const auto captions = m_dev->plainCaptions(model, watchedPhotos, 1, m_workers);
+        const auto captions =
+            m_dev->plainCaptions(writer != nullptr ? *writer : model, watchedPhotos, m_beamWidth, m_workers);
         if (m_dev->hasCider()) {
             point.ciderD = sumOf(m_dev->scoresOf(captions)).scores()[ciderIndex];
         }

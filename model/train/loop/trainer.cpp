@@ -4,6 +4,7 @@
 #include "base/json/json.h"
 #include "base/resources.h"
 #include "captioner/parts.h"
+#include "data/held_out.h"
 #include "experiment/recipe_files.h"
 #include "experiment/run_lock.h"
 #include "train/loop/checkpoint.h"
@@ -19,7 +20,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr int64_t curvePoints = 40;
+constexpr size_t samplesForFirstLoss = 128;
 
 /// A loss this many times that of blind guessing does not come back.
 constexpr double hopelessLossFactor = 5;
@@ -31,7 +32,7 @@ public:
         : m_job(job), m_monitor(monitor), m_workers(workers), m_backbone(backbone), m_model(std::move(model)),
           m_optimiser(m_model.captioner.parameters(), job.recipe.training),
           m_schedule(set, job.recipe, tagger, backbone != nullptr ? backbone->forTraining(set) : FeatureMaker()),
-          m_watcher(job.data, job.features, tagger, workers),
+          m_watcher(job.data, job.features, set, job.recipe, tagger, workers),
           m_identity{trainingIdentity(job.recipe), set.description(), set.digest},
           m_imagesPerPass(job.recipe.training.imagesPerPass)
     {
@@ -53,6 +54,9 @@ public:
     void finish()
     {
         save(); // Finds out now, not in an hour, whether the folder can be written.
+        if (m_position.step == 0) {
+            addStartingPoint();
+        }
         for (size_t epoch = nextEpoch(); epoch < m_schedule.epochs().size(); epoch = nextEpoch()) {
             if (epoch == m_schedule.epochsBeforeSelfCritical() &&
                 m_position.step == m_schedule.epochs()[epoch].firstStep) {
@@ -69,11 +73,15 @@ public:
             publishProgress(m_position.curve.empty() ? m_position.step
                                                      : m_position.curve.back().step); // It stopped early.
         }
-        (keepsBest() ? Model::read(TensorFile(bestFile()), at::kCPU) : m_model).save(m_job.output / modelFileName);
+        const bool hasBest = stopsEarly() || bestPointOf(m_position.curve) != nullptr;
+        (hasBest ? Model::read(TensorFile(bestFile()), at::kCPU) : m_model).save(m_job.output / modelFileName);
     }
 
 private:
-    [[nodiscard]] bool keepsBest() const { return m_job.recipe.training.stopAfter > 0; }
+    [[nodiscard]] bool stopsEarly() const { return m_job.recipe.training.stopAfter > 0; }
+    /// A point costs more in a run that keeps its best.
+    [[nodiscard]] int64_t curvePoints() const { return m_job.recipe.training.keepBest ? 20 : 40; }
+    void saveAsBest() const { writeTensorFile(bestFile(), m_model.parameters(), m_model.metadata()); }
     [[nodiscard]] Path bestFile() const { return m_job.output / "best.safetensors"; }
 
     [[nodiscard]] Plateau plateauOf(size_t epoch) const
@@ -111,7 +119,7 @@ private:
     void keepBest(size_t epoch)
     {
         if (plateauOf(epoch).stalledEpochs == 0) {
-            writeTensorFile(bestFile(), m_model.parameters(), m_model.metadata());
+            saveAsBest();
         }
         if (const size_t next = nextEpoch();
             next == m_schedule.endOfStage(epoch) && next < m_schedule.epochs().size()) {
@@ -141,7 +149,7 @@ private:
             m_position.ofEpoch.add(sums);
             m_position.sinceCurvePoint.add(sums);
             ++step;
-            if (step * curvePoints / m_schedule.totalSteps() > (step - 1) * curvePoints / m_schedule.totalSteps()) {
+            if (step * curvePoints() / m_schedule.totalSteps() > (step - 1) * curvePoints() / m_schedule.totalSteps()) {
                 addCurvePoint();
             }
             const double loss = m_position.ofEpoch.language / m_position.ofEpoch.tokens;
@@ -158,12 +166,30 @@ private:
         }
     }
 
+    /// The captions are the base's own, since the new words of a grown model already sway them.
+    void addStartingPoint()
+    {
+        const Stage& stage = *m_schedule.epochs().front().stage;
+        std::vector<Sample> samples = stage.samplesOf(0);
+        samples.resize(std::min(samples.size(), samplesForFirstLoss));
+        const Path file = m_job.output / startFolderName / modelFileName;
+        const auto base = std::filesystem::exists(file)
+                              ? std::optional(Model::read(TensorFile(file), m_model.captioner.device()))
+                              : std::nullopt;
+        m_position.curve = {m_watcher.curvePoint(m_model, 0, measureLosses(m_model, stage, samples, m_workers),
+                                                 base ? &*base : nullptr)};
+        publishProgress(m_schedule.totalSteps());
+    }
+
     void addCurvePoint()
     {
         requireFiniteWeights();
         refreshWatcher();
         m_position.curve.push_back(
             m_watcher.curvePoint(m_model, m_position.step, std::exchange(m_position.sinceCurvePoint, {})));
+        if (bestPointOf(m_position.curve) == &m_position.curve.back()) {
+            saveAsBest();
+        }
         publishProgress(m_schedule.totalSteps());
     }
 
@@ -176,7 +202,7 @@ private:
         record.update(m_watcher.epochRecord(m_model, std::exchange(m_position.ofEpoch, {})));
         m_position.history.push_back(toText(record));
         m_monitor.message(m_position.history.back());
-        if (keepsBest()) {
+        if (stopsEarly()) {
             keepBest(index);
         }
         save();
@@ -269,6 +295,7 @@ void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& moni
     }
     requireKnownParts(job.recipe.model.architecture, job.recipe.file);
     TrainingJob settled = job;
+    settled.data = splitAsCache(job.data, job.features);
     if (base) {
         requireReadable(*base, features);
         if (!job.base.empty()) {
@@ -288,12 +315,17 @@ void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& moni
     if (job.recipe.backboneTuning.epochs > 0) {
         backbone.emplace(features, job.photos, compute);
     }
-    DataSet data = readDataSet(job.data, Split::Train);
+    DataSet data = readDataSet(settled.data, Split::Train);
     std::ranges::for_each(data.notes, monitor.message);
     const TrainingSet set = makeTrainingSet(std::move(data), std::move(features),
                                             base ? base->vocabulary : Vocabulary(), tagger, settled.recipe, workers);
     requireTrainable(set, job.data.path);
     monitor.message("Training on " + set.description());
+    if (base && !checkpoint) {
+        base->save(job.output / startFolderName / modelFileName);
+    } else if (!checkpoint) { // An earlier try at fine-tuning may have failed here before its first step.
+        std::filesystem::remove(job.output / startFolderName / modelFileName);
+    }
     Run run(settled, monitor, tagger, workers, set,
             base && !checkpoint ? grownModel(*base, settled.recipe, set, compute.device)
                                 : newModel(settled.recipe, set, compute.device),

@@ -15,6 +15,12 @@ size_t tokenCount(const Sample& sample)
            sample.focus.value_or(DescribedObject()).firstToken;
 }
 
+double tokensIn(std::span<const Sample> samples)
+{
+    return static_cast<double>(
+        std::transform_reduce(samples.begin(), samples.end(), size_t{0}, std::plus(), tokenCount));
+}
+
 /// Deals the samples out by their captions, so that the workers finish together.
 std::vector<std::vector<Sample>> deal(std::span<const Sample> samples, size_t handCount)
 {
@@ -45,8 +51,7 @@ void addTo(std::vector<Tensor>& sums, const std::vector<Tensor>& gradients)
 LossSums trainingStep(const Model& model, Optimiser& optimiser, const StepPlan& plan, const TrainingSettings& settings,
                       const Workers& workers, BatchLimit& imagesPerPass)
 {
-    const auto tokens = static_cast<double>(
-        std::transform_reduce(plan.samples.begin(), plan.samples.end(), size_t{0}, std::plus(), tokenCount));
+    const double tokens = tokensIn(plan.samples);
     std::vector<std::vector<Tensor>> gradients;
     std::vector<LossSums> sums;
     imagesPerPass.untilItFits(plan.samples.size(), [&] {
@@ -64,6 +69,22 @@ LossSums trainingStep(const Model& model, Optimiser& optimiser, const StepPlan& 
     });
     optimiser.update(gradients, plan.learningRate, plan.step + 1, workers);
     LossSums total{.tokens = tokens};
+    for (const LossSums& ofHand : sums) {
+        total.add(ofHand);
+    }
+    return total;
+}
+
+LossSums measureLosses(const Model& model, const Stage& stage, std::span<const Sample> samples, const Workers& workers)
+{
+    constexpr size_t samplesPerHand = 16;
+    const auto hands = deal(samples, (samples.size() + samplesPerHand - 1) / samplesPerHand);
+    std::vector<LossSums> sums(hands.size());
+    workers.run(hands.size(), [&](size_t hand) {
+        const at::NoGradGuard noGradients;
+        stage.loss(model, hands[hand], hand, sums[hand]);
+    });
+    LossSums total{.tokens = tokensIn(samples)};
     for (const LossSums& ofHand : sums) {
         total.add(ofHand);
     }

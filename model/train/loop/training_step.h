@@ -18,4 +18,7 @@ struct StepPlan {
 LossSums trainingStep(const Model& model, Optimiser& optimiser, const StepPlan& plan, const TrainingSettings& settings,
                       const Workers& workers, BatchLimit& imagesPerPass);
 
+/// The losses that steps on these samples would report. Nothing is learned.
+LossSums measureLosses(const Model& model, const Stage& stage, std::span<const Sample> samples, const Workers& workers);
+
 } // namespace cnm::inline train

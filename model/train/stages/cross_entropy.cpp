@@ -99,8 +99,11 @@ std::unique_ptr<Stage> stageThrough(FeatureMaker features, const Stage::Plan& pl
 
 std::unique_ptr<Stage> crossEntropyStage(const TrainingSet& set, const Recipe& recipe)
 {
-    return std::make_unique<CrossEntropy>(planOf("cross_entropy", recipe.training.epochs, recipe.training), set,
-                                          recipe);
+    const TrainingSettings& settings = recipe.training;
+    const int stepsPerEpoch = 1 + static_cast<int>((std::ssize(set.images) - 1) / settings.imagesPerBatch);
+    const int epochs =
+        std::max(settings.epochs, (settings.fewestSteps + stepsPerEpoch - 1) / std::max(stepsPerEpoch, 1));
+    return std::make_unique<CrossEntropy>(planOf("cross_entropy", epochs, settings), set, recipe);
 }
 
 std::unique_ptr<Stage> dictionaryStage(const TrainingSet& set, const Recipe& recipe)

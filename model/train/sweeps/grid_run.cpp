@@ -5,6 +5,7 @@
 #include "base/resources.h"
 #include "captioner/decoder.h"
 #include "captioner/parts.h"
+#include "data/held_out.h"
 #include "experiment/recipe_files.h"
 #include "experiment/run_lock.h"
 #include "features/feature_cache.h"
@@ -40,6 +41,7 @@ void cacheFeatures(const FeatureJob& job, const Monitor& monitor)
 {
     for (;;) {
         try {
+            (void)RunLock(job.cache / splitName(job.split)); // Far cheaper than reading the data only to find it taken.
             extractFeatures(job, monitor);
             return;
         } catch (const RunIsBusy&) {
@@ -119,7 +121,7 @@ void runGridJob(const GridRun& run, const GridJob& job, const Monitor& monitor)
     const Path features = run.output / "features" / job.backbone;
     for (const Split split : {Split::Train, Split::Dev, run.split}) {
         if (run.photos.open) {
-            cacheFeatures({.data = run.data,
+            cacheFeatures({.data = splitAsCache(run.data, features),
                            .cache = features,
                            .split = split,
                            .backbone = job.backbone,

@@ -180,10 +180,14 @@ void ExplainPage::connectWorkspace()
         m_modelPanel->choose(titleOfModel(modelChoice.model), modelChoice.model);
         chooseModel(PairingCatalogue(modelChoice.model).choiceOf(modelChoice.backbone, modelChoice.attention));
     });
-    connect(&workspace(), &Workspace::modelRequested, this, [this](const QString& title, const Path& model) {
-        Q_EMIT showRequested();
-        m_modelPanel->choose(title, model);
-    });
+    connect(&workspace(), &Workspace::modelRequested, this,
+            [this](const QString& title, const Path& model, const std::vector<Path>& photos) {
+                Q_EMIT showRequested();
+                m_modelPanel->choose(title, model);
+                if (!photos.empty()) {
+                    m_shelf->open(photos);
+                }
+            });
 }
 
 void ExplainPage::connectService()

@@ -101,6 +101,13 @@ StudyPage::StudyPage(Workspace& workspace)
 void StudyPage::connectViews()
 {
     connect(m_form, &StudyForm::createRequested, this, [this] { m_notice->attempt([this] { askToCreate(); }); });
+    connect(&workspace(), &Workspace::studyRequested, this, [this](const StudyProposal& proposal) {
+        Q_EMIT showRequested();
+        showForm();
+        m_form->propose(proposal);
+        m_notice->showNote(tr("The study draws only from the %1 that the two models were compared on.")
+                               .arg(qText(counted(proposal.photos.size(), "photo"))));
+    });
     connect(m_items, &ItemsView::comparisonRequested, this, &StudyPage::compare);
     connect(m_items, &ItemsView::wordRequested, this, &StudyPage::explain);
     connect(m_link, &LinkDialog::troubled, this, [this](const QString& text) { m_notice->showMessage(text); });
@@ -166,14 +173,16 @@ StudyPage::~StudyPage()
     delete m_views; // A rating view refers to the study.
 }
 
+void StudyPage::showForm()
+{
+    m_views->setCurrentWidget(m_form);
+    m_title->setText(tr("A new study"));
+    m_export->setEnabled(false);
+    m_shownReport = ++m_latestReport;
+}
+
 QWidget* StudyPage::layOutBar()
 {
-    const auto startNew = [this] {
-        m_views->setCurrentWidget(m_form);
-        m_title->setText(tr("A new study"));
-        m_export->setEnabled(false);
-        m_shownReport = ++m_latestReport;
-    };
     const auto browse = [this] {
         if (const QString file = QFileDialog::getOpenFileName(
                 this, tr("Open a Study or Votes"), {}, tr("Studies and votes (*.sqlite *.csv *.tsv);;All files (*)"));
@@ -189,9 +198,9 @@ QWidget* StudyPage::layOutBar()
     m_export = button(tr("Export Results…"), this, [this] { exportResults(); });
     m_export->setEnabled(false);
     auto* bar = new QWidget;
-    QHBoxLayout* row =
-        rowOf({m_title, button(tr("New"), this, startNew), button(tr("Open Study or Votes…"), this, browse),
-               button(tr("Simulated Example"), this, simulate), m_export});
+    QHBoxLayout* row = rowOf({m_title, button(tr("New"), this, [this] { showForm(); }),
+                              button(tr("Open Study or Votes…"), this, browse),
+                              button(tr("Simulated Example"), this, simulate), m_export});
     row->setStretch(0, 1);
     row->setContentsMargins({});
     bar->setLayout(row);

@@ -38,6 +38,7 @@ private:
     QWidget* layOutBar();
     QWidget* layOutRaters();
     void connectViews();
+    void showForm();
     void askToCreate();
     void showVotes();
     /// Reads the study again and reports on it, off the window's thread.

@@ -1,125 +1,125 @@
 #include "studio/pages/train/run_form.h"
 
-#include "base/hash.h"
 #include "base/resources.h"
 #include "experiment/paper_tables.h"
+#include "experiment/recipe_files.h"
 #include "export/model_names.h"
 #include "spec/catalogue.h"
 #include "spec/model_choice.h"
-#include "widgets/painters/theme.h"
+#include "studio/pages/train/data_check.h"
+#include "studio/pages/train/path_field.h"
+#include "studio/pages/train/run_settings.h"
+#include "widgets/controls/controls.h"
 
-#include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QFormLayout>
-#include <QLabel>
-#include <QLineEdit>
-#include <QMenu>
-#include <QPushButton>
-#include <QSpinBox>
+#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
 
 constexpr int baseRole = Qt::UserRole + 1;
+constexpr int longestRunName = 80;
 
-/// Absolute, since the run may be resumed from another folder.
-std::string pathIn(const QLineEdit& field)
+std::string usualNameOf(const RunPlan& plan)
 {
-    QString text = field.text().trimmed();
-    if (text.startsWith("~/")) {
-        text.replace(0, 1, QDir::homePath());
-    }
-    return text.isEmpty() ? "" : QDir::cleanPath(QFileInfo(text).absoluteFilePath()).toStdString();
+    const std::string title = plan.base.empty() ? plan.variant : "Tuned on " + Path(plan.data).stem().string();
+    return PaperJob{title, plan.captionsPerImage}.name();
 }
 
-QSpinBox* countOrAll(int most, int step)
+QToolButton* disclosureOf(QWidget* content, const QString& title)
 {
-    auto* box = new QSpinBox;
-    box->setRange(0, most);
-    box->setSingleStep(step);
-    box->setSpecialValueText(RunForm::tr("All"));
-    return box;
+    auto* toggle = new QToolButton;
+    toggle->setText(title);
+    toggle->setCheckable(true);
+    toggle->setAutoRaise(true);
+    toggle->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    toggle->setArrowType(Qt::RightArrow);
+    toggle->setIconSize({10, 10});
+    content->hide();
+    QObject::connect(toggle, &QToolButton::toggled, content, [=](bool isOpen) {
+        toggle->setArrowType(isOpen ? Qt::DownArrow : Qt::RightArrow);
+        content->setVisible(isOpen);
+    });
+    return toggle;
 }
 
 } // namespace
 
 RunForm::RunForm()
-    : m_layout(new QFormLayout(this)), m_data(new QLineEdit), m_model(new QComboBox), m_about(new QLabel),
-      m_recipe(new QComboBox), m_captions(countOrAll(100, 1)), m_photos(countOrAll(10'000'000, 500)),
-      m_features(new QLineEdit), m_modelCaptions(new QCheckBox(tr("Also learn from a model's own captions"))),
-      m_start(new QPushButton(tr("Start")))
+    : m_data(new PathField(PathField::Kind::DataSet, tr("Data"), tr("A folder or a file"))),
+      m_photos(new PathField(PathField::Kind::Folder, tr("Photos' folder"), tr("Beside the captions"))),
+      m_check(new DataCheck), m_model(new QComboBox), m_about(plainLabel({}, 11)), m_name(new QLineEdit),
+      m_settings(new RunSettings), m_start(new QPushButton(tr("Start")))
 {
-    m_data->setObjectName("data");
-    m_data->setPlaceholderText(tr("A folder or a file"));
+    m_data->edit().setObjectName("data");
     m_data->setToolTip(tr("A folder of photos with a .txt caption beside each, a CSV of photos and captions,\na COCO "
                           "folder, or Karpathy's dataset_*.json"));
-    m_features->setObjectName("features");
-    m_features->setPlaceholderText(tr("Made from the photos"));
-    m_features->setToolTip(tr("A cache from cnm features, if you have one"));
-    m_captions->setToolTip(tr("Train on only this many captions of each photo, as in the paper's Table 3"));
-    m_photos->setToolTip(tr("Compute features for at most this many photos, those with the most captions first"));
+    m_photos->setToolTip(tr("The folder of the photos, if they are not beside their captions"));
+    m_name->setMaxLength(longestRunName);
+    m_about->setForegroundRole(QPalette::PlaceholderText);
+    m_start->setFixedHeight(32);
+    listModels();
 
+    auto* form = new QFormLayout;
+    form->setVerticalSpacing(5);
+    form->addRow(tr("Data"), m_data);
+    form->addRow(tr("Photos"), m_photos);
+    form->addRow(m_check);
+    form->addRow(tr("Model"), m_model);
+    form->addRow(m_about);
+    form->addRow(tr("Name"), m_name);
+    auto* layout = withoutMargins<QVBoxLayout>(this, 5);
+    layout->addLayout(form);
+    layout->addWidget(disclosureOf(m_settings, tr("More settings")));
+    layout->addWidget(m_settings);
+    layout->addWidget(m_start);
+
+    const auto recheck = [this] { check(m_startsIfSound); };
+    connect(m_data, &PathField::chosen, this, recheck);
+    connect(m_photos, &PathField::chosen, this, recheck);
+    connect(m_settings, &RunSettings::dataChanged, this, recheck);
+    connect(m_model, &QComboBox::currentIndexChanged, this, recheck);
+    connect(m_settings, &RunSettings::recipeChanged, this, &RunForm::refresh);
+    connect(&m_data->edit(), &QLineEdit::textChanged, this, &RunForm::refresh);
+    // The files may have changed since they were chosen.
+    connect(m_start, &QPushButton::clicked, this, [this] { check(true); });
+    connect(m_check, &DataCheck::passed, this, [this](int heldOutPercent) {
+        m_settings->showUsualShare(heldOutPercent);
+        std::exchange(m_startsIfSound, false) && !m_isBusy ? start(heldOutPercent) : void();
+    });
+    connect(m_check, &DataCheck::failed, this, [this](const QString& message) {
+        std::exchange(m_startsIfSound, false) ? Q_EMIT refused(message) : void();
+    });
+    refresh();
+}
+
+void RunForm::listModels()
+{
     m_model->setObjectName("model");
     m_model->setToolTip(tr("A new model needs tens of thousands of captions. With fewer, fine-tune."));
+    m_model->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     for (const std::string& model : shippedModelsInOrder()) {
         if (model == classicalRecipeName) {
             continue; // It reads grids, and this page caches regions.
         }
         m_model->addItem(tr("Fine-tune %1").arg(titleOfModel(model)));
-        m_model->setItemData(m_model->count() - 1, QString::fromStdString(model), baseRole);
+        m_model->setItemData(m_model->count() - 1, qText(model), baseRole);
     }
     m_model->insertSeparator(m_model->count());
     for (const std::string& variant : variantNames()) {
-        m_model->addItem(tr("New: %1").arg(titleOfModel(variant)), QString::fromStdString(variant));
+        m_model->addItem(tr("New: %1").arg(titleOfModel(variant)), qText(variant));
     }
     m_model->setMaxVisibleItems(m_model->count());
-    m_about->setWordWrap(true);
-    m_about->setAlignment(Qt::AlignTop);
-    m_about->setFont(sizedFont(font(), 11));
-    m_about->setForegroundRole(QPalette::PlaceholderText);
-    m_about->setFixedHeight(2 * m_about->fontMetrics().lineSpacing() + 2);
-
-    m_recipe->setObjectName("recipe");
-    m_recipe->addItem(tr("Small and quick"), QString());
-    m_recipe->addItem(tr("The default model's"), defaultRecipeName);
-    m_recipe->addItem(tr("The paper's, for a GPU"), "paper");
-    m_recipe->addItem(tr("From a file…"));
-    for (QComboBox* box : {m_model, m_recipe}) {
-        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    }
-
-    m_start->setFixedHeight(32);
-    m_layout->setContentsMargins({});
-    m_layout->setVerticalSpacing(5);
-    m_data->setAccessibleName(tr("Data"));
-    m_features->setAccessibleName(tr("Features"));
-    m_layout->addRow(tr("Data"), withBrowser(m_data, true));
-    m_layout->addRow(tr("Model"), m_model);
-    m_layout->addRow(m_about);
-    m_layout->addRow(tr("Recipe"), m_recipe);
-    m_layout->addRow(tr("Captions"), m_captions);
-    m_layout->addRow(tr("Photos"), m_photos);
-    m_layout->addRow(tr("Features"), withBrowser(m_features, false));
-    m_modelCaptions->setToolTip(tr("Captions that a model wrote and nobody changed are otherwise left out, since "
-                                   "they\nteach it its own mistakes"));
-    m_layout->addRow(m_modelCaptions);
-    m_layout->addRow(m_start);
-
-    connect(m_data, &QLineEdit::textChanged, this, &RunForm::refresh);
-    connect(m_features, &QLineEdit::textChanged, this, &RunForm::refresh);
-    connect(m_model, &QComboBox::currentIndexChanged, this, &RunForm::refresh);
-    connect(m_recipe, &QComboBox::activated, this, &RunForm::chooseRecipeFile);
-    connect(m_data, &QLineEdit::returnPressed, m_start, &QPushButton::click);
-    connect(m_start, &QPushButton::clicked, this, [this] { Q_EMIT startRequested(plan()); });
-    refresh();
 }
 
 void RunForm::setData(const Path& table)
 {
-    m_data->setText(QString::fromStdString(table));
-    m_features->clear();
+    m_photos->edit().clear();
+    m_settings->forgetFeatures();
     m_model->setCurrentIndex(0);
+    m_data->edit().setText(qText(table));
+    check(false); // The path may be the same, and the table another.
     m_start->setFocus();
 }
 
@@ -132,75 +132,43 @@ void RunForm::setBusy(bool isBusy)
 
 RunPlan RunForm::plan() const
 {
-    RunPlan plan{.data = pathIn(*m_data),
-                 .features = pathIn(*m_features),
-                 .photoLimit = m_photos->value(),
+    RunPlan plan{.name = m_name->text().simplified().toStdString(),
+                 .data = m_data->path(),
                  .base = m_model->currentData(baseRole).toString().toStdString(),
                  .variant = m_model->currentData().toString().toStdString(),
-                 .recipe = m_recipe->currentData().toString().toStdString(),
-                 .captionsPerImage = m_captions->value(),
-                 .withModelCaptions = m_modelCaptions->isChecked()};
-    plan.makesFeatures = plan.features.empty();
-    if (plan.makesFeatures) {
-        // Runs on the same photos and backbone share their features. Another limit gets its own, or it would change a
-        // paused run's data.
-        const std::string backbone =
-            plan.base.empty() ? defaultBackbone : readModelHeader(findModel(plan.base)).backbone;
-        plan.features =
-            userCacheFolder() / "features" /
-            std::to_string(checksum(plan.data + backbone + (plan.withModelCaptions ? "+" : "")) + plan.photoLimit);
-    }
-    const std::string title = plan.base.empty() ? plan.variant : "Tuned on " + Path(plan.data).stem().string();
-    plan.name = PaperJob{title, plan.captionsPerImage}.name();
+                 .photos = m_photos->path()};
+    m_settings->readInto(plan);
     return plan;
 }
 
-QWidget* RunForm::withBrowser(QLineEdit* field, bool takesFiles)
+void RunForm::check(bool thenStarts)
 {
-    const auto fill = [field](const QString& path) { field->setText(path.isEmpty() ? field->text() : path); };
-    const auto chooseFolder = [this, fill] { fill(QFileDialog::getExistingDirectory(this)); };
-    auto* button = new QPushButton("…");
-    button->setAccessibleName(tr("Browse"));
-    button->setFixedWidth(takesFiles ? 40 : 30);
-    if (takesFiles) {
-        button->setMenu(new QMenu(button));
-        button->menu()->addAction(tr("Folder…"), this, chooseFolder);
-        button->menu()->addAction(tr("CSV or JSON file…"), this, [this, fill] {
-            fill(QFileDialog::getOpenFileName(this, {}, {}, tr("Captions (*.csv *.tsv *.txt *.json);;All files (*)")));
-        });
-    } else {
-        connect(button, &QPushButton::clicked, this, chooseFolder);
-    }
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(field, 1);
-    layout->addWidget(button);
-    return row;
+    const RunPlan asked = plan();
+    m_startsIfSound = thenStarts && !asked.data.empty();
+    m_check->check(asked, m_settings->asksForShare());
+    refresh();
 }
 
-void RunForm::chooseRecipeFile()
+void RunForm::start(int heldOutPercent)
 {
-    const int last = m_recipe->count() - 1;
-    if (m_recipe->currentIndex() != last) {
-        return;
+    RunPlan checked = plan();
+    checked.name = checked.name.empty() ? usualNameOf(checked) : checked.name;
+    checked.heldOutPercent = heldOutPercent;
+    if (checked.makesFeatures) {
+        checked.features = usualFeatureCache(
+            checked, checked.base.empty() ? defaultBackbone : readModelHeader(findModel(checked.base)).backbone);
     }
-    const QString file = QFileDialog::getOpenFileName(this, tr("Choose a Recipe"), {}, tr("Recipes (*.json)"));
-    if (!file.isEmpty()) {
-        m_recipe->insertItem(last, QFileInfo(file).fileName(), file);
-    }
-    m_recipe->setCurrentIndex(file.isEmpty() ? 0 : last);
+    Q_EMIT startRequested(checked);
 }
 
 void RunForm::refresh()
 {
-    const QString variant = m_model->currentData().toString();
-    m_about->setText(variant.isEmpty()
-                         ? tr("Teaches a trained model your photos and your words. Thirty photos are enough to see it.")
-                         : QString::fromStdString(describeVariant(variant.toStdString())));
-    m_photos->setEnabled(m_features->text().trimmed().isEmpty());
-    m_start->setEnabled(!m_isBusy && !m_data->text().trimmed().isEmpty());
+    const RunPlan asked = plan();
+    m_about->setText(asked.variant.empty() ? tr("Teaches a trained model your words and your way of describing.")
+                                           : qText(describeVariant(asked.variant)));
+    m_name->setPlaceholderText(asked.data.empty() ? tr("For the list of runs") : qText(usualNameOf(asked)));
+    m_settings->showUsual(asked);
+    m_start->setEnabled(!m_isBusy && !asked.data.empty());
     m_start->setToolTip(m_isBusy ? tr("Pause the working run first") : QString());
 }
 

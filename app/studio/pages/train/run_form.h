@@ -1,19 +1,19 @@
 #pragma once
 
-#include "experiment/recipe_files.h"
 #include "experiment/run_plan.h"
 
 #include <QWidget>
 
-class QCheckBox;
 class QComboBox;
-class QFormLayout;
 class QLabel;
 class QLineEdit;
 class QPushButton;
-class QSpinBox;
 
 namespace cnm::inline studio_pages {
+
+class DataCheck;
+class PathField;
+class RunSettings;
 
 /// Asks what to train, and on what.
 class RunForm : public QWidget {
@@ -27,25 +27,28 @@ public:
     void setData(const Path& table);
 
 Q_SIGNALS:
+    /// Once its data has been read and found sound.
     void startRequested(const cnm::RunPlan& plan);
+    void refused(const QString& message);
 
 private:
+    void listModels();
+    /// Without its share of held-out photos, and without features unless they are the user's own.
     [[nodiscard]] RunPlan plan() const;
-    QWidget* withBrowser(QLineEdit* field, bool takesFiles);
-    void chooseRecipeFile();
+    void check(bool thenStarts);
+    void start(int heldOutPercent);
     void refresh();
 
-    QFormLayout* m_layout;
-    QLineEdit* m_data;
+    PathField* m_data;
+    PathField* m_photos;
+    DataCheck* m_check;
     QComboBox* m_model;
     QLabel* m_about;
-    QComboBox* m_recipe;
-    QSpinBox* m_captions;
-    QSpinBox* m_photos;
-    QLineEdit* m_features;
-    QCheckBox* m_modelCaptions;
+    QLineEdit* m_name;
+    RunSettings* m_settings;
     QPushButton* m_start;
     bool m_isBusy = false;
+    bool m_startsIfSound = false;
 };
 
 } // namespace cnm::inline studio_pages

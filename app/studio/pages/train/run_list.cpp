@@ -15,12 +15,21 @@ constexpr int styleRole = Qt::UserRole + 1;
 
 QString stateOf(const TrainingRun& run)
 {
-    const std::array names{run.hasPlan() ? RunList::tr("paused") : RunList::tr("command line"), RunList::tr("working"),
-                           RunList::tr("pausing"), RunList::tr("stopped"), RunList::tr("finished")};
+    const std::array names{run.hasPlan() ? RunList::tr("paused") : RunList::tr("command line"),
+                           RunList::tr("working"),
+                           RunList::tr("pausing"),
+                           RunList::tr("stopped"),
+                           RunList::tr("finished"),
+                           RunList::tr("evaluating")};
+    const QString& state = names.at(static_cast<size_t>(run.state()));
+    const auto points = [](double raw) { return QString::number(100 * raw, 'f', 0); };
+    if (const auto result = run.largestComparison(); result && result->metric == ciderIndex) {
+        return RunList::tr("%1 · CIDEr-D %2 → %3")
+            .arg(state, points(result->rivalScores[ciderIndex]), points(result->scores[ciderIndex]));
+    }
     const auto& curve = run.progress().curve;
     const auto cider = curve.empty() ? std::nullopt : curve.back().ciderD;
-    return names.at(static_cast<size_t>(run.state())) +
-           (cider ? RunList::tr(" · CIDEr-D %1").arg(100 * *cider, 0, 'f', 0) : "");
+    return state + (cider ? RunList::tr(" · CIDEr-D %1").arg(points(*cider)) : "");
 }
 
 } // namespace
@@ -31,6 +40,8 @@ RunList::RunList(Path folder) : m_folder(std::move(folder))
     setFrameShape(QFrame::NoFrame);
     setIconSize({24, 16});
     setSpacing(1);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // It gives way when the form opens.
+    setMinimumHeight(40);
     // A full highlight would hide the colour of the run's curve.
     setStyleSheet("QListView::item:selected { background: rgba(128, 128, 128, 50); color: palette(text); }");
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -124,6 +135,7 @@ TrainingRun& RunList::add(const Path& runFolder)
     insertItem(0, item);
     setCurrentItem(item);
     connect(run, &TrainingRun::curveChanged, this, &RunList::curvesChanged);
+    connect(run, &TrainingRun::comparisonFailed, this, &RunList::troubled);
     connect(run, &TrainingRun::changed, this, [this, item] {
         describe(*item);
         Q_EMIT runChanged();

@@ -34,6 +34,7 @@ Q_SIGNALS:
     void runChanged();
     /// Also when another run is current or ticked.
     void curvesChanged();
+    void troubled(const QString& message);
 
 protected:
     void changeEvent(QEvent* event) override;

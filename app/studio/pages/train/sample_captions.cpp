@@ -10,20 +10,19 @@ namespace {
 
 constexpr int sampleGap = 14;
 constexpr int columns = 4;
-constexpr int marginForShare = 36;
+constexpr int marginForStep = 54;
 constexpr int decodedSide = 640;
 
-/// The latest point, and before it those nearest to half, a fifth and none of the way there, where the caption differs.
+/// The latest point, one from half way there, and the start. The middle one is left out unless it says something else.
 std::vector<const CurvePoint*> milestones(const std::vector<CurvePoint>& curve, size_t sample)
 {
-    std::vector<const CurvePoint*> points;
-    for (const size_t divisor : {1, 2, 5, 1000}) {
-        const CurvePoint& point = curve[(curve.size() - 1) / divisor];
-        if (sample < point.captions.size() &&
-            (points.empty() || points.back()->captions[sample] != point.captions[sample])) {
-            points.push_back(&point);
-        }
+    std::vector<const CurvePoint*> points{&curve.back(), &curve[curve.size() / 2], &curve.front()};
+    std::erase_if(points, [&](const CurvePoint* point) { return sample >= point->captions.size(); });
+    if (points.size() == 3 && (points[1]->captions[sample] == points[0]->captions[sample] ||
+                               points[1]->captions[sample] == points[2]->captions[sample])) {
+        points.erase(points.begin() + 1);
     }
+    points.erase(std::ranges::unique(points).begin(), points.end());
     return points;
 }
 
@@ -101,7 +100,7 @@ void SampleCaptions::paintSample(QPainter& painter, QRect column, size_t sample)
     const auto addLine = [&](const QString& label, const std::string& caption, const QFont& textFont,
                              const QColor& colour) {
         const QString text = QString::fromStdString(caption).simplified();
-        const QRect room = column.adjusted(marginForShare, 0, 0, 0);
+        const QRect room = column.adjusted(marginForStep, 0, 0, 0);
         const int needed = QFontMetrics(textFont).boundingRect(room, Qt::TextWordWrap, text).height();
         if (needed <= column.height()) {
             painter.setFont(sizedFont(font(), 10));
@@ -115,16 +114,15 @@ void SampleCaptions::paintSample(QPainter& painter, QRect column, size_t sample)
     };
     if (!m_progress.curve.empty()) {
         for (bool isLatest = true; const CurvePoint* point : milestones(m_progress.curve, sample)) {
-            addLine(percent(static_cast<double>(point->step) /
-                            static_cast<double>(std::max<int64_t>(m_progress.totalSteps, 1))),
-                    point->captions[sample], isLatest ? sizedFont(font(), 13, QFont::DemiBold) : sizedFont(font(), 11),
+            addLine(point->step == 0 ? tr("start") : tr("step %1").arg(point->step), point->captions[sample],
+                    isLatest ? sizedFont(font(), 13, QFont::DemiBold) : sizedFont(font(), 11),
                     isLatest ? theme.text : theme.faintText);
             isLatest = false;
         }
     }
     QFont italic = sizedFont(font(), 11);
     italic.setItalic(true);
-    addLine(tr("Data"), m_progress.samples[sample].reference, italic, theme.faintText);
+    addLine(tr("a person"), m_progress.samples[sample].reference, italic, theme.faintText);
 }
 
 } // namespace cnm::inline studio_pages

@@ -1,8 +1,9 @@
 #include "studio/pages/train/train_page.h"
 
+#include "studio/pages/train/evaluation_view.h"
+#include "studio/pages/train/run_curves.h"
 #include "studio/pages/train/run_form.h"
 #include "studio/pages/train/run_list.h"
-#include "studio/pages/train/sample_captions.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
 
@@ -10,6 +11,7 @@
 #include <QMessageBox>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QStackedWidget>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -19,21 +21,6 @@ using State = TrainingRun::State;
 constexpr int sidePanelWidth = 310;
 constexpr int progressSteps = 1000;
 
-/// In the order of the charts.
-std::array<std::optional<double>, 3> figuresOf(const CurvePoint& point)
-{
-    return {point.languageLoss, point.linguisticLoss, point.ciderD ? std::optional(100 * *point.ciderD) : std::nullopt};
-}
-
-QLabel* footnote(const QString& text)
-{
-    auto* label = new QLabel(text);
-    label->setFont(sizedFont(label->font(), 11));
-    label->setForegroundRole(QPalette::PlaceholderText);
-    label->setWordWrap(true);
-    return label;
-}
-
 } // namespace
 
 TrainPage::TrainPage(Workspace& workspace)
@@ -41,7 +28,8 @@ TrainPage::TrainPage(Workspace& workspace)
       m_form(new RunForm), m_runs(new RunList(workspace.runsFolder)), m_notice(new NoticeBar), m_title(new QLabel),
       m_status(new QLabel), m_progress(new QProgressBar), m_pause(new QPushButton(tr("Pause"))),
       m_explain(new QPushButton(tr("Open in Explain"))), m_remove(new QPushButton(tr("Remove"))),
-      m_ciderNote(footnote({})), m_samples(new SampleCaptions)
+      m_evaluate(new QPushButton(tr("Evaluate"))), m_curves(new RunCurves), m_evaluation(new EvaluationView(workspace)),
+      m_views(new QStackedWidget)
 {
     m_notice->setObjectName("trainNotice");
     connect(&workspace, &Workspace::trainingRequested, this, [this](const Path& table) {
@@ -51,8 +39,9 @@ TrainPage::TrainPage(Workspace& workspace)
     auto* centre = new QVBoxLayout;
     centre->addWidget(m_notice);
     centre->addWidget(layOutStatus());
-    centre->addLayout(layOutCharts(), 4);
-    centre->addWidget(new Card(tr("Captions of held-out photos, by how far the run had come"), m_samples), 5);
+    m_views->addWidget(m_curves);
+    m_views->addWidget(m_evaluation);
+    centre->addWidget(m_views, 1);
     auto* content = new QWidget;
     withoutMargins<QVBoxLayout>(this)->addWidget(scrolling(content));
     auto* layout = new QHBoxLayout(content);
@@ -63,25 +52,30 @@ TrainPage::TrainPage(Workspace& workspace)
 
     connect(m_form, &RunForm::startRequested, this, [this](const RunPlan& plan) {
         m_notice->hide();
-        m_notice->attempt([&] {
-            if (std::error_code ignored; !std::filesystem::exists(plan.data, ignored)) {
-                throw FileError(plan.data, "there is no such file or folder");
-            }
-            m_runs->create(plan).resume();
-        });
+        m_notice->attempt([&] { m_runs->create(plan).resume(); });
     });
+    const auto complain = [this](const QString& message) { m_notice->showMessage(message); };
+    connect(m_form, &RunForm::refused, this, complain);
+    connect(m_runs, &RunList::troubled, this, complain);
+    connect(m_evaluation, &EvaluationView::troubled, this, complain);
+    m_evaluate->setCheckable(true);
+    m_evaluate->setToolTip(tr("Set the tuned model beside the one that it started from"));
+    connect(m_evaluate, &QPushButton::toggled, m_views, &QStackedWidget::setCurrentIndex);
+    connect(m_evaluate, &QPushButton::clicked, this,
+            [this](bool isOn) { isOn ? m_evaluation->evaluateIfNeeded() : void(); });
     connect(m_pause, &QPushButton::clicked, this, [this] {
         TrainingRun& run = *m_runs->currentRun();
         run.isBusy() ? run.pause() : run.resume();
     });
     connect(m_explain, &QPushButton::clicked, this, [this] {
-        Q_EMIT this->workspace().modelRequested(m_runs->currentRun()->name(), m_runs->currentRun()->model());
+        const TrainingRun& run = *m_runs->currentRun();
+        Q_EMIT this->workspace().modelRequested(run.name(), run.model(), run.somePhotos());
     });
     connect(m_remove, &QPushButton::clicked, this, &TrainPage::confirmRemoval);
     connect(m_runs, &RunList::runChanged, this, &TrainPage::showStatus);
-    connect(m_runs, &RunList::curvesChanged, this, &TrainPage::showCurves);
+    connect(m_runs, &RunList::curvesChanged, this, [this] { m_curves->showRuns(*m_runs); });
     showStatus();
-    showCurves();
+    m_curves->showRuns(*m_runs);
 }
 
 TrainPage::~TrainPage()
@@ -127,7 +121,7 @@ QWidget* TrainPage::layOutStatus()
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         grid->addWidget(label, row++, 0);
     }
-    for (int column = 1; QPushButton* button : {m_pause, m_explain}) {
+    for (int column = 1; QPushButton* button : {m_pause, m_evaluate, m_explain}) {
         button->setMinimumSize(110, 32);
         grid->addWidget(button, 0, column++, 2, 1);
     }
@@ -136,23 +130,6 @@ QWidget* TrainPage::layOutStatus()
     card->stack().addLayout(grid);
     card->stack().addWidget(m_progress);
     return card;
-}
-
-QLayout* TrainPage::layOutCharts()
-{
-    auto* row = new QHBoxLayout;
-    for (size_t index = 0;
-         const auto& [title, note] :
-         {std::pair(tr("Language loss"), footnote(tr("Surprise at each true word; lower is better"))),
-          std::pair(tr("Linguistic loss"), footnote(tr("Surprise at each word's module; lower is better"))),
-          std::pair(tr("Validation CIDEr-D"), m_ciderNote)}) {
-        m_charts.at(index) = new CurveChart(title);
-        auto* card = new Card(title);
-        card->stack().addWidget(note);
-        card->stack().addWidget(m_charts.at(index++), 1);
-        row->addWidget(card, 1);
-    }
-    return row;
 }
 
 void TrainPage::confirmRemoval()
@@ -170,7 +147,12 @@ void TrainPage::confirmRemoval()
 
 void TrainPage::showStatus()
 {
-    const TrainingRun* run = m_runs->currentRun();
+    TrainingRun* run = m_runs->currentRun();
+    const State state = run != nullptr ? run->state() : State::Paused;
+    const bool isComparable = (state == State::Finished || state == State::Evaluating) && !run->start().empty();
+    m_evaluate->setVisible(isComparable);
+    m_evaluate->setChecked(isComparable && m_evaluate->isChecked());
+    m_evaluation->showRun(isComparable ? run : nullptr, m_runs->isAnyBusy());
     m_form->setBusy(m_runs->isAnyBusy());
     for (QWidget* widget : std::array<QWidget*, 3>{m_pause, m_explain, m_progress}) {
         widget->setVisible(run != nullptr);
@@ -181,56 +163,32 @@ void TrainPage::showStatus()
         m_status->setText(tr("Choose data and a model on the left. A run can be paused, and outlives the window."));
         return;
     }
-    const State state = run->state();
     const QStringList& warnings = run->warnings();
     if (const QString failure = state == State::Failed ? run->status() : QString();
         std::exchange(m_failure, failure) != failure) {
         failure.isEmpty() ? m_notice->hide() : m_notice->showMessage(failure);
     }
     m_title->setText(run->name());
-    m_status->setText((state == State::Failed ? tr("This run has failed.") : run->status()) +
-                      (warnings.isEmpty() ? "" : tr(" · %1 unreadable; point here for the list").arg(warnings.size())));
+    m_status->setText(statusText());
     m_status->setToolTip(warnings.isEmpty() ? plainTooltip(run->status()) : plainTooltip(warnings.join('\n')));
     m_progress->setValue(qRound(progressSteps * run->share()));
-    m_pause->setText(run->isBusy() ? tr("Pause") : tr("Resume"));
-    m_pause->setVisible(run->hasPlan() && state != State::Finished);
-    m_pause->setEnabled(state == State::Working || !m_runs->isAnyBusy());
+    const QString stop = state == State::Evaluating ? tr("Cancel") : tr("Pause");
+    m_pause->setText(run->isBusy() ? stop : tr("Resume"));
+    m_pause->setVisible(run->isBusy() || (run->hasPlan() && state != State::Finished));
+    m_pause->setEnabled(run->isBusy() ? state != State::Pausing : !m_runs->isAnyBusy());
     m_explain->setEnabled(!run->model().empty());
-    m_explain->setToolTip(state == State::Finished ? QString() : tr("Opens the last checkpoint"));
+    m_explain->setToolTip(run->model().filename() == checkpointFileName ? tr("Opens the last checkpoint") : QString());
 }
 
-void TrainPage::showCurves()
+QString TrainPage::statusText() const
 {
-    const TrainingRun* current = m_runs->currentRun();
-    std::array<QList<CurveChart::Curve>, 3> curves;
-    int64_t lastStep = 0;
-    for (const auto& [run, style] : m_runs->shownRuns()) {
-        lastStep = std::max(lastStep, run->progress().totalSteps);
-        for (size_t chart = 0; chart < curves.size(); ++chart) {
-            QList<QPointF> points;
-            for (const CurvePoint& point : run->progress().curve) {
-                if (const auto value = figuresOf(point).at(chart)) {
-                    points.emplace_back(static_cast<double>(point.step), *value);
-                }
-            }
-            curves.at(chart).push_back({run->name(), style, run == current, points});
-        }
+    const TrainingRun& run = *m_runs->currentRun();
+    QString text = run.state() == State::Failed ? tr("This run has failed.") : run.status();
+    if (const auto comparison = run.largestComparison(); comparison && run.state() == State::Finished) {
+        text = tr("%1. %2").arg(qText(comparison->headline()), text);
     }
-    const RunProgress progress = current != nullptr ? current->progress() : RunProgress();
-    const bool hasBegun = !progress.curve.empty();
-    const std::array whyEmpty{QString(), tr("This model has no controller"), tr("No photos are held out")};
-    for (size_t chart = 0; chart < curves.size(); ++chart) {
-        m_charts.at(chart)->setCurves(curves.at(chart), static_cast<double>(lastStep),
-                                      hasBegun ? whyEmpty.at(chart) : tr("Nothing yet"));
-    }
-    m_ciderNote->setText(progress.watchedPhotos > 0
-                             ? tr("Greedy, on %1 held-out photos; higher is better").arg(progress.watchedPhotos)
-                             : tr("Greedy, on held-out photos; higher is better"));
-    m_samples->show(
-        progress,
-        hasBegun
-            ? tr("No photos are held out. That takes twenty captioned photos, or a feature cache with a dev split.")
-            : tr("Captions appear here as the model learns."));
+    return text +
+           (run.warnings().isEmpty() ? "" : tr(" · %1 unreadable; point here for the list").arg(run.warnings().size()));
 }
 
 } // namespace cnm::inline studio_pages

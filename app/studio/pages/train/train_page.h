@@ -1,21 +1,19 @@
 #pragma once
 
 #include "studio/common/page.h"
-#include "widgets/charts/curve_chart.h"
 #include "widgets/controls/notice_bar.h"
-
-#include <array>
-#include <functional>
 
 class QLabel;
 class QProgressBar;
 class QPushButton;
+class QStackedWidget;
 
 namespace cnm::inline studio_pages {
 
+class EvaluationView;
+class RunCurves;
 class RunForm;
 class RunList;
-class SampleCaptions;
 
 /// Starts, pauses and compares training runs.
 class TrainPage : public Page {
@@ -28,10 +26,9 @@ public:
 private:
     QLayout* layOutRuns();
     QWidget* layOutStatus();
-    QLayout* layOutCharts();
     void confirmRemoval();
     void showStatus();
-    void showCurves();
+    [[nodiscard]] QString statusText() const;
 
     RunForm* m_form;
     RunList* m_runs;
@@ -43,9 +40,10 @@ private:
     QPushButton* m_pause;
     QPushButton* m_explain;
     QPushButton* m_remove;
-    std::array<CurveChart*, 3> m_charts{};
-    QLabel* m_ciderNote;
-    SampleCaptions* m_samples;
+    QPushButton* m_evaluate;
+    RunCurves* m_curves;
+    EvaluationView* m_evaluation;
+    QStackedWidget* m_views;
 };
 
 } // namespace cnm::inline studio_pages

@@ -1,11 +1,10 @@
 #include "studio/pages/train/training_run.h"
 
+#include "base/digest.h"
 #include "base/resources.h"
 
 namespace cnm::inline studio_pages {
 namespace {
-
-constexpr int millisecondsToSave = 5000;
 
 bool isThere(const Path& file)
 {
@@ -42,8 +41,7 @@ TrainingRun::TrainingRun(Path folder, QObject* parent) : QObject(parent), m_fold
 TrainingRun::~TrainingRun()
 {
     m_process.disconnect(this);
-    m_process.terminate();
-    m_process.waitForFinished(millisecondsToSave);
+    m_process.stopAndWait();
 }
 
 QString TrainingRun::name() const
@@ -54,6 +52,9 @@ QString TrainingRun::name() const
 
 TrainingRun::State TrainingRun::state() const
 {
+    if (isBusy() && m_comparing) {
+        return State::Evaluating;
+    }
     if (isBusy()) {
         return m_isPausing ? State::Pausing : State::Working;
     }
@@ -68,13 +69,20 @@ QString TrainingRun::status() const
 {
     switch (state()) {
     case State::Working:
+    case State::Evaluating:
         return m_activity;
     case State::Pausing:
         return tr("Saving a checkpoint…");
     case State::Failed:
         return m_failure;
     case State::Finished:
-        return tr("Finished after %1 steps").arg(m_progress.totalSteps);
+        if (const CurvePoint* best = bestPointOf(m_progress.curve);
+            best != nullptr && best->step < m_progress.totalSteps) {
+            return tr("Finished after %1 steps. The model of step %2 did best on the held-out photos, and is kept.")
+                .arg(m_progress.totalSteps)
+                .arg(best->step);
+        }
+        return tr("Finished after %1 steps.").arg(m_progress.totalSteps);
     case State::Paused:
         break;
     }
@@ -94,32 +102,81 @@ double TrainingRun::share() const
 
 Path TrainingRun::model() const
 {
-    const Path file = m_folder / (state() == State::Finished ? modelFileName : checkpointFileName);
+    const Path file =
+        m_folder / (state() == State::Finished || state() == State::Evaluating ? modelFileName : checkpointFileName);
     return isThere(file) ? file : Path();
+}
+
+Path TrainingRun::start() const
+{
+    if (Path copy = m_folder / startFolderName / modelFileName; isThere(copy)) {
+        return copy;
+    }
+    const bool hasShippedBase = m_plan && std::ranges::count(shippedModels(), m_plan->base) > 0;
+    return hasShippedBase ? findModel(m_plan->base) : Path();
+}
+
+std::vector<Path> TrainingRun::somePhotos() const
+{
+    std::vector<Path> photos;
+    std::ranges::transform(m_progress.samples, std::back_inserter(photos), &SamplePhoto::photo);
+    if (photos.empty()) {
+        photos.assign(m_progress.trainingPhotos.begin(), m_progress.trainingPhotos.end());
+    }
+    std::erase_if(photos, std::not_fn(isThere));
+    return photos;
+}
+
+std::shared_ptr<const ModelComparison> TrainingRun::comparison(Photos photos) const
+{
+    return m_comparisons.at(static_cast<size_t>(photos));
+}
+
+std::shared_ptr<const ModelComparison> TrainingRun::largestComparison() const
+{
+    return std::ranges::max(m_comparisons, {}, [](const auto& made) { return made ? made->photos.size() : 0; });
+}
+
+Path TrainingRun::fileOfComparison(Photos photos) const
+{
+    return m_folder / (photos == Photos::HeldOut ? comparisonFileName : "comparison-on-other-photos.json");
+}
+
+void TrainingRun::compareOn(const RunPlan& plan, Photos photos)
+{
+    if (state() == State::Finished) {
+        const Commands commands = commandsToCompare(plan, model(), start(), fileOfComparison(photos));
+        m_comparing = photos;
+        startCommands(commands);
+    }
 }
 
 void TrainingRun::resume()
 {
     if (m_plan && !isBusy()) {
-        m_isPausing = false;
         m_failure.clear();
-        m_warnings.clear();
+        m_comparing.reset();
         try {
-            const auto commands = commandsOf(*m_plan, m_folder);
-            m_commands = {commands.begin(), commands.end()};
+            startCommands(commandsOf(*m_plan, m_folder));
         } catch (const Error& error) {
             m_failure = error.what();
             Q_EMIT changed();
-            return;
         }
-        startNextCommand();
     }
+}
+
+void TrainingRun::startCommands(const Commands& commands)
+{
+    m_isPausing = false;
+    m_warnings.clear();
+    m_commands = {commands.begin(), commands.end()};
+    startNextCommand();
 }
 
 void TrainingRun::pause()
 {
     // A second signal would end the process without saving.
-    if (state() == State::Working) {
+    if (isBusy() && !m_isPausing) {
         m_isPausing = true;
         m_process.terminate();
         Q_EMIT changed();
@@ -137,7 +194,28 @@ void TrainingRun::readFolder()
     } catch (const Error& error) {
         m_failure = error.what();
     }
+    readComparisons();
     Q_EMIT changed();
+}
+
+void TrainingRun::readComparisons()
+{
+    for (const Photos photos : {Photos::HeldOut, Photos::Other}) {
+        const auto index = static_cast<size_t>(photos);
+        const uint64_t stamp = stampOfFile(fileOfComparison(photos));
+        if (std::exchange(m_stampsOfComparisons.at(index), stamp) == stamp) {
+            continue;
+        }
+        m_comparisons.at(index) = nullptr;
+        try {
+            if (stamp != 0) {
+                m_comparisons.at(index) = std::make_shared<ModelComparison>(readComparison(fileOfComparison(photos)));
+                Q_EMIT compared(photos);
+            }
+        } catch (const Error& error) { // The model is sound, and evaluating makes the file again.
+            Q_EMIT comparisonFailed(error.what());
+        }
+    }
 }
 
 void TrainingRun::startNextCommand()
@@ -156,12 +234,16 @@ void TrainingRun::commandEnded(int exitCode, QProcess::ExitStatus exit)
 {
     // `cnm features` fails over one unreadable photo, but reports the cache that it made of the rest.
     const bool madeSomething = !m_process.readAllStandardOutput().isEmpty();
+    const bool hasFailed = exitCode != 0 && !madeSomething;
+    const QString cause = m_messages.isEmpty() ? tr("cnm failed with status %1").arg(exitCode) : m_messages.back();
     if (m_isPausing) {
         m_commands.clear();
+    } else if (m_comparing && (hasFailed || exit == QProcess::CrashExit)) {
+        Q_EMIT comparisonFailed(exit == QProcess::CrashExit ? tr("The evaluation was killed or crashed.") : cause);
     } else if (exit == QProcess::CrashExit) {
         m_failure = tr("The training process was killed or crashed. Resume continues from the last checkpoint.");
-    } else if (exitCode != 0 && !madeSomething) {
-        m_failure = m_messages.isEmpty() ? tr("cnm failed with status %1").arg(exitCode) : m_messages.back();
+    } else if (hasFailed) {
+        m_failure = cause;
     } else if (!m_commands.empty()) {
         if (exitCode != 0) {
             m_warnings = m_messages.filter(": ");

@@ -2,6 +2,7 @@
 
 #include "experiment/run_plan.h"
 #include "experiment/run_progress.h"
+#include "metrics/captions/model_comparison.h"
 #include "studio/common/cnm_process.h"
 
 #include <QFileSystemWatcher>
@@ -16,7 +17,8 @@ class TrainingRun : public QObject {
     Q_OBJECT
 
 public:
-    enum class State : uint8_t { Paused, Working, Pausing, Failed, Finished };
+    enum class State : uint8_t { Paused, Working, Pausing, Failed, Finished, Evaluating };
+    enum class Photos : uint8_t { HeldOut, Other };
 
     TrainingRun(Path folder, QObject* parent);
     /// Gives the process a moment to save.
@@ -29,6 +31,7 @@ public:
     [[nodiscard]] qint64 processId() const { return m_process.processId(); }
     /// A run that began on the command line can only be watched.
     [[nodiscard]] bool hasPlan() const { return m_plan.has_value(); }
+    [[nodiscard]] const std::optional<RunPlan>& plan() const { return m_plan; }
     [[nodiscard]] const RunProgress& progress() const { return m_progress; }
 
     /// What it is doing, or why it failed.
@@ -40,6 +43,17 @@ public:
 
     /// The finished model, or else the last checkpoint; empty if there is neither.
     [[nodiscard]] Path model() const;
+    /// The model that it fine-tunes; empty if it began from nothing.
+    [[nodiscard]] Path start() const;
+    /// A few of its own that are still there, held-out ones if it has any.
+    [[nodiscard]] std::vector<Path> somePhotos() const;
+
+    /// Of the finished model with its start; null if that has not been made.
+    [[nodiscard]] std::shared_ptr<const ModelComparison> comparison(Photos photos) const;
+    /// Of the two, the one on more photos.
+    [[nodiscard]] std::shared_ptr<const ModelComparison> largestComparison() const;
+    /// Makes one, on the held-out photos of the plan. Throws Error.
+    void compareOn(const RunPlan& plan, Photos photos);
 
     void resume();
     void pause();
@@ -47,9 +61,14 @@ public:
 Q_SIGNALS:
     void changed();
     void curveChanged();
+    void compared(cnm::TrainingRun::Photos photos);
+    void comparisonFailed(const QString& message);
 
 private:
     void readFolder();
+    void readComparisons();
+    [[nodiscard]] Path fileOfComparison(Photos photos) const;
+    void startCommands(const Commands& commands);
     void startNextCommand();
     void commandEnded(int exitCode, QProcess::ExitStatus exit);
 
@@ -59,6 +78,9 @@ private:
     QFileSystemWatcher m_watcher;
     CnmProcess m_process;
     std::deque<std::vector<std::string>> m_commands;
+    std::optional<Photos> m_comparing; ///< Set if the commands compare, and do not train.
+    std::array<std::shared_ptr<const ModelComparison>, 2> m_comparisons;
+    std::array<uint64_t, 2> m_stampsOfComparisons{};
     bool m_isPausing = false;
     QString m_activity;
     double m_share = 0;

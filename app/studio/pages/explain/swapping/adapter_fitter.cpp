@@ -21,8 +21,7 @@ AdapterFitter::AdapterFitter()
 AdapterFitter::~AdapterFitter()
 {
     m_process.disconnect(this);
-    m_process.kill();
-    m_process.waitForFinished();
+    m_process.stopAndWait();
 }
 
 void AdapterFitter::start(const QString& folder, const std::string& backbone, const std::string& model)
@@ -39,7 +38,7 @@ void AdapterFitter::finish(int exitCode, QProcess::ExitStatus exit)
     if (exit == QProcess::NormalExit && exitCode == 0) {
         showNote(m_messages.value(m_messages.size() - 1));
     } else if (m_isCancelled) {
-        hide();
+        showNote(tr("The fit is paused. Fitting on the same folder goes on from here."));
     } else {
         showMessage(exit == QProcess::CrashExit || m_messages.isEmpty() ? tr("cnm fit was killed or crashed.")
                                                                         : m_messages.back());

@@ -52,7 +52,10 @@ StudyForm::StudyForm(const Path& runsFolder)
     m_counter.setMaxThreadCount(1);
     // Not at each key, since the way to a folder leads through "/".
     connect(m_photos, &QLineEdit::editingFinished, this, &StudyForm::preview);
-    connect(m_photos, &QLineEdit::textChanged, this, [this] { m_photos->isModified() ? void() : preview(); });
+    connect(m_photos, &QLineEdit::textChanged, this, [this] {
+        m_onlyPhotos.clear();
+        m_photos->isModified() ? void() : preview();
+    });
     connect(m_systems, &SystemList::changed, this, &StudyForm::preview);
     connect(m_task, &QComboBox::currentIndexChanged, this, &StudyForm::changeTask);
     connect(m_marks, &QCheckBox::toggled, this, &StudyForm::changeTask);
@@ -132,6 +135,26 @@ QWidget* StudyForm::layOutSize()
     return card;
 }
 
+void StudyForm::propose(const StudyProposal& proposal)
+{
+    Path folder = proposal.photos.front().parent_path();
+    for (const Path& photo : proposal.photos) {
+        while (folder.has_relative_path() && std::ranges::mismatch(folder, photo).in1 != folder.end()) {
+            folder = folder.parent_path();
+        }
+    }
+    m_title->setText(proposal.title);
+    m_references->clear();
+    m_photos->setText(qText(folder));
+    m_onlyPhotos = proposal.photos;
+    for (size_t left = m_systems->systems().size(); left > 0; --left) {
+        m_systems->remove(0);
+    }
+    for (const auto& [name, model] : proposal.systems) {
+        addSystem({name, model});
+    }
+}
+
 void StudyForm::addSystem(const SystemSource& system)
 {
     m_systems->add(system);
@@ -156,9 +179,13 @@ StudyDraft StudyForm::draft() const
     design.hasAllPairs = m_allPairs->isChecked() && design.task == StudyTask::Pairs;
     m_wording->readInto(design);
     design.errorTags.resize(design.marksErrors ? design.errorTags.size() : 0);
-    return {completed(design),       m_photos->text().toStdString(),
-            m_systems->systems(),    m_references->text().toStdString(),
-            m_lead->value() / 100.0, m_choosesRaters->isChecked()};
+    return {completed(design),
+            m_photos->text().toStdString(),
+            m_systems->systems(),
+            m_references->text().toStdString(),
+            m_lead->value() / 100.0,
+            m_choosesRaters->isChecked(),
+            m_onlyPhotos};
 }
 
 PowerQuestion StudyForm::powerQuestion() const
@@ -241,7 +268,9 @@ void StudyForm::preview()
     m_systems->showPreview({}, {});
     advise();
     const int request = ++m_latestPreview;
-    const auto work = [asked = StudyDraft{{}, m_photos->text().toStdString(), m_systems->systems()}] {
+    const auto work = [asked = StudyDraft{.photos = m_photos->text().toStdString(),
+                                          .systems = m_systems->systems(),
+                                          .onlyPhotos = m_onlyPhotos}] {
         const StudyPreview found = previewStudy(asked);
         try {
             return std::pair(found, found.sample.empty() ? QImage() : readPhoto(found.sample, 400).image);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "studio/common/workspace.h"
 #include "study/creation.h"
 
 #include <QThreadPool>
@@ -25,6 +26,8 @@ public:
     explicit StudyForm(const Path& runsFolder);
 
     void addSystem(const SystemSource& system);
+    /// In place of the title, the photos and the systems that it has.
+    void propose(const StudyProposal& proposal);
     /// These two throw Error for a scale that cannot be read.
     [[nodiscard]] StudyDraft draft() const;
     [[nodiscard]] PowerQuestion powerQuestion() const;
@@ -44,6 +47,7 @@ private:
 
     QLineEdit* m_title;
     QLineEdit* m_photos;
+    std::vector<Path> m_onlyPhotos; ///< Of a proposal, until another folder is chosen.
     QLineEdit* m_references;
     SystemList* m_systems;
     QComboBox* m_task;

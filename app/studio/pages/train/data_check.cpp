@@ -1,0 +1,110 @@
+#include "studio/pages/train/data_check.h"
+
+#include "base/plural.h"
+#include "metrics/captions/model_comparison.h"
+#include "studio/common/background.h"
+#include "widgets/painters/theme.h"
+
+namespace cnm::inline studio_pages {
+namespace {
+
+/// From nothing, a model needs at least this many to write sentences.
+constexpr size_t fewestCaptionsForNewModel = 10'000;
+
+struct CheckedData {
+    int heldOutPercent = 0;
+    DataSummary summary;
+};
+
+CheckedData checkedData(const RunPlan& plan, bool asksForShare)
+{
+    if (std::error_code ignored; !std::filesystem::exists(plan.data, ignored)) {
+        throw FileError(plan.data, "there is no such file or folder");
+    }
+    DataSource data = dataOfPlan(plan);
+    if (!plan.makesFeatures) {
+        data = splitAsCache(data, plan.features);
+    } else if (!asksForShare) {
+        data.heldOutPercent = usualHeldOutPercent(data);
+    }
+    const DataSummary summary = summariseData(data);
+    if (plan.makesFeatures && summary.imagesWithoutPhoto == summary.trainingImages) {
+        throw FileError(plan.data, "none of its photos were found, so choose their folder");
+    }
+    return {data.heldOutPercent, summary};
+}
+
+QString describeData(const DataSummary& summary, bool isFineTuning)
+{
+    QStringList sentences{
+        DataCheck::tr("It will learn from %1 with %2, and hold out %3 to judge by.")
+            .arg(qText(counted(summary.trainingImages, "photo")), qText(counted(summary.trainingCaptions, "caption")))
+            .arg(summary.heldOutImages)};
+    if (summary.heldOutImages < fewestPhotosToTell) {
+        sentences << DataCheck::tr("That is too few to tell whether training helps, which takes %1 or more.")
+                         .arg(fewestPhotosToTell);
+    }
+    if (summary.imagesWithoutPhoto > 0) {
+        sentences << DataCheck::tr("The files of %1 were not found.")
+                         .arg(qText(counted(summary.imagesWithoutPhoto, "photo")));
+    }
+    if (!isFineTuning && summary.trainingCaptions < fewestCaptionsForNewModel) {
+        sentences << DataCheck::tr("A new model needs tens of thousands of captions, so it is better to fine-tune.");
+    }
+    if (!summary.notes.empty()) {
+        sentences << DataCheck::tr("Some captions are left out. Point here to see why.");
+    }
+    return sentences.join(' ');
+}
+
+} // namespace
+
+DataCheck::DataCheck()
+{
+    setObjectName("dataCheck");
+    setTextFormat(Qt::PlainText);
+    setWordWrap(true);
+    setFont(sizedFont(font(), 11));
+    hide();
+    m_reader.setMaxThreadCount(1);
+}
+
+void DataCheck::check(const RunPlan& plan, bool asksForShare)
+{
+    const int request = ++m_latest;
+    m_reader.clear();
+    setToolTip({});
+    setVisible(!plan.data.empty());
+    if (plan.data.empty()) {
+        return;
+    }
+    setText(tr("Reading the data…"));
+    const auto pass = [=, this](const CheckedData& found) {
+        if (request == m_latest) {
+            QStringList notes;
+            std::ranges::transform(found.summary.notes, std::back_inserter(notes), qText);
+            setText(describeData(found.summary, !plan.base.empty()));
+            setToolTip(notes.isEmpty() ? QString() : plainTooltip(notes.join('\n')));
+            Q_EMIT passed(found.heldOutPercent);
+        }
+    };
+    const auto fail = [=, this](const QString& message) {
+        if (request == m_latest) {
+            // The whole path would not wrap.
+            setText("⚠ " + QString(message).remove(qText(Path(plan.data).parent_path() / "")).left(400));
+            setToolTip(plainTooltip(message));
+            Q_EMIT failed(message);
+        }
+    };
+    inBackground(this, [=] { return checkedData(plan, asksForShare); }, pass, fail, &m_reader);
+}
+
+DataSource dataOfPlan(const RunPlan& plan)
+{
+    DataSource data(plan.data, plan.withModelCaptions ? ModelCaptions::Included : ModelCaptions::LeftOut);
+    data.photos = plan.photos;
+    data.heldOutPercent = plan.heldOutPercent;
+    return data;
+}
+
+} // namespace cnm::inline studio_pages

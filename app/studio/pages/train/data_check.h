@@ -1,0 +1,33 @@
+#pragma once
+
+#include "data/held_out.h"
+#include "experiment/run_plan.h"
+
+#include <QLabel>
+#include <QThreadPool>
+
+namespace cnm::inline studio_pages {
+
+/// Reads a run's data before it starts, and says what it found or why nothing can be trained on it.
+class DataCheck : public QLabel {
+    Q_OBJECT
+
+public:
+    DataCheck();
+
+    /// `plan.heldOutPercent` counts only if `asksForShare`, and if the plan has no cache of the user's own.
+    void check(const RunPlan& plan, bool asksForShare);
+
+Q_SIGNALS:
+    /// For the latest check only.
+    void passed(int heldOutPercent);
+    void failed(const QString& message);
+
+private:
+    int m_latest = 0;
+    QThreadPool m_reader;
+};
+
+DataSource dataOfPlan(const RunPlan& plan);
+
+} // namespace cnm::inline studio_pages
