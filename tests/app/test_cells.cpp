@@ -34,8 +34,9 @@ private Q_SLOTS:
                     }
                     const ModelFiles files = findModelFiles({model, backbone, attention});
                     QCOMPARE(readModelHeader(files.model).attention, attention);
-                    const bool isFitted =
-                        backbone == "dinov2_small" || backbone == "resnet18" || backbone == "resnet50";
+                    const bool isFitted = QStringList{"dinov2_small", "resnet18",    "resnet50",
+                                                      "densenet121",  "densenet201", "inception_v3"}
+                                              .contains(backbone.c_str());
                     const AdapterKind ofOther = isFitted ? AdapterKind::Shipped : AdapterKind::Starter;
                     QCOMPARE(files.adapter.kind, backbone == own ? AdapterKind::None : ofOther);
                 }
