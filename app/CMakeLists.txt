@@ -12,14 +12,14 @@ cnm_library(cli/server PROGRAM cnm-server NAMESPACE cnm::cli USES base cli/comma
 
 find_package(GIF 5 REQUIRED)
 find_library(IMAGEQUANT_LIBRARY imagequant REQUIRED)
-cnm_library(export NAMESPACE "cnm::inline exports" USES base trace text spec experiment photo folder study widgets/painters
+cnm_library(export NAMESPACE "cnm::inline exports" USES base trace text spec experiment photo video folder study widgets/painters
     PRIVATE GIF::GIF "${IMAGEQUANT_LIBRARY}" Qt6::Svg)
 cnm_library(cli/desktop PROGRAM cnm NAMESPACE cnm::cli
-    USES base trace text data features engine/api engine/pipeline photo hub folder study export cli/commands)
+    USES base trace text data features engine/api engine/pipeline photo video hub folder study export cli/commands)
 
 cnm_library(studio/common MOC USES base trace spec experiment engine/api photo hub folder widgets/painters widgets/controls export)
 cnm_library(studio/pages MOC
-    USES base trace text spec data metrics experiment photo hub folder study
+    USES base trace text spec data metrics experiment photo video hub folder study
         widgets/painters widgets/access widgets/controls widgets/trace widgets/charts export studio/common)
 cnm_library(studio/shell MOC
     USES base spec experiment gpu hub widgets/painters widgets/access widgets/controls export studio/common)

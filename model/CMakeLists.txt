@@ -51,7 +51,8 @@ find_package(TIFF REQUIRED)
 cnm_library(photo USES base data PUBLIC Qt6::Gui
     PRIVATE ${HEIF_LIBRARY} ${LCMS_LIBRARY} JPEG::JPEG OpenCV::Imgproc TIFF::TIFF)
 cnm_library(hub USES base spec gpu PUBLIC Qt6::Core PRIVATE Qt6::Network libzip::zip)
-cnm_library(folder USES base trace text data engine/api photo)
+cnm_library(video USES base text PUBLIC Qt6::Gui)
+cnm_library(folder USES base trace text data engine/api photo video)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Serving REQUIRED IMPORTED_TARGET cpp-httplib qrcodegencpp)
 cnm_library(study USES base trace text stats spec data metrics photo

@@ -4,6 +4,8 @@
 #include "export/figure_files.h"
 #include "photo/photo.h"
 #include "trace/trace_json.h"
+#include "video/frames.h"
+#include "video/sources.h"
 
 namespace cnm::inline exports {
 
@@ -19,7 +21,8 @@ SavedTrace readSavedTrace(const Path& file)
         saved.photo = decodePhoto(QByteArray::fromBase64(QByteArray::fromStdString(trace.photo)), file).image;
         trace.photo.clear();
     } else if (std::filesystem::is_regular_file(beside, ignored)) {
-        const Photo photo = readPhoto(beside);
+        const Photo photo = trace.time && hasVideoSuffix(beside) ? photoFromImage(frameOfVideo(beside, *trace.time))
+                                                                 : readPhoto(beside);
         saved.photo = photo.image;
         trace.placeIn(trace.image, photo.originalSize.width(), photo.originalSize.height());
     } else {

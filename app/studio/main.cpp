@@ -57,10 +57,12 @@ int main(int argc, char** argv)
         "holiday\n  cnm-studio --model my-model --device cpu");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "Photos, saved traces, a folder, a lesson or a study to open.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "Photos, saved traces, a folder, a video, a lesson or a study to open.",
+                                 "[FILE...]");
     parser.addOptions(
         {{"model", "A shipped model's name, or a folder from cnm train.", "NAME_OR_DIR", defaultModelName},
-         {"device", "auto, cpu or cuda. auto takes a CUDA GPU if there is one.", "DEVICE"}});
+         {"device", "auto, cpu or cuda. auto takes a CUDA GPU if there is one.", "DEVICE"},
+         {"camera", "Caption what the camera sees."}});
     if (!parser.parse(QApplication::arguments())) {
         return refuse(parser.errorText());
     }
@@ -86,6 +88,7 @@ int main(int argc, char** argv)
     options.createEngine = [](DeviceChoice device) { return loadEngine({shippedTagger(), {device}}); };
     options.sessionsFolder = userDataFolder() / "sessions";
     options.device = parser.value("device");
+    options.startsCamera = parser.isSet("camera");
     options.gpu = GpuOffer::Environment::ofThisComputer();
     for (const QString& file : parser.positionalArguments()) {
         options.photos.emplace_back(file.toStdString());
@@ -101,5 +104,5 @@ int main(int argc, char** argv)
         std::cerr << error.what() << '\n';
         return 1;
     }
-    return startAgain(arguments, parser.positionalArguments());
+    return startAgain(arguments, parser.positionalArguments() << "--camera");
 }

@@ -6,6 +6,7 @@
 #include "photo/heif.h"
 #include "text/photo_names.h"
 #include "text/tokeniser.h"
+#include "video/sources.h"
 
 #include <algorithm>
 #include <array>
@@ -34,7 +35,7 @@ bool startsLikeAPhoto(const Path& file)
 
 class Scanner {
 public:
-    explicit Scanner(bool isRecursive) : m_isRecursive(isRecursive) {}
+    Scanner(bool isRecursive, Videos videos) : m_isRecursive(isRecursive), m_videos(videos) {}
 
     void enter(const Path& folder, std::error_code& error)
     {
@@ -80,6 +81,8 @@ private:
             skip(path, entry.is_symlink() ? "a link that leads to no file" : "not a regular file");
         } else if (hasPhotoSuffix(path) || startsLikeAPhoto(path)) {
             scan.photos.push_back(path);
+        } else if (hasVideoSuffix(path)) {
+            m_videos == Videos::Listed ? scan.videos.push_back(path) : skip(path, "a video");
         } else if (suffixOf(path) == ".csv" || suffixOf(path) == ".tsv") {
             scan.lists.push_back(path);
             skip(path, "a table");
@@ -89,14 +92,15 @@ private:
     }
 
     bool m_isRecursive;
+    Videos m_videos;
     std::set<Path> m_entered;
 };
 
 } // namespace
 
-FolderScan scanFolder(const Path& folder, bool isRecursive)
+FolderScan scanFolder(const Path& folder, bool isRecursive, Videos videos)
 {
-    Scanner scanner(isRecursive);
+    Scanner scanner(isRecursive, videos);
     std::error_code error;
     scanner.enter(folder, error);
     if (error) {

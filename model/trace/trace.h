@@ -124,6 +124,7 @@ struct Trace {
 
     std::optional<float> confidence;       ///< From 0 to 1, and higher where the caption is likelier to be right.
     std::vector<std::string> alternatives; ///< Captions that say something else, if they were asked for.
+    std::optional<double> time;            ///< For a frame of a video: seconds from its start.
 
     /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
     void placeIn(const std::string& name, int photoWidth, int photoHeight);

@@ -190,6 +190,9 @@ Json traceAsJson(const Trace& trace)
     if (trace.confidence) {
         json["confidence"] = number(*trace.confidence);
     }
+    if (trace.time) {
+        json["time"] = *trace.time;
+    }
     if (trace.beamWidth > 0) {
         json["beam_width"] = trace.beamWidth;
     }

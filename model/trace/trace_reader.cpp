@@ -71,6 +71,10 @@ public:
         }
         trace.beam = beam(json.value("beam", Json::array()));
         trace.confidence = confidenceIn(json);
+        if (json.contains("time")) {
+            trace.time = json["time"].get<double>();
+            require(trace.time >= 0, "its time is before the start of its video");
+        }
         trace.place = json.value("place", "");
         trace.precision = json.value("precision", "");
         trace.beamWidth = json.value("beam_width", 0);

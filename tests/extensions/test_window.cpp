@@ -48,10 +48,10 @@ private Q_SLOTS:
 
         studio.press(Qt::Key_1, Qt::ControlModifier);
         studio.press(Qt::Key_J);
-        QCOMPARE(bar->tabText(7), "Notes (5)");
-        studio.press(Qt::Key_8, Qt::ControlModifier);
+        QCOMPARE(bar->tabText(8), "Notes (5)");
+        studio.press(Qt::Key_9, Qt::ControlModifier);
         studio.press(Qt::Key_J);
-        QCOMPARE(bar->tabText(7), "Notes");
+        QCOMPARE(bar->tabText(8), "Notes");
     }
 
     void theViewsDrawTheModulesThatATraceNames()

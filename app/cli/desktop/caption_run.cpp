@@ -2,10 +2,12 @@
 
 #include "base/files.h"
 #include "base/json/json.h"
+#include "cli/desktop/caption_video.h"
 #include "cli/desktop/review_output.h"
 #include "folder/caption_list.h"
 #include "folder/scan.h"
 #include "trace/trace_json.h"
+#include "video/sources.h"
 
 #include <unistd.h>
 
@@ -59,6 +61,10 @@ public:
             }
         });
         printKnown(m_records.size());
+        for (const Path& video : m_videos) {
+            const bool printsName = m_hasFolder || m_arguments.paths.size() > 1;
+            ++(captionVideo(video, printsName, m_arguments, captioner, m_monitor).isWhole ? m_captioned : m_failed);
+        }
         if (m_list) {
             m_list->add(m_records);
         } else if (page) {
@@ -76,14 +82,17 @@ private:
     {
         std::vector<Path> photos;
         std::set<Path> otherFolders;
+        const bool takesVideos = m_arguments.every > 0;
         for (const std::string& path : m_arguments.paths) {
             if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
-                photos.emplace_back(path);
+                (takesVideos && hasVideoSuffix(path) ? m_videos : photos).emplace_back(path);
                 otherFolders.insert(Path(path).has_parent_path() ? Path(path).parent_path() : ".");
                 continue;
             }
             m_hasFolder = true;
-            const FolderScan scan = scanFolder(path, m_arguments.isRecursive);
+            const FolderScan scan =
+                scanFolder(path, m_arguments.isRecursive, takesVideos ? Videos::Listed : Videos::Skipped);
+            m_videos.insert(m_videos.end(), scan.videos.begin(), scan.videos.end());
             photos.insert(photos.end(), scan.photos.begin(), scan.photos.end());
             // Only the first shard says so, or each line would come once for every shard.
             m_skipped += m_arguments.shard == 0 ? scan.skipped.size() : 0;
@@ -178,7 +187,9 @@ private:
     void take(PhotoRecord& record, const CaptionOutcome& outcome)
     {
         if (!outcome.trace) {
-            fail(record, outcome.message);
+            std::error_code ignored;
+            const bool isVideo = hasVideoSuffix(record.name) && std::filesystem::exists(record.name, ignored);
+            fail(record, isVideo ? record.name + ": it is a video, so add --every SECONDS" : outcome.message);
             return;
         }
         if (!outcome.message.empty()) {
@@ -245,17 +256,7 @@ private:
 
     void print(const PhotoRecord& record, const std::string& text) const
     {
-        const auto flat = [](std::string line) {
-            std::ranges::replace_if(line, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
-            return line;
-        };
-        if (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {
-            std::cerr << "\r\033[K"; // The progress bar is on this line.
-        }
-        if (!(std::cout << (m_hasFolder && !m_arguments.json ? flat(record.name) + "\t" : "") << flat(text) << '\n'
-                        << std::flush)) {
-            throw Error("the results cannot be written to standard output");
-        }
+        printFields(m_hasFolder && !m_arguments.json ? std::vector{record.name, text} : std::vector{text});
     }
 
     const CaptionRun& m_arguments;
@@ -265,6 +266,7 @@ private:
     std::optional<SharedCaptionList> m_list;
     Sidecars m_sidecars;
     std::vector<PhotoRecord> m_records;
+    std::vector<Path> m_videos;
     bool m_hasFolder = false;
     size_t m_printed = 0;
     size_t m_captioned = 0;
@@ -276,6 +278,21 @@ private:
 };
 
 } // namespace
+
+void printFields(const std::vector<std::string>& fields)
+{
+    if (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {
+        std::cerr << "\r\033[K"; // The progress bar is on this line.
+    }
+    std::string line;
+    for (const char* separator = ""; std::string field : fields) {
+        std::ranges::replace_if(field, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+        line += std::exchange(separator, "\t") + field;
+    }
+    if (!(std::cout << line << '\n' << std::flush)) {
+        throw Error("the results cannot be written to standard output");
+    }
+}
 
 ExitStatus runCaptioning(const CaptionRun& run, const Monitor& monitor)
 {

@@ -116,6 +116,23 @@ void ChosenCaptioner::captionFiles(const std::vector<Path>& files,
     cnm::captionFiles(batch);
 }
 
+std::vector<CaptionOutcome> ChosenCaptioner::captionFrames(const Path& video,
+                                                           const std::vector<VideoFrame>& frames) const
+{
+    std::vector<CaptionRequest> requests;
+    std::ranges::transform(frames, std::back_inserter(requests), [&](const VideoFrame& frame) {
+        return withPhoto(m_request, video, photoFromImage(frame.image));
+    });
+    std::vector<CaptionOutcome> outcomes = m_engine->captionGroup(requests);
+    for (size_t frame = 0; CaptionOutcome& outcome : outcomes) {
+        if (outcome.trace) {
+            outcome.trace->time = frames[frame].time;
+        }
+        ++frame;
+    }
+    return outcomes;
+}
+
 std::string ChosenCaptioner::terms() const
 {
     return " " + hexadecimal(Digest().add(m_digestOfChoices).add(m_engine->precision()).value());

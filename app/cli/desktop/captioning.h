@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "engine/api/engine.h"
 #include "photo/photo.h"
+#include "video/frames.h"
 
 namespace cnm::cli {
 
@@ -28,6 +29,11 @@ public:
     /// `done` gets each file's outcome in order.
     void captionFiles(const std::vector<Path>& files,
                       const std::function<void(size_t, const CaptionOutcome&)>& done) const;
+
+    /// As many as keep the device busy.
+    [[nodiscard]] size_t groupSize() const { return m_engine->groupSize(); }
+    [[nodiscard]] std::vector<CaptionOutcome> captionFrames(const Path& video,
+                                                            const std::vector<VideoFrame>& frames) const;
 
     /// The same for choices that give the same captions.
     [[nodiscard]] std::string terms() const;

@@ -61,6 +61,10 @@ Q_SIGNALS:
     /// In place of all pins. With a single one, `note` stands beside it.
     void compareRequested(const std::vector<cnm::KeptResult>& results, const QString& note);
 
+    void cameraRequested();
+    /// To explain a frame of a moving picture, which is saved nowhere unless the user pins or exports it.
+    void frameRequested(const QImage& frame, const QString& name);
+
     /// To explain one word of a caption that was made elsewhere.
     void wordRequested(const cnm::KeptResult& result, int word);
     /// To explain the card's own caption.

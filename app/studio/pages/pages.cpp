@@ -5,6 +5,7 @@
 #include "studio/pages/folder/folder_page.h"
 #include "studio/pages/grid/grid_page.h"
 #include "studio/pages/lesson/lesson_page.h"
+#include "studio/pages/live/live_page.h"
 #include "studio/pages/study/study_page.h"
 #include "studio/pages/train/train_page.h"
 
@@ -12,8 +13,8 @@ namespace cnm::inline studio_pages {
 
 std::vector<PageFactory> studioPages()
 {
-    return {makePage<ExplainPage>, makePage<ComparePage>, makePage<GridPage>,  makePage<FolderPage>,
-            makePage<StudyPage>,   makePage<TrainPage>,   makePage<LessonPage>};
+    return {makePage<ExplainPage>, makePage<ComparePage>, makePage<GridPage>,   makePage<FolderPage>,
+            makePage<StudyPage>,   makePage<TrainPage>,   makePage<LessonPage>, makePage<LivePage>};
 }
 
 } // namespace cnm::inline studio_pages

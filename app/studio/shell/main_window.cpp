@@ -111,6 +111,9 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
         }
         page->start(paths[page]);
     }
+    if (options.startsCamera) {
+        Q_EMIT m_workspace.cameraRequested();
+    }
     m_service->warmUp(m_workspace.modelChoice);
     CnmProcess::setDevice(m_device);
     if (m_device != "cpu" && (m_preferences.offersGpu || m_device == "cuda")) {

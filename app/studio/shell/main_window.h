@@ -22,6 +22,7 @@ struct StudioOptions {
     QString device;          ///< In place of the remembered one, for this run.
     GpuOffer::Environment gpu;
     Path sessionsFolder; ///< Where photos, edits, pins and lessons wait for the next start; empty to keep none.
+    bool startsCamera = false;
 };
 
 class Presenter;

@@ -37,6 +37,10 @@ struct CaptionRequest {
     bool findsAlternatives = false;     ///< Other captions, which name other things.
     bool holdsWordsBeforeEdits = false; ///< For a caller that has not shown the caption, and so cannot hold them.
     std::vector<std::string> ownNames;  ///< The user's, to offer beside the lexicon's. A new one loads the text tower.
+    /// For a moving picture: the caption on show. It is the answer again, with its weights for this frame, unless the
+    /// search scores its own more than `leadToReplace` higher.
+    std::vector<std::string> heldCaption;
+    float leadToReplace = 0;
 };
 
 struct CaptionOutcome {

@@ -2,7 +2,7 @@
 
 #include "engine/pipeline/bounded_cache.h"
 #include "engine/pipeline/own_lexicon.h"
-#include "explain/captioning.h"
+#include "explain/steady_caption.h"
 #include "tensor/workers.h"
 #include "vision/adapters/adapter.h"
 #include "vision/photo_encoder.h"
@@ -154,6 +154,8 @@ public:
         task.lexicon = lexicon;
         finish(request, "regions");
         Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
+        trace = steadyCaption(*model, task, optionsOf(request), std::move(trace), request.heldCaption,
+                              request.leadToReplace);
         finish(request, "captioner");
         return placed(std::move(trace), request, adapter.get());
     }

@@ -151,7 +151,7 @@ void ExplainPage::layOut()
 
 void ExplainPage::connectWorkspace()
 {
-    connect(m_shelf, &PhotoShelf::folderRequested, &workspace(), &Workspace::openRequested);
+    connect(m_shelf, &PhotoShelf::otherPageRequested, &workspace(), &Workspace::openRequested);
     connect(m_shelf, &PhotoShelf::opened, &workspace(), &Workspace::opened);
     connect(&workspace(), &Workspace::photoRequested, m_shelf, &PhotoShelf::browse);
     connect(&workspace(), &Workspace::neighbouringPhotoRequested, this,
@@ -171,6 +171,13 @@ void ExplainPage::connectWorkspace()
                                    .savedTrace = result.trace,
                                    .pastedName = "lent",
                                    .wordToShow = word});
+    });
+    connect(&workspace(), &Workspace::frameRequested, this, [this](const QImage& frame, const QString& name) {
+        m_shelf->strip().showCard({.name = name,
+                                   .pasted = frame,
+                                   .pastedName = "frame-" + std::to_string(frame.cacheKey()),
+                                   .isFrame = true});
+        Q_EMIT showRequested();
     });
     connect(&workspace(), &Workspace::pairingRequested, this, [this](const ModelChoice& modelChoice) {
         Q_EMIT showRequested();

@@ -65,7 +65,7 @@ Json ExplainPage::session() const
 {
     Json photos = Json::array();
     for (const PhotoEntry& entry : m_shelf->strip().entries()) {
-        if (entry.cardCaption || entry.wordToShow) {
+        if (entry.cardCaption || entry.wordToShow || entry.isFrame) {
             continue;
         }
         Json& photo = photos.emplace_back(

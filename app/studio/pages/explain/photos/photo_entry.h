@@ -19,6 +19,7 @@ struct PhotoEntry {
     std::optional<std::string> cardCaption;  ///< For a photo of the Folder page: what its card says.
     std::string pastedName;                  ///< For a pasted photo: a name that no other has.
     std::optional<int> wordToShow;           ///< For a trace that another page has lent, and that no session keeps.
+    bool isFrame = false;                    ///< Of a camera or a video. No session keeps that either.
 
     /// The same from one start to the next.
     [[nodiscard]] std::string identity() const;

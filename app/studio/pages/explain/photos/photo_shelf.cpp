@@ -1,6 +1,7 @@
 #include "studio/pages/explain/photos/photo_shelf.h"
 
 #include "base/resources.h"
+#include "video/sources.h"
 #include "widgets/controls/controls.h"
 
 #include <QFileDialog>
@@ -50,8 +51,8 @@ void PhotoShelf::open(const std::vector<Path>& files)
     std::vector<PhotoEntry> entries;
     for (const Path& file : files) {
         try {
-            if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
-                Q_EMIT folderRequested(file);
+            if (std::error_code ignored; std::filesystem::is_directory(file, ignored) || hasVideoSuffix(file)) {
+                Q_EMIT otherPageRequested(file);
             } else {
                 entries.push_back(entryOfFile(file));
                 Q_EMIT opened(file);

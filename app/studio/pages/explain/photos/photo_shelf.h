@@ -27,7 +27,8 @@ public:
 Q_SIGNALS:
     /// A file or a folder that the user asked for.
     void opened(const cnm::Path& path);
-    void folderRequested(const cnm::Path& folder);
+    /// For a folder or a video.
+    void otherPageRequested(const cnm::Path& path);
 
 private:
     PhotoStrip* m_strip;

@@ -1,0 +1,92 @@
+#include "studio/pages/live/frame_feed.h"
+
+#include <condition_variable>
+
+namespace cnm::inline studio_pages {
+namespace {
+
+constexpr double mostFramesPerSecond = 30;
+
+/// Or until it is stopped.
+void sleepUntil(std::chrono::steady_clock::time_point moment, const std::stop_token& stop)
+{
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_until(lock, stop, moment, [] { return false; });
+}
+
+} // namespace
+
+void FrameFeed::playCamera(const Path& device)
+{
+    start([this, device](const std::stop_token& stop) {
+        readCamera(device, stop, [&](const VideoFrame& frame) {
+            offer(frame, stop);
+            return true;
+        });
+    });
+}
+
+void FrameFeed::playVideo(const Path& file, double from)
+{
+    start([this, file, from](const std::stop_token& stop) {
+        using namespace std::chrono;
+        const VideoFacts facts = probeVideo(file);
+        deliver(stop, [this, facts] { Q_EMIT lengthFound(facts.seconds); });
+        const double every = 1 / std::clamp(facts.framesPerSecond, 1.0, mostFramesPerSecond);
+        auto due = steady_clock::now();
+        const auto show = [&](const VideoFrame& frame) {
+            sleepUntil(due, stop);
+            offer(frame, stop);
+            // If decoding falls behind, it goes on from there, and does not hurry to catch up.
+            due = std::max(due + duration_cast<nanoseconds>(duration<double>(every)), steady_clock::now());
+            return true;
+        };
+        for (double time = from;; time = 0) {
+            readVideo(file, time, every, stop, show);
+        }
+    });
+}
+
+void FrameFeed::stop()
+{
+    m_thread = {};
+    m_newest.reset();
+}
+
+void FrameFeed::start(const std::function<void(const std::stop_token&)>& play)
+{
+    stop();
+    m_thread = std::jthread([this, play](const std::stop_token& token) {
+        try {
+            play(token);
+        } catch (const std::exception& error) {
+            deliver(token, [this, message = QString::fromStdString(firstLine(error))] {
+                stop();
+                Q_EMIT failed(message);
+            });
+        }
+    });
+}
+
+void FrameFeed::offer(const VideoFrame& frame, const std::stop_token& stop)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (std::exchange(m_newest, frame)) {
+        return; // The window has yet to come for the one before.
+    }
+    deliver(stop, [this] {
+        std::unique_lock taking(m_mutex);
+        const VideoFrame newest = std::exchange(m_newest, std::nullopt).value_or(VideoFrame());
+        taking.unlock();
+        Q_EMIT frameArrived(newest);
+    });
+}
+
+void FrameFeed::deliver(const std::stop_token& stop, const std::function<void()>& signal)
+{
+    QMetaObject::invokeMethod(
+        this, [stop, signal] { stop.stop_requested() ? void() : signal(); }, Qt::QueuedConnection);
+}
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "video/frames.h"
+
+#include <QObject>
+
+#include <mutex>
+#include <thread>
+
+namespace cnm::inline studio_pages {
+
+/// Plays a camera or a video at its own rate, on a thread of its own. It keeps only the newest frame, and only in
+/// memory.
+class FrameFeed : public QObject {
+    Q_OBJECT
+
+public:
+    explicit FrameFeed(QObject* parent) : QObject(parent) {}
+    ~FrameFeed() override { stop(); }
+
+    void playCamera(const Path& device);
+    /// From so many seconds on, and then again and again from its beginning.
+    void playVideo(const Path& file, double from);
+    /// Nothing more arrives, and a camera is off when this returns.
+    void stop();
+
+    [[nodiscard]] bool isPlaying() const { return m_thread.joinable(); }
+
+Q_SIGNALS:
+    void lengthFound(double seconds);
+    void frameArrived(const cnm::VideoFrame& frame);
+    void failed(const QString& message);
+
+private:
+    void start(const std::function<void(const std::stop_token&)>& play);
+    /// These two are for the thread.
+    void offer(const VideoFrame& frame, const std::stop_token& stop);
+    void deliver(const std::stop_token& stop, const std::function<void()>& signal);
+
+    std::mutex m_mutex;
+    std::optional<VideoFrame> m_newest; ///< Until the window's thread has taken it.
+    std::jthread m_thread;
+};
+
+} // namespace cnm::inline studio_pages

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "studio/common/workspace.h"
+
+#include <QElapsedTimer>
+
+namespace cnm::inline studio_pages {
+
+/// Gives the model the newest frame whenever it is free, and keeps the caption still enough to be read.
+class LiveCaptioner : public QObject {
+    Q_OBJECT
+
+public:
+    LiveCaptioner(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {}
+    ~LiveCaptioner() override { m_stop.request_stop(); }
+
+    void offer(const QImage& frame);
+    /// Forgets the caption and any failure. Nothing that is under way arrives.
+    void reset();
+
+Q_SIGNALS:
+    void captioned(const std::shared_ptr<const cnm::Trace>& trace, qint64 milliseconds);
+    void downloading(const QString& task);
+    /// It then takes no frame until it is reset.
+    void failed(const QString& message);
+
+private:
+    void captionNewest();
+
+    Workspace& m_workspace;
+    std::stop_source m_stop;
+    bool m_isWaiting = false; ///< For the model, or for reset().
+    QImage m_newest;          ///< Null once the model has it.
+    QImage m_lastSketch;      ///< Of the last frame whose caption was free to change.
+    std::vector<std::string> m_caption;
+    QElapsedTimer m_sinceChange;
+};
+
+} // namespace cnm::inline studio_pages
