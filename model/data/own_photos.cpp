@@ -18,6 +18,13 @@ CaptionedImage ownPhoto(const Path& photo, const std::string& name)
     return {.id = id, .name = name, .photo = photo};
 }
 
+Error noSuchPhoto(const std::string& name, const DataSource& source)
+{
+    const std::string place =
+        source.photos.empty() ? "beside this file or in its images folder" : "in " + source.photos.string();
+    return Error{"there is no photo \"" + name + "\" " + place};
+}
+
 } // namespace
 
 DataSet readOwnPhotos(const DataSource& source)
@@ -31,9 +38,7 @@ DataSet readOwnPhotos(const DataSource& source)
         if (!photoOfName.contains(row.name())) {
             const Path photo = listed.find(row.name());
             if (photo.empty()) {
-                throw Error("there is no photo \"" + row.name() + "\" " +
-                            (source.photos.empty() ? "beside this file or in its images folder"
-                                                   : "in " + source.photos.string()));
+                throw noSuchPhoto(row.name(), source);
             }
             photoOfName[row.name()] = std::filesystem::absolute(photo).lexically_normal();
             byPhoto.try_emplace(photoOfName[row.name()], ownPhoto(photo, row.name()), std::nullopt);

@@ -89,7 +89,7 @@ Commands commandsOf(const RunPlan& plan, const Path& folder)
     // A checkpoint has its own recipe and weights, and more features would make it another run.
     if (const Path checkpoint = folder / checkpointFileName; std::filesystem::exists(checkpoint)) {
         // Ours lie in the user's cache, which may have been emptied since.
-        return !plan.makesFeatures || std::filesystem::exists(plan.features)
+        return !plan.makesFeatures || std::filesystem::exists(Path(plan.features) / "train")
                    ? Commands{train}
                    : Commands{featuresCommand(plan, "train,dev", checkpoint), train};
     }

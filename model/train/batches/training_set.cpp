@@ -37,6 +37,17 @@ std::vector<Words> wordsOf(const CaptionedImage& image)
     return captions;
 }
 
+std::vector<std::string> somePhotosOf(const DataSet& data)
+{
+    std::vector<std::string> photos;
+    for (const CaptionedImage& image : data.images) {
+        if (!image.photo.empty() && photos.size() < photosToShow) {
+            photos.push_back(image.photo);
+        }
+    }
+    return photos;
+}
+
 Module moduleSpeaking(const std::string& tag, const Architecture& architecture)
 {
     for (const auto& [name, tags] : architecture.extraModules) {
@@ -106,11 +117,7 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
     // Our annotated boxes are of no use beside another detector's regions, or a grid.
     const bool usesBoxesAlone =
         data.hasBoxes && set.features.origin().boxes != importedName && set.features.origin().boxes != gridName;
-    for (const CaptionedImage& image : data.images) {
-        if (!image.photo.empty() && set.somePhotos.size() < photosToShow) {
-            set.somePhotos.push_back(image.photo);
-        }
-    }
+    set.somePhotos = somePhotosOf(data);
     set.images.resize(data.images.size());
     workers.runOnHost(set.images.size(), [&](size_t index) {
         const CaptionedImage source = std::move(data.images[index]);
