@@ -10,6 +10,7 @@
 #include "widgets/trace/photo/attention_strip.h"
 
 #include <QComboBox>
+#include <QLabel>
 #include <QListWidget>
 #include <QSignalSpy>
 #include <QXmlStreamReader>
@@ -187,7 +188,8 @@ private Q_SLOTS:
     {
         Swapping studio;
         studio.press(Qt::Key_3, Qt::ControlModifier);
-        const GridPage& page = *studio.window.findChild<GridPage*>();
+        GridPage& page = *studio.window.findChild<GridPage*>();
+        page.open(shippedTableName);
         const auto charts = page.findChildren<GridChartView*>();
         QCOMPARE(std::ranges::count_if(charts, &QWidget::isVisible), charts.size() - 1); // It has no epochs.
         const auto& cells = page.analysis().cells;
@@ -208,6 +210,9 @@ private Q_SLOTS:
         studio.press(Qt::Key_3, Qt::ControlModifier);
         GridPage& page = *studio.window.findChild<GridPage*>();
         QCOMPARE(page.analysis().rankings.size(), 5U);
+        QVERIFY(page.analysis().hasRepeatedRuns() && page.analysis().cells.size() == 16);
+        QVERIFY(std::ranges::any_of(page.findChildren<QLabel*>(),
+                                    [](const QLabel* label) { return label->text().contains("82% in their paper"); }));
         page.open(paperTableName);
         for (const char* name : {"Regnet16", "Self"}) {
             page.findChild<QListWidget*>()->findItems(name, Qt::MatchExactly).at(0)->setCheckState(Qt::Unchecked);

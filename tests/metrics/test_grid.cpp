@@ -45,10 +45,29 @@ class TestGrid : public QObject {
     }
 
 private Q_SLOTS:
+    void theFindingHoldsOnlyIfInteractionLeadsBeyondNoise()
+    {
+        const auto verdictOn = [](std::array<double, 4> cells, double noise) {
+            GridSource source{.testsPapersFinding = true};
+            for (size_t run = 0; run < 8; ++run) {
+                source.table.push_back({run < 4 ? "a" : "b",
+                                        run % 4 < 2 ? "p" : "q",
+                                        std::to_string(run % 2),
+                                        5,
+                                        {{"cider", cells.at(run / 2) + (run % 2 == 0 ? noise : -noise)}}});
+            }
+            return QString::fromStdString(findingVerdict(analyseSource(source, {})));
+        };
+        QVERIFY(verdictOn({90, 80, 80, 90}, 0.1).contains("holds here: interaction is 100% of the variance, and 82%"));
+        QVERIFY(verdictOn({90, 80, 80, 90}, 20).contains("does not hold"));
+        QVERIFY(verdictOn({90, 92, 70, 68}, 0.1).contains("does not hold"));
+        QVERIFY(findingVerdict(analyseSource(openGrid(shippedTableName), {.assumedNoise = 1})).empty());
+    }
+
     void thePapersTable()
     {
-        const auto [table, label] = openGrid(paperTableName);
-        QVERIFY(label.starts_with("The paper's figures"));
+        const auto [table, label, testsFinding] = openGrid(paperTableName);
+        QVERIFY(label.starts_with("The paper's figures") && !testsFinding);
         const GridAnalysis analysis = analyseGrid(table, {});
         VERIFY_NEAR(analysis.mean, 102.9939, 1e-4);
         VERIFY_NEAR(analysis.share.backbone, 0.1470, 1e-4);

@@ -194,15 +194,23 @@ private:
 
     bool shares()
     {
-        const VarianceShares& share = m_analysis.share;
-        std::vector<std::string> names{"backbone", "attention", "interaction"};
-        if (m_analysis.hasRepeatedRuns()) {
-            names.emplace_back("noise");
+        std::vector<std::string> names;
+        const auto valuesOf = [](const VarianceShares& shares) {
+            return std::array{shares.backbone, shares.attention, shares.interaction};
+        };
+        const auto addBar = [&](double share, const QColor& colour, const std::string& name) {
+            bar(static_cast<double>(names.size()), 100 * share, colour, QString::number(100 * share, 'f', 1) + "%");
+            names.push_back(name);
+        };
+        const std::array<std::string, 3> parts{"backbone", "attention", "interaction"};
+        for (size_t part = 0; part < parts.size(); ++part) {
+            addBar(valuesOf(m_analysis.share).at(part), colourOf(2 + part), parts.at(part));
+            if (m_analysis.papersShare) {
+                addBar(valuesOf(*m_analysis.papersShare).at(part), withAlpha(colourOf(2 + part), 0.3), "in the paper");
+            }
         }
-        const std::array values{share.backbone, share.attention, share.interaction, share.noise};
-        for (size_t row = 0; row < names.size(); ++row) {
-            bar(static_cast<double>(row), 100 * values.at(row), row < 3 ? colourOf(2 + row) : m_theme.faintText,
-                QString::number(100 * values.at(row), 'f', 1) + "%");
+        if (m_analysis.hasRepeatedRuns()) {
+            addBar(m_analysis.share.noise, m_theme.faintText, "seeds' noise");
         }
         nameTicks(m_plot.yAxis, names);
         m_plot.xAxis->setRange(0, 118);

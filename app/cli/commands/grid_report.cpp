@@ -76,10 +76,7 @@ void print(const GridAnalysis& analysis, const std::string& label)
     std::cout << "Variance: backbone " << percent(share.backbone) << ", attention " << percent(share.attention)
               << ", interaction " << percent(share.interaction)
               << (analysis.hasRepeatedRuns() ? ", noise " + percent(share.noise) : "") << '\n'
-              << noiseVerdict(analysis) << '\n';
-    if (const std::string verdict = rankingVerdict(analysis); !verdict.empty()) {
-        std::cout << verdict << '\n';
-    }
+              << allVerdicts(analysis) << '\n';
     const auto front = analysis.paretoFront();
     for (const GridCell& cell : front) {
         std::cout << (&cell == &front.front() ? "Pareto front by " + analysis.question.cost + ": " : ", ")
@@ -89,11 +86,12 @@ void print(const GridAnalysis& analysis, const std::string& label)
 
 ExitStatus run(GridReportArguments arguments)
 {
-    const auto [table, label] = openGrid(arguments.table);
+    const GridSource source = openGrid(arguments.table);
+    const std::string& label = source.label;
     for (const std::string& name : arguments.without) {
-        leaveOut(name, table, arguments.question);
+        leaveOut(name, source.table, arguments.question);
     }
-    const GridAnalysis analysis = analyseGrid(table, arguments.question);
+    const GridAnalysis analysis = analyseSource(source, arguments.question);
     if (!analysis.obstacle.empty()) {
         throw FileError(arguments.table, analysis.obstacle + "; add rows, or leave some out with --without");
     }
@@ -121,7 +119,8 @@ Command gridReportCommand(CLI::App& grid)
     GridOptions& question = arguments->question;
     CLI::App& parser =
         *grid.add_subcommand("report", "Split a table's scores into backbone, attention and interaction");
-    parser.add_option("TABLE", arguments->table, "A CSV file, a folder from cnm grid run, paper, or shipped")
+    parser
+        .add_option("TABLE", arguments->table, "A CSV file, a folder from cnm grid run, independent, paper, or shipped")
         ->required();
     std::vector<std::string> keys(gridMetrics.size());
     std::ranges::transform(gridMetrics, keys.begin(), &GridMetric::key);

@@ -68,6 +68,8 @@ struct GridAnalysis {
     double interactionShareOfPureNoise = 0;
     std::optional<double> noise;        ///< The deviation between the runs of one cell, measured or assumed.
     std::optional<double> interactionP; ///< The F test of there being no interaction.
+    std::optional<VarianceShares>
+        papersShare; ///< To stand beside these, for cells that were trained apart as its were.
 
     /// Cheapest first.
     [[nodiscard]] std::vector<GridCell> paretoFront() const;

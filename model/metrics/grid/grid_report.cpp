@@ -10,6 +10,7 @@ namespace cnm::inline metrics {
 namespace {
 
 constexpr size_t nameColumns = 2;
+constexpr double significantP = 0.05;
 
 std::string inPercent(double share)
 {
@@ -49,14 +50,34 @@ GridSource openGrid(const std::string& nameOrPath)
                 "The paper's figures, not ours: Table 1 of Bartosiewicz and Iwanowski, on Karpathy's split of COCO."};
     }
     if (nameOrPath == shippedTableName) {
-        return {readGridTable(resourceFolder() / "grid" / "cnm.csv"),
-                "Our shipped cells, on 1,496 COCO validation photos. The backbones share one captioner for each "
-                "attention type, which hides most interaction; cnm grid run trains independent cells."};
+        return {
+            readGridTable(resourceFolder() / "grid" / "cnm.csv"),
+            "The cells of the Swap tab, on 1,496 COCO validation photos. The backbones share one captioner for each "
+            "attention type, which hides most interaction."};
+    }
+    if (nameOrPath == independentTableName) {
+        return {readGridTable(resourceFolder() / "grid" / "independent.csv"),
+                "Our independent cells: small classical decoders, each trained from nothing on 8,000 COCO photos, and "
+                "scored on 1,496 others.",
+                true};
     }
     std::error_code ignored;
-    return {
-        std::filesystem::is_directory(nameOrPath, ignored) ? readGridResults(nameOrPath) : readGridTable(nameOrPath),
-        "From " + (std::filesystem::absolute(nameOrPath) / "").lexically_normal().parent_path().filename().string()};
+    const bool isRun = std::filesystem::is_directory(nameOrPath, ignored);
+    return {isRun ? readGridResults(nameOrPath) : readGridTable(nameOrPath),
+            "From " + (std::filesystem::absolute(nameOrPath) / "").lexically_normal().parent_path().filename().string(),
+            isRun};
+}
+
+GridAnalysis analyseSource(const GridSource& source, const GridOptions& question)
+{
+    GridAnalysis analysis = analyseGrid(source.table, question);
+    if (source.testsPapersFinding) {
+        if (const GridAnalysis papers = analyseGrid(openGrid(paperTableName).table, {question.metric});
+            papers.obstacle.empty()) {
+            analysis.papersShare = papers.share;
+        }
+    }
+    return analysis;
 }
 
 std::string metricTitle(const std::string& key)
@@ -71,6 +92,21 @@ std::string interactionName(InteractionKind pairing)
     return names.at(static_cast<size_t>(pairing));
 }
 
+std::string findingVerdict(const GridAnalysis& analysis)
+{
+    if (!analysis.papersShare || !analysis.interactionP) {
+        return {};
+    }
+    const VarianceShares& share = analysis.share;
+    const bool isLargest = share.interaction > std::max(share.backbone, share.attention);
+    const bool isReal = *analysis.interactionP < significantP;
+    return std::string(
+               "Bartosiewicz and Iwanowski found that the pairing matters more than either of its parts. That ") +
+           (isLargest && isReal ? "holds here" : "does not hold here") + ": interaction is " +
+           inPercent(share.interaction) + " of the variance, and " + inPercent(analysis.papersShare->interaction) +
+           " in their paper." + (isReal && !isLargest ? " The pairing does count here, but for less." : "");
+}
+
 std::string noiseVerdict(const GridAnalysis& analysis)
 {
     if (!analysis.noise || !analysis.interactionP) {
@@ -80,7 +116,7 @@ std::string noiseVerdict(const GridAnalysis& analysis)
     const double p = *analysis.interactionP;
     return std::string(analysis.hasRepeatedRuns() ? "Runs of one cell deviate by " : "If runs deviate by ") +
            decimal(*analysis.noise, analysis.places(2)) + (analysis.hasRepeatedRuns() ? ", and" : ",") +
-           " the interaction is " + (p < 0.05 ? "beyond" : "within") + " that noise (p " +
+           " the interaction is " + (p < significantP ? "beyond" : "within") + " that noise (p " +
            (p < 0.001 ? "< 0.001" : "= " + decimal(p, 3)) + ").";
 }
 
@@ -96,6 +132,17 @@ std::string rankingVerdict(const GridAnalysis& analysis)
     return "The ranking does not quite hold: at width " + std::to_string(worst.beam) + ", " +
            inPercent(1 - worst.keptPairs) + " of the pairs of cells change places. The best cell " +
            (std::ranges::all_of(analysis.rankings, &BeamRanking::keepsBest) ? "stays the same." : "changes too.");
+}
+
+std::string allVerdicts(const GridAnalysis& analysis)
+{
+    std::string text;
+    for (const std::string& verdict :
+         {findingVerdict(analysis), analysis.obstacle.empty() ? noiseVerdict(analysis) : "",
+          rankingVerdict(analysis)}) {
+        text += (text.empty() || verdict.empty() ? "" : " ") + verdict;
+    }
+    return text;
 }
 
 std::vector<std::vector<std::string>> cellTable(const GridAnalysis& analysis)

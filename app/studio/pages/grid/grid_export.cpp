@@ -17,8 +17,7 @@ constexpr int labelHeight = 64;
 class Sheet {
 public:
     Sheet(const GridAnalysis& analysis, const std::string& label)
-        : m_text(QString::fromStdString(label + "\n" + (analysis.obstacle.empty() ? noiseVerdict(analysis) : "") + " " +
-                                        rankingVerdict(analysis)))
+        : m_text(QString::fromStdString(label + "\n" + allVerdicts(analysis)))
     {
         for (const GridChart kind : allGridCharts) {
             auto chart = std::make_unique<GridChartView>(kind);

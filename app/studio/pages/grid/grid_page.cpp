@@ -45,9 +45,9 @@ std::optional<ModelChoice> pairingOf(const GridCell& cell)
     return ModelChoice{.backbone = cell.backbone, .attention = cell.attention};
 }
 
-GridAnalysis analyseWithTitles(GridTable table, GridOptions question)
+GridAnalysis analyseWithTitles(GridSource source, GridOptions question)
 {
-    for (GridRow& row : table) {
+    for (GridRow& row : source.table) {
         row.backbone = titleOfBackbone(row.backbone).toStdString();
         row.attention = titleOfAttention(row.attention).toStdString();
     }
@@ -57,7 +57,7 @@ GridAnalysis analyseWithTitles(GridTable table, GridOptions question)
     for (const std::string& name : std::exchange(question.withoutAttentions, {})) {
         question.withoutAttentions.insert(titleOfAttention(name).toStdString());
     }
-    return analyseGrid(table, question);
+    return analyseSource(source, question);
 }
 
 } // namespace
@@ -120,13 +120,13 @@ GridPage::GridPage(Workspace& workspace)
 
 QWidget* GridPage::layOutControls()
 {
-    m_sources->addItem(tr("Our shipped cells"), shippedTableName);
+    m_sources->addItem(tr("Our independent cells"), independentTableName);
     m_sources->addItem(tr("The paper's table"), paperTableName);
+    m_sources->addItem(tr("The Swap tab's cells"), shippedTableName);
     m_sources->setAccessibleName(tr("Table"));
     m_sources->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_cost->addItem(tr("Parameters"), parametersKey);
     m_cost->addItem(tr("Time"), millisecondsKey);
-    m_noise->setSpecialValueText(tr("unknown"));
     m_noise->setSingleStep(0.5);
     m_noise->setToolTip(tr("If each cell has one run: the deviation between runs to assume. Only what is beyond it is "
                            "called synergy or antagonism."));
@@ -203,7 +203,7 @@ void GridPage::explain(size_t cell)
 void GridPage::showEvent(QShowEvent* /*event*/)
 {
     if (m_source.table.empty()) {
-        open(shippedTableName);
+        open(independentTableName);
     }
 }
 
@@ -271,15 +271,15 @@ void GridPage::analyse()
         }
     }
     m_analysis = analyseGrid(m_source.table, question);
-    m_titled = analyseWithTitles(m_source.table, question);
+    m_titled = analyseWithTitles(m_source, question);
     m_noise->setEnabled(!m_analysis.hasRepeatedRuns());
+    m_noise->setSpecialValueText(m_analysis.hasRepeatedRuns() ? tr("from the seeds") : tr("unknown"));
     if (m_analysis.obstacle.empty()) {
         m_notice->hide();
     } else {
         m_notice->showNote(tr("The scores cannot be split: %1.").arg(QString::fromStdString(m_analysis.obstacle)));
     }
-    m_verdict->setText(QString::fromStdString((m_analysis.obstacle.empty() ? noiseVerdict(m_analysis) + " " : "") +
-                                              rankingVerdict(m_titled)));
+    m_verdict->setText(qText(allVerdicts(m_titled)));
     std::vector<bool> isOurs;
     std::ranges::transform(m_analysis.cells, std::back_inserter(isOurs),
                            [](const GridCell& cell) { return pairingOf(cell).has_value(); });

@@ -1,5 +1,6 @@
 #include "studio/pages/train/train_page.h"
 
+#include "base/plural.h"
 #include "studio/pages/train/evaluation_view.h"
 #include "studio/pages/train/run_curves.h"
 #include "studio/pages/train/run_form.h"
@@ -185,7 +186,8 @@ QString TrainPage::statusText() const
     const TrainingRun& run = *m_runs->currentRun();
     QString text = run.state() == State::Failed ? tr("This run has failed.") : run.status();
     if (const auto comparison = run.largestComparison(); comparison && run.state() == State::Finished) {
-        text = tr("%1. %2").arg(qText(comparison->headline()), text);
+        text = tr("%1, on %2. %3")
+                   .arg(qText(comparison->headline()), qText(counted(comparison->photos.size(), "photo")), text);
     }
     return text +
            (run.warnings().isEmpty() ? "" : tr(" · %1 unreadable; point here for the list").arg(run.warnings().size()));
