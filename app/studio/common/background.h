@@ -34,4 +34,18 @@ void inBackground(QObject* context, const Work& work, const Done& done,
     pool->start(task, priority);
 }
 
+/// Calls `signal` on the thread of `context`, unless `stop` has fired by then. Newer requests are made on that thread
+/// too, so nothing stale can slip through.
+inline void deliverUnlessStopped(QObject* context, const std::stop_token& stop, std::function<void()> signal)
+{
+    QMetaObject::invokeMethod(
+        context,
+        [stop, signal = std::move(signal)] {
+            if (!stop.stop_requested()) {
+                signal();
+            }
+        },
+        Qt::QueuedConnection);
+}
+
 } // namespace cnm::inline studio_common

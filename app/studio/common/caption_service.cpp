@@ -1,6 +1,7 @@
 #include "studio/common/caption_service.h"
 
 #include "hub/weights_store.h"
+#include "studio/common/background.h"
 
 #include <future>
 
@@ -61,8 +62,9 @@ void CaptionService::warmUp(const ModelChoice& modelChoice)
             });
         } catch (const std::exception& error) {
             if (!isModelSound) { // Otherwise the first photo downloads the weights, or says why it cannot.
-                deliver({},
-                        [this, message = firstLine(error)] { Q_EMIT engineFailed(QString::fromStdString(message)); });
+                deliverUnlessStopped(this, {}, [this, message = firstLine(error)] {
+                    Q_EMIT engineFailed(QString::fromStdString(message));
+                });
             }
         }
     });
@@ -100,7 +102,7 @@ void CaptionService::tryAll(const std::vector<ModelChoice>& cells, CaptionReques
     m_latestTryAll = {};
     request.stop = m_latestTryAll.get_token();
     const auto report = [this, stop = request.stop](const Progress& progress) {
-        deliver(stop, [this, progress] {
+        deliverUnlessStopped(this, stop, [this, progress] {
             Q_EMIT downloadingToTry(QString::fromStdString(progress.task), progress.done, progress.total);
         });
     };
@@ -108,7 +110,7 @@ void CaptionService::tryAll(const std::vector<ModelChoice>& cells, CaptionReques
     for (const ModelChoice& modelChoice : cells) {
         const auto task = [this, modelChoice, request] {
             if (!request.stop.stop_requested()) {
-                deliver(request.stop, [this, modelChoice, outcome = attempt(modelChoice, request)] {
+                deliverUnlessStopped(this, request.stop, [this, modelChoice, outcome = attempt(modelChoice, request)] {
                     Q_EMIT tried(modelChoice, outcome.first, outcome.second);
                 });
             }
@@ -133,14 +135,15 @@ void CaptionService::submit(const ModelChoice& modelChoice, CaptionRequest reque
 
         reporting.findWeights = reportingFinder(reporting.stop, [&](const Progress& progress) {
             const auto percent = progress.total > 0 ? 100 * progress.done / progress.total : 0;
-            deliver(request.stop,
-                    [reply, text = tr("%1: %2%").arg(QString::fromStdString(progress.task)).arg(percent)] {
-                        reply.downloading(text);
-                    });
+            deliverUnlessStopped(this, request.stop,
+                                 [reply, text = tr("%1: %2%").arg(QString::fromStdString(progress.task)).arg(percent)] {
+                                     reply.downloading(text);
+                                 });
         });
         reporting.findWeights = reply.mayDownload ? reporting.findWeights : downloadedWeights;
-        deliver(request.stop,
-                [reply, outcome = attempt(modelChoice, reporting)] { reply.done(outcome.first, outcome.second); });
+        deliverUnlessStopped(this, request.stop, [reply, outcome = attempt(modelChoice, reporting)] {
+            reply.done(outcome.first, outcome.second);
+        });
     };
     m_worker.start(task);
 }
@@ -177,7 +180,8 @@ Engine& CaptionService::engine()
 void CaptionService::announceDevice()
 {
     m_groupSize = m_engine->isOnGpu() ? m_engine->groupSize() : groupSizeOnCpu;
-    deliver({}, [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
+    deliverUnlessStopped(this, {},
+                         [this, device = m_engine->device()] { Q_EMIT engineReady(QString::fromStdString(device)); });
 }
 
 CaptionService::Outcome CaptionService::attempt(const ModelChoice& modelChoice, CaptionRequest request)
@@ -197,31 +201,20 @@ void CaptionService::serve(const ModelChoice& modelChoice, CaptionRequest reques
 {
     const std::stop_token stop = request.stop;
     request.findWeights = reportingFinder(stop, [&](const Progress& progress) {
-        deliver(stop, [this, progress] {
+        deliverUnlessStopped(this, stop, [this, progress] {
             Q_EMIT downloading(QString::fromStdString(progress.task), progress.done, progress.total);
         });
     });
-    request.stageDone = [&](const char* /*stage*/) { deliver(stop, [this] { Q_EMIT captioning(); }); };
-    deliver(stop, [this, outcome = attempt(modelChoice, std::move(request))] {
+    request.stageDone = [&](const char* /*stage*/) {
+        deliverUnlessStopped(this, stop, [this] { Q_EMIT captioning(); });
+    };
+    deliverUnlessStopped(this, stop, [this, outcome = attempt(modelChoice, std::move(request))] {
         if (outcome.first) {
             Q_EMIT captioned(outcome.first);
         } else {
             Q_EMIT failed(outcome.second);
         }
     });
-}
-
-// The token is checked on the window's thread, where newer requests are made, so nothing stale can slip through.
-void CaptionService::deliver(const std::stop_token& stop, std::function<void()> signal)
-{
-    QMetaObject::invokeMethod(
-        this,
-        [stop, signal = std::move(signal)] {
-            if (!stop.stop_requested()) {
-                signal();
-            }
-        },
-        Qt::QueuedConnection);
 }
 
 } // namespace cnm::inline studio_common

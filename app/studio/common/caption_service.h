@@ -78,7 +78,6 @@ private:
     void announceDevice();
     Outcome attempt(const ModelChoice& modelChoice, CaptionRequest request);
     void serve(const ModelChoice& modelChoice, CaptionRequest request);
-    void deliver(const std::stop_token& stop, std::function<void()> signal);
 
     EngineFactory m_factory;
     DeviceChoice m_device; ///< Touched only by the worker, like the engine.

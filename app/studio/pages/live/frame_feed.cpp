@@ -1,5 +1,7 @@
 #include "studio/pages/live/frame_feed.h"
 
+#include "studio/common/background.h"
+
 #include <condition_variable>
 
 namespace cnm::inline studio_pages {
@@ -32,7 +34,7 @@ void FrameFeed::playVideo(const Path& file, double from)
     start([this, file, from](const std::stop_token& stop) {
         using namespace std::chrono;
         const VideoFacts facts = probeVideo(file);
-        deliver(stop, [this, facts] { Q_EMIT lengthFound(facts.seconds); });
+        deliverUnlessStopped(this, stop, [this, facts] { Q_EMIT lengthFound(facts.seconds); });
         const double every = 1 / std::clamp(facts.framesPerSecond, 1.0, mostFramesPerSecond);
         auto due = steady_clock::now();
         const auto show = [&](const VideoFrame& frame) {
@@ -61,7 +63,7 @@ void FrameFeed::start(const std::function<void(const std::stop_token&)>& play)
         try {
             play(token);
         } catch (const std::exception& error) {
-            deliver(token, [this, message = QString::fromStdString(firstLine(error))] {
+            deliverUnlessStopped(this, token, [this, message = QString::fromStdString(firstLine(error))] {
                 stop();
                 Q_EMIT failed(message);
             });
@@ -75,18 +77,12 @@ void FrameFeed::offer(const VideoFrame& frame, const std::stop_token& stop)
     if (std::exchange(m_newest, frame)) {
         return; // The window has yet to come for the one before.
     }
-    deliver(stop, [this] {
+    deliverUnlessStopped(this, stop, [this] {
         std::unique_lock taking(m_mutex);
         const VideoFrame newest = std::exchange(m_newest, std::nullopt).value_or(VideoFrame());
         taking.unlock();
         Q_EMIT frameArrived(newest);
     });
-}
-
-void FrameFeed::deliver(const std::stop_token& stop, const std::function<void()>& signal)
-{
-    QMetaObject::invokeMethod(
-        this, [stop, signal] { stop.stop_requested() ? void() : signal(); }, Qt::QueuedConnection);
 }
 
 } // namespace cnm::inline studio_pages

@@ -33,9 +33,8 @@ Q_SIGNALS:
 
 private:
     void start(const std::function<void(const std::stop_token&)>& play);
-    /// These two are for the thread.
+    /// For the thread.
     void offer(const VideoFrame& frame, const std::stop_token& stop);
-    void deliver(const std::stop_token& stop, const std::function<void()>& signal);
 
     std::mutex m_mutex;
     std::optional<VideoFrame> m_newest; ///< Until the window's thread has taken it.

@@ -1,7 +1,6 @@
 #include "studio/pages/live/live_view.h"
 
 #include "widgets/access/announcement.h"
-#include "widgets/painters/caption_painter.h"
 #include "widgets/painters/overlay_layout.h"
 
 namespace cnm::inline studio_pages {
@@ -40,6 +39,7 @@ void LiveView::setTrace(const std::shared_ptr<const Trace>& trace)
     if (m_frame.trace) {
         m_frame.layer = static_cast<int>(trace->layerCount()) - 1;
         m_frame = m_frame.at(m_frame.wordCount()); // Past the last word, so that all are equally bright.
+        layOutCaption();
         m_boxes.aimAt(*trace);
         if (!m_gliding.isActive()) {
             m_sinceGlide.start();
@@ -68,7 +68,9 @@ void LiveView::paintEvent(QPaintEvent* /*event*/)
         paintBoxes(painter, place);
     }
     if (m_frame.trace) {
-        paintCaption(painter, strip);
+        painter.translate(strip.topLeft());
+        painter.scale(m_zoom, m_zoom);
+        m_caption.paint(painter, Theme(palette()), m_frame);
     } else {
         painter.setFont(sizedFont(font(), 17));
         painter.setPen(Theme(palette()).faintText);
@@ -104,17 +106,19 @@ void LiveView::paintBoxes(QPainter& painter, const QRectF& place) const
 }
 
 // A long caption shrinks, since a second row would make the picture jump.
-void LiveView::paintCaption(QPainter& painter, const QRectF& strip) const
+void LiveView::layOutCaption()
 {
-    double zoom = 1;
-    CaptionPainter caption(m_frame, font(), strip.width());
-    while (caption.height() * zoom > strip.height()) {
-        zoom *= 0.9;
-        caption = {m_frame, font(), strip.width() / zoom};
+    m_zoom = 1;
+    m_caption = {m_frame, font(), static_cast<double>(width())};
+    while (m_caption.height() * m_zoom > CaptionPainter::rowHeight) {
+        m_zoom *= 0.9;
+        m_caption = {m_frame, font(), width() / m_zoom};
     }
-    painter.translate(strip.topLeft());
-    painter.scale(zoom, zoom);
-    caption.paint(painter, Theme(palette()), m_frame);
+}
+
+void LiveView::resizeEvent(QResizeEvent* /*event*/)
+{
+    layOutCaption();
 }
 
 } // namespace cnm::inline studio_pages

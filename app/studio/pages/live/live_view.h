@@ -1,7 +1,7 @@
 #pragma once
 
 #include "studio/pages/live/gliding_boxes.h"
-#include "widgets/painters/trace_frame.h"
+#include "widgets/painters/caption_painter.h"
 
 #include <QElapsedTimer>
 #include <QImage>
@@ -28,13 +28,16 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void paintBoxes(QPainter& painter, const QRectF& place) const;
-    void paintCaption(QPainter& painter, const QRectF& strip) const;
+    void layOutCaption();
 
     QImage m_picture;
     TraceFrame m_frame;
+    CaptionPainter m_caption;
+    double m_zoom = 1; ///< Of the caption.
     QString m_placeholder;
     GlidingBoxes m_boxes;
     QTimer m_gliding;

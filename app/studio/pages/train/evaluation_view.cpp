@@ -116,7 +116,11 @@ void EvaluationView::evaluateOn(const Path& other)
     };
     inBackground(
         this, prepare,
-        [this, run = m_run](const RunPlan& plan) { run&& run == m_run ? compare(plan, Photos::Other) : void(); },
+        [this, run = m_run](const RunPlan& plan) {
+            if (run != nullptr && run == m_run) {
+                compare(plan, Photos::Other);
+            }
+        },
         [this](const QString& failure) { Q_EMIT troubled(failure); });
 }
 

@@ -80,7 +80,9 @@ RunForm::RunForm()
     connect(m_photos, &PathField::chosen, this, recheck);
     connect(m_settings, &RunSettings::dataChanged, this, recheck);
     connect(m_model, &QComboBox::currentIndexChanged, this, recheck);
-    connect(m_settings, &RunSettings::recipeChanged, this, &RunForm::refresh);
+    const auto showRecipe = [this] { m_settings->showUsual(plan()); };
+    connect(m_model, &QComboBox::currentIndexChanged, this, showRecipe);
+    connect(m_settings, &RunSettings::recipeChanged, this, showRecipe);
     connect(&m_data->edit(), &QLineEdit::textChanged, this, &RunForm::refresh);
     // The files may have changed since they were chosen.
     connect(m_start, &QPushButton::clicked, this, [this] { check(true); });
@@ -91,6 +93,7 @@ RunForm::RunForm()
     connect(m_check, &DataCheck::failed, this, [this](const QString& message) {
         std::exchange(m_startsIfSound, false) ? Q_EMIT refused(message) : void();
     });
+    showRecipe();
     refresh();
 }
 
@@ -167,7 +170,6 @@ void RunForm::refresh()
     m_about->setText(asked.variant.empty() ? tr("Teaches a trained model your words and your way of describing.")
                                            : qText(describeVariant(asked.variant)));
     m_name->setPlaceholderText(asked.data.empty() ? tr("For the list of runs") : qText(usualNameOf(asked)));
-    m_settings->showUsual(asked);
     m_start->setEnabled(!m_isBusy && !asked.data.empty());
     m_start->setToolTip(m_isBusy ? tr("Pause the working run first") : QString());
 }
