@@ -11,16 +11,17 @@ float searchScoreOf(const Trace& trace)
 
 } // namespace
 
-Trace steadyCaption(const Model& model, CaptionTask task, const CaptionOptions& options, Trace found, const Words& held,
-                    float lead)
+Trace steadyCaption(const Model& model, const CaptionTask& task, const CaptionOptions& options, Trace found,
+                    const Words& held, float lead)
 {
     if (held.empty() || held == found.wordTexts()) {
         return found;
     }
-    task.edits.prefix = held;
-    task.edits.isExact = true;
+    CaptionTask holding = task;
+    holding.edits.prefix = held;
+    holding.edits.isExact = true;
     Trace again =
-        captionRegions(model, {task}, {.beamWidth = 1, .tagger = options.tagger, .stop = options.stop}).front();
+        captionRegions(model, {holding}, {.beamWidth = 1, .tagger = options.tagger, .stop = options.stop}).front();
     if (std::ranges::any_of(again.words, &Word::unknown) || searchScoreOf(found) - searchScoreOf(again) > lead) {
         return found;
     }

@@ -1,7 +1,6 @@
 #include "features/calibrating.h"
 
 #include "base/output_file.h"
-#include "vision/backbones/dinov2.h"
 #include "vision/detectors/detector.h"
 
 namespace cnm::inline features {
@@ -13,7 +12,7 @@ void calibrate(const DataSource& data, size_t count, const Path& output, bool ov
     const auto fileOf = [&](const std::string& network) {
         return OutputFile(output / Calibration::fileName(network), "calibration", overwrites);
     };
-    std::vector<OutputFile> files{fileOf(Dinov2::name)};
+    std::vector<OutputFile> files;
     for (const DetectorType& type : detectorTypes()) {
         files.push_back(fileOf(type.name));
     }
@@ -26,18 +25,15 @@ void calibrate(const DataSource& data, size_t count, const Path& output, bool ov
 
     const Compute compute = openCompute({DeviceChoice::Cpu, PrecisionChoice::Float32});
     std::vector<Calibration> calibrations(files.size());
-    const TensorFile backboneWeights(photos.findWeights(Dinov2::name));
-    const Dinov2 backbone({.file = &backboneWeights, .compute = compute, .calibration = calibrations.data()});
     std::vector<std::unique_ptr<Detector>> detectors;
     for (const DetectorType& type : detectorTypes()) {
-        detectors.push_back(type.load({photos.findWeights, compute, &calibrations[detectors.size() + 1]}));
+        detectors.push_back(type.load({photos.findWeights, compute, &calibrations[detectors.size()]}));
     }
     for (int64_t done = 0; const CaptionedImage& image : images) {
         const PixelSource photo = photos.open(image.photo);
         for (const auto& detector : detectors) {
             (void)detector->detect(photo, 1);
         }
-        (void)backbone.encode(photo);
         monitor.progress({"Calibrating", ++done, std::ssize(images)});
         throwIfStopped(monitor.stop);
     }

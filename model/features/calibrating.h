@@ -6,8 +6,8 @@
 
 namespace cnm::inline features {
 
-/// Runs the detectors and DINOv2 in float32 on the first `count` training photos of `data`, and writes
-/// the ranges that their int8 layers need into `output`.
+/// Runs the detectors in float32 on the first `count` training photos of `data`, and writes
+/// the ranges that their int8 convolutions need into `output`.
 void calibrate(const DataSource& data, size_t count, const Path& output, bool overwrites, const PhotoAccess& photos,
                const Monitor& monitor);
 

@@ -31,10 +31,8 @@ Compute onCpu(PrecisionChoice precision, std::string whyNotGpu)
     } else if (precision == PrecisionChoice::Float16) {
         compute.visionType = at::kHalf;
     }
-    if (hasOneDnn() && precision == PrecisionChoice::Int8) {
+    if (hasOneDnn() && (precision == PrecisionChoice::Int8 || (isFast && processorHasAvx2()))) {
         compute.int8 = Int8Layers::All;
-    } else if (hasOneDnn() && precision == PrecisionChoice::Auto && processorHasVnni()) {
-        compute.int8 = Int8Layers::Convolutions;
     }
     return compute;
 }
@@ -66,8 +64,7 @@ std::string Compute::precision() const
     const std::map<at::ScalarType, std::string> names{
         {at::kFloat, "float32"}, {at::kBFloat16, "bfloat16"}, {at::kHalf, "float16"}};
     constexpr std::array int8Names{"", "int8 convolutions and ", "int8 and "};
-    const bool hasSevenBits = int8 != Int8Layers::None && !processorHasVnni();
-    return (hasSevenBits ? "seven-bit " : "") + (int8Names.at(static_cast<size_t>(int8)) + names.at(visionType));
+    return int8Names.at(static_cast<size_t>(int8)) + names.at(visionType);
 }
 
 std::string Compute::description() const
@@ -108,12 +105,17 @@ Compute openCompute(ComputeChoice choice)
 
 std::optional<Compute> withPrecision(const Compute& compute, const std::string& precision)
 {
-    using enum PrecisionChoice;
-    for (const PrecisionChoice choice : {Auto, Float32, BFloat16, Float16, Int8}) {
-        Compute other = compute.device.is_cpu() ? onCpu(choice, compute.whyNotGpu)
-                                                : onGpu(compute.device.type(), compute.gpuName, choice);
-        if (other.precision() == precision) {
-            return other;
+    // Caches may still say "seven-bit int8", which is the int8 of a processor without VNNI.
+    const std::string name =
+        precision.starts_with("seven-bit ") ? precision.substr(precision.find(' ') + 1) : precision;
+    Compute other = compute;
+    for (const Int8Layers int8 : {Int8Layers::None, Int8Layers::Convolutions, Int8Layers::All}) {
+        for (const at::ScalarType type : {at::kFloat, at::kBFloat16, at::kHalf}) {
+            other.int8 = int8;
+            other.visionType = type;
+            if (other.precision() == name && (int8 == Int8Layers::None || (compute.device.is_cpu() && hasOneDnn()))) {
+                return other;
+            }
         }
     }
     return std::nullopt;

@@ -9,7 +9,8 @@
 
 namespace cnm::inline tensor {
 
-/// Which of the calibrated layers multiply bytes. A transformer's linear layers lose more by it than convolutions.
+/// Which layers multiply bytes: the detector's convolutions, or the transformers' large matrices too. Only a feature
+/// cache that began with the former asks for it.
 enum class Int8Layers : uint8_t { None, Convolutions, All };
 
 /// Where the networks run. The captioner is always float32; `visionType` is for the detector and the backbone.
@@ -20,7 +21,7 @@ struct Compute {
     std::string whyNotGpu;              ///< Set if there seems to be one, and it was not ruled out by choice.
     std::string gpuName;
 
-    /// Such as "int8 convolutions and bfloat16". Results record it.
+    /// Such as "int8 and bfloat16". Results record it.
     [[nodiscard]] std::string precision() const;
     /// Such as "CPU (2 threads, float32)".
     [[nodiscard]] std::string description() const;

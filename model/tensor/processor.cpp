@@ -17,6 +17,15 @@ namespace {
 
 } // namespace
 
+bool processorHasAvx2()
+{
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && !isLimitedTo({"SSE41", "AVX"});
+#else
+    return false;
+#endif
+}
+
 bool processorHasVnni()
 {
 #ifdef __x86_64__

@@ -3,8 +3,6 @@
 #include "base/parallel.h"
 
 #include <ATen/Parallel.h>
-#include <future>
-#include <unistd.h>
 
 namespace cnm::inline tensor {
 
@@ -33,27 +31,6 @@ void Workers::run(size_t tasks, const std::function<void(size_t)>& task) const
 void Workers::runOnHost(size_t tasks, const std::function<void(size_t)>& task) const
 {
     m_isForGpu ? onFreeCores(tasks, task) : run(tasks, task);
-}
-
-// GNU OpenMP reads its variables only when it loads, but its manual promises a short spin while it has more threads
-// than there are processors. So this keeps that many asleep.
-void stopSpinWaiting()
-{
-    static std::once_flag once;
-    std::call_once(once, [] {
-        std::promise<void> started;
-        const std::future<void> hasStarted = started.get_future();
-        std::thread([started = std::move(started)]() mutable {
-#pragma omp parallel num_threads(std::thread::hardware_concurrency() + 1)
-            {
-#pragma omp single
-                started.set_value();
-            }
-            while (::pause() < 0) { // The threads would end with this one.
-            }
-        }).detach();
-        hasStarted.wait();
-    });
 }
 
 void onFreeCores(size_t tasks, const std::function<void(size_t)>& task)

@@ -30,10 +30,6 @@ private:
     bool m_isForGpu;
 };
 
-/// From now on LibTorch's threads sleep while they wait for each other. They would spin, and on a busy computer that
-/// takes the core from the thread that they wait for.
-void stopSpinWaiting();
-
 /// Runs task(0) to task(tasks - 1) on LibTorch's own threads: all of the cores, or only the caller's among CPU Workers.
 void onFreeCores(size_t tasks, const std::function<void(size_t)>& task);
 

@@ -4,13 +4,15 @@
 
 namespace cnm::inline vision {
 
-void PhotoEncoder::loadDetector(const std::string& name, const WeightsFinder& findWeights)
+void PhotoEncoder::loadDetector(const std::string& name, const WeightsFinder& findWeights, bool isForGlances)
 {
-    if (isDetector(name) && !m_detectors.contains(name)) {
+    const std::pair key(name, isForGlances);
+    if (isDetector(name) && !m_detectors.contains(key)) {
         const auto calibration = Calibration::shipped(name, m_compute);
-        m_detectors.emplace(name, detectorOrDefault(name).load({findWeights, m_compute, calibration.get()}));
+        m_detectors.emplace(key,
+                            detectorOrDefault(name).load({findWeights, m_compute, calibration.get(), isForGlances}));
     }
-    m_detector = isDetector(name) ? m_detectors.at(name).get() : nullptr;
+    m_detector = isDetector(name) ? m_detectors.at(key).get() : nullptr;
 }
 
 void PhotoEncoder::loadBackbone(const std::string& name, const WeightsFinder& findWeights, const NamedTensors& tuned)

@@ -15,7 +15,7 @@ public:
     explicit PhotoEncoder(Compute compute) : m_compute(std::move(compute)) {}
 
     /// The one to use from now on. Before that, and under a name that is no detector's, no objects are found.
-    void loadDetector(const std::string& name, const WeightsFinder& findWeights);
+    void loadDetector(const std::string& name, const WeightsFinder& findWeights, bool isForGlances = false);
 
     /// In place of the one before, since all of them would take 1.7 GB.
     void loadBackbone(const std::string& name, const WeightsFinder& findWeights, const NamedTensors& tuned = {});
@@ -25,12 +25,13 @@ public:
 
     [[nodiscard]] std::vector<std::vector<Region>> detectAll(std::span<const PixelSource> photos) const;
     [[nodiscard]] FeatureGrid encode(const PixelSource& photo) const { return m_backbone->encode(photo); }
+    [[nodiscard]] FeatureGrid glanceAt(const PixelSource& photo) const { return m_backbone->glanceAt(photo); }
     /// In one batch, which pays on a GPU.
     [[nodiscard]] std::vector<EncodedPhoto> encodeAll(std::span<const PixelSource> photos) const;
 
 private:
     Compute m_compute;
-    std::map<std::string, std::unique_ptr<Detector>> m_detectors;
+    std::map<std::pair<std::string, bool>, std::unique_ptr<Detector>> m_detectors; ///< By name and `isForGlances`.
     const Detector* m_detector = nullptr;
     std::unique_ptr<Backbone> m_backbone;
     Classifier m_classifier;

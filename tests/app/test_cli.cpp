@@ -37,6 +37,18 @@ private Q_SLOTS:
                 outcome.errors.contains("absent.png: there is no such file"));
     }
 
+    void threadsSpinBrieflyUnlessTheUserSaysOtherwise()
+    {
+        qputenv("OMP_DISPLAY_ENV", "verbose");
+        const QString byDefault = cnmRun({"--version"}).errors;
+        qputenv("GOMP_SPINCOUNT", "7");
+        const QString asTold = cnmRun({"--version"}).errors;
+        qunsetenv("GOMP_SPINCOUNT");
+        qunsetenv("OMP_DISPLAY_ENV");
+        QVERIFY2(byDefault.contains("GOMP_SPINCOUNT = '3000'"), qPrintable(byDefault));
+        QVERIFY2(asTold.contains("GOMP_SPINCOUNT = '7'"), qPrintable(asTold));
+    }
+
     void patternsReadsLinesOfTracesAndIndentedOnes()
     {
         const Json trace = readJsonFile(example("cat.trace.json"));

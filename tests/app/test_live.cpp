@@ -84,6 +84,21 @@ private Q_SLOTS:
         QCOMPARE(caption({"a", "bus", "on", "a", "street"}, 3).caption(), own.caption());
     }
 
+    void aGlanceLeavesTheNextPhotoItsFullLook()
+    {
+        const auto engine = realEngine(DeviceChoice::Cpu);
+        const auto caption = [&](bool isGlance) {
+            return engine->caption(
+                withPhoto({.files = findModelFiles({}), .findWeights = weightsFinder({}), .isGlance = isGlance}, "cat",
+                          readPhoto(example("cat.jpg"))));
+        };
+        const Trace full = caption(false);
+        const Trace glance = caption(true);
+        QVERIFY(glance.regions.at(1).label == "cat" && glance.regions[1].box != full.regions.at(1).box);
+        QVERIFY(qText(glance.caption()).contains(" cat"));
+        QVERIFY(caption(false).regions.at(1).box == full.regions[1].box);
+    }
+
     void boxesGlideAndFade()
     {
         Trace trace = sampleTrace();

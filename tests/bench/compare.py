@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PROGRAMS = ROOT / "build" / "bin"
 SINGLES = 15
+COLD_FOLDER = "up to 40 photos, cold"
 PARITY = 0.02
 SAME_REGIONS = 0.8
 Command = list[str | Path]
@@ -47,7 +48,7 @@ def measure(cold: Command, warm: Command) -> tuple[dict[str, float], dict[str, A
     start = statistics.median(run(cold).milliseconds for _ in range(3))
     timed = run(warm)
     report = json.loads(timed.output)
-    return report["ms"] | {"cold start": start, "peak memory, MiB": timed.mebibytes}, report
+    return report["ms"] | {"cold start": start, "peak memory, MiB": report.get("mebibytes", timed.mebibytes)}, report
 
 
 def largest_difference(ours: dict[str, Any], theirs: dict[str, Any]) -> float:
@@ -91,11 +92,11 @@ def agrees(photos: list[str], captions: list[dict[str, Any]]) -> bool:
 
 
 def arithmetic_limit(photo: str, device: str) -> float:
-    """In milliseconds. `device` is such as "CPU (2 threads, int8 convolutions and float32)"."""
+    """In milliseconds. `device` is such as "CPU (2 threads, int8 and float32)"."""
     types = device.rstrip(")").split(", ")[1].split(" and ")
     type_of = {
-        "convolutions": types[0].removesuffix(" convolutions"),
-        "linear layers": types[-1] if types[0].endswith("convolutions") else types[0],
+        "convolutions": types[0],
+        "linear layers": types[0],
         "attention": types[-1],
         "captioner": "float32",
     }
@@ -120,17 +121,23 @@ def main() -> None:
     photos = list(itertools.islice(itertools.cycle(files), arguments.photos))
     singles = min(SINGLES, len(files), len(photos))
 
-    caption: Command = [PROGRAMS / "cnm", "caption", "--device", "cpu", "--precision", arguments.precision, photos[0]]
+    caption: Command = [PROGRAMS / "cnm", "caption", "--device", "cpu", "--precision", arguments.precision]
     peer: Command = [sys.executable, HERE / "peer.py"]
-    for command in (caption, [*peer, photos[0]]):  # Downloads what is missing.
-        run(command)
+    for command in (caption, peer):  # Downloads what is missing.
+        run([*command, photos[0]])
     os.environ["HF_HUB_OFFLINE"] = "1"
-    ours, report = measure(caption, [PROGRAMS / "cnm-bench-photos", arguments.precision, str(singles), *photos])
+    ours, report = measure(
+        [*caption, photos[0]], [PROGRAMS / "cnm-bench-photos", arguments.precision, str(singles), *photos]
+    )
     theirs, peer_report = measure([*peer, photos[0]], [*peer, str(singles), *photos])
+    ours[COLD_FOLDER] = run([*caption, *photos[:40]]).milliseconds
+    theirs[COLD_FOLDER] = run([*peer, "networks", *photos[:40]]).milliseconds
+    live = ours.pop("a live frame")
 
     print(f"\n{report['device']}, {len(photos)} photos\n{'Median, ms':24}{'ours':>9}{'peer':>9}{'ratio':>8}")
     for stage, time_taken in ours.items():
         print(f"{stage:24}{time_taken:9.1f}{theirs[stage]:9.1f}{theirs[stage] / time_taken:8.2f}")
+    print(f"In the last row, the peer runs only its networks. A live frame takes us {live:.1f} ms.")
     limit = arithmetic_limit(photos[0], report["device"])
     alone, in_folder = (limit / ours[stage] for stage in ("whole photo", "a photo of the folder"))
     print(f"The arithmetic limit is {limit:.0f} ms. We reach {alone:.0%} of it, and {in_folder:.0%} in the folder.")

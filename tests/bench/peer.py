@@ -2,6 +2,7 @@
 
 Usage: peer.py SINGLES PHOTO...   times the first SINGLES photos by stage, then all, and prints JSON
        peer.py PHOTO              prints its caption
+       peer.py networks PHOTO...  runs only the detector and the backbone
 """
 
 import json
@@ -27,6 +28,13 @@ from transformers import DetrForObjectDetection, SiglipVisionModel
 RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 MODEL = RESOURCES / "models" / "cnm" / "model.safetensors"
 UNTRAINED_CLASSES = {0, 12, 26, 29, 30, 45, 66, 68, 69, 71, 83}
+
+
+def decoded(file: str) -> cv2.typing.MatLike:
+    photo = cv2.imread(file, cv2.IMREAD_COLOR_RGB)
+    if photo is None:
+        sys.exit(f"{file}: OpenCV cannot read it")
+    return photo
 
 
 def squashed(photo: cv2.typing.MatLike, side: int) -> Tensor:
@@ -76,16 +84,16 @@ class Peer:
             if score >= 0.5 and label not in UNTRAINED_CLASSES
         ]
 
+    def encode(self, photo: cv2.typing.MatLike) -> Tensor:
+        return self.backbone(pixel_values=(squashed(photo, 224) / 127.5 - 1).permute(2, 0, 1)[None]).last_hidden_state
+
     @torch.inference_mode()
     def __call__(self, file: str, stage_done: Callable[[str], None] = lambda _: None) -> dict[str, Any]:
-        photo = cv2.imread(file, cv2.IMREAD_COLOR_RGB)
-        if photo is None:
-            sys.exit(f"{file}: OpenCV cannot read it")
+        photo = decoded(file)
         stage_done("decode")
         objects = self.detect(photo)
         stage_done("detector")
-        output = self.backbone(pixel_values=(squashed(photo, 224) / 127.5 - 1).permute(2, 0, 1)[None])
-        tokens = output.last_hidden_state
+        tokens = self.encode(photo)
         stage_done("backbone")
         cells, pool = tokens.view(14, 14, -1), partial(self.pooled, tokens)
         batch = region_batch(objects, cells, pool, squashed(photo, 112), self.settings["regions"])
@@ -126,8 +134,17 @@ def measure(peer: Peer, singles: int, photos: list[str]) -> dict[str, Any]:
     return {"ms": {stage: 1000 * statistics.median(each) for stage, each in times.items()}, "captions": captions}
 
 
+@torch.inference_mode()
+def run_networks(peer: Peer, files: list[str]) -> None:
+    for photo in map(decoded, files):
+        peer.detect(photo)
+        peer.encode(photo)
+
+
 if __name__ == "__main__":
     if len(sys.argv) == 2:
         print(" ".join(word["text"] for word in Peer()(sys.argv[1])["words"]))
+    elif sys.argv[1] == "networks":
+        run_networks(Peer(), sys.argv[2:])
     else:
         print(json.dumps(measure(Peer(), int(sys.argv[1]), sys.argv[2:])))

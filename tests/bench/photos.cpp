@@ -1,10 +1,11 @@
-// Our side of compare.py: times the first photos by stage and then all as a folder, and prints JSON.
+// Our side of compare.py: times the first photos by stage and as live frames, and all as a folder, and prints JSON.
 
 #include "base/json/json.h"
 #include "bench/photo_timing.h"
 #include "engine/loader/engine_library.h"
 #include "folder/batch.h"
 #include "hub/weights_store.h"
+#include "text/tokeniser.h"
 
 #include <QCoreApplication>
 
@@ -28,6 +29,21 @@ double millisecondsEach(Engine& engine, const std::vector<Path>& photos)
     return millisecondsSince(start) / static_cast<double>(photos.size());
 }
 
+/// As the Live page asks for them. Each frame is another photo, so the caption on show is always scored as well.
+Json timeLiveFrames(Engine& engine, std::span<const Path> files, StageTimes& times)
+{
+    CaptionRequest request{.files = findModelFiles({}), .findWeights = weightsFinder({}), .isGlance = true};
+    engine.caption(withPhoto(request, "", readPhoto(files.front())));
+    Json captions = Json::array();
+    for (const Path& file : files) {
+        const Photo photo = readPhoto(file);
+        times.time("a live frame",
+                   [&] { request.heldCaption = engine.caption(withPhoto(request, file, photo)).wordTexts(); });
+        captions.push_back({{"image_id", file.filename()}, {"caption", joinWords(request.heldCaption)}});
+    }
+    return captions;
+}
+
 void run(const std::string& precision, size_t singles, const std::vector<Path>& photos)
 {
     const std::map<std::string, ComputeChoice> choices{{"auto", {DeviceChoice::Cpu, PrecisionChoice::Auto}},
@@ -44,7 +60,10 @@ void run(const std::string& precision, size_t singles, const std::vector<Path>& 
         timePhoto(*engine, photos.at(photo), times);
     }
     times.add("a photo of the folder", millisecondsEach(*engine, photos));
-    Json report{{"device", engine->device()}};
+    const long peakWithoutLive = peakMebibytes(); // That has a second detector, and the peer has no such thing.
+    Json report{{"device", engine->device()},
+                {"mebibytes", peakWithoutLive},
+                {"live", timeLiveFrames(*engine, std::span(photos).first(singles), times)}};
     for (const std::string& stage : times.stages()) {
         report["ms"][stage] = times.median(stage);
     }

@@ -1,7 +1,6 @@
 #include "hub/weights_store.h"
 #include "photo/photo.h"
 #include "support/test_picture.h"
-#include "tensor/processor.h"
 #include "vision/backbones/dinov2.h"
 #include "vision/detectors/detr.h"
 #include "vision/regions/colour_grid.h"
@@ -36,7 +35,7 @@ double relativeError(const Tensor& ours, const Tensor& expected)
 Tensor backboneTokens(const Compute& compute)
 {
     const TensorFile weights = weightsOf("dinov2_small");
-    const Dinov2 backbone({&weights, compute, "", nullptr, Calibration::shipped("dinov2_small", compute).get()});
+    const Dinov2 backbone({&weights, compute});
     return backbone.forward(testImage(Dinov2::inputSide, compute.device))[0].slice(0, 0, INT64_MAX, tokenStride);
 }
 
@@ -72,8 +71,7 @@ private Q_SLOTS:
     {
         const Compute int8 = openCompute({DeviceChoice::Cpu, PrecisionChoice::Int8});
         const double error = relativeError(backboneTokens(int8), reference("dinov2.tokens"));
-        const double bound = processorHasVnni() ? 0.2 : 0.35; // Without it, the weights have seven bits.
-        QVERIFY2(error > 0.02 && error < bound, qPrintable(QString::number(error)));
+        QVERIFY2(error > 0.01 && error < 0.1, qPrintable(QString::number(error)));
         const TensorFile weights = weightsOf(Detr::name);
         const auto found = Detr(weights, int8).detect(testPixels, 0.7F);
         const auto expected = Detr(weights, {}).detect(testPixels, 0.95F);
@@ -96,22 +94,6 @@ private Q_SLOTS:
         const Tensor boxes = Detr(weightsOf(Detr::name), compute).forward(testImage(Detr::inputSide)).boxes;
         const double error = relativeError(boxes, reference("detr.boxes"));
         QVERIFY2(error > 1e-3 && error < 0.3, qPrintable(QString::number(error)));
-    }
-
-    void aCalibrationIsRecordedStoredAndUsed()
-    {
-        const Scratch scratch;
-        const Tensor weight = at::arange(64 * 32, at::kFloat).sin().view({64, 32});
-        // One channel is off centre and large, as in a transformer.
-        const Tensor inputs = at::arange(20 * 32, at::kFloat).square().cos().view({20, 32});
-        inputs.select(1, 3).mul_(30).add_(100);
-        Calibration recording;
-        const Tensor expected = frozen::Linear(weight, at::ones({64}), {.calibration = &recording})(inputs);
-        recording.save(scratch / "ranges");
-        Calibration stored(scratch / "ranges");
-        VERIFY_NEAR(relativeError(frozen::Linear(weight, at::ones({64}), {.calibration = &stored})(inputs), expected),
-                    0, 0.005);
-        VERIFY_FAILS_WITH(stored.range("other", 32), "ranges: it has no tensor named other");
     }
 
     void cudaStaysClose()

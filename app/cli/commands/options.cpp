@@ -36,7 +36,7 @@ void addDeviceOption(CLI::App& parser, ComputeChoice& compute)
 void addPrecisionOption(CLI::App& parser, ComputeChoice& compute)
 {
     addChoice(parser, "--precision", compute.precision, {"auto", "float32", "bfloat16", "float16", "int8"},
-              "Of the detector and the backbone; auto is fast and close to float32, int8 the fastest on a CPU");
+              "Of the detector and the backbone; auto is int8 on a CPU and float16 on a GPU");
 }
 
 void addSplitOption(CLI::App& parser, Split& split)

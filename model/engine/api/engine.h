@@ -41,6 +41,8 @@ struct CaptionRequest {
     /// search scores its own more than `leadToReplace` higher.
     std::vector<std::string> heldCaption;
     float leadToReplace = 0;
+    /// For a moving picture: on a CPU, the networks see it smaller, which is faster and less exact.
+    bool isGlance = false;
 };
 
 struct CaptionOutcome {

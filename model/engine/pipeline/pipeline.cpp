@@ -21,6 +21,11 @@ struct BackboneOutput {
     Classifier classifier;
 };
 
+struct Seen {
+    BackboneOutput output;
+    RegionSet candidates;
+};
+
 template <typename Network>
 size_t bytesOfNetwork(const Network& network)
 {
@@ -44,6 +49,11 @@ size_t bytesOfBackboneOutput(const BackboneOutput& seen)
                                (seen.classifier.weight.defined() ? seen.classifier.weight.nbytes() : 0));
 }
 
+size_t bytesOfRegions(const RegionSet& candidates)
+{
+    return bytesOfObjects(candidates.regions) + candidates.features.nbytes() + candidates.colours.nbytes();
+}
+
 /// Training or fitting may replace a file while the program runs.
 std::string versionOf(const Path& file)
 {
@@ -63,6 +73,11 @@ Model readPhotoModel(const Path& file, at::Device device)
         throw FileError(file, "its feature width is not that of " + model.input.backbone);
     }
     return model;
+}
+
+RegionSet candidatesOf(const EncodedPhoto& encoded, const CaptionRequest& request, const Model& model)
+{
+    return candidatesOfAll({&encoded, 1}, {&request.pixels, 1}, model.input.gridSide).front();
 }
 
 /// Cut to the photo.
@@ -121,9 +136,6 @@ public:
     Pipeline(Compute compute, const Path& tagger)
         : m_compute(std::move(compute)), m_tagger(Tagger::load(tagger)), m_encoder(m_compute)
     {
-        if (!isOnGpu()) {
-            stopSpinWaiting();
-        }
     }
 
     [[nodiscard]] std::string device() const override { return m_compute.description(); }
@@ -143,14 +155,11 @@ public:
         const auto model = modelOf(request.files);
         const auto adapter = adapterOf(request.files, *model);
         const auto lexicon = lexiconOf(request, *model);
-        const auto objects = objectsOf(request, model->input.detector);
-        const auto seen = backboneOutputOf(request, *model);
+        const Seen seen = request.isGlance && !isOnGpu() ? glanceAt(request, *model) : lookAt(request, *model);
         if (!request.edits.erased.empty()) {
             loadBackbone(request.files, *model, request.findWeights);
         }
-        const auto candidates = candidatesOfAll(std::array{EncodedPhoto{*objects, seen->grid}}, {&request.pixels, 1},
-                                                model->input.gridSide);
-        CaptionTask task = taskOf(request, *model, adapter.get(), candidates.front(), *seen, m_encoder);
+        CaptionTask task = taskOf(request, *model, adapter.get(), seen.candidates, seen.output, m_encoder);
         task.lexicon = lexicon;
         finish(request, "regions");
         Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
@@ -325,6 +334,26 @@ private:
         });
     }
 
+    Seen lookAt(const CaptionRequest& request, const Model& model)
+    {
+        const auto objects = objectsOf(request, model.input.detector);
+        const auto output = backboneOutputOf(request, model);
+        const std::string networks =
+            c10::str(model.input.detector, " ", model.input.gridSide, " ", backboneKey(request.files, model));
+        return {*output, *m_candidates.get(keyOf(request, networks),
+                                           [&] { return candidatesOf({*objects, output->grid}, request, model); })};
+    }
+
+    Seen glanceAt(const CaptionRequest& request, const Model& model)
+    {
+        m_encoder.loadDetector(model.input.detector, request.findWeights, true);
+        loadBackbone(request.files, model, request.findWeights);
+        finish(request, "loading");
+        const EncodedPhoto encoded{m_encoder.detectAll({&request.pixels, 1}).front(),
+                                   m_encoder.glanceAt(request.pixels)};
+        return {{encoded.grid, m_encoder.classifier()}, candidatesOf(encoded, request, model)};
+    }
+
     Compute m_compute;
     Tagger m_tagger;
     PhotoEncoder m_encoder;
@@ -334,6 +363,7 @@ private:
     BoundedCache<Adapter> m_adapters{64 * mebibyte, bytesOfNetwork};
     BoundedCache<std::vector<Region>> m_objects{mebibyte, bytesOfObjects};
     BoundedCache<BackboneOutput> m_backboneOutputs{192 * mebibyte, bytesOfBackboneOutput};
+    BoundedCache<RegionSet> m_candidates{mebibyte, bytesOfRegions};
 };
 
 } // namespace

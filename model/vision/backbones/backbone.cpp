@@ -70,8 +70,7 @@ const Family& familyOf(const std::string& backbone)
 std::unique_ptr<Backbone> loadBackbone(const std::string& name, const TensorFile& published, const Compute& compute,
                                        const NamedTensors& tuned)
 {
-    const auto calibration = tuned.empty() ? Calibration::shipped(name, compute) : nullptr;
-    return familyOf(name).load({&published, compute, "", &tuned, calibration.get()});
+    return familyOf(name).load({&published, compute, "", &tuned});
 }
 
 NamedTensors tunableTensors(const std::string& name, const TensorFile& published)

@@ -29,7 +29,8 @@ public:
 struct DetectorSetup {
     const WeightsFinder& findWeights; ///< For a row of the catalogue.
     const Compute& compute;
-    Calibration* calibration; ///< For frozen::Weights; may be null.
+    Calibration* calibration;  ///< For frozen::Weights; may be null.
+    bool isForGlances = false; ///< At a moving picture, where speed matters more than small objects.
 };
 
 using DetectorFactory = std::unique_ptr<Detector>(const DetectorSetup&);

@@ -10,6 +10,7 @@ namespace {
 using frozen::Activation;
 
 constexpr int detrLayers = 6;
+constexpr int detrGlanceSide = 256;
 constexpr int64_t detrHeads = 8;
 constexpr double detrEpsilon = 1e-5;
 
@@ -71,8 +72,8 @@ Detr::Detr(const TensorFile& file, const Compute& compute)
 {
 }
 
-Detr::Detr(const frozen::Weights& weights)
-    : m_device(weights.compute.device), m_trunk(weights / "model.backbone.conv_encoder.model", inputSide),
+Detr::Detr(const frozen::Weights& weights, int side)
+    : m_device(weights.compute.device), m_side(side), m_trunk(weights / "model.backbone.conv_encoder.model", side),
       m_projection(weights["model.input_projection.weight"].flatten(1), weights["model.input_projection.bias"],
                    weights / "model.input_projection"),
       m_queryPositions(weights["model.query_position_embeddings.weight"].unsqueeze(0)),
@@ -114,12 +115,13 @@ std::unique_ptr<Detector> loadDetr(const DetectorSetup& setup)
 {
     const TensorFile file(setup.findWeights(Detr::name), TensorFile::Reading::OnDemand);
     return std::make_unique<Detr>(
-        frozen::Weights{.file = &file, .compute = setup.compute, .calibration = setup.calibration});
+        frozen::Weights{.file = &file, .compute = setup.compute, .calibration = setup.calibration},
+        setup.isForGlances ? detrGlanceSide : Detr::inputSide);
 }
 
 std::vector<std::vector<Region>> Detr::detectAll(std::span<const PixelSource> photos, float minScore) const
 {
-    const Output output = forward(frozen::normalisedImages(photos, inputSide, m_device));
+    const Output output = forward(frozen::normalisedImages(photos, m_side, m_device));
     const auto [bestScore, bestClass] = output.logits.softmax(2).slice(2, 0, -1).max(2);
     const auto scores = toVector<float>(bestScore);
     const auto classes = toVector<int64_t>(bestClass);

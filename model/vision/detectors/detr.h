@@ -17,7 +17,7 @@ public:
     };
 
     Detr(const TensorFile& file, const Compute& compute);
-    explicit Detr(const frozen::Weights& weights);
+    explicit Detr(const frozen::Weights& weights, int side = inputSide);
 
     /// The raw predictions for normalised images.
     [[nodiscard]] Output forward(const Tensor& image) const;
@@ -46,6 +46,7 @@ private:
     };
 
     at::Device m_device;
+    int m_side;
     ResNet m_trunk;
     frozen::Linear m_projection;
     Tensor m_queryPositions;

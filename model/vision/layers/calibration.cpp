@@ -34,8 +34,7 @@ void Calibration::save(const Path& file) const
 void widenRange(const Tensor& range, const Tensor& values)
 {
     if (range.defined()) {
-        const Tensor rows = values.reshape({-1, range.size(1)});
-        range.copy_(at::stack({range[0].minimum(rows.amin(0)), range[1].maximum(rows.amax(0))}));
+        range.copy_(at::stack({range[0].minimum(values.min()), range[1].maximum(values.max())}));
     }
 }
 

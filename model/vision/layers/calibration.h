@@ -8,7 +8,7 @@
 
 namespace cnm::inline vision {
 
-/// The range of the values that the layers of a pretrained network met on training photos, which int8 needs.
+/// The range of the values that the convolutions of a pretrained network met on training photos, which int8 needs.
 class Calibration {
 public:
     /// An empty one, which the layers built with it fill as they run in float32.
@@ -32,7 +32,7 @@ private:
     NamedTensors m_recorded;
 };
 
-/// Widens a range in place, if it is defined. With several channels, they are the last dimension of `values`.
+/// Widens a range of one channel in place, if it is defined.
 void widenRange(const Tensor& range, const Tensor& values);
 
 } // namespace cnm::inline vision

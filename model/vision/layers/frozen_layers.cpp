@@ -79,13 +79,9 @@ Tensor Weights::operator[](const std::string& name) const
 
 Linear::Linear(const Tensor& weight, const Tensor& bias, const Weights& place) : m_type(place.compute.visionType)
 {
-    if (place.calibration != nullptr && place.compute.int8 != Int8Layers::Convolutions) {
-        const Tensor range = place.calibration->range(place.prefix + "input", weight.size(1));
-        if (!place.calibration->isRecording()) {
-            m_int8.emplace(weight, bias, range);
-            return;
-        }
-        m_recordedRange = range;
+    if (place.compute.int8 == Int8Layers::All && int8::Linear::suits(weight)) {
+        m_int8.emplace(weight, bias);
+        return;
     }
     m_weight = weight.to(place.compute.device, m_type);
     m_bias = bias.to(place.compute.device, m_type);
@@ -96,15 +92,15 @@ Linear::Linear(const Tensor& weight, const Tensor& bias, const Weights& place) :
 
 Tensor Linear::addedTo(const Tensor& residual, const Tensor& input) const
 {
-    return m_int8 ? (*m_int8)(input, "none", at::kFloat).add_(residual) : residual + (*this)(input);
+    return m_int8 ? (*m_int8)(input, Activation::None, residual) : residual + (*this)(input);
 }
 
 Tensor Linear::operator()(const Tensor& input, Activation activation) const
 {
     if (m_int8) {
-        return (*m_int8)(input, oneDnnName(activation), m_type);
+        const Tensor result = (*m_int8)(input, activation);
+        return activation == Activation::None ? result.to(m_type) : result; // The next layer would convert it back.
     }
-    widenRange(m_recordedRange, input);
     const Tensor typed = input.to(m_type);
     if (!m_weight.is_mkldnn()) {
         return activate(at::linear(typed, m_weight, m_bias), activation);

@@ -11,8 +11,6 @@
 /// gradients. Fine-tuning builds its network anew from such tensors at every step.
 namespace cnm::inline vision::frozen {
 
-enum class Activation : uint8_t { None, Relu, Gelu, TanhGelu };
-
 /// Symmetric maps each channel to between -1 and 1.
 enum class Normalisation : uint8_t { ImageNet, Symmetric };
 
@@ -24,7 +22,7 @@ struct Weights {
     Compute compute;
     std::string prefix;
     const NamedTensors* tuned = nullptr; ///< Takes precedence over the file.
-    Calibration* calibration = nullptr;  ///< Makes the layers int8, or has them record their ranges.
+    Calibration* calibration = nullptr;  ///< Makes convolutions int8, or has them record their ranges.
 
     [[nodiscard]] Weights operator/(const std::string& child) const
     {
@@ -40,7 +38,7 @@ public:
     Linear(const Tensor& weight, const Tensor& bias, const Weights& place);
     explicit Linear(const Weights& weights) : Linear(weights["weight"], weights["bias"], weights) {}
 
-    /// The result has the vision type.
+    /// The result has the vision type, or is float32 after an activation in int8.
     Tensor operator()(const Tensor& input, Activation activation = Activation::None) const;
     /// residual + linear(input), in float32.
     [[nodiscard]] Tensor addedTo(const Tensor& residual, const Tensor& input) const;
@@ -50,7 +48,6 @@ private:
     Tensor m_weight;
     Tensor m_bias;
     std::optional<int8::Linear> m_int8; ///< In place of those two.
-    Tensor m_recordedRange;
 };
 
 /// With its stored statistics, over [batch, channels, H, W].

@@ -9,7 +9,7 @@
 namespace cnm::inline vision::int8 {
 namespace {
 
-constexpr int64_t middleByte = 128;
+constexpr float largestSteps = 127;
 constexpr double tiny = 1e-5;
 
 std::vector<int64_t> noDilation()
@@ -17,17 +17,51 @@ std::vector<int64_t> noDilation()
     return {1, 1};
 }
 
-Tensor reachOf(const Tensor& range)
+/// Without VNNI, the products of two neighbouring input channels are summed in 16 bits. That cannot overflow while
+/// their weights together stay within a byte. `area` is the number of weights that one channel has.
+float reachOfPairs(const float* weights, int64_t count, int64_t area)
 {
-    return ((range[1] - range[0]) / 2).clamp_min(tiny);
+    if (count / area % 2 != 0) { // The pairs then depend on the kernel.
+        return 2 * reachOf(weights, count);
+    }
+    float reach = 0;
+    for (int64_t first = 0; first < count; first += 2 * area) {
+        for (int64_t index = first; index < first + area; ++index) {
+            reach = std::max(reach, std::abs(weights[index] + weights[index + area]));
+        }
+    }
+    return reach;
 }
 
-/// What brings each channel's reach to at most 127.
-Tensor inputFactorsOf(const Tensor& weight, const Tensor& range)
+/// Calls work(first, end) for each thread's share of the rows.
+void byRows(const Tensor& matrix, const auto& work)
 {
-    const Tensor reach = reachOf(range);
-    const Tensor factors = (weight.amax(0).maximum(-weight.amin(0)).clamp_min(tiny) / reach).sqrt();
-    return factors * 127 / (factors * reach).max();
+    at::parallel_for(0, matrix.numel() / matrix.size(-1), 1, work);
+}
+
+float* rowOf(const Tensor& matrix, int64_t row)
+{
+    return static_cast<float*>(matrix.data_ptr()) + (row * matrix.size(-1));
+}
+
+Tensor mixedRows(const Tensor& matrix)
+{
+    const Tensor rows = matrix.contiguous();
+    Tensor mixed = at::empty_like(rows);
+    byRows(rows, [&](int64_t first, int64_t end) {
+        for (int64_t row = first; row < end; ++row) {
+            mixRow(rowOf(rows, row), rowOf(mixed, row), rows.size(1));
+        }
+    });
+    return mixed;
+}
+
+void activate(float* values, int64_t count, frozen::Activation activation)
+{
+    using enum frozen::Activation;
+    if (activation != None) {
+        (activation == Relu ? relu : activation == Gelu ? gelu : tanhGelu)(values, count);
+    }
 }
 
 } // namespace
@@ -43,47 +77,64 @@ Matrix::Matrix(const Tensor& weight)
     : bytes(at::empty(weight.sizes(), at::kChar)), steps(at::empty({weight.size(0)})),
       zeros(at::zeros({weight.size(0)}, at::kLong))
 {
-    // Without VNNI, two products are summed in 16 bits, which whole bytes would overflow.
-    const float largest = processorHasVnni() ? 127 : 63;
-    const Tensor rows = weight.contiguous();
-    const int64_t width = rows.numel() / rows.size(0);
-    for (int64_t row = 0; row < rows.size(0); ++row) {
-        steps.data_ptr<float>()[row] = roundWeights(rows.const_data_ptr<float>() + (row * width), largest,
-                                                    bytes.data_ptr<int8_t>() + (row * width), width);
-    }
+    const Tensor rows = weight.contiguous().flatten(1);
+    const int64_t width = rows.size(1);
+    const bool sumsPairs = !processorHasVnni();
+    byRows(rows, [&](int64_t first, int64_t end) {
+        for (int64_t row = first; row < end; ++row) {
+            const float* values = rowOf(rows, row);
+            const float ofPairs = sumsPairs ? reachOfPairs(values, width, width / weight.size(1)) : 0;
+            const float step = std::max(reachOf(values, width), ofPairs) / largestSteps;
+            steps.data_ptr<float>()[row] = step;
+            roundToBytes(values, step, static_cast<uint8_t*>(bytes.data_ptr()) + (row * width), width);
+        }
+    });
+    bytes.bitwise_xor_(-middleByte); // From unsigned to signed.
 }
 
-Linear::Linear(const Tensor& weight, const Tensor& bias, const Tensor& range)
-    : m_inputFactors(inputFactorsOf(weight, range)), m_inputShifts(middleByte - (range.mean(0) * m_inputFactors)),
-      m_weight(weight / m_inputFactors),
-      // The shifts are undone with the rounded weights, or their error would be magnified.
-      m_bias(bias + weight.mv(range.mean(0)) - (m_weight.bytes.to(at::kFloat).sum(1) * m_weight.steps * middleByte))
+bool Linear::suits(const Tensor& weight)
 {
+    return weight.numel() >= 100'000 && weight.size(1) % mixedWidth == 0 && !weight.requires_grad();
+}
+
+Linear::Linear(const Tensor& weight, Tensor bias) : m_weight(mixedRows(weight)), m_bias(std::move(bias))
+{
+    m_offsets = m_weight.bytes.to(at::kFloat).sum(1) * m_weight.steps * -middleByte;
     constexpr int64_t typicalRows = 256;
     m_weight.bytes =
         callOneDnn("onednn::qlinear_prepack", "", {m_weight.bytes, std::vector<int64_t>{typicalRows, weight.size(1)}});
 }
 
-Tensor Linear::operator()(const Tensor& input, const char* activation, at::ScalarType resultType) const
+Tensor Linear::operator()(const Tensor& input, frozen::Activation activation, const Tensor& residual) const
 {
-    const Tensor numbers = input.contiguous();
+    const Tensor numbers = input.to(at::kFloat).contiguous();
     const Tensor bytes = at::empty(input.sizes(), at::kByte);
     const int64_t width = input.size(-1);
-    const float* factors = m_inputFactors.const_data_ptr<float>();
-    const float* shifts = m_inputShifts.const_data_ptr<float>();
-    at::parallel_for(0, input.numel() / width, 1, [&](int64_t first, int64_t end) {
-        uint8_t* result = bytes.data_ptr<uint8_t>() + (first * width);
-        if (numbers.scalar_type() == at::kFloat) {
-            roundInputs(numbers.const_data_ptr<float>() + (first * width), factors, shifts, result, end - first, width);
-        } else {
-            roundInputs(&numbers.const_data_ptr<at::BFloat16>()[first * width].x, factors, shifts, result, end - first,
-                        width);
+    std::vector<float> steps(input.numel() / width);
+    byRows(numbers, [&](int64_t first, int64_t end) {
+        std::vector<float> mixed(width);
+        for (int64_t row = first; row < end; ++row) {
+            mixRow(rowOf(numbers, row), mixed.data(), width);
+            steps[row] = reachOf(mixed.data(), width) / largestSteps;
+            roundToBytes(mixed.data(), steps[row], bytes.data_ptr<uint8_t>() + (row * width), width);
         }
     });
-    const char* exactGelu = "none";
-    return callOneDnn("onednn::qlinear_pointwise", "",
-                      {bytes, 1.0, 0, m_weight.bytes, m_weight.steps, m_weight.zeros, m_bias, 1.0, 0, resultType,
-                       activation, noScalars(), activation == std::string_view("gelu") ? exactGelu : ""});
+    Tensor result = callOneDnn("onednn::qlinear_pointwise", "",
+                               {bytes, 1.0, 0, m_weight.bytes, m_weight.steps, m_weight.zeros, m_offsets, 1.0, 0,
+                                at::kFloat, "none", noScalars(), ""});
+    const Tensor addend = residual.defined() ? residual.expand_as(result).contiguous() : Tensor();
+    const int64_t outputs = m_bias.size(0);
+    byRows(result, [&](int64_t first, int64_t end) {
+        for (int64_t row = first; row < end; ++row) {
+            float* values = rowOf(result, row);
+            rescale(values, steps[row], m_bias.const_data_ptr<float>(), outputs);
+            activate(values, outputs, activation);
+            if (addend.defined()) {
+                add(values, rowOf(addend, row), outputs);
+            }
+        }
+    });
+    return result;
 }
 
 Convolution::Convolution(const Tensor& weight, Tensor bias, Geometry geometry, Scale input, Scale output)

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "tensor/tensor.h"
+#include "vision/layers/activation.h"
 
-/// Layers that multiply bytes through oneDNN. A `range` is one from Calibration, and an `activation` oneDNN's name.
+/// Layers that multiply bytes through oneDNN. A `range` is one from Calibration.
 namespace cnm::inline vision::int8 {
 
 /// A byte stands for step x (byte - zero).
@@ -22,17 +23,20 @@ struct Matrix {
     Tensor zeros;
 };
 
-/// A transformer's inputs have a few channels far larger than the rest. So each is centred, and half of its size, on a
-/// log scale, moves into the weights (Xiao et al. 2023).
+/// A transformer's inputs have a few channels far larger than the rest, which would leave those no precision. So inputs
+/// and weights are both rotated first (Ashkboos et al. 2024), and each token gets a step of its own.
 class Linear {
 public:
-    Linear(const Tensor& weight, const Tensor& bias, const Tensor& range);
-    Tensor operator()(const Tensor& input, const char* activation, at::ScalarType resultType) const;
+    /// A small matrix gains less than rounding costs.
+    static bool suits(const Tensor& weight);
+
+    Linear(const Tensor& weight, Tensor bias);
+    /// In float32. `residual` may be undefined.
+    Tensor operator()(const Tensor& input, frozen::Activation activation, const Tensor& residual = {}) const;
 
 private:
-    Tensor m_inputFactors;
-    Tensor m_inputShifts;
     Matrix m_weight;
+    Tensor m_offsets; ///< They take middleByte out of the products again.
     Tensor m_bias;
 };
 
@@ -48,6 +52,7 @@ public:
 
     Convolution(const Tensor& weight, Tensor bias, Geometry geometry, Scale input, Scale output);
 
+    /// `activation` is oneDNN's name.
     Tensor operator()(const Tensor& input, const char* activation) const;
     /// Overwrites `shortcut`, whose bytes have this scale.
     [[nodiscard]] Tensor addAndRelu(const Tensor& input, const Tensor& shortcut, Scale scale) const;

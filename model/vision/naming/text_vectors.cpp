@@ -23,7 +23,8 @@ Tensor textVectorsOf(const Words& names, const WeightsFinder& findWeights, const
         std::copy_n(ids.begin(), std::min(std::ssize(ids), SiglipText::length - 1), pieces[row++].data_ptr<int64_t>());
     }
     const TensorFile weights(findWeights(textTowerName));
-    const SiglipText tower({&weights, compute});
+    // Not in int8: all text vectors point much the same way, and the small differences are what matters.
+    const SiglipText tower({&weights, {compute.device, compute.visionType}});
     std::vector<Tensor> vectors;
     for (int64_t done = 0; const Tensor& some : pieces.split(namesPerPass)) {
         throwIfStopped(monitor.stop);

@@ -56,7 +56,8 @@ void LiveCaptioner::captionNewest()
     const CaptionRequest request{.stop = m_stop.get_token(),
                                  .ownNames = m_workspace.service->ownNames(),
                                  .heldCaption = m_caption,
-                                 .leadToReplace = isBeingRead ? std::numeric_limits<float>::infinity() : clearLead};
+                                 .leadToReplace = isBeingRead ? std::numeric_limits<float>::infinity() : clearLead,
+                                 .isGlance = true};
     QElapsedTimer clock;
     clock.start();
     const auto done = [this, clock](const std::shared_ptr<const Trace>& trace, const QString& failure) {
