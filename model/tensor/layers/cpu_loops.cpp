@@ -114,4 +114,20 @@ CNM_VECTORISED void lstmBackward(const float* saved, const float* cellBefore, co
     }
 }
 
+CNM_WIDELY_VECTORISED void softmax(float* values, int64_t count)
+{
+    float highest = values[0];
+    for (int64_t index = 0; index < count; ++index) {
+        highest = std::max(highest, values[index]);
+    }
+    float total = 0;
+    for (int64_t index = 0; index < count; ++index) {
+        values[index] = std::exp(std::max(values[index] - highest, -50.0F)); // Subnormal numbers are slow.
+        total += values[index];
+    }
+    for (int64_t index = 0; index < count; ++index) {
+        values[index] /= total;
+    }
+}
+
 } // namespace cnm::inline tensor::loops

@@ -2,12 +2,13 @@
 
 #include <cstdint>
 
-/// The captioner's inner loops on the CPU, each over `count` floats. Tensor operations would take several passes.
+/// The networks' inner loops on the CPU, each over `count` floats. Tensor operations would take several passes.
 namespace cnm::inline tensor::loops {
 
 float dot(const float* one, const float* other, int64_t count);
 void addScaled(const float* values, float factor, float* total, int64_t count);
 void tanhOfSum(const float* one, const float* other, float* result, int64_t count);
+void softmax(float* values, int64_t count);
 
 /// The gradient of `factor` x scorer . tanh(key + query), added to both. `activations` are the tanh.
 void addTanhGradient(const float* activations, const float* scorer, float factor, float* key, float* query,

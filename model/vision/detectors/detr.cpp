@@ -1,6 +1,7 @@
 #include "vision/detectors/detr.h"
 
 #include "text/object_classes.h"
+#include "vision/layers/head_attention.h"
 
 #include <numbers>
 

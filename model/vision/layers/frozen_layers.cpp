@@ -3,12 +3,12 @@
 #include "tensor/one_dnn.h"
 #include "tensor/processor.h"
 #include "tensor/workers.h"
+#include "vision/layers/head_attention.h"
 
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/cudnn_convolution_add_relu.h>
 #include <ATen/ops/cudnn_convolution_relu.h>
 #include <ATen/ops/gelu.h>
-#include <ATen/ops/scaled_dot_product_attention.h>
 
 namespace cnm::inline vision::frozen {
 namespace {
@@ -98,8 +98,7 @@ Tensor Linear::addedTo(const Tensor& residual, const Tensor& input) const
 Tensor Linear::operator()(const Tensor& input, Activation activation) const
 {
     if (m_int8) {
-        const Tensor result = (*m_int8)(input, activation);
-        return activation == Activation::None ? result.to(m_type) : result; // The next layer would convert it back.
+        return (*m_int8)(input, activation);
     }
     const Tensor typed = input.to(m_type);
     if (!m_weight.is_mkldnn()) {
@@ -212,19 +211,6 @@ LayerNorm::LayerNorm(const Weights& weights, double epsilon)
 Tensor LayerNorm::operator()(const Tensor& input) const
 {
     return at::layer_norm(input, m_weight.sizes(), m_weight, m_bias, m_epsilon);
-}
-
-Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads)
-{
-    const auto byHead = [heads](const Tensor& tokens) { return tokens.unflatten(2, {heads, -1}).transpose(1, 2); };
-    if (queries.is_cpu() && queries.scalar_type() == at::kBFloat16 && processorHasBFloat16()) {
-        // Plain products go to oneDNN. The fused kernel calls MKL, which takes twice as long on AMD processors.
-        const auto rows = [&](const Tensor& tokens) { return byHead(tokens).flatten(0, 1); };
-        const double scale = 1 / std::sqrt(queries.size(2) / heads);
-        const Tensor scores = queries.new_empty({1}).baddbmm(rows(queries), rows(keys).mT(), 0, scale);
-        return scores.softmax(2).bmm(rows(values)).unflatten(0, {-1, heads}).transpose(1, 2).flatten(2);
-    }
-    return at::scaled_dot_product_attention(byHead(queries), byHead(keys), byHead(values)).transpose(1, 2).flatten(2);
 }
 
 Tensor TransformerLayer::operator()(const Tensor& input, int64_t heads, Activation activation) const

@@ -38,7 +38,7 @@ public:
     Linear(const Tensor& weight, const Tensor& bias, const Weights& place);
     explicit Linear(const Weights& weights) : Linear(weights["weight"], weights["bias"], weights) {}
 
-    /// The result has the vision type, or is float32 after an activation in int8.
+    /// The result has the vision type, or is float32 if the layer is int8.
     Tensor operator()(const Tensor& input, Activation activation = Activation::None) const;
     /// residual + linear(input), in float32.
     [[nodiscard]] Tensor addedTo(const Tensor& residual, const Tensor& input) const;
@@ -123,9 +123,6 @@ struct TransformerLayer {
 
 /// The three layers of these names within `place`, as one.
 Linear joined(const Weights& place, const std::array<std::string, 3>& names);
-
-/// Multi-head attention over [batch, tokens, width].
-Tensor attend(const Tensor& queries, const Tensor& keys, const Tensor& values, int64_t heads);
 
 /// [photos, 3, side, side] to [photos, patches, 3 x patchSide x patchSide], with the patches row by row.
 Tensor patchesOf(const Tensor& images, int64_t patchSide);

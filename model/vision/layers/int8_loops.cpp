@@ -62,7 +62,7 @@ template <int64_t Width>
 
 } // namespace
 
-CNM_VECTORISED void mixRow(const float* values, float* mixed, int64_t width)
+CNM_WIDELY_VECTORISED void mixRow(const float* values, float* mixed, int64_t width)
 {
     int64_t first = 0;
     for (; first + widestBlock <= width; first += widestBlock) {
@@ -73,7 +73,7 @@ CNM_VECTORISED void mixRow(const float* values, float* mixed, int64_t width)
     }
 }
 
-CNM_VECTORISED float reachOf(const float* values, int64_t count)
+CNM_WIDELY_VECTORISED float reachOf(const float* values, int64_t count)
 {
     float reach = 1e-12F;
 #pragma omp simd reduction(max : reach) simdlen(32)
@@ -91,7 +91,7 @@ CNM_VECTORISED void roundToBytes(const float* values, float step, uint8_t* bytes
     }
 }
 
-CNM_VECTORISED void rescale(float* values, float step, const float* bias, int64_t count)
+CNM_WIDELY_VECTORISED void rescale(float* values, float step, const float* bias, int64_t count)
 {
 #pragma omp simd
     for (int64_t index = 0; index < count; ++index) {
@@ -114,14 +114,14 @@ CNM_VECTORISED void relu(float* values, int64_t count)
     }
 }
 
-CNM_VECTORISED void gelu(float* values, int64_t count)
+CNM_WIDELY_VECTORISED void gelu(float* values, int64_t count)
 {
     for (int64_t index = 0; index < count; ++index) {
         values[index] *= (1 + std::erf(values[index] / std::numbers::sqrt2_v<float>)) / 2;
     }
 }
 
-CNM_VECTORISED void tanhGelu(float* values, int64_t count)
+CNM_WIDELY_VECTORISED void tanhGelu(float* values, int64_t count)
 {
     constexpr float slope = 2 * std::numbers::sqrt2_v<float> * std::numbers::inv_sqrtpi_v<float>;
     for (int64_t index = 0; index < count; ++index) {
