@@ -25,7 +25,6 @@ public:
 
     [[nodiscard]] std::vector<std::vector<Region>> detectAll(std::span<const PixelSource> photos) const;
     [[nodiscard]] FeatureGrid encode(const PixelSource& photo) const { return m_backbone->encode(photo); }
-    [[nodiscard]] FeatureGrid glanceAt(const PixelSource& photo) const { return m_backbone->glanceAt(photo); }
     /// In one batch, which pays on a GPU.
     [[nodiscard]] std::vector<EncodedPhoto> encodeAll(std::span<const PixelSource> photos) const;
 

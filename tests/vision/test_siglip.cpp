@@ -45,13 +45,9 @@ private Q_SLOTS:
         const Tensor reduced =
             featuresOf(loadBackbone(namingBackbone, weights, {at::kCPU, at::kBFloat16})->encode(testPixels), regions);
         QVERIFY(ofLengthOne(reduced[0]).dot(ofLengthOne(features[0])).item<double>() > 0.999);
-        const auto inBytes = loadBackbone(namingBackbone, weights, {.int8 = Int8Layers::All});
-        const auto likenessOf = [&](const FeatureGrid& seen) {
-            return ofLengthOne(featuresOf(seen, regions)[0]).dot(ofLengthOne(features[0])).item<double>();
-        };
-        QVERIFY(likenessOf(inBytes->encode(testPixels)) > 0.998);
-        const FeatureGrid glance = inBytes->glanceAt(testPixels);
-        QVERIFY(glance.cells.size(0) < grid.cells.size(0) && likenessOf(glance) > 0.88);
+        const Tensor inBytes =
+            featuresOf(loadBackbone(namingBackbone, weights, {.int8 = Int8Layers::All})->encode(testPixels), regions);
+        QVERIFY(ofLengthOne(inBytes[0]).dot(ofLengthOne(features[0])).item<double>() > 0.998);
     }
 
     void theTextTowerMatchesTransformers()

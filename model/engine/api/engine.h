@@ -41,7 +41,7 @@ struct CaptionRequest {
     /// search scores its own more than `leadToReplace` higher.
     std::vector<std::string> heldCaption;
     float leadToReplace = 0;
-    /// For a moving picture: on a CPU, the networks see it smaller, which is faster and less exact.
+    /// For a moving picture: on a CPU, the detector sees it smaller, which is faster. Nothing of it is cached.
     bool isGlance = false;
 };
 

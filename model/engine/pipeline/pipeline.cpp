@@ -21,11 +21,6 @@ struct BackboneOutput {
     Classifier classifier;
 };
 
-struct Seen {
-    BackboneOutput output;
-    RegionSet candidates;
-};
-
 template <typename Network>
 size_t bytesOfNetwork(const Network& network)
 {
@@ -73,11 +68,6 @@ Model readPhotoModel(const Path& file, at::Device device)
         throw FileError(file, "its feature width is not that of " + model.input.backbone);
     }
     return model;
-}
-
-RegionSet candidatesOf(const EncodedPhoto& encoded, const CaptionRequest& request, const Model& model)
-{
-    return candidatesOfAll({&encoded, 1}, {&request.pixels, 1}, model.input.gridSide).front();
 }
 
 /// Cut to the photo.
@@ -155,11 +145,19 @@ public:
         const auto model = modelOf(request.files);
         const auto adapter = adapterOf(request.files, *model);
         const auto lexicon = lexiconOf(request, *model);
-        const Seen seen = request.isGlance && !isOnGpu() ? glanceAt(request, *model) : lookAt(request, *model);
+        const auto objects = objectsOf(request, model->input.detector);
+        const auto seen = backboneOutputOf(request, *model);
         if (!request.edits.erased.empty()) {
             loadBackbone(request.files, *model, request.findWeights);
         }
-        CaptionTask task = taskOf(request, *model, adapter.get(), seen.candidates, seen.output, m_encoder);
+        const std::string networks =
+            c10::str(model->input.detector, " ", model->input.gridSide, " ", backboneKey(request.files, *model));
+        const auto candidates = m_candidates.get(keyOf(request, networks), [&] {
+            return candidatesOfAll(std::array{EncodedPhoto{*objects, seen->grid}}, {&request.pixels, 1},
+                                   model->input.gridSide)
+                .front();
+        });
+        CaptionTask task = taskOf(request, *model, adapter.get(), *candidates, *seen, m_encoder);
         task.lexicon = lexicon;
         finish(request, "regions");
         Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
@@ -270,7 +268,7 @@ private:
 
     static std::string keyOf(const CaptionRequest& request, const std::string& network)
     {
-        return request.photoKey.empty() ? "" : request.photoKey + " " + network;
+        return request.photoKey.empty() || request.isGlance ? "" : request.photoKey + " " + network;
     }
 
     static std::string backboneKey(const ModelFiles& files, const Model& model)
@@ -315,7 +313,7 @@ private:
     std::shared_ptr<const std::vector<Region>> objectsOf(const CaptionRequest& request, const std::string& detector)
     {
         return m_objects.get(keyOf(request, detector), [&] {
-            m_encoder.loadDetector(detector, request.findWeights);
+            m_encoder.loadDetector(detector, request.findWeights, request.isGlance && !isOnGpu());
             finish(request, "loading");
             auto objects = m_encoder.detectAll({&request.pixels, 1}).front();
             request.stageDone("detector");
@@ -332,26 +330,6 @@ private:
             request.stageDone("backbone");
             return seen;
         });
-    }
-
-    Seen lookAt(const CaptionRequest& request, const Model& model)
-    {
-        const auto objects = objectsOf(request, model.input.detector);
-        const auto output = backboneOutputOf(request, model);
-        const std::string networks =
-            c10::str(model.input.detector, " ", model.input.gridSide, " ", backboneKey(request.files, model));
-        return {*output, *m_candidates.get(keyOf(request, networks),
-                                           [&] { return candidatesOf({*objects, output->grid}, request, model); })};
-    }
-
-    Seen glanceAt(const CaptionRequest& request, const Model& model)
-    {
-        m_encoder.loadDetector(model.input.detector, request.findWeights, true);
-        loadBackbone(request.files, model, request.findWeights);
-        finish(request, "loading");
-        const EncodedPhoto encoded{m_encoder.detectAll({&request.pixels, 1}).front(),
-                                   m_encoder.glanceAt(request.pixels)};
-        return {{encoded.grid, m_encoder.classifier()}, candidatesOf(encoded, request, model)};
     }
 
     Compute m_compute;

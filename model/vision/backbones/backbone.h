@@ -28,8 +28,6 @@ public:
     [[nodiscard]] FeatureGrid encode(const PixelSource& photo) const { return encodeAll({&photo, 1}).front(); }
     /// In one batch, which pays on a GPU.
     [[nodiscard]] virtual std::vector<FeatureGrid> encodeAll(std::span<const PixelSource> photos) const = 0;
-    /// The same sooner, with a coarser grid, if the backbone has a way.
-    [[nodiscard]] virtual FeatureGrid glanceAt(const PixelSource& photo) const { return encode(photo); }
 };
 
 inline constexpr int64_t imageNetClasses = 1000;

@@ -2,8 +2,6 @@
 
 #include "vision/regions/roi_pooling.h"
 
-#include <ATen/ops/upsample_bicubic2d.h>
-
 namespace cnm::inline vision {
 namespace {
 
@@ -13,20 +11,11 @@ constexpr int siglipLayers = 12;
 constexpr int64_t siglipHeads = 12;
 constexpr int64_t siglipPatchSide = 16;
 constexpr int64_t siglipGridSide = SiglipVision::inputSide / siglipPatchSide;
-/// SigLIP learnt only one size. At 10 cells it loses a tenth of its score, and at 8 two thirds.
-constexpr int64_t glanceGridSide = 12;
 constexpr double siglipEpsilon = 1e-6;
 
 frozen::Linear patchProjection(const frozen::Weights& convolution)
 {
     return {convolution["weight"].flatten(1), convolution["bias"], convolution};
-}
-
-Tensor positionsForGlance(const Tensor& positions)
-{
-    const Tensor map = positions.detach().cpu().permute({2, 0, 1}).unsqueeze(0);
-    const Tensor smaller = at::upsample_bicubic2d(map, {glanceGridSide, glanceGridSide}, false)[0];
-    return smaller.permute({1, 2, 0}).contiguous().to(positions.device());
 }
 
 frozen::Weights onCpuInFloat32(frozen::Weights weights)
@@ -89,35 +78,27 @@ Tensor SiglipHead::project(const Tensor& values) const
 
 SiglipVision::SiglipVision(const frozen::Weights& weights)
     : m_patchProjection(patchProjection(weights / "vision_model.embeddings.patch_embedding")),
-      m_positions(weights["vision_model.embeddings.position_embedding.weight"].unflatten(0, {siglipGridSide, -1})),
-      m_glancePositions(positionsForGlance(m_positions)), m_encoder(weights / "vision_model", "post_layernorm"),
+      m_positions(weights["vision_model.embeddings.position_embedding.weight"]),
+      m_encoder(weights / "vision_model", "post_layernorm"),
       m_head(std::make_shared<SiglipHead>(onCpuInFloat32(weights / "vision_model.head")))
 {
 }
 
+Tensor SiglipVision::forward(const Tensor& image) const
+{
+    return m_encoder(m_patchProjection.addedTo(m_positions, frozen::patchesOf(image, siglipPatchSide)));
+}
+
 std::vector<FeatureGrid> SiglipVision::encodeAll(std::span<const PixelSource> photos) const
 {
-    return gridsOf(photos, m_positions);
-}
-
-FeatureGrid SiglipVision::glanceAt(const PixelSource& photo) const
-{
-    return gridsOf({&photo, 1}, m_glancePositions).front();
-}
-
-std::vector<FeatureGrid> SiglipVision::gridsOf(std::span<const PixelSource> photos, const Tensor& positions) const
-{
-    const int64_t across = positions.size(0);
-    const Tensor images = frozen::normalisedImages(photos, static_cast<int>(across * siglipPatchSide),
-                                                   positions.device(), frozen::Normalisation::Symmetric);
-    const Tensor tokens =
-        m_encoder(m_patchProjection.addedTo(positions.flatten(0, 1), frozen::patchesOf(images, siglipPatchSide)));
+    const Tensor images =
+        frozen::normalisedImages(photos, inputSide, m_positions.device(), frozen::Normalisation::Symmetric);
     const auto pool = [head = m_head](const Tensor& cells, const std::vector<Region>& regions) {
         return head->pool(cells, regions);
     };
     const auto project = [head = m_head](const Tensor& pooled) { return head->project(pooled); };
     std::vector<FeatureGrid> grids;
-    for (const Tensor& cells : toHost(tokens).unflatten(1, {across, across}).unbind(0)) {
+    for (const Tensor& cells : toHost(forward(images)).unflatten(1, {siglipGridSide, siglipGridSide}).unbind(0)) {
         grids.push_back({.cells = cells, .pool = pool, .project = project});
     }
     return grids;

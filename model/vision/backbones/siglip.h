@@ -43,16 +43,14 @@ public:
 
     explicit SiglipVision(const frozen::Weights& weights);
 
+    /// Normalised [photos, 3, 224, 224] to [photos, 196, 768]: the patches row by row.
+    [[nodiscard]] Tensor forward(const Tensor& image) const;
+
     [[nodiscard]] std::vector<FeatureGrid> encodeAll(std::span<const PixelSource> photos) const override;
-    [[nodiscard]] FeatureGrid glanceAt(const PixelSource& photo) const override;
 
 private:
-    /// `positions` is [cells, cells, 768], and decides the size at which the photos are seen.
-    [[nodiscard]] std::vector<FeatureGrid> gridsOf(std::span<const PixelSource> photos, const Tensor& positions) const;
-
     frozen::Linear m_patchProjection;
     Tensor m_positions;
-    Tensor m_glancePositions;
     SiglipEncoder m_encoder;
     std::shared_ptr<const SiglipHead> m_head; ///< Cached grids keep it when another backbone is loaded.
 };
