@@ -40,6 +40,18 @@ void banSubject(const Words& nouns, Edits& edits)
                          [&](const std::string& word) { return std::ranges::count(required, word) == 0; });
 }
 
+/// The search writes "a" before every name, since its hypotheses share that word.
+Words withArticlesOfNames(Words words, const Trace& trace)
+{
+    for (size_t index = 1; index < words.size(); ++index) {
+        const auto isThatWord = [&](const auto& name) { return name.text == words[index]; };
+        if (words[index - 1] == "a" && std::ranges::any_of(trace.names, isThatWord)) {
+            words[index - 1] = articleFor(words[index]);
+        }
+    }
+    return words;
+}
+
 } // namespace
 
 void addAlternatives(const Model& model, std::vector<CaptionTask> tasks, const CaptionOptions& options,
@@ -63,7 +75,7 @@ void addAlternatives(const Model& model, std::vector<CaptionTask> tasks, const C
     }
     for (size_t task = 0; Trace& trace : traces) {
         for (const int ending : trace.beam.endings()) {
-            found[task].push_back(trace.beam.wordsTo(ending));
+            found[task].push_back(withArticlesOfNames(trace.beam.wordsTo(ending), trace));
         }
         std::set<std::set<std::string>> said;
         for (const Words& caption : found[task]) {

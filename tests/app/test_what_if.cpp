@@ -7,6 +7,7 @@
 #include "spec/attention_types.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
+#include "text/tokeniser.h"
 #include "trace/trace_json.h"
 
 using namespace cnm;
@@ -40,6 +41,17 @@ class TestWhatIf : public QObject {
 
 private Q_SLOTS:
     void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+
+    void otherCaptionsGiveANameItsArticle()
+    {
+        const Trace trace = m_engine->caption(withPhoto({.edits = {.required = {"astronaut"}},
+                                                         .files = findModelFiles({}),
+                                                         .findWeights = weightsFinder({}),
+                                                         .findsAlternatives = true},
+                                                        "", readPhoto(example("astronaut.jpg"))));
+        const QString all = qt(" " + joinWords(trace.alternatives));
+        QVERIFY2(all.contains(" an astronaut") && !all.contains(" a astronaut"), qPrintable(all));
+    }
 
     void aSetWeightLeavesTheRestToTheController()
     {
