@@ -116,7 +116,7 @@ void LivePage::connectPlaying()
 
 void LivePage::addCommonActions(QMenu* file, QMenu* /*help*/)
 {
-    file->addAction(tr("&Camera"), Qt::CTRL | Qt::Key_K, this, &LivePage::openCamera);
+    file->addAction(tr("&Camera"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, this, &LivePage::openCamera);
     file->addAction(tr("Open a &Video…"), this, &LivePage::browse);
 }
 
