@@ -12,7 +12,7 @@ foreach(file ${FILES})
                 message(SEND_ERROR "${file}: the namespace of ${FOLDER} is ${NAMESPACE}.")
             endif()
         elseif(line MATCHES "\\.\\./" OR (line MATCHES "\"" AND NOT line MATCHES "\"(${allowed})/"))
-            message(SEND_ERROR "${file}: ${line} is outside the USES of ${FOLDER}. See docs/architecture.md.")
+            message(SEND_ERROR "${file}: ${line} is outside the USES of ${FOLDER}. See CONTRIBUTING.md.")
         elseif(line MATCHES "json/|nlohmann/" AND NOT line MATCHES "fwd"
                AND file MATCHES "\\.h$" AND NOT file MATCHES "json(/[a-z_]+)?\\.h$")
             message(SEND_ERROR "${file}: a header includes base/json/json_fwd.h, and leaves the rest to its source.")

@@ -12,7 +12,7 @@ install(FILES cnm-studio.desktop DESTINATION share/applications)
 install(FILES local.cnm_studio.CnmStudio.metainfo.xml DESTINATION share/metainfo)
 install(FILES ../resources/icon.svg DESTINATION share/icons/hicolor/scalable/apps RENAME cnm-studio.svg)
 install(FILES cnm.1 cnm-studio.1 DESTINATION share/man/man1)
-install(FILES ../README.md ../CHANGELOG.md ../LICENSE THIRD-PARTY.md DESTINATION ${documents})
+install(FILES ../README.md ../CHANGELOG.md ../CONTRIBUTING.md ../LICENSE THIRD-PARTY.md DESTINATION ${documents})
 install(DIRECTORY ../docs DESTINATION ${documents})
 
 install(PROGRAMS ../scripts/grid.slurm DESTINATION share/cnm-studio/scripts)

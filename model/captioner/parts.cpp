@@ -1,4 +1,4 @@
-// The tables of what a captioner is built from. docs/architecture.md says how to add to them.
+// The tables of what a captioner is built from. CONTRIBUTING.md says how to add to them.
 #include "captioner/parts.h"
 
 #include "captioner/decoder.h"

@@ -46,8 +46,8 @@ std::string describeEmptyCaptions(size_t count);
 /// Where a photo has several captions beside and inside it, a reference is a person's, and a result is the text file's.
 enum class CaptionUse : uint8_t { References, Results };
 
-/// The one reader of captions by photo, for every command. `path` is a file or a folder in any layout of docs/data.md.
-/// Throws FileError.
+/// The one reader of captions by photo, for every command. `path` is a file or a folder in any layout of
+/// docs/formats.md. Throws FileError.
 CaptionTable readCaptionTable(const Path& path, CaptionUse use = CaptionUse::References);
 
 } // namespace cnm::inline data

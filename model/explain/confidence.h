@@ -3,7 +3,7 @@
 #include "trace/trace.h"
 #include "vision/naming/name_matches.h"
 
-/// How likely a caption and its words are to be right, by logistic regression. docs/review.md has the method.
+/// How likely a caption and its words are to be right, by logistic regression. The model card has the method.
 namespace cnm::inline explain {
 
 /// A regression's inputs, of which the first is 1.

@@ -12,6 +12,7 @@
 #include <QCheckBox>
 #include <QGraphicsProxyWidget>
 #include <QLineEdit>
+#include <QMenuBar>
 #include <QTextBrowser>
 
 using namespace cnm;
@@ -247,10 +248,31 @@ private Q_SLOTS:
         QCOMPARE(QImage(qt(m_scratch / "slide.png")).size(), QSize(1920, 1080));
     }
 
+    void noKeyHasTwoMeaningsOnOnePage()
+    {
+        Explaining studio;
+        for (Page* page : studio.window.findChildren<Page*>()) {
+            Q_EMIT page->showRequested();
+            QSet<QKeySequence> taken;
+            for (QList<QAction*> waiting = studio.window.menuBar()->actions(); !waiting.isEmpty();) {
+                const QAction* action = waiting.takeLast();
+                if (!action->isEnabled()) {
+                    continue;
+                }
+                waiting << (action->menu() != nullptr ? action->menu()->actions() : QList<QAction*>());
+                for (const QKeySequence& key : action->shortcuts()) {
+                    QVERIFY2(!taken.contains(key), qPrintable(page->windowTitle() + ": " + key.toString()));
+                    taken << key;
+                }
+            }
+            QVERIFY(taken.contains(Qt::CTRL | Qt::Key_Q));
+        }
+    }
+
     void helpHasTheManualTheKeysAndAGlossary()
     {
         Explaining studio;
-        for (const auto& [entry, word] : {std::pair("&Manual", "Reading the picture"), std::pair("&Keys", "Page Down"),
+        for (const auto& [entry, word] : {std::pair("&Manual", "Read the animation"), std::pair("&Keys", "Page Down"),
                                           std::pair("&Glossary", "Col/S+L")}) {
             const auto actions = studio.window.findChildren<QAction*>();
             (*std::ranges::find(actions, entry, &QAction::text))->trigger();

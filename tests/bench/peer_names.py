@@ -1,4 +1,4 @@
-"""The peer's names on offer, as docs/names.md gives them."""
+"""The peer's names on offer, as model/vision/naming chooses them."""
 
 import json
 import math

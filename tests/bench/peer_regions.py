@@ -1,4 +1,4 @@
-"""The peer's way from detections and a feature grid to the captioner's regions, as docs/architecture.md gives it."""
+"""The peer's way from detections and a feature grid to the captioner's regions."""
 
 from collections import Counter
 from collections.abc import Callable

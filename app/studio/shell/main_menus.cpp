@@ -87,8 +87,8 @@ void MainWindow::fillMenus()
 
 void MainWindow::fillHelpMenu(QMenu* help)
 {
-    for (const auto& [title, page] : {std::pair(tr("&Manual"), "window.md"), std::pair(tr("&Keys"), "keys.md"),
-                                      std::pair(tr("&Glossary"), "glossary.md")}) {
+    for (const auto& [title, page] : {std::pair(tr("&Manual"), "tour.md"), std::pair(tr("&Keys"), "keys.md"),
+                                      std::pair(tr("&Glossary"), "how-it-works.md#glossary")}) {
         help->addAction(title, this, [this, name = page] {
             m_notice->attempt([&] {
                 auto* manual = findChild<ManualWindow*>();

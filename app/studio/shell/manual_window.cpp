@@ -22,11 +22,13 @@ QDir manualFolder()
     return {qText(installPrefix() / "share" / "doc" / "cnm-studio" / "docs")};
 }
 
-/// As the web's readers of Markdown make it.
-QString anchorOf(const QString& heading)
+/// As in the README's table of them.
+QStringList pagesInReadingOrder()
 {
-    static const QRegularExpression dropped(R"([^\w\- ])");
-    return heading.toLower().remove(dropped).replace(' ', '-');
+    const QString readme = qText(readTextFile(installPrefix() / "share" / "doc" / "cnm-studio" / "README.md", 1 << 20));
+    QStringList pages = manualFolder().entryList({"*.md"});
+    std::ranges::sort(pages, {}, [&](const QString& page) { return readme.lastIndexOf("(docs/" + page + ")"); });
+    return pages;
 }
 
 class ManualText : public QTextBrowser {
@@ -59,17 +61,22 @@ void spaceOutTables(const QTextDocument& document, const QColor& lines)
 
 } // namespace
 
+QString anchorOf(const QString& heading)
+{
+    static const QRegularExpression dropped(R"([^\w\- ])");
+    return heading.toLower().remove(dropped).replace(' ', '-');
+}
+
 ManualWindow::ManualWindow(QWidget* parent)
     : QDialog(parent), m_pages(named(new QListWidget, tr("Pages of the manual"))),
       m_text(named(new ManualText, tr("Manual")))
 {
     setWindowTitle(tr("CNM Studio's Manual"));
-    for (const QString& name : manualFolder().entryList({"*.md"})) {
+    for (const QString& name : pagesInReadingOrder()) {
         const std::string text = readTextFile(manualFolder().filePath(name).toStdString(), 1 << 20);
         auto* item = new QListWidgetItem(qText(text).section('\n', 0, 0).mid(2), m_pages);
         item->setData(Qt::UserRole, name);
     }
-    m_pages->sortItems();
     m_pages->setFixedWidth(220);
     m_pages->setWordWrap(true);
     m_pages->setSpacing(2);

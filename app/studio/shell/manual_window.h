@@ -7,6 +7,9 @@ class QTextBrowser;
 
 namespace cnm::inline studio_shell {
 
+/// As the web's readers of Markdown make it.
+QString anchorOf(const QString& heading);
+
 /// The pages of the manual, which come with the program.
 class ManualWindow : public QDialog {
     Q_OBJECT
@@ -14,7 +17,7 @@ class ManualWindow : public QDialog {
 public:
     explicit ManualWindow(QWidget* parent);
 
-    /// Such as "keys.md", or "window.md#settings".
+    /// Such as "keys.md", or "setup.md#packages".
     void showPage(const QUrl& page);
 
 private:

@@ -13,8 +13,8 @@ struct Lesson {
 inline constexpr int lessonFormat = 2;
 inline constexpr const char* savedLessonSuffix = ".cnmlesson";
 
-/// A saved lesson, or one written as text. It has at least one step. The formats are in docs/teaching.md and
-/// docs/formats.md. Throws FileError.
+/// A saved lesson, or one written as text. It has at least one step. The formats are in docs/formats.md and
+/// tests/README.md. Throws FileError.
 Lesson readLesson(const Path& file);
 
 /// With its photos and traces, which every step must have. Throws FileError.

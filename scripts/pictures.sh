@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# Remakes every picture of the manual from the running programs. Needs a finished ./build.sh build.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=scripts/setup.sh
+source scripts/setup.sh
+
+if [[ ${1:-} != --on-display ]]; then
+    install_packages imagemagick openbox pngquant xauth xdotool xvfb
+    exec xvfb-run --auto-servernum --server-args='-screen 0 1280x760x24' scripts/pictures.sh --on-display
+fi
+
+pictures=$PWD/docs/pictures
+examples=$PWD/resources/examples
+PATH=$PWD/build/bin:$PATH
+work=$(mktemp --directory)
+trap 'kill $(jobs -p) 2>/dev/null; rm -r "$work"' EXIT
+mkdir -p "$pictures" "$work/holiday"
+cp resources/examples/*.jpg "$work/holiday"
+cd "$work"
+openbox &
+
+# Waits until the window has looked the same for two seconds.
+settle() {
+    local before now=""
+    for _ in {1..5}; do # An animation never does.
+        sleep 2
+        before=$now now=$(import -window root rgb:- | cksum)
+        [[ $before != "$now" ]] || break
+    done
+}
+
+# Each start is a new user's first.
+start() {
+    if [[ -n ${process:-} ]]; then
+        kill "$process"
+        wait "$process" || true
+    fi
+    local user
+    user=$(mktemp --directory --tmpdir="$work")
+    XDG_CONFIG_HOME=$user/config XDG_DATA_HOME=$user/data cnm-studio --device cpu "$@" &
+    process=$!
+    sleep 5
+    window=$(xdotool search --sync --onlyvisible --pid $process | head -n 1)
+}
+
+press() {
+    xdotool key --delay 300 "$@"
+    settle
+}
+
+# click X Y, on the screen. The pointer then leaves, so that no tip shows.
+click() {
+    xdotool mousemove "$1" "$2" click 1 sleep 0.3 mousemove 1279 759
+    settle
+}
+
+shoot() {
+    import -screen -window "$window" png:- | pngquant --strip - >"$pictures/$1.png"
+}
+
+cnm figure "$examples/dog.trace.json" --include diagram,candidates --size 1000x600 --overwrite -o "$pictures/animation.gif"
+cnm figure "$examples/dog.trace.json" --style overview --word 3 --size 1280x560 -o overview.png
+pngquant --strip - <overview.png >"$pictures/whole-model.png"
+
+start
+press Home Right Right Right
+shoot explain
+press ctrl+e
+shoot export
+press Escape w
+click 940 530 # The candidate "holding"
+press End
+shoot what-if
+press ctrl+z s
+click 1064 352 # ResNet-50 with spatial attention
+press End
+shoot swap
+press ctrl+3
+shoot grid
+press F1 Next Next Next Next
+shoot lesson
+
+start "$work/holiday"
+press ctrl+g
+shoot folder
+press F4
+press Return
+press Tab
+shoot review
+press ctrl+5
+click 1100 82 # Simulated Example
+shoot study
