@@ -56,7 +56,7 @@ click() {
 }
 
 shoot() {
-    import -screen -window "$window" png:- | pngquant --strip - >"$pictures/$1.png"
+    import -screen -window "$window" png:- | pngquant --floyd=0.3 --speed 1 --strip - >"$pictures/$1.png"
 }
 
 cnm figure "$examples/dog.trace.json" --include diagram,candidates --size 1000x600 --overwrite -o "$pictures/animation.gif"

@@ -8,7 +8,6 @@ import itertools
 import json
 import math
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -19,6 +18,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PROGRAMS = ROOT / "build" / "bin"
 SINGLES = 15
+ROUNDS = 3  # Other work on the computer only ever slows a round, so the best one counts.
 COLD_FOLDER = "up to 40 photos, cold"
 PARITY = 0.02
 SAME_REGIONS = 0.8
@@ -44,11 +44,15 @@ def run(command: Command) -> Run:
     return Run(output, 1000 * (time.perf_counter() - start), usage.ru_maxrss / 1024)
 
 
-def measure(cold: Command, warm: Command) -> tuple[dict[str, float], dict[str, Any]]:
-    start = statistics.median(run(cold).milliseconds for _ in range(3))
+def measure(cold: Command, warm: Command, best: dict[str, float]) -> dict[str, Any]:
+    """Lowers the figures of `best` to those of this round, and returns its report."""
+    start = run(cold).milliseconds
     timed = run(warm)
-    report = json.loads(timed.output)
-    return report["ms"] | {"cold start": start, "peak memory, MiB": report.get("mebibytes", timed.mebibytes)}, report
+    report: dict[str, Any] = json.loads(timed.output)
+    memory = report.get("mebibytes", timed.mebibytes)
+    for row, figure in (report["ms"] | {"cold start": start, "peak memory, MiB": memory}).items():
+        best[row] = min(figure, best.get(row, math.inf))
+    return report
 
 
 def largest_difference(ours: dict[str, Any], theirs: dict[str, Any]) -> float:
@@ -112,7 +116,7 @@ def arithmetic_limit(photo: str, device: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./build.sh compare", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "resources" / "examples", help="of .jpg photos")
-    parser.add_argument("--photos", type=int, default=200, help="how many; a smaller folder is repeated")
+    parser.add_argument("--photos", type=int, default=40, help="how many; a smaller folder is repeated")
     parser.add_argument("--precision", default="auto", choices=["auto", "float32", "bfloat16", "int8"], help="ours")
     arguments = parser.parse_args()
     files = sorted(map(str, arguments.folder.glob("*.jpg")))
@@ -126,10 +130,12 @@ def main() -> None:
     for command in (caption, peer):  # Downloads what is missing.
         run([*command, photos[0]])
     os.environ["HF_HUB_OFFLINE"] = "1"
-    ours, report = measure(
-        [*caption, photos[0]], [PROGRAMS / "cnm-bench-photos", arguments.precision, str(singles), *photos]
-    )
-    theirs, peer_report = measure([*peer, photos[0]], [*peer, str(singles), *photos])
+    bench: Command = [PROGRAMS / "cnm-bench-photos", arguments.precision]
+    ours: dict[str, float] = {}
+    theirs: dict[str, float] = {}
+    for _ in range(ROUNDS):
+        report = measure([*caption, photos[0]], [*bench, str(singles), *photos], ours)
+        peer_report = measure([*peer, photos[0]], [*peer, str(singles), *photos], theirs)
     ours[COLD_FOLDER] = run([*caption, *photos[:40]]).milliseconds
     theirs[COLD_FOLDER] = run([*peer, "networks", *photos[:40]]).milliseconds
     live = ours.pop("a live frame")

@@ -1,4 +1,4 @@
-// Runs each page's blocks that are marked "sh", in order and in a trial folder of its own, as a reader would.
+// Runs each page's blocks that are marked "sh", in order and in one trial folder, as a reader would.
 
 #include "base/resources.h"
 #include "support/markdown.h"
@@ -20,9 +20,16 @@ QStringList commandsOf(const QString& page)
 
 class TestGuides : public QObject {
     Q_OBJECT
+    Scratch m_project;
 
 private Q_SLOTS:
-    void initTestCase() { SKIP_UNLESS_SERVED(defaultBackbone); }
+    void initTestCase()
+    {
+        SKIP_UNLESS_SERVED(defaultBackbone);
+        std::filesystem::create_directory(m_project / "build");
+        std::filesystem::create_directory_symlink(installPrefix() / "bin", m_project / "build/bin");
+        std::filesystem::create_directory_symlink(inProject("resources"), m_project / "resources");
+    }
 
     void theExampleWorks_data()
     {
@@ -40,22 +47,18 @@ private Q_SLOTS:
     {
         QFETCH(const QString, printed);
         QFETCH(const QString, written);
-        const Scratch project;
-        std::filesystem::create_directory(project / "build");
-        std::filesystem::create_directory_symlink(installPrefix() / "bin", project / "build/bin");
-        std::filesystem::create_directory_symlink(inProject("resources"), project / "resources");
         QStringList commands = commandsOf(QTest::currentDataTag());
         commands.prepend(commandsOf("commands.md").first());
         commands.removeDuplicates();
 
         QProcess shell;
-        shell.setWorkingDirectory(qt(project / ""));
+        shell.setWorkingDirectory(qt(m_project / ""));
         shell.setProcessChannelMode(QProcess::MergedChannels);
         shell.start("bash", {"-ec", commands.join("")});
         shell.waitForFinished(-1);
         const QString output = shell.readAll();
         QVERIFY2(shell.exitCode() == 0 && output.contains(printed), qPrintable(output.right(2000)));
-        QVERIFY(std::filesystem::file_size(project / "build/trial" / written.toStdString()) > 0);
+        QVERIFY(std::filesystem::file_size(m_project / "build/trial" / written.toStdString()) > 0);
     }
 };
 

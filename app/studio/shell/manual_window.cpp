@@ -44,6 +44,22 @@ protected:
     }
 };
 
+/// Qt leaves no room between the paragraphs of Markdown.
+void spaceOutParagraphs(const QTextDocument& document)
+{
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        QTextBlockFormat format = block.blockFormat();
+        const bool isCode = format.hasProperty(QTextFormat::BlockCodeLanguage);
+        const bool endsCode = isCode && !block.next().blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
+        if (cursor.currentTable() == nullptr && (!isCode || endsCode)) {
+            format.setTopMargin(format.headingLevel() > 1 ? 20 : 0);
+            format.setBottomMargin(10);
+            cursor.setBlockFormat(format);
+        }
+    }
+}
+
 void spaceOutTables(const QTextDocument& document, const QColor& lines)
 {
     for (QTextFrame* frame : document.rootFrame()->childFrames()) {
@@ -103,6 +119,7 @@ void ManualWindow::showPage(const QUrl& page)
     const bool isResource = whole.path().contains("/doc/cnm-studio/resources/");
     const QString file = whole.toLocalFile().replace("/doc/cnm-studio/resources/", "/cnm-studio/");
     m_text->setSource(QUrl::fromLocalFile(file));
+    spaceOutParagraphs(*m_text->document());
     spaceOutTables(*m_text->document(), Theme(palette()).line);
     const QSignalBlocker onlyShown(m_pages);
     for (int row = 0; row < m_pages->count() && !isResource; ++row) {
