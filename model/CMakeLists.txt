@@ -32,7 +32,7 @@ cnm_library(train TORCH USES base trace text stats spec data metrics experiment 
 cnm_library(engine/api USES base trace spec)
 cnm_library(engine/pipeline TORCH USES base spec gpu tensor vision explain engine/api)
 
-# Without OpenMP, at::parallel_for quietly runs on one thread.
+# Without OpenMP, at::parallel_for quietly runs on one thread. So only this file calls it.
 set_source_files_properties(tensor/workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)
 # These do their own arithmetic.
 set_source_files_properties(vision/regions/colour_grid.cpp vision/regions/uniform_areas.cpp PROPERTIES

@@ -9,26 +9,39 @@ float searchScoreOf(const Trace& trace)
     return endings.empty() ? std::numeric_limits<float>::lowest() : trace.beam.nodes[endings.front()].score;
 }
 
-} // namespace
-
-Trace steadyCaption(const Model& model, const CaptionTask& task, const CaptionOptions& options, Trace found,
-                    const Words& held, float lead)
+std::optional<Trace> writtenAgain(const Model& model, const CaptionTask& task, const CaptionOptions& options,
+                                  const Words& held)
 {
-    if (held.empty() || held == found.wordTexts()) {
-        return found;
-    }
     CaptionTask holding = task;
     holding.edits.prefix = held;
     holding.edits.isExact = true;
     Trace again =
         captionRegions(model, {holding}, {.beamWidth = 1, .tagger = options.tagger, .stop = options.stop}).front();
-    if (std::ranges::any_of(again.words, &Word::unknown) || searchScoreOf(found) - searchScoreOf(again) > lead) {
-        return found;
+    if (std::ranges::any_of(again.words, &Word::unknown)) {
+        return std::nullopt;
     }
     // They are the model's own words, and no edit of the user's.
-    again.edits = found.edits;
+    again.edits = task.edits;
     std::ranges::for_each(again.words, [](Word& word) { word.forced = false; });
     return again;
+}
+
+} // namespace
+
+Trace steadyCaption(const Model& model, const CaptionTask& task, const CaptionOptions& options, const Words& held,
+                    float lead)
+{
+    const auto search = [&] { return captionRegions(model, {task}, options).front(); };
+    if (held.empty()) {
+        return search();
+    }
+    if (std::isinf(lead)) {
+        const auto again = writtenAgain(model, task, options, held);
+        return again ? *again : search();
+    }
+    const Trace found = search();
+    const auto again = held == found.wordTexts() ? std::nullopt : writtenAgain(model, task, options, held);
+    return again && searchScoreOf(found) - searchScoreOf(*again) <= lead ? *again : found;
 }
 
 } // namespace cnm::inline explain

@@ -4,9 +4,9 @@
 
 namespace cnm::inline explain {
 
-/// `found` if the search scores it more than `lead` above `held`, or if the model can no longer write `held`. Otherwise
-/// the trace of `held` on the task's photo.
-Trace steadyCaption(const Model& model, const CaptionTask& task, const CaptionOptions& options, Trace found,
-                    const Words& held, float lead);
+/// The search's caption if it scores more than `lead` above `held`, or if the model can no longer write `held`.
+/// Otherwise the trace of `held` on the task's photo. An infinite lead spares the search.
+Trace steadyCaption(const Model& model, const CaptionTask& task, const CaptionOptions& options, const Words& held,
+                    float lead);
 
 } // namespace cnm::inline explain

@@ -46,4 +46,9 @@ void onFreeCores(size_t tasks, const std::function<void(size_t)>& task)
     });
 }
 
+void inShares(int64_t rows, const std::function<void(int64_t first, int64_t end)>& work)
+{
+    at::parallel_for(0, rows, 1, work);
+}
+
 } // namespace cnm::inline tensor

@@ -33,4 +33,7 @@ private:
 /// Runs task(0) to task(tasks - 1) on LibTorch's own threads: all of the cores, or only the caller's among CPU Workers.
 void onFreeCores(size_t tasks, const std::function<void(size_t)>& task);
 
+/// Calls work(first, end) on the same threads, for each one's share of so many rows.
+void inShares(int64_t rows, const std::function<void(int64_t first, int64_t end)>& work);
+
 } // namespace cnm::inline tensor

@@ -82,6 +82,10 @@ private Q_SLOTS:
         QVERIFY(held.wordTexts() == second && held.edits == Edits() && !held.words[0].forced);
         QCOMPARE(caption(second, lead - 0.05F).caption(), own.caption());
         QCOMPARE(caption({"a", "bus", "on", "a", "street"}, 3).caption(), own.caption());
+
+        constexpr float whileBeingRead = std::numeric_limits<float>::infinity();
+        QVERIFY(caption({"a", "bus"}, whileBeingRead).wordTexts() == Words({"a", "bus"}));
+        QCOMPARE(caption({"a", "zzyzx"}, whileBeingRead).caption(), own.caption());
     }
 
     void aGlanceLeavesTheNextPhotoItsFullLook()

@@ -1,7 +1,13 @@
 // CMake runs this a second time as on a processor without VNNI.
 
 #include "support/test_picture.h"
+#include "tensor/workers.h"
 #include "vision/layers/frozen_layers.h"
+
+#include <ATen/Parallel.h>
+
+#include <set>
+#include <thread>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -25,6 +31,16 @@ class TestInt8 : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void rowsAreSharedAmongTheThreads()
+    {
+        std::vector<std::thread::id> threadOfRow(at::get_num_threads());
+        inShares(std::ssize(threadOfRow), [&](int64_t first, int64_t end) {
+            std::fill(threadOfRow.begin() + first, threadOfRow.begin() + end, std::this_thread::get_id());
+        });
+        const std::set threads(threadOfRow.begin(), threadOfRow.end());
+        QVERIFY(threads.size() == threadOfRow.size() && !threads.contains({}));
+    }
+
     void aLargeChannelOrTokenCostsTheOthersLittle()
     {
         const Tensor weight = noise({300, 384}) / 10;

@@ -160,9 +160,7 @@ public:
         CaptionTask task = taskOf(request, *model, adapter.get(), *candidates, *seen, m_encoder);
         task.lexicon = lexicon;
         finish(request, "regions");
-        Trace trace = captionRegions(*model, {task}, optionsOf(request)).front();
-        trace = steadyCaption(*model, task, optionsOf(request), std::move(trace), request.heldCaption,
-                              request.leadToReplace);
+        Trace trace = steadyCaption(*model, task, optionsOf(request), request.heldCaption, request.leadToReplace);
         finish(request, "captioner");
         return placed(std::move(trace), request, adapter.get());
     }

@@ -117,8 +117,10 @@ CNM_VECTORISED void lstmBackward(const float* saved, const float* cellBefore, co
 CNM_WIDELY_VECTORISED void softmax(float* values, int64_t count)
 {
     float highest = values[0];
+#pragma omp simd reduction(max : highest)
     for (int64_t index = 0; index < count; ++index) {
-        highest = std::max(highest, values[index]);
+        const float value = values[index]; // Of a reference into the row, GCC takes the maximum one at a time.
+        highest = std::max(highest, value);
     }
     float total = 0;
     for (int64_t index = 0; index < count; ++index) {

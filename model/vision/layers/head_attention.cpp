@@ -26,20 +26,22 @@ struct HeadRows {
 void attendWithHead(const HeadRows& queries, const HeadRows& keys, const HeadRows& values, const HeadRows& result)
 {
     const float scale = 1 / std::sqrt(static_cast<float>(keys.width));
-    std::vector<float> keyColumns(keys.width * keys.count);
+    // Filling a vector with zeros would take longer than the loop below.
+    const Tensor scratch = at::empty({keys.width + queries.count, keys.count});
+    auto* keyColumns = scratch.data_ptr<float>();
+    float* weights = keyColumns + (keys.width * keys.count);
     for (int64_t key = 0; key < keys.count; ++key) {
         for (int64_t column = 0; column < keys.width; ++column) {
             keyColumns[(column * keys.count) + key] = keys.first[(key * keys.stride) + column] * scale;
         }
     }
-    std::vector<float> weights(queries.count * keys.count);
     at::native::cpublas::brgemm(queries.count, keys.count, keys.width, queries.stride, keys.count, keys.count, false,
-                                queries.first, keyColumns.data(), weights.data(), false);
+                                queries.first, keyColumns, weights, false);
     for (int64_t query = 0; query < queries.count; ++query) {
         loops::softmax(&weights[query * keys.count], keys.count);
     }
     at::native::cpublas::brgemm(queries.count, values.width, keys.count, keys.count, values.stride, result.stride,
-                                false, weights.data(), values.first, result.first, false);
+                                false, weights, values.first, result.first, false);
 }
 
 } // namespace

@@ -2,9 +2,8 @@
 
 #include "tensor/one_dnn.h"
 #include "tensor/processor.h"
+#include "tensor/workers.h"
 #include "vision/layers/int8_loops.h"
-
-#include <ATen/Parallel.h>
 
 namespace cnm::inline vision::int8 {
 namespace {
@@ -36,7 +35,7 @@ float reachOfPairs(const float* weights, int64_t count, int64_t area)
 /// Calls work(first, end) for each thread's share of the rows.
 void byRows(const Tensor& matrix, const auto& work)
 {
-    at::parallel_for(0, matrix.numel() / matrix.size(-1), 1, work);
+    inShares(matrix.numel() / matrix.size(-1), work);
 }
 
 float* rowOf(const Tensor& matrix, int64_t row)
