@@ -105,7 +105,7 @@ void print(const CaptionPatterns& patterns, const std::vector<std::string>& imag
         }
         std::cout << '\n';
     }
-    std::cout << "Overused pairs\n";
+    std::cout << "Overused pairs\n" << (patterns.pairs.empty() ? "  None.\n" : "");
     for (const OverusedPair& pair : patterns.pairs) {
         std::cout << "  " << pair.given << " comes with " << pair.other << " in " << decimal(100 * pair.rate, 0)
                   << "% (people: " << decimal(100 * pair.peopleRate, 0) << "%), such as "

@@ -39,7 +39,8 @@ protected:
         if (type != QTextDocument::ImageResource) {
             return bytes;
         }
-        const QImage picture = QImage::fromData(bytes.toByteArray());
+        // Qt dithers a picture that has a palette when it scales it.
+        const QImage picture = QImage::fromData(bytes.toByteArray()).convertToFormat(QImage::Format_ARGB32);
         return picture.scaledToWidth(std::min(picture.width(), widestPicture), Qt::SmoothTransformation);
     }
 };
