@@ -36,12 +36,18 @@ Trace steadyCaption(const Model& model, const CaptionTask& task, const CaptionOp
         return search();
     }
     if (std::isinf(lead)) {
-        const auto again = writtenAgain(model, task, options, held);
-        return again ? *again : search();
+        auto again = writtenAgain(model, task, options, held);
+        return again ? std::move(*again) : search();
     }
-    const Trace found = search();
-    const auto again = held == found.wordTexts() ? std::nullopt : writtenAgain(model, task, options, held);
-    return again && searchScoreOf(found) - searchScoreOf(*again) <= lead ? *again : found;
+    Trace found = search();
+    if (held == found.wordTexts()) {
+        return found;
+    }
+    auto again = writtenAgain(model, task, options, held);
+    if (!again || searchScoreOf(found) - searchScoreOf(*again) > lead) {
+        return found;
+    }
+    return std::move(*again);
 }
 
 } // namespace cnm::inline explain

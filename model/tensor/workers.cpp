@@ -37,7 +37,7 @@ void onFreeCores(size_t tasks, const std::function<void(size_t)>& task)
 {
     const bool isInferring = c10::InferenceMode::is_enabled();
     std::atomic<size_t> next = 0;
-    at::parallel_for(0, static_cast<int64_t>(tasks), 1, [&](int64_t /*first*/, int64_t /*end*/) {
+    inShares(static_cast<int64_t>(tasks), [&](int64_t /*first*/, int64_t /*end*/) {
         // It is set for each thread, and its tensors cannot be written outside it.
         const auto inference = isInferring ? std::make_unique<c10::InferenceMode>() : nullptr;
         for (size_t index = next++; index < tasks; index = next++) {
