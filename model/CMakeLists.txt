@@ -54,11 +54,12 @@ cnm_library(hub USES base spec gpu PUBLIC Qt6::Core PRIVATE Qt6::Network libzip:
 cnm_library(video USES base text PUBLIC Qt6::Gui)
 cnm_library(folder USES base trace text data engine/api photo video)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Serving REQUIRED IMPORTED_TARGET cpp-httplib qrcodegencpp)
+pkg_check_modules(QrCode REQUIRED IMPORTED_TARGET qrcodegencpp)
 cnm_library(study USES base trace text stats spec data metrics photo
-    PRIVATE Eigen3::Eigen PkgConfig::Serving Qt6::Network Qt6::Sql)
-# The HTTP library brings in resolv.h, whose _res macro breaks Eigen.
-set_source_files_properties(study/serving/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    PRIVATE Eigen3::Eigen PkgConfig::QrCode Qt6::Network Qt6::Sql)
+# Boost.Beast is slow to compile, so only this file includes it, and a change to its neighbours leaves it alone.
+set_source_files_properties(study/serving/http_server.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1> SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The pipeline as a library that the window opens at run time, and the code that opens it.
 add_library(cnm-engine MODULE engine/plugin/engine_entry.cpp)

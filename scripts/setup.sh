@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(
     ca-certificates ccache cmake fonts-dejavu-core g++ libb64-dev libboost-dev libcli11-dev libcsv-dev libeigen3-dev
-    libcpp-httplib-dev libexiv2-dev libgif-dev libqrcodegencpp-dev pkgconf
+    libexiv2-dev libgif-dev libqrcodegencpp-dev pkgconf
     libgl-dev libheif-dev libimagequant-dev libjpeg-dev liblcms2-dev libtiff-dev
     libopencv-core-dev libopencv-imgproc-dev libqcustomplot-dev
     libqt6sql6-sqlite libqt6svg6 libsentencepiece-dev libutf8proc-dev libzip-dev ninja-build nlohmann-json3-dev

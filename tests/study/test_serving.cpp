@@ -1,12 +1,15 @@
 #include "base/json/json.h"
 #include "export/study_export.h"
 #include "study/serving/desk.h"
+#include "study/serving/http_server.h"
 #include "study/standing.h"
 #include "support/browser.h"
 #include "support/command_line.h"
 #include "support/sample_study.h"
 
+#include <QSignalSpy>
 #include <QTcpSocket>
+#include <QTimer>
 
 #include <condition_variable>
 #include <thread>
@@ -19,24 +22,41 @@ namespace {
 struct Reply {
     int status = 0; ///< 0 if no whole reply came.
     QByteArray body;
+    QByteArray header;
 
     [[nodiscard]] Json json() const { return Json::parse(body.toStdString()); }
 };
 
-Reply send(const QUrl& link, const QByteArray& request)
+std::unique_ptr<QTcpSocket> begin(int port, const QByteArray& request)
 {
-    QTcpSocket socket;
-    socket.connectToHost(QHostAddress::LocalHost, link.port());
+    auto socket = std::make_unique<QTcpSocket>();
+    socket->connectToHost(QHostAddress::LocalHost, port);
+    if (socket->waitForConnected()) {
+        socket->write(request);
+        socket->flush();
+    }
+    return socket;
+}
+
+Reply replyOn(QTcpSocket& socket)
+{
     QByteArray reply;
-    if (socket.waitForConnected()) {
-        socket.write(request);
-        while (socket.waitForReadyRead(60'000)) {
-            reply += socket.readAll();
-        }
+    while (socket.waitForReadyRead(60'000)) {
+        reply += socket.readAll();
     }
     const QByteArray body = reply.mid(reply.indexOf("\r\n\r\n") + 4);
     const bool isWhole = reply.contains("Content-Length: " + QByteArray::number(body.size()) + "\r\n");
-    return {isWhole ? reply.mid(9, 3).toInt() : 0, body};
+    return {isWhole ? reply.mid(9, 3).toInt() : 0, body, reply.chopped(std::min(body.size(), reply.size()))};
+}
+
+Reply send(const QUrl& link, const QByteArray& request)
+{
+    return replyOn(*begin(link.port(), request));
+}
+
+void echo(const HttpRequest& request, const HttpServer::Respond& respond)
+{
+    respond({.body = request.body});
 }
 
 Reply get(const QUrl& link, const QString& path)
@@ -212,6 +232,89 @@ private Q_SLOTS:
         }
         QCOMPARE(status, 429);
         VERIFY_FAILS_WITH(StudyServer(file, withRatingPage({.port = link.port()})), "try another port");
+    }
+
+    void aLinkWithoutItsSlashKeepsTheWorkersId()
+    {
+        const StudyServer server(sampleStudy(m_scratch / "slash"), withRatingPage({.port = 0}));
+        const QUrl link(QString::fromStdString(server.link()));
+        const Reply reply = get(link, link.path().chopped(1) + "?PROLIFIC_PID=p%201&pilot");
+        QCOMPARE(reply.status, 302);
+        QVERIFY(reply.header.contains("Location: " + link.path().mid(1).toUtf8() + "?PROLIFIC_PID=p%201&pilot\r\n"));
+    }
+
+    void headGetsThePagesHeaderAlone()
+    {
+        const StudyServer server(sampleStudy(m_scratch / "head"), withRatingPage({.port = 0}));
+        const QUrl link(QString::fromStdString(server.link()));
+        const Reply page = get(link, link.path());
+        const Reply head = send(link, "HEAD " + link.path().toUtf8() + " HTTP/1.1\r\n\r\n");
+        QCOMPARE(page.status, 200);
+        QCOMPARE(head.header, page.header);
+        QCOMPARE(head.body, "");
+    }
+
+    void aRequestPastALimitIsRefusedBeforeItEnds_data()
+    {
+        QTest::addColumn<QByteArray>("request");
+        QTest::addColumn<int>("status");
+        const QByteArray start = "POST / HTTP/1.1\r\n";
+        const QByteArray chunked = start + "Transfer-Encoding: chunked\r\n\r\n";
+        const QByteArray filler(1000, 'a');
+        QTest::newRow("cookies that fit") << start + "Cookie: " + filler.repeated(7) + "\r\n\r\n" << 200;
+        QTest::newRow("a long address") << "GET /" + filler.repeated(20) << 431;
+        QTest::newRow("a long line") << start + "Cookie: " + filler.repeated(20) << 431;
+        QTest::newRow("many lines") << start + QByteArray("A: b\r\n").repeated(4000) << 431;
+        // Beast reads 512 bytes at a time, and starts to count afresh when they end just inside a line.
+        QTest::newRow("lines in step") << start + QByteArray("A: bcd\r\n").repeated(3000).insert(3, "bcdef") << 431;
+        QTest::newRow("a large body") << start + "Content-Length: 33000\r\n\r\n" + filler.repeated(33) << 413;
+        QTest::newRow("chunks that fit") << chunked + "1\r\na\r\n0\r\n\r\n" << 200;
+        QTest::newRow("many chunks") << chunked + ("3e8\r\n" + filler + "\r\n").repeated(40) << 413;
+        QTest::newRow("a long trailer") << chunked + "0\r\nA: " + filler.repeated(50) << 413;
+        QTest::newRow("not HTTP") << QByteArray("\x16\x03\x01 hello\r\n\r\n") << 400;
+    }
+
+    void aRequestPastALimitIsRefusedBeforeItEnds()
+    {
+        QFETCH(QByteArray, request);
+        const HttpServer server("127.0.0.1", 0, echo);
+        QTEST(replyOn(*begin(server.port(), request)).status, "status");
+    }
+
+    void aTricklingRequestMeetsItsDeadline()
+    {
+        const HttpServer server("127.0.0.1", 0, echo, {.toArrive = std::chrono::milliseconds(200)});
+        for (const char* start : {"GET / HTTP/1.1\r\nA: ", "POST / HTTP/1.1\r\nContent-Length: 9999\r\n\r\n"}) {
+            const auto socket = begin(server.port(), start);
+            QTimer drip;
+            connect(&drip, &QTimer::timeout, [&] { socket->write("a"); });
+            drip.start(20);
+            QVERIFY(QSignalSpy(socket.get(), &QTcpSocket::disconnected).wait(60'000));
+        }
+    }
+
+    void stalledConnectionsKeepNobodyOut()
+    {
+        const HttpServer server("127.0.0.1", 0, echo, {.toArrive = std::chrono::hours(1), .connections = 100});
+        std::vector<std::unique_ptr<QTcpSocket>> stalled(150);
+        std::ranges::generate(stalled, [&] { return begin(server.port(), "GET / HT"); });
+        QCOMPARE(replyOn(*begin(server.port(), "POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi")).body, "hi");
+        QVERIFY(stalled.front()->waitForDisconnected());
+        stalled.back()->write("TP/1.1\r\n\r\n");
+        QCOMPARE(replyOn(*stalled.back()).status, 200);
+    }
+
+    void aProgramStartedMeanwhileDoesNotHoldThePort()
+    {
+        std::optional<HttpServer> server(std::in_place, "127.0.0.1", 0, echo);
+        const int port = server->port();
+        QProcess child;
+        child.start("cat", QStringList());
+        QVERIFY(child.waitForStarted());
+        server.emplace("127.0.0.1", port, echo);
+        QCOMPARE(replyOn(*begin(port, "GET / HTTP/1.1\r\n\r\n")).status, 200);
+        child.closeWriteChannel();
+        QVERIFY(child.waitForFinished());
     }
 
     void abandonedItemsGoOutAgainAndKeepTheirAnswers()
