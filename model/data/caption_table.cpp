@@ -5,6 +5,16 @@
 
 namespace cnm::inline data {
 
+void CaptionRow::requireOnlyResult(bool isRepeated) const
+{
+    if (isRepeated) {
+        throw Error("image id " + name() + " is repeated");
+    }
+    if (captions.size() > 1) {
+        throw Error("its caption is a list of several, and a result must be one");
+    }
+}
+
 std::string describeEmptyCaptions(size_t count)
 {
     return count == 1 ? "One caption is empty, and is left out."

@@ -30,20 +30,24 @@ struct CaptionRow {
         }
         return line > 0 ? FileError(*file, line, cause) : FileError(*file, cause);
     }
+
+    /// A system's results have one caption for each photo. Throws Error.
+    void requireOnlyResult(bool isRepeated) const;
 };
 
 struct CaptionTable {
     std::vector<CaptionRow> rows;
     std::vector<std::string> notes; ///< For the user, about rows that were left out.
     Path folder;                    ///< Where the photos' names start from.
-    bool isResults = false;         ///< COCO's list of results, which may not repeat an image.
-    std::string seen;               ///< For a folder, a sentence about the files that it has.
+    bool hasAlternatives = false; ///< Its layout is made for several captions of one photo, as COCO's annotations are.
+    std::string seen;             ///< For a folder, a sentence about the files that it has.
 };
 
 /// Tells the user that these are left out.
 std::string describeEmptyCaptions(size_t count);
 
 /// Where a photo has several captions beside and inside it, a reference is a person's, and a result is the text file's.
+/// Each line of a text file is a reference, but a result is its whole text.
 enum class CaptionUse : uint8_t { References, Results };
 
 /// The one reader of captions by photo, for every command. `path` is a file or a folder in any layout of

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json/stream.h"
+#include "data/formats/formats.h"
 #include "text/foreign_text.h"
 #include "text/photo_names.h"
 #include "text/tokeniser.h"
@@ -31,7 +32,7 @@ int64_t idOf(const Json& value)
 class PhotoFinder {
 public:
     PhotoFinder(const Path& root, const std::string& setName, const Path& named)
-        : m_folders{root / "images", root / setName, root / "images" / setName, root / "Images"}
+        : m_folders{root / "images", root / setName, root / "images" / setName, root / "Images", root}
     {
         if (!named.empty()) {
             const Path folder = std::filesystem::absolute(named);
@@ -40,18 +41,36 @@ public:
         std::erase_if(m_folders, [](const Path& folder) { return !std::filesystem::is_directory(folder / "."); });
     }
 
-    Path operator()(const Path& name) const
+    Path operator()(const std::string& listed)
     {
+        const std::string name = plainPhotoName(listed);
         for (const Path& folder : m_folders) {
             if (std::error_code ignored; std::filesystem::is_regular_file(photoInList(name, folder), ignored)) {
+                m_hasFoundAny = true;
                 return photoInList(name, folder);
             }
         }
+        m_absent = m_absent.empty() ? name : m_absent;
         return {};
+    }
+
+    /// A sentence that says where it looked, if it has found no photo at all.
+    [[nodiscard]] std::string describeFailure() const
+    {
+        std::string places;
+        for (const Path& folder : m_folders) {
+            places += (places.empty() ? "" : " or ") + folder.lexically_normal().string();
+        }
+        return m_hasFoundAny || m_absent.empty()
+                   ? ""
+                   : "There is no \"" + m_absent + "\" in " + places +
+                         ". If the photos are elsewhere, name their folder with --photos.";
     }
 
 private:
     std::vector<Path> m_folders;
+    std::string m_absent; ///< The first that was not found.
+    bool m_hasFoundAny = false;
 };
 
 float sideOf(const Json& record, const char* side)
@@ -60,7 +79,7 @@ float sideOf(const Json& record, const char* side)
 }
 
 /// Karpathy's `tokens` are not the scorer's, so the raw text is read.
-CaptionedImage karpathyImage(const Json& record, const PhotoFinder& findPhoto)
+CaptionedImage karpathyImage(const Json& record, PhotoFinder& findPhoto)
 {
     const Path name = record.at("filename").get<std::string>();
     CaptionedImage image{.id = idOf(record.at(record.contains("cocoid") ? "cocoid" : "imgid")),
@@ -83,7 +102,7 @@ bool isModels(const Json& annotation)
     return annotation.contains("author") && isModelsCaption(textOf("caption"), textOf("author"), textOf("check"));
 }
 
-std::optional<DataSet> readCaptions(const DataSource& source, const PhotoFinder& findPhoto, Split split)
+std::optional<DataSet> readCaptions(const DataSource& source, PhotoFinder findPhoto, Split split)
 {
     const Path& file = source.path;
     DataSet set;
@@ -113,12 +132,17 @@ std::optional<DataSet> readCaptions(const DataSource& source, const PhotoFinder&
         if (source.modelCaptions == ModelCaptions::LeftOut && isModels(record)) {
             ++set.modelCaptionsLeftOut;
         } else {
-            std::ranges::move(captionsInCell(record.at("caption")), std::back_inserter(entry.image.captions));
+            // COCO's own spelling is taken directly, since a file has hundreds of thousands of these.
+            const auto caption = record.find("caption");
+            const bool isPlain = caption != record.end() && caption->is_string();
+            std::ranges::move(isPlain ? captionsInCell(*caption) : rowOfRecord(record).captions,
+                              std::back_inserter(entry.image.captions));
         }
     };
     if (!streamRecords(file, {{"images", readImage}, {"annotations", readCaption}}).contains("images")) {
         return std::nullopt;
     }
+    set.seen = findPhoto.describeFailure();
     set.images.reserve(entries.size());
     for (auto& [id, entry] : entries) {
         if (!entry.isListed) {

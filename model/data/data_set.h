@@ -36,7 +36,7 @@ struct DataSet {
     size_t modelCaptionsLeftOut = 0;
     std::vector<std::string> notes; ///< For the user, about what was left out.
     size_t emptyCaptions = 0;
-    std::string seen; ///< See CaptionTable.
+    std::string seen; ///< For an error: the files that a folder has, or where photos were looked for in vain.
 
     /// Of the images' ids, the words of their captions and their boxes, so that a run can tell that they have changed.
     [[nodiscard]] uint64_t digest() const;

@@ -1,5 +1,6 @@
 #include "study/caption_source.h"
 
+#include "base/plural.h"
 #include "text/photo_names.h"
 #include "text/tokeniser.h"
 
@@ -11,16 +12,19 @@ namespace cnm::inline study {
 CaptionSource::CaptionSource(const Path& path, const std::vector<std::string>& photos, CaptionUse use)
 {
     const CaptionTable table = readCaptionTable(path, use);
-    read(table);
+    read(table, use == CaptionUse::Results && !table.hasAlternatives);
     if (m_captions.empty()) {
         throw FileError(path, "it has no captions" + (table.seen.empty() ? "" : ". " + table.seen));
     }
     const PhotoNames names(photos);
     std::map<size_t, std::map<int, std::vector<std::string>>> keysByCloseness;
+    std::vector<std::string> unmatched;
     try {
         for (const auto& [key, captions] : m_captions) {
             if (const auto match = names.find(key)) {
                 keysByCloseness[match->photo][match->closeness].push_back(key);
+            } else {
+                unmatched.push_back(key);
             }
         }
     } catch (const Error& error) {
@@ -36,9 +40,14 @@ CaptionSource::CaptionSource(const Path& path, const std::vector<std::string>& p
         }
         m_keyOfPhoto[photos[photo]] = keys.front();
     }
+    // References of other photos still count towards CIDEr-D's frequencies.
+    if (use == CaptionUse::Results && !unmatched.empty()) {
+        m_notes.push_back(path.string() + ": it has captions for " + counted(unmatched.size(), "photo") +
+                          " that the study lacks, such as \"" + unmatched.front() + "\".");
+    }
 }
 
-void CaptionSource::read(const CaptionTable& table)
+void CaptionSource::read(const CaptionTable& table, bool wantsOneEach)
 {
     m_notes = table.notes;
     std::map<std::string, std::string> spellings;
@@ -50,11 +59,19 @@ void CaptionSource::read(const CaptionTable& table)
             throw row.failure("\"" + name + "\" and \"" + first->second +
                               "\" may be one photo, so spell them alike or rename one");
         }
-        if (!isNew && table.isResults) {
-            throw row.failure("image id " + name + " is repeated");
+        if (!isNew && row.lacksPhoto) {
+            if (m_captions.contains(name) ? m_captions[name] != row.captions : !row.captions.empty()) {
+                throw FileError(*row.file, "a file of the same name in another case holds other captions");
+            }
+            continue;
         }
-        if (!isNew && row.lacksPhoto && m_captions[name] != row.captions) {
-            throw FileError(*row.file, "a file of the same name in another case holds other captions");
+        try {
+            if (wantsOneEach && !row.captions.empty()) {
+                row.requireOnlyResult(m_captions.contains(name));
+            }
+        } catch (const Error& error) {
+            throw row.failure(std::string(error.what()) +
+                              ". If these are people's captions, give them as the references too");
         }
         for (const std::string& caption : row.captions) {
             if (!tokenise(caption).empty()) { // One without a word is a missing one.

@@ -46,6 +46,14 @@ std::vector<Path> photosOfDraft(const StudyDraft& draft)
     return draft.onlyPhotos.empty() ? photosUnder(draft.photos) : draft.onlyPhotos;
 }
 
+/// Where the references compete as a system, a photo has several captions, and the first is shown.
+CaptionUse useOfSystem(const Path& captions, const StudyDraft& draft)
+{
+    std::error_code ignored;
+    return std::filesystem::equivalent(captions, draft.references, ignored) ? CaptionUse::References
+                                                                            : CaptionUse::Results;
+}
+
 CiderD ciderOf(const CaptionSource& references, const Path& file)
 {
     std::vector<std::vector<Words>> corpus;
@@ -86,11 +94,12 @@ public:
     {
         for (const SystemSource& system : draft.systems) {
             const Path* path = std::get_if<Path>(&system.captions);
-            m_sources.push_back(path != nullptr ? std::optional(sourceAt(*path)) : std::nullopt);
+            m_sources.push_back(path != nullptr ? std::optional(sourceAt(*path, useOfSystem(*path, draft)))
+                                                : std::nullopt);
         }
     }
 
-    [[nodiscard]] CaptionSource sourceAt(const Path& path, CaptionUse use = CaptionUse::Results) const
+    [[nodiscard]] CaptionSource sourceAt(const Path& path, CaptionUse use) const
     {
         std::vector<std::string> names;
         std::ranges::transform(m_photos, std::back_inserter(names), [this](const Path& file) { return nameOf(file); });
@@ -165,9 +174,8 @@ StudyPreview previewStudy(const StudyDraft& draft)
         std::optional<CaptionSource>& source = sources.emplace_back();
         try {
             if (const Path* path = std::get_if<Path>(&system.captions)) {
-                const auto lacks = [&captions = source.emplace(*path, names)](const std::string& name) {
-                    return captions.of(name).empty();
-                };
+                const CaptionSource& captions = source.emplace(*path, names, useOfSystem(*path, draft));
+                const auto lacks = [&](const std::string& name) { return captions.of(name).empty(); };
                 match.photos -= std::ranges::count_if(names, lacks);
                 std::erase_if(usable, lacks);
             } else {

@@ -70,7 +70,8 @@ private Q_SLOTS:
                           "line 2: images[1] is not valid (image id 1 is repeated");
         const std::string start = R"({"info": {"images": [2]}, "images": [)" + image + "],\n\"annotations\": [\n";
         VERIFY_FAILS_WITH(readCoco(start + R"({"image_id": 1}]})"),
-                          "captions_train2017.json: line 3: annotations[0] is not valid (key 'caption' not found");
+                          "captions_train2017.json: line 3: annotations[0] is not valid (it has no \"caption\" or "
+                          "\"text\", only \"image_id\")");
         VERIFY_FAILS_WITH(readCoco(start + R"({"image_id": 5, "caption": ""}]})"),
                           "line 3: annotations[0] is not valid (there is no image with id 5");
         VERIFY_FAILS_WITH(readCoco(start + "null]}"), "line 3: annotations[0] is not valid");

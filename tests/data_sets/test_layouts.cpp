@@ -49,6 +49,18 @@ private Q_SLOTS:
         add("by name", composed, "captions.json", R"({"café.jpg": "a brown horse"})");
         add("COCO", "images/" + composed, "captions.json", R"({"images": [{"id": 7, "file_name": "café.jpg"}],
             "annotations": [{"image_id": 7, "caption": "a brown horse"}]})");
+        add("COCO from Windows", "images/" + composed, "captions.json",
+            R"({"images": [{"id": 7, "file_name": ".\\images\\café.jpg"}],
+            "annotations": [{"image_id": 7, "text": "a brown horse"}]})");
+        QTest::newRow("Karpathy from Windows")
+            << Files{{"images/val/" + composed, "pixels"},
+                     {"dataset.json", R"({"images": [{"imgid": 7, "filepath": "images\\val", "filename": "café.jpg",
+            "split": "train", "sentences": [{"raw": "a brown horse"}]}]})"}}
+            << "dataset.json";
+        add("prompts", composed, "metadata.jsonl", R"({"file_name": "café.jpg", "prompt": "a brown horse"})");
+        add("a table of prompts", composed, "metadata.csv", "file_name,Prompt\n" + composed + ",a brown horse\n");
+        add("a prompt and its answer", composed, "out.jsonl",
+            R"({"image": "café.jpg", "prompt": "Describe it.", "text": "a brown horse"})");
         add("Karpathy", "images/" + composed, "dataset_flickr8k.json",
             R"({"images": [{"imgid": 7, "filename": "café.jpg",
             "split": "train", "sentences": [{"raw": "a brown horse", "tokens": ["a"]}]}]})");
@@ -82,6 +94,93 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(readDataSet(scratch / "set", Split::Train), seen);
         VERIFY_FAILS_WITH(CaptionSource(scratch / "set", {"a.jpg"}), seen);
         VERIFY_FAILS_WITH(matchResults(scratch / "some.csv", scratch / "set"), seen);
+    }
+
+    void whenNoPhotoIsFoundItsPathIsNamed()
+    {
+        const Scratch scratch;
+        write(scratch, {{"set/annotations/captions_train.json", R"({"images": [{"id": 1, "file_name": "shots\\a.jpg"}],
+            "annotations": [{"image_id": 1, "caption": "a cat"}]})"}});
+        const auto read = [&] { return readDataSet(scratch / "set", Split::Train); };
+        QVERIFY(read().seen.starts_with("There is no \"shots/a.jpg\" in " + (scratch / "set").string()));
+        write(scratch, {{"set/shots/a.jpg", ""}});
+        QCOMPARE(read().images.at(0).photo, scratch / "set/shots/a.jpg");
+        QCOMPARE(read().seen, "");
+    }
+
+    void everyCommandNamesTheFault_data()
+    {
+        QTest::addColumn<Files>("files");
+        QTest::addColumn<QString>("message");
+        const auto add = [](const char* name, const char* file, const char* text, const char* message) {
+            QTest::newRow(name) << Files{{file, text}} << message;
+        };
+        const char* stray = "line 3: \"a horse\" is no photo's name";
+        add("a split row", "a.csv", "image,caption\na.jpg,he rides\na horse\n", stray);
+        add("a split row with a comma", "a.csv", "image,caption\na.jpg,he rides\na horse, fast\n", stray);
+        add("a split row before a column", "a.csv", "image,caption,split\na.jpg,he rides\na horse,train\n", stray);
+        add("a split row among ids", "a.csv", "image_id,caption\n1,he rides\na horse\n", stray);
+        add("a split row without a header", "a.tsv", "a.jpg\the rides\n\na horse\n", stray);
+        add("a split row among stems", "a.csv", "image,caption\na,he rides\na horse.\n", "line 3: \"a horse.\" is no");
+        add("a last word", "a.csv", "image,caption\na.jpg,he rides a\nhorse\n", "line 3: \"horse\" is no");
+        add("a split row before its name", "a.csv", "caption,image\nhe rides\na horse,a.jpg\n",
+            "line 2: it names no photo");
+        add("a question", "a.jsonl", R"({"image": "a.jpg", "prompt": "Describe it.", "reply": "a cat"})",
+            R"(line 1: it has no "caption" or "text", only "image", "prompt", "reply")");
+        add("no name", "a.jsonl", R"({"shot": "a.jpg", "text": "a cat"})",
+            R"(it has no "image_id" or "file_name", only "shot", "text")");
+        add("a table of questions", "a.csv", "My run\nimage;prompt;reply\na.jpg;Describe it.;a cat\n",
+            R"(such as "image" and "caption". Line 2 has "image", "prompt", "reply")");
+    }
+
+    void everyCommandNamesTheFault()
+    {
+        const QFETCH(Files, files);
+        const QFETCH(QString, message);
+        const Scratch scratch;
+        write(scratch, files);
+        write(scratch, {{"a.jpg", ""}, {"sound.csv", "image,caption\na.jpg,a pony\n"}});
+        const Path path = scratch / files.begin()->first;
+        VERIFY_FAILS_WITH(readDataSet(path, Split::Train), message);
+        VERIFY_FAILS_WITH(CaptionSource(path, {"a.jpg"}), message);
+        VERIFY_FAILS_WITH(matchResults(path, scratch / "sound.csv"), message);
+        VERIFY_FAILS_WITH(matchResults(scratch / "sound.csv", path), message);
+    }
+
+    void aPhotoWithoutASuffixIsNoStrayRow()
+    {
+        const Scratch scratch;
+        write(scratch, {{"a.jpg", ""}, {"my cat", ""}, {"a.csv", "image,caption\na.jpg,a pony\nmy cat,a cat\n"}});
+        QCOMPARE(readDataSet(scratch / "a.csv", Split::Train).images.size(), 2);
+    }
+
+    void aResultIsTheWholeTextOfItsFile()
+    {
+        const Scratch scratch;
+        const std::string text = "A photo.\r\n\r\nIt shows\r\na horse.\r\n";
+        write(scratch, {{"beside/a.jpg", ""}, {"beside/a.txt", text}, {"apart/a.txt", text}});
+        for (const char* folder : {"beside", "apart"}) {
+            QCOMPARE(CaptionSource(scratch / folder, {"a.jpg"}).of("a.jpg"), Captions{"A photo. It shows a horse."});
+            const CaptionSet scored = matchResults(scratch / folder, scratch / folder).captions;
+            QCOMPARE(scored.candidates.at(0), (Words{"a", "photo", "it", "shows", "a", "horse"}));
+            QCOMPARE(scored.references.at(0).size(), 3);
+        }
+    }
+
+    void aSystemHasOneCaptionForEachPhoto()
+    {
+        const Scratch scratch;
+        write(scratch, {{"rows.csv", "image,caption\na.jpg,a cat\na.jpg,a dog\n"},
+                        {"columns.csv", "image,caption 1,caption 2\na.jpg,a cat,a dog\n"},
+                        {"list.jsonl", R"({"image": "a.jpg", "caption": ["a cat", "a dog"]})"}});
+        for (const auto& [file, message] : {std::pair("rows.csv", "line 3: image id a.jpg is repeated"),
+                                            std::pair("columns.csv", "line 2: its caption is a list of several"),
+                                            std::pair("list.jsonl", "line 1: its caption is a list of several")}) {
+            const Path path = scratch / file;
+            VERIFY_FAILS_WITH(matchResults(path, path), message);
+            VERIFY_FAILS_WITH(CaptionSource(path, {"a.jpg"}), message);
+            QCOMPARE(CaptionSource(path, {"a.jpg"}, CaptionUse::References).of("a.jpg"), (Captions{"a cat", "a dog"}));
+        }
     }
 
     void systemFoldersHoldNoPhotos()

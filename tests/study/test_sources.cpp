@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "study/caption_source.h"
+#include "study/creation.h"
 #include "support/testing.h"
 
 using namespace cnm;
@@ -43,9 +44,28 @@ private Q_SLOTS:
     void ratersSeeNoLeftoversOfAnExport()
     {
         const CaptionSource source =
-            sourceOf("a.csv", "image,caption\na.jpg,\"['a jockey', 'a race']\"\nb.jpg,<start> a cat <end>\n",
-                     {"a.jpg", "b.jpg"});
-        QVERIFY(source.of("a.jpg") == (Captions{"a jockey", "a race"}) && source.of("b.jpg") == Captions{"a cat"});
+            sourceOf("a.csv", "image,caption\na.jpg,\"['a jockey']\"\nb.jpg,<start> a cat <end>\n", {"a.jpg", "b.jpg"});
+        QCOMPARE(source.of("a.jpg"), Captions{"a jockey"});
+        QCOMPARE(source.of("b.jpg"), Captions{"a cat"});
+    }
+
+    void aCaptionOfNoPhotoIsNamed()
+    {
+        const CaptionSource source = sourceOf("a.csv", "image,caption\na,a cat\nor two,asleep\n", {"a.jpg"});
+        QVERIFY(source.notes().at(0).ends_with("1 photo that the study lacks, such as \"or two\"."));
+    }
+
+    void peoplesFirstCaptionCompetesIfTheyAreTheReferences()
+    {
+        writeFileAtomically(m_scratch / "photos/a.jpg", "");
+        writeFileAtomically(m_scratch / "photos/a.txt", "a cat\none tabby\n");
+        StudyDraft draft{.photos = m_scratch / "photos", .systems = {{"people", m_scratch / "photos"}}};
+        QCOMPARE(previewStudy(draft).systems.at(0).caption, "A cat one tabby.");
+        draft.references = m_scratch / "photos/";
+        QCOMPARE(previewStudy(draft).systems.at(0).caption, "A cat.");
+
+        const CaptionSource flickr = sourceOf("a.token", "a.jpg#0\ta cat\na.jpg#1\tone tabby\n", {"a.jpg"});
+        QCOMPARE(flickr.of("a.jpg"), (Captions{"a cat", "one tabby"}));
     }
 };
 

@@ -22,11 +22,23 @@ bool hasCaptions(const CaptionTable& table, bool onlyPeoples)
     });
 }
 
-CaptionRow rowOfText(const std::string& name, const FoundCaption& found, bool hasLines)
+std::string asOneLine(const std::string& text)
 {
+    std::string joined;
+    for (const std::string& line : splitLines(text)) {
+        const std::string words = trimmed(line);
+        joined += (joined.empty() || words.empty() ? "" : " ") + words;
+    }
+    return joined;
+}
+
+CaptionRow rowOfText(const std::string& name, const FoundCaption& found, CaptionUse use, bool isTextFile)
+{
+    const bool hasLines = isTextFile && use == CaptionUse::References;
     CaptionRow row{
         .photo = name, .isModels = found.byModel.has_value(), .file = std::make_shared<const Path>(found.file)};
-    for (const std::string& line : hasLines ? splitLines(found.text) : std::vector{found.text}) {
+    for (const std::string& line :
+         hasLines ? splitLines(found.text) : std::vector{isTextFile ? asOneLine(found.text) : found.text}) {
         row.line += hasLines ? 1 : 0;
         try {
             std::ranges::move(captionsInCell(trimmed(line)), std::back_inserter(row.captions));
@@ -41,7 +53,7 @@ CaptionRow rowOfText(const std::string& name, const FoundCaption& found, bool ha
 /// The files of a folder and those below it, by what they may hold.
 class CaptionFolder {
 public:
-    explicit CaptionFolder(Path folder) : m_folder(std::move(folder))
+    CaptionFolder(Path folder, CaptionUse use) : m_folder(std::move(folder)), m_use(use)
     {
         std::vector<Path> others;
         std::ranges::partition_copy(filesUnder(m_folder), std::back_inserter(m_photos), std::back_inserter(others),
@@ -68,9 +80,9 @@ public:
     }
 
     /// A list counts only where no photo has a caption in a text file of its own.
-    [[nodiscard]] CaptionTable read(CaptionUse use) const
+    [[nodiscard]] CaptionTable read() const
     {
-        const bool wantsPeoples = use == CaptionUse::References;
+        const bool wantsPeoples = m_use == CaptionUse::References;
         CaptionTable table = ofSidecars(SidecarKind::Text);
         if (!hasCaptions(table, wantsPeoples)) {
             CaptionTable listed = ofLists();
@@ -117,12 +129,12 @@ private:
                                                 photo.filename().string() + found.file.extension().string());
             }
             table.rows.push_back(
-                rowOfText(nameOf(photo), found, found.file != photo && suffixOf(found.file) != ".xmp"));
+                rowOfText(nameOf(photo), found, m_use, found.file != photo && suffixOf(found.file) != ".xmp"));
         }
         // Among photos, such a file is more likely a note about the folder.
         for (const Path& file : m_texts.size() > m_photos.size() ? m_texts : std::vector<Path>()) {
             table.rows.push_back(rowOfText(nameOf(Path(file).replace_extension()),
-                                           {{readTextFile(file, limits::captionFileBytes)}, file}, true));
+                                           {{readTextFile(file, limits::captionFileBytes)}, file}, m_use, true));
             table.rows.back().lacksPhoto = true;
         }
         return table;
@@ -157,12 +169,14 @@ private:
                 row.split = marksSplit && row.split.empty() ? subfolder : row.split;
                 all.rows.push_back(std::move(row));
             }
+            all.hasAlternatives = table.hasAlternatives;
             std::ranges::move(table.notes, std::back_inserter(all.notes));
         }
         return all;
     }
 
     Path m_folder;
+    CaptionUse m_use;
     std::vector<Path> m_photos;
     std::vector<Path> m_lists;
     std::vector<Path> m_texts; ///< Without a photo beside them.
@@ -174,7 +188,7 @@ private:
 
 CaptionTable readCaptionFolder(const Path& folder, CaptionUse use)
 {
-    return CaptionFolder(folder).read(use);
+    return CaptionFolder(folder, use).read();
 }
 
 } // namespace cnm::inline data

@@ -41,19 +41,31 @@ Columns columnsOf(const TableRow& header)
             columns.others.emplace(key, column);
         }
     }
+    if (columns.captions.empty() && columns.others.contains("prompt") && promptIsCaption(header.cells)) {
+        columns.captions = {columns.others["prompt"]};
+    }
     return columns;
 }
 
 /// The rows are those under the header, which files that were joined end to end repeat.
 std::pair<Columns, std::vector<TableRow>> openCaptionTable(const Path& file)
 {
-    auto rows = readTable(file, [](const TableRow& row) {
+    TableRow nearest; // To a header, for the message if there is none.
+    const auto likeness = [](const TableRow& row) {
+        const Columns found = columnsOf(row);
+        return std::tuple(found.photo || !found.captions.empty(), row.cells.size() > 1, row.line > 0);
+    };
+    auto rows = readTable(file, [&](const TableRow& row) {
+        nearest = likeness(row) > likeness(nearest) ? row : nearest;
         // Further down, a photo's name would only mean that the header above it was not understood.
         return columnsOf(row).areComplete() ||
                (row.line == 1 && row.cells.size() > 1 && hasPhotoSuffix(row.cells.front()));
     });
     if (rows.empty()) {
-        throw FileError(file, "it has no row that names an image column and a caption column");
+        const std::string seen = ". Line " + std::to_string(nearest.line) + " has " + quotedNames(nearest.cells);
+        throw FileError(
+            file, R"(it has no row that names an image column and a caption column, such as "image" and "caption")" +
+                      (nearest.line > 0 ? seen : ""));
     }
     Columns columns = columnsOf(rows.front());
     const size_t width = columns.areComplete() ? rows.front().cells.size() : 2;
@@ -94,31 +106,34 @@ CaptionRow captionRowOf(const TableRow& row, const Columns& columns)
     return read;
 }
 
+/// It is a number, or it has a folder or a suffix.
+bool isFormalName(const std::string& name)
+{
+    const std::string suffix = suffixOf(name);
+    return name.find_first_not_of("0123456789") == std::string::npos || name.find('/') != std::string::npos ||
+           (suffix.size() > 1 && suffix.find(' ') == std::string::npos);
+}
+
+/// A line break outside quotation marks leaves the rest of a caption where a photo's name belongs.
+void requireOwnRow(const CaptionRow& row, const CaptionRow& first, ListedPhotos& photos)
+{
+    const std::string& name = row.name();
+    const bool hasCaption = !std::ranges::all_of(row.captions, &std::string::empty);
+    const bool isOdd =
+        isFormalName(first.name()) && !isFormalName(name) && (!hasCaption || name.find(' ') != std::string::npos);
+    if (name.empty() ? hasCaption : (name.ends_with('.') || isOdd) && photos.find(name).empty()) {
+        throw Error((name.empty() ? "it names no photo" : '"' + name + "\" is no photo's name") +
+                    ". If a caption runs over several lines, put quotation marks around it");
+    }
+}
+
 } // namespace
-
-bool isPhotoKey(const std::string& key)
-{
-    static const std::set<std::string> keys{"image",    "image_name", "image_file", "image_path", "file",  "file_name",
-                                            "filename", "filepath",   "file_path",  "path",       "photo", "picture"};
-    return keys.contains(key);
-}
-
-std::string plainId(const std::string& id)
-{
-    const std::string text = trimmed(id);
-    return text.find_first_not_of("0123456789") == std::string::npos ? spellingKey(text) : text;
-}
-
-std::string plainPhotoName(std::string name)
-{
-    std::ranges::replace(name, '\\', '/');
-    return Path(name).lexically_normal();
-}
 
 CaptionTable readDelimitedCaptions(const Path& file)
 {
     const auto [columns, rows] = openCaptionTable(file);
     CaptionTable table;
+    ListedPhotos photos(file.parent_path());
     std::set<std::vector<std::string>> seen;
     std::vector<size_t> repeatedLines;
     for (const TableRow& row : rows) {
@@ -128,6 +143,7 @@ CaptionTable readDelimitedCaptions(const Path& file)
         }
         try {
             table.rows.push_back(captionRowOf(row, columns));
+            requireOwnRow(table.rows.back(), table.rows.front(), photos);
         } catch (const Error& error) {
             throw FileError(file, row.line, error.what());
         }

@@ -51,7 +51,7 @@ std::optional<CaptionTable> readFlickrTokens(const Path& file)
         throw FileError(file, limits::tableRows.passed());
     }
     auto splits = splitsBeside(file);
-    CaptionTable table;
+    CaptionTable table{.hasAlternatives = true};
     for (size_t number = 0; const std::string& line : splitLines(text)) {
         ++number;
         try {

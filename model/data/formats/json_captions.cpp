@@ -7,6 +7,7 @@
 #include "data/authorship.h"
 #include "text/foreign_text.h"
 
+#include <ranges>
 #include <unordered_map>
 
 namespace cnm::inline data {
@@ -32,6 +33,12 @@ const Json* firstField(const RecordFields& fields, std::initializer_list<const c
     return key == keys.end() ? nullptr : fields.at(*key);
 }
 
+std::vector<std::string> fieldNamesOf(const Json& record)
+{
+    const auto names = std::views::keys(record.get_ref<const Json::object_t&>());
+    return {names.begin(), names.end()};
+}
+
 /// Karpathy's tokens are not the scorer's, so the raw text is read.
 std::vector<std::string> captionsIn(const Json& value)
 {
@@ -45,46 +52,15 @@ std::vector<std::string> captionsIn(const Json& value)
     return captions;
 }
 
-CaptionRow rowOfRecord(const Json& record, const std::string& knownId = {})
-{
-    CaptionRow row{.id = knownId};
-    RecordFields fields;
-    for (const auto& [name, value] : record.get_ref<const Json::object_t&>()) {
-        fields.emplace(columnKey(name), &value);
-        // Karpathy's filepath is only the folder.
-        if (value.is_string() && isPhotoKey(columnKey(name)) && (row.photo.empty() || name == "filename")) {
-            row.photo = plainPhotoName(value);
-        }
-    }
-    if (const Json* id = firstField(fields, {"image_id", "cocoid", "imgid", "img_id"})) {
-        row.id = idText(*id);
-    }
-    const Json* caption =
-        firstField(fields, {"caption", "captions", "text", "sentences", "sentence", "description", "comment"});
-    if (row.name().empty() || (caption == nullptr && !fields.contains("error"))) { // As from a photo that failed.
-        throw Error(row.name().empty() ? "it has no image_id or file_name" : "it has no caption");
-    }
-    const auto textOf = [&](const char* key) {
-        return fields.contains(key) && fields[key]->is_string() ? fields[key]->get<std::string>() : "";
-    };
-    row.captions = captionsIn(caption != nullptr ? *caption : Json());
-    row.split = textOf("split");
-    row.check = textOf("check");
-    row.review = textOf("review");
-    const bool isTrace = fields.contains("words") && fields.contains("model");
-    row.isModels = isTrace || isModelsCaption(textOf("caption"), textOf("author"), row.check);
-    return row;
-}
-
 CaptionTable readCocoShaped(const Path& file, const Json& json)
 {
-    CaptionTable table;
+    CaptionTable table{.hasAlternatives = true};
     std::unordered_map<std::string, std::string> nameById;
     const auto readImage = [&](const Json& record) {
         if (record.contains("sentences")) {
             table.rows.push_back(rowOfRecord(record));
         } else if (record.contains("file_name")) {
-            const std::string name = record["file_name"];
+            const std::string name = plainPhotoName(record["file_name"]);
             if (const auto known = nameById.emplace(idText(record.at("id")), name).first; known->second != name) {
                 throw Error("image id " + known->first + " is that of " + known->second + " too");
             }
@@ -104,6 +80,42 @@ CaptionTable readCocoShaped(const Path& file, const Json& json)
 
 } // namespace
 
+CaptionRow rowOfRecord(const Json& record, const std::string& knownId)
+{
+    CaptionRow row{.id = knownId};
+    RecordFields fields;
+    for (const auto& [name, value] : record.get_ref<const Json::object_t&>()) {
+        fields.emplace(columnKey(name), &value);
+        // Karpathy's filepath is only the folder.
+        if (value.is_string() && isPhotoKey(columnKey(name)) && (row.photo.empty() || name == "filename")) {
+            row.photo = plainPhotoName(value);
+        }
+    }
+    if (const Json* id = firstField(fields, {"image_id", "cocoid", "imgid", "img_id"})) {
+        row.id = idText(*id);
+    }
+    const Json* caption =
+        firstField(fields, {"caption", "captions", "text", "sentences", "sentence", "description", "comment"});
+    if (caption == nullptr && promptIsCaption(fieldNamesOf(record))) {
+        caption = firstField(fields, {"prompt"});
+    }
+    if (row.name().empty() || (caption == nullptr && !fields.contains("error"))) { // As from a photo that failed.
+        throw Error(std::string(row.name().empty() ? R"(it has no "image_id" or "file_name")"
+                                                   : R"(it has no "caption" or "text")") +
+                    (record.empty() ? "" : ", only " + quotedNames(fieldNamesOf(record))));
+    }
+    const auto textOf = [&](const char* key) {
+        return fields.contains(key) && fields[key]->is_string() ? fields[key]->get<std::string>() : "";
+    };
+    row.captions = captionsIn(caption != nullptr ? *caption : Json());
+    row.split = textOf("split");
+    row.check = textOf("check");
+    row.review = textOf("review");
+    const bool isTrace = fields.contains("words") && fields.contains("model");
+    row.isModels = isTrace || isModelsCaption(textOf("caption"), textOf("author"), row.check);
+    return row;
+}
+
 CaptionTable readJsonCaptions(const Path& file)
 {
     const Json json = readJsonFile(file);
@@ -113,7 +125,6 @@ CaptionTable readJsonCaptions(const Path& file)
             table.rows.push_back(rowOfRecord(record));
             table.rows.back().placeInList = table.rows.size() - 1;
         });
-        table.isResults = std::ranges::all_of(table.rows, [](const CaptionRow& row) { return !row.id.empty(); });
         return table;
     }
     if (json.contains("annotations") || json.contains("images")) {

@@ -132,12 +132,7 @@ MatchedResults matchResults(const Path& results, const Path& references, bool wi
     const auto add = [&](const CaptionRow& result) {
         const auto id = known.idOf(result);
         const std::string& name = result.name();
-        if (!seen.insert(id.value_or("?" + name)).second) {
-            throw Error("image id " + name + " is repeated");
-        }
-        if (result.captions.size() > 1) {
-            throw Error("its caption is a list of several, and a result must be one");
-        }
+        result.requireOnlyResult(!seen.insert(id.value_or("?" + name)).second);
         if (!id) {
             matched.idsWithoutReferences.push_back(name);
             return;
