@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <fcntl.h>
+#include <sys/socket.h>
 
 #include <algorithm>
 #include <optional>
@@ -152,9 +153,9 @@ private:
     }
 
     /// Closing with bytes unread would reset the connection, and the visitor could lose the reply.
-    void linger(beast::error_code error)
+    void linger(beast::error_code /*ofWriting*/)
     {
-        m_stream.socket().shutdown(Tcp::socket::shutdown_send, error);
+        shutdown(m_stream.socket().native_handle(), SHUT_WR);
         m_buffer.clear();
         asio::async_read(m_stream, m_buffer.prepare(m_buffer.max_size()),
                          [self = shared_from_this()](beast::error_code, size_t) { self->close(); });
@@ -173,7 +174,8 @@ private:
 Tcp::acceptor openPort(asio::io_context& context, const std::string& host, int port)
 {
     beast::error_code error;
-    for (const auto& address : Tcp::resolver(context).resolve(host, std::to_string(port), {}, error)) {
+    for (const auto& address :
+         Tcp::resolver(context).resolve(host, std::to_string(port), Tcp::resolver::numeric_service, error)) {
         try {
             Tcp::acceptor acceptor(context, address.endpoint());
             keepFromChildren(acceptor.native_handle());
