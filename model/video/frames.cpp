@@ -1,170 +1,137 @@
 #include "video/frames.h"
 
-#include "base/files.h"
 #include "base/json/json.h"
-
-#include <QDeadlineTimer>
-#include <QProcess>
-#include <QStandardPaths>
+#include "video/ffmpeg.h"
 
 namespace cnm::inline video {
 namespace {
 
-constexpr int millisecondsBetweenLooks = 50;
-constexpr std::chrono::seconds patienceWithCamera(10);
+constexpr double microsecondsPerSecond = 1e6;
 
-/// Only files that hold their pictures themselves. A playlist under a video's name could read other files, or the
-/// network.
-QStringList inputOfFile(const Path& file)
+/// ffprobe writes its numbers as text, and leaves out those that it does not know.
+double numberIn(const Json& facts, const std::string& name, double otherwise)
 {
-    requireReadableFile(file);
-    return {"-protocol_whitelist",
-            "file",
-            "-format_whitelist",
-            "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,ogg,flv",
-            "-i",
-            "file:" + QString::fromStdString(file)};
+    return facts.contains(name) ? QString::fromStdString(facts.value(name, "")).toDouble() : otherwise;
 }
 
-void startProgram(QProcess& process, const QString& program, const QStringList& arguments)
+QString decimal(double seconds)
 {
-    const QString path = QStandardPaths::findExecutable(program);
-    if (!path.isEmpty()) {
-        process.setStandardInputFile(QProcess::nullDevice());
-        process.start(path, QStringList{"-loglevel", "error"} + arguments);
-    }
-    if (path.isEmpty() || !process.waitForStarted()) {
-        throw Error("Cameras and videos need the ffmpeg program, so install it (apt install ffmpeg).");
-    }
+    return QString::number(seconds, 'f', 6);
 }
 
-/// ffmpeg, writing one PPM picture after another.
-class FramePipe {
-public:
-    /// It gives up after `patience` without a byte.
-    FramePipe(const QStringList& input, const QString& firstFilter, std::optional<std::chrono::seconds> patience,
-              std::stop_token stop)
-        : m_patience(patience), m_stop(std::move(stop))
-    {
-        const QString shrink = QString("min(1,%1/max(iw*sar,ih))").arg(maxFrameSide);
-        const QString scale = QString("scale=w='max(1,round(iw*sar*%1))':h='max(1,round(ih*%1))'").arg(shrink);
-        startProgram(m_process, "ffmpeg",
-                     input + QStringList{"-map", "0:V:0", "-vf", firstFilter + "," + scale, "-pix_fmt", "rgb24", "-c:v",
-                                         "ppm", "-f", "image2pipe", "-"});
-    }
-
-    ~FramePipe()
-    {
-        m_process.kill();
-        m_process.waitForFinished();
-    }
-
-    FramePipe(const FramePipe&) = delete;
-    FramePipe& operator=(const FramePipe&) = delete;
-
-    /// Null at the end.
-    QImage next()
-    {
-        std::array<QByteArray, 3> header; // The kind, the size, and the largest value.
-        for (QByteArray& line : header) {
-            line =
-                waitUntil([this] { return m_process.canReadLine(); }) ? m_process.readLine().trimmed() : QByteArray();
-        }
-        const QList<QByteArray> sides = header[1].split(' ');
-        const QSize size(sides.value(0).toInt(), sides.value(1).toInt());
-        const qint64 rowBytes = qint64{3} * size.width();
-        if (size.isEmpty() || !waitUntil([&] { return m_process.bytesAvailable() >= rowBytes * size.height(); })) {
-            return {};
-        }
-        QImage image(size, QImage::Format_RGB888);
-        for (int row = 0; row < size.height(); ++row) {
-            m_process.read(reinterpret_cast<char*>(image.scanLine(row)), rowBytes);
-        }
-        return image;
-    }
-
-    [[nodiscard]] QString complaints() { return QString::fromUtf8(m_process.readAllStandardError()).trimmed(); }
-    [[nodiscard]] bool hasStalled() const { return m_hasStalled; }
-
-private:
-    bool waitUntil(const std::function<bool()>& isThere)
-    {
-        const QDeadlineTimer deadline =
-            m_patience ? QDeadlineTimer(*m_patience) : QDeadlineTimer(QDeadlineTimer::Forever);
-        for (throwIfStopped(m_stop); !isThere(); throwIfStopped(m_stop)) {
-            m_hasStalled = m_hasStalled || deadline.hasExpired();
-            if (m_hasStalled || m_process.state() == QProcess::NotRunning) {
-                return false;
-            }
-            m_process.waitForReadyRead(millisecondsBetweenLooks);
-        }
-        return true;
-    }
-
-    QProcess m_process;
-    std::optional<std::chrono::seconds> m_patience;
-    std::stop_token m_stop;
-    bool m_hasStalled = false;
+/// The stamps are the file's own times in seconds, which need not begin at 0.
+struct Video {
+    VideoFacts facts;
+    double fileStamp = 0;    ///< Of its first picture or sound.
+    double pictureStamp = 0; ///< Of its first picture.
+    std::string container;
+    QString toneMapping = "null";
 };
 
-/// ffmpeg's last line, without the name of its input.
-std::string lastComplaint(const QString& complaints)
+/// As ITU-R BT.2408 has it, white is 203 nits, and highlights reach 1,000. Mobius' curve leaves all but the brightest
+/// tones as they are.
+QString toneMappingOf(const Json& stream)
 {
-    return complaints.section('\n', -1).section(": ", -1).left(200).toStdString();
+    const std::string transfer = stream.value("color_transfer", "");
+    if (transfer != "smpte2084" && transfer != "arib-std-b67") {
+        return "null";
+    }
+    return QString::fromStdString(
+        "format=yuv444p16,setparams=color_primaries=" + stream.value("color_primaries", "bt2020") +
+        ":colorspace=" + stream.value("color_space", "bt2020nc") +
+        ",zscale=transfer=linear:npl=203:primaries=bt709,format=gbrpf32,tonemap=mobius:param=0.75:peak=4.9:desat=0,"
+        "zscale=transfer=iec61966-2-1,format=gbrp");
 }
 
-/// ffmpeg quotes the system's own words for each cause.
-std::string troubleWithCamera(const Path& device, const QString& complaints, bool hasStalled)
+Video videoIn(const Path& file)
 {
-    if (complaints.contains("Device or resource busy")) {
-        return "Another program is using the camera. Close that program, and try again.";
+    const Json about = probed(file, "format=duration,start_time,format_name:"
+                                    "stream=r_frame_rate,start_time,color_transfer,color_primaries,color_space");
+    const Json format = about.value("format", Json::object());
+    const Json& stream = about["streams"][0];
+    const QString rate = QString::fromStdString(stream.value("r_frame_rate", ""));
+    const double fileStamp = numberIn(format, "start_time", 0);
+    return {.facts = {numberIn(format, "duration", 0),
+                      rate.section('/', 0, 0).toDouble() / std::max(1.0, rate.section('/', 1).toDouble())},
+            .fileStamp = fileStamp,
+            .pictureStamp = numberIn(stream, "start_time", fileStamp),
+            .container = format.value("format_name", ""),
+            .toneMapping = toneMappingOf(stream)};
+}
+
+/// AVI says only when a frame is decoded, so every picture is stamped as much too late as the first one is.
+double stampOfBeginning(const Path& file, const Video& video)
+{
+    if (video.container != "avi") {
+        return video.fileStamp;
     }
-    if (complaints.contains("Permission denied")) {
-        return "You are not allowed to use the camera " + device.string() +
-               ". Ask to be added to the group \"video\", and log in again.";
+    const Json first = probed(file, "frame=best_effort_timestamp_time", {"-read_intervals", "%+#8"});
+    return numberIn(first.value("/frames/0"_json_pointer, Json()), "best_effort_timestamp_time", video.fileStamp);
+}
+
+/// The stamp that ffmpeg makes 0 when it reads from the beginning. In the containers whose stamps may jump, it closes
+/// the gaps, and goes by the picture alone.
+double stampTakenForZero(const Video& video)
+{
+    const bool mayJump = video.container == "mpeg" || video.container == "mpegts" || video.container == "ogg";
+    return mayJump ? video.pictureStamp : video.fileStamp;
+}
+
+/// Whether a seek to `from` is followed by a key frame no later than `until`.
+bool meetsKeyFrame(const Path& file, const Video& video, double from, double until)
+try {
+    const qint64 packets = qRound64((until - from) * std::clamp(video.facts.framesPerSecond, 1.0, 120.0));
+    const Json found = probed(file, "packet=pts_time,dts_time,flags",
+                              {"-read_intervals", decimal(video.fileStamp + from) + "%+#" + QString::number(packets)});
+    return std::ranges::any_of(found.value("packets", Json::array()), [&](const Json& packet) {
+        const double stamp = numberIn(packet, "pts_time", numberIn(packet, "dts_time", HUGE_VAL));
+        return packet.value("flags", "").starts_with('K') && stamp <= video.fileStamp + until;
+    });
+} catch (const FileError&) {
+    return false; // Not every file allows seeking.
+}
+
+/// Nothing if decoding has to start at the beginning. In a file without an index, such as a camcorder's, a seek lands
+/// anywhere, and nothing is seen until the next key frame.
+std::optional<double> placeToSeek(const Path& file, const Video& video, double time)
+{
+    const double until = time - 1; // Frames are shown in another order than they are stored in.
+    for (int lead = 1; lead < std::min(until - 1, 1e6); lead *= 4) {
+        if (meetsKeyFrame(file, video, until - lead, until)) {
+            return until - lead;
+        }
     }
-    if (complaints.contains("No such file or directory") || complaints.contains("No such device")) {
-        return "There is no camera at " + device.string() + ". Plug it in, and try again.";
-    }
-    if (hasStalled) {
-        return "The camera sends no picture. It may be covered by a privacy switch.";
-    }
-    return device.string() + " does not work as a camera (" + lastComplaint(complaints) + ").";
+    return std::nullopt;
 }
 
 } // namespace
 
 VideoFacts probeVideo(const Path& file)
 {
-    QProcess process;
-    startProgram(
-        process, "ffprobe",
-        QStringList{"-select_streams", "V:0", "-show_entries", "format=duration:stream=r_frame_rate", "-of", "json"} +
-            inputOfFile(file));
-    if (!process.waitForFinished() || process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
-        throw FileError(file, "it is no video, or it is damaged (" +
-                                  lastComplaint(process.readAllStandardError().trimmed()) + ")");
-    }
-    const Json facts = parseJson(process.readAllStandardOutput().toStdString(), file);
-    if (facts.value("streams", Json::array()).empty()) {
-        throw FileError(file, "it has no moving picture");
-    }
-    const QString rate = QString::fromStdString(facts["streams"][0].value("r_frame_rate", ""));
-    return {QString::fromStdString(facts.value("/format/duration"_json_pointer, "")).toDouble(),
-            rate.section('/', 0, 0).toDouble() / std::max(1.0, rate.section('/', 1).toDouble())};
+    return videoIn(file).facts;
 }
 
 bool readVideo(const Path& file, double start, double every, const std::stop_token& stop, const FrameUse& use)
 {
+    constexpr double roundingOfStamps = 0.001;
+    const Video video = videoIn(file);
+    const std::optional<double> place = placeToSeek(file, video, start);
+    // After a seek, the file's own stamps are kept, since ffmpeg's versions shift them differently.
+    const QStringList seeking =
+        place ? QStringList{"-copyts", "-noaccurate_seek", "-ss", decimal(*place)} : QStringList();
+    const double shift =
+        stampOfBeginning(file, video) + start + roundingOfStamps - (place ? 0 : stampTakenForZero(video));
     // Rounding up takes the last frame at or before each moment. By default it would be half an interval late.
-    FramePipe pipe(QStringList{"-ss", QString::number(start, 'f', 6)} + inputOfFile(file),
-                   QString("fps=1/%1:start_time=0:round=up").arg(every, 0, 'f', 9), std::nullopt, stop);
+    const QString picking = QString("settb=AVTB,setpts=PTS-(%1)/TB,fps=1/%2:start_time=0:round=up")
+                                .arg(decimal(shift))
+                                .arg(every, 0, 'f', 9);
+    FramePipe pipe(seeking + inputOfFile(file), {picking, video.toneMapping}, std::nullopt, stop);
     for (int index = 0;; ++index) {
-        constexpr double microseconds = 1e6;
-        const VideoFrame frame{pipe.next(), std::round((start + (index * every)) * microseconds) / microseconds};
+        const VideoFrame frame{pipe.next(),
+                               std::round((start + (index * every)) * microsecondsPerSecond) / microsecondsPerSecond};
         if (frame.image.isNull()) {
             const QString complaints = pipe.complaints();
-            if (index == 0 && (start == 0 || !complaints.isEmpty())) {
+            if (index == 0 && start == 0) {
                 throw FileError(file, "no picture can be read from it" +
                                           (complaints.isEmpty() ? "" : " (" + lastComplaint(complaints) + ")"));
             }
@@ -178,31 +145,12 @@ bool readVideo(const Path& file, double start, double every, const std::stop_tok
 
 QImage frameOfVideo(const Path& file, double time)
 {
-    // Seeking drops the frame that is on show at that moment, unless it begins a little earlier.
-    const double lead = std::min(time, 1.0);
     QImage image;
-    readVideo(file, time - lead, lead > 0 ? lead : 1, {}, [&](const VideoFrame& frame) {
+    readVideo(file, time, 1, {}, [&](const VideoFrame& frame) {
         image = frame.image;
-        return frame.time < time - (lead / 2);
+        return false;
     });
     return image.isNull() ? throw FileError(file, "it ends before that frame") : image;
-}
-
-void readCamera(const Path& device, const std::stop_token& stop, const FrameUse& use)
-{
-    FramePipe pipe(
-        {"-fflags", "nobuffer", "-f", "video4linux2", "-i", QString::fromStdString(std::filesystem::absolute(device))},
-        "null", patienceWithCamera, stop);
-    for (bool hasWorked = false;; hasWorked = true) {
-        const VideoFrame frame{pipe.next()};
-        if (frame.image.isNull()) {
-            throw Error(hasWorked ? "The camera has stopped. If it was unplugged, plug it in and try again."
-                                  : troubleWithCamera(device, pipe.complaints(), pipe.hasStalled()));
-        }
-        if (!use(frame)) {
-            return;
-        }
-    }
 }
 
 } // namespace cnm::inline video

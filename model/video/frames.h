@@ -8,7 +8,7 @@
 
 namespace cnm::inline video {
 
-/// Upright, with square pixels, and at most maxFrameSide on its longer side.
+/// Upright, tone-mapped if it was HDR, with square pixels, and at most maxFrameSide on its longer side.
 struct VideoFrame {
     QImage image;
     double time = 0; ///< Seconds from the start of a video; 0 for a camera.
@@ -28,13 +28,10 @@ VideoFacts probeVideo(const Path& file);
 /// Returns whether to go on.
 using FrameUse = std::function<bool(const VideoFrame&)>;
 
-/// The picture that is on show at `start`, and at each `every` seconds after. Returns whether the file was sound so
-/// far.
+/// The picture that is on show at `start`, and at each `every` seconds after. For a `start` of 0, it returns whether
+/// the file was sound so far.
 bool readVideo(const Path& file, double start, double every, const std::stop_token& stop, const FrameUse& use);
 
 QImage frameOfVideo(const Path& file, double time);
-
-/// The camera is off again when this ends.
-void readCamera(const Path& device, const std::stop_token& stop, const FrameUse& use);
 
 } // namespace cnm::inline video

@@ -1,7 +1,10 @@
 #include "support/browser.h"
 #include "support/videos.h"
+#include "video/camera.h"
 #include "video/frames.h"
 #include "video/subtitles.h"
+
+#include <linux/videodev2.h>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -22,6 +25,34 @@ std::vector<VideoFrame> framesOf(const Path& file, double every)
 int numberOf(const QImage& frame)
 {
     return qRound(qGray(frame.pixel(1, 1)) / 8.0);
+}
+
+using Offers = std::vector<std::pair<uint32_t, std::vector<QSize>>>;
+
+/// Of a stand-in that answers as Video4Linux lays down.
+std::optional<Camera> cameraWith(const Path& device, const Offers& offers, uint32_t abilities = V4L2_CAP_VIDEO_CAPTURE)
+{
+    return describeCamera(device, [&](unsigned long request, void* answer) {
+        if (request == VIDIOC_QUERYCAP) {
+            *static_cast<v4l2_capability*>(answer) = {.capabilities = V4L2_CAP_DEVICE_CAPS | V4L2_CAP_VIDEO_CAPTURE,
+                                                      .device_caps = abilities};
+            return true;
+        }
+        if (request == VIDIOC_ENUM_FMT) {
+            auto& format = *static_cast<v4l2_fmtdesc*>(answer);
+            format.pixelformat = format.index < offers.size() ? offers[format.index].first : 0;
+            return format.pixelformat != 0;
+        }
+        auto& size = *static_cast<v4l2_frmsizeenum*>(answer);
+        const auto offer = std::ranges::find(offers, size.pixel_format, &Offers::value_type::first);
+        if (offer == offers.end() || size.index >= offer->second.size()) {
+            return false;
+        }
+        size.type = V4L2_FRMSIZE_TYPE_DISCRETE;
+        size.discrete.width = offer->second[size.index].width();
+        size.discrete.height = offer->second[size.index].height();
+        return true;
+    });
 }
 
 } // namespace
@@ -64,13 +95,67 @@ private Q_SLOTS:
         QCOMPARE(framesOf(file, 60).size(), 1U);
     }
 
-    void oneFrameIsFoundAgainByItsTime()
+    void seekingFindsTheSameFrame_data()
     {
-        const Path file = clip("again.mp4");
-        for (const VideoFrame& frame : framesOf(file, 0.75)) {
-            QCOMPARE(numberOf(frameOfVideo(file, frame.time)), numberOf(frame.image));
+        QTest::addColumn<QString>("options");
+        QTest::newRow("seek.mp4") << "-c:v libx264";
+        QTest::newRow("seek.mkv") << "-c:v libx264";
+        QTest::newRow("seek.mts") << "-c:v libx264";
+        QTest::newRow("one-key-frame.mts") << "-c:v libx264 -g 250";
+        QTest::newRow("xvid.avi") << "-c:v libxvid -bf 2";
+        QTest::newRow("h264.avi") << "-c:v libx264";
+        // Frames that are much smaller than a packet share its one stamp.
+        QTest::newRow("seek.mpg") << "-c:v mpeg2video -bf 2 -b:v 200k -minrate 200k -maxrate 200k -bufsize 400k";
+        QTest::newRow("seek.wmv") << "-c:v wmv2";
+    }
+
+    /// Twelve seconds at five frames a second, with key frames at 0, 4 and 8 seconds.
+    void seekingFindsTheSameFrame()
+    {
+        const QFETCH(QString, options);
+        const Path file = madeByFfmpeg(
+            m_scratch / QTest::currentDataTag(),
+            ("-f lavfi -i color=s=64x48:r=5:d=12,format=gbrp,geq=r=4*N:g=4*N:b=4*N -pix_fmt yuv420p -q:v 1 -g 20 "
+             "-sc_threshold 0 " +
+             options)
+                .split(' '));
+        const auto number = [](const QImage& frame) {
+            return qRound(qGray(frame.scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixel(0, 0)) / 4.0);
+        };
+        QList<int> numbers;
+        QVERIFY(readVideo(file, 0, 4, {}, [&](const VideoFrame& frame) {
+            numbers << number(frame.image);
+            return true;
+        }));
+        QCOMPARE(numbers, (QList{0, 20, 40}));
+        QCOMPARE(number(frameOfVideo(file, 7.7)), 38);
+        QCOMPARE(number(frameOfVideo(file, 11)), 55);
+    }
+
+    void timeCountsFromTheSoundIfThatComesFirst()
+    {
+        const Path file = clip("late.mts", "64x48", {"-c:v", "libx264", "-g", "5"});
+        const Path late = madeByFfmpeg(m_scratch / "sound.mts", {"-itsoffset", "2", "-i", qt(file), "-f", "lavfi", "-i",
+                                                                 "sine=d=5", "-c:v", "copy"});
+        QCOMPARE(numberOf(framesOf(late, 4.55).at(1).image), 25);
+        QCOMPARE(numberOf(frameOfVideo(late, 4.55)), 25);
+        VERIFY_FAILS_WITH(frameOfVideo(late, 9), "sound.mts: it ends before that frame");
+    }
+
+    void hdrHasTheColoursOfAnOrdinaryVideo()
+    {
+        for (const QString transfer : {"smpte2084", "arib-std-b67"}) {
+            const Path file = madeByFfmpeg(
+                m_scratch / "hdr.mkv",
+                {"-f", "lavfi", "-i", "color=0xC86E32:s=64x48:d=0.1,format=gbrp", "-vf",
+                 "zscale=tin=iec61966-2-1:pin=bt709:min=gbr:rin=pc:p=bt2020:m=bt2020nc:r=tv:npl=203:t=" + transfer +
+                     ",format=yuv420p10",
+                 "-c:v", "ffv1", "-color_primaries", "bt2020", "-colorspace", "bt2020nc", "-color_trc", transfer});
+            const QColor found = frameOfVideo(file, 0).pixelColor(1, 1);
+            VERIFY_NEAR(found.red(), 0xC8, 4);
+            VERIFY_NEAR(found.green(), 0x6E, 4);
+            VERIFY_NEAR(found.blue(), 0x32, 4);
         }
-        VERIFY_FAILS_WITH(frameOfVideo(file, 9), "again.mp4: it ends before that frame");
     }
 
     void framesAreUprightSquareAndNotTooLarge()
@@ -90,11 +175,48 @@ private Q_SLOTS:
         writeFileAtomically(m_scratch / "list.mp4",
                             "ffconcat version 1.0\nfile " + clip("other.mp4").filename().string() + "\n");
         VERIFY_FAILS_WITH(probeVideo(m_scratch / "list.mp4"), "list.mp4: it is no video");
-        VERIFY_FAILS_WITH(framesOf(m_scratch / "list.mp4", 1), "list.mp4: no picture can be read");
+        VERIFY_FAILS_WITH(framesOf(m_scratch / "list.mp4", 1), "list.mp4: it is no video");
 
         const std::string whole = readFile(clip("whole.mkv", "64x48", {"-c:v", "mjpeg", "-strict", "-1"}), 1 << 24);
         writeFileAtomically(m_scratch / "cut.mkv", whole.substr(0, whole.size() / 2));
         QVERIFY(!readVideo(m_scratch / "cut.mkv", 0, 1, {}, [](const VideoFrame&) { return true; }));
+    }
+
+    void theColourCameraComesFirst()
+    {
+        const Offers colour{{V4L2_PIX_FMT_YUYV, {{640, 480}, {1280, 720}}}};
+        QVERIFY(!cameraWith("metadata", colour, V4L2_CAP_META_CAPTURE));
+        QVERIFY(!cameraWith("ipu6", colour, V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_IO_MC));
+        std::vector<Camera> cameras;
+        for (const auto& [device, offers] :
+             std::map<Path, Offers>{{"/dev/video0", {{V4L2_PIX_FMT_GREY, {{1280, 720}}}}},
+                                    {"/dev/video2", {{V4L2_PIX_FMT_YUYV, {{340, 340}}}}},
+                                    {"/dev/video4", colour},
+                                    {"/dev/video10", colour}}) {
+            cameras.push_back(cameraWith(device, offers).value_or(Camera()));
+        }
+        putBestCameraFirst(cameras);
+        QStringList order;
+        for (const Camera& camera : cameras) {
+            order << qt(camera.device.filename());
+        }
+        QCOMPARE(order.join(' '), "video4 video10 video2 video0");
+    }
+
+    void aCameraIsAskedForAModeThatItOffers()
+    {
+        const auto asked = [](const Offers& offers) {
+            return inputOfCamera(cameraWith("/dev/video0", offers).value_or(Camera()))
+                .join(' ')
+                .section(" -fflags", 0, 0);
+        };
+        const std::vector<QSize> sizes{{3840, 2160}, {1280, 720}, {160, 120}};
+        QCOMPARE(asked({{V4L2_PIX_FMT_YUYV, sizes}, {V4L2_PIX_FMT_MJPEG, sizes}}),
+                 "-input_format mjpeg -video_size 1280x720");
+        QCOMPARE(asked({{V4L2_PIX_FMT_GREY, sizes}, {V4L2_PIX_FMT_YUYV, {{160, 120}, {640, 480}}}}),
+                 "-input_format yuyv422 -video_size 640x480");
+        QCOMPARE(asked({{V4L2_PIX_FMT_NV12, {}}}), "-input_format nv12 -video_size 1280x720");
+        QCOMPARE(asked({{V4L2_PIX_FMT_GREY, sizes}}), "-video_size 1280x720");
     }
 
     void troubleWithACameraIsPutPlainly()

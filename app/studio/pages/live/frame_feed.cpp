@@ -1,6 +1,7 @@
 #include "studio/pages/live/frame_feed.h"
 
 #include "studio/common/background.h"
+#include "video/camera.h"
 
 #include <condition_variable>
 

@@ -4,6 +4,7 @@
 #include "studio/pages/live/frame_feed.h"
 #include "studio/pages/live/live_captioner.h"
 #include "studio/pages/live/live_view.h"
+#include "video/camera.h"
 #include "video/sources.h"
 #include "video/subtitles.h"
 #include "widgets/controls/card.h"

@@ -36,7 +36,7 @@ protected:
 private:
     QLayout* layOutControls();
     void connectPlaying();
-    /// The one that was used last, or else the first.
+    /// The one that was used last, or else the best.
     void openCamera();
     void browse();
     void play();
