@@ -9,7 +9,7 @@ namespace cnm::inline data {
 bool hasPhotoSuffix(const Path& file)
 {
     static const std::set<std::string> suffixes{".jpg", ".jpeg", ".jfif", ".png",  ".webp", ".bmp", ".gif",
-                                                ".tif", ".tiff", ".heic", ".heif", ".jpe",  ".avif"};
+                                                ".tif", ".tiff", ".heic", ".heif", ".hif",  ".jpe", ".avif"};
     return suffixes.contains(suffixOf(file));
 }
 

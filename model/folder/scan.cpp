@@ -4,6 +4,7 @@
 #include "data/photo_files.h"
 #include "data/sidecars.h"
 #include "photo/heif.h"
+#include "photo/other_formats.h"
 #include "text/photo_names.h"
 #include "text/tokeniser.h"
 #include "video/sources.h"
@@ -87,7 +88,8 @@ private:
             scan.lists.push_back(path);
             skip(path, "a table");
         } else {
-            skip(path, "not a photo");
+            const std::string why = whyPictureIsNotRead(path);
+            skip(path, why.empty() ? "not a photo" : why);
         }
     }
 

@@ -11,4 +11,10 @@ void convertToSrgb(QImage& rgb, const QByteArray& profile);
 /// are taken for ideal ones.
 QImage srgbOfInks(const QImage& inks, bool isInverted, const QByteArray& profile);
 
+enum class HdrTransfer : uint8_t { Pq, Hlg };
+
+/// A profile that tone-maps: it squeezes the brightest tones, and leaves the others. Its primaries are those of Display
+/// P3 or of BT.2020.
+QByteArray profileOfHdr(HdrTransfer transfer, bool isP3);
+
 } // namespace cnm::inline photo

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "photo/colour.h"
 
-#include <QColorSpace>
 #include <QScopeGuard>
 
 #include <cstdio>
@@ -97,11 +96,9 @@ DecodedJpeg decodeJpeg(QByteArrayView file, const std::function<int(QSize)>& red
         jpeg_read_scanlines(&jpeg, &row, 1);
     }
     if (hasInks) {
-        image = srgbOfInks(image, jpeg.saw_Adobe_marker != 0, profile);
-    } else if (!profile.isEmpty()) {
-        image.setColorSpace(QColorSpace::fromIccProfile(profile));
+        return {srgbOfInks(image, jpeg.saw_Adobe_marker != 0, profile), {}, size, faults.lacksData};
     }
-    return {image, size, faults.lacksData};
+    return {image, profile.isEmpty() ? QColorSpace() : QColorSpace::fromIccProfile(profile), size, faults.lacksData};
 }
 
 } // namespace cnm::inline photo

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QColorSpace>
 #include <QImage>
 
 #include <functional>
@@ -7,8 +8,9 @@
 namespace cnm::inline photo {
 
 struct DecodedJpeg {
-    QImage image; ///< With its colour space, and not yet upright.
-    QSize size;   ///< Before it was reduced.
+    QImage image;            ///< Not yet upright.
+    QColorSpace colourSpace; ///< Apart, since from Qt 6.8 an RGB picture refuses a grey one.
+    QSize size;              ///< Before it was reduced.
     bool lacksPart = false;
 };
 

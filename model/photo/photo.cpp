@@ -6,6 +6,7 @@
 #include "photo/colour.h"
 #include "photo/heif.h"
 #include "photo/jpeg.h"
+#include "photo/other_formats.h"
 #include "photo/resizing.h"
 #include "photo/tiff.h"
 
@@ -63,12 +64,11 @@ int reductionOf(QSize size, int side)
     return reduction;
 }
 
-Photo finished(const QImage& decoded, int side)
+Photo finished(const QImage& decoded, const QColorSpace& colourSpace, int side)
 {
     QImage image = shrunkOnWhite(decoded, side);
     // Qt keeps the bytes of a profile that it cannot apply itself.
-    if (const QColorSpace colourSpace = decoded.colorSpace();
-        !colourSpace.isValid() || colourSpace != QColorSpace::SRgb) {
+    if (!colourSpace.isValid() || colourSpace != QColorSpace::SRgb) {
         convertToSrgb(image, colourSpace.iccProfile());
     }
     image.setColorSpace({});
@@ -87,7 +87,7 @@ Photo decodeUpright(QImageReader& reader, QByteArrayView bytes, int side)
             requireAllowedSize(size);
             return reductionOf(size, side);
         });
-        photo = {finished(jpeg.image, side).image, jpeg.size,
+        photo = {finished(jpeg.image, jpeg.colourSpace, side).image, jpeg.size,
                  jpeg.lacksPart ? "the file is cut short, so part of the picture is missing" : ""};
     } else {
         QImage decoded = isTiff(bytes) ? decodeUnusualTiff(bytes, requireAllowedSize) : QImage();
@@ -96,7 +96,7 @@ Photo decodeUpright(QImageReader& reader, QByteArrayView bytes, int side)
             throw Error(cause.empty() ? "the picture is damaged or cut short"
                                       : "this kind of TIFF is not read (" + cause + "), so save it with 8 or 16 bits");
         }
-        photo = finished(decoded, side);
+        photo = finished(decoded, decoded.colorSpace(), side);
     }
     photo.image = turnedUpright(std::move(photo.image), orientation);
     if (orientation >= 5) {
@@ -123,11 +123,18 @@ Photo decodePhoto(const QByteArray& bytes, const Path& file, int side)
     reader.setAutoTransform(false); // Turning the shrunk picture spares a full-size copy.
     const bool isForHeif = isHeif(bytes);
     if (!isForHeif && (!reader.canRead() || reader.format().startsWith("svg"))) {
+        if (const std::string why = whyPictureIsNotRead(file, bytes); !why.empty()) {
+            throw FileError(file, why);
+        }
         throw NotAPhoto(file,
                         "this is not a picture in a known format (JPEG, PNG, WebP, HEIC, AVIF, TIFF, BMP or GIF)");
     }
     try {
-        return isForHeif ? finished(decodeHeif(bytes, requireAllowedSize), side) : decodeUpright(reader, bytes, side);
+        if (!isForHeif) {
+            return decodeUpright(reader, bytes, side);
+        }
+        const DecodedHeif heif = decodeHeif(bytes, requireAllowedSize);
+        return finished(heif.image, heif.colourSpace, side);
     } catch (const Error& error) {
         throw FileError(file, error.what());
     }
@@ -157,7 +164,7 @@ Photo readPhoto(const Path& file, int side)
 
 Photo photoFromImage(const QImage& image)
 {
-    return finished(image, maxWorkingSide);
+    return finished(image, image.colorSpace(), maxWorkingSide);
 }
 
 PixelSource pixelSource(const Photo& photo)

@@ -7,6 +7,7 @@
 #include <QColorSpace>
 #include <QImageWriter>
 #include <QPainter>
+#include <QtEndian>
 #include <lcms2.h>
 #include <libheif/heif.h>
 #include <tiffio.h>
@@ -42,8 +43,19 @@ written(const QImage& image, const char* format, const std::function<void(QImage
     return buffer.data();
 }
 
+/// It also closes the profile.
+QByteArray bytesOfProfile(cmsHPROFILE profile)
+{
+    QByteArray bytes(2048, 0);
+    cmsUInt32Number size = bytes.size();
+    cmsSaveProfileToMem(profile, bytes.data(), &size);
+    cmsCloseProfile(profile);
+    return bytes.left(size);
+}
+
 /// Empty if libheif has no such encoder here.
-QByteArray asHeif(const QImage& image, heif_compression_format format)
+QByteArray asHeif(const QImage& image, heif_compression_format format,
+                  std::optional<heif_transfer_characteristics> hdr = {})
 {
     const Scratch scratch;
     heif_init(nullptr);
@@ -64,12 +76,54 @@ QByteArray asHeif(const QImage& image, heif_compression_format format)
     if (const QByteArray icc = image.colorSpace().iccProfile(); !icc.isEmpty()) {
         heif_image_set_raw_color_profile(picture, "prof", icc.data(), icc.size());
     }
-    heif_context_encode_image(context, picture, encoder, nullptr, nullptr);
+    heif_encoding_options* options = heif_encoding_options_alloc();
+    heif_color_profile_nclx* codes = heif_nclx_color_profile_alloc();
+    if (hdr) {
+        codes->color_primaries = heif_color_primaries_ITU_R_BT_2020_2_and_2100_0;
+        codes->transfer_characteristics = *hdr;
+        heif_image_set_nclx_color_profile(picture, codes);
+        options->output_nclx_profile = codes;
+        options->macOS_compatibility_workaround_no_nclx_profile = 0;
+    }
+    heif_image_handle* handle = nullptr;
+    heif_context_encode_image(context, picture, encoder, options, &handle);
+    heif_context_add_XMP_metadata(context, handle, "<a/>", 4);
+    heif_context_add_XMP_metadata(context, handle, "<b/>", 4);
     heif_context_write_to_file(context, (scratch / "a").c_str());
+    heif_image_handle_release(handle);
+    heif_nclx_color_profile_free(codes);
+    heif_encoding_options_free(options);
     heif_image_release(picture);
     heif_encoder_release(encoder);
     heif_context_free(context);
     return QByteArray::fromStdString(readFile(scratch / "a", 1 << 20));
+}
+
+/// As from iOS 18: item 2, which is metadata, belongs both to the picture and to an item that is no picture.
+QByteArray withSharedMetadata(QByteArray heif)
+{
+    const QByteArray links = QByteArray::fromHex(
+        "0000001c 69726566 00000000 00000010 63647363 0002 0002 0001 0003 0000000c 66726565 00000000");
+    return heif.isEmpty() ? heif : heif.replace(heif.indexOf("iref") - 4, links.size(), links);
+}
+
+QImage plain(int grey)
+{
+    QImage image(64, 64, QImage::Format_RGB888);
+    image.fill(QColor(grey, grey, grey));
+    return image;
+}
+
+/// Its values are proportional to light.
+QByteArray linearGreyJpeg(int grey)
+{
+    cmsToneCurve* curve = cmsBuildGamma(nullptr, 1);
+    const QByteArray profile = bytesOfProfile(cmsCreateGrayProfile(cmsD50_xyY(), curve));
+    cmsFreeToneCurve(curve);
+    const auto length = qToBigEndian<quint16>(profile.size() + 16);
+    return written(plain(grey).convertToFormat(QImage::Format_Grayscale8), "jpeg")
+        .insert(2, "\xFF\xE2" + QByteArray(reinterpret_cast<const char*>(&length), 2) +
+                       QByteArray("ICC_PROFILE\0\1\1", 14) + profile);
 }
 
 /// As Photoshop writes it, with the inks inverted.
@@ -116,12 +170,8 @@ QByteArray oddPress()
     cmsStageSampleCLut16bit(table, sample, nullptr, 0);
     cmsPipelineInsertStage(steps, cmsAT_END, table);
     cmsWriteTag(profile, cmsSigAToB0Tag, steps);
-    QByteArray bytes(2048, 0);
-    cmsUInt32Number size = bytes.size();
-    cmsSaveProfileToMem(profile, bytes.data(), &size);
     cmsPipelineFree(steps);
-    cmsCloseProfile(profile);
-    return bytes.left(size);
+    return bytesOfProfile(profile);
 }
 
 /// Of one pixel.
@@ -171,6 +221,7 @@ private Q_SLOTS:
         QTest::addColumn<QColor>("corner");
         QTest::newRow("grey") << written(halves().convertToFormat(QImage::Format_Grayscale8), "jpeg")
                               << halves().convertToFormat(QImage::Format_Grayscale8).pixelColor(0, 0);
+        QTest::newRow("grey with a profile") << linearGreyJpeg(55) << QColor(128, 128, 128);
         QTest::newRow("palette") << written(halves().convertToFormat(QImage::Format_Indexed8), "png") << orange;
         QTest::newRow("16-bit") << written(halves().convertToFormat(QImage::Format_RGBX64), "tiff") << orange;
         QTest::newRow("progressive") << written(halves(), "jpeg", [](QImageWriter& writer) {
@@ -192,6 +243,15 @@ private Q_SLOTS:
         QTest::newRow("HEIC") << asHeif(halves(), heif_compression_HEVC) << orange;
         QTest::newRow("HEIC in Display P3")
             << asHeif(converted(halves(), QColorSpace::DisplayP3), heif_compression_HEVC) << orange;
+        QTest::newRow("HEIC of iOS 18") << withSharedMetadata(asHeif(halves(), heif_compression_HEVC)) << orange;
+        // By ITU-R BT.2408, paper is 58% of the signal in PQ and 75% in HLG. Room is left above it for highlights.
+        const QColor paper(240, 240, 240);
+        QTest::newRow("HEIC in PQ") << asHeif(plain(148), heif_compression_HEVC,
+                                              heif_transfer_characteristic_ITU_R_BT_2100_0_PQ)
+                                    << paper;
+        QTest::newRow("HEIC in HLG") << asHeif(plain(191), heif_compression_HEVC,
+                                               heif_transfer_characteristic_ITU_R_BT_2100_0_HLG)
+                                     << paper;
         QTest::newRow("AVIF") << asHeif(halves(), heif_compression_AV1) << orange;
         QTest::newRow("animated GIF") << QByteArray::fromHex(
                                              "474946383961 0100 0100 800000 e6781e 0000ff 2c000000000100010000 "
@@ -261,6 +321,12 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(decodePhoto(preview, "a.dng"), "a.dng: it is a camera's RAW file");
         VERIFY_FAILS_WITH(decodePhoto(tiffOf<double>(PHOTOMETRIC_MINISBLACK, {0.5}), "a.tif"),
                           "a.tif: this kind of TIFF is not read");
+        for (const auto& [name, start] : {std::pair("a.jxl", "\xFF\x0A"),
+                                          {"jxl.jpg", "\xFF\x0A"},
+                                          {"a.psd", "8BPS"},
+                                          {"a.RAF", "FUJIFILMCCD-RAW "}}) {
+            VERIFY_FAILS_WITH(decodePhoto(start + QByteArray(64, 1), name), ") is not read, so export it as a JPEG");
+        }
     }
 };
 
