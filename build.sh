@@ -51,6 +51,7 @@ fi
     source scripts/setup.sh
     if [[ $preset == default || $preset == debug ]]; then
         install_packages "${BUILD_PACKAGES[@]}"
+        install_where_offered "${PLUGIN_PACKAGES[@]}"
     else
         CNM_LIBTORCH=${CNM_LIBTORCH:-$(installed_pytorch)}
     fi

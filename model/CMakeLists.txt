@@ -18,7 +18,10 @@ if(CNM_SERVER)
     cnm_library(vision TORCH USES base trace text spec tensor EXCLUDE "word_pieces.cpp")
 else()
     find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
-    cnm_library(vision TORCH USES base trace text spec tensor EXCLUDE "_absent.cpp" PRIVATE "${SENTENCEPIECE_LIBRARY}")
+    # From 0.2.2, SentencePiece returns Abseil's types, but does not name Abseil among what it needs.
+    find_package(absl QUIET)
+    cnm_library(vision TORCH USES base trace text spec tensor EXCLUDE "_absent.cpp"
+        PRIVATE "${SENTENCEPIECE_LIBRARY}" $<TARGET_NAME_IF_EXISTS:absl::status>)
 endif()
 cnm_library(search TORCH USES base text tensor)
 cnm_library(captioner TORCH USES base trace text spec tensor vision)

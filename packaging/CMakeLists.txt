@@ -46,5 +46,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is opened at run time, which the linker's records do not show.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, fonts-dejavu-core, libqt6sql6-sqlite, qt6-image-formats-plugins, qt6-qpa-plugins")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, qt6-wayland")
+# Each release has only some of these plugins, and apt passes over a recommended package that does not exist.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, libheif-plugin-dav1d, libheif-plugin-libde265, qt6-svg-plugins, qt6-wayland")
 include(CPack)

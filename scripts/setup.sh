@@ -3,18 +3,24 @@
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(
-    ca-certificates ccache cmake fonts-dejavu-core g++ libb64-dev libboost-dev libcli11-dev libcsv-dev libeigen3-dev
-    libexiv2-dev libgif-dev libqrcodegencpp-dev pkgconf
-    libgl-dev libheif-dev libimagequant-dev libjpeg-dev liblcms2-dev libtiff-dev
-    libopencv-core-dev libopencv-imgproc-dev libqcustomplot-dev
-    libqt6sql6-sqlite libqt6svg6 libsentencepiece-dev libutf8proc-dev libzip-dev ninja-build nlohmann-json3-dev
-    python3-pip qt6-base-dev qt6-image-formats-plugins qt6-qpa-plugins qt6-svg-dev unzip 
+    ca-certificates ccache cmake fonts-dejavu-core g++ libabsl-dev libb64-dev libboost-dev libcli11-dev libcsv-dev
+    libeigen3-dev libexiv2-dev libgif-dev libgl-dev libheif-dev libimagequant-dev libjpeg-dev liblcms2-dev
+    libopencv-core-dev libopencv-imgproc-dev libqcustomplot-dev libqrcodegencpp-dev libqt6sql6-sqlite
+    libsentencepiece-dev libtiff-dev libutf8proc-dev libzip-dev ninja-build nlohmann-json3-dev pkgconf python3-pip
+    qt6-base-dev qt6-image-formats-plugins qt6-qpa-plugins qt6-svg-dev unzip
 )
+# Plugins, of which each release packages some apart and builds the others in.
+# shellcheck disable=SC2034
+PLUGIN_PACKAGES=(libheif-plugin-dav1d libheif-plugin-libde265 qt6-svg-plugins qt6-wayland)
 LIBTORCH_HOME="${XDG_CACHE_HOME:-$HOME/.cache}/cnm-studio/libtorch-2.10.0"
 
 fail() {
     echo "$*" >&2
     exit 1
+}
+
+is_installed() {
+    [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$1" 2>/dev/null) == installed* ]]
 }
 
 install_packages() {
@@ -24,7 +30,7 @@ install_packages() {
     fi
     local missing=() package as_root=()
     for package in "$@"; do
-        [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+        is_installed "$package" || missing+=("$package")
     done
     ((${#missing[@]})) || return 0
     echo "Installing system packages: ${missing[*]}" >&2
@@ -35,6 +41,18 @@ install_packages() {
     # One stale third-party source fails the update but need not stop the install.
     "${as_root[@]}" apt-get update -qq >&2 || true
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs those that this release has. It goes by apt's lists, which install_packages has fetched on a new system.
+install_where_offered() {
+    local offered=() package
+    command -v apt-cache >/dev/null || return 0
+    for package in "$@"; do
+        if ! is_installed "$package" && [[ $(LC_ALL=C apt-cache policy "$package") =~ Candidate:\ [0-9] ]]; then
+            offered+=("$package")
+        fi
+    done
+    install_packages "${offered[@]}"
 }
 
 # download_wheel FILE SHA256: through pip, so that its mirror and its proxy are used.
