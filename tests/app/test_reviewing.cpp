@@ -20,6 +20,8 @@ using namespace cnm::testing;
 
 namespace {
 
+constexpr const char* busCaption = "The bus is on the grass.";
+
 void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {})
 {
     QTest::keyClick(QApplication::focusWidget(), key, modifiers);
@@ -74,6 +76,19 @@ class TestReviewing : public QObject {
             press(Qt::Key_Tab);
         }
         QCOMPARE(text().textCursor().selectedText(), word);
+    }
+
+    /// Begins to review two photos that have a wrong caption.
+    void reviewAnew(const std::string& name, const EngineFactory& engine = realEngine)
+    {
+        for (const std::string photo : {"cat", "dog"}) {
+            writeFileAtomically(m_scratch / name / (photo + ".txt"), busCaption);
+            std::filesystem::copy_file(example(photo + ".jpg"), m_scratch / name / (photo + ".jpg"));
+        }
+        m_studio.reset();
+        m_studio = std::make_unique<Studio>(StudioOptions{{m_scratch / name}, engine});
+        QTRY_COMPARE(records().size(), 2);
+        press(Qt::Key_F4);
     }
 
 private Q_SLOTS:
@@ -216,6 +231,77 @@ private Q_SLOTS:
                                                       "report(JSON.stringify([...document.images].filter(one => "
                                                       "one.offsetParent && one.naturalWidth).map(one => one.alt)));"));
         QVERIFY2(seen.size() == 3 && seen[2] == "One cup.", toText(seen).c_str());
+    }
+
+    void tabStraightAfterEnterChoosesTheWordThatItWouldAfterAPause()
+    {
+        reviewAnew("slow");
+        untilTraced([] { press(Qt::Key_Return); });
+        press(Qt::Key_Tab);
+        const QString word = text().textCursor().selectedText();
+        reviewAnew("fast");
+        press(Qt::Key_Return);
+        press(Qt::Key_Tab);
+        QCOMPARE(text().textCursor().selectedText(), word);
+        type("lynx");
+        press(Qt::Key_Return);
+        QCOMPARE(qText(records()[1].caption()), QString(busCaption).replace(word, "lynx"));
+        chooseWord("lynx");
+    }
+
+    void escapeGoesFromAWordToTheCaptionAndKeepsTheTyping()
+    {
+        reviewAnew("escape");
+        chooseWord("bus");
+        press(Qt::Key_Escape);
+        type("The first try.");
+        press(Qt::Key_Escape);
+        QCOMPARE(records()[0].caption(), "The first try.");
+        QVERIFY(text().hasFocus());
+        press(Qt::Key_Escape);
+        QVERIFY(!text().hasFocus());
+    }
+
+    void aWordThatBeginsAsTheChosenOneIsStillAFix()
+    {
+        reviewAnew("longer");
+        chooseWord("bus");
+        type("bush");
+        press(Qt::Key_Return);
+        QCOMPARE(editor().record(), 0U);
+        QCOMPARE(records()[0].caption(), "The bush is on the grass.");
+    }
+
+    void typingOnTheListGoesToTheCaption()
+    {
+        reviewAnew("list");
+        chooseWord("bus");
+        choices().setFocus();
+        type("t");
+        type("iger");
+        press(Qt::Key_Return);
+        QCOMPARE(records()[0].caption(), "The tiger is on the grass.");
+    }
+
+    void typingGoesOnAfterAVisitToAnotherWindow()
+    {
+        reviewAnew("away");
+        type("One half");
+        QFocusEvent away(QEvent::FocusOut, Qt::ActiveWindowFocusReason);
+        QApplication::sendEvent(&text(), &away);
+        type(" and the other.");
+        press(Qt::Key_Return);
+        QCOMPARE(records()[0].caption(), "One half and the other.");
+    }
+
+    void tabChoosesAWordWithoutAModel()
+    {
+        reviewAnew("no model", noEngine);
+        press(Qt::Key_Tab);
+        press(Qt::Key_Tab);
+        type("cat");
+        press(Qt::Key_Return);
+        QCOMPARE(records()[0].caption(), "The cat is on the grass.");
     }
 };
 

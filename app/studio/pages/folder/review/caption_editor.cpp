@@ -6,10 +6,14 @@
 #include "widgets/access/announcement.h"
 #include "widgets/controls/controls.h"
 
+#include <QCoreApplication>
+#include <QKeyEvent>
+
 namespace cnm::inline studio_pages {
 namespace {
 
 constexpr int largePanelWidth = 470;
+constexpr std::chrono::seconds longestWaitForWords(10);
 
 /// Whether all that follows this word is as in `written`.
 bool endsAs(const Trace& trace, int word, const std::string& written)
@@ -57,6 +61,7 @@ CaptionEditor::CaptionEditor(const Workspace& workspace, FolderModel* model, Rev
     m_settling.setSingleShot(true);
     connect(&m_settling, &QTimer::timeout, this, &CaptionEditor::findWords);
     connect(m_tracer, &PhotoTracer::decoded, m_photo, &PhotoView::setPhoto);
+    connect(m_text, &CaptionText::wordsNeeded, this, &CaptionEditor::awaitWords);
     connect(m_text, &CaptionText::wordChosen, this, &CaptionEditor::listChoices);
     connect(m_text, &CaptionText::numberPressed, this, &CaptionEditor::takeChoice);
     connect(m_text, &CaptionText::entered, this, &CaptionEditor::enter);
@@ -103,6 +108,26 @@ void CaptionEditor::edit(std::optional<size_t> record)
     }
 }
 
+// What is typed on the list or a button comes up to here, and belongs to the caption.
+bool CaptionEditor::event(QEvent* event)
+{
+    if ((event->type() == QEvent::KeyPress || event->type() == QEvent::ShortcutOverride) && !m_text->hasFocus()) {
+        const auto* key = static_cast<QKeyEvent*>(event);
+        const QChar letter = key->text().isEmpty() ? QChar() : key->text().front();
+        const bool isTyping = !key->modifiers().testFlag(Qt::ControlModifier) &&
+                              (key->modifiers().testFlag(Qt::AltModifier) ? letter.isDigit() : letter.isPrint());
+        if (isTyping || (key->key() == Qt::Key_Escape && !m_text->isAllSelected())) {
+            if (event->type() == QEvent::KeyPress) {
+                m_text->setFocus();
+                QCoreApplication::sendEvent(m_text, event);
+            }
+            event->accept();
+            return true;
+        }
+    }
+    return QWidget::event(event);
+}
+
 void CaptionEditor::showEvent(QShowEvent* /*event*/)
 {
     if (!m_trace) {
@@ -115,10 +140,11 @@ void CaptionEditor::commit()
     if (m_text->document()->isModified()) {
         m_text->document()->setModified(false);
         const std::string text = m_text->toPlainText().trimmed().toStdString();
+        m_text->showCaption({});
         if (m_record && text != current().sentence()) {
-            m_text->showCaption({});
             m_history->change(tr("Caption"), {{*m_record, withCaption(current(), text)}});
         }
+        refresh();
     }
 }
 
@@ -127,11 +153,11 @@ void CaptionEditor::enter()
     const auto typed = m_text->typedWord();
     if (const size_t words = typed ? tokenise(typed->toStdString()).size() : 0;
         typed && words > 0 && words <= limits::wordsInName) {
-        fixWord(*typed, true);
+        m_trace ? fixWord(*typed, true) : commit();
         return;
     }
     commit();
-    m_tracer->cancel(); // What the person saw is what counts, and not an ending that arrives later.
+    stopTracing(); // What the person saw is what counts, and not an ending that arrives later.
     if (m_record && current().review() == Review::Unreviewed) {
         m_history->change(tr("Approval"), {{*m_record, reviewed(current(), Review::Approved)}});
     }
@@ -144,7 +170,7 @@ void CaptionEditor::refresh()
     const QString caption = m_record ? qText(current().sentence()) : QString();
     if (!m_text->document()->isModified() && (m_text->toPlainText() != caption || caption.isEmpty())) {
         m_trace.reset();
-        m_tracer->cancel();
+        stopTracing();
         m_text->showCaption(caption);
         m_settling.start(m_text->hasFocus() ? 0 : 400);
     }
@@ -176,17 +202,59 @@ void CaptionEditor::describe()
     m_text->setPlaceholderText(hint);
 }
 
+void CaptionEditor::startTracing(const Edits& edits, const PhotoTracer::Traced& done)
+{
+    m_isTracing = true;
+    m_tracer->trace(edits, [this, done](const auto& trace) {
+        m_isTracing = false;
+        done(trace);
+    });
+}
+
+void CaptionEditor::stopTracing()
+{
+    m_isTracing = false;
+    m_tracer->cancel();
+}
+
 void CaptionEditor::findWords()
 {
-    const Words words = m_record ? tokenise(current().caption()) : Words();
-    if (isVisible() && !m_trace && !words.empty() && words.size() <= maxCaptionWords) {
-        m_tracer->trace({.prefix = words, .isExact = true}, [this](const auto& trace) { takeTrace(trace); });
+    if (!m_record || !isVisible() || m_trace || m_isTracing) {
+        return;
+    }
+    if (const Words words = tokenise(current().caption());
+        !words.empty() && words.size() <= maxCaptionWords && current().failure.empty()) {
+        startTracing({.prefix = words, .isExact = true}, [this](const auto& trace) { takeTrace(trace); });
+    } else {
+        takeTrace(nullptr);
+    }
+}
+
+// Later keys and clicks stay in their queue meanwhile, so they mean what they would have meant after a pause.
+void CaptionEditor::awaitWords()
+{
+    commit();
+    findWords();
+    if (m_text->hasWords()) {
+        return;
+    }
+    QEventLoop waiting;
+    connect(this, &CaptionEditor::traced, &waiting, &QEventLoop::quit);
+    QTimer::singleShot(longestWaitForWords, &waiting, &QEventLoop::quit);
+    waiting.exec(QEventLoop::ExcludeUserInputEvents);
+    if (!m_text->hasWords()) {
+        takeTrace(nullptr);
     }
 }
 
 void CaptionEditor::takeTrace(const std::shared_ptr<const Trace>& trace)
 {
-    if (!trace || m_text->document()->isModified()) {
+    if (m_text->document()->isModified()) {
+        return;
+    }
+    if (!trace) {
+        m_text->setPlainWords();
+        Q_EMIT traced();
         return;
     }
     m_trace = trace;
@@ -289,8 +357,10 @@ void CaptionEditor::fixWord(const QString& replacement, bool isTyped)
         return;
     }
     m_settling.stop();
-    m_tracer->trace(edits, [this, beginning](const std::shared_ptr<const Trace>& written) {
-        if (written && !m_text->document()->isModified() && current().caption() == m_plainFix) {
+    startTracing(edits, [this, beginning](const std::shared_ptr<const Trace>& written) {
+        // Someone who has moved the caret is about to type in the caption as they see it.
+        if (written && m_text->isAllSelected() && !m_text->document()->isModified() &&
+            current().caption() == m_plainFix) {
             m_rewritten = asSentence(continued(beginning, withoutDoubtfulEnding(*written).caption()));
             m_fixedWords = written->edits.prefix.size();
             m_history->change(tr("Word"), {{*m_record, withCaption(current(), m_rewritten)}}, true);

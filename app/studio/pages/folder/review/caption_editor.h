@@ -36,6 +36,7 @@ Q_SIGNALS:
     void traced();
 
 protected:
+    bool event(QEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -44,7 +45,10 @@ private:
     [[nodiscard]] const PhotoRecord& current() const { return m_model->folder().records.at(currentIndex()); }
     void refresh();
     void describe();
+    void startTracing(const Edits& edits, const PhotoTracer::Traced& done);
+    void stopTracing();
     void findWords();
+    void awaitWords();
     void takeTrace(const std::shared_ptr<const Trace>& trace);
     void listChoices();
     void takeChoice(int choice);
@@ -64,6 +68,7 @@ private:
     ChoiceList* m_choices;
     QTimer m_settling;
 
+    bool m_isTracing = false;
     std::optional<size_t> m_record;
     std::shared_ptr<const Trace> m_trace;               ///< Of the caption on show, or null.
     std::vector<std::vector<std::string>> m_typedNames; ///< For each of its words.

@@ -3,8 +3,18 @@
 #include "widgets/painters/theme.h"
 
 #include <QKeyEvent>
+#include <QRegularExpression>
 
 namespace cnm::inline studio_pages {
+
+namespace {
+
+bool isChoiceNumber(const QKeyEvent& key)
+{
+    return key.key() >= Qt::Key_1 && key.key() <= Qt::Key_9;
+}
+
+} // namespace
 
 CaptionText::CaptionText()
 {
@@ -17,6 +27,7 @@ CaptionText::CaptionText()
 void CaptionText::showCaption(const QString& caption)
 {
     setWords({}, {}, 0);
+    m_hasWords = false;
     setPlainText(caption);
     selectAll();
 }
@@ -27,10 +38,28 @@ void CaptionText::setWords(std::vector<TextSpan> spans, std::vector<int> order, 
     m_spans = std::move(spans);
     m_order = std::move(order);
     m_marked = marked;
+    m_hasWords = true;
     m_chosen = noWord;
     m_isSelected = false;
     mark();
     followCursor();
+}
+
+void CaptionText::setPlainWords()
+{
+    static const QRegularExpression word(R"(\w+)", QRegularExpression::UseUnicodePropertiesOption);
+    std::vector<TextSpan> spans;
+    std::vector<int> order;
+    for (const QRegularExpressionMatch& match : word.globalMatch(toPlainText())) {
+        order.push_back(static_cast<int>(spans.size()));
+        spans.push_back({match.capturedStart(), match.capturedEnd()});
+    }
+    setWords(std::move(spans), std::move(order), 0);
+}
+
+bool CaptionText::isAllSelected() const
+{
+    return textCursor().selectionStart() == 0 && textCursor().selectionEnd() == document()->characterCount() - 1;
 }
 
 QTextCursor CaptionText::cursorOver(int word) const
@@ -70,7 +99,7 @@ void CaptionText::followCursor()
     const TextSpan selected{textCursor().selectionStart(), textCursor().selectionEnd()};
     const auto around = std::ranges::find_if(
         m_spans, [&](TextSpan span) { return span.start <= selected.start && selected.end <= span.end; });
-    const int word = around == m_spans.end() ? noWord : static_cast<int>(around - m_spans.begin());
+    const int word = around == m_spans.end() || isAllSelected() ? noWord : static_cast<int>(around - m_spans.begin());
     if (const bool isSelected = word != noWord && *around == selected;
         std::exchange(m_isSelected, isSelected) != isSelected) {
         mark();
@@ -101,7 +130,18 @@ bool CaptionText::stepThroughWords(int step)
         return false;
     }
     next < 0 ? selectAll() : setTextCursor(cursorOver(m_order[next]));
-    return true;
+    return next < 0 || m_isSelected; // A caption of one bare word has none to choose.
+}
+
+bool CaptionText::dependsOnWords(const QKeyEvent& key) const
+{
+    if (key.modifiers().testFlag(Qt::ControlModifier)) {
+        return false;
+    }
+    const bool mayFixWord = key.modifiers().testFlag(Qt::AltModifier)
+                                ? isChoiceNumber(key)
+                                : !key.text().isEmpty() && textCursor().hasSelection() && !isAllSelected();
+    return key.key() == Qt::Key_Tab || (mayFixWord && !document()->isModified());
 }
 
 bool CaptionText::event(QEvent* event)
@@ -111,10 +151,17 @@ bool CaptionText::event(QEvent* event)
     }
     const auto* key = static_cast<QKeyEvent*>(event);
     if (event->type() == QEvent::KeyPress) {
+        if (!hasWords() && dependsOnWords(*key)) {
+            Q_EMIT wordsNeeded();
+        }
         const bool isTab = key->key() == Qt::Key_Tab || key->key() == Qt::Key_Backtab;
         return (isTab && !key->modifiers().testFlag(Qt::ControlModifier) &&
                 stepThroughWords(key->key() == Qt::Key_Tab ? 1 : -1)) ||
                QPlainTextEdit::event(event);
+    }
+    if (key->key() == Qt::Key_Escape && (!isAllSelected() || document()->isModified())) {
+        event->accept();
+        return true;
     }
     // These go to the menus: Undo and Redo while there is no typing to undo, and the keys that X11 would take for
     // deleting.
@@ -128,10 +175,12 @@ bool CaptionText::event(QEvent* event)
 
 void CaptionText::keyPressEvent(QKeyEvent* event)
 {
-    const int number = event->key() - Qt::Key_1;
     const bool isChoosing = event->modifiers().testFlag(Qt::AltModifier) || (m_isSelected && hasWords());
-    if (number >= 0 && number < 9 && isChoosing) {
-        Q_EMIT numberPressed(number);
+    if (isChoiceNumber(*event) && isChoosing) {
+        Q_EMIT numberPressed(event->key() - Qt::Key_1);
+    } else if (event->key() == Qt::Key_Escape) {
+        Q_EMIT left();
+        selectAll();
     } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) &&
                !event->modifiers().testFlag(Qt::ShiftModifier)) {
         Q_EMIT entered();
@@ -152,7 +201,10 @@ void CaptionText::mouseReleaseEvent(QMouseEvent* event)
 void CaptionText::focusOutEvent(QFocusEvent* event)
 {
     QPlainTextEdit::focusOutEvent(event);
-    Q_EMIT left();
+    // Someone who comes back from a menu or another window types on where they were.
+    if (event->reason() != Qt::ActiveWindowFocusReason && event->reason() != Qt::PopupFocusReason) {
+        Q_EMIT left();
+    }
 }
 
 } // namespace cnm::inline studio_pages

@@ -20,16 +20,25 @@ public:
 
     /// For the text as it is now. Tab goes through `order`, of which the first `marked` are underlined.
     void setWords(std::vector<TextSpan> spans, std::vector<int> order, size_t marked);
+    /// Without the model, Tab takes them as they are written.
+    void setPlainWords();
 
+    /// Whether they were set for this text, and nothing has been typed since.
+    [[nodiscard]] bool hasWords() const { return m_hasWords && !document()->isUndoAvailable(); }
+    /// As showCaption() leaves it.
+    [[nodiscard]] bool isAllSelected() const;
     [[nodiscard]] int chosenWord() const { return m_chosen; }
     /// What was typed over the chosen word, if nothing else has changed.
     [[nodiscard]] std::optional<QString> typedWord() const;
 
 Q_SIGNALS:
+    /// Before a key whose meaning depends on the words, while there are none.
+    void wordsNeeded();
     void wordChosen();
     /// Counts from 0. It is a digit while a word is selected, and Alt with one at any time.
     void numberPressed(int choice);
     void entered();
+    /// The focus has moved on, or Esc has ended the typing.
     void left();
 
 protected:
@@ -39,7 +48,7 @@ protected:
     void focusOutEvent(QFocusEvent* event) override;
 
 private:
-    [[nodiscard]] bool hasWords() const { return !m_spans.empty() && toPlainText() == m_text; }
+    [[nodiscard]] bool dependsOnWords(const QKeyEvent& key) const;
     [[nodiscard]] QTextCursor cursorOver(int word) const;
     bool stepThroughWords(int step);
     void followCursor();
@@ -50,6 +59,7 @@ private:
     std::vector<int> m_order;
     size_t m_marked = 0;
     int m_chosen = noWord;
+    bool m_hasWords = false;
     bool m_isSelected = false;
 };
 

@@ -81,6 +81,8 @@ void ChoiceList::keyPressEvent(QKeyEvent* event)
 {
     if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && currentRow() >= 0) {
         Q_EMIT taken(currentRow());
+    } else if (!event->text().trimmed().isEmpty()) {
+        event->ignore(); // Typing is for the caption, and not a search of the list.
     } else {
         QListWidget::keyPressEvent(event);
     }
