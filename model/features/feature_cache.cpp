@@ -8,7 +8,6 @@
 #include "vision/regions/region_proposal.h"
 
 #include <fstream>
-#include <set>
 
 namespace cnm::inline features {
 namespace {
@@ -43,13 +42,13 @@ std::string noteOfPart(const Path& file, const char* key)
     return blamingFile(file, "part of a feature cache", [&] { return header.at("__metadata__").value(key, ""); });
 }
 
-} // namespace
-
-bool FeatureOrigin::agreesWith(FeatureOrigin other) const
+bool agreeButForPrecision(const FeatureOrigin& one, FeatureOrigin other)
 {
-    other.precision = precision.empty() || other.precision.empty() ? precision : other.precision;
-    return other == *this;
+    other.precision = one.precision;
+    return one == other;
 }
+
+} // namespace
 
 std::string noteOfCache(const Path& cache, const char* key)
 {
@@ -95,7 +94,7 @@ FeatureCache FeatureCache::require(const Path& folder)
 
 void FeatureCache::requireOrigin(const FeatureOrigin& origin) const
 {
-    if (size() > 0 && !origin.agreesWith(m_origin)) {
+    if (size() > 0 && !agreeButForPrecision(origin, m_origin)) {
         throw FileError(m_folder, "it holds " + m_origin.backbone + " features " +
                                       (m_origin.gridSide > 0 ? c10::str("on a grid of ", m_origin.gridSide)
                                                              : "with " + m_origin.boxes + " boxes") +
@@ -127,18 +126,14 @@ void FeatureCache::requireFresh(const DataSet& data) const
     }
 }
 
-size_t FeatureCache::removeStale(const DataSet& data) const
+void FeatureCache::remove(const std::set<int64_t>& ids) const
 {
-    std::set<int64_t> stale;
     std::map<size_t, std::set<int64_t>> keptByPart;
-    for (const CaptionedImage& image : data.images) {
-        if (isStale(image, data.hasBoxes)) {
-            stale.insert(image.id);
-            keptByPart.try_emplace(m_images.at(image.id).part);
-        }
+    for (const int64_t id : ids) {
+        keptByPart.try_emplace(m_images.at(id).part);
     }
     for (const auto& [id, place] : m_images) {
-        if (keptByPart.contains(place.part) && !stale.contains(id)) {
+        if (keptByPart.contains(place.part) && !ids.contains(id)) {
             keptByPart[place.part].insert(id);
         }
     }
@@ -152,7 +147,6 @@ size_t FeatureCache::removeStale(const DataSet& data) const
             std::filesystem::remove(m_parts[part].file);
         }
     }
-    return stale.size();
 }
 
 uint64_t FeatureCache::digestFor(const DataSet& data) const
@@ -187,10 +181,8 @@ void FeatureCache::addPart(const TensorFile& file)
     }
     const Tensor features = file.tensor("features", {-1, -1});
     const int64_t rows = features.size(0);
-    if (!m_parts.empty() && (!origin.agreesWith(m_origin) || features.size(1) != m_width)) {
-        throw FileError(
-            file.path(),
-            "it was made with another backbone, other boxes or another precision than the rest of its folder");
+    if (!m_parts.empty() && (!agreeButForPrecision(origin, m_origin) || features.size(1) != m_width)) {
+        throw FileError(file.path(), "it was made with another backbone or other boxes than the rest of its folder");
     }
     origin.precision = origin.precision.empty() ? m_origin.precision : origin.precision;
     m_origin = origin;

@@ -6,6 +6,7 @@
 #include "tensor/safetensors.h"
 #include "vision/regions/region_set.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace cnm::inline features {
@@ -16,10 +17,8 @@ struct FeatureOrigin {
     std::string boxes; ///< "annotated", the detector's name, importedName, or gridName.
     bool hasAttributeSet = false;
     int gridSide = 0;
-    std::string precision; ///< Empty if it was not recorded.
+    std::string precision; ///< Empty if it was not recorded. The parts of one cache may differ in it.
 
-    /// Whether features of both may lie in one cache. A precision that was not recorded is no obstacle.
-    [[nodiscard]] bool agreesWith(FeatureOrigin other) const;
     bool operator==(const FeatureOrigin&) const = default;
 };
 
@@ -58,9 +57,9 @@ public:
 
     /// Throws if a photo or its boxes have changed since their features were made. An absent photo is trusted.
     void requireFresh(const DataSet& data) const;
-    /// Removes those features from the folder, after which this object must not be used. Returns how many images had
-    /// them.
-    size_t removeStale(const DataSet& data) const;
+    [[nodiscard]] bool isStale(const CaptionedImage& image, bool hasBoxes) const;
+    /// Removes these images' features from the folder, after which this object must not be used.
+    void remove(const std::set<int64_t>& ids) const;
 
     /// Of which of these images have features, and of what those were made from.
     [[nodiscard]] uint64_t digestFor(const DataSet& data) const;
@@ -84,7 +83,6 @@ private:
     };
 
     void addPart(const TensorFile& file);
-    [[nodiscard]] bool isStale(const CaptionedImage& image, bool hasBoxes) const;
 
     Path m_folder;
     FeatureOrigin m_origin;

@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/plural.h"
 #include "experiment/run_lock.h"
-#include "features/feature_cache.h"
+#include "features/cache_precision.h"
 #include "features/photo_batches.h"
 #include "tensor/workers.h"
 #include "vision/photo_encoder.h"
@@ -13,68 +13,20 @@
 namespace cnm::inline features {
 namespace {
 
-/// The photos that are wanted and not yet cached.
+/// The photos that are wanted, and not yet cached or stale.
 std::vector<CaptionedImage> pendingPhotos(std::vector<CaptionedImage> images, const FeatureJob& job,
-                                          const FeatureCache& cache, FeatureReport& report)
+                                          const FeatureCache& cache, const std::set<int64_t>& stale,
+                                          FeatureReport& report)
 {
-    report.cached = cache.size();
+    report.cached = cache.size() - stale.size();
     report.absent = std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
         throw FileError(job.data.path, "it has no photos for the " + splitName(job.split) + " split");
     }
     images.resize(std::min(images.size(), job.limit));
-    std::erase_if(images, [&](const CaptionedImage& image) { return cache.contains(image.id); });
+    std::erase_if(images,
+                  [&](const CaptionedImage& image) { return cache.contains(image.id) && !stale.contains(image.id); });
     return images;
-}
-
-FileError otherPrecision(const FeatureJob& job, const std::string& held, const Compute& compute)
-{
-    return {job.cache, "it holds features computed in " + held + ", which must not be mixed with those in " +
-                           compute.precision() +
-                           ", so choose another folder, or the device and the --precision that made them"};
-}
-
-/// A cache keeps the precision that it began with, also on another processor or after a GPU has failed.
-Compute inPrecisionOfCache(const Compute& compute, const FeatureJob& job, const Monitor& monitor)
-{
-    const std::string held = noteOfCache(job.cache, "precision");
-    if (held.empty() || held == compute.precision()) {
-        return compute;
-    }
-    const auto same = job.compute.precision == PrecisionChoice::Auto ? withPrecision(compute, held) : std::nullopt;
-    if (!same) {
-        throw otherPrecision(job, held, compute);
-    }
-    monitor.message("Computing in " + held + ", like the rest of " + job.cache.string());
-    return *same;
-}
-
-/// Within the rounding of float16, in which they are stored. Another precision differs by several times as much.
-bool areSameFeatures(const RegionSet& one, const RegionSet& other)
-{
-    constexpr float tolerance = 2e-3F;
-    const auto isSame = [](const Region& region, const Region& again) {
-        return std::abs(region.score - again.score) < tolerance;
-    };
-    if (!std::ranges::equal(one.regions, other.regions, isSame)) {
-        return false;
-    }
-    const Tensor features = one.features.to(at::kFloat);
-    return (features - other.features.to(at::kCPU, at::kFloat)).norm().item<float>() <
-           tolerance * features.norm().item<float>();
-}
-
-/// Without the features whose photos have changed.
-FeatureCache freshCache(const Path& folder, const DataSet& data, const FeatureOrigin& origin, const Monitor& monitor)
-{
-    FeatureCache cache(folder, &monitor);
-    cache.requireOrigin(origin);
-    const size_t stale = cache.removeStale(data);
-    if (stale == 0) {
-        return cache;
-    }
-    monitor.message("Photos or boxes have changed, so features are made again for " + counted(stale, "image"));
-    return FeatureCache(folder);
 }
 
 FeatureCache cacheWithBoxes(const Path& folder)
@@ -116,42 +68,36 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
     const bool detect = !known && isDetector(origin.boxes);
     const Path folder = job.cache / splitName(job.split);
     const RunLock folderLock(folder);
-    const FeatureCache cache = freshCache(folder, data, origin, monitor);
+    const FeatureCache cache(folder, &monitor);
+    cache.requireOrigin(origin);
+    std::set<int64_t> stale;
+    for (const CaptionedImage& image : data.images) {
+        if (cache.isStale(image, data.hasBoxes)) {
+            stale.insert(image.id);
+        }
+    }
     FeatureReport report;
-    const auto pending = pendingPhotos(data.images, job, cache, report);
-    if (pending.empty() && job.compute.precision == PrecisionChoice::Auto) {
+    const auto pending = pendingPhotos(data.images, job, cache, stale, report);
+    if (pending.empty() && stale.empty() && job.compute.precision == PrecisionChoice::Auto) {
         return report;
     }
-    const Compute compute = inPrecisionOfCache(chosen, job, monitor);
+    const Workers workers(chosen);
+    const Compute compute =
+        inPrecisionOfCache(chosen, job, pending.empty() ? std::nullopt : sampleOfCache(job, cache, data), monitor);
     origin.precision = compute.precision();
+    if (!stale.empty()) {
+        monitor.message("Photos or boxes have changed, so features are made again for " +
+                        counted(stale.size(), "image"));
+        cache.remove(stale);
+    }
     if (pending.empty()) {
         return report;
     }
 
-    const Workers workers(compute);
     PhotoEncoder encoder(compute);
     encoder.loadBackbone(job.backbone, job.photos.findWeights);
     if (detect) {
         encoder.loadDetector(origin.boxes, job.photos.findWeights);
-    }
-    const auto regionsOf = [&](const std::vector<CaptionedImage>& images, std::span<const size_t> indices,
-                               std::span<const PixelSource> photos) {
-        std::vector<EncodedPhoto> encodedPhotos = encoder.encodeAll(photos);
-        for (size_t photo = 0; photo < photos.size() && !detect; ++photo) {
-            const CaptionedImage& image = images[indices[photo]];
-            encodedPhotos[photo].objects = known ? objectsOf(known->read(image.id)) : image.objects;
-        }
-        return candidatesOfAll(encodedPhotos, photos, job.gridSide);
-    };
-    // An older cache does not say its precision, so one of its photos is computed again to see.
-    const auto sample = std::ranges::find_if(
-        data.images, [&](const auto& image) { return !image.photo.empty() && cache.contains(image.id); });
-    if (cache.origin().precision.empty() && sample != data.images.end()) {
-        const RegionSet again =
-            regionsOf({*sample}, std::array{size_t{0}}, std::array{job.photos.open(sample->photo)}).front();
-        if (!areSameFeatures(cache.read(sample->id), again)) {
-            throw otherPrecision(job, "another precision", compute);
-        }
     }
 
     FeatureCacheWriter writer(folder, origin);
@@ -164,7 +110,12 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
         return job.photos.open(image.photo);
     };
     const auto extract = [&](std::span<const size_t> indices, std::span<const PixelSource> photos) {
-        std::vector<RegionSet> regions = regionsOf(pending, indices, photos);
+        std::vector<EncodedPhoto> encodedPhotos = encoder.encodeAll(photos);
+        for (size_t photo = 0; photo < photos.size() && !detect; ++photo) {
+            const CaptionedImage& image = pending[indices[photo]];
+            encodedPhotos[photo].objects = known ? objectsOf(known->read(image.id)) : image.objects;
+        }
+        std::vector<RegionSet> regions = candidatesOfAll(encodedPhotos, photos, job.gridSide);
         const std::scoped_lock lock(mutex);
         for (size_t photo = 0; const size_t index : indices) {
             writer.add(pending[index].id, std::move(regions[photo++]), marks[index]);

@@ -39,6 +39,15 @@ Gpu gpuAt(void* library, int index)
 
 } // namespace
 
+bool Gpu::hasTensorCores() const
+{
+    constexpr int volta = 70;
+    constexpr int turing = 75;
+    // Only the name tells Turing's cards apart. The GTX 16s, the MX450 and MX550, and the T400 to T2000 have none.
+    const bool isT4 = (name + " ").find(" T4 ") != std::string::npos;
+    return capability == turing ? isT4 || name.find("RTX") != std::string::npos : capability >= volta;
+}
+
 std::string Driver::description() const
 {
     return (release.empty() ? "" : release + ", ") + "for CUDA " + cudaVersionText(cudaVersion);

@@ -11,6 +11,9 @@ struct Gpu {
     std::string name;
     int capability = 0; ///< 86 for compute capability 8.6.
     int64_t bytes = 0;
+
+    /// Without them, float16 is slower than float32, and may give results that are not numbers.
+    [[nodiscard]] bool hasTensorCores() const;
 };
 
 /// What NVIDIA's driver says of itself. Asking it needs neither LibTorch nor the GPU runtime.

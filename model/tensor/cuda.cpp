@@ -48,7 +48,7 @@ CudaStart startCuda()
     if (start.obstacle || !driver) {
         return start;
     }
-    start.gpuName = driver->gpus.front().name;
+    start.gpu = driver->gpus.front();
     try {
         start.obstacle = loadBackEnd(*driver, runtime);
         if (!start.obstacle) {

@@ -5,7 +5,7 @@
 namespace cnm::inline tensor {
 
 struct CudaStart {
-    std::string gpuName;
+    Gpu gpu;
     std::optional<GpuObstacle> obstacle;
 };
 

@@ -14,6 +14,10 @@
 namespace cnm::inline tensor {
 namespace {
 
+struct NotNumbers : std::runtime_error {
+    NotNumbers() : std::runtime_error("it gave results that are not numbers") {}
+};
+
 // By default glibc returns every large tensor to the kernel, and the next one pays a page fault for each 4 kB.
 void keepFreedMemory()
 {
@@ -92,33 +96,16 @@ Compute openCompute(ComputeChoice choice)
     if (c10::is_privateuse1_backend_registered()) {
         return onGpu(at::kPrivateUse1, c10::get_privateuse1_backend(), choice.precision);
     }
-    const auto [name, obstacle] = startCuda();
+    const auto [gpu, obstacle] = startCuda();
     if (!obstacle) {
-        return onGpu(at::kCUDA, name, choice.precision);
+        const bool avoidsHalves = choice.precision == PrecisionChoice::Auto && !gpu.hasTensorCores();
+        return onGpu(at::kCUDA, gpu.name, avoidsHalves ? PrecisionChoice::Float32 : choice.precision);
     }
     if (demandsCuda) {
         throw GpuUnusable(*obstacle);
     }
     const char* remedy = obstacle->kind == GpuObstacle::Kind::NoRuntime ? " (cnm gpu install fetches it)" : "";
     return onCpu(choice.precision, obstacle->kind == GpuObstacle::Kind::NoGpu ? "" : obstacle->cause + remedy);
-}
-
-std::optional<Compute> withPrecision(const Compute& compute, const std::string& precision)
-{
-    // Caches may still say "seven-bit int8", which is the int8 of a processor without VNNI.
-    const std::string name =
-        precision.starts_with("seven-bit ") ? precision.substr(precision.find(' ') + 1) : precision;
-    Compute other = compute;
-    for (const Int8Layers int8 : {Int8Layers::None, Int8Layers::Convolutions, Int8Layers::All}) {
-        for (const at::ScalarType type : {at::kFloat, at::kBFloat16, at::kHalf}) {
-            other.int8 = int8;
-            other.visionType = type;
-            if (other.precision() == name && (int8 == Int8Layers::None || (compute.device.is_cpu() && hasOneDnn()))) {
-                return other;
-            }
-        }
-    }
-    return std::nullopt;
 }
 
 bool isOutOfGpuMemory(const std::exception& error)
@@ -137,13 +124,17 @@ std::string describeGpuFailure(const std::exception& error)
     return isOutOfGpuMemory(error) ? "the GPU ran out of memory" : "the GPU failed (" + firstLine(error) + ")";
 }
 
-Compute fallBackToCpu(const Compute& failed, ComputeChoice choice)
+Compute fallBack(const Compute& failed, ComputeChoice choice)
 {
     try {
         throw;
     } catch (const std::exception& error) {
         if (failed.device.is_cpu() || !mayComeFromGpu(error)) {
             throw;
+        }
+        if (dynamic_cast<const NotNumbers*>(&error) != nullptr && choice.precision == PrecisionChoice::Auto &&
+            failed.visionType != at::kFloat) {
+            return onGpu(failed.device.type(), failed.gpuName, PrecisionChoice::Float32);
         }
         const bool isFull = isOutOfGpuMemory(error);
         const std::string cause = describeGpuFailure(error);
@@ -181,7 +172,9 @@ Tensor toHost(const Tensor& tensor)
     const Tensor sum = tensor.detach().sum();
     Tensor copy = at::empty(tensor.sizes(), tensor.options().device(at::kCPU).pinned_memory(true)).copy_(tensor);
     // Some GPUs overflow in float16 without a word, and the caption would then be nonsense.
-    TORCH_CHECK(std::isfinite(sum.item<float>()), "it gave results that are not numbers");
+    if (!std::isfinite(sum.item<float>())) {
+        throw NotNumbers();
+    }
     return copy;
 }
 

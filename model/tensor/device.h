@@ -30,9 +30,6 @@ struct Compute {
 /// Call before the first tensor, since it may register the CUDA back end. Throws if CUDA is demanded but unusable.
 Compute openCompute(ComputeChoice choice);
 
-/// The same device with the precision of this name, if it has that.
-std::optional<Compute> withPrecision(const Compute& compute, const std::string& precision);
-
 /// For work that runs only the captioner, so that no number type is announced that it does not use.
 inline ComputeChoice inFloat32(ComputeChoice choice)
 {
@@ -43,14 +40,14 @@ bool isOutOfGpuMemory(const std::exception& error);
 /// It reads on from "since".
 std::string describeGpuFailure(const std::exception& error);
 
-/// Call while handling an exception of work on `failed`. Returns the CPU to go on with if a GPU failed and was not
-/// demanded, and otherwise throws.
-Compute fallBackToCpu(const Compute& failed, ComputeChoice choice);
+/// Call while handling an exception of work on `failed`. Returns what to go on with if a GPU failed: its float32 if
+/// our own choice of float16 gave no numbers, or else the CPU unless the GPU was demanded. Otherwise it throws.
+Compute fallBack(const Compute& failed, ComputeChoice choice);
 
 /// Gives other programs the memory that no tensor uses any more.
 void releaseUnusedMemory(at::Device device);
 
-/// Runs work(compute), and runs it again on the CPU if a GPU fails. `say` is told where.
+/// Runs work(compute), and runs it again wherever a GPU that fails falls back to. `say` is told where.
 template <typename Work>
 auto onBestDevice(ComputeChoice choice, const std::function<void(const std::string&)>& say, const Work& work)
 {
@@ -59,7 +56,7 @@ auto onBestDevice(ComputeChoice choice, const std::function<void(const std::stri
         try {
             return work(compute);
         } catch (const std::exception&) {
-            releaseUnusedMemory(std::exchange(compute, fallBackToCpu(compute, choice)).device);
+            releaseUnusedMemory(std::exchange(compute, fallBack(compute, choice)).device);
         }
     }
 }

@@ -5,6 +5,7 @@
 #include "support/served_weights.h"
 
 #include <QImage>
+#include <QtEndian>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -15,6 +16,18 @@ namespace {
 QString textOf(const Path& file)
 {
     return QString::fromLatin1(QByteArray::fromStdString(readFile(file, 1 << 26)));
+}
+
+void recordPrecision(const Path& part, const std::string& precision)
+{
+    const std::string bytes = readFile(part, 1 << 26);
+    Json header = readSafetensorsHeader(part).json;
+    header["__metadata__"]["precision"] = precision;
+    std::string text = toText(header);
+    text.append(8 - (text.size() % 8), ' ');
+    std::string length(8, 0);
+    qToLittleEndian<quint64>(text.size(), length.data());
+    writeFileAtomically(part, length + text + bytes.substr(8 + qFromLittleEndian<quint64>(bytes.data())));
 }
 
 } // namespace
@@ -40,6 +53,22 @@ class TestSafeDefaults : public QObject {
             "module_width": 16, "region_width": 16}}, "data": {"min_word_count": 1}, "training": {"epochs": 1}})");
         return cnmRun(
             {"train", qt(data), "--features", qt(features), "--recipe", qt(m_scratch / "recipe.json"), "-o", qt(run)});
+    }
+
+    /// Copies a stored cache that has the cat and records no precision. Returns the command that adds the rocket.
+    QStringList extending(const std::string& stored, const std::string& name)
+    {
+        const Path data = m_scratch / "two";
+        for (const std::string split : {"train", "val"}) {
+            writeFileAtomically(data / "annotations" / ("captions_" + split + ".json"),
+                                R"({"images": [{"id": 1, "file_name": "rocket.jpg"}, {"id": 2, "file_name": "cat.jpg"}],
+                "annotations": [{"image_id": 1, "caption": "a rocket"}, {"image_id": 2, "caption": "a cat"}]})");
+            for (const char* photo : {"rocket.jpg", "cat.jpg"}) {
+                writeFileAtomically(data / split / photo, readFile(example(photo), 1 << 26));
+            }
+        }
+        fs::copy(fixture("format1") / stored, m_scratch / name, fs::copy_options::recursive);
+        return {"features", qt(data), "-o", qt(m_scratch / name), "--detect", "--device", "cpu"};
     }
 
 private Q_SLOTS:
@@ -165,16 +194,33 @@ private Q_SLOTS:
 
     void aCacheThatDoesNotSayItsPrecisionGrowsOnlyInTheSame()
     {
-        const Path cache = m_scratch / "older";
-        const QStringList features{
-            "features",   qt(captionedPhotos("unsaid")), "-o", qt(cache), "--grid", "2", "--backbone", "dinov2_small",
-            "--precision"};
-        QCOMPARE(cnmRun(features + QStringList{"float32", "--limit", "1"}).status, 0);
-        for (const auto& part : fs::directory_iterator(cache / "train")) {
-            writeFileAtomically(part, textOf(part).replace("\"precision\"", "\"unheard_o\"").toLatin1().toStdString());
-        }
-        QVERIFY(cnmRun(features + QStringList{"int8"}).errors.contains("computed in another precision"));
-        QVERIFY(cnmRun(features + QStringList{"float32"}).lines.at(0).starts_with("3 photos"));
+        const QStringList features = extending("dinov2-bfloat16", "unsaid");
+        QVERIFY(cnmRun(features + QStringList{"--precision", "int8"}).errors.contains("so leave --precision out"));
+        const Outcome grown = cnmRun(features);
+        QVERIFY2(grown.status == 0, qPrintable(grown.errors));
+        QVERIFY(grown.lines.at(0).starts_with("2 photos"));
+
+        recordPrecision(m_scratch / "unsaid/train/part-2.safetensors", "seven-bit int8 and float32");
+        const Outcome ofTwoNames = cnmRun(features);
+        QVERIFY2(ofTwoNames.status == 0, qPrintable(ofTwoNames.errors));
+    }
+
+    void noSplitOfAnOlderInt8GrowsInTodays_data()
+    {
+        QTest::addColumn<QString>("split");
+        QTest::newRow("seven-bit int8 and float32") << "train";
+        QTest::newRow("int8 and float32") << "val";
+    }
+
+    void noSplitOfAnOlderInt8GrowsInTodays()
+    {
+        QFETCH(const QString, split);
+        const std::string precision = QTest::currentDataTag();
+        const QStringList features = extending("dinov2-int8", precision);
+        recordPrecision(m_scratch / precision / "train/part-2.safetensors", precision);
+        const Outcome refused = cnmRun(features + QStringList{"--split", split});
+        QVERIFY2(refused.errors.contains("by another version or device"), qPrintable(refused.errors));
+        QVERIFY(cnmRun(features + QStringList{"--limit", "1"}).lines.at(0).starts_with("1 photo"));
     }
 };
 

@@ -203,9 +203,12 @@ void anyOperation(const c10::OperatorHandle& operation, torch::jit::Stack* stack
     ledger().waits += std::ranges::count(waiting, name);
     const auto restore = c10::make_scope_exit([was = std::exchange(isInKernel(), true)] { isInKernel() = was; });
     at::native::cpu_fallback(operation, stack, true);
-    if (faultNow() == Fault::NotNumbers && !stack->empty() && stack->back().isTensor() &&
-        stack->back().toTensor().is_floating_point()) {
-        onHost(stack->back().toTensor()).fill_(NAN);
+    if (!stack->empty() && stack->back().isTensor()) {
+        const Tensor& result = stack->back().toTensor();
+        if ((faultNow() == Fault::NotNumbers && result.is_floating_point()) ||
+            (faultNow() == Fault::BadFloat16 && result.scalar_type() == at::kHalf)) {
+            onHost(result).fill_(NAN);
+        }
     }
 }
 

@@ -26,6 +26,7 @@ enum class Fault : uint8_t {
     Sticky,     ///< As after a bad address, every operation and copy throws c10::Error.
     Compiler,   ///< As from NVRTC, operations throw std::runtime_error.
     NotNumbers, ///< Operations quietly give NaN.
+    BadFloat16, ///< Only those in float16 do.
 };
 
 /// So many more operations work.

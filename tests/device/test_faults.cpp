@@ -2,6 +2,7 @@
 #include "device/simulated_gpu.h"
 #include "engine/pipeline/create_engine.h"
 #include "engine/pipeline/device_trials.h"
+#include "features/feature_cache.h"
 #include "support/toy_task.h"
 
 #include <ATen/detail/CUDAHooksInterface.h>
@@ -98,6 +99,33 @@ private Q_SLOTS:
         QCOMPARE(engine->caption(request).caption(), expected);
         QVERIFY2(saidOnce(cause) && !engine->isOnGpu(), qPrintable(m_said.join('\n')));
         VERIFY_FAILS_WITH(createEngine({shippedTagger(), checks::exactGpu})->caption(request), cause);
+    }
+
+    void float32IsTriedBeforeTheGpuIsGivenUp()
+    {
+        const CaptionRequest request = photos(1).front();
+        const std::string expected = createEngine({shippedTagger(), anyDevice})->caption(request).caption();
+        simulated::failAfter(0, Fault::BadFloat16);
+        QCOMPARE(createEngine({shippedTagger(), {DeviceChoice::Cuda}, noting()})->caption(request).caption(), expected);
+        QCOMPARE(m_said, QStringList{"GPU (simulated, float32)"});
+
+        simulated::failAfter(0, Fault::NotNumbers);
+        createEngine({shippedTagger(), {}, noting()})->caption(request);
+        QCOMPARE(m_said.value(1), "GPU (simulated, float32)");
+        QVERIFY(saidOnce("results that are not numbers"));
+    }
+
+    void aCacheThatBeganInFloat16GoesOnInFloat32()
+    {
+        FeatureJob job = m_bench.featureJob("float16", {});
+        job.gridSide = 2;
+        job.limit = 1;
+        extractFeatures(job, {});
+        simulated::failAfter(0, Fault::BadFloat16);
+        job.limit = 2;
+        QCOMPARE(extractFeatures(job, {.message = noting()}).cached, 2);
+        QCOMPARE(m_said.last(), "Running on the GPU (simulated, float32)");
+        QCOMPARE(FeatureCache(job.cache / "train").size(), 2);
     }
 
     void trainingGoesOnWithTheCpu_data() { addFaults(); }

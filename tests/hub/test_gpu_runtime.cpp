@@ -43,6 +43,21 @@ private Q_SLOTS:
         QVERIFY(server.requests.front().startsWith("get /packages/ab/cd/torch-"));
     }
 
+    void tensorCoresAreKnownByCapabilityAndName()
+    {
+        for (const Gpu& gpu : std::vector<Gpu>{{"NVIDIA GeForce GTX 1660 SUPER", 75},
+                                               {"NVIDIA GeForce MX450", 75},
+                                               {"NVIDIA T400 4GB", 75},
+                                               {"Quadro T2000", 75},
+                                               {"Tesla P100", 60}}) {
+            QVERIFY2(!gpu.hasTensorCores(), gpu.name.c_str());
+        }
+        for (const Gpu& gpu : std::vector<Gpu>{
+                 {"NVIDIA GeForce RTX 2060", 75}, {"Tesla T4", 75}, {"Tesla V100", 70}, {"NVIDIA H100", 90}}) {
+            QVERIFY2(gpu.hasTensorCores(), gpu.name.c_str());
+        }
+    }
+
     void theHubsTokenStaysWithTheHub()
     {
         WheelServer server;

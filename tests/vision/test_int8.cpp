@@ -87,16 +87,6 @@ private Q_SLOTS:
         QCOMPARE(toVector<float>(stored.range("layer", 1)), (std::vector<float>{-2, 5}));
         VERIFY_FAILS_WITH(stored.range("other", 1), "ranges: it has no tensor named other");
     }
-
-    void everyPrecisionThatACacheMayNameCanBeTakenUp()
-    {
-        const auto resumed = [](const char* name) { return withPrecision({}, name).value_or(Compute()).precision(); };
-        for (const char* name : {"float16", "int8 and bfloat16", "int8 convolutions and float32"}) {
-            QCOMPARE(resumed(name), name);
-        }
-        QCOMPARE(resumed("seven-bit int8 and float32"), "int8 and float32");
-        QVERIFY(!withPrecision({}, "int4") && !withPrecision({.device = at::kMeta}, "int8 and float32"));
-    }
 };
 
 QTEST_GUILESS_MAIN(TestInt8)

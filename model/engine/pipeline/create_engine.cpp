@@ -12,15 +12,16 @@ class FallingBack : public Engine {
     // First, since its type must be deduced before it is used.
     auto attempt(const auto& work)
     {
-        try {
-            return work();
-        } catch (const std::exception&) {
-            const Compute cpu = fallBackToCpu(m_compute, m_options.compute);
-            m_pipeline = createPipeline(cpu, m_options.tagger);
-            releaseUnusedMemory(std::exchange(m_compute, cpu).device);
+        for (;;) {
+            try {
+                return work();
+            } catch (const std::exception&) {
+                const Compute next = fallBack(m_compute, m_options.compute);
+                m_pipeline = createPipeline(next, m_options.tagger);
+                releaseUnusedMemory(std::exchange(m_compute, next).device);
+            }
+            m_options.deviceChanged(device());
         }
-        m_options.deviceChanged(device());
-        return work();
     }
 
 public:

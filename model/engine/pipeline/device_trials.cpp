@@ -41,10 +41,14 @@ DeviceTrial trialOf(DeviceChoice device, const std::function<void(Engine&, Devic
     DeviceTrial trial{std::string(deviceNames.at(static_cast<size_t>(device)))};
     try {
         const auto engine = createEngine({shippedTagger(), {device}});
-        trial.description = engine->device();
-        trial.precision = engine->precision();
+        const auto describe = [&] {
+            trial.description = engine->device();
+            trial.precision = engine->precision();
+        };
+        describe();
         trial.usable = true;
         work(*engine, trial);
+        describe(); // A GPU may have gone over to float32.
     } catch (const Cancelled&) {
         throw;
     } catch (const GpuUnusable& error) {
