@@ -3,6 +3,7 @@
 #include "hub/weights_store.h"
 #include "studio/pages/lesson/lesson_page.h"
 #include "studio/pages/lesson/lesson_slide.h"
+#include "studio/pages/lesson/text_lesson.h"
 #include "studio/shell/presenter.h"
 #include "support/browser.h"
 #include "support/fixtures.h"
@@ -11,6 +12,7 @@
 #include "widgets/trace/words/beam_view.h"
 
 #include <QCheckBox>
+#include <QComboBox>
 #include <QPlainTextEdit>
 
 using namespace cnm;
@@ -35,11 +37,6 @@ struct Teaching : Studio {
         QTRY_VERIFY_WITH_TIMEOUT(slide().frame().trace != nullptr, patience);
     }
 };
-
-Path builtInLesson()
-{
-    return resourceFolder() / "lessons/how-cnm-writes.txt";
-}
 
 } // namespace
 
@@ -67,6 +64,29 @@ private Q_SLOTS:
         }
         QTest::keyClick(presenter, Qt::Key_Escape);
         QVERIFY(studio.window.isAncestorOf(&studio.slide()) && studio.slide().isVisible());
+    }
+
+    void aCopyOfTheBuiltInLessonOpensFromTheCommandLine()
+    {
+        const Path copy = m_scratch / "copy" / "lesson.txt";
+        writeFileAtomically(copy, readFile(builtInLesson(), 1 << 20) + "\n## Mine\n");
+        const Studio studio({{copy}, noEngine});
+        const auto* page = studio.window.findChild<LessonPage*>();
+        QVERIFY(page->isVisible());
+        QTRY_VERIFY(page->shownSlide().frame().trace != nullptr);
+        QVERIFY(std::ranges::any_of(page->findChildren<QComboBox*>(),
+                                    [](const QComboBox* box) { return box->currentText() == "lesson.txt"; }));
+
+        const QImage photo = readLesson(builtInLesson()).steps.front().results.front().photo;
+        QCOMPARE(readLesson(copy).steps.front().results.front().photo, photo);
+        std::filesystem::copy(builtInLesson().parent_path() / "traces", copy.parent_path() / "traces");
+        QCOMPARE(readLesson(copy).steps.front().results.front().photo, photo);
+    }
+
+    void aCaptionFileIsNotTakenForALesson()
+    {
+        writeFileAtomically(m_scratch / "dog.txt", "#holiday with a dog");
+        QVERIFY(!Teaching().lessons().takes(m_scratch / "dog.txt"));
     }
 
     void aSmallWindowShrinksTheWholeSlide()

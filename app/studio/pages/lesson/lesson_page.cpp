@@ -3,6 +3,7 @@
 #include "base/json/json.h"
 #include "studio/pages/lesson/lesson_editor.h"
 #include "studio/pages/lesson/lesson_slide.h"
+#include "studio/pages/lesson/text_lesson.h"
 #include "text/photo_names.h"
 #include "widgets/controls/controls.h"
 #include "widgets/controls/magnifier.h"
@@ -14,11 +15,6 @@ namespace cnm::inline studio_pages {
 namespace {
 
 enum LessonChoice : uint8_t { BuiltIn, Mine, Opened };
-
-Path builtInLesson()
-{
-    return resourceFolder() / "lessons" / "how-cnm-writes.txt";
-}
 
 bool canTakeAnyPhoto(const LessonStep& step)
 {
@@ -122,7 +118,7 @@ void LessonPage::start(const std::vector<Path>& paths)
 
 bool LessonPage::takes(const Path& path) const
 {
-    return suffixOf(path) == savedLessonSuffix || (isVisible() && suffixOf(path) == ".txt");
+    return suffixOf(path) == savedLessonSuffix || (suffixOf(path) == ".txt" && (isVisible() || hasLessonSteps(path)));
 }
 
 bool LessonPage::read(const Path& file)
@@ -147,7 +143,7 @@ void LessonPage::open(const Path& file)
     if (read(file)) {
         m_showsMine = false;
         replay();
-        suffixOf(file) == savedLessonSuffix ? Q_EMIT workspace().opened(file) : void();
+        m_file != builtInLesson() ? Q_EMIT workspace().opened(file) : void();
     }
 }
 

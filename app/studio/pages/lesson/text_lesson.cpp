@@ -1,5 +1,6 @@
 #include "studio/pages/lesson/text_lesson.h"
 
+#include "base/digest.h"
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/resources.h"
@@ -54,6 +55,17 @@ void requireKnownValues(const std::string& line, const LessonStep& step)
                         ", or with two models those with a 2");
         }
     }
+}
+
+/// A copy of the built-in lesson plays the shipped traces, since only they lie where their photos are found.
+Path findTrace(const Path& folder, const std::string& name)
+{
+    std::error_code ignored;
+    const Path own = folder / name;
+    const Path shipped = builtInLesson().parent_path() / name;
+    const bool isShipped = std::filesystem::is_regular_file(shipped, ignored) &&
+                           (!std::filesystem::exists(own, ignored) || digestOfFile(own) == digestOfFile(shipped));
+    return isShipped ? shipped : own;
 }
 
 class LessonReader {
@@ -116,7 +128,7 @@ private:
         step().results.clear();
         std::istringstream names(list);
         for (std::string name; std::getline(names, name, ',') && step().results.size() <= mostResultsSideBySide;) {
-            const Path file = m_folder / trimmed(name);
+            const Path file = findTrace(m_folder, trimmed(name));
             if (!m_traces.contains(file)) {
                 const auto [trace, photo, hasPhoto] = readSavedTrace(file);
                 m_traces[file] = {{}, photo, std::make_shared<const Trace>(trace), shippedChoiceOf(trace)};
@@ -179,6 +191,21 @@ private:
 };
 
 } // namespace
+
+Path builtInLesson()
+{
+    return resourceFolder() / "lessons" / "how-cnm-writes.txt";
+}
+
+bool hasLessonSteps(const Path& file)
+{
+    try {
+        return std::ranges::any_of(splitLines(readTextFile(file, limits::lessonBytes)),
+                                   [](const std::string& line) { return trimmed(line).starts_with("##"); });
+    } catch (const Error&) {
+        return true; // The lesson's reader says best what is wrong with a text file.
+    }
+}
 
 Lesson readTextLesson(const Path& file)
 {
