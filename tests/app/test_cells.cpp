@@ -164,8 +164,6 @@ private Q_SLOTS:
                               "resnet18,resnet50",
                               "--attentions",
                               "soft,aoa",
-                              "--seeds",
-                              "2",
                               "--grid",
                               "2",
                               "--recipe",

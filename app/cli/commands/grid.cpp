@@ -15,7 +15,7 @@ struct RunArguments {
     std::string output;
     std::vector<std::string> backbones;
     std::vector<std::string> attentions = attentionNames();
-    int seeds = 1;
+    int seeds = 2; ///< With one, interaction cannot be told from noise.
     size_t job = 0;
     bool list = false;
     GridRun run;
@@ -107,8 +107,7 @@ Command runCommand(CLI::App& grid)
     parser.add_option("--job", arguments->job, "Only the job of this number")->check(CLI::PositiveNumber);
     parser.add_flag("--list", arguments->list, "List the jobs' numbers and names");
     addDeviceOption(parser, arguments->run.compute);
-    parser.footer(
-        "Example:\n  seq 16 | parallel cnm grid run coco -o grid --backbones resnet18,resnet50 --seeds 2 --job");
+    parser.footer("Example:\n  seq 16 | parallel cnm grid run coco -o grid --backbones resnet18,resnet50 --job");
     return {&parser, [arguments](const Monitor& monitor) { return runJobs(*arguments, monitor); }, true};
 }
 
