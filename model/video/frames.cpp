@@ -125,7 +125,9 @@ bool readVideo(const Path& file, double start, double every, const std::stop_tok
     const QString picking = QString("settb=AVTB,setpts=PTS-(%1)/TB,fps=1/%2:start_time=0:round=up")
                                 .arg(decimal(shift))
                                 .arg(every, 0, 'f', 9);
-    FramePipe pipe(seeking + inputOfFile(file), {picking, video.toneMapping}, std::nullopt, stop);
+    // Where the size of the picture changes, ffmpeg would start the filters anew, and they would count from 0 again.
+    FramePipe pipe(QStringList{"-reinit_filter", "0"} + seeking + inputOfFile(file), {picking, video.toneMapping},
+                   std::nullopt, stop);
     for (int index = 0;; ++index) {
         const VideoFrame frame{pipe.next(),
                                std::round((start + (index * every)) * microsecondsPerSecond) / microsecondsPerSecond};

@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/limits.h"
+#include "photo/other_formats.h"
 #include "photo/photo.h"
 #include "support/testing.h"
 
@@ -327,6 +328,7 @@ private Q_SLOTS:
                                           {"a.RAF", "FUJIFILMCCD-RAW "}}) {
             VERIFY_FAILS_WITH(decodePhoto(start + QByteArray(64, 1), name), ") is not read, so export it as a JPEG");
         }
+        QVERIFY(whyPictureIsNotRead("known-by-its-name.jxl").ends_with("export it as a JPEG first"));
     }
 };
 

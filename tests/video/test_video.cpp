@@ -142,6 +142,18 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(frameOfVideo(late, 9), "sound.mts: it ends before that frame");
     }
 
+    void joinedRecordingsOfTwoSizesKeepTheirTimes()
+    {
+        writeFileAtomically(m_scratch / "joined.mts",
+                            readFile(clip("first.mts", "64x48", {"-c:v", "libx264"}), 1 << 24) +
+                                readFile(clip("second.mts", "32x32", {"-c:v", "libx264"}), 1 << 24));
+        QList<int> numbers;
+        for (const VideoFrame& frame : framesOf(m_scratch / "joined.mts", 2.05)) {
+            numbers << numberOf(frame.image);
+        }
+        QCOMPARE(numbers, (QList{0, 20, 11}));
+    }
+
     void hdrHasTheColoursOfAnOrdinaryVideo()
     {
         for (const QString transfer : {"smpte2084", "arib-std-b67"}) {
