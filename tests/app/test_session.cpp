@@ -1,4 +1,6 @@
 #include "base/files.h"
+#include "base/json/json.h"
+#include "base/local_memory.h"
 #include "studio/pages/compare/compare_page.h"
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/folder/folder_model.h"
@@ -165,6 +167,29 @@ private Q_SLOTS:
         QVERIFY(studio.notice("windowNotice").text().contains("my-lesson.json: it has format 9"));
         QCOMPARE(QDir(qt(home / "sessions/1")).entryList({"my-lesson.json.unread-*"}).size(), 1);
         QCOMPARE(studio.pinCount(), 1U);
+    }
+
+    void aModelOnAnUnpluggedDriveComesBackWithIt()
+    {
+        const Scratch home;
+        const Path model = home / "usb/mine";
+        const Path file = home / "sessions/1/explain.json";
+        Json session = readJsonFile(fixture("format1/session/explain.json"));
+        session["model"]["model"] = model.string();
+        writeFileAtomically(file, toText(session));
+        const auto work = [&](const std::string& trace, bool isTold) {
+            Remembering studio(home / "");
+            QCOMPARE(studio.notice("fileNotice").text().contains("stands in"), isTold);
+            studio.drop({example(trace + ".trace.json")});
+            QTRY_VERIFY(studio.shownImage().ends_with(trace + ".jpg"));
+        };
+        work("cat", true);
+        work("rocket", false);
+        QVERIFY(readJsonFile(file)["model"] != session["model"]);
+        std::filesystem::create_directories(model.parent_path());
+        std::filesystem::create_directory_symlink(findModel(ModelChoice().model).parent_path(), model);
+        work("coffee", false);
+        QCOMPARE(pathOfPrivateName(readJsonFile(file)["model"]["model"]), model);
     }
 
     void captionsThatAreInNoFileAreMarkedAndAskedAbout()

@@ -45,7 +45,8 @@ Json modelChoiceToJson(const ModelChoice& modelChoice)
 {
     const auto named = [](const std::string& name) {
         std::error_code ignored;
-        return std::filesystem::exists(name, ignored) ? privateName(name) : name;
+        const bool isPath = name.find('/') != std::string::npos; // Also while its drive is unplugged.
+        return isPath || std::filesystem::exists(name, ignored) ? privateName(name) : name;
     };
     return {{"model", named(modelChoice.model)},
             {"backbone", modelChoice.backbone},

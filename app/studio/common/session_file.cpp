@@ -57,6 +57,16 @@ void SessionFile::touch()
     }
 }
 
+void SessionFile::await(const std::string& field, const Json& absent, const Json& standIn)
+{
+    m_addAbsent = [field, absent, standIn](Json& json) {
+        if (json[field] == standIn) {
+            json["absent_" + field] = absent;
+        }
+        return json[field] == standIn;
+    };
+}
+
 void SessionFile::write()
 {
     if (!m_isRestored || !m_isBehind) {
@@ -65,6 +75,9 @@ void SessionFile::write()
     try {
         Json json{{"format", sessionFormat}};
         json.update(m_contents());
+        if (m_addAbsent && !m_addAbsent(json)) {
+            m_addAbsent = nullptr;
+        }
         writeFileAtomically(m_file, toText(json), forOwnerOnly);
         m_isBehind = m_hasFailed = false;
         Q_EMIT written();

@@ -22,6 +22,10 @@ public:
     bool restore(const std::function<void(const Json&)>& take);
     void touch();
 
+    /// For a thing that is absent, since its drive may only be unplugged. While the page stores `standIn` under
+    /// `field`, the file also has `absent` under "absent_" and that name.
+    void await(const std::string& field, const Json& absent, const Json& standIn);
+
 Q_SIGNALS:
     void written();
 
@@ -31,6 +35,7 @@ private:
     Workspace& m_workspace;
     Path m_file;
     std::function<Json()> m_contents;
+    std::function<bool(Json&)> m_addAbsent; ///< Returns whether it is still awaited.
     QTimer m_soon;
     bool m_isRestored = false;
     bool m_isBehind = false;

@@ -111,7 +111,7 @@ void ExplainPage::restoreSession(const Json& json)
         m_wordToRestore = word;
     }
     m_modelPanel->setBeamWidth(json.at("beam_width"));
-    restoreModel(json.at("model"));
+    restoreModel(json);
     m_side->showTab(static_cast<SidePanel::Tab>(std::clamp<int>(json.at("tab"), 0, SidePanel::Swap)));
     m_splitter->restoreState(QByteArray::fromBase64(QByteArray::fromStdString(json.at("panel"))));
     m_wholeModel->setChecked(json.at("whole_model"));
@@ -119,7 +119,9 @@ void ExplainPage::restoreSession(const Json& json)
 
 void ExplainPage::restoreModel(const Json& json)
 {
-    const ModelChoice last = modelChoiceFromJson(json);
+    const bool wasAbsent = json.contains("absent_model");
+    const Json& stored = json.at(wasAbsent ? "absent_model" : "model");
+    const ModelChoice last = modelChoiceFromJson(stored);
     if (m_modelChoice != ModelChoice() || last == ModelChoice()) {
         return; // The command line's goes first.
     }
@@ -128,7 +130,11 @@ void ExplainPage::restoreModel(const Json& json)
         m_modelPanel->choose(titleOfModel(last.model), last.model);
         chooseModel(last);
     } catch (const Error& error) {
-        m_shelf->reportBadFile(tr("The default model stands in for the one that you used last. %1").arg(error.what()));
+        m_session->await("model", stored, modelChoiceToJson({}));
+        if (!wasAbsent) {
+            m_shelf->reportBadFile(
+                tr("The default model stands in for the one that you used last. %1").arg(error.what()));
+        }
     }
 }
 

@@ -172,7 +172,7 @@ Json FolderPage::session() const
     const auto record = m_editor->record();
     return {{"folder", m_lastFolder.string()},
             {"subfolders", m_subfolders->isChecked()},
-            {"photo", record ? m_model->folder().records[*record].name : ""}};
+            {"photo", record ? m_model->folder().records[*record].name : m_photoToRestore}};
 }
 
 void FolderPage::start(const std::vector<Path>& paths)
@@ -219,9 +219,11 @@ void FolderPage::open(const Path& path)
         m_tabs->setCurrentIndex(PhotosTab);
         arrange();
         const auto& records = m_model->folder().records;
-        if (const auto last = std::ranges::find(records, std::exchange(m_photoToRestore, {}), &PhotoRecord::name);
-            last != records.end()) {
+        if (const auto last = std::ranges::find(records, m_photoToRestore, &PhotoRecord::name); last != records.end()) {
             showRecord(last - records.begin());
+        }
+        if (!records.empty()) { // An empty folder may be where an unplugged drive belongs.
+            m_photoToRestore.clear();
         }
         isVisible() ? m_grid->setFocus() : void();
         m_lastFolder = m_model->folder().folder;
