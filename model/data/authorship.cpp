@@ -6,6 +6,12 @@
 
 namespace cnm::inline data {
 
+bool isAnotherPhoto(const Path& photo, const std::string& fingerprint)
+{
+    const std::string now = fingerprint.empty() ? "" : fingerprintOfPhoto(photo);
+    return !now.empty() && now != fingerprint;
+}
+
 std::string checkOfCaption(const std::string& text)
 {
     return "k" + hexadecimal(mixBits(checksum(composed(trimmed(text))))).substr(0, 8);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/error.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,6 +25,14 @@ struct AuthoredCaption {
 
     [[nodiscard]] bool isPersons() const { return !text.empty() && !byModel; }
 };
+
+struct FoundCaption : AuthoredCaption {
+    Path file;
+    bool isOutdated = false; ///< A model wrote it for another picture, which this one has replaced.
+};
+
+/// Whether the picture is not the one with this fingerprint. No, if that is empty or the photo cannot be read now.
+bool isAnotherPhoto(const Path& photo, const std::string& fingerprint);
 
 /// Saved beside a model's caption, to tell later whether it was changed. A spreadsheet takes it for no number.
 std::string checkOfCaption(const std::string& text);

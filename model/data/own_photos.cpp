@@ -57,7 +57,10 @@ DataSet readOwnPhotos(const DataSource& source)
     };
     for (const CaptionRow& row : table.rows) {
         try {
-            if (!row.lacksPhoto || (!source.photos.empty() && !listed.find(row.name()).empty())) {
+            // A list keeps the rows of photos that are gone or unplugged, and those that are left out need no photo.
+            if (row.isModels && source.modelCaptions == ModelCaptions::LeftOut && listed.find(row.name()).empty()) {
+                ++set.modelCaptionsLeftOut;
+            } else if (!row.lacksPhoto || (!source.photos.empty() && !listed.find(row.name()).empty())) {
                 add(row);
             }
         } catch (const Error& error) {

@@ -1,14 +1,18 @@
 #include "data/photo_metadata.h"
 
+#include "base/digest.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/limits.h"
 #include "base/table.h"
+#include "data/device_text.h"
 #include "text/markup.h"
 #include "text/sentence.h"
+#include "text/unicode.h"
 
 #include <exiv2/exiv2.hpp>
 
+#include <functional>
 #include <mutex>
 #include <regex>
 #include <utility>
@@ -18,6 +22,7 @@ namespace {
 
 constexpr const char* descriptionKey = "Xmp.dc.description";
 constexpr const char* altTextKey = "Xmp.iptc.AltTextAccessibility";
+constexpr const char* extensionKey = "Xmp.photoshop.SidecarForExtension";
 constexpr const char* defaultLanguage = "x-default";
 constexpr const char* ourPrefix = "Xmp.cnm.";
 
@@ -48,19 +53,6 @@ auto withExiv2(const Path& file, const auto& work)
     }
 }
 
-/// The maker's name, a shooting mode, the file's place on the card, or a program's settings.
-bool isCameraFiller(const std::string& text)
-{
-    constexpr size_t longestFiller = 200;
-    static const std::regex filler(
-        R"(([a-z]+ ){0,2}digital (still )?camera|sony dsc|samsung( csc| camera pictures)?|default|image|untitled|)"
-        R"(exif[_ ]jpeg(_picture|_420)?|jpeg|dav|mde|cof|sdr|r?hdr|btr|rbt|bsh|bty|edf|fbt|ptr|oznor|nor|)"
-        R"(dcim[\\/].*|<.*camera.*>|created with gimp|[^a-z\x80-\xff]*)",
-        std::regex::icase);
-    return text.starts_with("ImageJ=") || text.starts_with("{\"") || text.starts_with("<?xml") ||
-           (text.size() < longestFiller && std::regex_match(text, filler));
-}
-
 std::string textOf(const Exiv2::XmpData& xmp, const std::string& key)
 {
     const auto found = xmp.findKey(Exiv2::XmpKey(key));
@@ -80,73 +72,120 @@ Exiv2::LangAltValue::ValueType textsIn(const Exiv2::XmpData& xmp, const char* ke
     return {{defaultLanguage, found->toString()}};
 }
 
-AuthoredCaption captionIn(const Exiv2::XmpData& xmp)
+std::string ourText(const Exiv2::XmpData& xmp, const char* name)
 {
+    return textOf(xmp, ourPrefix + std::string(name));
+}
+
+/// `isFiller` is not asked about a model's caption.
+AuthoredCaption captionIn(const Exiv2::XmpData& xmp, const std::function<bool(const std::string&)>& isFiller)
+{
+    const auto isModels = [&](const std::string& text) { return ourText(xmp, "Check") == checkOfCaption(text); };
     AuthoredCaption caption;
-    for (const auto& [language, text] : textsIn(xmp, descriptionKey)) {
-        if (!isCameraFiller(trimmed(text)) && (caption.text.empty() || language == defaultLanguage)) {
-            caption.text = trimmed(text);
+    for (const auto& [language, padded] : textsIn(xmp, descriptionKey)) {
+        if (const std::string text = trimmed(padded); !text.empty() &&
+                                                      (caption.text.empty() || language == defaultLanguage) &&
+                                                      (isModels(text) || !isFiller(text))) {
+            caption.text = text;
         }
     }
-    const auto ours = [&](const char* name) { return textOf(xmp, ourPrefix + std::string(name)); };
-    if (!caption.text.empty() && ours("Check") == checkOfCaption(caption.text)) {
+    if (!caption.text.empty() && isModels(caption.text)) {
         bool isNumber = false;
-        const float confidence = Exiv2::parseFloat(ours("Confidence"), isNumber);
-        caption.byModel = ModelNote{ours("MadeBy"), ours("Doubt"), isNumber ? confidence : 0, ours("Fitted") == "True"};
+        const float confidence = Exiv2::parseFloat(ourText(xmp, "Confidence"), isNumber);
+        caption.byModel = ModelNote{ourText(xmp, "MadeBy"), ourText(xmp, "Doubt"), isNumber ? confidence : 0,
+                                    ourText(xmp, "Fitted") == "True"};
     }
     return caption;
 }
 
-/// EXIF does not say how its text is encoded, and XMP takes only UTF-8.
-Exiv2::ExifData withTextInUtf8(Exiv2::ExifData exif, const Path& photo)
+/// EXIF and IPTC seldom say how their text is encoded, and XMP takes only UTF-8. What is not text is left out.
+template <typename Entries>
+Entries withTextInUtf8(Entries entries, const Path& photo)
 {
-    for (auto entry = exif.begin(); entry != exif.end();) {
+    for (auto entry = entries.begin(); entry != entries.end();) {
         try {
-            if (entry->typeId() == Exiv2::asciiString) {
-                entry->setValue(decodeText(entry->toString(), photo));
+            if (entry->typeId() == Exiv2::asciiString || entry->typeId() == Exiv2::string) {
+                const std::string bytes = entry->toString();
+                const std::string text = bytes.substr(0, bytes.find('\0'));
+                if (text != bytes || !isAscii(text)) {
+                    entry->setValue(decodeText(text, photo));
+                }
             }
             ++entry;
         } catch (const FileError&) {
-            entry = exif.erase(entry);
+            entry = entries.erase(entry);
         }
     }
-    return exif;
+    return entries;
 }
 
-enum class Scope : uint8_t { Caption, Everything };
+struct PhotoMetadata {
+    Exiv2::ExifData exif;
+    Exiv2::IptcData iptc;
+    Exiv2::XmpData xmp;
+};
 
-/// XMP goes before IPTC, and IPTC before EXIF. Nothing if Exiv2 cannot read the photo, as photo managers then cannot.
-Exiv2::XmpData metadataOf(const Path& photo, Scope scope)
+/// Nothing if Exiv2 cannot read the photo, as photo managers then cannot.
+PhotoMetadata metadataOf(const Path& photo)
 {
     try {
         requireReadableFile(photo);
         // Exiv2 would take a relative name such as "-" or "http://..." for another source.
         const auto image = Exiv2::ImageFactory::open(std::filesystem::absolute(photo).string());
         image->readMetadata();
-        Exiv2::ExifData exif;
-        for (const Exiv2::Exifdatum& entry : image->exifData()) {
-            if (scope == Scope::Everything || entry.key() == "Exif.Image.ImageDescription") {
-                exif.add(entry);
-            }
-        }
-        Exiv2::XmpData converted;
-        if (!exif.empty()) {
-            Exiv2::copyExifToXmp(withTextInUtf8(exif, photo), converted);
-        }
-        if (const Exiv2::IptcData& iptc = image->iptcData(); !iptc.empty()) {
-            Exiv2::copyIptcToXmp(iptc, converted, iptc.detectCharset() != nullptr ? nullptr : "ISO-8859-1");
-        }
-        Exiv2::XmpData xmp = image->xmpData();
-        for (const Exiv2::Xmpdatum& entry : converted) {
-            const bool fillsCaption = entry.key() == descriptionKey && captionIn(xmp).text.empty();
-            if (fillsCaption || xmp.findKey(Exiv2::XmpKey(entry.key())) == xmp.end()) {
-                xmp[entry.key()].setValue(&entry.value());
-            }
-        }
-        return xmp;
+        return {withTextInUtf8(std::move(image->exifData()), photo), withTextInUtf8(image->iptcData(), photo),
+                image->xmpData()};
     } catch (const std::exception&) {
         return {};
     }
+}
+
+PhotoOrigin originOf(const PhotoMetadata& metadata)
+{
+    const auto inExif = [&](const std::string& name) {
+        const auto found = metadata.exif.findKey(Exiv2::ExifKey("Exif.Image." + name));
+        return found == metadata.exif.end() ? "" : trimmed(found->toString());
+    };
+    PhotoOrigin origin{textOf(metadata.xmp, "Xmp.xmp.CreatorTool"), inExif("ImageDescription")};
+    for (const std::string name : {"Make", "Model", "Software"}) {
+        origin.names += " " + inExif(name) + " " + textOf(metadata.xmp, "Xmp.tiff." + name);
+    }
+    return origin;
+}
+
+/// XMP goes before IPTC, and IPTC before EXIF.
+AuthoredCaption embeddedCaptionIn(const PhotoMetadata& metadata)
+{
+    const PhotoOrigin origin = originOf(metadata);
+    const auto isFiller = [&](const std::string& text) { return isDeviceText(text, origin); };
+    AuthoredCaption caption = captionIn(metadata.xmp, isFiller);
+    const auto inIptc = metadata.iptc.findKey(Exiv2::IptcKey("Iptc.Application2.Caption"));
+    for (const std::string& text :
+         {inIptc == metadata.iptc.end() ? "" : trimmed(inIptc->toString()), origin.exifDescription}) {
+        if (caption.text.empty() && !text.empty() && !isFiller(text)) {
+            caption.text = text;
+        }
+    }
+    return caption;
+}
+
+/// In the same order.
+Exiv2::XmpData asOneXmp(const PhotoMetadata& metadata)
+{
+    Exiv2::XmpData converted;
+    try {
+        Exiv2::copyExifToXmp(metadata.exif, converted);
+        Exiv2::copyIptcToXmp(metadata.iptc, converted, "UTF-8");
+    } catch (const std::exception&) {
+        converted.clear(); // Odd metadata must not keep a caption from being saved.
+    }
+    Exiv2::XmpData xmp = metadata.xmp;
+    for (const Exiv2::Xmpdatum& entry : converted) {
+        if (xmp.findKey(Exiv2::XmpKey(entry.key())) == xmp.end()) {
+            xmp[entry.key()].setValue(&entry.value());
+        }
+    }
+    return xmp;
 }
 
 /// Exiv2 finds nothing, and reports nothing, in XML that is not XMP or that gives RDF another prefix.
@@ -201,7 +240,7 @@ void setDefaultText(Exiv2::XmpData& xmp, const char* key, const std::string& wan
     }
 }
 
-void setCaption(Exiv2::XmpData& xmp, const AuthoredCaption& caption)
+void setCaption(Exiv2::XmpData& xmp, const AuthoredCaption& caption, const Path& photo)
 {
     // Alt text that says something else than the description is somebody's own work.
     const std::string description = asSentence(textsIn(xmp, descriptionKey)[defaultLanguage]);
@@ -214,8 +253,9 @@ void setCaption(Exiv2::XmpData& xmp, const AuthoredCaption& caption)
     eraseKeys(xmp, ourPrefix);
     if (const auto& model = caption.byModel) {
         for (const auto& [name, text] :
-             {std::pair("Check", checkOfCaption(caption.text)), std::pair("MadeBy", model->madeBy),
-              std::pair("Doubt", model->doubt), std::pair("Confidence", decimal(model->confidence, 3)),
+             {std::pair("Check", checkOfCaption(caption.text)), std::pair("Photo", fingerprintOfPhoto(photo)),
+              std::pair("MadeBy", model->madeBy), std::pair("Doubt", model->doubt),
+              std::pair("Confidence", decimal(model->confidence, 3)),
               std::pair("Fitted", std::string(model->isFitted ? "True" : ""))}) {
             if (!text.empty()) {
                 // Not as a string, from which Exiv2 would read a type.
@@ -244,7 +284,7 @@ std::string packetOf(Exiv2::XmpData xmp, const Path& file)
 
 AuthoredCaption readEmbeddedCaption(const Path& photo)
 {
-    return withExiv2(photo, [&] { return captionIn(metadataOf(photo, Scope::Caption)); });
+    return withExiv2(photo, [&] { return embeddedCaptionIn(metadataOf(photo)); });
 }
 
 int exifOrientation(std::string_view photo)
@@ -261,16 +301,36 @@ int exifOrientation(std::string_view photo)
     }
 }
 
-AuthoredCaption readXmpCaption(const Path& file)
+FoundCaption readXmpCaption(const Path& file, const Path& photo)
 {
-    return withExiv2(file, [&] { return captionIn(readSidecar(file)); });
+    return withExiv2(file, [&] {
+        const Exiv2::XmpData xmp = readSidecar(file);
+        const auto isFiller = [&](const std::string& text) { return isDeviceText(text, originOf(metadataOf(photo))); };
+        FoundCaption found{captionIn(xmp, isFiller), file};
+        found.isOutdated = found.byModel && isAnotherPhoto(photo, ourText(xmp, "Photo"));
+        return found;
+    });
+}
+
+std::string suffixNamedByXmp(const Path& file)
+{
+    try {
+        const std::string extension = withExiv2(file, [&] { return trimmed(textOf(readSidecar(file), extensionKey)); });
+        return extension.empty() || extension.starts_with('.') ? extension : "." + extension;
+    } catch (const FileError&) {
+        return {}; // Reading its caption reports that.
+    }
 }
 
 void writeXmpCaption(const Path& file, const Path& photo, const AuthoredCaption& caption)
 {
     withExiv2(file, [&] {
-        Exiv2::XmpData xmp = holdsSomething(file) ? readSidecar(file) : metadataOf(photo, Scope::Everything);
-        setCaption(xmp, {fitForXml(caption.text), caption.byModel});
+        const bool isNew = !holdsSomething(file);
+        Exiv2::XmpData xmp = isNew ? asOneXmp(metadataOf(photo)) : readSidecar(file);
+        if (isNew) {
+            eraseKeys(xmp, extensionKey); // A photo that was exported may still name its original.
+        }
+        setCaption(xmp, {fitForXml(caption.text), caption.byModel}, photo);
         writeFileAtomically(file, packetOf(xmp, file),
                             permissionsBeside(photo)); // It may say where the photo was taken.
     });

@@ -8,7 +8,12 @@ AuthoredCaption readEmbeddedCaption(const Path& /*photo*/)
     return {};
 }
 
-AuthoredCaption readXmpCaption(const Path& file)
+std::string suffixNamedByXmp(const Path& /*file*/)
+{
+    return {};
+}
+
+FoundCaption readXmpCaption(const Path& file, const Path& /*photo*/)
 {
     throw FileError(file, "this build cannot read XMP, so save the captions as .txt files or as one CSV file, or "
                           "install Exiv2 and build again");

@@ -7,6 +7,8 @@
 #include "text/photo_names.h"
 #include "text/unicode.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <climits>
 #include <regex>
@@ -34,6 +36,14 @@ bool hasShortName(const Path& photo)
     std::error_code ignored;
     return photo.has_extension() && !hasSidecarSuffix(photo) &&
            !fs::is_regular_file(Path(photo).replace_extension(), ignored);
+}
+
+/// In one spelling for .JPG and .jpeg.
+std::string formatOfSuffix(const std::string& suffix)
+{
+    static const std::map<std::string, std::string> others{{".jpeg", ".jpg"}, {".tiff", ".tif"}, {".heif", ".heic"}};
+    const auto other = others.find(lowerCase(suffix));
+    return other == others.end() ? lowerCase(suffix) : other->second;
 }
 
 std::string readText(const Path& file)
@@ -69,14 +79,20 @@ Sidecars::Folder& Sidecars::folderOf(const Path& photo) const
         return known->second;
     }
     static const std::regex numbered(R"(\.\d+)"); // Earlier versions wrote a.txt.3426.tmp.
-    Folder listed{{}, AuthorNotes(folder)};
+    std::map<std::string, std::set<Path>> captionFiles;
+    std::vector<Path> notes;
+    std::multimap<Path, Path> leftovers;
     for (std::error_code ignored; const auto& entry : fs::directory_iterator(folder / ".", ignored)) {
         if (const Path name = entry.path().filename(); hasSidecarSuffix(name) && !entry.is_directory(ignored)) {
-            listed.filesByLowerName[lowerCase(name.string())].insert(folder / name);
+            captionFiles[lowerCase(name.string())].insert(folder / name);
+        } else if (isAuthorNotes(name)) {
+            notes.push_back(folder / name);
         } else if (name.extension() == ".tmp" && std::regex_match(name.stem().extension().string(), numbered)) {
-            listed.leftovers.emplace(name.stem().stem(), folder / name);
+            leftovers.emplace(name.stem().stem(), folder / name);
         }
     }
+    std::ranges::sort(notes);
+    Folder listed{std::move(captionFiles), {folder, notes}, std::move(leftovers)};
     return m_folders.emplace(folder, std::move(listed)).first->second;
 }
 
@@ -112,8 +128,17 @@ std::vector<Sidecars::File> Sidecars::filesOf(const Path& photo, SidecarKind kin
         if (found == listing.end() || (nameOf(photo) != photo.filename() && !hasShortName(photo))) {
             return;
         }
-        const std::vector<Path> others = othersOfSameStem(photo);
+        const bool mayNameItsPhoto = kind == SidecarKind::Xmp && nameOf(photo) != photo.filename();
         for (std::error_code ignored; const Path& file : found->second) {
+            const std::string named = mayNameItsPhoto ? formatOfSuffix(suffixNamedByXmp(file)) : "";
+            const auto isRuledOut = [&](const Path& one) {
+                return !named.empty() && named != formatOfSuffix(one.extension());
+            };
+            if (isRuledOut(photo)) {
+                continue;
+            }
+            std::vector<Path> others = othersOfSameStem(photo);
+            std::erase_if(others, isRuledOut);
             const auto isOf = [&](const Path& one) { return nameOf(one) == file.stem(); };
             const auto mayBeOf = [&](const Path& one) {
                 return lowerCase(nameOf(one).string()) == lowerCase(file.stem().string());
@@ -134,8 +159,11 @@ std::vector<Sidecars::File> Sidecars::filesOf(const Path& photo, SidecarKind kin
     return files;
 }
 
-void Sidecars::removeLeftovers(const Path& photo) const
+void Sidecars::tidyUp(const Path& photo) const
 {
+    if (::access((photo.parent_path() / ".").c_str(), W_OK) == 0) {
+        folderOf(photo).notes.unhide();
+    }
     removeAbandonedFiles(photo.parent_path());
     for (const SidecarKind kind : {SidecarKind::Text, SidecarKind::Xmp}) {
         const auto [first, end] = folderOf(photo).leftovers.equal_range(mainFileOf(photo, kind).filename());
@@ -152,19 +180,21 @@ Path Sidecars::mainFileOf(const Path& photo, SidecarKind kind) const
         }
     }
     // digiKam and darktable look for a.jpg.xmp, and trainers for a.txt.
+    const Path shortName = Path(photo).replace_extension(suffix);
     const bool isTooLong = photo.filename().native().size() + suffix.size() > NAME_MAX;
-    const bool isShort =
-        (kind == SidecarKind::Text || isTooLong) && hasShortName(photo) && othersOfSameStem(photo).empty();
-    return isShort ? Path(photo).replace_extension(suffix) : Path(photo.string() + suffix);
+    const bool isShort = (kind == SidecarKind::Text || (isTooLong && suffixNamedByXmp(shortName).empty())) &&
+                         hasShortName(photo) && othersOfSameStem(photo).empty();
+    return isShort ? shortName : Path(photo.string() + suffix);
 }
 
 FoundCaption Sidecars::read(const Path& photo, const Path& file) const
 {
     if (suffixOf(file) == ".xmp") {
-        return {readXmpCaption(file), file};
+        return readXmpCaption(file, photo);
     }
     const std::string text = readText(file);
-    return {{text, folderOf(photo).notes.modelOf(photo, text)}, file};
+    const AuthorNotes& notes = folderOf(photo).notes;
+    return {{text, notes.modelOf(photo, text)}, file, notes.isOutdated(photo, text)};
 }
 
 std::vector<FoundCaption> Sidecars::readAll(const Path& photo, SidecarKind kind) const
@@ -228,6 +258,7 @@ std::vector<FoundCaption> Sidecars::replacedByWriting(const Path& photo, Sidecar
 
 void Sidecars::write(const Path& photo, SidecarKind kind, const AuthoredCaption& caption)
 {
+    requireReadableFile(photo); // Or a folder that has moved, or is on an unplugged drive, would be made again.
     std::set<Path> files;
     std::ranges::transform(replacedByWriting(photo, kind), std::inserter(files, files.end()), &FoundCaption::file);
     if (!caption.text.empty()) {
@@ -237,6 +268,7 @@ void Sidecars::write(const Path& photo, SidecarKind kind, const AuthoredCaption&
 
     // The note comes first, so that a kill cannot leave a model's caption that passes for a person's.
     AuthorNotes& notes = folderOf(photo).notes;
+    notes.unhide();
     if (caption.text.empty()) {
         for (const SidecarKind anyKind : {SidecarKind::Text, SidecarKind::Xmp}) {
             for (const FoundCaption& found : readAll(photo, anyKind)) {

@@ -9,9 +9,10 @@ namespace cnm::inline data {
 /// Text is .txt, and also .caption. Xmp is the .xmp file, and also the metadata inside the photo.
 enum class SidecarKind : uint8_t { Text, Xmp };
 
-struct FoundCaption : AuthoredCaption {
-    Path file;
-};
+/// For the user, once XMP files are saved.
+inline constexpr const char* xmpSettingsAdvice =
+    "digiKam sees XMP files only with \"Read from sidecar files\" on, under Metadata in its settings. darktable "
+    "overwrites them unless \"look for updated XMP files on startup\" is on, under Storage in its preferences.";
 
 /// Whether the suffix is one that caption files have.
 bool hasSidecarSuffix(const Path& file);
@@ -43,8 +44,8 @@ public:
     /// Finds the photo's files that were made after its folder was listed.
     void lookAgain(const Path& photo);
 
-    /// Removes the temporary files that a killed program left beside the photo.
-    void removeLeftovers(const Path& photo) const;
+    /// Removes the temporary files that a killed program left beside the photo, and unhides an earlier version's notes.
+    void tidyUp(const Path& photo) const;
 
     /// A sentence about each two photos that would share a file.
     [[nodiscard]] std::vector<std::string> clashes() const;

@@ -1,10 +1,12 @@
 #include "folder/caption_list.h"
 
+#include "base/digest.h"
 #include "base/files.h"
 #include "folder/list_json.h"
 #include "text/photo_names.h"
-#include "text/sentence.h"
 #include "text/unicode.h"
+
+#include <QString>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -59,37 +61,63 @@ Path photoOf(const Json& row, const Path& list)
     return photoInList(row["image"], list.parent_path());
 }
 
-/// A row without a check may have been corrected, for all that we know.
-bool isUnchangedModelRow(const Json& row)
+std::string cellOf(const Json& row, const char* key)
 {
-    const Json check = row.value("check", Json());
-    const Json review = row.value("review", Json(""));
-    return (review == Json("") || review == reviewNames.front()) && check.is_string() &&
-           !check.get<std::string>().empty() && isModelsCaption(row["caption"], row["author"], check);
+    const Json value = row.value(key, Json());
+    return value.is_string() ? value.get<std::string>() : value.is_null() ? "" : toText(value);
+}
+
+bool isMarkedAsNone(const Json& row)
+{
+    return reviewNamed(cellOf(row, "review")) >= Review::Rejected;
+}
+
+bool isByPerson(const Json& row)
+{
+    return !isModelsCaption(row["caption"], row["author"], cellOf(row, "check")) ||
+           reviewNamed(cellOf(row, "review")) > Review::Unreviewed;
+}
+
+/// Whether nobody has worked on the row itself. One without a check may have been corrected, for all that we know.
+bool isAsWritten(const Json& row)
+{
+    const std::string review = cellOf(row, "review");
+    const bool hasOurMark =
+        review.empty() || reviewNamed(review) == Review::Unreviewed ||
+        (row["author"] == "person" && reviewNamed(review) && isMarkedAsNone(row) == cellOf(row, "caption").empty());
+    return hasOurMark && lowerCase(cellOf(row, "check")) == checkOfCaption(row["caption"]);
+}
+
+/// A checksum of all that a model's caption depends on, or nothing if that is not known.
+std::string inputsOf(const PhotoRecord& record, const std::string& terms)
+{
+    const std::string& fingerprint = record.version.fingerprint;
+    return record.corrected || fingerprint.empty() ? ""
+                                                   : "k" + hexadecimal(Digest().add(fingerprint).add(terms).value());
 }
 
 Json rowOf(const PhotoRecord& record, const Path& photo, const Path& list)
 {
     const ModelNote note = record.corrected ? ModelNote() : record.model.note;
     return {{"image", asValidUtf8(nameInList(photo, list))},
-            {"caption", record.caption()},
+            {"caption", record.sentence()},
             {"author", record.corrected ? "person" : "model"},
             {"confidence", record.corrected ? Json() : Json(std::round(1000.0 * note.confidence) / 1000)},
             {"objects", record.model.objects},
             {"doubt", note.doubt},
             {"made_by", note.madeBy},
-            {"check", record.corrected ? "" : checkOfCaption(record.caption())}};
+            {"check", checkOfCaption(record.sentence())}};
 }
 
-/// Whether it has only what rowOf() and COCO's format put there.
-bool holdsNoRemark(const Json& row)
+void updateRow(Json& row, const PhotoRecord& record, const std::string& inputs, const Path& list)
 {
-    static const Json ours = rowOf({}, "photo", "list");
-    const auto items = row.items();
-    return std::all_of(items.begin(), items.end(), [](const auto& item) {
-        return ours.contains(item.key()) || item.key() == "id" || item.key() == "image_id" || item.key() == "review" ||
-               item.value() == "";
-    });
+    row.update(rowOf(record, record.name, list));
+    if (!inputs.empty() || row.contains("made_from")) {
+        row["made_from"] = inputs;
+    }
+    if (reviewNamed(cellOf(row, "review"))) {
+        row["review"] = record.reviewName();
+    }
 }
 
 ListFile readToAdd(const Path& file, bool overwrites)
@@ -108,14 +136,12 @@ ListFile readToAdd(const Path& file, bool overwrites)
 void writeCaptionList(const Path& file, const Path& folder, const std::vector<PhotoRecord>& records)
 {
     ListFile list;
-    for (PhotoRecord record : records) {
+    for (const PhotoRecord& record : records) {
         // COCO's readers take every annotation for a caption.
         if (suffixOf(file) == ".json" ? record.caption().empty() : record.lacksCaption()) {
             continue;
         }
-        record.model.text = suffixOf(file) == ".csv" ? asSentence(record.model.text) : record.model.text;
-        Json& row = list.rows.emplace_back(rowOf(record, folder / record.name, file));
-        row.update({{"check", checkOfCaption(record.caption())}, {"review", record.reviewName()}});
+        list.rows.emplace_back(rowOf(record, folder / record.name, file))["review"] = record.reviewName();
     }
     if (list.rows.empty()) {
         throw FileError(file, "no photo has a caption yet, so nothing was saved");
@@ -126,33 +152,45 @@ void writeCaptionList(const Path& file, const Path& folder, const std::vector<Ph
 SharedCaptionList::SharedCaptionList(Path file, bool overwrites) : m_file(std::move(file)), m_overwrites(overwrites)
 {
     for (const Json& row : readToAdd(m_file, overwrites).rows) {
-        if (!overwrites && !isUnchangedModelRow(row)) {
-            m_personsCaptions.emplace(keyOf(photoOf(row, m_file)), row["caption"]);
+        const float confidence = QString::fromStdString(cellOf(row, "confidence")).replace(',', '.').toFloat();
+        const std::string inputs = cellOf(row, "made_from");
+        const ModelNote note{cellOf(row, "made_by"), cellOf(row, "doubt"), confidence,
+                             !inputs.empty() && confidence > 0};
+        if (!overwrites) {
+            m_rows.emplace(keyOf(photoOf(row, m_file)),
+                           Row{{isMarkedAsNone(row) ? "" : trimmed(cellOf(row, "caption")),
+                                isByPerson(row) ? std::nullopt : std::optional(note)},
+                               reviewNamed(cellOf(row, "review")).value_or(Review::Unreviewed),
+                               inputs,
+                               isAsWritten(row)});
         }
     }
 }
 
-std::optional<std::string> SharedCaptionList::personsCaption(const Path& photo) const
+void SharedCaptionList::recall(PhotoRecord& record, const std::string& terms) const
 {
-    const auto found = m_personsCaptions.find(keyOf(photo));
-    return found == m_personsCaptions.end() ? std::nullopt : std::optional(found->second);
+    const auto found = m_rows.find(keyOf(record.name));
+    if (found == m_rows.end() || record.corrected) {
+        return;
+    }
+    const Row& row = found->second;
+    const bool isFinished = !row.inputs.empty() && row.inputs == inputsOf(record, terms);
+    if (!row.caption.byModel) {
+        record.corrected = row.caption.text;
+        record.verdict = row.review;
+    } else if (isFinished || !row.isAsWritten) {
+        record.model = {row.caption.text, *row.caption.byModel};
+        record.version = isFinished ? record.version : PhotoVersion();
+    }
 }
 
-void SharedCaptionList::add(const std::vector<PhotoRecord>& records) const
+size_t SharedCaptionList::add(const std::vector<PhotoRecord>& records, const std::string& terms) const
 {
-    const auto isNew = [this](const PhotoRecord& record) {
-        return !record.caption().empty() && !personsCaption(record.name);
-    };
-    if (std::ranges::none_of(records, isNew)) {
-        return;
+    if (std::ranges::all_of(records, &PhotoRecord::lacksCaption)) {
+        return 0;
     }
     const ListLock lock(m_file);
     ListFile list = readToAdd(m_file, m_overwrites); // Again, since a person or a shard may have changed it meanwhile.
-    std::erase_if(list.rows, [this](const Json& row) {
-        std::error_code unknown;
-        const bool isGone = !std::filesystem::exists(photoOf(row, m_file), unknown) && !unknown;
-        return isGone && isUnchangedModelRow(row) && holdsNoRemark(row);
-    });
     const auto nameOf = [](const Json& row) -> const std::string& {
         return row["image"].get_ref<const std::string&>();
     };
@@ -161,23 +199,35 @@ void SharedCaptionList::add(const std::vector<PhotoRecord>& records) const
     for (size_t place = 0; const Json& row : list.rows) {
         places.emplace(keyOf(photoOf(row, m_file)), place++);
     }
+    size_t kept = 0;
+    bool hasNews = false;
     for (const PhotoRecord& record : records) {
-        if (!isNew(record) && !(record.isDeleted() && places.contains(keyOf(record.name)))) {
+        if (record.lacksCaption() || (record.isDeleted() && !places.contains(keyOf(record.name)))) {
             continue;
         }
-        if (const auto [place, isAdded] = places.emplace(keyOf(record.name), list.rows.size()); isAdded) {
-            list.rows.push_back(rowOf(record, record.name, m_file));
-        } else if (Json& row = list.rows[place->second]; m_overwrites || isUnchangedModelRow(row)) {
-            row.update(rowOf(record, record.name, m_file));
-            if (row.value("review", Json()).is_string() && reviewNamed(row["review"])) {
-                row["review"] = record.reviewName();
+        const auto [place, isAdded] = places.emplace(keyOf(record.name), list.rows.size());
+        Json& row = isAdded ? list.rows.emplace_back(Json::object()) : list.rows[place->second];
+        const std::string inputs = inputsOf(record, terms);
+        if (!isAdded && !m_overwrites) {
+            if (!isAsWritten(row) || (isByPerson(row) && !record.corrected)) {
+                kept += record.corrected != cellOf(row, "caption") ? 1 : 0;
+                continue;
+            }
+            if (cellOf(row, "caption") == record.sentence() && isByPerson(row) == record.corrected.has_value() &&
+                cellOf(row, "made_from") == inputs) {
+                continue;
             }
         }
+        updateRow(row, record, inputs, m_file);
+        hasNews = true;
     }
     if (keepsSorted) { // So that the order does not depend on which shard ended first.
         std::ranges::stable_sort(list.rows, {}, nameOf);
     }
-    list.write(m_file);
+    if (hasNews) {
+        list.write(m_file);
+    }
+    return kept;
 }
 
 } // namespace cnm::inline folder

@@ -6,8 +6,7 @@
 /// so that `cnm train` can read it. All throw FileError.
 namespace cnm::inline folder {
 
-/// Replaces the file, and gives each row its review. A table is for people, so it has sentences. There must be a record
-/// with a caption.
+/// Replaces the file, and gives each row its review. There must be a record with a caption.
 void writeCaptionList(const Path& file, const Path& folder, const std::vector<PhotoRecord>& records);
 
 /// A list that a command adds to, also while its other shards do.
@@ -16,16 +15,26 @@ public:
     /// Unless `overwrites`, it refuses a file that is not such a list, and never replaces a person's caption in one.
     SharedCaptionList(Path file, bool overwrites);
 
-    /// The caption that a person has written, changed or deleted there, and that will stay.
-    [[nodiscard]] std::optional<std::string> personsCaption(const Path& photo) const;
+    /// Gives a record without a person's caption that of its row: a person's, a model's that someone may have changed,
+    /// or a model's that was made under `terms` from the picture with the record's fingerprint.
+    void recall(PhotoRecord& record, const std::string& terms) const;
 
-    /// Other photos' rows stay. With nothing to add, nothing is written.
-    void add(const std::vector<PhotoRecord>& records) const;
+    /// No row is ever removed, since a photo that is absent may be on an unplugged drive. A model's caption was made
+    /// under `terms` if its record has a fingerprint. Returns how many rows differ from their records and stay for a
+    /// person's sake. With nothing new, nothing is written.
+    size_t add(const std::vector<PhotoRecord>& records, const std::string& terms) const;
 
 private:
+    struct Row {
+        AuthoredCaption caption;
+        Review review = Review::Unreviewed;
+        std::string inputs;
+        bool isAsWritten = false;
+    };
+
     Path m_file;
     bool m_overwrites;
-    std::map<Path, std::string> m_personsCaptions;
+    std::map<Path, Row> m_rows; ///< As the run found them. None if it overwrites.
 };
 
 } // namespace cnm::inline folder

@@ -90,9 +90,9 @@ std::string PhotoRecord::sentence() const
     return corrected ? *corrected : asSentence(model.text);
 }
 
-AuthoredCaption PhotoRecord::authored(SidecarKind kind) const
+AuthoredCaption PhotoRecord::authored() const
 {
-    return {kind == SidecarKind::Xmp ? sentence() : caption(), corrected ? std::nullopt : std::optional(model.note)};
+    return {sentence(), corrected ? std::nullopt : std::optional(model.note)};
 }
 
 bool PhotoRecord::isUnwritten() const
@@ -100,9 +100,7 @@ bool PhotoRecord::isUnwritten() const
     if (caption().empty()) {
         return isDeleted() && !(sidecars[0].empty() && sidecars[1].empty());
     }
-    return std::ranges::none_of(sidecars, [this](const std::string& text) {
-        return !text.empty() && (text == caption() || text == sentence());
-    });
+    return std::ranges::count(sidecars, sentence()) == 0;
 }
 
 Review PhotoRecord::review() const
@@ -186,6 +184,15 @@ void appendToJournal(const Path& file, const std::vector<PhotoRecord>& records)
     if (!text.empty()) {
         appendToFile(file, text, forOwnerOnly);
     }
+}
+
+void replaceJournal(const Path& file, const std::map<std::string, PhotoRecord>& records)
+{
+    std::string text;
+    for (const auto& [name, record] : records) {
+        text += asAppendedLine(recordToJson(record));
+    }
+    text.empty() ? void(std::filesystem::remove(file)) : writeFileAtomically(file, text, forOwnerOnly);
 }
 
 } // namespace cnm::inline folder

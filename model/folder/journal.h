@@ -61,8 +61,8 @@ struct PhotoRecord {
     [[nodiscard]] const std::string& caption() const { return corrected ? *corrected : model.text; }
     /// For people to read: a model's caption gets a capital and a full stop.
     [[nodiscard]] std::string sentence() const;
-    /// As that kind of file gets it. People read XMP, and trainers read text files.
-    [[nodiscard]] AuthoredCaption authored(SidecarKind kind = SidecarKind::Text) const;
+    /// What every kind of file gets: the sentence that the window shows.
+    [[nodiscard]] AuthoredCaption authored() const;
     [[nodiscard]] Review review() const;
     [[nodiscard]] const char* reviewName() const { return reviewNames.at(static_cast<size_t>(review())); }
     [[nodiscard]] bool isDeleted() const { return corrected == ""; }
@@ -76,6 +76,8 @@ struct PhotoRecord {
 /// Records as lines of JSON that are only ever appended. A photo's last whole line counts. All throw FileError.
 std::map<std::string, PhotoRecord> readJournal(const Path& file);
 void appendToJournal(const Path& file, const std::vector<PhotoRecord>& records);
+/// Without any record, the file is removed.
+void replaceJournal(const Path& file, const std::map<std::string, PhotoRecord>& records);
 
 /// The last record of each photo that has ever had a name here, if its size is wanted. The others are not parsed.
 std::vector<PhotoRecord> readJournalBySize(const Path& file, const std::function<bool(const std::string&)>& isWanted);

@@ -56,8 +56,10 @@ std::string csvOf(const ListFile& list)
     for (const char* key : csvColumns) {
         headers.emplace(key, key);
     }
-    if (!list.rows.empty() && list.rows.front().contains("review")) {
-        headers.emplace("review", "review");
+    for (const char* key : {"made_from", "review"}) {
+        if (std::ranges::any_of(list.rows, [&](const Json& row) { return row.contains(key); })) {
+            headers.emplace(key, key);
+        }
     }
     std::string text;
     const auto addLine = [&](const Json& row) {

@@ -31,8 +31,11 @@ void forgetIfAnotherPhoto(PhotoRecord& record, PhotoFolder& folder)
 {
     const Path photo = folder.folder / record.name;
     const PhotoVersion& known = record.version;
-    if (known.stamp.empty() || known.stamp == PhotoVersion::stampOf(photo) ||
-        known.fingerprint == fingerprintOfPhoto(photo)) {
+    if (known.stamp.empty() || known.stamp == PhotoVersion::stampOf(photo)) {
+        return;
+    }
+    // One that cannot be read now has not changed for that.
+    if (const std::string now = fingerprintOfPhoto(photo); now.empty() || now == known.fingerprint) {
         return;
     }
     record.model = {};
@@ -45,14 +48,15 @@ void forgetIfAnotherPhoto(PhotoRecord& record, PhotoFolder& folder)
 void adoptSidecar(PhotoRecord& record, SidecarKind kind, const FoundCaption& found, PhotoFolder& folder)
 {
     const auto slot = static_cast<size_t>(kind);
-    if (found.byModel && record.model.text.empty()) {
+    if (found.byModel && !found.isOutdated && record.model.text.empty()) {
         record.model = {found.text, *found.byModel};
     }
     if (found.text == record.sidecars.at(slot)) {
         return;
     }
     // It may also be ours, from a save that was killed before the journal heard of it.
-    const bool isOurs = found.byModel || (!found.text.empty() && found.text == record.caption());
+    const bool isOurs =
+        found.byModel || (!found.text.empty() && (found.text == record.caption() || found.text == record.sentence()));
     if (!isOurs && !found.text.empty()) {
         setCorrectionAside(record, "another program has changed its caption", folder);
         record.corrected = found.text;
@@ -77,13 +81,13 @@ void adoptSidecars(PhotoRecord& record, const Sidecars& sidecars, PhotoFolder& f
     }
 }
 
-enum class Saved : uint8_t { Already, Now, NotOverAPersons };
+} // namespace
 
 Saved saveSidecar(const PhotoRecord& record, const Path& photo, Sidecars& sidecars, SidecarKind kind,
                   bool overwritesPeople)
 {
     const auto slot = static_cast<size_t>(kind);
-    const AuthoredCaption caption = record.authored(kind);
+    const AuthoredCaption caption = record.authored();
     const std::vector<FoundCaption> found = sidecars.replacedByWriting(photo, kind);
     const auto isOurs = [&](const FoundCaption& one) {
         return one.byModel || (record.wroteSidecar.at(slot) && one.text == record.sidecars.at(slot));
@@ -95,7 +99,8 @@ Saved saveSidecar(const PhotoRecord& record, const Path& photo, Sidecars& sideca
         return Saved::NotOverAPersons;
     }
     const auto isUpToDate = [&](const FoundCaption& one) {
-        return one.text == caption.text && (one.text.empty() || one.byModel.has_value() == caption.byModel.has_value());
+        return one.text == caption.text && !one.isOutdated &&
+               (one.text.empty() || one.byModel.has_value() == caption.byModel.has_value());
     };
     if (std::ranges::all_of(found, isUpToDate) && (record.isDeleted() ? sidecars.wasDeleted(photo) : !found.empty())) {
         return Saved::Already;
@@ -104,14 +109,12 @@ Saved saveSidecar(const PhotoRecord& record, const Path& photo, Sidecars& sideca
     return Saved::Now;
 }
 
-} // namespace
-
 Path PhotoFolder::journal() const
 {
     return userDataFolder() / "folders" / (std::to_string(checksum(folder.native())) + ".jsonl");
 }
 
-PhotoFolder PhotoFolder::open(const Path& folder, bool isRecursive)
+PhotoFolder PhotoFolder::open(const Path& folder, bool isRecursive, const std::function<bool(const Path&)>& isWanted)
 {
     std::error_code error;
     const Path real = std::filesystem::canonical(folder, error);
@@ -121,6 +124,9 @@ PhotoFolder PhotoFolder::open(const Path& folder, bool isRecursive)
     std::ranges::move(sidecars.clashes(), std::back_inserter(opened.notes));
     auto known = readJournal(opened.journal());
     for (const Path& photo : scan.photos) {
+        if (isWanted && !isWanted(photo)) {
+            continue;
+        }
         const std::string name = photo.lexically_relative(real);
         PhotoRecord& record = opened.records.emplace_back(std::move(known[name]));
         record.name = name;
@@ -166,7 +172,8 @@ SidecarOutcome saveSidecars(PhotoFolder& folder, SidecarKind kind, bool overwrit
         Saved saved = Saved::Already;
         try {
             if (!record.lacksCaption()) {
-                requireReadableFile(photos[index]); // Or a folder that has moved would be made again.
+                requireReadableFile(photos[index]);
+                sidecars.tidyUp(photos[index]);
                 saved = saveSidecar(record, photos[index], sidecars, kind, overwritesPeople);
             }
         } catch (const Error& error) {
@@ -179,7 +186,7 @@ SidecarOutcome saveSidecars(PhotoFolder& folder, SidecarKind kind, bool overwrit
             continue;
         }
         record.version = record.version.fingerprint.empty() ? PhotoVersion::of(photos[index]) : record.version;
-        record.sidecars.at(slot) = record.authored(kind).text;
+        record.sidecars.at(slot) = record.sentence();
         record.wroteSidecar.at(slot) = true;
         outcome.written.push_back(index);
         unnoted.push_back(record);

@@ -14,13 +14,20 @@ struct PhotoFolder {
     std::vector<Path> lists;          ///< Tables among the photos, which may hold someone's corrections.
 
     /// A person's caption beside or inside a photo becomes the caption, if it has changed since it was last seen.
-    /// Throws FileError.
-    static PhotoFolder open(const Path& folder, bool isRecursive);
+    /// With `isWanted`, only those photos get a record. Throws FileError.
+    static PhotoFolder open(const Path& folder, bool isRecursive,
+                            const std::function<bool(const Path&)>& isWanted = {});
 
     /// In the user's data folder, so that nothing is written beside the photos unasked.
     [[nodiscard]] Path journal() const;
     [[nodiscard]] Path fileOf(size_t index) const { return folder / records.at(index).name; }
 };
+
+enum class Saved : uint8_t { Already, Now, NotOverAPersons };
+
+/// Makes the photo's files of one kind say what the record does. Throws FileError.
+Saved saveSidecar(const PhotoRecord& record, const Path& photo, Sidecars& sidecars, SidecarKind kind,
+                  bool overwritesPeople);
 
 struct SidecarOutcome {
     std::vector<size_t> written;

@@ -83,6 +83,9 @@ private Q_SLOTS:
         studio.press(Qt::Key_S, Qt::ControlModifier);
         QTRY_COMPARE(studio.notice("folderNotice").text(), "Saved 2 caption files.");
         QCOMPARE(readFile(folder / "cat.txt", 99), "Tom\n");
+        QCOMPARE(readFile(folder / "coffee.txt", 999), records[1].sentence() + "\n");
+        studio.window.findChild<FolderPage*>()->saveBeside(SidecarKind::Xmp);
+        QTRY_VERIFY(studio.notice("folderNotice").text().endsWith(xmpSettingsAdvice));
         QCOMPARE(readFile(folder / "cat.jpg", 1 << 20), readFile(example("cat.jpg"), 1 << 20));
 
         studio.click("Fine-tune on Corrections");
@@ -122,8 +125,7 @@ private Q_SLOTS:
         QVERIFY(first.status == 1 && first.lines.size() == 2 && first.lines[1] == (folder / "dud.jpg").string() + "\t");
         QVERIFY(first.errors.contains("trip.zip: skipped, not a photo") && !fs::exists(folder / "coffee.txt"));
         const Outcome second = cnmRun({"caption", "--sidecar", "--json", qt(folder), "-o", qt(folder / "all.csv")});
-        QVERIFY2(second.errors.contains("1 captioned, 2 had a caption already, 1 failed, 1 skipped"),
-                 qPrintable(second.errors));
+        QVERIFY2(second.errors.contains("1 captioned, 2 had a caption already, 1 failed"), qPrintable(second.errors));
         QVERIFY(Json::parse(second.lines.at(3))["caption"] == "A launch.");
         QCOMPARE(splitLines(readFile(folder / "all.csv", 9999)).size(), 4U);
         const Outcome replaced = cnmRun({"caption", "--sidecar", "--overwrite", qt(folder / "rocket.jpg")});

@@ -24,6 +24,7 @@ std::string xmpWith(const std::string& properties)
 {
     return "<x:xmpmeta xmlns:x='adobe:ns:meta/'><rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'> "
            "<rdf:Description rdf:about='' xmlns:dc='http://purl.org/dc/elements/1.1/' "
+           "xmlns:photoshop='http://ns.adobe.com/photoshop/1.0/' "
            "xmlns:mwg-rs='http://www.metadataworkinggroup.com/schemas/regions/'>" +
            properties + "</rdf:Description></rdf:RDF></x:xmpmeta>";
 }
@@ -75,6 +76,17 @@ class TestSidecars : public QObject {
 
     static std::string captionOf(const Path& file) { return Sidecars({file}).captionOf(file).text; }
 
+    /// As `cp FROM/* TO` does it.
+    void copyVisibleFiles(const std::string& from, const std::string& to) const
+    {
+        fs::create_directories(m_scratch / to);
+        for (const QString& name : QDir(qt(m_scratch / from)).entryList(QDir::Files)) {
+            fs::copy(m_scratch / from / name.toStdString(), m_scratch / to, fs::copy_options::overwrite_existing);
+        }
+    }
+
+    static bool hasModelsCaption(const Path& file) { return Sidecars({file}).captionOf(file).byModel.has_value(); }
+
 private Q_SLOTS:
     void aPersonsCaptionIsFoundWhereverItIs()
     {
@@ -92,12 +104,96 @@ private Q_SLOTS:
         QCOMPARE(trainingCaptions(m_scratch / "two"), (std::vector<std::string>{"Tom", "café", "café 2", "café 3"}));
     }
 
-    void whatACameraWritesIsNoCaption()
+    void whatADeviceWritesIsNoCaption_data()
     {
-        for (const char* filler : {"OLYMPUS DIGITAL CAMERA         ", "SONY DSC", "     ", "DCIM\\100GOPRO", "dav"}) {
-            QCOMPARE(captionOf(photo("filler.jpg", {{"Exif.Image.ImageDescription", filler}})), "");
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("maker");
+        QTest::addColumn<bool>("isPersons");
+        const auto add = [](bool isPersons, const std::vector<std::pair<const char*, const char*>>& cases) {
+            for (const auto& [text, maker] : cases) {
+                QTest::newRow(text) << text << maker << isPersons;
+            }
+        };
+        add(false, {{"OLYMPUS DIGITAL CAMERA         ", ""},
+                    {"SONY DSC", ""},
+                    {"     ", ""},
+                    {"DCIM\\100GOPRO", ""},
+                    {"dav", ""},
+                    {"smart", "HUAWEI"},
+                    {"raw_nbhdr", ""},
+                    {"DSC01234", ""},
+                    {"SAMSUNG CSC", "SAMSUNG"},
+                    {"<Digimax X1 / Samsung X1>", "Samsung Techwin"},
+                    {"KODAK Digital Still Camera", ""},
+                    {"Acme Snap 3", "Acme Snap"},
+                    {"Acme", "ACME Corp."},
+                    {"Shot on OnePlus", "OnePlus"},
+                    {"Processed with VSCO with c1 preset", ""},
+                    {"ImageJ=1.53\nunit=um", ""}});
+        add(true, {{"猫", ""},
+                   {"Grandma", "HUAWEI"},
+                   {"Apple pie", "Apple"},
+                   {"Apple Tree", "Apple"},
+                   {"Worm on apple", "Apple"},
+                   {"my new Canon camera", "Canon"},
+                   {"MY NEW CAMERA", ""},
+                   {"Made with Love", ""},
+                   {"smart dog", ""},
+                   {"Tom & Jerry <3", ""}});
+    }
+
+    void whatADeviceWritesIsNoCaption()
+    {
+        QFETCH(const QString, text);
+        QFETCH(const QString, maker);
+        QFETCH(const bool, isPersons);
+        const std::string description = text.toStdString();
+        const Path file = photo(
+            "filler/a.jpg", {{"Exif.Image.ImageDescription", description}, {"Exif.Image.Make", maker.toStdString()}});
+        writeFileAtomically(m_scratch / "filler/a.jpg.xmp", "");
+        QCOMPARE(captionOf(file), isPersons ? description : "");
+        // Photo managers copy it into their sidecars.
+        writeFileAtomically(m_scratch / "filler/a.jpg.xmp", xmpWith(described(text.toHtmlEscaped().toStdString())));
+        QCOMPARE(captionOf(file), isPersons ? description : "");
+    }
+
+    void aLoneWordOutsideExifIsAPersons()
+    {
+        QCOMPARE(captionOf(photo("word.jpg", {{"Xmp.dc.description", "apple"}, {"Exif.Image.Make", "Apple"}})),
+                 "apple");
+    }
+
+    void iptcIsReadLikeAnyOtherText()
+    {
+        for (const char* bytes : {"Tom\x92s horse \x96 caf\xE9", "Tom’s horse – café"}) {
+            const Path file =
+                photo("iptc/a.jpg", {{"Iptc.Application2.Caption", bytes}, {"Iptc.Application2.Keywords", "Ann\x92s"}});
+            QCOMPARE(captionOf(file), "Tom’s horse – café");
         }
-        QCOMPARE(captionOf(photo("filler.jpg", {{"Exif.Image.ImageDescription", "猫"}})), "猫");
+        Sidecars().write(m_scratch / "iptc/a.jpg", SidecarKind::Xmp, {"A horse."});
+        QVERIFY(holds(m_scratch / "iptc/a.jpg.xmp", "Ann’s"));
+    }
+
+    void aSidecarBelongsToTheFileThatItNames()
+    {
+        const std::vector photos{photo("named/a.HEIC"), photo("named/a.jpeg"), photo("named/b.jpg")};
+        const auto naming = [](const std::string& extension) {
+            return xmpWith(described("Our horse") + "<photoshop:SidecarForExtension>" + extension +
+                           "</photoshop:SidecarForExtension>");
+        };
+        writeFileAtomically(m_scratch / "named/a.xmp", naming("JPG"));
+        writeFileAtomically(m_scratch / "named/b.xmp", naming("CR2"));
+        Sidecars sidecars(photos);
+        QCOMPARE(sidecars.captionOf(photos[0]).text, "");
+        QCOMPARE(sidecars.captionOf(photos[1]).text, "Our horse");
+        QCOMPARE(sidecars.captionOf(photos[2]).text, "");
+        for (const Path& file : photos) {
+            sidecars.write(file, SidecarKind::Xmp, {"The " + file.filename().string()});
+        }
+        QVERIFY(holds(m_scratch / "named/a.HEIC.xmp", "The a.HEIC"));
+        QVERIFY(holds(m_scratch / "named/a.xmp", "The a.jpeg"));
+        QVERIFY(holds(m_scratch / "named/b.jpg.xmp", "The b.jpg"));
+        QCOMPARE(readFile(m_scratch / "named/b.xmp", 9999), naming("CR2"));
     }
 
     void twoSpellingsOfOneFileAreReported()
@@ -121,7 +217,7 @@ private Q_SLOTS:
         const Path sidecar = m_scratch / "new/a.jpg.xmp";
         QVERIFY(holds(sidecar, "xmp:Rating=\"4\"") && holds(sidecar, "© The owner") && holds(sidecar, "pets"));
         QVERIFY(fs::status(sidecar).permissions() == forOwnerOnly && readFile(file, 1 << 20) == before);
-        const AuthoredCaption read = readXmpCaption(sidecar);
+        const AuthoredCaption read = readXmpCaption(sidecar, file);
         QVERIFY(read.text == "<b>50% & 猫</b>" && read.byModel == guess().byModel);
     }
 
@@ -183,11 +279,39 @@ private Q_SLOTS:
         QVERIFY(!Sidecars({file}).wasDeleted(photo("deleted/a.jpg", {}, "rocket.jpg")));
     }
 
-    void authorNotesOfFormat1Open()
+    void authorsSurviveCopyingIntoOneFolder()
+    {
+        for (const std::string name : {"first", "second"}) {
+            Sidecars().write(photo(Path(name) / (name + ".jpg")), SidecarKind::Text, guess("the " + name));
+            copyVisibleFiles(name, "both");
+        }
+        Sidecars().write(photo("both/third.jpg"), SidecarKind::Text, guess("the third"));
+        Sidecars().write(m_scratch / "both/first.jpg", SidecarKind::Text, {"the first"}); // A person approves it.
+        copyVisibleFiles("first", "both");
+        QCOMPARE(trainingCaptions(m_scratch / "both"), std::vector<std::string>{"the first"});
+    }
+
+    void storedAuthorNotesOpen()
+    {
+        const Path file = photo("format2/a.jpg");
+        writeFileAtomically(m_scratch / "format2/a.txt", "a guess");
+        fs::copy_file(fixture("format2/authors.ndjson"), m_scratch / "format2/cnm-authors-0123abcd.ndjson");
+        QVERIFY(hasModelsCaption(file));
+    }
+
+    void hiddenAuthorNotesOpenAndComeOutOfHiding()
     {
         const Path file = photo("old/a.jpg");
-        fs::copy_file(fixture("format1/authors.jsonl"), m_scratch / "old" / authorNotesFileName);
-        QVERIFY(AuthorNotes(m_scratch / "old").modelOf(file, "a guess").has_value());
+        writeFileAtomically(m_scratch / "old/a.txt", "a guess");
+        fs::copy_file(fixture("format1/authors.jsonl"), m_scratch / "old/.cnm-authors.jsonl");
+        QVERIFY(hasModelsCaption(file));
+        Sidecars().tidyUp(file);
+        Sidecars().tidyUp(file);
+        copyVisibleFiles("old", "copied");
+        QVERIFY(hasModelsCaption(m_scratch / "copied/a.jpg"));
+        QCOMPARE(QDir(qt(m_scratch / "copied")).entryList(QDir::Files).size(), 3);
+        Sidecars().write(file, SidecarKind::Text, {"a guess"});
+        QVERIFY(!hasModelsCaption(file));
     }
 
     void whatAKilledRunLeftIsRemovedAndNothingElse()
@@ -197,7 +321,7 @@ private Q_SLOTS:
             std::ofstream(scratch / name) << "half a capt";
         }
         std::ofstream(scratch / ".cnm-12.tmp") << "half a capt";
-        Sidecars({scratch / "a.jpg"}).removeLeftovers(scratch / "a.jpg");
+        Sidecars({scratch / "a.jpg"}).tidyUp(scratch / "a.jpg");
         QCOMPARE(QDir(qt(scratch / "")).entryList(QDir::Files | QDir::Hidden),
                  (QStringList{"a.txt.old.tmp", "notes.txt.1.tmp"}));
     }

@@ -156,6 +156,47 @@ private Q_SLOTS:
         QCOMPARE(folder.notes.size(), 2U);
     }
 
+    void whatIsSavedIsWhatWasShown()
+    {
+        PhotoFolder folder = PhotoFolder::open(folderOf("shown", {"a.jpg"}), true);
+        folder.records[0].model.text = "a cat";
+        saveSidecars(folder, SidecarKind::Text, false, {});
+        QCOMPARE(readFile(folder.folder / "a.txt", 99), "A cat.\n");
+        QVERIFY(!PhotoFolder::open(folder.folder, true).records[0].corrected);
+        for (const char* name : {"shown.csv", "shown.jsonl", "shown.json"}) {
+            writeCaptionList(m_scratch / name, folder.folder, folder.records);
+            QVERIFY2(qt(readFile(m_scratch / name, 999)).contains("A cat."), name);
+        }
+    }
+
+    void aReplacedPhotoLosesItsModelsCaption()
+    {
+        for (const SidecarKind kind : {SidecarKind::Text, SidecarKind::Xmp}) {
+            const Path path = folderOf(kind == SidecarKind::Text ? "replaced-text" : "replaced-xmp", {"a.jpg"});
+            PhotoFolder folder = captioned(path);
+            saveSidecars(folder, kind, false, {});
+            writeFileAtomically(path / "a.jpg", "\xFF\xD8\xFF another picture under the same name");
+            QVERIFY(PhotoFolder::open(path, true).records[0].lacksCaption());
+            folder = captioned(path); // The new picture gets the same words.
+            QCOMPARE(saveSidecars(folder, kind, false, {}).written.size(), 1U);
+            QVERIFY(!Sidecars().captionOf(path / "a.jpg").isOutdated);
+        }
+    }
+
+    void anotherDriveInTheSamePlaceErasesNothing()
+    {
+        const Path path = folderOf("usb", {"a.jpg"});
+        PhotoFolder folder = PhotoFolder::open(path, true);
+        correct(folder, 0, "Tom");
+        fs::rename(path, m_scratch / "unplugged");
+        writeFileAtomically(path / "a.jpg", "\xFF\xD8\xFF a picture on another drive");
+        folder = PhotoFolder::open(path, true);
+        correct(folder, 0, "Jerry");
+        fs::remove_all(path);
+        fs::rename(m_scratch / "unplugged", path);
+        QCOMPARE(PhotoFolder::open(path, true).records[0].caption(), "Tom");
+    }
+
     void aKillOrAFullDiskLeavesEarlierCaptionsWhole()
     {
         PhotoFolder folder = captioned(folderOf("full", {"a.jpg", "b.jpg"}));

@@ -4,7 +4,7 @@
 #include "base/json/json.h"
 #include "cli/desktop/caption_video.h"
 #include "cli/desktop/review_output.h"
-#include "folder/caption_list.h"
+#include "folder/saved_captions.h"
 #include "folder/scan.h"
 #include "trace/trace_json.h"
 #include "video/sources.h"
@@ -23,13 +23,19 @@ Path progressFileOf(const CaptionRun& run)
     return withAffixes(run.output, "", (run.shards > 1 ? shard : "") + ".progress");
 }
 
+CaptionOutputs outputsOf(const CaptionRun& run)
+{
+    return {run.writesSidecars ? std::optional(run.sidecarKind) : std::nullopt,
+            isWebPageName(run.output) ? "" : run.output, run.output.empty() ? Path() : progressFileOf(run),
+            run.overwrites};
+}
+
 class Captioning {
 public:
-    Captioning(const CaptionRun& arguments, const Monitor& monitor)
-        : m_arguments(arguments), m_monitor(monitor), m_journal(progressFileOf(arguments))
+    Captioning(const CaptionRun& arguments, const Monitor& monitor) : m_arguments(arguments), m_monitor(monitor)
     {
-        if (!arguments.output.empty() && !isWebPageName(arguments.output)) {
-            m_list.emplace(arguments.output, arguments.overwrites);
+        if (arguments.writesSidecars || !arguments.output.empty()) {
+            m_saved.emplace(outputsOf(arguments), monitor);
         }
     }
 
@@ -39,16 +45,15 @@ public:
         std::optional<ReviewOutput> page;
         if (isWebPageName(m_arguments.output)) {
             page.emplace(m_arguments.output, m_arguments.overwrites, m_records.size());
-            ReviewOutput::recallReviews(m_records, m_arguments.paths, m_arguments.isRecursive);
         }
-        const bool hasOutput = !m_arguments.output.empty();
         const ChosenCaptioner captioner(m_arguments.choices, m_monitor);
-        m_captioner = &captioner;
-        const auto earlier = hasOutput ? readJournal(m_journal) : std::map<std::string, PhotoRecord>();
+        if (m_saved) {
+            m_saved->recall(m_records, m_folders, captioner.terms());
+        }
         std::vector<Path> files;
         std::vector<size_t> places;
         for (size_t index = 0; index < m_records.size(); ++index) {
-            if (needsCaption(m_records[index], earlier)) {
+            if (m_records[index].lacksCaption() && m_records[index].failure.empty()) {
                 files.emplace_back(m_records[index].name);
                 places.push_back(index);
             }
@@ -65,13 +70,11 @@ public:
             const bool printsName = m_hasFolder || m_arguments.paths.size() > 1;
             ++(captionVideo(video, printsName, m_arguments, captioner, m_monitor).isWhole ? m_captioned : m_failed);
         }
-        if (m_list) {
-            m_list->add(m_records);
-        } else if (page) {
+        if (page) {
             page->write(m_records, m_monitor);
         }
-        if (hasOutput) {
-            std::filesystem::remove(m_journal);
+        if (m_saved) {
+            m_saved->finish(m_records);
         }
         summarise();
         return m_failed > 0 ? InputFailed : Done;
@@ -81,15 +84,17 @@ private:
     void gatherPhotos()
     {
         std::vector<Path> photos;
-        std::set<Path> otherFolders;
         const bool takesVideos = m_arguments.every > 0;
         for (const std::string& path : m_arguments.paths) {
             if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
                 (takesVideos && hasVideoSuffix(path) ? m_videos : photos).emplace_back(path);
-                otherFolders.insert(Path(path).has_parent_path() ? Path(path).parent_path() : ".");
+                if (std::filesystem::exists(path, ignored)) {
+                    m_folders.emplace(Path(path).has_parent_path() ? Path(path).parent_path() : ".", false);
+                }
                 continue;
             }
             m_hasFolder = true;
+            m_folders[path] = m_arguments.isRecursive;
             const FolderScan scan =
                 scanFolder(path, m_arguments.isRecursive, takesVideos ? Videos::Listed : Videos::Skipped);
             m_videos.insert(m_videos.end(), scan.videos.begin(), scan.videos.end());
@@ -102,26 +107,12 @@ private:
         for (size_t index = m_arguments.shard; index < photos.size(); index += m_arguments.shards) {
             m_records.push_back({photos[index]});
         }
-        if (m_arguments.writesSidecars) {
-            for (std::error_code ignored; const Path& folder : otherFolders) {
-                if (std::filesystem::is_directory(folder, ignored)) {
-                    std::ranges::move(scanFolder(folder, false).photos, std::back_inserter(photos));
-                }
-            }
-            m_sidecars = Sidecars(photos);
-            for (const PhotoRecord& record : m_records) {
-                m_sidecars.removeLeftovers(record.name);
-            }
-            std::ranges::for_each(m_sidecars.clashes(), m_monitor.message);
-        }
     }
 
     void summarise() const
     {
-        if (m_keptInList > 0) {
-            m_monitor.message(m_arguments.output + ": a person has written or may have changed the captions of " +
-                              std::to_string(m_keptInList) +
-                              " of these photos there. They stay, unless you add --overwrite.");
+        if (m_arguments.sidecarKind == SidecarKind::Xmp && m_arguments.shard == 0 && m_captioned > 0) {
+            m_monitor.message(xmpSettingsAdvice);
         }
         if (m_hasFolder) {
             m_monitor.message(std::to_string(m_captioned) + " captioned, " + std::to_string(m_kept) +
@@ -132,56 +123,6 @@ private:
             m_monitor.message("Check the captions of the photos without a recognised object: " +
                               std::to_string(m_doubtful) + " of the " + std::to_string(m_captioned) + ".");
         }
-    }
-
-    [[nodiscard]] std::string stampOf(const PhotoRecord& record) const
-    {
-        return PhotoVersion::stampOf(record.name) + m_captioner->terms();
-    }
-
-    /// Puts the caption that the photo is to keep into its record: a person's wherever it is, or a model's in the kind
-    /// of file that this run writes.
-    bool keepsSidecar(PhotoRecord& record)
-    {
-        if (!m_arguments.writesSidecars || m_arguments.overwrites) {
-            return false;
-        }
-        m_sidecars.lookAgain(record.name);
-        FoundCaption found = m_sidecars.captionOf(record.name);
-        if (found.isPersons() || m_sidecars.wasDeleted(record.name)) {
-            record.corrected = found.isPersons() ? found.text : "";
-            return true;
-        }
-        if (found.byModel) {
-            found = m_sidecars.captionOf(record.name, m_arguments.sidecarKind);
-        }
-        if (found.byModel && found.text != record.model.text) {
-            record.model = {found.text, *found.byModel};
-        }
-        return found.byModel.has_value();
-    }
-
-    bool needsCaption(PhotoRecord& record, const std::map<std::string, PhotoRecord>& earlier)
-    {
-        if (const auto found = earlier.find(record.name);
-            found != earlier.end() && !record.corrected && found->second.version.stamp == stampOf(record)) {
-            record = found->second;
-        }
-        try {
-            const bool isSaved =
-                m_arguments.overwrites && record.wroteSidecar.at(static_cast<size_t>(m_arguments.sidecarKind));
-            if (!keepsSidecar(record) && m_arguments.writesSidecars && !isSaved) {
-                record.model = {};
-                requireWritable(m_sidecars.mainFileOf(record.name, m_arguments.sidecarKind));
-            }
-        } catch (const Error& error) {
-            record.failure = error.what();
-        }
-        if (const auto listed = m_list ? m_list->personsCaption(record.name) : std::nullopt) {
-            m_keptInList += listed != record.corrected ? 1 : 0;
-            record.corrected = record.corrected.value_or(*listed);
-        }
-        return record.lacksCaption() && record.failure.empty();
     }
 
     void take(PhotoRecord& record, const CaptionOutcome& outcome)
@@ -196,18 +137,13 @@ private:
             m_monitor.message(outcome.message);
         }
         try {
-            // Asked again, since someone may have written one during a long run.
-            if (keepsSidecar(record)) {
+            if (!m_saved) {
+                record.model = ModelCaption::of(*outcome.trace);
+            } else if (!m_saved->save(record, ModelCaption::of(*outcome.trace))) {
                 printKept(record);
                 return;
             }
-            record.model = ModelCaption::of(*outcome.trace);
-            if (m_arguments.writesSidecars) {
-                m_sidecars.write(record.name, m_arguments.sidecarKind, record.authored(m_arguments.sidecarKind));
-                record.wroteSidecar.at(static_cast<size_t>(m_arguments.sidecarKind)) = true;
-            }
         } catch (const Error& error) {
-            record.model = {};
             fail(record, error.what());
             return;
         }
@@ -215,12 +151,8 @@ private:
             m_monitor.message(record.name + ": " + doubt);
             ++m_doubtful;
         }
-        if (!m_arguments.output.empty()) {
-            record.version.stamp = stampOf(record);
-            appendToJournal(m_journal, {record});
-        }
         ++m_captioned;
-        print(record, m_arguments.json ? traceToJson(*outcome.trace) : outcome.trace->caption());
+        print(record, m_arguments.json ? traceToJson(*outcome.trace) : shown(record));
     }
 
     void fail(PhotoRecord& record, const std::string& message)
@@ -232,17 +164,23 @@ private:
         print(record, m_arguments.json ? failureToJson(record.name, message) : "");
     }
 
+    /// A run that saves prints what it saves.
+    [[nodiscard]] std::string shown(const PhotoRecord& record) const
+    {
+        return m_saved ? record.sentence() : record.caption();
+    }
+
     void printKept(const PhotoRecord& record)
     {
         ++m_kept;
         Json json{{"image", record.name},
-                  {"caption", record.caption()},
+                  {"caption", shown(record)},
                   {"kept", true},
                   {"author", record.corrected ? "person" : "model"}};
         if (!record.corrected && !record.model.note.doubt.empty()) {
             json["doubt"] = record.model.note.doubt;
         }
-        print(record, m_arguments.json ? toText(json) : record.caption());
+        print(record, m_arguments.json ? toText(json) : shown(record));
     }
 
     /// The photos before `end` that the model does not have to see.
@@ -261,10 +199,8 @@ private:
 
     const CaptionRun& m_arguments;
     const Monitor& m_monitor;
-    const ChosenCaptioner* m_captioner = nullptr;
-    Path m_journal;
-    std::optional<SharedCaptionList> m_list;
-    Sidecars m_sidecars;
+    std::optional<SavedCaptions> m_saved;
+    std::map<Path, bool> m_folders; ///< Of the photos, with whether each is entered recursively.
     std::vector<PhotoRecord> m_records;
     std::vector<Path> m_videos;
     bool m_hasFolder = false;
@@ -272,7 +208,6 @@ private:
     size_t m_captioned = 0;
     size_t m_doubtful = 0;
     size_t m_kept = 0;
-    size_t m_keptInList = 0;
     size_t m_failed = 0;
     size_t m_skipped = 0;
 };

@@ -13,10 +13,6 @@ public:
     /// Throws FileError at once if the page could not be written.
     ReviewOutput(const Path& file, bool overwrites, size_t photos);
 
-    /// Gives the records what people have written or decided, in the window or beside the photos.
-    static void recallReviews(std::vector<PhotoRecord>& records, const std::vector<std::string>& paths,
-                              bool isRecursive);
-
     void write(std::vector<PhotoRecord> records, const Monitor& monitor) const;
 
 private:

@@ -104,6 +104,9 @@ void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople, bool thenQu
         *isWhole = outcome->failures.empty() && !monitor.stop.stop_requested();
         monitor.message(describeSave(*outcome, *copy));
         std::ranges::for_each(outcome->failures, monitor.message);
+        if (kind == SidecarKind::Xmp && !outcome->written.empty()) {
+            monitor.message(xmpSettingsAdvice);
+        }
     };
     m_job->start(
         tr("Saving…"), work,
