@@ -57,13 +57,13 @@ void compareWithStart(const TrainingJob& job, const Monitor& monitor)
                         std::to_string(progress.totalSteps) +
                         " is kept, since its loss on the held-out photos was lowest.");
     }
-    const EvaluationJob trial{.model = job.output / modelFileName,
-                              .data = job.data,
-                              .features = job.features,
-                              .tagger = job.tagger,
-                              .split = Split::Dev,
-                              .compute = job.compute,
-                              .photos = job.photos};
+    EvaluationJob trial{.model = job.output / modelFileName,
+                        .data = job.data,
+                        .features = job.features,
+                        .tagger = job.tagger,
+                        .split = Split::Dev};
+    trial.compute = job.compute;
+    trial.photos = job.photos;
     const Monitor quiet{.progress = monitor.progress, .stop = monitor.stop};
     const ModelComparison comparison = compareWithRival(evaluate(trial, quiet), trial, start, quiet);
     writeFileAtomically(job.output / comparisonFileName, toText(comparisonToJson(comparison), 2) + "\n");

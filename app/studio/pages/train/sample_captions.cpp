@@ -20,7 +20,7 @@ std::vector<const CurvePoint*> milestones(const std::vector<CurvePoint>& curve, 
     std::erase_if(points, [&](const CurvePoint* point) { return sample >= point->captions.size(); });
     if (points.size() == 3 && (points[1]->captions[sample] == points[0]->captions[sample] ||
                                points[1]->captions[sample] == points[2]->captions[sample])) {
-        points.erase(points.begin() + 1);
+        points[1] = points[0];
     }
     points.erase(std::ranges::unique(points).begin(), points.end());
     return points;
