@@ -11,7 +11,7 @@ using namespace cnm::testing;
 
 namespace {
 
-const GridCell& cellOf(const GridAnalysis& analysis, const std::string& name)
+const GridCell& cellOf(const GridAnalysis& analysis, std::string_view name)
 {
     return *std::ranges::find(analysis.cells, name, &GridCell::name);
 }

@@ -172,8 +172,12 @@ private Q_SLOTS:
 
     void framesAreUprightSquareAndNotTooLarge()
     {
-        const Path turned = madeByFfmpeg(m_scratch / "turned.mov",
-                                         {"-i", qt(clip("level.mp4")), "-c", "copy", "-metadata:s:v", "rotate=90"});
+        // The versions of ffmpeg share no option for this, so the track's matrix is written here.
+        QByteArray bytes = QByteArray::fromStdString(readFile(clip("level.mov"), 1 << 24));
+        bytes.replace(bytes.indexOf("tkhd") + 44, 20,
+                      QByteArray::fromHex("00000000 00010000 00000000 ffff0000 00000000"));
+        const Path turned = m_scratch / "turned.mov";
+        writeFileAtomically(turned, bytes.toStdString());
         QCOMPARE(frameOfVideo(turned, 0).size(), QSize(48, 64));
         QCOMPARE(frameOfVideo(clip("wide.mp4", "64x48", {"-aspect", "8:3"}), 0).size(), QSize(128, 48));
         QCOMPARE(frameOfVideo(clip("large.mp4", "2560x16"), 0).size(), QSize(1280, 8));
