@@ -106,7 +106,9 @@ private Q_SLOTS:
         studio.press(Qt::Key_L);
         studio.press(Qt::Key_H);
         studio.press(Qt::Key_R);
-        QVERIFY(!studio.playback().loops() && frame.head == 0 && frame.hoveredRegion == 0);
+        QVERIFY(!studio.playback().loops());
+        QCOMPARE(frame.head, 0);
+        QCOMPARE(frame.hoveredRegion, 0);
         QTRY_VERIFY(studio.window.findChild<PhotoStrip*>()->count() > 1); // The examples arrive one by one.
         const std::string first = studio.shownImage();
         studio.press(Qt::Key_PageDown);

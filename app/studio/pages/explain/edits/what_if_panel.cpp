@@ -140,6 +140,7 @@ void WhatIfPanel::showTrace()
     const auto& trace = m_playback->frame().trace;
     const int before = m_region->count() > 0 ? m_region->currentIndex() : 1;
     const int countBefore = m_region->count();
+    const QSignalBlocker notTheUser(m_region); // Qt 6.8 would report each new current item as highlighted.
     m_region->clear();
     for (int region = 0; trace && region < std::ssize(trace->regions); ++region) {
         m_region->addItem(regionName(*trace, region));
