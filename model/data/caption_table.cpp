@@ -1,5 +1,6 @@
 #include "data/caption_table.h"
 
+#include "base/plural.h"
 #include "data/formats/formats.h"
 #include "text/photo_names.h"
 
@@ -37,6 +38,14 @@ CaptionTable readCaptionTable(const Path& path, CaptionUse use)
     table.folder = path.parent_path();
     for (const auto file = std::make_shared<const Path>(path); CaptionRow& row : table.rows) {
         row.file = file;
+    }
+    const auto persons = static_cast<size_t>(std::ranges::count_if(table.rows, &CaptionRow::isPersons));
+    if (use == CaptionUse::Results && persons > 0) {
+        // Among a model's they would flatter it, since they may be the references themselves.
+        const bool isMixed = persons < table.rows.size();
+        std::erase_if(table.rows, [&](const CaptionRow& row) { return isMixed && row.isPersons; });
+        table.notes.push_back(path.string() + ": people wrote " + counted(persons, "caption") + " of it" +
+                              (isMixed ? ", and those are left out." : ", which is all."));
     }
     return table;
 }

@@ -21,6 +21,7 @@ struct CaptionRow {
     std::string check;                 ///< Of the caption as it was when we wrote the list.
     std::string review;                ///< Its column of that name, which the Folder page writes.
     std::optional<size_t> placeInList; ///< From 0, for a record of a JSON list.
+    bool isPersons = false;            ///< Its column "author" says so.
 
     [[nodiscard]] const std::string& name() const { return photo.empty() ? id : photo; }
     [[nodiscard]] FileError failure(const std::string& cause) const
@@ -47,7 +48,8 @@ struct CaptionTable {
 std::string describeEmptyCaptions(size_t count);
 
 /// Where a photo has several captions beside and inside it, a reference is a person's, and a result is the text file's.
-/// Each line of a text file is a reference, but a result is its whole text.
+/// Each line of a text file is a reference, but a result is its whole text. A list's results are a model's
+/// captions, so any among them that it marks as a person's is left out.
 enum class CaptionUse : uint8_t { References, Results };
 
 /// The one reader of captions by photo, for every command. `path` is a file or a folder in any layout of

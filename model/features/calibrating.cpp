@@ -16,10 +16,11 @@ void calibrate(const DataSource& data, size_t count, const Path& output, bool ov
     for (const DetectorType& type : detectorTypes()) {
         files.push_back(fileOf(type.name));
     }
-    std::vector<CaptionedImage> images = readDataSet(data, Split::Train, Boxes::Skip).images;
+    DataSet set = readDataSet(data, Split::Train, Boxes::Skip);
+    std::vector<CaptionedImage>& images = set.images;
     std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
-        throw FileError(data.path, "it has no photos for the train split");
+        throw FileError(data.path, "it has no photos for the train split" + (set.seen.empty() ? "" : ". " + set.seen));
     }
     images.resize(std::min(images.size(), count));
 

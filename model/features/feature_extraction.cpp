@@ -14,14 +14,15 @@ namespace cnm::inline features {
 namespace {
 
 /// The photos that are wanted, and not yet cached or stale.
-std::vector<CaptionedImage> pendingPhotos(std::vector<CaptionedImage> images, const FeatureJob& job,
+std::vector<CaptionedImage> pendingPhotos(const DataSet& data, const FeatureJob& job,
                                           const FeatureCache& cache, const std::set<int64_t>& stale,
                                           FeatureReport& report)
 {
+    std::vector<CaptionedImage> images = data.images;
     report.cached = cache.size() - stale.size();
     report.absent = std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
-        throw FileError(job.data.path, "it has no photos for the " + splitName(job.split) + " split");
+        throw FileError(job.data.path, "it has no photos for the " + splitName(job.split) + " split" + (data.seen.empty() ? "" : ". " + data.seen));
     }
     images.resize(std::min(images.size(), job.limit));
     std::erase_if(images,
@@ -77,7 +78,7 @@ FeatureReport extractFeaturesOn(const Compute& chosen, const FeatureJob& job, co
         }
     }
     FeatureReport report;
-    const auto pending = pendingPhotos(data.images, job, cache, stale, report);
+    const auto pending = pendingPhotos(data, job, cache, stale, report);
     if (pending.empty() && stale.empty() && job.compute.precision == PrecisionChoice::Auto) {
         return report;
     }

@@ -65,7 +65,7 @@ private:
     {
         const Path& path = entry.path();
         std::error_code error;
-        if (path.filename() == authorNotesFileName || isTemporaryFile(path) ||
+        if (isAuthorNotes(path) || isTemporaryFile(path) ||
             (hasSidecarSuffix(path) && entry.is_regular_file(error))) {
             return;
         }

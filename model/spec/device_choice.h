@@ -19,7 +19,8 @@ inline std::optional<DeviceChoice> deviceNamed(std::string_view name)
                                       : std::nullopt;
 }
 
-/// The number type of the detector and the backbone. Auto is int8 on a CPU with AVX2, and float16 on a GPU.
+/// The number type of the detector and the backbone. Auto is int8 on a CPU with AVX2, and float16 on a GPU
+/// that has tensor cores.
 enum class PrecisionChoice : uint8_t { Auto, Float32, BFloat16, Float16, Int8 };
 
 struct ComputeChoice {

@@ -49,6 +49,15 @@ private Q_SLOTS:
         QCOMPARE(source.of("b.jpg"), Captions{"a cat"});
     }
 
+    void aPersonsRowIsNotAmongAModelsResults()
+    {
+        const CaptionSource source =
+            sourceOf("a.csv", "image,caption,author\na.jpg,a cat,model\nb.jpg,Tom,person\n", {"a.jpg", "b.jpg"});
+        QCOMPARE(source.of("a.jpg"), Captions{"a cat"});
+        QCOMPARE(source.of("b.jpg"), Captions());
+        QVERIFY(source.notes().at(0).ends_with("people wrote 1 caption of it, and those are left out."));
+    }
+
     void aCaptionOfNoPhotoIsNamed()
     {
         const CaptionSource source = sourceOf("a.csv", "image,caption\na,a cat\nor two,asleep\n", {"a.jpg"});

@@ -98,6 +98,7 @@ CaptionRow captionRowOf(const TableRow& row, const Columns& columns)
     read.review = columns.cellIn(row, "review");
     const std::string first = withoutFormulaGuard(row.cell(columns.captions.front()));
     read.isModels = isModelsCaption(first, columns.cellIn(row, "author"), read.check);
+    read.isPersons = lowerCase(columns.cellIn(row, "author")) == "person";
     // What a person typed into a further column of a model's row is theirs.
     if (read.isModels && read.captions.size() > 1 && !read.check.empty()) {
         read.captions.erase(read.captions.begin());

@@ -113,6 +113,7 @@ CaptionRow rowOfRecord(const Json& record, const std::string& knownId)
     row.review = textOf("review");
     const bool isTrace = fields.contains("words") && fields.contains("model");
     row.isModels = isTrace || isModelsCaption(textOf("caption"), textOf("author"), row.check);
+    row.isPersons = textOf("author") == "person";
     return row;
 }
 

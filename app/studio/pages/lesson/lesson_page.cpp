@@ -1,5 +1,6 @@
 #include "studio/pages/lesson/lesson_page.h"
 
+#include "base/files.h"
 #include "base/json/json.h"
 #include "studio/pages/lesson/lesson_editor.h"
 #include "studio/pages/lesson/lesson_slide.h"
@@ -106,7 +107,10 @@ void LessonPage::start(const std::vector<Path>& paths)
     m_mineSession->restore(
         [this](const Json& json) { m_mine.lesson = lessonFromJson(json.at("lesson"), m_mineSession->path()); });
     m_session->restore([this](const Json& json) {
-        const Path file = json.at("file").get<std::string>();
+        Path file = json.value("absent_file", json.at("file").get<std::string>());
+        if (json.contains("absent_file") && !holdsSomething(file)) { // That was reported when it went.
+            m_session->await("file", std::exchange(file, {}).string(), "");
+        }
         m_file = file.empty() ? builtInLesson() : file;
         m_playedStep = json.at("step");
         m_mine.step = json.at("my_step");
@@ -157,9 +161,12 @@ void LessonPage::showEvent(QShowEvent* /*event*/)
                 showLesson(m_showsMine, currentStep());
             } else if (read(m_file)) {
                 replay();
-            } else if (const QString failure = m_notice->text(); read(builtInLesson())) {
-                replay();
-                m_notice->showMessage(failure);
+            } else {
+                m_session->await("file", m_file.string(), "");
+                if (const QString failure = m_notice->text(); read(builtInLesson())) {
+                    replay();
+                    m_notice->showMessage(failure);
+                }
             }
         },
         Qt::QueuedConnection);

@@ -21,6 +21,7 @@ void PhotoTracer::setFile(const Path& file)
     cancel();
     m_file = file;
     m_photo.reset();
+    m_isUnreadable = false;
     m_decoder.clear();
     if (file != m_prepared) {
         m_stopPreparing.request_stop();
@@ -35,8 +36,14 @@ void PhotoTracer::setFile(const Path& file)
             }
         }
     };
+    const auto fail = [this, file](const QString& /*cause*/) {
+        m_isUnreadable = m_isUnreadable || file == m_file;
+        if (file == m_file && m_waiting) {
+            std::exchange(m_waiting, {})();
+        }
+    };
     if (!file.empty()) {
-        inBackground(this, [file] { return readPhoto(file); }, take, [](const QString&) {}, &m_decoder);
+        inBackground(this, [file] { return readPhoto(file); }, take, fail, &m_decoder);
     }
 }
 
@@ -52,6 +59,8 @@ void PhotoTracer::trace(const Edits& edits, Traced done)
     m_stop = {};
     if (m_photo) {
         submit(m_file, *m_photo, edits, m_stop.get_token(), done);
+    } else if (m_isUnreadable) {
+        done(nullptr);
     } else {
         m_waiting = [this, edits, done = std::move(done)] { trace(edits, done); };
     }

@@ -35,6 +35,7 @@ private:
     const Workspace& m_workspace;
     Path m_file;
     std::optional<Photo> m_photo;
+    bool m_isUnreadable = false;
     std::function<void()> m_waiting; ///< For the photo to be decoded.
     std::stop_source m_stop;
     Path m_prepared;
