@@ -69,7 +69,7 @@ shoot explain
 press ctrl+e
 shoot export
 press Escape w
-click 940 530 # The candidate "holding"
+click 940 530 # The candidate "petting"
 press End
 shoot what-if
 press ctrl+z s

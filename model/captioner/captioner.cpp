@@ -19,6 +19,9 @@ void DecodingState::transformRows(const RowTransform& transform)
     shared.photoOfRow = transform(shared.photoOfRow);
     shared.unmuted = transform(shared.unmuted);
     run->transformRows(transform);
+    if (reader) {
+        reader->habit = {transform(reader->habit.hidden), transform(reader->habit.cell)};
+    }
 }
 
 Captioner::Captioner(Parameters parameters, const Architecture& architecture, FeatureShape features,
@@ -27,10 +30,14 @@ Captioner::Captioner(Parameters parameters, const Architecture& architecture, Fe
       m_regions(m_parameters, architecture, features),
       m_modules(makeModules({m_parameters, architecture, m_regions.width()})),
       m_words(m_parameters.get("words", {vocabularySize, architecture.hiddenWidth}, 0.2)),
-      m_output(m_parameters, architecture, vocabularySize), m_dictionary(m_parameters, architecture, m_regions.width()),
+      m_output(architecture.readsWords() ? std::nullopt
+                                         : std::optional(WordOutput(m_parameters, architecture, vocabularySize))),
+      m_dictionary(m_parameters, architecture, m_regions.width()),
       m_decoder(decoderTypeOf(architecture).make({m_parameters, architecture, attention, m_regions.width()}))
 {
-    if (architecture.nameSlots > 0) {
+    if (architecture.readsWords()) {
+        m_reader.emplace(m_parameters, architecture, features.width, vocabularySize);
+    } else if (architecture.nameSlots > 0) {
         m_copier.emplace(m_parameters, architecture, features.width);
     }
 }
@@ -62,8 +69,13 @@ DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfR
     }
     const AttentionMemory memory{packed, padded(packed, packing), state.readable, &packing};
     state.run = m_decoder({photos, memory, state.shared, m_dictionary, noise.hidden});
-    if (m_copier && photos.names.heads.defined()) {
-        state.names = m_copier->begin(photos.names, knownVectors(photos.names.heads), noise.features);
+    const Tensor& heads = photos.names.heads;
+    const Tensor headVectors =
+        heads.defined() ? rowsOfWords(heads.flatten(), m_words, {}, {}).unflatten(0, heads.sizes()) : Tensor();
+    if (m_reader) {
+        state.reader = m_reader->begin(photos, memory.vectors, headVectors, photoOfRow.size(0), noise.hidden);
+    } else if (m_copier && heads.defined()) {
+        state.names = m_copier->begin(photos.names, headVectors, noise.features);
     }
     return state;
 }
@@ -71,24 +83,22 @@ DecodingState Captioner::begin(const RegionBatch& photos, const Tensor& photoOfR
 std::vector<LayerStep> Captioner::step(DecodingState& state, const Tensor& previousWords,
                                        const TrainingNoise& noise) const
 {
-    return state.run->step(noise.hidden(vectorsOf(previousWords, state)), state.shared, noise.hidden);
-}
-
-Tensor Captioner::knownVectors(const Tensor& words) const
-{
-    // Sparse on the CPU, or every step's gradient would be a whole table of zeros.
-    return at::embedding(m_words, words, -1, false, m_words.is_cpu());
+    const Tensor word = noise.hidden(vectorsOf(previousWords, state));
+    std::vector<LayerStep> layers = state.run->step(word, state.shared, noise.hidden);
+    if (m_reader && state.reader) {
+        layers.back().output = m_reader->advance(word, *state.reader);
+    }
+    return layers;
 }
 
 Tensor Captioner::vectorsOf(const Tensor& words, const DecodingState& state) const
 {
-    if (!state.names) {
-        return knownVectors(words);
+    const Tensor& photoOfRow = state.shared.photoOfRow;
+    if (m_reader && state.reader) {
+        return rowsOfWords(words, m_words, state.reader->nameInputs, photoOfRow) +
+               m_reader->meaningOf(words, *state.reader, photoOfRow);
     }
-    const Tensor forms = words - m_words.size(0);
-    const Tensor ofNames = state.names->inputs.index_select(
-        0, forms.clamp_min(0).add(state.shared.photoOfRow, state.names->biases.size(1)));
-    return ofNames.where(forms.ge(0).unsqueeze(1), knownVectors(words.clamp_max(m_words.size(0) - 1)));
+    return rowsOfWords(words, m_words, state.names ? state.names->inputs : Tensor(), photoOfRow);
 }
 
 NameLogits Captioner::nameLogits(const LayerStep& step, const DecodingState& state) const
@@ -98,12 +108,18 @@ NameLogits Captioner::nameLogits(const LayerStep& step, const DecodingState& sta
 
 Tensor Captioner::logProbabilities(const LayerStep& step, const DecodingState& state) const
 {
-    return m_output.logProbabilities(step.output, nameLogits(step, state));
+    if (m_reader && state.reader) {
+        return m_reader->logProbabilities(step, *state.reader, state.shared.photoOfRow);
+    }
+    return m_output.value().logProbabilities(step.output, nameLogits(step, state));
 }
 
 Tensor Captioner::surprisals(const LayerStep& step, const DecodingState& state, const Tensor& words) const
 {
-    return m_output.surprisals(step.output, words, nameLogits(step, state));
+    if (m_reader && state.reader) {
+        return m_reader->surprisals(step, *state.reader, state.shared.photoOfRow, words);
+    }
+    return m_output.value().surprisals(step.output, words, nameLogits(step, state));
 }
 
 } // namespace cnm::inline captioner

@@ -2,6 +2,7 @@
 
 #include "captioner/modules/visual_module.h"
 #include "captioner/output/name_copier.h"
+#include "captioner/output/word_reader.h"
 #include "captioner/region_embedding.h"
 #include "spec/attention_types.h"
 
@@ -10,9 +11,10 @@ namespace cnm::inline captioner {
 struct DecodingState {
     StepContext shared;
     std::unique_ptr<DecoderRun> run;
-    Tensor readable;  ///< [photos, sources of attention, regions]: 1 where it may look.
-    Tensor relations; ///< [photos, heads, from, to]; undefined without RELATION.
-    std::optional<NameState> names;
+    Tensor readable;                   ///< [photos, sources of attention, regions]: 1 where it may look.
+    Tensor relations;                  ///< [photos, heads, from, to]; undefined without RELATION.
+    std::optional<NameState> names;    ///< For the paper's output layer.
+    std::optional<ReaderState> reader; ///< In its place.
 
     void transformRows(const RowTransform& transform);
 };
@@ -32,6 +34,8 @@ public:
     [[nodiscard]] const Architecture& architecture() const { return m_architecture; }
     [[nodiscard]] const AttentionType& attention() const { return *m_attention; }
     [[nodiscard]] at::Device device() const { return m_words.device(); }
+    /// Null for a model with the paper's output layer.
+    [[nodiscard]] const WordReader* reader() const { return m_reader ? &*m_reader : nullptr; }
 
     /// Runs the visual modules and starts one row for each entry of `photoOfRow`. For `unmuted` see StepContext.
     [[nodiscard]] DecodingState begin(const RegionBatch& photos, const Tensor& photoOfRow, const Tensor& unmuted,
@@ -47,7 +51,6 @@ public:
     [[nodiscard]] Tensor surprisals(const LayerStep& step, const DecodingState& state, const Tensor& words) const;
 
 private:
-    [[nodiscard]] Tensor knownVectors(const Tensor& words) const;
     [[nodiscard]] Tensor vectorsOf(const Tensor& words, const DecodingState& state) const;
     [[nodiscard]] NameLogits nameLogits(const LayerStep& step, const DecodingState& state) const;
 
@@ -58,10 +61,11 @@ private:
     std::vector<VisualModule> m_modules;
     Tensor m_words;
 
-    WordOutput m_output;
+    std::optional<WordOutput> m_output; ///< With the copier, or else the reader.
     Dictionary m_dictionary;
     Decoder m_decoder;
     std::optional<NameCopier> m_copier;
+    std::optional<WordReader> m_reader;
 };
 
 } // namespace cnm::inline captioner

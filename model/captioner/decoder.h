@@ -21,7 +21,7 @@ struct LayerStep {
     AttentionOutput attended;
     Tensor moduleLogits;  ///< [rows, modules]: the controller's own choice. Undefined without one, like the next.
     Tensor moduleWeights; ///< [rows, modules]: what was used, after edits.
-    Tensor output;        ///< [rows, hiddenWidth]. The last layer's chooses the word.
+    Tensor output;        ///< [rows, hiddenWidth]. The last layer's chooses the word, or is a reader's habit.
 };
 
 using RowTransform = std::function<Tensor(const Tensor&)>;

@@ -6,7 +6,7 @@
 namespace cnm::inline captioner {
 namespace {
 
-constexpr int modelFormat = 4;
+constexpr int modelFormat = 5;
 constexpr std::string_view backbonePrefix = "backbone.";
 
 } // namespace
@@ -40,7 +40,7 @@ Model Model::read(const TensorFile& file, at::Device device, Parameters::Use use
             (looksAt.gridSide > 0) != decoderTypeOf(stored.architecture).readsGrid()) {
             throw FileError(file.path(), "the file is damaged (its grid does not suit its decoder)");
         }
-        if (stored.architecture.nameSlots > 0 && !looksAt.hasWords()) {
+        if ((stored.architecture.nameSlots > 0 || stored.architecture.readsWords()) && !looksAt.hasWords()) {
             throw FileError(file.path(), "the file is damaged (its features cannot be matched with names)");
         }
         Model model(stored, looksAt, Vocabulary(json.at("vocabulary").get<Words>()), Parameters(file, device, use));
@@ -51,6 +51,11 @@ Model Model::read(const TensorFile& file, at::Device device, Parameters::Use use
         }
         return model;
     });
+}
+
+std::shared_ptr<const Lexicon> Model::lexicon() const
+{
+    return settings.architecture.nameSlots > 0 ? Lexicon::shipped(input.backbone) : nullptr;
 }
 
 NamedTensors Model::backboneParameters() const

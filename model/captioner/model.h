@@ -6,6 +6,7 @@
 #include "text/vocabulary.h"
 #include "trace/trace.h"
 #include "vision/detectors/detector.h"
+#include "vision/naming/lexicon.h"
 
 namespace cnm::inline captioner {
 
@@ -22,7 +23,7 @@ struct ModelInput {
     /// Whether its features can be compared with the lexicon's names.
     [[nodiscard]] bool hasWords() const
     {
-        return backbone == namingBackbone && features == FeatureShape{publishedWeights(namingBackbone).channels};
+        return textMatchingOf(backbone) != nullptr && features == FeatureShape{publishedWeights(backbone).channels};
     }
 };
 
@@ -39,6 +40,8 @@ struct Model {
     static Model read(const TensorFile& file, at::Device device, Parameters::Use use = Parameters::Use::Any);
 
     [[nodiscard]] ModelIdentity identity() const { return {settings.name, input.backbone, settings.attention}; }
+    /// The shipped one for its backbone. Null for a model that has no use for one.
+    [[nodiscard]] std::shared_ptr<const Lexicon> lexicon() const;
 
     /// The tuned tensors under the names that files have for them.
     [[nodiscard]] NamedTensors backboneParameters() const;

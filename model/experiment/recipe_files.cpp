@@ -42,6 +42,7 @@ void applyVariant(const std::string& name, Recipe& recipe)
     architecture.fusion = Fusion::Soft;
     architecture.dictionary = false;
     architecture.layers = 1;
+    architecture.habitWidth = 0;
     readSettings(variant.at("recipe"), variantsFile(), recipe);
     recipe.model.name = title;
 }

@@ -40,22 +40,10 @@ void banSubject(const Words& nouns, Edits& edits)
                          [&](const std::string& word) { return std::ranges::count(required, word) == 0; });
 }
 
-/// The search writes "a" before every name, since its hypotheses share that word.
-Words withArticlesOfNames(Words words, const Trace& trace)
-{
-    for (size_t index = 1; index < words.size(); ++index) {
-        const auto isThatWord = [&](const auto& name) { return name.text == words[index]; };
-        if (words[index - 1] == "a" && std::ranges::any_of(trace.names, isThatWord)) {
-            words[index - 1] = articleFor(words[index]);
-        }
-    }
-    return words;
-}
-
 } // namespace
 
-void addAlternatives(const Model& model, std::vector<CaptionTask> tasks, const CaptionOptions& options,
-                     std::vector<Trace>& traces)
+void addAlternatives(const Model& model, std::vector<CaptionTask> tasks, const std::vector<NamesOnOffer>& names,
+                     const CaptionOptions& options, std::vector<Trace>& traces)
 {
     std::vector<std::vector<Words>> found(tasks.size());
     const auto nounsIn = [&](size_t task, const Words& caption) {
@@ -75,7 +63,11 @@ void addAlternatives(const Model& model, std::vector<CaptionTask> tasks, const C
     }
     for (size_t task = 0; Trace& trace : traces) {
         for (const int ending : trace.beam.endings()) {
-            found[task].push_back(withArticlesOfNames(trace.beam.wordsTo(ending), trace));
+            // The search writes "a" before every name, and the vocabulary mends that. The given words stay as they are.
+            const PhotoVocabulary& vocabulary = names[task].vocabulary;
+            Words& caption = found[task].emplace_back(vocabulary.texts(vocabulary.ids(trace.beam.wordsTo(ending))));
+            std::ranges::copy(std::span(trace.edits.prefix).first(std::min(caption.size(), trace.edits.prefix.size())),
+                              caption.begin());
         }
         std::set<std::set<std::string>> said;
         for (const Words& caption : found[task]) {

@@ -3,6 +3,7 @@
 #include "explain/ablation.h"
 #include "explain/alternatives.h"
 #include "explain/confidence.h"
+#include "explain/restraint.h"
 #include "explain/search_record.h"
 #include "explain/search_request.h"
 #include "tensor/workers.h"
@@ -11,12 +12,6 @@
 namespace cnm::inline explain {
 namespace {
 
-struct Searched {
-    std::vector<SearchResult> results;
-    Tensor relations;
-    std::vector<NamesOnOffer> names;
-};
-
 struct SearchPlan {
     SearchOptions options;
     size_t repeats = 1; ///< Of the search, for each task.
@@ -24,10 +19,10 @@ struct SearchPlan {
     SearchRecord* record = nullptr;
 };
 
-Searched searchCaptions(const Model& model, const std::vector<CaptionTask>& tasks, SearchPlan plan)
+std::vector<SearchResult> searchCaptions(const Model& model, const std::vector<CaptionTask>& tasks,
+                                         EditedDecoder& decoder, SearchPlan plan)
 {
     const SearchSettings& settings = model.settings.search;
-    EditedDecoder decoder(model, tasks);
     std::vector<SearchRequest> requests;
     for (size_t task = 0; task < tasks.size(); ++task) {
         const Edits& edits = tasks[task].edits;
@@ -41,6 +36,10 @@ Searched searchCaptions(const Model& model, const std::vector<CaptionTask>& task
     plan.options.wordBonus = settings.wordBonus;
     plan.options.device = model.captioner.device();
     plan.options.nameForms = decoder.names().front().vocabulary.size() - model.vocabulary.size();
+    std::optional<Restraint> restraint;
+    if (model.captioner.reader() != nullptr && !plan.options.samplingSeed) {
+        restraint.emplace(model, decoder, tasks);
+    }
     bool isFirst = true;
     const auto step = [&](SearchRows rows) {
         for (size_t& request : rows.requestOfRow) {
@@ -53,12 +52,13 @@ Searched searchCaptions(const Model& model, const std::vector<CaptionTask>& task
         if (plan.record != nullptr) {
             plan.record->add(done);
         }
-        return done.logProbabilities;
+        return NextWords{done.logProbabilities,
+                         restraint ? restraint->chargesFor(done, parents, rows.previousWords) : Tensor()};
     };
-    return {beamSearch(step, model.vocabulary, requests, plan.options), decoder.relations(), decoder.names()};
+    return beamSearch(step, model.vocabulary, requests, plan.options);
 }
 
-void addNames(const NamesOnOffer& names, const CaptionTask& task, Trace& trace)
+void addNames(const NamesOnOffer& names, const CaptionTask& task, const Lexicon* lexicon, Trace& trace)
 {
     trace.edits.prefix = prefixOf(trace.edits, names.vocabulary);
     for (const NameSlot& slot : names.slots) {
@@ -69,12 +69,23 @@ void addNames(const NamesOnOffer& names, const CaptionTask& task, Trace& trace)
     if (names.slots.empty()) {
         return;
     }
-    const Lexicon& lexicon = task.lexicon ? *task.lexicon : *Lexicon::shipped();
     // The offers passed over hidden regions, which are named all the same.
     const bool areAllMatched =
         std::ranges::all_of(std::span(names.regions).first(trace.regions.size()), &NameMatches::exists);
     trace.regions =
-        areAllMatched ? namedRegions(trace.regions, names.regions, lexicon) : namedRegions(task.photo, lexicon);
+        areAllMatched ? namedRegions(trace.regions, names.regions, *lexicon) : namedRegions(task.photo, *lexicon);
+}
+
+/// A given word that the model does not know can still be held against the regions, if the lexicon has it.
+void addMatchesOfUnknownWords(const WordMeanings& meanings, const Tensor& regions, const Lexicon& lexicon, Trace& trace)
+{
+    for (Word& word : trace.words) {
+        if (const auto name = word.unknown ? lexicon.findNoun(word.text) : std::nullopt; name && word.account) {
+            const Tensor meaning = toDevice(lexicon.meaningsOf(toTensor(std::vector{*name})), regions.device());
+            word.account->matches = toVector<float>((regions * meanings.ofTexts(meaning)).sum(1));
+            word.account->matches.resize(trace.regions.size());
+        }
+    }
 }
 
 void addTags(const Tagger& tagger, Trace& trace)
@@ -198,11 +209,13 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
     const c10::InferenceMode inference;
     const auto width = static_cast<size_t>(options.beamWidth);
     SearchRecord record;
-    const Searched searched = searchCaptions(
-        model, tasks,
+    EditedDecoder decoder(model, tasks);
+    const std::vector<NamesOnOffer>& names = decoder.names();
+    const std::vector<SearchResult> results = searchCaptions(
+        model, tasks, decoder,
         {.options = {.beamWidth = width, .wantedEndings = options.findsAlternatives ? width : 1, .stop = options.stop},
          .record = &record});
-    const Tensor relations = searched.relations.defined() ? searched.relations.cpu().contiguous() : Tensor();
+    const Tensor relations = decoder.relations().defined() ? decoder.relations().cpu().contiguous() : Tensor();
 
     std::vector<Trace> traces(tasks.size());
     onFreeCores(tasks.size(), [&](size_t index) {
@@ -213,30 +226,30 @@ std::vector<Trace> captionRegions(const Model& model, const std::vector<CaptionT
                  .regions = task.photo.regions,
                  .relations = relationsOf(relations, static_cast<int64_t>(index), std::ssize(task.photo.regions))};
         trace.beamWidth = options.beamWidth;
-        addNames(searched.names[index], task, trace);
-        trace.beam = treeOf(searched.results[index], trace.edits, searched.names[index].vocabulary);
+        addNames(names[index], task, decoder.lexicon(), trace);
+        trace.beam = treeOf(results[index], trace.edits, names[index].vocabulary);
         if (const int side = model.input.gridSide; side > 0) {
             trace.regions.resize(1);
             trace.grid = {side, side};
         }
     });
-    record.writeWords(searched.results, model, searched.names, traces);
+    record.writeWords(results, model, decoder, traces);
+    const WordReader* reader = model.captioner.reader();
+    for (int64_t task = 0; task < std::ssize(tasks) && reader != nullptr && decoder.lexicon() != nullptr; ++task) {
+        addMatchesOfUnknownWords(reader->meanings(), decoder.readerState().regions[task][0], *decoder.lexicon(),
+                                 traces[task]);
+    }
     for (size_t task = 0; task < tasks.size() && options.measuresAblation; ++task) {
         measureAblation(model, tasks[task], traces[task]);
     }
     if (options.tagger != nullptr) {
         onFreeCores(traces.size(), [&](size_t index) {
             addTags(*options.tagger, traces[index]);
-            const std::span regions(searched.names[index].regions);
-            const auto lexicon = regions.empty() || tasks[index].lexicon ? tasks[index].lexicon : Lexicon::shipped();
-            addConfidence(evidenceOf(traces[index],
-                                     regions.first(std::min(regions.size(), traces[index].regions.size())),
-                                     lexicon.get()),
-                          traces[index]);
+            addConfidence(traces[index]);
         });
     }
     if (options.findsAlternatives && options.tagger != nullptr) {
-        addAlternatives(model, tasks, options, traces);
+        addAlternatives(model, tasks, names, options, traces);
     }
     return traces;
 }
@@ -263,14 +276,15 @@ std::vector<WrittenCaptions> drawCaptions(const Model& model, const std::vector<
                                           uint64_t seed)
 {
     const c10::InferenceMode inference;
-    const Searched searched =
-        searchCaptions(model, tasks, {.options = {.samplingSeed = seed}, .repeats = count, .nameBonus = 0});
+    EditedDecoder decoder(model, tasks);
     std::vector<WrittenCaptions> written;
-    for (size_t row = 0; row < searched.results.size(); ++row) {
-        if (row % count == 0) {
-            written.push_back({searched.names[row / count]});
+    for (size_t row = 0;
+         const SearchResult& result :
+         searchCaptions(model, tasks, decoder, {.options = {.samplingSeed = seed}, .repeats = count, .nameBonus = 0})) {
+        if (row++ % count == 0) {
+            written.push_back({decoder.names()[written.size()]});
         }
-        written.back().captions.push_back(searched.results[row].best());
+        written.back().captions.push_back(result.best());
     }
     return written;
 }
@@ -279,11 +293,12 @@ std::vector<WrittenCaptions> bestCaptions(const Model& model, const std::vector<
                                           std::optional<double> nameBonus)
 {
     const c10::InferenceMode inference;
-    const Searched searched =
-        searchCaptions(model, tasks, {.options = {.beamWidth = count, .wantedEndings = count}, .nameBonus = nameBonus});
+    EditedDecoder decoder(model, tasks);
     std::vector<WrittenCaptions> written;
-    for (const SearchResult& result : searched.results) {
-        written.push_back({searched.names[written.size()]});
+    for (const SearchResult& result :
+         searchCaptions(model, tasks, decoder,
+                        {.options = {.beamWidth = count, .wantedEndings = count}, .nameBonus = nameBonus})) {
+        written.push_back({decoder.names()[written.size()]});
         for (const int ending : std::span(result.endings).first(std::min(result.endings.size(), count))) {
             written.back().captions.push_back(result.wordsTo(ending));
         }

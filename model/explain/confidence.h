@@ -1,24 +1,22 @@
 #pragma once
 
 #include "trace/trace.h"
-#include "vision/naming/name_matches.h"
 
 /// How likely a caption and its words are to be right, by logistic regression. The model card has the method.
 namespace cnm::inline explain {
 
-/// A regression's inputs, of which the first is 1.
-using Evidence = std::vector<double>;
-
-struct CaptionEvidence {
-    Evidence
-        caption; ///< The words' mean log-probability, and then the best match of a noun, if the regions have names.
-    std::map<size_t, Evidence> words; ///< Of the nouns and the details, by their place.
+struct Evidence {
+    std::string regression;     ///< Its name in the file of weights.
+    std::vector<double> inputs; ///< The first is 1.
 };
 
-/// The trace must be tagged. `regions` is empty for a model that cannot match names.
-CaptionEvidence evidenceOf(const Trace& trace, std::span<const NameMatches> regions, const Lexicon* lexicon);
+/// Nothing for a word that is not about the photo, or that cannot be judged. The trace must be tagged.
+std::optional<Evidence> evidenceOfWord(const Trace& trace, size_t place);
 
-/// With the weights that are shipped.
-void addConfidence(const CaptionEvidence& evidence, Trace& trace);
+/// The words must have their confidences.
+Evidence evidenceOfCaption(const Trace& trace);
+
+/// With the weights that are shipped. A word with an account is also called assumed, or not.
+void addConfidence(Trace& trace);
 
 } // namespace cnm::inline explain

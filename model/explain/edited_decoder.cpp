@@ -6,14 +6,14 @@
 namespace cnm::inline explain {
 
 EditedDecoder::EditedDecoder(const Model& model, const std::vector<CaptionTask>& tasks)
-    : m_captioner(model.captioner), m_tasks(tasks), m_modules(model.settings.architecture.moduleOrder())
+    : m_captioner(model.captioner), m_tasks(tasks), m_modules(model.settings.architecture.moduleOrder()),
+      m_lexicon(tasks.front().lexicon ? tasks.front().lexicon : model.lexicon())
 {
     std::vector<RegionSet> photos;
     std::ranges::transform(tasks, std::back_inserter(photos), &CaptionTask::photo);
     RegionBatch batch = makeRegionBatch(photos);
     std::vector<float> unmuted;
     const int slots = model.settings.architecture.nameSlots;
-    const Lexicon* lexicon = tasks.front().lexicon.get();
     std::vector<RequiredNames> wishes;
     for (int64_t task = 0; task < std::ssize(tasks); ++task) {
         const Edits& edits = tasks[task].edits;
@@ -29,8 +29,7 @@ EditedDecoder::EditedDecoder(const Model& model, const std::vector<CaptionTask>&
                 batch.kinds[task][*edits.described] = static_cast<int64_t>(RegionKind::Detected);
             }
             if (slots > 0 && !wish.onlyThose) {
-                subject = nameToDescribe(tasks[task].photo, *edits.described,
-                                         lexicon != nullptr ? *lexicon : *Lexicon::shipped());
+                subject = nameToDescribe(tasks[task].photo, *edits.described, *m_lexicon);
             }
         }
         if (!subject.empty()) {
@@ -40,7 +39,7 @@ EditedDecoder::EditedDecoder(const Model& model, const std::vector<CaptionTask>&
             unmuted.push_back(edits.muted.contains(module) ? 0 : 1);
         }
     }
-    m_names = offerNames(batch, {&model.vocabulary, slots, lexicon}, wishes);
+    m_names = offerNames(batch, {&model.vocabulary, slots, m_lexicon.get()}, wishes);
     const at::Device device = m_captioner.device();
     m_state = m_captioner.begin(batch.to(device), toDevice(at::arange(std::ssize(tasks)), device), byModule(unmuted));
 }

@@ -19,6 +19,11 @@ public:
     Step step(const Tensor& parents, const Tensor& previousWords, const std::vector<size_t>& taskOfRow);
 
     [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
+    [[nodiscard]] const Tensor& photoOfRow() const { return m_state.shared.photoOfRow; }
+    /// Only for a model that has a reader.
+    [[nodiscard]] const ReaderState& readerState() const { return m_state.reader.value(); }
+    /// The tasks' own, or the model's. Null for a model that copies no names.
+    [[nodiscard]] const Lexicon* lexicon() const { return m_lexicon.get(); }
     /// For each task.
     [[nodiscard]] const std::vector<NamesOnOffer>& names() const { return m_names; }
     /// For each task, the name of the region that it describes, which is then on offer. Empty if its label will do.
@@ -32,6 +37,7 @@ private:
     const Captioner& m_captioner;
     const std::vector<CaptionTask>& m_tasks;
     std::vector<Module> m_modules;
+    std::shared_ptr<const Lexicon> m_lexicon;
     std::vector<NamesOnOffer> m_names;
     Words m_subjects;
     DecodingState m_state;

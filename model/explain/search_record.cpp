@@ -8,6 +8,13 @@ namespace {
 constexpr int64_t candidateCount = 5;
 /// Below it are the slots without a name, and the words that gave way to one.
 constexpr float ruledOut = -1e8F;
+constexpr std::array recordedFields{&AttentionOutput::weights, &AttentionOutput::gate, &AttentionOutput::sentinel,
+                                    &AttentionOutput::heads};
+
+void moveToHost(Tensor& tensor)
+{
+    tensor = tensor.defined() ? tensor.cpu() : tensor;
+}
 
 /// For one source of one row, and its regions from `first` to before `end`.
 AttentionTrace attentionOf(const AttentionOutput& attended, int64_t row, int64_t place, int64_t first, int64_t end)
@@ -72,6 +79,32 @@ std::vector<BeamNode> bestPath(const SearchResult& result)
     return path;
 }
 
+/// On the CPU, for the words of these paths, which `last` chose.
+Accounts accountsOf(const std::vector<std::vector<BeamNode>>& paths, const LayerStep& last, const WordReader& reader,
+                    const ReaderState& state)
+{
+    std::vector<int64_t> photos;
+    std::vector<WordId> words;
+    for (int64_t photo = 0; const auto& path : paths) {
+        photos.insert(photos.end(), path.size(), photo++);
+        std::ranges::transform(path, std::back_inserter(words), &BeamNode::word);
+    }
+    const at::Device device = last.output.device();
+    const Accounts accounts =
+        reader.accountsOf(last, state, toDevice(toTensor(photos), device), toDevice(toTensor(words), device));
+    return {accounts.habit.cpu(), accounts.regions.cpu(), accounts.matches.cpu()};
+}
+
+Account accountOf(const Accounts& accounts, int64_t row, int64_t regionCount)
+{
+    const auto byRegion = [&](const Tensor& all) { return toVector<float>(all[row].slice(0, 0, regionCount)); };
+    Account account{accounts.habit[row].item<float>(), byRegion(accounts.regions), byRegion(accounts.matches)};
+    if (std::ranges::count(account.matches, 0) == regionCount) {
+        account.matches.clear();
+    }
+    return account;
+}
+
 } // namespace
 
 void SearchRecord::add(const EditedDecoder::Step& step)
@@ -80,7 +113,7 @@ void SearchRecord::add(const EditedDecoder::Step& step)
     const auto [logs, words] = step.logProbabilities.topk(std::min(candidateCount + 2, step.logProbabilities.size(1)));
     m_steps.push_back({step.layers, words, logs});
     for (LayerStep& layer : m_steps.back().layers) {
-        layer.output = layer.attended.vectors = Tensor();
+        layer.attended.vectors = Tensor();
     }
 }
 
@@ -98,14 +131,14 @@ SearchRecord::Step SearchRecord::gather(const std::vector<std::vector<BeamNode>>
     const auto joined = [&](const auto& field) {
         std::vector<Tensor> parts;
         std::ranges::transform(m_steps, std::back_inserter(parts), field);
-        return parts.front().defined() ? at::cat(parts).index_select(0, rows).cpu() : Tensor();
+        return parts.front().defined() ? at::cat(parts).index_select(0, rows) : Tensor();
     };
     Step all{{}, joined(&Step::likeliestWords), joined(&Step::theirLogProbabilities)};
     for (size_t layer = 0; layer < m_steps.front().layers.size(); ++layer) {
         LayerStep& own = all.layers.emplace_back();
+        own.output = joined([&](const Step& step) { return step.layers[layer].output; });
         own.moduleWeights = joined([&](const Step& step) { return step.layers[layer].moduleWeights; });
-        for (Tensor AttentionOutput::* field :
-             {&AttentionOutput::weights, &AttentionOutput::gate, &AttentionOutput::sentinel, &AttentionOutput::heads}) {
+        for (Tensor AttentionOutput::* field : recordedFields) {
             own.attended.*field = joined([&](const Step& step) { return step.layers[layer].attended.*field; });
         }
     }
@@ -113,11 +146,22 @@ SearchRecord::Step SearchRecord::gather(const std::vector<std::vector<BeamNode>>
 }
 
 void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Model& model,
-                              const std::vector<NamesOnOffer>& names, std::vector<Trace>& traces) const
+                              const EditedDecoder& decoder, std::vector<Trace>& traces) const
 {
     std::vector<std::vector<BeamNode>> paths;
     std::ranges::transform(results, std::back_inserter(paths), bestPath);
-    const Step all = gather(paths);
+    Step all = gather(paths);
+    const WordReader* reader = model.captioner.reader();
+    const Accounts accounts = reader != nullptr && all.likeliestWords.numel() > 0
+                                  ? accountsOf(paths, all.layers.back(), *reader, decoder.readerState())
+                                  : Accounts();
+    moveToHost(all.likeliestWords);
+    moveToHost(all.theirLogProbabilities);
+    for (LayerStep& layer : all.layers) {
+        moveToHost(layer.moduleWeights);
+        std::ranges::for_each(recordedFields, [&](auto field) { moveToHost(layer.attended.*field); });
+    }
+    const std::vector<NamesOnOffer>& names = decoder.names();
     std::vector<int64_t> firstRows{0};
     for (const auto& path : paths) {
         firstRows.push_back(firstRows.back() + std::ssize(path));
@@ -131,6 +175,9 @@ void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Mo
                                                          all.theirLogProbabilities[row], names[task].vocabulary));
             for (const LayerStep& layer : all.layers) {
                 word.layers.push_back(traceOf(layer, row, std::ssize(trace.regions), model.settings.architecture));
+            }
+            if (reader != nullptr) {
+                word.account = accountOf(accounts, row, std::ssize(trace.regions));
             }
             word.forced = position < trace.edits.prefix.size();
             word.text = word.forced ? trace.edits.prefix[position] : texts[position];

@@ -11,8 +11,8 @@ public:
     void add(const EditedDecoder::Step& step);
 
     /// Gives each trace, whose regions and edits are set, the words of its best caption.
-    void writeWords(const std::vector<SearchResult>& results, const Model& model,
-                    const std::vector<NamesOnOffer>& names, std::vector<Trace>& traces) const;
+    void writeWords(const std::vector<SearchResult>& results, const Model& model, const EditedDecoder& decoder,
+                    std::vector<Trace>& traces) const;
 
 private:
     /// Every tensor is by row, or undefined.
@@ -22,7 +22,7 @@ private:
         Tensor theirLogProbabilities;
     };
 
-    /// The rows that chose these words, path after path, on the CPU.
+    /// The rows that chose these words, path after path.
     [[nodiscard]] Step gather(const std::vector<std::vector<BeamNode>>& paths) const;
 
     std::vector<Step> m_steps;

@@ -14,15 +14,15 @@ namespace cnm::inline features {
 namespace {
 
 /// The photos that are wanted, and not yet cached or stale.
-std::vector<CaptionedImage> pendingPhotos(const DataSet& data, const FeatureJob& job,
-                                          const FeatureCache& cache, const std::set<int64_t>& stale,
-                                          FeatureReport& report)
+std::vector<CaptionedImage> pendingPhotos(const DataSet& data, const FeatureJob& job, const FeatureCache& cache,
+                                          const std::set<int64_t>& stale, FeatureReport& report)
 {
     std::vector<CaptionedImage> images = data.images;
     report.cached = cache.size() - stale.size();
     report.absent = std::erase_if(images, [](const CaptionedImage& image) { return image.photo.empty(); });
     if (images.empty()) {
-        throw FileError(job.data.path, "it has no photos for the " + splitName(job.split) + " split" + (data.seen.empty() ? "" : ". " + data.seen));
+        throw FileError(job.data.path, "it has no photos for the " + splitName(job.split) + " split" +
+                                           (data.seen.empty() ? "" : ". " + data.seen));
     }
     images.resize(std::min(images.size(), job.limit));
     std::erase_if(images,

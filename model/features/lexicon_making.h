@@ -8,7 +8,7 @@
 namespace cnm::inline features {
 
 /// Writes the text vectors of a list of names, in the form of the shipped lexicon.
-void makeLexicon(const Path& names, const OutputFile& output, ComputeChoice choice, const WeightsFinder& findWeights,
-                 const Monitor& monitor);
+void makeLexicon(const Path& names, const std::string& backbone, const OutputFile& output, ComputeChoice choice,
+                 const WeightsFinder& findWeights, const Monitor& monitor);
 
 } // namespace cnm::inline features

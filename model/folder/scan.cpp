@@ -65,8 +65,7 @@ private:
     {
         const Path& path = entry.path();
         std::error_code error;
-        if (isAuthorNotes(path) || isTemporaryFile(path) ||
-            (hasSidecarSuffix(path) && entry.is_regular_file(error))) {
+        if (isAuthorNotes(path) || isTemporaryFile(path) || (hasSidecarSuffix(path) && entry.is_regular_file(error))) {
             return;
         }
         if (path.filename().string().starts_with('.')) {

@@ -97,13 +97,19 @@ std::optional<TypedName> typedNameOf(const Trace& trace, size_t word, const std:
                : std::nullopt;
 }
 
-WordOrder wordsToCheck(const Trace& trace, const std::vector<std::vector<std::string>>& typedNames, size_t vouched)
+WordOrder wordsToCheck(const Trace& trace, const std::vector<std::vector<std::string>>& typedNames,
+                       const PhotoRecord& record)
 {
+    Words byModel;
+    if (record.review() != Review::Approved) {
+        byModel = tokenise(record.model.text + " " + joinWords(record.model.alternatives));
+    }
     std::multimap<std::pair<int, float>, int> byUrgency;
     WordOrder order;
     for (int index = 0; const Word& word : trace.words) {
         const bool hasOffer = !typedNames.at(index).empty();
-        if (std::cmp_greater_equal(index, vouched) && (hasOffer || isDoubtful(word))) {
+        if (std::ranges::count(byModel, headWords({lowerCase(word.text)}).front()) > 0 &&
+            (hasOffer || isDoubtful(word))) {
             byUrgency.emplace(std::pair(hasOffer ? 0 : 1, word.confidence.value_or(0) + (word.isNoun() ? 0.0F : 1.0F)),
                               index);
             ++order.marked;
@@ -171,37 +177,11 @@ std::optional<size_t> nounToEndOn(const Trace& trace, size_t word)
     return std::nullopt;
 }
 
-Trace withoutDoubtfulEnding(Trace trace)
-{
-    const auto given = static_cast<size_t>(std::ranges::count_if(trace.words, &Word::forced));
-    const bool saysEnough = given > 0 && given < trace.words.size() && nounToEndOn(trace, given) == given - 1 &&
-                            nounToEndOn(trace, given - 1);
-    if (saysEnough && std::ranges::any_of(std::span(trace.words).subspan(given),
-                                          [](const Word& word) { return word.isNoun() && isDoubtful(word); })) {
-        trace.words.resize(given);
-    }
-    return trace;
-}
-
 Edits editsToContinue(const QString& beginning)
 {
     const Words words = tokenise(beginning.toStdString());
     return {.prefix = words,
             .isExact = !words.empty() && beginning.trimmed().endsWith('.') && !beginning.contains("..")};
-}
-
-Edits editsAfterFix(const QString& beginning, const Word& replaced, const std::string& replacement)
-{
-    Edits edits{.prefix = tokenise(beginning.toStdString())};
-    if (replaced.isNoun()) {
-        edits.banned = synonymsOf(replaced.text);
-        // As a required name, one that the model does not know is read as a noun.
-        edits.required = {replacement};
-        for (const std::string& word : edits.prefix) {
-            edits.banned.erase(word);
-        }
-    }
-    return edits;
 }
 
 std::string continued(const QString& beginning, const std::string& caption)

@@ -34,9 +34,10 @@ struct WordOrder {
     size_t marked = 0; ///< So many of the first are doubtful, or have a typed name on offer.
 };
 
-/// The marked words, nouns and the most doubtful first, and then the other nouns, adjectives and verbs. The first
-/// `vouched` words of the caption are a person's, and get no mark.
-WordOrder wordsToCheck(const Trace& trace, const std::vector<std::vector<std::string>>& typedNames, size_t vouched);
+/// The marked words, nouns and the most doubtful first, and then the other nouns, adjectives and verbs. A word that a
+/// person has written or approved gets no mark.
+WordOrder wordsToCheck(const Trace& trace, const std::vector<std::vector<std::string>>& typedNames,
+                       const PhotoRecord& record);
 
 struct WordChoice {
     enum class Source : uint8_t { Typed, Name, Candidate, Ending };
@@ -51,15 +52,8 @@ std::vector<WordChoice> choicesFor(const Trace& trace, size_t word, const std::v
 /// The last noun before this word's phrase, on which the caption could end.
 std::optional<size_t> nounToEndOn(const Trace& trace, size_t word);
 
-/// A model that was trained for long captions seldom stops. So where the given words say enough, and it went on with a
-/// doubtful noun, this ends the caption with them.
-Trace withoutDoubtfulEnding(Trace trace);
-
 /// For a caption that begins so, and ends there if `beginning` has a full stop.
 Edits editsToContinue(const QString& beginning);
-
-/// The same up to a word that was replaced, which the rest is not to bring back.
-Edits editsAfterFix(const QString& beginning, const Word& replaced, const std::string& replacement);
 
 /// `beginning` as it was typed, and then what follows its words in `caption`, which is a model's.
 std::string continued(const QString& beginning, const std::string& caption);

@@ -9,7 +9,8 @@ namespace cnm::inline hub {
 std::vector<ByteRange> rangesToFetch(const PublishedWeights& weights)
 {
     if (const auto& part = weights.part) {
-        return {{0, part->headerBytes}, {part->firstByte, part->firstByte + weights.bytes - part->headerBytes}};
+        const ByteRange tensors{part->firstByte, part->firstByte + weights.bytes - part->headerBytes};
+        return part->headerBytes > 0 ? std::vector{ByteRange{0, part->headerBytes}, tensors} : std::vector{tensors};
     }
     return {{0, weights.bytes}};
 }
@@ -21,7 +22,8 @@ void keepOnlyPartInHeader(const Path& file, const WeightsPart& part)
     blamingFile(file, "safetensors file", [&] {
         int64_t start = INT64_MAX;
         for (const auto& [name, entry] : header.json.items()) {
-            if (name.starts_with(part.tensorPrefix)) {
+            if (name.starts_with(part.tensorPrefix) &&
+                (part.skippedPrefix.empty() || !name.starts_with(part.skippedPrefix))) {
                 kept[name] = entry;
                 start = std::min(start, entry.at("data_offsets").at(0).get<int64_t>());
             }

@@ -124,7 +124,7 @@ void downloadBlob(const PublishedWeights& weights, const Path& blob, const HubSe
         throw;
     }
     try {
-        if (weights.part) {
+        if (weights.part && weights.part->headerBytes > 0) {
             keepOnlyPartInHeader(partial, *weights.part);
         }
         if (!hasRightChecksum(partial, weights)) {

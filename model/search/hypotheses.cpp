@@ -91,8 +91,10 @@ Tensor Hypotheses::advance(const StepFunction& step, const std::vector<WordConst
     for (const size_t request : m_open) {
         asked.requestOfRow.insert(asked.requestOfRow.end(), rows, request);
     }
-    const Tensor unruled = step(asked).view({std::ssize(m_open), rows, -1});
-    const auto [offered, gains] = offers(unruled, allConstraints);
+    const NextWords next = step(asked);
+    const Tensor logs = next.logProbabilities.view({std::ssize(m_open), rows, -1});
+    const auto [offered, gains] =
+        offers(next.charges.defined() ? logs - next.charges.view(logs.sizes()) : logs, allConstraints);
     const Tensor totals = (m_scores.unsqueeze(2) + gains).add_(offered.ne(Vocabulary::boundary), m_options.wordBonus);
     const auto [bestTotals, bestOffers] = byBeam(totals, offered).topk(static_cast<int64_t>(m_options.width()));
     const Tensor scores = bestTotals.flatten(1);
@@ -103,7 +105,7 @@ Tensor Hypotheses::advance(const StepFunction& step, const std::vector<WordConst
     m_parents = parents + (at::arange(std::ssize(m_open), parents.options()).unsqueeze(1) * rows);
     m_captions = at::cat({m_captions.gather(1, parents.unsqueeze(2).expand_as(m_captions)), words.unsqueeze(2)}, 2);
     m_scores = scores.masked_fill(words.eq(Vocabulary::boundary), impossible);
-    const Tensor own = unruled.gather(2, offered).flatten(1).gather(1, chosen);
+    const Tensor own = logs.gather(2, offered).flatten(1).gather(1, chosen);
     return at::stack({parents.to(at::kDouble), words.to(at::kDouble), scores, own.to(at::kDouble)}, 2);
 }
 

@@ -17,8 +17,14 @@ struct SearchRows {
     std::vector<size_t> requestOfRow;
 };
 
-/// One decoding step. Returns [rows, vocabulary + forms of names] log-probabilities.
-using StepFunction = std::function<Tensor(const SearchRows&)>;
+/// Both are [rows, vocabulary + forms of names].
+struct NextWords {
+    Tensor logProbabilities;
+    Tensor charges; ///< Taken from a caption's score for going on with the word. Undefined for none.
+};
+
+/// One decoding step.
+using StepFunction = std::function<NextWords(const SearchRows&)>;
 
 struct SearchRequest {
     std::vector<WordId> forced;        ///< The caption starts with these.
@@ -48,7 +54,7 @@ struct SearchOptions {
 struct BeamNode {
     int parent = -1;
     WordId word = Vocabulary::boundary;
-    double score = 0;         ///< Log-probability so far, with the bonuses.
+    double score = 0;         ///< Log-probability so far, with the bonuses and the charges.
     float logProbability = 0; ///< Of this word alone, whatever the rules say of it.
     int64_t row = 0;          ///< Of the decoding step that chose it.
     bool breaksRule = false;  ///< The word, or one before it.

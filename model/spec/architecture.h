@@ -37,6 +37,7 @@ struct Architecture {
     bool pairGeometry = false; ///< RELATION's self-attention also reads how each two boxes lie.
     bool pooledMeans = true;   ///< Without them, the photo reaches the decoder only through attention.
     bool describes = false;    ///< It can be told which region the caption is about.
+    int habitWidth = 0; ///< Of the LSTM beside which words are read from regions; 0 for the paper's output layer.
 
     /// Rows of moduleTypes() that join the paper's four, each with the beginnings of the tags that it takes from them.
     std::map<std::string, std::vector<std::string>> extraModules;
@@ -44,6 +45,7 @@ struct Architecture {
     [[nodiscard]] bool hasModules() const { return decoder == "cnm"; }
     [[nodiscard]] bool hasFunctionModule() const { return hasModules() && modules == ModuleChoice::All; }
     [[nodiscard]] bool hasController() const { return hasFunctionModule() && fusion != Fusion::Ones; }
+    [[nodiscard]] bool readsWords() const { return habitWidth > 0; }
 
     /// The order of the controller's outputs, and of every tensor that is by module. FUNCTION is the last.
     [[nodiscard]] std::vector<Module> moduleOrder() const;
@@ -79,6 +81,7 @@ struct Architecture {
         visit("pair_geometry", pairGeometry);
         visit("pooled_means", pooledMeans);
         visit("describes", describes);
+        visit("habit_width", habitWidth, 0, widest);
         visit("extra_modules", extraModules);
     }
 };
@@ -90,12 +93,24 @@ struct SearchSettings {
     bool strictEndings = false; ///< Forbids padding such as "on it" or "cars and cars", which CIDEr-D rewards.
     double nameBonus = 0;       ///< For copying a name, times its worth: COCO's writers say "bird" for a toucan.
 
+    /// The rest are for a model that reads its words from regions.
+    double leastMatch = 0;     ///< In standard deviations: what a noun or an adjective should reach.
+    double unseenCharge = 0;   ///< For each deviation that it stays below that.
+    double explainedShare = 0; ///< How much of a noun's match is put down to a similar thing that was named before.
+    double colourBonus = 0;    ///< For a caption's first colour, if that matches well.
+    double stopPrice = 0; ///< Where a relation could follow a noun, the caption may end at this price; 0 for never.
+
     void fields(const auto& visit)
     {
         visit("max_words", maxWords, 1, 40);
         visit("word_bonus", wordBonus, -5, 5);
         visit("strict_endings", strictEndings);
         visit("name_bonus", nameBonus, 0, 20);
+        visit("least_match", leastMatch, 0, 10);
+        visit("unseen_charge", unseenCharge, 0, 20);
+        visit("explained_share", explainedShare, 0, 3);
+        visit("colour_bonus", colourBonus, 0, 20);
+        visit("stop_price", stopPrice, 0, 20);
     }
 };
 

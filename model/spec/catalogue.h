@@ -12,7 +12,7 @@ namespace cnm::inline spec {
 
 inline constexpr const char* weightsFileName = "model.safetensors";
 
-/// Tensors that lie together in a published file, and are fetched without the rest.
+/// Tensors that lie together in a published file, and are fetched without the rest. One without a header is bare bytes.
 struct WeightsPart {
     std::string file; ///< Our name for the safetensors file that holds only them.
     std::string tensorPrefix;
@@ -20,6 +20,7 @@ struct WeightsPart {
     int64_t headerBytes = 0; ///< Before the tensors, in both files.
     int64_t wholeBytes = 0;
     std::string wholeSha256;
+    std::string skippedPrefix; ///< Of tensors that have the other prefix too, and lie elsewhere.
 };
 
 /// One published file on huggingface.co.
@@ -46,11 +47,25 @@ struct PublishedWeights {
     [[nodiscard]] std::string sizeAndLicence() const;
 };
 
-/// The backbone whose vectors can be compared with words, and what turns words into such vectors.
-inline constexpr const char* namingBackbone = "siglip_base";
-inline constexpr const char* textTowerName = "siglip_base_text";
-inline constexpr const char* wordPiecesName = "siglip_base_pieces";
-inline constexpr const char* defaultBackbone = namingBackbone;
+inline constexpr const char* defaultBackbone = "siglip2_base";
+
+/// What turns words into vectors that can be compared with a backbone's. The first three are names in the catalogue.
+struct TextMatching {
+    std::string backbone;
+    std::string tower;
+    std::string wordPieces;
+    double sharpness = 0; ///< The learned factor from a cosine to a logit.
+    /// SigLIP 2 keeps punctuation, pads with zeros, and has a table of tokens so large that it is fetched in blocks.
+    bool isSiglip2 = false;
+};
+
+/// Null for a backbone without a text tower.
+const TextMatching* textMatchingOf(const std::string& backbone);
+
+/// SigLIP 2's table has the rows of the 64 positions, and then those of the tokens.
+inline constexpr int64_t rowsPerTokenBlock = 512;
+/// A name for publishedWeights().
+std::string tokenBlockName(int64_t block);
 
 /// Maps a pretrained network's name to its file.
 using WeightsFinder = std::function<Path(const std::string& network)>;

@@ -47,6 +47,9 @@ void ModelSettings::requireUsable(const Path& file) const
     if (!architecture.extraModules.empty() && !architecture.hasFunctionModule()) {
         throw FileError(file, "extra_modules can only join all four of CNM's modules");
     }
+    if (architecture.readsWords() && !architecture.hasController()) {
+        throw FileError(file, "habit_width needs a controller, so set it to 0");
+    }
     if (architecture.describes && architecture.rawRegions) {
         throw FileError(file, "raw_regions leave no way to mark the region that describes needs");
     }

@@ -78,6 +78,7 @@ struct TrainingSettings {
     bool bfloat16 = false;         ///< For the large products, on a processor that has it.
     int fewestSteps = 0;           ///< A small data set gets more epochs, to make up this many steps.
     bool keepBest = false;         ///< The finished model is that of the curve's point with the lowest dev loss.
+    double focusWeight = 0;        ///< Of the entropy of the speaking module's attention.
 
     [[nodiscard]] bool watchesBleu() const { return decayAfter > 0 || stopAfter > 0; }
 
@@ -105,6 +106,7 @@ struct TrainingSettings {
         visit("guidance_weight", guidanceWeight, 0, 100);
         visit("link_weight", linkWeight, 0, 100);
         visit("whole_picture_weight", wholePictureWeight, 0, 100);
+        visit("focus_weight", focusWeight, 0, 100);
         visit("bfloat16", bfloat16);
         visit("fewest_steps", fewestSteps, 0, 10'000);
         visit("keep_best", keepBest);

@@ -6,14 +6,15 @@
 
 namespace cnm::inline text {
 
-PhotoVocabulary::PhotoVocabulary(const Vocabulary& known, const Words& names)
+PhotoVocabulary::PhotoVocabulary(const Vocabulary& known, const std::vector<LexiconEntry>& names)
     : m_known(&known), m_forms(formsOfName * names.size())
 {
     for (size_t form = 0; form < formsOfName; ++form) {
         for (size_t slot = 0; slot < names.size(); ++slot) {
-            const std::string text = form == 0 ? names[slot] : pluralOf(names[slot]);
+            const auto& [name, use] = names[slot];
+            const std::string text = form == 0 || use != LexiconEntry::Use::Counted ? name : pluralOf(name);
             if (Words words = tokenise(text); std::ranges::find(m_forms, words, &Form::words) == m_forms.end()) {
-                m_forms[(formsOfName * slot) + form] = {text, std::move(words)};
+                m_forms[(formsOfName * slot) + form] = {text, std::move(words), use == LexiconEntry::Use::Proper};
             }
         }
     }
@@ -76,7 +77,7 @@ Words PhotoVocabulary::texts(const std::vector<WordId>& ids) const
     Words entries;
     for (const WordId word : ids) {
         if (isName(word) && !entries.empty() && (entries.back() == "a" || entries.back() == "an")) {
-            entries.back() = articleFor(text(word));
+            entries.back() = m_forms[word - m_known->size()].isProper ? "the" : articleFor(text(word));
         }
         entries.push_back(text(word));
     }

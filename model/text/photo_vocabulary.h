@@ -1,5 +1,6 @@
 #pragma once
 
+#include "text/lexicon_entry.h"
 #include "text/vocabulary.h"
 
 #include <optional>
@@ -14,12 +15,13 @@ public:
     static constexpr int64_t formsOfName = 2;
 
     /// `names` has an entry for each slot, which is empty for one that is unused. `known` must outlive this.
-    explicit PhotoVocabulary(const Vocabulary& known, const Words& names = {});
+    explicit PhotoVocabulary(const Vocabulary& known, const std::vector<LexiconEntry>& names = {});
 
     [[nodiscard]] int64_t size() const { return m_known->size() + std::ssize(m_forms); }
     [[nodiscard]] bool isName(WordId id) const { return id >= m_known->size(); }
     [[nodiscard]] size_t slotOf(WordId name) const { return (name - m_known->size()) / formsOfName; }
-    /// A name's single words. They are empty for an unused slot, and for a plural that is spelt like another name.
+    /// A name's single words. They are empty for an unused slot, and for a plural that does not exist or is spelt like
+    /// another name.
     [[nodiscard]] const Words& wordsOf(WordId name) const { return m_forms.at(name - m_known->size()).words; }
 
     /// The name that these single words begin with; of several, the longest.
@@ -30,7 +32,8 @@ public:
     [[nodiscard]] WordId id(const std::string& entry) const;
     [[nodiscard]] const std::string& text(WordId id) const;
 
-    /// The model writes "a" before any name, since it cannot hear one. These two turn that into "an" and back.
+    /// The model writes "a" before any name, since it cannot hear one. These two turn that into "an" and back. A proper
+    /// name gets "the".
     [[nodiscard]] std::vector<WordId> ids(const Words& entries) const;
     [[nodiscard]] Words texts(const std::vector<WordId>& ids) const;
 
@@ -41,6 +44,7 @@ private:
     struct Form {
         std::string text;
         Words words;
+        bool isProper = false;
     };
 
     const Vocabulary* m_known;

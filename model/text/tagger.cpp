@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/json/json.h"
+#include "text/english.h"
+#include "text/object_classes.h"
 
 #include <numeric>
 #include <set>
@@ -81,6 +83,13 @@ Words featuresOfNext(const Words& words, const Words& tags)
     return features;
 }
 
+/// Whether `word` is part of a preposition of several words, which RELATION should speak as a whole.
+bool isPreposition(const std::string& before, const std::string& word, const std::string& after)
+{
+    return ((word == "next" || word == "close") && after == "to") ||
+           (after == "of" && ((before == "on" && word == "top") || (before == "in" && word == "front")));
+}
+
 } // namespace
 
 size_t Tagger::bestTag(const Words& features) const
@@ -154,6 +163,23 @@ Tagger Tagger::train(const std::vector<TaggedSentence>& sentences, int epochs)
 
 Words Tagger::tag(const Words& words) const
 {
+    Words tags = plainTags(words);
+    const std::vector<int64_t> named = classesNamedBy(words);
+    for (size_t index = 0; index < words.size(); ++index) {
+        const std::string& word = words[index];
+        const bool mayBeVerb = word.ends_with('s') || (index > 0 && words[index - 1] == "to");
+        if (named[index] != 0 && !tags[index].starts_with("NN") && colourOf(word).empty() && !mayBeVerb) {
+            tags[index] = "NN";
+        } else if (index + 1 < words.size() &&
+                   isPreposition(index > 0 ? words[index - 1] : "", word, words[index + 1])) {
+            tags[index] = tags[index + 1] = "IN";
+        }
+    }
+    return tags;
+}
+
+Words Tagger::plainTags(const Words& words) const
+{
     Words tags;
     while (tags.size() < words.size()) {
         tags.push_back(m_tags[bestTag(featuresOfNext(words, tags))]);
@@ -166,7 +192,7 @@ double Tagger::accuracy(const std::vector<TaggedSentence>& sentences) const
     double right = 0;
     double total = 0;
     for (const TaggedSentence& sentence : sentences) {
-        const Words tags = tag(sentence.words);
+        const Words tags = plainTags(sentence.words);
         right += std::inner_product(tags.begin(), tags.end(), sentence.tags.begin(), 0, std::plus(), std::equal_to());
         total += static_cast<double>(tags.size());
     }

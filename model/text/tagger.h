@@ -13,8 +13,9 @@ public:
     static Tagger load(const Path& file);
     void save(const Path& file) const;
 
+    /// For a caption, with the mends that make a tag fit the module that should speak the word.
     [[nodiscard]] Words tag(const Words& words) const;
-    /// The share of words that get exactly their tag.
+    /// The share of words that get exactly their tag, without those mends.
     [[nodiscard]] double accuracy(const std::vector<TaggedSentence>& sentences) const;
 
 private:
@@ -24,6 +25,7 @@ private:
         int64_t weightedChanges = 0; ///< In training: each change times its step, which gives the average at the end.
     };
 
+    [[nodiscard]] Words plainTags(const Words& words) const;
     [[nodiscard]] size_t bestTag(const Words& features) const;
     void adjust(const Words& features, size_t tag, int change, int64_t step);
     void averageAndPrune(int64_t steps);

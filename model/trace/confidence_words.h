@@ -7,7 +7,7 @@ namespace cnm::inline trace {
 
 inline const char* confidenceInWords(float confidence)
 {
-    constexpr float likely = 0.7F;
+    constexpr float likely = 0.8F;
     constexpr float unsure = 0.45F;
     if (confidence >= likely) {
         return "likely right";
@@ -18,7 +18,7 @@ inline const char* confidenceInWords(float confidence)
 inline bool isDoubtful(const Word& word)
 {
     constexpr float least = 0.75F;
-    return word.confidence.value_or(1) < least;
+    return word.account ? word.assumed : word.confidence.value_or(1) < least;
 }
 
 } // namespace cnm::inline trace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <iterator>
+#include <numeric>
 #include <ranges>
 
 namespace cnm::inline trace {
@@ -117,6 +118,11 @@ std::vector<std::string> Trace::wordTexts() const
     std::vector<std::string> texts;
     std::ranges::transform(words, std::back_inserter(texts), &Word::text);
     return texts;
+}
+
+float Account::score() const
+{
+    return std::accumulate(regions.begin(), regions.end(), habit);
 }
 
 std::optional<int> Word::region() const

@@ -64,6 +64,18 @@ struct Ablation {
     bool operator==(const Ablation&) const = default;
 };
 
+/// Where a word's score came from. Each term is relative to its mean over the vocabulary, so two words' scores differ
+/// by the logarithm of their odds.
+struct Account {
+    float habit = 0;            ///< From the earlier words, and the controller's weights.
+    std::vector<float> regions; ///< From each region.
+    /// How well each region matches the word's text vector, in standard deviations. Empty for a word that has none.
+    std::vector<float> matches;
+
+    [[nodiscard]] float score() const;
+    bool operator==(const Account&) const = default;
+};
+
 struct Word {
     std::string text;
     float probability = 0;
@@ -77,6 +89,9 @@ struct Word {
 
     std::optional<float>
         confidence; ///< For a noun or a detail such as a colour: higher where it is likelier to be right.
+
+    std::optional<Account> account; ///< From a model that reads its words from regions, like the next.
+    bool assumed = false;           ///< It is about the photo, and the photo does not bear it out.
 
     [[nodiscard]] bool isNoun() const { return tag.starts_with("NN"); }
     /// The region that its strongest module looked at most, unless that looks at none.

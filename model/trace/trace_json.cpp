@@ -122,6 +122,15 @@ Json wordToJson(const Word& word)
     if (word.confidence) {
         json["confidence"] = number(*word.confidence);
     }
+    if (const auto& account = word.account) {
+        json["account"] = {{"habit", number(account->habit)},
+                           {"regions", numbers(account->regions)},
+                           {"score", number(account->score())}};
+        if (!account->matches.empty()) {
+            json["account"]["matches"] = numbers(account->matches);
+        }
+        json["assumed"] = word.assumed;
+    }
     json["candidates"] = arrayOf(word.candidates, candidate);
     json["layers"] = arrayOf(word.layers, layerToJson);
     if (!word.ablation.regions.empty()) {

@@ -235,6 +235,16 @@ private:
         return result;
     }
 
+    [[nodiscard]] Account account(const Json& json) const
+    {
+        Account result{json.at("habit"), json.at("regions").get<std::vector<float>>(),
+                       json.value("matches", std::vector<float>())};
+        require(result.regions.size() == m_regionCount &&
+                    (result.matches.empty() || result.matches.size() == m_regionCount),
+                "an account does not match the regions");
+        return result;
+    }
+
     [[nodiscard]] Word word(const Json& json) const
     {
         Word result{.text = json.at("text"),
@@ -249,6 +259,10 @@ private:
         }
         for (const Json& entry : json.at("layers")) {
             result.layers.push_back(layer(entry));
+        }
+        if (json.contains("account")) {
+            result.account = account(json["account"]);
+            result.assumed = json.value("assumed", false);
         }
         if (json.contains("falls")) {
             result.ablation = ablation(json["falls"]);

@@ -28,14 +28,15 @@ private Q_SLOTS:
             for (const std::string& backbone : backboneNames()) {
                 for (const std::string& attention : attentionNames()) {
                     const std::string own = readModelHeader(findModel(model)).backbone;
-                    if (backbone == namingBackbone && backbone != own) { // It scores no classes for the starter.
+                    if (textMatchingOf(backbone) != nullptr &&
+                        own != defaultBackbone) { // It scores no classes for the starter.
                         VERIFY_FAILS_WITH(findModelFiles({model, backbone, attention}), "cnm fit makes one");
                         continue;
                     }
                     const ModelFiles files = findModelFiles({model, backbone, attention});
                     QCOMPARE(readModelHeader(files.model).attention, attention);
-                    const bool isFitted = QStringList{"dinov2_small", "resnet18",    "resnet50",
-                                                      "densenet121",  "densenet201", "inception_v3"}
+                    const bool isFitted = QStringList{"siglip_base", "dinov2_small", "resnet18",    "resnet50",
+                                                      "densenet121", "densenet201",  "inception_v3"}
                                               .contains(backbone.c_str());
                     const AdapterKind ofOther = isFitted ? AdapterKind::Shipped : AdapterKind::Starter;
                     QCOMPARE(files.adapter.kind, backbone == own ? AdapterKind::None : ofOther);

@@ -123,7 +123,7 @@ private Q_SLOTS:
                  0);
         const QString svg = qText(readFile(out.toStdString(), 1 << 26));
         QVERIFY(svg.contains("ResNet-50 + Spatial") && svg.contains(R"(viewBox="0 0 1920 1080")"));
-        QVERIFY(svg.contains("1 word differs") && svg.indexOf("1 word differs") < svg.indexOf("the baseline"));
+        QVERIFY(svg.contains("words differ") && svg.indexOf("words differ") < svg.indexOf("the baseline"));
         QCOMPARE(cnmRun({"figure", trace("dog.json"), trace("aoa.json"), "-o", qt(m_scratch / "both.json")}).status, 2);
         QCOMPARE(cnmRun({"figure", trace("dog.json"), "--size", "99999x5", "-o", out}).status, 2);
     }

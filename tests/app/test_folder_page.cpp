@@ -125,7 +125,8 @@ private Q_SLOTS:
         QVERIFY(first.status == 1 && first.lines.size() == 2 && first.lines[1] == (folder / "dud.jpg").string() + "\t");
         QVERIFY(first.errors.contains("trip.zip: skipped, not a photo") && !fs::exists(folder / "coffee.txt"));
         const Outcome second = cnmRun({"caption", "--sidecar", "--json", qt(folder), "-o", qt(folder / "all.csv")});
-        QVERIFY2(second.errors.contains("1 captioned, 2 had a caption already, 1 failed, 1 skipped"), qPrintable(second.errors));
+        QVERIFY2(second.errors.contains("1 captioned, 2 had a caption already, 1 failed, 1 skipped"),
+                 qPrintable(second.errors));
         QVERIFY(Json::parse(second.lines.at(3))["caption"] == "A launch.");
         QCOMPARE(splitLines(readFile(folder / "all.csv", 9999)).size(), 4U);
         const Outcome replaced = cnmRun({"caption", "--sidecar", "--overwrite", qt(folder / "rocket.jpg")});

@@ -49,7 +49,7 @@ private Q_SLOTS:
     {
         Teaching studio;
         studio.goToLessons();
-        QCOMPARE(studio.slide().frame().wordAt(studio.slide().frame().word).text, "standing");
+        QCOMPARE(studio.slide().frame().wordAt(studio.slide().frame().word).text, "holding");
         studio.press(Qt::Key_F5);
         auto* presenter = studio.window.findChild<Presenter*>();
         QVERIFY(presenter->isFullScreen());

@@ -45,7 +45,7 @@ private Q_SLOTS:
         QVERIFY2(outcome.status == 0 && outcome.lines.size() == 2, qPrintable(outcome.errors));
         QVERIFY(qText(outcome.lines[0]).contains(QRegularExpression("^00:00:00.000\t.* cat")));
         QVERIFY(qText(readFile(subtitles, 1 << 20))
-                    .contains(QRegularExpression("\n00:00:03,000 --> 00:00:04,000\nA .*(coffee|cup)")));
+                    .contains(QRegularExpression("\n00:00:03,000 --> 00:00:04,000\nA.*(coffee|cup|espresso)")));
         writeFileAtomically(subtitles, "Someone's own.");
         QCOMPARE(cnmRun({"caption", qt(m_clip), "--every", "3", "-o", qt(subtitles)}).status, 1);
         QCOMPARE(readFile(subtitles, 1 << 20), "Someone's own.");
@@ -69,6 +69,7 @@ private Q_SLOTS:
             return engine->caption(withPhoto({.files = findModelFiles({}),
                                               .findWeights = weightsFinder({}),
                                               .photoKey = "cat",
+                                              .findsAlternatives = held.empty(),
                                               .heldCaption = held,
                                               .leadToReplace = lead},
                                              "cat", readPhoto(example("cat.jpg"))));
@@ -127,7 +128,7 @@ private Q_SLOTS:
         const auto& view = *studio->window.findChild<LiveView*>();
         QVERIFY(view.isVisible());
         QTRY_VERIFY_WITH_TIMEOUT(captionOf(view).contains(" cat"), patience);
-        QTRY_VERIFY_WITH_TIMEOUT(captionOf(view).contains(QRegularExpression("coffee|cup")), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(captionOf(view).contains(QRegularExpression("coffee|cup|espresso")), patience);
 
         studio->press(Qt::Key_Space);
         QVERIFY(studio->page().isVisible() && !studio->window.findChild<FrameFeed*>()->isPlaying());

@@ -50,7 +50,7 @@ private Q_SLOTS:
 
     void anOwnNameIsUsedOnlyForThePhotoThatShowsIt()
     {
-        SKIP_UNLESS_SERVED(textTowerName);
+        SKIP_UNLESS_SERVED(textMatchingOf(defaultBackbone)->tower);
         writeFileAtomically(m_scratch / "names.txt", "\xEF\xBB\xBF- Falcon 9 rocket\r\n- labradoodle\r\n");
         const Outcome outcome = cnmRun({"caption", "--json", "--names", qt(m_scratch / "names.txt"),
                                         qt(example("rocket.jpg")), qt(example("cat.jpg"))});

@@ -119,10 +119,10 @@ private Q_SLOTS:
 
         chooseWord("cat");
         QVERIFY(editor().findChild<Playback*>()->frame().trace != nullptr && heard.has("1 " + choices().textOf(0)));
+        const QString before = qText(records()[1].sentence());
         type("Maine Coon");
         untilTraced([] { press(Qt::Key_Return); });
-        const QString fixed = qText(records()[1].caption());
-        QVERIFY2(fixed.contains("Maine Coon") && !fixed.contains(" cat") && fixed.endsWith('.'), qPrintable(fixed));
+        QCOMPARE(qText(records()[1].caption()), QString(before).replace("cat", "Maine Coon"));
 
         untilTraced([] { press(Qt::Key_Return); });
         press(Qt::Key_Tab);

@@ -5,6 +5,7 @@
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/folder/folder_model.h"
 #include "studio/pages/lesson/lesson_page.h"
+#include "studio/pages/lesson/lesson_slide.h"
 #include "support/fixtures.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
@@ -68,7 +69,7 @@ private Q_SLOTS:
         QTRY_VERIFY(studio.playback().isPlaying());
         studio.playback().setSpeed(20);
         QTRY_VERIFY(!studio.playback().isPlaying());
-        QCOMPARE(studio.playback().frame().wordAt(studio.playback().frame().word).text, "standing");
+        QCOMPARE(studio.playback().frame().wordAt(studio.playback().frame().word).text, "holding");
     }
 
     void everythingComesBackAfterACrash()
@@ -190,6 +191,22 @@ private Q_SLOTS:
         std::filesystem::create_directory_symlink(findModel(ModelChoice().model).parent_path(), model);
         work("coffee", false);
         QCOMPARE(pathOfPrivateName(readJsonFile(file)["model"]["model"]), model);
+    }
+
+    void aLessonOnAnUnpluggedDriveIsNotForgotten()
+    {
+        const Scratch home;
+        const Path file = home / "sessions/1/lesson.json";
+        Json session = readJsonFile(fixture("format1/session/lesson.json"));
+        session["file"] = (home / "usb/mine.cnmlesson").string();
+        writeFileAtomically(file, toText(session));
+        for (int start = 0; start < 2; ++start) {
+            Remembering studio(home / "");
+            studio.press(Qt::Key_F1);
+            QTRY_VERIFY(studio.window.findChild<LessonSlide*>()->isVisible());
+            studio.press(Qt::Key_Right);
+        }
+        QCOMPARE(toText(readJsonFile(file)["absent_file"]), toText(session["file"]));
     }
 
     void captionsThatAreInNoFileAreMarkedAndAskedAbout()

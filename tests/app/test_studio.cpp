@@ -86,7 +86,7 @@ private Q_SLOTS:
         QCOMPARE(frame.revealedWords, frame.wordCount());
 
         studio.press(Qt::Key_C);
-        QVERIFY2(QGuiApplication::clipboard()->text().contains(QRegularExpression("^[A-Z].* cat .*\\.$")),
+        QVERIFY2(QGuiApplication::clipboard()->text().contains(QRegularExpression("^[A-Z].* cat\\b.*\\.$")),
                  frame.trace->caption().c_str());
     }
 

@@ -20,7 +20,7 @@ using namespace cnm::testing;
 
 namespace {
 
-enum Row : uint8_t { Siglip, Dinov2, ResNet18, ResNet50, ResNet101 };
+enum Row : uint8_t { Siglip, FirstSiglip, Dinov2, ResNet18, ResNet50, ResNet101 };
 enum Column : uint8_t { Soft, Spatial, Adaptive, Aoa };
 
 /// The window with the matrix open, and the first example playing.
@@ -143,7 +143,7 @@ private Q_SLOTS:
             studio.notice("modelNotice").text().contains("timm/resnet101.tv_in1k could not be downloaded"), patience);
         QVERIFY(studio.matrix().isChosen(Siglip, Spatial) && studio.playback().isPlaying());
         studio.clickCell(Siglip, Adaptive);
-        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip_base adaptive", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip2_base adaptive", patience);
     }
 
     void tryAllFillsTheMatrixAndStops()
@@ -154,7 +154,7 @@ private Q_SLOTS:
         QVERIFY(studio.notice("downloadOffer").text().contains(QRegularExpression("more backbones, about [\\d,]+ MB")));
         studio.click("Stop");
         studio.clickCell(Siglip, Soft);
-        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip_base soft", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip2_base soft", patience);
         QCOMPARE(arrived.size(), 0);
 
         studio.click("Try All");

@@ -51,7 +51,7 @@ class Peer:
     def __init__(self, attention: str = "sdpa") -> None:
         self.detector = DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50", attn_implementation=attention)
         self.backbone = SiglipVisionModel.from_pretrained(
-            "google/siglip-base-patch16-224", attn_implementation=attention
+            "google/siglip2-base-patch16-224", attn_implementation=attention
         )
         with safe_open(MODEL, "pt") as file:
             header = json.loads(file.metadata()["model"])
@@ -62,7 +62,7 @@ class Peer:
         model = Cnm(weights, {"model": self.settings, "training": {"dropout": 0, "feature_dropout": 0}})
         self.search = Search(model, self.vocabulary, self.settings["search"])
         self.lexicon = Lexicon(
-            RESOURCES / "names" / "lexicon.safetensors", self.detector.config.id2label, self.vocabulary
+            RESOURCES / "names" / "siglip2_base.safetensors", self.detector.config.id2label, self.vocabulary
         )
 
     def pooled(self, tokens: Tensor, shares: Tensor) -> Tensor:
@@ -98,6 +98,7 @@ class Peer:
         cells, pool = tokens.view(14, 14, -1), partial(self.pooled, tokens)
         batch = region_batch(objects, cells, pool, squashed(photo, 112), self.settings["regions"])
         stage_done("regions")
+        batch["labels"] = batch["classes"][0].clone()  # The names may dispute some.
         offers = self.lexicon.offer(batch, self.settings["architecture"]["name_slots"])
         best = self.search(batch, offers)
         words = [

@@ -12,7 +12,7 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
 
-SHARPNESS = 117.33
+SHARPNESS = 112.67
 UNKNOWN = 1
 PERSON = 1
 PLURALS = (
@@ -38,7 +38,8 @@ def plural_of(name: str) -> str:
 class Lexicon:
     def __init__(self, file: Path, labels: dict[int, str], vocabulary: list[str]) -> None:
         with safe_open(file, "pt") as stored:
-            self.names: list[str] = json.loads(stored.metadata()["names"])
+            self.lines: list[str] = json.loads(stored.metadata()["names"])
+            self.names = [re.sub("^(the|some) ", "", line) for line in self.lines]
             offsets = stored.get_tensor("offsets") * stored.get_tensor("offsets.scale")
             self.vectors = functional.normalize(offsets + stored.get_tensor("centre"))
         self.meanings = functional.normalize(self.vectors - self.vectors.mean(0)) * math.sqrt(self.vectors.size(1))
@@ -66,16 +67,19 @@ class Lexicon:
         novelty = logs[regions, names] - logs[regions][:, list(self.of_class.values())].amax(1)
         worths = torch.zeros(len(names))
         worths[0] = (2 * shares[0, 0]).clamp_max(1) * (novelty[0] - 4).sigmoid()
-        of_whole = shares[0]
-        signs = [3 * of_whole - 1, (of_whole + 1e-4).log() / 3 + 1, 3 * shares.amax(0) - 1, novelty / 4, 2 * worths]
         singulars = [self.names[name] for name in names]
-        forms = [form for one in singulars for form in (one, "" if plural_of(one) in singulars else plural_of(one))]
+        plurals = [plural_of(self.names[name]) if self.names[name] == self.lines[name] else "" for name in names]
+        forms = [
+            form for one, more in zip(singulars, plurals, strict=True) for form in (one, more * (more not in singulars))
+        ]
         tensors = {
             "meanings": self.meanings[names],
-            "confidences": torch.stack(signs, 1),
+            "numbers": torch.tensor(
+                [form or 2 * self.lines[name].startswith("some ") for name in names for form in (0, 1)]
+            ),
             "shares": shares,
             "is_open": torch.tensor([float(form != "") for form in forms]),
-            "replaced": torch.tensor([self.ids.get(form, UNKNOWN) for form in forms]),
-            "heads": torch.tensor([self.ids.get(form.split(" ")[-1], UNKNOWN) for form in forms]),
+            "replaced": torch.tensor([self.ids.get(form.lower(), UNKNOWN) for form in forms]),
+            "heads": torch.tensor([self.ids.get(form.lower().split(" ")[-1], UNKNOWN) for form in forms]),
         }
         return Offers(forms, worths.tolist(), tensors)

@@ -80,13 +80,25 @@ def covered_share(area: Region, objects: list[Region]) -> float:
     return float((down[:, :, None] & across[:, None]).any(0).float().mean())
 
 
+def repeats_surer_box(one: Region, objects: list[Region]) -> bool:
+    def overlap(other: Region) -> float:
+        ends = [min(one.box[at] + one.box[at + 2], other.box[at] + other.box[at + 2]) for at in (0, 1)]
+        width, height = (max(0, ends[at] - max(one.box[at], other.box[at])) for at in (0, 1))
+        return width * height / (one.area() + other.area() - width * height)
+
+    return any(
+        other.score > one.score and overlap(other) > (0.5 if other.label == one.label else 0.9) for other in objects
+    )
+
+
 def chosen_regions(objects: list[Region], cells: Tensor, policy: dict[str, Any]) -> list[Region]:
     seen: Counter[int] = Counter()
     ranked = []
     for one in sorted((one for one in objects if one.area() >= 0.0005), key=Region.area, reverse=True):
         seen[one.label] += 1
         ranked.append((seen[one.label], one))
-    objects = [one for _, one in sorted(ranked, key=lambda pair: pair[0])[:20] if one.score >= policy["min_score"]]
+    objects = [one for _, one in sorted(ranked, key=lambda pair: pair[0])[:20]]
+    objects = [one for one in objects if one.score >= policy["min_score"] and not repeats_surer_box(one, objects)]
     objects = objects[: policy["max_objects"]]
     covers = [(covered_share(area, objects), area) for area in uniform_areas(cells)]
     covers.sort(key=lambda pair: pair[1].area() * (pair[0] - 1))

@@ -1,15 +1,16 @@
 """The peer's beam search, under the same rules as ours."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import torch
-from peer_model import Cnm, Tensors, bias_of
+from peer_model import Cnm, Tensors
 from peer_names import Offers
+from peer_reader import COLOUR, NOUN, Reader
 from torch import Tensor
-from torch.nn import functional
 
 END, UNKNOWN = 0, 1
-PENALTY = 1e4
+PENALTY, FAULT = 1e4, 10
 DANGLING = "a an the in for at of with before after on upon near to is are am and or its his their from into that"
 
 
@@ -26,35 +27,46 @@ class Search:
         self.settings = settings
         self.max_words = settings["max_words"]
         self.known = len(vocabulary)
+        self.of, self.article = vocabulary.index("of"), vocabulary.index("a")
+        self.counts = [vocabulary.index(word) for word in ("two", "three", "four", "five")]
         self.dangling = [at for at, word in enumerate(vocabulary) if word in [*DANGLING.split(), "it", "them"]]
 
-    def name_vectors(self, names: Tensors) -> Tensor:
-        dense, weights = self.model.dense, self.model.weights
-        of_slot = (dense("names.meaning", names["meanings"]) + dense("names.confidence", names["confidences"])) / 10
-        heads = weights["words"][names["heads"]] * (names["heads"] != UNKNOWN)[:, None]
-        return of_slot.repeat_interleave(2, 0) + weights["names.forms"][: len(heads)] + heads
-
-    def name_logits(self, names: Tensors, vectors: Tensor, step: list[Tensor]) -> Tensor:
-        dense, (output, module_logits, attention) = self.model.dense, step
-        keys = dense("names.key", vectors)
-        fit = (attention[:, 0] @ names["shares"] + 1e-3).log() * (self.model.weights["names.extra_gain"] + 0.5)
-        return (
-            dense("names.query", output) @ keys.T / (0.2 * keys.size(1)) ** 0.5
-            + dense("names.bias", vectors).T
-            + bias_of(names["is_open"])
-            + fit.repeat_interleave(2, 1)
-            + (module_logits.softmax(1)[:, :1] + 0.01).log()
-        )
-
-    def log_probabilities(self, states: Tensor, of_names: Tensor, replaced: Tensor) -> Tensor:
-        weights = self.model.weights
-        first = functional.linear(states, weights["output.frequent"], weights["output.frequent_bias"])
-        rare = functional.linear(states, weights["output.rare"], weights["output.rare_bias"])
-        frequent = first.size(1) - 1
-        first[:, replaced[(replaced != UNKNOWN) & (replaced < frequent)]] = -1e9
-        rare[:, replaced[replaced >= frequent] - frequent] = -1e9
-        words, any_rare, names = torch.cat([first, of_names], 1).log_softmax(1).split([frequent, 1, len(replaced)], 1)
-        return torch.cat([words, any_rare + rare.log_softmax(1), names], 1)
+    def charges(self, reader: Reader, words: list[int], logs: Tensor, weights: Tensor, attention: Tensor) -> Tensor:
+        """What model/explain/restraint.cpp takes from one caption for each next word."""
+        kinds, things, settings = reader.kinds, reader.things, self.settings
+        best, home = reader.matches.max(0)
+        heads = [one for one, then in pairwise(words) if kinds[one] == NOUN != kinds[then] and then != self.of]
+        colours = [word for word in words if kinds[word] == COLOUR]
+        explained = torch.zeros_like(best)
+        for head in heads:
+            likeness = reader.texts @ reader.texts[head]
+            explained = explained.maximum(likeness.relu() * reader.matches[home, head].relu())
+        looks = weights[:3] @ attention
+        attended = looks / (looks.sum() + 1e-9) @ reader.matches
+        of_nouns = (attended + best) / 2 - settings["explained_share"] * explained
+        lead = torch.where(kinds == NOUN, of_nouns, attended) - settings["least_match"]
+        charges = (-lead).relu() * (kinds > 0) * settings["unseen_charge"]
+        for word in heads + colours:
+            charges += FAULT * (things == things[word]) * (things > 0)
+        if self.article in [word for word in words if kinds[word] <= NOUN][-1:]:
+            charges += FAULT * reader.takes_no_article
+            charges[END] += FAULT
+        charges[self.counts[max(0, reader.most_alike - 1) :]] += FAULT
+        charges[self.known + 1 :: 2] += FAULT / 2 * (reader.most_alike < 2)
+        if not words:
+            charges += FAULT * reader.needs_article
+        if not colours:
+            charges -= settings["colour_bonus"] * (kinds == COLOUR) * (lead / 1.5).clamp(0, 1)
+        if words and kinds[words[-1]] == NOUN:
+            charges += reader.worths * settings["name_bonus"]
+            of_nouns = best * (kinds == NOUN)
+            price = (
+                settings["stop_price"] * (1 - 0.7 * reader.worths[words].max()) + of_nouns.max() - of_nouns[words].max()
+            )
+            price += 4 * (reader.has_second_thing and not heads)
+            of_relation = (weights[2] - logs[self.of].exp()).clamp_min(1e-12).log()
+            charges[END] -= (of_relation - price - logs[END]).relu()
+        return charges
 
     def forbidden(self, words: list[int]) -> list[int]:
         third = [words[at] for at in range(2, len(words)) if words[at - 2 : at] == words[-2:]]
@@ -66,19 +78,20 @@ class Search:
     def __call__(self, batch: Tensors, offers: Offers, width: int = 5) -> Hypothesis:
         fixed, state = self.model.begin(batch)
         live, best = [Hypothesis(0, [], [])], Hypothesis(-torch.inf, [], [])
-        vectors = self.name_vectors(offers.tensors)
-        inputs = torch.cat([self.model.weights["words"], vectors])
+        reader = Reader(self.model, batch, offers, fixed[0][0])
+        habit = [torch.zeros(1, self.model.shape["habit_width"])] * 2
         bonuses = self.settings["name_bonus"] * torch.tensor(offers.worths).repeat_interleave(2)
         while live and live[0].score + bonuses.max() > best.score:
-            previous = inputs[[one.words[-1] if one.words else END for one in live]]
+            previous = reader.inputs_of([one.words[-1] if one.words else END for one in live])
             rows = [tensor.expand(len(live), *tensor.shape[1:]) for tensor in fixed]
-            output, logits, attention = self.model.step(previous, torch.zeros(len(live), 4), rows, state)
-            of_names = self.name_logits(offers.tensors, vectors, [output, logits, attention])
-            logs = self.log_probabilities(output, of_names, offers.tensors["replaced"])
+            _, logits, attention = self.model.step(previous, torch.zeros(len(live), 4), rows, state)
+            weights = logits.softmax(1)
+            logs = reader.step(previous, habit, weights, attention)
             scores = logs + torch.tensor([[one.score] for one in live])
             scores[:, self.known :] += bonuses
             for row, one in enumerate(live):
                 scores[row, self.forbidden(one.words)] -= PENALTY
+                scores[row] -= self.charges(reader, one.words, logs[row], weights[row], attention[row])
             if len(live[0].words) == self.max_words:
                 scores[:, END + 1 :] = -torch.inf
             parents, extended = [], []
@@ -91,4 +104,5 @@ class Search:
                 elif score > best.score:
                     best = live[row]._replace(score=score)
             live, state = extended, [tensor[parents] for tensor in state]
+            habit = [tensor[parents] for tensor in habit]
         return best

@@ -185,7 +185,7 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(readModel(good.substr(0, good.size() - 1)), "cut short");
         VERIFY_FAILS_WITH(readModel(good + "x"), "past its last tensor");
         VERIFY_FAILS_WITH(readModel(std::string(good).replace(good.size() - 9, 4, "oops")), "checksum");
-        VERIFY_FAILS_WITH(readModel(replaced(R"("format":"1")", R"("format":"5")")), "format 5");
+        VERIFY_FAILS_WITH(readModel(replaced(R"("format":"1")", R"("format":"6")")), "format 6");
         VERIFY_FAILS_WITH(readModel(replaced(R"("F32")", R"("F64")")), "does not match its shape");
         VERIFY_FAILS_WITH(readModel(replaced(R"(layers\":2)", R"(layers\":3)")), "no tensor named decoder.2");
         VERIFY_FAILS_WITH(readModel(replaced(R"(hidden_width\":32)", R"(hidden_width\":33)")), "instead of");

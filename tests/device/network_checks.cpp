@@ -122,10 +122,10 @@ Checks ofNetworks()
 {
     Checks checks{{"detector", checkDetector}, {"engine", checkEngine}};
     for (const std::string name :
-         {"dinov2_small", "siglip_base", "resnet101", "densenet121", "inception_v3", "regnety_16gf"}) {
+         {"dinov2_small", "siglip2_base", "resnet101", "densenet121", "inception_v3", "regnety_16gf"}) {
         checks["backbone " + name] = [name](const Bench& bench) { checkBackbone(bench, name); };
     }
-    for (const std::string name : {"dinov2_small", "siglip_base", "densenet121"}) {
+    for (const std::string name : {"dinov2_small", "siglip2_base", "densenet121"}) {
         checks["tuning " + name] = [name](const Bench& bench) { checkBackboneGradients(bench, name); };
     }
     return checks;

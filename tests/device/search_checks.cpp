@@ -38,9 +38,9 @@ void checkRandomSearch(uint64_t seed, at::Device device)
     const auto searchOn = [&](at::Device where) {
         SearchOptions own = options;
         own.device = where;
-        return beamSearch(
-            [there = table.to(where)](const SearchRows& rows) { return there.index_select(0, rows.previousWords); },
-            vocabulary, requests, own);
+        return beamSearch([there = table.to(where)](
+                              const SearchRows& rows) { return NextWords{there.index_select(0, rows.previousWords)}; },
+                          vocabulary, requests, own);
     };
     const auto found = searchOn(device);
     const auto expected = searchOn(at::kCPU);

@@ -78,11 +78,28 @@ void checkWholeRun(const Bench& bench)
     require(firstCaption(exactGpu) == firstCaption(exactCpu), "the captions differ");
 }
 
+/// The default recipe, which reads words from regions, through both of its stages.
+void checkDefaultRecipe(const Bench& bench)
+{
+    FeatureJob features = bench.featureJob("features-to-read", exactGpu);
+    features.backbone = defaultBackbone;
+    features.data.heldOutPercent = 0;
+    extractFeatures(features, {});
+    TrainingJob job{features.data, features.cache, bench / "reader", shippedTagger(),
+                    chooseRecipe({defaultRecipeName})};
+    job.compute = exactGpu;
+    job.recipe.data.minWordCount = 1;
+    job.recipe.data.captionShare = 1;
+    job.recipe.training.epochs = job.recipe.selfCritical.epochs = 1;
+    job.recipe.training.bfloat16 = false;
+    checkLoss(job);
+}
+
 } // namespace
 
 Checks ofTraining()
 {
-    Checks checks{{"training, a whole run", checkWholeRun}};
+    Checks checks{{"training, a whole run", checkWholeRun}, {"training the default recipe", checkDefaultRecipe}};
     const auto add = [&](const std::string& variant, const std::string& attention) {
         checks["training " + variant + " with " + attention] = [=](const Bench& bench) {
             checkLoss(toyJob(bench / folderNameOf(variant + attention), variant, attention));

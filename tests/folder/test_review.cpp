@@ -159,8 +159,10 @@ private Q_SLOTS:
         QCOMPARE(textsOf(choicesFor(trace, 1, {"Rex"})), (Texts{"Rex", "fox", "red fox", "cat", "coyote"}));
         QVERIFY(choicesFor(trace, 3, {}).back().source == WordChoice::Source::Ending && nounToEndOn(trace, 3) == 1U);
         const std::vector<Texts> none(4);
-        QCOMPARE(wordsToCheck(trace, none, 0).words, (std::vector{3, 1}));
-        QCOMPARE(wordsToCheck(trace, none, 2).marked, 1);
+        const PhotoRecord record{.model = {trace.caption()}};
+        QCOMPARE(wordsToCheck(trace, none, record).words, (std::vector{3, 1}));
+        QCOMPARE(wordsToCheck(trace, none, withCaption({.model = {"a cat on grass"}}, "A dog on grass.")).marked, 1);
+        QCOMPARE(wordsToCheck(trace, none, reviewed(record, Review::Approved)).marked, 0);
         QVERIFY(spansIn("A  Dog, on grass.", trace).at(1) == (TextSpan{3, 6}));
     }
 
@@ -171,22 +173,12 @@ private Q_SLOTS:
         QCOMPARE(typedNamesFor(foxTrace(), records), (std::vector<Texts>{{}, {"Rex"}, {}, {}}));
     }
 
-    void theRestIsRewrittenAndTheCapitalsStay()
+    void theCapitalsOfABeginningStay()
     {
-        const Edits edits = editsAfterFix("A Red Fox", foxTrace().words[1], "Red Fox");
-        QVERIFY(edits.prefix == (Texts{"a", "red", "fox"}) && edits.banned.contains("puppy") &&
-                edits.banned.contains("dogs"));
         QCOMPARE(qt(continued("Tom’s fox, in Hyde Park", "tom's fox in hyde park at dusk")),
                  "Tom’s fox, in Hyde Park at dusk");
         QCOMPARE(qt(inSpellingOf("A DOG in Hyde Park.", foxTrace())), "A DOG on grass.");
         QVERIFY(editsToContinue("A fox.").isExact && !editsToContinue("A fox...").isExact);
-
-        Trace trace = foxTrace();
-        trace.words.insert(trace.words.end(), {trace.words[2], trace.words[3]});
-        std::ranges::for_each(std::span(trace.words).first(2), [](Word& word) { word.forced = true; });
-        QCOMPARE(withoutDoubtfulEnding(trace).words.size(), 6);
-        trace.words[2].forced = trace.words[3].forced = true;
-        QCOMPARE(withoutDoubtfulEnding(trace).caption(), "a dog on grass");
     }
 
     void thePageHasAltTextAndStates()

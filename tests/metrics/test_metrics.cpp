@@ -159,7 +159,7 @@ private Q_SLOTS:
         QVERIFY(is("/recalls/nouns", 0.4, 5) && is("/recalls/adjectives", 0, 1) && is("/recalls/verbs", 0.5, 2));
         QVERIFY(is("/recalls/prepositions", 1, 2) && is("/recalls/quantifiers", 1, 1));
         QVERIFY(is("/chair_i", 1.0 / 3, 3) && is("/chair_s", 0.5, 2) && is("/ends_on_function_word", 0.5, 2));
-        QVERIFY(is("/unsupported_nouns", 0.25, 4)); // The field.
+        QVERIFY(is("/unsupported_nouns", 0.4, 5)); // The field, and "hot", which is part of a name.
         QVERIFY(json["without_person"]["images"] == 1 && json["without_person"]["cider_d"] == report.images[1].ciderD);
     }
 

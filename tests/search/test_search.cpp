@@ -27,7 +27,7 @@ public:
                     scores.push_back(static_cast<float>(std::log(found == m_table.end() ? 1e-9 : found->second)));
                 }
             }
-            return toTensor(scores, {-1, all.size()});
+            return NextWords{toTensor(scores, {-1, all.size()})};
         };
         return beamSearch(step, vocabulary, requests, options);
     }
@@ -48,7 +48,7 @@ public:
 
     [[nodiscard]] PhotoVocabulary withNames(bool hasNames = true) const
     {
-        return PhotoVocabulary(vocabulary, hasNames ? Words{"fox"} : Words());
+        return PhotoVocabulary(vocabulary, std::vector<LexiconEntry>(hasNames ? 1 : 0, {"fox"}));
     }
 
     Vocabulary vocabulary{{"a", "dog", "cat", "runs", "sits", "and", "it"}};

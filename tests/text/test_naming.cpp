@@ -40,7 +40,7 @@ private Q_SLOTS:
 
     void aNameOnOfferIsOneWordWithOneId()
     {
-        const PhotoVocabulary vocabulary(m_known, {"panda", "Red Panda", "", "otter", "sheep"});
+        const PhotoVocabulary vocabulary(m_known, {{"panda"}, {"Red Panda"}, {}, {"otter"}, {"sheep"}});
         QVERIFY(vocabulary.isName(vocabulary.id("panda")) && !vocabulary.isName(vocabulary.id("dog")));
         QCOMPARE(vocabulary.id("red panda"), vocabulary.id("Red Panda"));
         QCOMPARE(vocabulary.id("weasel"), Vocabulary::unknown);
@@ -52,6 +52,17 @@ private Q_SLOTS:
         QCOMPARE(vocabulary.texts(vocabulary.ids(entries)), entries);
         QCOMPARE(singleWords(entries), tokenise("an otter and two red pandas"));
         QCOMPARE(vocabulary.idsContaining("panda"), vocabulary.ids({"panda", "pandas", "red panda", "red pandas"}));
+    }
+
+    void aProperNameTakesTheAndAMassNounHasNoPlural()
+    {
+        const PhotoVocabulary vocabulary(
+            m_known, {LexiconEntry::parse("the Eiffel Tower"), LexiconEntry::parse("some swimwear")});
+        QCOMPARE(vocabulary.texts(vocabulary.ids({"a", "eiffel tower"})), (Words{"the", "Eiffel Tower"}));
+        QVERIFY(vocabulary.isName(vocabulary.id("swimwear")));
+        QCOMPARE(vocabulary.id("swimwears"), Vocabulary::unknown);
+        QCOMPARE(LexiconEntry::parse("some swimwear").prompts(), Words{"a photo of swimwear."});
+        QCOMPARE(LexiconEntry::parse("theatre").prompts(), Words{"a photo of a theatre."});
     }
 
     void listsAreReadAsPeopleTypeThem()

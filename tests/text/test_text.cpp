@@ -119,6 +119,15 @@ private Q_SLOTS:
         QCOMPARE(layout, "raorforfo");
     }
 
+    void aThingIsANounAndAPrepositionIsOne()
+    {
+        const Tagger tagger = Tagger::load(shippedTagger());
+        std::vector<Module> layout;
+        std::ranges::transform(tagger.tag(tokenise("a baby and a teddy bear next to a baby elephant on top of a sink")),
+                               std::back_inserter(layout), moduleForTag);
+        QCOMPARE(layoutLetters(layout), "F,O,F,F,O,O,R,R,F,O,O,R,R,R,F,O");
+    }
+
     void shippedTaggerReaches93PercentOnEwt()
     {
         SKIP_WITHOUT_SHARED_DATA();

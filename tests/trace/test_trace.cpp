@@ -46,6 +46,9 @@ private Q_SLOTS:
         Trace trace = sampleTrace();
         trace.edits = {{Module::Attribute}, {2}, {"a"}, {Module::Function, Module::Object}};
         trace.words[0].forced = trace.words[0].unknown = true;
+        trace.words[1].account = {0.5F, {1, -0.25F, 0, 2}, {3, 0, 0, -1}};
+        trace.words[1].assumed = true;
+        QVERIFY(traceAsJson(trace)["words"][1]["account"]["score"] == 3.25);
         trace.words[1].layers[0] = {{}, {{Module::Object, trace.words[1].layers[0].attention.at(Module::Object)}}};
         trace.relations.clear();
         QVERIFY(traceToJson(trace).find("relations") == std::string::npos);

@@ -16,9 +16,9 @@ namespace {
 constexpr size_t trainingPhotos = 192;
 
 /// A photo whose every region matches one name perfectly: a thing, a dog that touches it, and a kite far away.
-RegionSet photoOf(const std::string& thing, float left = 0.1F)
+RegionSet photoOf(const std::string& thing, float left = 0.1F, const std::string& backbone = defaultBackbone)
 {
-    const auto lexicon = Lexicon::shipped();
+    const auto lexicon = Lexicon::shipped(backbone);
     std::vector<Tensor> rows;
     for (const std::string& name : {thing, thing, std::string("dog"), std::string("kite")}) {
         rows.push_back(lexicon->vectors()[lexicon->find(name).value_or(-1)]);
@@ -32,12 +32,12 @@ RegionSet photoOf(const std::string& thing, float left = 0.1F)
 }
 
 /// Each photo shows another thing, so that copying is the only way to name it.
-void writeTask(const Path& folder)
+void writeTask(const Path& folder, const std::string& backbone = defaultBackbone, size_t photos = trainingPhotos)
 {
     Json data;
-    FeatureCacheWriter features(folder / "features/train", {namingBackbone, "annotated"});
-    for (size_t id = 0; id < trainingPhotos; ++id) {
-        const std::string thing = Lexicon::shipped()->names().at(100 + (7 * id));
+    FeatureCacheWriter features(folder / "features/train", {backbone, "annotated"});
+    for (size_t id = 0; id < photos; ++id) {
+        const std::string thing = Lexicon::shipped(backbone)->name(static_cast<int64_t>(100 + (7 * id)));
         data["images"].push_back({{"id", id}, {"file_name", std::to_string(id)}});
         for (const char* rest : {" near a dog under a kite", " with a dog under a kite"}) {
             data["annotations"].push_back(
@@ -46,7 +46,7 @@ void writeTask(const Path& folder)
         if (id % 32 == 0) { // So that it knows "the".
             data["annotations"].push_back({{"image_id", id}, {"caption", "the " + thing + " near a dog under a kite"}});
         }
-        features.add(static_cast<int64_t>(id), photoOf(thing, 0.05F * static_cast<float>(id % 5)));
+        features.add(static_cast<int64_t>(id), photoOf(thing, 0.05F * static_cast<float>(id % 5), backbone));
     }
     features.flush();
     writeFileAtomically(folder / "captions.json", toText(data));
@@ -59,6 +59,7 @@ Recipe namingRecipe()
     architecture.layers = 1;
     architecture.regionWidth = architecture.moduleWidth = 32;
     architecture.nameSlots = 6;
+    architecture.habitWidth = 32;
     architecture.pairGeometry = architecture.describes = true;
     recipe.data.describeShare = 0.6;
     recipe.edits.nameDrop = 0.25;
@@ -202,14 +203,15 @@ private Q_SLOTS:
         {
             RegionSet photo = photoOf("otter");
             photo.features[1].copy_(photoOf("grass").features[1]);
-            FeatureCacheWriter features(m_scratch / "grass", {namingBackbone, "annotated"});
+            FeatureCacheWriter features(m_scratch / "grass", {defaultBackbone, "annotated"});
             features.add(0, photo);
             features.flush();
         }
-        const TrainingSet set = makeTrainingSet(data, FeatureCache(m_scratch / "grass"), Vocabulary(), m_tagger,
-                                                {.data = {.minWordCount = 1}}, Workers({}));
+        const TrainingSet set =
+            makeTrainingSet(data, FeatureCache(m_scratch / "grass"), Vocabulary(), m_tagger,
+                            {.model = {.architecture = {.nameSlots = 6}}, .data = {.minWordCount = 1}}, Workers({}));
         const std::array samples{Sample{set.images.data(), {set.images[0].captions.data()}}};
-        const Batch batch = makeBatch(samples, set, {.edits = {0, 0, 0, 0}, .nameSlots = 6});
+        const Batch batch = makeBatch(samples, set, {.edits = {0, 0, 0, 0}});
         QCOMPARE(toVector<float>(batch.namedRegions[3]), (std::vector<float>{0, 1, 0, 0}));
     }
 
@@ -237,7 +239,7 @@ private Q_SLOTS:
         const Recipe recipe{.data = {.minWordCount = 1}};
         const TrainingSet set = makeTrainingSet(data, FeatureCache(m_scratch / "task/features/train"), Vocabulary(),
                                                 m_tagger, recipe, Workers({}));
-        const NamesOnOffer names{PhotoVocabulary(set.vocabulary, {"beagle", "otter"}),
+        const NamesOnOffer names{PhotoVocabulary(set.vocabulary, {{"beagle"}, {"otter"}}),
                                  {{{"beagle", 0.9F}, 0.5F}, {{"otter", 0.1F}}}};
         const auto gain = [&](const SelfCriticalSettings& settings, const char* text) {
             const WrittenCaptions written{names, {names.vocabulary.ids(tokenise(text))}};
@@ -256,17 +258,87 @@ private Q_SLOTS:
     {
         TrainingJob job = toyJob(m_scratch / "plain", 1);
         job.recipe.model.architecture.nameSlots = 4;
+        job.recipe.model.architecture.habitWidth = 8;
         job.recipe.edits.absenceShare = 0.5;
         QStringList messages;
         trainModel(job, {.message = [&](const std::string& text) { messages << QString::fromStdString(text); }});
         QVERIFY(messages.join(' ').contains("will not copy any"));
+        QVERIFY(messages.join(' ').contains("gets the paper's output layer"));
         VERIFY_FAILS_WITH(score(job.output, {.required = {"otter"}}), "does not know the word \"otter\"");
     }
 
-    void aStoredModelWithNamesStillCopies()
+    void storedModelsWithNamesStillCopyAndLearn()
     {
-        const Model stored = Model::read(TensorFile(fixture("format4/names.safetensors")), at::kCPU);
-        QCOMPARE(captionRegions(stored, {{photoOf("otter")}}, {}).front().words.at(1).text, "otter");
+        for (const auto& [file, backbone] : {std::pair("format4/names.safetensors", "siglip_base"),
+                                             std::pair("format5/reader.safetensors", defaultBackbone)}) {
+            const Path folder = m_scratch / backbone;
+            writeTask(folder, backbone, 8);
+            TrainingJob job{folder / "captions.json",
+                            folder / "features",
+                            folder / "run",
+                            shippedTagger(),
+                            {.data = {.minWordCount = 1}, .training = {.epochs = 1, .learningRate = 1e-5}},
+                            {DeviceChoice::Cpu},
+                            fixture(file)};
+            trainModel(job, {});
+            for (const Path& model : {fixture(file), job.output / modelFileName}) {
+                const Trace trace =
+                    captionRegions(Model::read(TensorFile(model), at::kCPU), {{photoOf("otter", 0.1F, backbone)}}, {})
+                        .front();
+                QCOMPARE(trace.words.at(1).text, "otter");
+            }
+        }
+    }
+
+    void theScoresOfTwoWordsDifferByTheLogarithmOfTheirOdds()
+    {
+        for (const std::string& attention : attentionNames()) {
+            ModelSettings settings = m_model->settings;
+            settings.attention = attention;
+            settings.architecture.attentionHeads = 2;
+            const Model model(settings, m_model->input, m_model->vocabulary, Parameters(1, at::kCPU));
+            for (const auto& [name, learnt] : m_model->captioner.parameters()) {
+                if (model.captioner.parameters().contains(name)) {
+                    model.captioner.parameters().at(name).copy_(learnt);
+                }
+            }
+            const auto second = [&](const char* word) {
+                return captionRegions(model, {{photoOf("otter"), {.hiddenRegions = {3}, .prefix = {"a", word}}}}, {})
+                    .front()
+                    .words.at(1);
+            };
+            const Word name = second("otter");
+            for (const Word& other : {second("dog"), second("near")}) {
+                VERIFY_NEAR(name.account.value_or(Account()).score() - other.account.value_or(Account()).score(),
+                            std::log(name.probability / other.probability), 2e-3);
+            }
+            QCOMPARE(name.account.value_or(Account()).regions.at(3), 0.0F);
+        }
+    }
+
+    void habitNeverSeesThePhoto()
+    {
+        const Edits edits{.prefix = {"a", "near"}, .layout = parseModules("F,R")};
+        const Account one = caption("otter", edits).words.at(1).account.value_or(Account());
+        const Account other = caption("unicycle", edits).words.at(1).account.value_or(Account());
+        VERIFY_NEAR(one.habit, other.habit, 1e-4);
+        QVERIFY(std::abs(one.score() - other.score()) > 1e-3);
+    }
+
+    void theSearchEndsWhereNothingMoreIsSeen()
+    {
+        const CaptionTask withoutKite{photoOf("otter").subset({0, 1, 2})};
+        QVERIFY(captionRegions(*m_model, {withoutKite}, {}).front().caption().ends_with("kite"));
+        Model careful = *m_model;
+        careful.settings.search = {.leastMatch = 1, .unseenCharge = 20, .stopPrice = 1};
+        const std::string text = captionRegions(careful, {withoutKite}, {}).front().caption();
+        QVERIFY2(text.find("kite") == std::string::npos, text.c_str());
+    }
+
+    void aThingIsNotNamedTwice()
+    {
+        const Words words = singleWords(caption("otter", {.prefix = {"a", "dog", "near", "a"}}).wordTexts());
+        QCOMPARE(std::ranges::count(words, "dog"), 1);
     }
 };
 

@@ -241,6 +241,7 @@ private Q_SLOTS:
         QTest::newRow("2") << "format2";
         QTest::newRow("3") << "format3";
         QTest::newRow("4") << "format4";
+        QTest::newRow("5") << "format5";
     }
 
     void storedFilesOfEveryFormatStillWork()

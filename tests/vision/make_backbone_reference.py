@@ -32,7 +32,7 @@ ALSO_PUBLISHED = ["densenet121", "densenet201", "inception_v3"]
 LAYOUTS = {
     "detr_resnet50": ("facebook/detr-resnet-50", ""),
     "dinov2_small": ("facebook/dinov2-small", ""),
-    "siglip_base": ("google/siglip-base-patch16-224", "vision_model."),
+    "siglip2_base": ("google/siglip2-base-patch16-224", "vision_model."),
 }
 
 

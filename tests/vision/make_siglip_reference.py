@@ -1,9 +1,8 @@
-"""Writes tests/data/vision/siglip.safetensors: what transformers computes for the test picture and some texts.
+"""Writes tests/data/vision/siglip*.safetensors: what transformers computes for the test picture and some texts.
 
 Needs torch, transformers, sentencepiece and pillow. The tests only read the result.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +14,15 @@ from transformers import AutoTokenizer, SiglipModel
 FOLDER = Path(__file__).resolve().parent.parent / "data" / "vision"
 TOKEN_STRIDE = 16
 NAMES = ["coffee cup", "Dog's  Bowl (blue)", "crème brûlée"]
+SOURCES = {"siglip_base": "google/siglip-base-patch16-224", "siglip2_base": "google/siglip2-base-patch16-224"}
 
 
-def main(source: str = "google/siglip-base-patch16-224") -> None:
+def write(backbone: str, source: str) -> None:
     pixels = np.array(Image.open(FOLDER / "picture.png").convert("RGB"))[:224, :224]
     model = SiglipModel.from_pretrained(source)
-    texts = [f"a photo of a {name}." for name in NAMES]
-    pieces = AutoTokenizer.from_pretrained(source)(texts, padding="max_length", return_tensors="pt").input_ids
+    texts = [f"a photo of a {name}.".lower() for name in NAMES]
+    tokeniser = AutoTokenizer.from_pretrained(source)
+    pieces = tokeniser(texts, padding="max_length", max_length=64, return_tensors="pt").input_ids
     with torch.inference_mode():
         seen = model.vision_model((torch.tensor(pixels) / 127.5 - 1).permute(2, 0, 1)[None])
         cells = seen.last_hidden_state.unflatten(1, (14, 14))
@@ -33,9 +34,10 @@ def main(source: str = "google/siglip-base-patch16-224") -> None:
                 "texts": model.text_model(pieces).pooler_output.clone(),
                 "sharpness": model.logit_scale.exp().clone(),
             },
-            FOLDER / "siglip.safetensors",
+            FOLDER / f"{backbone}.safetensors",
         )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for entry in SOURCES.items():
+        write(*entry)

@@ -31,7 +31,7 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("backbone");
         for (const std::string& name : backboneNames()) {
-            if (name != "dinov2_small" && name != namingBackbone) {
+            if (name != "dinov2_small" && textMatchingOf(name) == nullptr) {
                 QTest::newRow(name.c_str()) << QString::fromStdString(name);
             }
             if (const std::string row = name + "-published";

@@ -13,14 +13,15 @@ namespace {
 
 constexpr int64_t tokenStride = 16; // As in make_siglip_reference.py.
 
-Tensor reference(const std::string& name)
+std::string backbone()
 {
-    return TensorFile(fixture("vision/siglip.safetensors")).tensor(name);
+    QFETCH_GLOBAL(QString, name);
+    return name.toStdString();
 }
 
-Tensor ofLengthOne(const Tensor& vector)
+Tensor reference(const std::string& name)
 {
-    return vector / vector.norm();
+    return TensorFile(fixture("vision/" + backbone() + ".safetensors")).tensor(name);
 }
 
 } // namespace
@@ -29,12 +30,20 @@ class TestSiglip : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void initTestCase_data()
+    {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {defaultBackbone, "siglip_base"}) {
+            QTest::newRow(name) << name;
+        }
+    }
+
     void theVisionTowerAndItsHeadMatchTransformers()
     {
-        SKIP_UNLESS_SERVED(namingBackbone);
-        const TensorFile weights = weightsOf(namingBackbone);
+        SKIP_UNLESS_SERVED(backbone());
+        const TensorFile weights = weightsOf(backbone());
         const std::vector<Region> regions{wholePicture(), {{0.5F, 0, 0.5F, 0.5F}}};
-        const FeatureGrid grid = loadBackbone(namingBackbone, weights, {})->encode(testPixels);
+        const FeatureGrid grid = loadBackbone(backbone(), weights, {})->encode(testPixels);
         VERIFY_NEAR(
             largestDifference(grid.cells.flatten(0, 1).slice(0, 0, INT64_MAX, tokenStride), reference("tokens")), 0,
             2e-3);
@@ -43,25 +52,29 @@ private Q_SLOTS:
         VERIFY_NEAR(largestDifference(features[1], reference("top_right")), 0, 1e-3);
 
         const Tensor reduced =
-            featuresOf(loadBackbone(namingBackbone, weights, {at::kCPU, at::kBFloat16})->encode(testPixels), regions);
+            featuresOf(loadBackbone(backbone(), weights, {at::kCPU, at::kBFloat16})->encode(testPixels), regions);
         QVERIFY(ofLengthOne(reduced[0]).dot(ofLengthOne(features[0])).item<double>() > 0.999);
         const Tensor inBytes =
-            featuresOf(loadBackbone(namingBackbone, weights, {.int8 = Int8Layers::All})->encode(testPixels), regions);
+            featuresOf(loadBackbone(backbone(), weights, {.int8 = Int8Layers::All})->encode(testPixels), regions);
         QVERIFY(ofLengthOne(inBytes[0]).dot(ofLengthOne(features[0])).item<double>() > 0.998);
     }
 
     void theTextTowerMatchesTransformers()
     {
-        SKIP_UNLESS_SERVED(textTowerName);
+        const TextMatching& matching = *textMatchingOf(backbone());
+        SKIP_UNLESS_SERVED(matching.tower);
         const Tensor vectors =
-            textVectorsOf({"coffee cup", "Dog's  Bowl (blue)", "crème brûlée"}, weightsFinder({}), {});
+            textVectorsOf({"coffee cup", "Dog's  Bowl (blue)", "crème brûlée"}, matching, weightsFinder({}), {});
         VERIFY_NEAR(largestDifference(vectors, reference("texts")), 0, 1e-3);
     }
 
     void theShippedLexiconIsThatOfItsList()
     {
-        const auto lexicon = Lexicon::shipped();
-        QCOMPARE(lexicon->names(), readNameList(resourceFolder() / "names" / "lexicon.txt", SIZE_MAX));
+        const auto lexicon = Lexicon::shipped(backbone());
+        if (backbone() == defaultBackbone) {
+            QCOMPARE(lexicon->lines(), readNameList(resourceFolder() / "names" / "lexicon.txt", SIZE_MAX));
+            QCOMPARE(Lexicon::commonWords().lines(), readNameList(resourceFolder() / "names" / "words.txt", SIZE_MAX));
+        }
         const int64_t cup = lexicon->find("Coffee Cup").value_or(0);
         QVERIFY(lexicon->vectors()[cup].dot(ofLengthOne(reference("texts")[0])).item<double>() > 0.999);
 
@@ -72,12 +85,12 @@ private Q_SLOTS:
 
     void ownNamesJoinTheLexiconOrRespellIt()
     {
-        const auto shipped = Lexicon::shipped();
+        const auto shipped = Lexicon::shipped(backbone());
         const Lexicon own = shipped->withOwn({"Coffee Cup", "crème brûlée"}, reference("texts").slice(0, 0, 3, 2));
-        QCOMPARE(own.names().size(), shipped->names().size() + 1);
+        QCOMPARE(own.entries().size(), shipped->entries().size() + 1);
         const int64_t cup = own.find("coffee cup").value_or(0);
-        QVERIFY(own.names()[cup] == "Coffee Cup" && own.isOwn(cup) && !own.isOwn(cup + 1));
-        QCOMPARE(own.names()[own.logShares(reference("texts").slice(0, 2)).argmax().item<int64_t>()], "crème brûlée");
+        QVERIFY(own.name(cup) == "Coffee Cup" && own.isOwn(cup) && !own.isOwn(cup + 1));
+        QCOMPARE(own.name(own.logShares(reference("texts").slice(0, 2)).argmax().item<int64_t>()), "crème brûlée");
     }
 };
 

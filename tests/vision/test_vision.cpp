@@ -159,6 +159,18 @@ private Q_SLOTS:
         }
         QCOMPARE(labels, ",person,kite,free,");
     }
+
+    void oneObjectHasOneBox()
+    {
+        const std::vector<Region> regions{wholePicture(),
+                                          {{0.1F, 0.1F, 0.4F, 0.8F}, "person", 0.8F},
+                                          {{0.1F, 0.1F, 0.4F, 0.6F}, "person", 0.99F},
+                                          {{0.1F, 0.2F, 0.45F, 0.7F}, "horse", 0.9F},
+                                          {{0.4F, 0.1F, 0.4F, 0.8F}, "person", 0.9F}};
+        const Tensor rows = at::zeros({std::ssize(regions), 1});
+        QVERIFY(chosenRegions({regions, rows, rows}, {}).regions ==
+                (std::vector{regions[0], regions[2], regions[3], regions[4]}));
+    }
 };
 
 QTEST_GUILESS_MAIN(TestVision)

@@ -15,6 +15,9 @@ constexpr double barHeight = 8;
 QString noteOn(const TraceFrame& frame, int index)
 {
     const Word& word = frame.wordAt(index);
+    if (word.assumed) {
+        return QObject::tr("assumed");
+    }
     if (word.unknown) {
         return QObject::tr("unknown");
     }
@@ -134,7 +137,7 @@ void CaptionPainter::paintWeights(QPainter& painter, const Theme& theme, const T
     painter.setFont(lines.size() > 1 ? sizedFont(m_moduleFont, 9, QFont::Medium) : m_moduleFont);
     painter.drawText(QRectF(QPointF(m_cells[word].left(), bar.bottom()), m_cells[word].bottomRight() - QPointF(0, 2)),
                      static_cast<int>(Qt::AlignCenter) | Qt::TextDontClip, lines.join('\n'));
-    if (frame.wordAt(word).unknown || isSurprising(frame.wordAt(word))) {
+    if (const Word& own = frame.wordAt(word); own.unknown || own.assumed || isSurprising(own)) {
         paintWave(painter, bar, QColor(0xE08A00));
     }
 }

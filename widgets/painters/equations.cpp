@@ -33,11 +33,17 @@ QString number(double value)
     return QString::number(value, 'f', 2);
 }
 
+std::vector<int> largestFirst(const std::vector<float>& byRegion)
+{
+    std::vector<int> order(byRegion.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int region) { return std::abs(byRegion[region]); });
+    return order;
+}
+
 QString weighedSum(const Trace& trace, const RegionWeights& weights)
 {
-    std::vector<int> order(weights.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int region) { return weights[region]; });
+    const std::vector<int> order = largestFirst(weights);
     QStringList terms;
     for (size_t place = 0; place < std::min(order.size(), shownTerms); ++place) {
         terms << number(weights[order[place]]) + " v_{" + regionName(trace, order[place]) + "}";
@@ -106,6 +112,27 @@ QString ofController(const TraceFrame& frame)
     return text;
 }
 
+QString ofAccount(const Trace& trace, const Word& word, const Account& account)
+{
+    const auto term = [](float value, const QString& source) {
+        return (value < 0 ? " − " : " + ") + number(std::abs(value)) + "_{" + source + "}";
+    };
+    const std::vector<int> order = largestFirst(account.regions);
+    QString sum = "= " + number(account.habit) + "_{" + QObject::tr("habit") + "}";
+    float rest = 0;
+    for (size_t place = 0; const int region : order) {
+        if (place++ < shownTerms) {
+            sum += term(account.regions[region], regionName(trace, region));
+        } else {
+            rest += account.regions[region];
+        }
+    }
+    return prose(QObject::tr("Each word's score is what the earlier words suggest, plus what each region adds.")) +
+           formula("score(" + qText(word.text) + ") = " + number(account.score())) +
+           formula(sum + (order.size() > shownTerms ? term(rest, QObject::tr("other regions")) : "")) +
+           formula("P = softmax(score)");
+}
+
 QString ofWord(const TraceFrame& frame)
 {
     double sum = 0;
@@ -113,8 +140,10 @@ QString ofWord(const TraceFrame& frame)
         sum += std::log(std::max(frame.wordAt(word).probability, 1e-30F));
     }
     const Word& word = frame.wordAt(frame.word);
-    return prose(QObject::tr("The decoder turns what it was given into a probability for every word.")) +
-           formula("P = softmax(FC(LSTM(v, h)))") +
+    return (word.account
+                ? ofAccount(*frame.trace, word, *word.account)
+                : prose(QObject::tr("The decoder turns what it was given into a probability for every word.")) +
+                      formula("P = softmax(FC(LSTM(v, h)))")) +
            formula("P(" + qText(word.text) + ") = " + number(word.probability)) +
            prose(QObject::tr("The search ranks whole captions. So far")) + formula("Σ log P = " + number(sum));
 }

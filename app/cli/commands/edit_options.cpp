@@ -86,7 +86,9 @@ void addEditOptions(CLI::App& parser, Edits& edits)
         edits.prefix = tokenise(text);
         edits.isExact = true;
     };
-    parser.add_option_function<std::string>("--explain", explain, "Trace this caption in place of writing one")
+    parser
+        .add_option_function<std::string>(
+            "--explain", explain, "Trace this caption in place of writing one, and name the words that are assumed")
         ->excludes(prefix);
     const auto ban = [&edits](const std::vector<std::string>& lists) {
         for (const std::string& list : lists) {

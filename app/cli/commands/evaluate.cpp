@@ -85,6 +85,16 @@ void printTable(const Evaluation& scores)
             printTally(title, tally, "captions");
         }
     }
+    for (const auto& [title, tally] :
+         {std::pair("The brightest region adds most to the word", scores.explanation.brightestHasLargestTerm),
+          std::pair("False nouns that are called assumed", scores.assumedNouns.ofFalse),
+          std::pair("True nouns that are called assumed", scores.assumedNouns.ofTrue),
+          std::pair("False colours that are called assumed", scores.assumedColours.ofFalse),
+          std::pair("True colours that are called assumed", scores.assumedColours.ofTrue)}) {
+        if (tally.total > 0) {
+            printTally(title, tally, "words");
+        }
+    }
     if (scores.confidenceAuc) {
         scoreRow("Confidence ranks a right caption higher")
             << 100 * *scores.confidenceAuc << "% of pairs (random: 50%)\n";
@@ -178,6 +188,8 @@ Command evaluateCommand(CLI::App& program)
                     "Make each photo follow the layout of another photo's reference");
     parser.add_flag("--describe-objects", arguments->job.describesObjects,
                     "Make each caption describe one detected object, and see if it begins with it");
+    parser.add_flag("--false-words", arguments->job.plantsFalseWords,
+                    "Also put false nouns and colours into the references, and see if they are called assumed");
     parser.add_option("--subjects", arguments->subjects,
                       "JSON that gives each photo's file name the words that count as naming its subject");
     parser.add_option(

@@ -79,6 +79,11 @@ void ChosenCaptioner::reportEdits(const Trace& trace) const
         m_say(trace.image + ": the edit " + place + " is at \"" + trace.editedWords.at(word) + "\", which is word " +
               std::to_string(word + 1) + " in the window. The words before it are kept.");
     }
+    for (const Word& word : trace.words) {
+        if (word.forced && word.assumed) {
+            m_say(trace.image + ": the photo does not bear out \"" + word.text + "\"");
+        }
+    }
     std::set<int> regions = edits.hiddenRegions;
     std::ranges::transform(edits.pointed, std::inserter(regions, regions.end()), &AttentionEdit::region);
     if (edits.described) {

@@ -29,7 +29,7 @@ NameState NameCopier::begin(const NameBatch& batch, const Tensor& headVectors, c
     const Tensor ofSlot = (m_meaning(dropout(batch.meanings)) + m_confidence(batch.confidences)) * (wordSize / 2);
     const Tensor vectors = ofSlot.repeat_interleave(formsOfName, 1) + m_forms +
                            (headVectors * batch.heads.ne(Vocabulary::unknown).unsqueeze(2));
-    return {vectors.flatten(0, 1), m_key(vectors) / std::sqrt(wordSize * keyWidth),
+    return {vectors, m_key(vectors) / std::sqrt(wordSize * keyWidth),
             m_bias(vectors).squeeze(2) + maskToBias(batch.isOpen), batch};
 }
 

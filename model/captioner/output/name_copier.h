@@ -8,7 +8,7 @@ namespace cnm::inline captioner {
 
 /// The names on offer for some photos, ready to be read and written like words.
 struct NameState {
-    Tensor inputs; ///< [photos x forms, hiddenWidth]: what the decoder reads after it has copied one.
+    Tensor inputs; ///< [photos, forms, hiddenWidth]: what the decoder reads after it has copied one.
     Tensor keys;   ///< [photos, forms, keyWidth]
     Tensor biases; ///< [photos, forms]
     NameBatch batch;

@@ -3,17 +3,13 @@
 #include "text/vocabulary.h"
 
 namespace cnm::inline captioner {
-namespace {
 
-/// Rules out, in place, those of the replaced words that are among the `count` from id `first` on.
 Tensor withoutReplaced(const Tensor& logits, const Tensor& replaced, int64_t first, int64_t count)
 {
     const Tensor places = replaced - first;
     const Tensor inside = places.clamp(0, count - 1);
     return logits.scatter_add_(1, inside, inside.eq(places).logical_and(replaced.ne(Vocabulary::unknown)) * -1e9);
 }
-
-} // namespace
 
 WordOutput::WordOutput(Parameters& parameters, const Architecture& architecture, int64_t vocabularySize)
     : m_frequentCount(std::min<int64_t>(architecture.frequentWords, vocabularySize - 1)),

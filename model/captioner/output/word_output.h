@@ -11,8 +11,12 @@ struct NameLogits {
     Tensor replaced; ///< The words that give way to them; the unknown word stands for none.
 };
 
-/// The distribution over words, in two levels: the frequent words, "a rare word" and the names on offer, then the rare
-/// words. It is an exact distribution, and training pays for the second level only where a rare word is the target.
+/// Rules out, in place, those of the replaced words that are among the `count` from id `first` on.
+Tensor withoutReplaced(const Tensor& logits, const Tensor& replaced, int64_t first, int64_t count);
+
+/// The paper's output layer. The distribution over words is in two levels: the frequent words, "a rare word" and the
+/// names on offer, then the rare words. It is an exact distribution, and training pays for the second level only where
+/// a rare word is the target.
 class WordOutput {
 public:
     static constexpr const char* rareBiasName = "output.rare_bias";

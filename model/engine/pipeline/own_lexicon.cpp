@@ -4,16 +4,21 @@
 
 namespace cnm::inline engine_pipeline {
 
-std::shared_ptr<const Lexicon> OwnLexicon::with(const Words& names, const WeightsFinder& findWeights,
-                                                const Compute& compute, const std::stop_token& stop)
+std::shared_ptr<const Lexicon> OwnLexicon::with(const Words& names, const std::string& backbone,
+                                                const WeightsFinder& findWeights, const Compute& compute,
+                                                const std::stop_token& stop)
 {
+    if (std::exchange(m_backbone, backbone) != backbone) {
+        m_vectors.clear();
+        m_names.clear();
+    }
     if (names == m_names) {
         return m_lexicon;
     }
-    const auto shipped = Lexicon::shipped();
+    const auto shipped = Lexicon::shipped(backbone);
     Words unread;
     for (const std::string& name : names) {
-        if (const auto place = shipped->find(name)) {
+        if (const auto place = shipped->find(LexiconEntry::parse(name).text)) {
             m_vectors[name] = shipped->vectors()[*place];
         } else if (!m_vectors.contains(name)) {
             unread.push_back(name);
@@ -21,7 +26,8 @@ std::shared_ptr<const Lexicon> OwnLexicon::with(const Words& names, const Weight
     }
     if (!unread.empty()) {
         for (size_t name = 0;
-             const Tensor& vector : textVectorsOf(unread, findWeights, compute, {.stop = stop}).unbind(0)) {
+             const Tensor& vector :
+             textVectorsOf(unread, *textMatchingOf(backbone), findWeights, compute, {.stop = stop}).unbind(0)) {
             m_vectors[unread[name++]] = vector;
         }
     }

@@ -12,10 +12,12 @@ namespace cnm::inline engine_pipeline {
 /// tower.
 class OwnLexicon {
 public:
-    std::shared_ptr<const Lexicon> with(const Words& names, const WeightsFinder& findWeights, const Compute& compute,
+    std::shared_ptr<const Lexicon> with(const Words& names, const std::string& backbone,
+                                        const WeightsFinder& findWeights, const Compute& compute,
                                         const std::stop_token& stop);
 
 private:
+    std::string m_backbone;
     std::map<std::string, Tensor> m_vectors;
     Words m_names;
     std::shared_ptr<const Lexicon> m_lexicon; ///< For those names.

@@ -296,7 +296,7 @@ private:
         if (request.ownNames.empty() || model.settings.architecture.nameSlots == 0) {
             return nullptr;
         }
-        return m_ownLexicon.with(request.ownNames, request.findWeights, m_compute, request.stop);
+        return m_ownLexicon.with(request.ownNames, model.input.backbone, request.findWeights, m_compute, request.stop);
     }
 
     void loadBackbone(const ModelFiles& files, const Model& model, const WeightsFinder& findWeights)

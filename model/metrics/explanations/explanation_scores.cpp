@@ -67,6 +67,11 @@ void ExplanationScores::add(const Trace& trace)
         if (!layer.modules.empty()) {
             moduleAgreement.add(layer.strongestModule() == expected);
         }
+        if (const auto& account = trace.words[index].account;
+            account && (expected == Module::Object || expected == Module::Attribute)) {
+            brightestHasLargestTerm.add(trace.words[index].region() ==
+                                        std::ranges::max_element(account->regions) - account->regions.begin());
+        }
         const std::string_view label = objectClassName(named[index]);
         const RegionWeights& attention = layer.attentionOf(Module::Object).weights;
         if (expected != Module::Object || label.empty() || attention.size() < 2 ||

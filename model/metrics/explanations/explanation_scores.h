@@ -22,7 +22,8 @@ struct ExplanationScores {
     Tally linkJoinsNamedObjects;
     /// Captions about one detected object whose first noun names its class.
     Tally beginsWithDescribed;
-    Tally copiesAName; ///< Captions.
+    Tally brightestHasLargestTerm; ///< Of the nouns and adjectives that have an account.
+    Tally copiesAName;             ///< Captions.
     Faithfulness faithfulness;
     DeletionScores deletion; ///< It takes more than a trace holds, so add() leaves it to the caller.
 

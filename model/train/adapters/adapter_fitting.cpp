@@ -259,8 +259,9 @@ FittedAdapter fitOnCaptionsOn(const Compute& compute, const CaptionFitJob& job, 
     requireEnoughPhotos(regressions.photos(), own.folder());
     regressions.solveInto(adapter);
     if (job.epochs > 0) {
-        const TrainingSet set = makeTrainingSet(std::move(data), std::move(own), model.vocabulary,
-                                                Tagger::load(job.tagger), recipeOfFitting(model), workers);
+        TrainingSet set = makeTrainingSet(std::move(data), std::move(own), model.vocabulary, Tagger::load(job.tagger),
+                                          recipeOfFitting(model), workers);
+        set.lexicon = model.lexicon(); // Names are matched with the adapted features.
         trainOnCaptions(adapter, classifier, model, set, job.epochs, checkpoint, workers, monitor);
     }
     return finishedFit(adapter, regressions.photos(), checkpoint);

@@ -10,13 +10,13 @@ namespace cnm::inline train {
 namespace {
 
 /// The word that a name ends on goes twice as often as its text vector, since most names have none that the model
-/// knows.
-void dropMeanings(const NameBatch& names, double share, Random& random)
+/// knows. A model that reads its words from regions cannot do without the vector.
+void dropMeanings(const NameBatch& names, double share, bool keepsVectors, Random& random)
 {
     std::vector<float> draws(names.meanings.size(0) * names.meanings.size(1));
     std::ranges::generate(draws, [&] { return static_cast<float>(random.uniform()); });
     const Tensor bySlot = toTensor(draws, {names.meanings.size(0), -1});
-    names.meanings.mul_(bySlot.ge(share).unsqueeze(2));
+    names.meanings.mul_(bySlot.ge(keepsVectors ? 0 : share).unsqueeze(2));
     names.heads.masked_fill_(bySlot.lt(2 * share).repeat_interleave(PhotoVocabulary::formsOfName, 1),
                              Vocabulary::unknown);
 }
@@ -36,7 +36,7 @@ Tensor drawUnmuted(const std::vector<CaptionRow>& rows, const std::vector<Module
 }
 
 /// For a noun that no true box is known for, such as "grass": the region that SigLIP matches with it.
-std::optional<int> regionNamedBy(const Token& token, const NamesOnOffer& names)
+std::optional<int> regionNamedBy(const Token& token, const NamesOnOffer& names, const Lexicon* lexicon)
 {
     constexpr float leastShare = 0.01F;
     if (token.module != Module::Object || token.thing != 0 || names.regions.empty()) {
@@ -44,14 +44,14 @@ std::optional<int> regionNamedBy(const Token& token, const NamesOnOffer& names)
     }
     const PhotoVocabulary& vocabulary = names.vocabulary;
     const auto name =
-        Lexicon::shipped()->find(vocabulary.isName(token.word) ? names.slots[vocabulary.slotOf(token.word)].offer.text
-                                                               : vocabulary.text(token.word));
+        lexicon->find(vocabulary.isName(token.word) ? names.slots[vocabulary.slotOf(token.word)].offer.text
+                                                    : vocabulary.text(token.word));
     return name ? regionShowing(*name, names.regions, leastShare) : std::nullopt;
 }
 
 /// Sets the batch's targets for the attention. `places` has the row and the position of each token.
 void addTargets(Batch& batch, const std::vector<std::pair<const CaptionRow*, size_t>>& places,
-                const std::vector<PhotoTruth>& truths, const std::vector<NamesOnOffer>& offered)
+                const std::vector<PhotoTruth>& truths, const std::vector<NamesOnOffer>& offered, const Lexicon* lexicon)
 {
     batch.namedRegions = at::zeros({std::ssize(places), batch.photos.visible.size(1)});
     batch.guidedRegions = at::zeros_like(batch.namedRegions);
@@ -65,7 +65,7 @@ void addTargets(Batch& batch, const std::vector<std::pair<const CaptionRow*, siz
         for (const int64_t region : target.regions) {
             marks.accessor<float, 2>()[index][region] = 1;
         }
-        if (const auto region = regionNamedBy(token, offered[row->photo])) {
+        if (const auto region = regionNamedBy(token, offered[row->photo], lexicon)) {
             marks.accessor<float, 2>()[index][*region] = 1;
         }
         if (target.isLink) {
@@ -120,7 +120,7 @@ Batch layOut(std::vector<CaptionRow> rows, const TrainingSet& set, const RegionB
                 toTensor(advantages),
                 imposed};
     batch.isDenied = toTensor(isDenied);
-    addTargets(batch, places, truths, offered);
+    addTargets(batch, places, truths, offered, set.lexicon.get());
     return batch;
 }
 
@@ -156,9 +156,10 @@ Batch makeBatch(std::span<const Sample> samples, const TrainingSet& set, const B
     if (plan.replacer) {
         photos.features = plan.replacer(photos.features);
     }
-    const std::vector<NamesOnOffer> offered = offerNames(photos, {&set.vocabulary, plan.nameSlots});
-    if (plan.nameSlots > 0) {
-        dropMeanings(photos.names, plan.edits.nameDrop, random);
+    const std::vector<NamesOnOffer> offered =
+        offerNames(photos, {&set.vocabulary, set.architecture.nameSlots, set.lexicon.get()});
+    if (set.architecture.nameSlots > 0) {
+        dropMeanings(photos.names, plan.edits.nameDrop, set.architecture.readsWords(), random);
     }
     std::vector<CaptionRow> rows;
     for (int64_t photo = 0; photo < std::ssize(samples); ++photo) {

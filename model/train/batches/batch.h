@@ -34,7 +34,6 @@ EditSettings editsFor(EditSettings edits, const Architecture& architecture);
 struct BatchPlan {
     EditSettings edits;
     uint64_t seed = 0; ///< Of the random edits.
-    int nameSlots = 0;
     /// Gives the features that the model reads in place of the cached ones; may be empty.
     std::function<Tensor(const Tensor& cached)> replacer;
 };

@@ -118,6 +118,10 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
     const bool usesBoxesAlone =
         data.hasBoxes && set.features.origin().boxes != importedName && set.features.origin().boxes != gridName;
     set.somePhotos = somePhotosOf(data);
+    if (const std::string& backbone = set.features.origin().backbone;
+        set.architecture.nameSlots > 0 && textMatchingOf(backbone) != nullptr) {
+        set.lexicon = Lexicon::shipped(backbone);
+    }
     set.images.resize(data.images.size());
     workers.runOnHost(set.images.size(), [&](size_t index) {
         const CaptionedImage source = std::move(data.images[index]);
@@ -152,7 +156,7 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
     return set;
 }
 
-NamedTensors featureStatistics(const TrainingSet& set)
+std::vector<Tensor> sampleOfFeatures(const TrainingSet& set)
 {
     std::vector<std::vector<Tensor>> rowsByKind(set.features.shape().hasAttributeSet ? 3 : 2);
     int64_t rowCount = 0;
@@ -168,10 +172,17 @@ NamedTensors featureStatistics(const TrainingSet& set)
             rowCount += std::ssize(photo.regions);
         }
     }
+    std::vector<Tensor> samples;
+    std::ranges::transform(rowsByKind, std::back_inserter(samples),
+                           [](const std::vector<Tensor>& rows) { return at::cat(rows).to(at::kFloat); });
+    return samples;
+}
+
+NamedTensors featureStatistics(const TrainingSet& set)
+{
     std::vector<Tensor> means;
     std::vector<Tensor> scales;
-    for (const auto& rows : rowsByKind) {
-        const Tensor values = at::cat(rows).to(at::kFloat);
+    for (const Tensor& values : sampleOfFeatures(set)) {
         means.push_back(values.mean(0));
         scales.push_back((values.sub_(means.back()).square_().mean(0) + 1e-4).rsqrt());
     }

@@ -7,6 +7,7 @@
 #include "tensor/workers.h"
 #include "text/tagger.h"
 #include "text/vocabulary.h"
+#include "vision/naming/lexicon.h"
 
 namespace cnm::inline train {
 
@@ -41,8 +42,9 @@ struct TrainingSet {
     std::vector<TrainingImage> images;
     std::string digest;   ///< Of its captions, boxes and features.
     Vocabulary spellings; ///< The vocabulary, and after it the words too rare for it, which a name on offer may spell.
-    Architecture architecture;           ///< For its modules.
-    std::vector<std::string> somePhotos; ///< The files of a few images.
+    Architecture architecture;              ///< For its modules.
+    std::vector<std::string> somePhotos;    ///< The files of a few images.
+    std::shared_ptr<const Lexicon> lexicon; ///< Null for a model that copies no names.
 
     /// From disk, for an image that has features.
     [[nodiscard]] RegionSet photoOf(const TrainingImage& image) const { return features.read(image.id, policy); }
@@ -58,6 +60,9 @@ std::vector<Token> tokensOf(const Words& entries, const std::vector<WordId>& ids
 /// Tokenises and tags the captions. The vocabulary is `known`, extended by their words.
 TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabulary& known, const Tagger& tagger,
                             const Recipe& recipe, const Workers& workers);
+
+/// [rows, channels] of some photos: their whole pictures, their boxes, and their attribute sets if they have any.
+std::vector<Tensor> sampleOfFeatures(const TrainingSet& set);
 
 /// The mean and inverse deviation of each channel, under RegionEmbedding's names.
 NamedTensors featureStatistics(const TrainingSet& set);

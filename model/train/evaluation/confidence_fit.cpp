@@ -2,7 +2,6 @@
 
 #include "base/json/json.h"
 #include "metrics/captions/word_scores.h"
-#include "spec/catalogue.h"
 #include "text/english.h"
 
 #include <ATen/ops/eye.h>
@@ -15,9 +14,9 @@ constexpr size_t fewestPhotos = 100;
 
 class LogisticRegression {
 public:
-    void add(const Evidence& evidence, bool isRight)
+    void add(const std::vector<double>& inputs, bool isRight)
     {
-        m_inputs.insert(m_inputs.end(), evidence.begin(), evidence.end());
+        m_inputs.insert(m_inputs.end(), inputs.begin(), inputs.end());
         m_outcomes.push_back(isRight ? 1 : 0);
     }
 
@@ -54,44 +53,40 @@ bool isWordBorneOut(const Word& word, const std::vector<Words>& references)
 bool isBorneOut(const Trace& trace, const CaptionedImage& image)
 {
     return std::ranges::all_of(trace.words, [references = tokeniseAll(image.captions)](const Word& word) {
-        return !word.isNoun() || isFramingNoun(word.text) || isWordBorneOut(word, references);
+        const bool isAboutPhoto = (word.isNoun() && !isFramingNoun(word.text)) || !colourOf(word.text).empty();
+        return !isAboutPhoto || isWordBorneOut(word, references);
     });
 }
 
-std::string fitConfidence(std::vector<JudgedTrace> traces, const FeatureCache& features, const RegionPolicy& policy)
+std::string fitConfidence(std::vector<JudgedTrace> traces, const std::vector<JudgedWord>& planted)
 {
     std::erase_if(traces, [](const JudgedTrace& one) { return one.image->captions.empty(); });
-    if (features.origin().backbone != namingBackbone || traces.size() < fewestPhotos) {
-        throw FileError(features.folder(), c10::str("fitting a confidence takes the ", namingBackbone,
-                                                    " features of at least ", fewestPhotos, " photos with captions"));
+    if (traces.size() < fewestPhotos) {
+        throw Error(c10::str("fitting a confidence takes at least ", fewestPhotos, " photos with captions"));
     }
-    std::ranges::sort(traces, {}, [](const JudgedTrace& one) { return one.image->id; });
-    const auto lexicon = Lexicon::shipped();
-    LogisticRegression caption;
-    LogisticRegression withoutNames;
-    LogisticRegression word;
-    for (size_t index = 0; index < traces.size(); ++index) {
-        const auto& [image, trace] = traces[index];
-        const Tensor logShares = lexicon->logShares(features.read(image->id, policy).features.to(at::kFloat));
-        std::vector<NameMatches> regions;
-        while (std::ssize(regions) < logShares.size(0)) {
-            regions.emplace_back(*lexicon, logShares, std::ssize(regions));
+    std::map<std::string, LogisticRegression> regressions;
+    const auto add = [&](const std::optional<Evidence>& evidence, bool isRight) {
+        if (evidence) {
+            regressions[evidence->regression].add(evidence->inputs, isRight);
         }
-        const CaptionEvidence own = evidenceOf(trace, regions, lexicon.get());
-        caption.add(own.caption, isBorneOut(trace, *image));
-        withoutNames.add(evidenceOf(trace, {}, nullptr).caption, isBorneOut(trace, *image));
-        for (const auto& [place, evidence] : own.words) {
-            word.add(evidence, isWordBorneOut(trace.words[place], tokeniseAll(image->captions)));
-        }
-        // On its own kind of photo the model seldom mistakes the subject. Another photo's caption is that mistake, and
-        // as fluent.
-        const Trace& other = traces[(index + 1) % traces.size()].trace;
-        caption.add(evidenceOf(other, regions, lexicon.get()).caption, isBorneOut(other, *image));
+    };
+    for (const JudgedWord& word : planted) {
+        add(word.evidence, word.isTrue);
     }
-    return toText({{"caption", caption.weights()},
-                   {"caption_without_names", withoutNames.weights()},
-                   {"word", word.weights()}}) +
-           "\n";
+    for (auto& [image, trace] : traces) {
+        add(evidenceOfCaption(trace), isBorneOut(trace, *image));
+        // The same captions stand in for those of models that give no accounts.
+        std::ranges::for_each(trace.words, [](Word& word) { word.account.reset(); });
+        add(evidenceOfCaption(trace), isBorneOut(trace, *image));
+        for (size_t place = 0; const Word& word : trace.words) {
+            add(evidenceOfWord(trace, place++), isWordBorneOut(word, tokeniseAll(image->captions)));
+        }
+    }
+    Json weights;
+    for (const auto& [name, regression] : regressions) {
+        weights[name] = regression.weights();
+    }
+    return toText(weights) + "\n";
 }
 
 } // namespace cnm::inline train

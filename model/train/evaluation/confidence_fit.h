@@ -1,7 +1,6 @@
 #pragma once
 
-#include "explain/confidence.h"
-#include "features/feature_cache.h"
+#include "train/evaluation/false_words.h"
 
 namespace cnm::inline train {
 
@@ -10,11 +9,12 @@ struct JudgedTrace {
     Trace trace; ///< Only its words, its regions and its confidence are needed.
 };
 
-/// Whether the references bear out every noun.
+/// Whether the references bear out every noun and colour.
 bool isBorneOut(const Trace& trace, const CaptionedImage& image);
 
-/// The text of resources/names/confidence.json. The traces must be of photos that the model did not train on. Throws
-/// Error unless the features can be matched with names, and there are enough photos with references.
-std::string fitConfidence(std::vector<JudgedTrace> traces, const FeatureCache& features, const RegionPolicy& policy);
+/// The text of resources/names/confidence.json, from a model's own captions and its verdicts on planted words. The
+/// photos must be ones that it did not train on. Throws Error unless it gives accounts, and enough photos have
+/// references.
+std::string fitConfidence(std::vector<JudgedTrace> traces, const std::vector<JudgedWord>& planted);
 
 } // namespace cnm::inline train

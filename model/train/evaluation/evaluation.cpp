@@ -156,11 +156,8 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
             saveTrace(job, image, trace);
         }
         for (Word& word : trace.words) {
-            word = {.text = word.text,
-                    .probability = word.probability,
-                    .tag = word.tag,
-                    .forced = word.forced,
-                    .unknown = word.unknown};
+            word.layers = {};
+            word.candidates = {};
         }
         judged.push_back({&image,
                           {.regions = job.fitsConfidence ? trace.regions : std::vector<Region>(),
@@ -178,8 +175,13 @@ Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Mo
         }
     }
     result.confidenceAuc = confidenceAucOf(judged, evaluator.images(), subjects);
-    if (job.fitsConfidence) {
-        result.confidenceWeights = fitConfidence(judged, evaluator.features(), model.settings.regions);
+    if (job.plantsFalseWords || job.fitsConfidence) {
+        const auto planted = judgeFalseWords(evaluator, model, tagger, Workers(compute), monitor);
+        for (const JudgedWord& word : planted) {
+            AssumedWords& ofKind = word.isColour ? result.assumedColours : result.assumedNouns;
+            (word.isTrue ? ofKind.ofTrue : ofKind.ofFalse).add(word.isAssumed);
+        }
+        result.confidenceWeights = job.fitsConfidence ? fitConfidence(judged, planted) : "";
     }
     result.explanation = explanation;
     result.images.assign(evaluator.images().begin(), evaluator.images().end());
@@ -254,6 +256,16 @@ Json evaluationToJson(const Evaluation& evaluation)
                                      std::pair("begins_with_described", explanation.beginsWithDescribed)}) {
         if (tally.total > 0) {
             json[key] = tallyToJson(tally, "captions");
+        }
+    }
+    if (explanation.brightestHasLargestTerm.total > 0) {
+        json["brightest_has_largest_term"] = tallyToJson(explanation.brightestHasLargestTerm, "words");
+    }
+    for (const auto& [key, words] :
+         {std::pair("nouns", evaluation.assumedNouns), std::pair("colours", evaluation.assumedColours)}) {
+        if (words.ofFalse.total > 0) {
+            json["called_assumed"][key] = {{"false", tallyToJson(words.ofFalse, "words")},
+                                           {"true", tallyToJson(words.ofTrue, "words")}};
         }
     }
     if (evaluation.confidenceAuc) {

@@ -11,6 +11,12 @@
 
 namespace cnm::inline train {
 
+/// Of the words that were planted in references, and of those that they replaced: the ones that are called assumed.
+struct AssumedWords {
+    Tally ofFalse;
+    Tally ofTrue;
+};
+
 struct Evaluation {
     std::vector<ImageResult> captions;
     size_t corpusImages = 0;             ///< How many images gave CIDEr-D its document frequencies.
@@ -22,10 +28,12 @@ struct Evaluation {
     int beamWidth = 0;
     std::optional<Tally> namesSubject; ///< Captions, if the subjects were given.
     /// The AUC with which the confidence tells the captions that name the subject, or without subjects, those whose
-    /// every noun is in a reference.
+    /// every noun and colour is in a reference.
     std::optional<double> confidenceAuc;
     std::string confidenceWeights;      ///< If they were to be fitted.
     std::vector<CaptionedImage> images; ///< In the order of the captions.
+    AssumedWords assumedNouns;
+    AssumedWords assumedColours;
 };
 
 struct EvaluationJob {
@@ -48,6 +56,7 @@ struct EvaluationJob {
     bool describesObjects = false; ///< Each caption is about one of the photo's detected objects.
     Path subjects; ///< JSON that gives each photo's file name the words that name its subject; may be empty.
     bool fitsConfidence = false;
+    bool plantsFalseWords = false;
 };
 
 /// Captions and scores the photos of a split that have cached features.

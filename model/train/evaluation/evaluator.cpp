@@ -65,6 +65,10 @@ Evaluator::Captioned Evaluator::caption(const Model& model, const Request& reque
         for (size_t task = 0; task < tasks.size() && !request.layouts.empty(); ++task) {
             tasks[task].edits.layout = request.layouts[index + task];
         }
+        for (size_t task = 0; task < tasks.size() && !request.givenCaptions.empty(); ++task) {
+            const Words& given = request.givenCaptions[index + task];
+            tasks[task].edits = {.prefix = given, .isExact = !given.empty()};
+        }
         for (size_t task = 0; task < tasks.size() && request.describesObjects; ++task) {
             tasks[task].edits.described = someObjectOf(tasks[task].photo, images()[index + task].id);
         }

@@ -17,6 +17,7 @@ public:
         bool describesObjects = false; ///< Each caption is about one detected object, drawn by the image's id.
         /// Gets each trace, with its boxes as fractions. One call runs at a time.
         std::function<void(const CaptionedImage&, const Trace&)> onTrace = [](const auto&, const auto&) {};
+        std::vector<Words> givenCaptions; ///< One for each image, or none. An empty one is left to the model.
     };
 
     struct Captioned {

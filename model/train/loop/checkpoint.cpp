@@ -6,7 +6,7 @@
 namespace cnm::inline train {
 namespace {
 
-constexpr int checkpointFormat = 4;
+constexpr int checkpointFormat = 5;
 
 /// A setting that the stored recipe lacks came with a later version, and had its default then.
 bool agrees(const Json& stored, const Json& current)

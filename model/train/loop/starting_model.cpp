@@ -1,6 +1,7 @@
 #include "train/loop/starting_model.h"
 
 #include "base/json/settings.h"
+#include "train/loop/word_statistics.h"
 
 namespace cnm::inline train {
 
@@ -25,6 +26,10 @@ Model newModel(const Recipe& recipe, const TrainingSet& set, at::Device device)
     for (const auto& [name, values] : featureStatistics(set)) {
         model.captioner.parameters().at(name).copy_(values);
     }
+    if (model.captioner.reader() != nullptr) {
+        measureAxes(model, set);
+        describeWords(model, set, 0);
+    }
     return model;
 }
 
@@ -39,6 +44,16 @@ Model grownModel(const Model& base, const Recipe& recipe, const TrainingSet& set
         const Tensor& grown = model.captioner.parameters().at(name);
         grown.slice(0, 0, known.size(0)).copy_(known);
         grown.slice(0, known.size(0)).add_(known.mean(0).to(device));
+    }
+    if (model.captioner.reader() != nullptr) {
+        // A new word is sure to occur, and may mean something else to its user, as a cat called Mittens does. So the
+        // search does not judge it, and it starts ahead by what a region adds to a word that is seen.
+        constexpr double headStart = 4;
+        const WordId firstNew = base.vocabulary.size();
+        describeWords(model, set, firstNew);
+        model.captioner.reader()->meanings().kinds.slice(0, firstNew).zero_();
+        model.captioner.parameters().at(WordReader::biasName).slice(0, firstNew).add_(headStart);
+        return model;
     }
     // A new word is sure to occur, and a few steps cannot lift it over thousands of rare ones. It starts as likely as
     // all of those together.

@@ -305,10 +305,16 @@ void trainOn(const Compute& compute, const TrainingJob& job, const Monitor& moni
         }
     }
 
-    if (int& slots = settled.recipe.model.architecture.nameSlots; slots > 0 && !inputOf(features).hasWords()) {
-        slots = 0;
-        monitor.message(c10::str("Only ", namingBackbone, " features can be matched with names, and these are ",
-                                 features.origin().backbone, ", so this model will not copy any"));
+    Architecture& architecture = settled.recipe.model.architecture;
+    if (architecture.nameSlots > 0 && !inputOf(features).hasWords()) {
+        architecture.nameSlots = 0;
+        monitor.message(features.origin().backbone +
+                        " features cannot be matched with names, so this model will not copy any");
+    }
+    if (architecture.readsWords() && (features.origin().backbone != defaultBackbone || !inputOf(features).hasWords())) {
+        architecture.habitWidth = 0;
+        monitor.message(c10::str("Words can be read only from ", defaultBackbone,
+                                 " features, so this model gets the paper's output layer"));
     }
 
     std::optional<LiveBackbone> backbone;

@@ -35,8 +35,7 @@ protected:
 
     [[nodiscard]] BatchPlan planOf(const Model& model, uint64_t seed) const
     {
-        const Architecture& architecture = model.settings.architecture;
-        return {editsFor(m_recipe.edits, architecture), seed, architecture.nameSlots};
+        return {editsFor(m_recipe.edits, model.settings.architecture), seed};
     }
 
     [[nodiscard]] const TrainingSet& set() const { return m_set; }

@@ -46,6 +46,7 @@ void addAttentionLosses(Losses& losses, const Tensor& weights, const DecodingSta
     for (int64_t place = 0; const Module module : architecture.visualModules()) {
         const Tensor attention = weights.select(1, place++);
         const Tensor speaks = batch.modules.eq(architecture.placeOf(module));
+        losses.spread = losses.spread - ((attention * (attention + 1e-6).log()).sum(1) * speaks).sum();
         if (module == Module::Object) {
             losses.grounding = losses.grounding + missOf(attention, batch.namedRegions);
         } else {
@@ -65,7 +66,7 @@ Tensor Losses::ofAttention(const TrainingSettings& settings) const
     Tensor sum = grounding * settings.groundingWeight + coverage * settings.coverageWeight;
     for (const auto& [loss, weight] :
          {std::pair(guidance, settings.guidanceWeight), std::pair(links, settings.linkWeight),
-          std::pair(wholePicture, settings.wholePictureWeight)}) {
+          std::pair(wholePicture, settings.wholePictureWeight), std::pair(spread, settings.focusWeight)}) {
         sum = weight > 0 ? sum + loss * weight : sum;
     }
     return sum;
@@ -95,7 +96,7 @@ Losses computeLosses(const Captioner& captioner, const Batch& batch, const Train
     const size_t layerCount = steps.front().size();
     const Architecture& architecture = captioner.architecture();
     const Tensor zero = batch.advantages.new_zeros({});
-    Losses losses{zero, zero, zero, zero, zero, zero, zero, zero, zero};
+    Losses losses{zero, zero, zero, zero, zero, zero, zero, zero, zero, zero};
     LayerStep all; // Of all tokens, in one layer after another.
     for (size_t layer = 0; layer < layerCount; ++layer) {
         all.attended.weights = byToken(layer, [](const LayerStep& step) { return step.attended.weights; });
@@ -112,9 +113,10 @@ Losses computeLosses(const Captioner& captioner, const Batch& batch, const Train
         addAttentionLosses(losses, all.attended.weights, state, batch, architecture);
     }
     for (Tensor* loss : {&losses.linguistic, &losses.grounding, &losses.coverage, &losses.guidance, &losses.links,
-                         &losses.wholePicture}) {
+                         &losses.wholePicture, &losses.spread}) {
         *loss = *loss / static_cast<double>(layerCount);
     }
+    all.attended.gate = byToken(layerCount - 1, [](const LayerStep& step) { return step.attended.gate; });
     all.moduleWeights = byToken(layerCount - 1, &LayerStep::moduleWeights);
     all.output = noise.hidden(byToken(layerCount - 1, &LayerStep::output));
     state.shared.photoOfRow = batch.photoOfToken;

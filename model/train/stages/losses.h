@@ -15,9 +15,10 @@ struct Losses {
     Tensor guidance; ///< As grounding, for ATTRIBUTE and RELATION.
     Tensor links;    ///< Minus the log of the chance that RELATION looks at one end of a word's link, and follows it.
     Tensor wholePicture; ///< The attention that RELATION gives to region 0 for its words.
+    Tensor spread;       ///< The entropy of the attention of the module that should speak.
     Tensor denial;       ///< Minus the log of the chance of any other word than the name of an absent object.
 
-    /// The five that shape the attention, weighed.
+    /// The six that shape the attention, weighed.
     [[nodiscard]] Tensor ofAttention(const TrainingSettings& settings) const;
 };
 

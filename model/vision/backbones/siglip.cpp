@@ -105,15 +105,14 @@ std::vector<FeatureGrid> SiglipVision::encodeAll(std::span<const PixelSource> ph
 }
 
 SiglipText::SiglipText(const frozen::Weights& weights)
-    : m_pieces(onCpuInFloat32(weights)["text_model.embeddings.token_embedding.weight"]),
-      m_positions(weights["text_model.embeddings.position_embedding.weight"]),
-      m_encoder(weights / "text_model", "final_layer_norm"), m_head(weights / "text_model.head")
+    : m_compute(weights.compute), m_encoder(weights / "text_model", "final_layer_norm"),
+      m_head(weights / "text_model.head")
 {
 }
 
-Tensor SiglipText::operator()(const Tensor& pieces) const
+Tensor SiglipText::operator()(const Tensor& embedded) const
 {
-    const Tensor states = m_encoder(toDevice(at::embedding(m_pieces, pieces), m_positions.device()) + m_positions);
+    const Tensor states = m_encoder(toDevice(embedded, m_compute.device));
     return toHost(m_head(states.select(1, -1).contiguous()).to(at::kFloat));
 }
 

@@ -3,8 +3,8 @@
 #include "vision/backbones/backbone.h"
 #include "vision/layers/frozen_layers.h"
 
-/// SigLIP (Zhai et al. 2023), on the weights of google/siglip-base-patch16-224. Its two towers give vectors whose
-/// cosine says how well a picture and a text match.
+/// SigLIP (Zhai et al. 2023) and SigLIP 2 (Tschannen et al. 2025), which have the same layers. Their two towers give
+/// vectors whose cosine says how well a picture and a text match.
 namespace cnm::inline vision {
 
 /// The transformer that both towers have.
@@ -58,17 +58,14 @@ private:
 class SiglipText {
 public:
     static constexpr int64_t length = 64;
-    /// It ends a text, and pads it too. The tower was trained without a mask, so the padding must be there.
-    static constexpr int64_t endPiece = 1;
 
     explicit SiglipText(const frozen::Weights& weights);
 
-    /// Word pieces [texts, 64] to [texts, 768], in float32 on the CPU.
-    Tensor operator()(const Tensor& pieces) const;
+    /// [texts, 64, 768], the sums of the pieces' and the positions' rows, to [texts, 768]. Both are float32 on the CPU.
+    Tensor operator()(const Tensor& embedded) const;
 
 private:
-    Tensor m_pieces; ///< On the CPU, since few of its rows are read.
-    Tensor m_positions;
+    Compute m_compute;
     SiglipEncoder m_encoder;
     frozen::Linear m_head;
 };

@@ -49,7 +49,7 @@ bool NameMatches::disputes(int64_t objectClass) const
         return false;
     }
     return m_logShares[m_best] - m_logShares[label] > disputingLead &&
-           classesNamedBy({m_lexicon->names()[m_best]}).front() != objectClass;
+           classesNamedBy({m_lexicon->name(m_best)}).front() != objectClass;
 }
 
 int64_t NameMatches::bestAgainst(const NameMatches& whole) const

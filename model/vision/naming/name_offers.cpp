@@ -73,8 +73,8 @@ public:
                 throw Error("this model has too few slots for so many required names");
             }
             const auto name = m_lexicon.find(required[index]);
-            *free = {
-                {{required[index], name ? m_lead.shareOf(*name) : 0, homeOf(name.value_or(0)), true}}, name, 0, true};
+            const OfferedName offer{required[index], name ? m_lead.shareOf(*name) : 0, homeOf(name.value_or(0)), true};
+            *free = {{offer, 0, name ? m_lexicon.entries()[*name].use : LexiconEntry::Use::Counted}, name, 0, true};
         }
     }
 
@@ -111,11 +111,13 @@ private:
         const float novelty = matches.noveltyOf(name);
         float worth = 0;
         if (m_lexicon.isOwn(name)) {
-            worth = std::min(1.0F, 2 * share);
+            // The user asked for this name, so a sure one is worth more than any of the lexicon's.
+            worth = std::min(1.5F, 2 * share);
         } else if (&matches == &m_lead && name == matches.best()) {
             worth = std::min(1.0F, 2 * share) / (1 + std::exp(halfWorthNovelty - novelty));
         }
-        return {{{m_lexicon.names()[name], share, region, m_lexicon.isOwn(name)}, worth}, name, novelty};
+        const auto& [text, use] = m_lexicon.entries()[name];
+        return {{{text, share, region, m_lexicon.isOwn(name)}, worth, use}, name, novelty};
     }
 
     const Lexicon& m_lexicon;
@@ -132,16 +134,20 @@ NameBatch emptyNames(int64_t photos, int64_t regions, int64_t slots)
             .shares = at::zeros({photos, regions, slots}),
             .isOpen = at::zeros({photos, forms}),
             .replaced = at::full({photos, forms}, Vocabulary::unknown, at::kLong),
-            .heads = at::full({photos, forms}, Vocabulary::unknown, at::kLong)};
+            .heads = at::full({photos, forms}, Vocabulary::unknown, at::kLong),
+            .numbers = at::zeros({photos, forms}, at::kLong)};
 }
 
-void describeForms(const PhotoVocabulary& vocabulary, const Vocabulary& known, const NameBatch& batch, int64_t photo)
+void describeForms(const NamesOnOffer& names, const Vocabulary& known, const NameBatch& batch, int64_t photo)
 {
+    const PhotoVocabulary& vocabulary = names.vocabulary;
     for (int64_t form = 0; form < batch.isOpen.size(1); ++form) {
         if (const Words& words = vocabulary.wordsOf(known.size() + form); !words.empty()) {
             batch.isOpen.accessor<float, 2>()[photo][form] = 1;
             batch.replaced.accessor<int64_t, 2>()[photo][form] = known.id(joinWords(words));
             batch.heads.accessor<int64_t, 2>()[photo][form] = known.id(words.back());
+            const bool isMass = names.slots[vocabulary.slotOf(known.size() + form)].use == LexiconEntry::Use::Mass;
+            batch.numbers.accessor<int64_t, 2>()[photo][form] = isMass ? 2 : form % PhotoVocabulary::formsOfName;
         }
     }
 }
@@ -182,7 +188,7 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const NamingSetup& nami
     if (naming.slots == 0) {
         return std::vector<NamesOnOffer>(photos, {PhotoVocabulary(*naming.known)});
     }
-    const Lexicon& lexicon = naming.lexicon != nullptr ? *naming.lexicon : *Lexicon::shipped();
+    const Lexicon& lexicon = *naming.lexicon;
     auto matches = matchesOf(batch, lexicon);
 
     batch.names = emptyNames(photos, regions, naming.slots);
@@ -201,15 +207,15 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const NamingSetup& nami
         }
         offers.addRequired(wishes.empty() ? Words() : wishes[photo].required, *naming.known);
         offers.describeTo(batch.names, photo);
-        Words texts;
+        std::vector<LexiconEntry> entries;
         std::vector<NameSlot> slots;
         for (const Offer& offer : offers.all()) {
             offered[(index * naming.slots) + slots.size()] = offer.name.value_or(-1);
-            texts.push_back(offer.slot.offer.text);
+            entries.push_back({offer.slot.offer.text, offer.slot.use});
             slots.push_back(offer.slot);
         }
-        result[index] = {PhotoVocabulary(*naming.known, texts), slots, matches[photo]};
-        describeForms(result[index].vocabulary, *naming.known, batch.names, photo);
+        result[index] = {PhotoVocabulary(*naming.known, entries), slots, matches[photo]};
+        describeForms(result[index], *naming.known, batch.names, photo);
         const std::span classes(batch.classes.accessor<int64_t, 2>()[photo].data(), regions);
         for (size_t region = 0; const NameMatches& match : matches[photo]) {
             classes[region] *= match.exists() && match.disputes(classes[region]) ? 0 : 1;

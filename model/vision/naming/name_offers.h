@@ -13,6 +13,7 @@ struct NameSlot {
     OfferedName offer; ///< Without a text in an unused slot.
     /// From 0 to 1: how much a caption gains by it. That is high for a sure name of what COCO has no word for.
     float worth = 0;
+    LexiconEntry::Use use = LexiconEntry::Use::Counted;
 };
 
 /// What one photo's caption may copy.
@@ -30,7 +31,7 @@ struct RequiredNames {
 struct NamingSetup {
     const Vocabulary* known = nullptr;
     int slots = 0;
-    const Lexicon* lexicon = nullptr; ///< Null for the shipped one.
+    const Lexicon* lexicon = nullptr; ///< Null only if there are no slots.
 };
 
 /// The region that shows this name most clearly, if any does.

@@ -20,7 +20,7 @@ bool isTiny(const Region& region)
 bool belongsToAnother(int64_t name, size_t region, const std::vector<Region>& regions,
                       const std::vector<NameMatches>& matches, const Lexicon& lexicon)
 {
-    const int64_t classOfName = classesNamedBy({lexicon.names()[name]}).front();
+    const int64_t classOfName = classesNamedBy({lexicon.name(name)}).front();
     for (size_t other = 0; other < regions.size(); ++other) {
         const std::string& label = regions[other].label;
         if (label.empty() || label == regions[region].label) {
@@ -54,7 +54,7 @@ std::vector<Region> namedRegions(std::vector<Region> regions, const std::vector<
     for (size_t index = 0; index < regions.size(); ++index) {
         regions[index].matches.clear();
         for (const int64_t name : matches[index].bestFew(listedMatches)) {
-            regions[index].matches.push_back(lexicon.names()[name]);
+            regions[index].matches.push_back(lexicon.name(name));
         }
     }
     for (size_t index = 1; index < regions.size(); ++index) {
@@ -69,7 +69,7 @@ std::vector<Region> namedRegions(std::vector<Region> regions, const std::vector<
         }
         const bool isBare = !isBackground && region.label.empty();
         if (isBetter && (isBare || !belongsToAnother(name, index, regions, matches, lexicon))) {
-            region.name = lexicon.names()[name];
+            region.name = lexicon.name(name);
         }
     }
     return regions;

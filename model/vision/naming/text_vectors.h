@@ -7,9 +7,9 @@
 
 namespace cnm::inline vision {
 
-/// [names, 768]: SigLIP's vector of "a photo of a NAME." It loads the text tower for this call alone, which takes a
-/// second or two. Throws Cancelled.
-Tensor textVectorsOf(const Words& names, const WeightsFinder& findWeights, const Compute& compute,
-                     const Monitor& monitor = {});
+/// [entries, 768]: the text tower's vector of a prompt such as "a photo of a NAME." for each entry of a lexicon. It
+/// loads the tower for this call alone, which takes a second or two. Throws Cancelled.
+Tensor textVectorsOf(const Words& entries, const TextMatching& matching, const WeightsFinder& findWeights,
+                     const Compute& compute, const Monitor& monitor = {});
 
 } // namespace cnm::inline vision

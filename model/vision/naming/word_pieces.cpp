@@ -12,11 +12,7 @@ std::vector<std::vector<int64_t>> wordPiecesOf(const Words& texts, const Path& m
     }
     std::vector<std::vector<int64_t>> pieces;
     for (const std::string& text : texts) {
-        std::string plain = lowerCase(text);
-        std::erase_if(plain, [](char letter) {
-            return std::string_view(R"(!"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)").find(letter) != std::string_view::npos;
-        });
-        const std::vector<int> ids = processor.EncodeAsIds(plain);
+        const std::vector<int> ids = processor.EncodeAsIds(text);
         pieces.emplace_back(ids.begin(), ids.end());
     }
     return pieces;

@@ -7,8 +7,7 @@
 
 namespace cnm::inline vision {
 
-/// Cuts texts as SigLIP's tokeniser does: in lower case, without ASCII's punctuation, and by the SentencePiece model in
-/// this file. The end is not marked.
+/// Cuts texts by the SentencePiece model in this file. The end is not marked.
 std::vector<std::vector<int64_t>> wordPiecesOf(const Words& texts, const Path& model);
 
 } // namespace cnm::inline vision

@@ -20,7 +20,7 @@ RegionBatch RegionBatch::to(at::Device device) const
     for (Tensor* tensor :
          {&moved.features, &moved.colours, &moved.boxes, &moved.classes, &moved.kinds, &moved.visible, &moved.standIn,
           &moved.forAttributes, &moved.words, &moved.isSubject, &moved.names.meanings, &moved.names.confidences,
-          &moved.names.shares, &moved.names.isOpen, &moved.names.replaced, &moved.names.heads}) {
+          &moved.names.shares, &moved.names.isOpen, &moved.names.replaced, &moved.names.heads, &moved.names.numbers}) {
         if (tensor->defined()) {
             *tensor = toDevice(*tensor, device);
         }

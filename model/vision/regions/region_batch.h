@@ -14,6 +14,7 @@ struct NameBatch {
     Tensor isOpen;      ///< [photos, forms]: 0 for a form that is not on offer.
     Tensor replaced;    ///< [photos, forms]: the model's own word of the same spelling, or the unknown word.
     Tensor heads;       ///< [photos, forms]: the same for the name's last word.
+    Tensor numbers;     ///< [photos, forms]: 0 for a singular, 1 for a plural, and 2 for what is not counted.
 };
 
 /// The regions of several photos, padded to one length. Every tensor starts [photos, regions].

@@ -12,6 +12,8 @@ constexpr size_t maxCandidateObjects = 20;
 constexpr size_t candidateAreas = 6;
 constexpr float minObjectArea = 0.0005F;
 constexpr float maxBackgroundCover = 0.6F;
+constexpr float mostOverlapInClass = 0.5F;
+constexpr float mostOverlap = 0.9F;
 
 /// The share of `area` under any of the boxes, sampled on a lattice.
 float coveredShare(const Box& area, const std::vector<Box>& boxes)
@@ -26,6 +28,22 @@ float coveredShare(const Box& area, const std::vector<Box>& boxes)
         }
     }
     return static_cast<float>(covered) / (steps * steps);
+}
+
+/// The detector can give one object a second box, or one box two classes. True boxes all score 1, so none is dropped.
+bool repeatsSurerBox(const Region& region, const std::vector<Region>& all)
+{
+    return std::ranges::any_of(all, [&](const Region& other) {
+        const auto shared = [](float start, float length, float otherStart, float otherLength) {
+            return std::max(0.0F, std::min(start + length, otherStart + otherLength) - std::max(start, otherStart));
+        };
+        const Box& one = region.box;
+        const Box& two = other.box;
+        const float overlap = shared(one.x, one.width, two.x, two.width) * shared(one.y, one.height, two.y, two.height);
+        const float overlapOverUnion = overlap / (one.area() + two.area() - overlap);
+        return other.kind == RegionKind::Detected && other.score > region.score &&
+               overlapOverUnion > (other.label == region.label ? mostOverlapInClass : mostOverlap);
+    });
 }
 
 Tensor unprojected(const FeatureGrid& grid, const std::vector<Region>& regions)
@@ -132,7 +150,8 @@ RegionSet chosenRegions(const RegionSet& candidates, const RegionPolicy& policy)
             if (const float covered = coveredShare(region.box, objects); covered < maxBackgroundCover) {
                 backgroundsByFreeArea.emplace(region.box.area() * (1 - covered), index);
             }
-        } else if (region.score >= policy.minScore && std::ssize(objects) < policy.maxObjects) {
+        } else if (region.score >= policy.minScore && std::ssize(objects) < policy.maxObjects &&
+                   !repeatsSurerBox(region, candidates.regions)) {
             objects.push_back(region.box);
             chosen.push_back(index);
         }

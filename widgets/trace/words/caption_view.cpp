@@ -35,7 +35,8 @@ QRectF CaptionView::wordRect(int word) const
 QString CaptionView::partName(int part) const
 {
     const Word& word = frame().wordAt(part);
-    return (isDoubtful(word) ? tr("%1, doubtful. %2") : tr("%1. %2")).arg(qText(word.text), narrate(frame().at(part)));
+    const QString doubted = word.assumed ? tr("%1, assumed. %2") : tr("%1, doubtful. %2");
+    return (isDoubtful(word) ? doubted : tr("%1. %2")).arg(qText(word.text), narrate(frame().at(part)));
 }
 
 void CaptionView::layOut()

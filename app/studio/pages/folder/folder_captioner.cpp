@@ -74,7 +74,7 @@ void FolderCaptioner::resume()
     };
     batch.done = [=, this, records = m_waiting, files = batch.files](size_t index, const CaptionOutcome& outcome) {
         deliver([this, record = records[index],
-                 caption = outcome.trace ? ModelCaption::of(withoutDoubtfulEnding(*outcome.trace)) : ModelCaption(),
+                 caption = outcome.trace ? ModelCaption::of(*outcome.trace) : ModelCaption(),
                  version = PhotoVersion::of(files[index]),
                  message = outcome.message] { take(record, caption, version, message); });
     };

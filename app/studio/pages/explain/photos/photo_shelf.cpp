@@ -66,7 +66,7 @@ void PhotoShelf::open(const std::vector<Path>& files)
 
 void PhotoShelf::browse()
 {
-    const QString filters = tr("Photos (*.jpg *.jpeg *.jfif *.png *.webp *.heic *.heif *.avif *.tif *.tiff *.bmp "
+    const QString filters = tr("Photos (*.jpg *.jpeg *.jfif *.png *.webp *.heic *.heif *.hif *.avif *.tif *.tiff *.bmp "
                                "*.gif);;Traces (*.json);;All files (*)");
     if (const auto files = localFiles(QFileDialog::getOpenFileUrls(this, tr("Open Photos"), {}, filters));
         !files.empty()) {

@@ -15,14 +15,6 @@ namespace {
 constexpr int largePanelWidth = 470;
 constexpr std::chrono::seconds longestWaitForWords(10);
 
-/// Whether all that follows this word is as in `written`.
-bool endsAs(const Trace& trace, int word, const std::string& written)
-{
-    const Words entries = trace.wordTexts();
-    const Words rest = singleWords({entries.begin() + word + 1, entries.end()});
-    return (" " + joinWords(tokenise(written))).ends_with(" " + joinWords(rest)) || rest.empty();
-}
-
 QString describeSource(WordChoice::Source source)
 {
     switch (source) {
@@ -96,7 +88,6 @@ void CaptionEditor::edit(std::optional<size_t> record)
     commit();
     const bool wasTyping = m_text->hasFocus();
     m_record = record;
-    m_plainFix = m_rewritten = {};
     m_trace.reset();
     setEnabled(record.has_value());
     m_photo->setPhoto({});
@@ -157,11 +148,9 @@ void CaptionEditor::enter()
         return;
     }
     commit();
-    stopTracing(); // What the person saw is what counts, and not an ending that arrives later.
     if (m_record && current().review() == Review::Unreviewed) {
         m_history->change(tr("Approval"), {{*m_record, reviewed(current(), Review::Approved)}});
     }
-    m_settling.start(0);
     Q_EMIT finished();
 }
 
@@ -170,7 +159,8 @@ void CaptionEditor::refresh()
     const QString caption = m_record ? qText(current().sentence()) : QString();
     if (!m_text->document()->isModified() && (m_text->toPlainText() != caption || caption.isEmpty())) {
         m_trace.reset();
-        stopTracing();
+        m_isTracing = false;
+        m_tracer->cancel();
         m_text->showCaption(caption);
         m_settling.start(m_text->hasFocus() ? 0 : 400);
     }
@@ -202,21 +192,6 @@ void CaptionEditor::describe()
     m_text->setPlaceholderText(hint);
 }
 
-void CaptionEditor::startTracing(const Edits& edits, const PhotoTracer::Traced& done)
-{
-    m_isTracing = true;
-    m_tracer->trace(edits, [this, done](const auto& trace) {
-        m_isTracing = false;
-        done(trace);
-    });
-}
-
-void CaptionEditor::stopTracing()
-{
-    m_isTracing = false;
-    m_tracer->cancel();
-}
-
 void CaptionEditor::findWords()
 {
     if (!m_record || !isVisible() || m_trace || m_isTracing) {
@@ -224,7 +199,11 @@ void CaptionEditor::findWords()
     }
     if (const Words words = tokenise(current().caption());
         !words.empty() && words.size() <= maxCaptionWords && current().failure.empty()) {
-        startTracing({.prefix = words, .isExact = true}, [this](const auto& trace) { takeTrace(trace); });
+        m_isTracing = true;
+        m_tracer->trace({.prefix = words, .isExact = true}, [this](const auto& trace) {
+            m_isTracing = false;
+            takeTrace(trace);
+        });
     } else {
         takeTrace(nullptr);
     }
@@ -259,10 +238,7 @@ void CaptionEditor::takeTrace(const std::shared_ptr<const Trace>& trace)
     }
     m_trace = trace;
     m_typedNames = typedNamesFor(*trace, m_model->folder().records);
-    const bool isSettled =
-        current().review() == Review::Approved || (current().corrected && m_rewritten != current().caption());
-    const size_t vouched = m_rewritten == current().caption() ? m_fixedWords : 0;
-    const WordOrder order = wordsToCheck(*trace, m_typedNames, isSettled ? maxCaptionWords : vouched);
+    const WordOrder order = wordsToCheck(*trace, m_typedNames, current());
     m_text->setWords(spansIn(m_text->toPlainText(), *trace), order.words, order.marked);
     listChoices();
     announce(this, m_text->hasFocus() ? m_text->accessibleDescription() : QString());
@@ -286,9 +262,6 @@ void CaptionEditor::listChoices()
     } else {
         for (const std::string& other : m_record ? otherCaptionsOf(current()) : Words()) {
             rows.append({qText(other)});
-        }
-        if (m_record && !m_plainFix.empty() && m_plainFix != current().caption()) {
-            rows.prepend({qText(m_plainFix)});
         }
         m_heading->setText(m_trace ? tr("Tab chooses a word to fix. Alt and a number takes another caption")
                                    : tr("Other captions"));
@@ -323,51 +296,26 @@ void CaptionEditor::takeChoice(int choice)
     } else {
         commit();
         PhotoRecord record = current();
-        if (current().caption() != m_rewritten) {
-            setCaptionAside(record);
-        }
+        setCaptionAside(record);
         m_history->change(tr("Caption"), {{currentIndex(), withCaption(record, text.toStdString())}});
     }
     m_text->setFocus();
 }
 
-// The word is replaced at once. The model's new ending follows, unless the person has written the ending themselves.
 void CaptionEditor::fixWord(const QString& replacement, bool isTyped)
 {
-    const std::shared_ptr<const Trace> trace = m_trace;
     const int word = m_text->chosenWord();
     const QString before = qText(current().sentence());
-    const TextSpan span = spansIn(before, *trace).at(word);
-    const QString beginning = replacedIn(before.left(span.end), span, replacement);
-    const bool rewrites = endsAs(*trace, word, current().model.text) || endsAs(*trace, word, m_rewritten) ||
-                          std::ranges::any_of(current().model.alternatives,
-                                              [&](const std::string& other) { return endsAs(*trace, word, other); });
-    const Edits edits = editsAfterFix(beginning, trace->words[word], replacement.toStdString());
-    m_plainFix = replacedIn(before, span, replacement).toStdString();
-    PhotoRecord record = withCaption(current(), m_plainFix);
-    if (const auto name = typedNameOf(*trace, word, replacement.toStdString()); name && isTyped) {
+    const QString fixed = replacedIn(before, spansIn(before, *m_trace).at(word), replacement);
+    PhotoRecord record = withCaption(current(), fixed.toStdString());
+    if (const auto name = typedNameOf(*m_trace, word, replacement.toStdString()); name && isTyped) {
         record.typedNames.push_back(*name);
     }
     m_text->document()->setModified(false);
     m_text->showCaption({});
     m_history->change(tr("Word"), {{currentIndex(), record}});
     refresh();
-    announce(this, qText(m_plainFix));
-    if (!rewrites || edits.prefix.size() >= maxCaptionWords) {
-        return;
-    }
-    m_settling.stop();
-    startTracing(edits, [this, beginning](const std::shared_ptr<const Trace>& written) {
-        // Someone who has moved the caret is about to type in the caption as they see it.
-        if (written && m_text->isAllSelected() && !m_text->document()->isModified() &&
-            current().caption() == m_plainFix) {
-            m_rewritten = asSentence(continued(beginning, withoutDoubtfulEnding(*written).caption()));
-            m_fixedWords = written->edits.prefix.size();
-            m_history->change(tr("Word"), {{*m_record, withCaption(current(), m_rewritten)}}, true);
-            announce(this, m_rewritten == m_plainFix ? QString() : qText(m_rewritten));
-        }
-        m_settling.start(0);
-    });
+    announce(this, fixed);
 }
 
 } // namespace cnm::inline studio_pages

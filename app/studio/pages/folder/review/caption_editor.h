@@ -45,8 +45,6 @@ private:
     [[nodiscard]] const PhotoRecord& current() const { return m_model->folder().records.at(currentIndex()); }
     void refresh();
     void describe();
-    void startTracing(const Edits& edits, const PhotoTracer::Traced& done);
-    void stopTracing();
     void findWords();
     void awaitWords();
     void takeTrace(const std::shared_ptr<const Trace>& trace);
@@ -72,9 +70,6 @@ private:
     std::optional<size_t> m_record;
     std::shared_ptr<const Trace> m_trace;               ///< Of the caption on show, or null.
     std::vector<std::vector<std::string>> m_typedNames; ///< For each of its words.
-    std::string m_plainFix;                             ///< The last fix without the model's new ending.
-    std::string m_rewritten;                            ///< With it.
-    size_t m_fixedWords = 0;                            ///< Of that, before the ending.
 };
 
 } // namespace cnm::inline studio_pages

@@ -14,13 +14,11 @@ auto decisionsOf(auto& record)
 
 class ReviewHistory::Step : public QUndoCommand {
 public:
-    Step(ReviewHistory& history, const QString& name, std::map<size_t, PhotoRecord> records, bool amends)
-        : QUndoCommand(name), m_history(history), m_other(std::move(records)), m_amends(amends)
+    Step(ReviewHistory& history, const QString& name, std::map<size_t, PhotoRecord> records)
+        : QUndoCommand(name), m_history(history), m_other(std::move(records))
     {
     }
 
-    [[nodiscard]] int id() const override { return 0; }
-    bool mergeWith(const QUndoCommand* next) override { return static_cast<const Step*>(next)->m_amends; }
     void undo() override { redo(); }
 
     void redo() override
@@ -34,17 +32,16 @@ public:
 private:
     ReviewHistory& m_history;
     std::map<size_t, PhotoRecord> m_other;
-    bool m_amends;
     bool m_isNew = true;
 };
 
-void ReviewHistory::change(const QString& name, std::map<size_t, PhotoRecord> records, bool amends)
+void ReviewHistory::change(const QString& name, std::map<size_t, PhotoRecord> records)
 {
     std::erase_if(records, [this](const auto& entry) {
         return decisionsOf(entry.second) == decisionsOf(m_model->folder().records.at(entry.first));
     });
     if (!records.empty()) {
-        push(new Step(*this, name, std::move(records), amends));
+        push(new Step(*this, name, std::move(records)));
     }
 }
 

@@ -14,8 +14,8 @@ class ReviewHistory : public QUndoStack {
 public:
     ReviewHistory(FolderModel* model, QObject* parent) : QUndoStack(parent), m_model(model) {}
 
-    /// Takes what a person decides from these records, as one step. With `amends`, it joins the step before.
-    void change(const QString& name, std::map<size_t, PhotoRecord> records, bool amends = false);
+    /// Takes what a person decides from these records, as one step.
+    void change(const QString& name, std::map<size_t, PhotoRecord> records);
 
 Q_SIGNALS:
     /// Undo or redo has changed this photo.
