@@ -69,11 +69,11 @@ shoot explain
 press ctrl+e
 shoot export
 press Escape w
-click 940 530 # The candidate "petting"
+click 940 567 # The candidate "petting"
 press End
 shoot what-if
 press ctrl+z s
-click 1064 352 # ResNet-50 with spatial attention
+click 1064 391 # ResNet-50 with spatial attention
 press End
 shoot swap
 press ctrl+3
@@ -83,9 +83,9 @@ shoot lesson
 
 start "$work/holiday"
 press ctrl+g
+settle
 shoot folder
 press F4
-press Return
 press Tab
 shoot review
 press ctrl+5

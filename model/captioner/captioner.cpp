@@ -111,6 +111,7 @@ Tensor Captioner::logProbabilities(const LayerStep& step, const DecodingState& s
     if (m_reader && state.reader) {
         return m_reader->logProbabilities(step, *state.reader, state.shared.photoOfRow);
     }
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a model without a reader has this layer.
     return m_output.value().logProbabilities(step.output, nameLogits(step, state));
 }
 
@@ -119,6 +120,7 @@ Tensor Captioner::surprisals(const LayerStep& step, const DecodingState& state, 
     if (m_reader && state.reader) {
         return m_reader->surprisals(step, *state.reader, state.shared.photoOfRow, words);
     }
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a model without a reader has this layer.
     return m_output.value().surprisals(step.output, words, nameLogits(step, state));
 }
 

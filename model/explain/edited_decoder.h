@@ -21,6 +21,7 @@ public:
     [[nodiscard]] const Tensor& relations() const { return m_state.relations; }
     [[nodiscard]] const Tensor& photoOfRow() const { return m_state.shared.photoOfRow; }
     /// Only for a model that has a reader.
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): it throws for any other.
     [[nodiscard]] const ReaderState& readerState() const { return m_state.reader.value(); }
     /// The tasks' own, or the model's. Null for a model that copies no names.
     [[nodiscard]] const Lexicon* lexicon() const { return m_lexicon.get(); }

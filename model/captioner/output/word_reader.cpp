@@ -74,7 +74,7 @@ WordSample sampleOfWords(const Tensor& wanted, int64_t frequent, int64_t vocabul
 Tensor rowsOfWords(const Tensor& words, const Tensor& known, const Tensor& ofNames, const Tensor& photoOfRow)
 {
     // Sparse on the CPU, or every step's gradient would be a whole table of zeros.
-    const Tensor ofKnown = at::embedding(known, words.clamp_max(known.size(0) - 1), -1, false, known.is_cpu());
+    Tensor ofKnown = at::embedding(known, words.clamp_max(known.size(0) - 1), -1, false, known.is_cpu());
     if (!ofNames.defined()) {
         return ofKnown;
     }
@@ -176,10 +176,9 @@ Tensor WordReader::scoresOf(const LayerStep& step, const ReaderState& state, con
     const Tensor looks = looksOf(step);
     const Tensor queries = queriesOf(step.output, looks, state, photoOfRow);
     const int64_t width = m_meanings.width();
-    const Tensor scores =
-        linearOnce(queries.slice(1, 0, -width).contiguous(), keys.learnt, keys.biases) +
-        linearOnce(queries.slice(1, -width).contiguous(), keys.directions, at::zeros_like(keys.biases)) +
-        logOfWeight(step.moduleWeights.mm(keys.modules.t()));
+    Tensor scores = linearOnce(queries.slice(1, 0, -width).contiguous(), keys.learnt, keys.biases) +
+                    linearOnce(queries.slice(1, -width).contiguous(), keys.directions, at::zeros_like(keys.biases)) +
+                    logOfWeight(step.moduleWeights.mm(keys.modules.t()));
     if (!state.nameKeys.defined()) {
         return scores;
     }
@@ -256,7 +255,7 @@ Accounts WordReader::accountsOf(const LayerStep& step, const ReaderState& state,
 
 Tensor WordReader::matchesOf(const Tensor& directions, const ReaderState& state, const Tensor& photoOfRow) const
 {
-    const Tensor known = linearOnce(directions, m_keysForSearch.directions, at::zeros_like(m_keys.biases));
+    Tensor known = linearOnce(directions, m_keysForSearch.directions, at::zeros_like(m_keys.biases));
     if (!state.nameDirections.defined()) {
         return known;
     }
