@@ -50,10 +50,9 @@ GridSource openGrid(const std::string& nameOrPath)
                 "The paper's figures, not ours: Table 1 of Bartosiewicz and Iwanowski, on Karpathy's split of COCO."};
     }
     if (nameOrPath == shippedTableName) {
-        return {
-            readGridTable(resourceFolder() / "grid" / "cnm.csv"),
-            "The cells of the Swap tab, on 1,496 COCO validation photos. The backbones share one captioner for each "
-            "attention type, which hides most interaction."};
+        return {readGridTable(resourceFolder() / "grid" / "cnm.csv"),
+                "The cells of the Swap tab, on 500 COCO validation photos. The backbones share one captioner for each "
+                "attention type, which hides most interaction."};
     }
     if (nameOrPath == independentTableName) {
         return {readGridTable(resourceFolder() / "grid" / "independent.csv"),

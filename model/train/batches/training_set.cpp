@@ -7,6 +7,8 @@
 #include "train/batches/borrowing.h"
 #include "vision/regions/region_proposal.h"
 
+#include <ranges>
+
 namespace cnm::inline train {
 namespace {
 
@@ -100,10 +102,8 @@ TrainingSet makeTrainingSet(DataSet data, FeatureCache features, const Vocabular
             keepSomeCaptions(image, static_cast<size_t>(recipe.data.captionsPerImage), recipe.training.seed);
         }
         auto captions = wordsOf(image);
-        for (const Words& words : captions) {
-            for (const std::string& word : words) {
-                ++counts[word];
-            }
+        for (const std::string& word : std::views::join(captions)) {
+            ++counts[word];
         }
         if (recipe.data.consensusPower > 0 && corpus.size() < maxCorpusImages) {
             corpus.push_back(std::move(captions));
