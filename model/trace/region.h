@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,14 @@ struct Box {
 enum class RegionKind : uint8_t { Whole = 0, Detected = 1, Background = 2, Drawn = 3 };
 inline constexpr int regionKindCount = 4;
 
+/// A point in a box, as fractions of the box.
+struct Spot {
+    float across = 0.5F;
+    float down = 0.5F;
+
+    bool operator==(const Spot&) const = default;
+};
+
 struct Region {
     Box box;
     std::string label; ///< The detector's class; empty for the other kinds.
@@ -33,6 +42,7 @@ struct Region {
     RegionKind kind = RegionKind::Detected;
     std::string name; ///< From the lexicon, where that knows better than the label. Only traces have it.
     std::vector<std::string> matches; ///< The lexicon's names that fit it best, best first. Only traces have them.
+    std::optional<Spot> spot;         ///< Where the thing itself is, which may be far from its box's centre.
 
     bool operator==(const Region&) const = default;
 };

@@ -49,13 +49,6 @@ struct LayerTrace {
     bool operator==(const LayerTrace&) const = default;
 };
 
-struct Candidate {
-    std::string text; ///< endOfCaptionText stands for stopping.
-    float probability = 0;
-
-    bool operator==(const Candidate&) const = default;
-};
-
 /// By how much a word's probability drops without each thing. A rise is negative. In JSON it is "falls".
 struct Ablation {
     std::vector<float> regions;
@@ -74,6 +67,14 @@ struct Account {
 
     [[nodiscard]] float score() const;
     bool operator==(const Account&) const = default;
+};
+
+struct Candidate {
+    std::string text; ///< endOfCaptionText stands for stopping.
+    float probability = 0;
+    std::optional<Account> account; ///< For the first of a word's candidates, if the word has one.
+
+    bool operator==(const Candidate&) const = default;
 };
 
 struct Word {

@@ -64,6 +64,9 @@ Json regionToJson(const Region& region)
     if (!region.matches.empty()) {
         json["matches"] = region.matches;
     }
+    if (region.spot) {
+        json["spot"] = numbers({region.spot->across, region.spot->down});
+    }
     return json;
 }
 
@@ -104,12 +107,23 @@ Json layerToJson(const LayerTrace& layer)
     return json;
 }
 
+Json candidateToJson(const Candidate& candidate)
+{
+    Json json{{"text", candidate.text}, {"probability", number(candidate.probability)}};
+    if (const auto& account = candidate.account) {
+        json["account"] = {{"habit", number(account->habit)},
+                           {"regions", numbers(account->regions)},
+                           {"score", number(account->score())}};
+        if (!account->matches.empty()) {
+            json["account"]["matches"] = numbers(account->matches);
+        }
+    }
+    return json;
+}
+
 Json wordToJson(const Word& word)
 {
-    const auto candidate = [](const Candidate& other) {
-        return Json{{"text", other.text}, {"probability", number(other.probability)}};
-    };
-    Json json = candidate({word.text, word.probability});
+    Json json = candidateToJson({word.text, word.probability, word.account});
     if (!word.tag.empty()) {
         json["tag"] = word.tag;
     }
@@ -122,16 +136,10 @@ Json wordToJson(const Word& word)
     if (word.confidence) {
         json["confidence"] = number(*word.confidence);
     }
-    if (const auto& account = word.account) {
-        json["account"] = {{"habit", number(account->habit)},
-                           {"regions", numbers(account->regions)},
-                           {"score", number(account->score())}};
-        if (!account->matches.empty()) {
-            json["account"]["matches"] = numbers(account->matches);
-        }
+    if (word.account) {
         json["assumed"] = word.assumed;
     }
-    json["candidates"] = arrayOf(word.candidates, candidate);
+    json["candidates"] = arrayOf(word.candidates, candidateToJson);
     json["layers"] = arrayOf(word.layers, layerToJson);
     if (!word.ablation.regions.empty()) {
         json["falls"]["regions"] = numbers(word.ablation.regions);

@@ -200,9 +200,13 @@ private:
     {
         const auto* kind = std::ranges::find(kindNames, json.at("kind").get<std::string>());
         require(kind != kindNames.end(), "a region is of no known kind");
-        return {box(json.at("box")),     json.at("label"),
-                share(json.at("score")), static_cast<RegionKind>(kind - kindNames.begin()),
-                json.value("name", ""),  json.value("matches", std::vector<std::string>())};
+        Region result{box(json.at("box")),     json.at("label"),
+                      share(json.at("score")), static_cast<RegionKind>(kind - kindNames.begin()),
+                      json.value("name", ""),  json.value("matches", std::vector<std::string>())};
+        if (json.contains("spot")) {
+            result.spot = {share(json["spot"].at(0)), share(json["spot"].at(1))};
+        }
+        return result;
     }
 
     [[nodiscard]] OfferedName offeredName(const Json& json) const
@@ -235,8 +239,12 @@ private:
         return result;
     }
 
-    [[nodiscard]] Account account(const Json& json) const
+    [[nodiscard]] std::optional<Account> accountIn(const Json& word) const
     {
+        if (!word.contains("account")) {
+            return std::nullopt;
+        }
+        const Json& json = word["account"];
         Account result{json.at("habit"), json.at("regions").get<std::vector<float>>(),
                        json.value("matches", std::vector<float>())};
         require(result.regions.size() == m_regionCount &&
@@ -253,16 +261,14 @@ private:
                     .forced = json.value("forced", false),
                     .unknown = json.value("unknown", false),
                     .copied = json.value("copied", false),
-                    .confidence = confidenceIn(json)};
+                    .confidence = confidenceIn(json),
+                    .account = accountIn(json),
+                    .assumed = json.contains("account") && json.value("assumed", false)};
         for (const Json& other : json.at("candidates")) {
-            result.candidates.push_back({other.at("text"), share(other.at("probability"))});
+            result.candidates.push_back({other.at("text"), share(other.at("probability")), accountIn(other)});
         }
         for (const Json& entry : json.at("layers")) {
             result.layers.push_back(layer(entry));
-        }
-        if (json.contains("account")) {
-            result.account = account(json["account"]);
-            result.assumed = json.value("assumed", false);
         }
         if (json.contains("falls")) {
             result.ablation = ablation(json["falls"]);
