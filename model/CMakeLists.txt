@@ -33,7 +33,7 @@ else()
 endif()
 cnm_library(train TORCH USES base trace text stats spec data metrics experiment tensor vision captioner explain features)
 cnm_library(engine/api USES base trace spec)
-cnm_library(engine/pipeline TORCH USES base spec gpu tensor vision explain engine/api)
+cnm_library(engine/pipeline TORCH USES base trace spec gpu tensor vision explain engine/api)
 
 # Without OpenMP, at::parallel_for quietly runs on one thread. So only this file calls it.
 set_source_files_properties(tensor/workers.cpp PROPERTIES COMPILE_OPTIONS -fopenmp SKIP_PRECOMPILE_HEADERS ON)

@@ -237,7 +237,8 @@ std::vector<Row> moduleRows(const SystemErrors& errors)
                            }).rate.interval.high;
     for (const ModuleErrors& one : errors.byModule) {
         rows.push_back({[=](QPainter& painter, const Theme& theme, const QRectF& row) {
-            intervalRow(qText(one.module).toUpper(), theme.of(moduleNamed(one.module)), one.rate, {0, highest},
+            intervalRow(qText(one.module).toUpper(), theme.of(moduleNamed(one.module).value_or(Module::Function)),
+                        one.rate, {0, highest},
                         QObject::tr("%1, or %2 of %3").arg(percent(one.rate.value)).arg(one.marked).arg(one.words))
                 .paint(painter, theme, row);
         }});

@@ -26,7 +26,7 @@ std::optional<Module> LayerTrace::strongestModule() const
 
 bool LayerTrace::looksAtPhoto() const
 {
-    return attention.contains(strongestModule().value_or(leadingModule()));
+    return attention.contains(speakingModule());
 }
 
 Module LayerTrace::leadingModule() const

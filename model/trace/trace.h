@@ -29,12 +29,23 @@ struct GridSize {
     bool operator==(const GridSize&) const = default;
 };
 
+/// A backbone's cells in colour. Cells that it takes for alike have like colours.
+struct FeatureMap {
+    GridSize size;
+    std::vector<uint8_t> colours; ///< Red, green and blue of each cell, row by row.
+
+    bool operator==(const FeatureMap&) const = default;
+};
+
 /// What one decoder layer did for one word.
 struct LayerTrace {
     ModuleWeights modules;                      ///< Empty for a model without a controller.
     std::map<Module, AttentionTrace> attention; ///< Of each module that looks at regions, or of the grid.
 
     [[nodiscard]] std::optional<Module> strongestModule() const;
+
+    /// Whose word it is: the strongest module's, or without a controller the only one's.
+    [[nodiscard]] Module speakingModule() const { return strongestModule().value_or(leadingModule()); }
 
     /// False if the strongest module looks at nothing, as FUNCTION does.
     [[nodiscard]] bool looksAtPhoto() const;
@@ -141,6 +152,7 @@ struct Trace {
     std::optional<float> confidence;       ///< From 0 to 1, and higher where the caption is likelier to be right.
     std::vector<std::string> alternatives; ///< Captions that say something else, if they were asked for.
     std::optional<double> time;            ///< For a frame of a video: seconds from its start.
+    FeatureMap featureMap;                 ///< Empty unless it was asked for.
 
     /// Names the photo, and scales the boxes to its size: from fractions if the trace has no size yet.
     void placeIn(const std::string& name, int photoWidth, int photoHeight);

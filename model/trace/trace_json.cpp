@@ -219,6 +219,9 @@ Json traceAsJson(const Trace& trace)
     if (trace.grid.cells() > 0) {
         json["grid"] = {trace.grid.rows, trace.grid.columns};
     }
+    if (const auto& [size, colours] = trace.featureMap; !colours.empty()) {
+        json["feature_map"] = {{"grid", {size.rows, size.columns}}, {"rgb", colours}};
+    }
     if (!trace.relations.empty()) {
         json["relations"] = arrayOf(trace.relations, [](const RelationMatrix& head) { return arrayOf(head, numbers); });
     }

@@ -36,9 +36,10 @@ public:
             trace.regions.push_back(region(entry));
         }
         if (json.contains("grid")) {
-            trace.grid = {json["grid"].at(0), json["grid"].at(1)};
-            const auto [narrow, wide] = std::minmax(trace.grid.rows, trace.grid.columns);
-            require(narrow > 0 && wide <= widestGrid, "its grid must have from 1 to 256 cells on a side");
+            trace.grid = gridSize(json["grid"]);
+        }
+        if (json.contains("feature_map")) {
+            trace.featureMap = featureMap(json["feature_map"]);
         }
         m_cellCount = trace.grid.cells();
         m_regionCount = trace.regions.size();
@@ -166,6 +167,23 @@ private:
             require(std::abs(number) <= farthestPixel, "a box lies far outside the photo");
         }
         return read;
+    }
+
+    [[nodiscard]] GridSize gridSize(const Json& json) const
+    {
+        const GridSize size{json.at(0), json.at(1)};
+        const auto [narrow, wide] = std::minmax(size.rows, size.columns);
+        require(narrow > 0 && wide <= widestGrid, "its grid must have from 1 to 256 cells on a side");
+        return size;
+    }
+
+    [[nodiscard]] FeatureMap featureMap(const Json& json) const
+    {
+        const GridSize size = gridSize(json.at("grid"));
+        const std::vector<int> levels = json.at("rgb");
+        require(levels.size() == 3 * size.cells() && std::ranges::all_of(levels, std::in_range<uint8_t, int>),
+                "its feature map must have three numbers from 0 to 255 for each cell");
+        return {size, {levels.begin(), levels.end()}};
     }
 
     [[nodiscard]] BeamTree beam(const Json& json) const

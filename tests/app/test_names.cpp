@@ -56,6 +56,7 @@ private Q_SLOTS:
         const Outcome outcome = cnmRun({"caption", "--json", "--names", qt(m_scratch / "names.txt"),
                                         qt(example("rocket.jpg")), qt(example("cat.jpg"))});
         QVERIFY2(outcome.status == 0, qPrintable(outcome.errors));
+        QVERIFY2(outcome.errors.contains("Reading names: 100%"), qPrintable(outcome.errors));
         const Trace rocket = parseTrace(outcome.lines.at(0), "rocket");
         const Trace cat = parseTrace(outcome.lines.at(1), "cat");
         QVERIFY2(std::ranges::count(rocket.wordTexts(), "Falcon 9 rocket") == 1, rocket.caption().c_str());

@@ -50,6 +50,7 @@ private Q_SLOTS:
         trace.words[1].assumed = true;
         QVERIFY(traceAsJson(trace)["words"][1]["account"]["score"] == 3.25);
         trace.words[1].layers[0] = {{}, {{Module::Object, trace.words[1].layers[0].attention.at(Module::Object)}}};
+        trace.featureMap = {{1, 2}, {0, 1, 2, 253, 254, 255}};
         trace.relations.clear();
         QVERIFY(traceToJson(trace).find("relations") == std::string::npos);
         QVERIFY(reread(traceToJson(trace)) == trace);
@@ -69,6 +70,8 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(rereadWith("/words/1/layers/0/attention/object", {1}), "does not match the regions");
         VERIFY_FAILS_WITH(rereadWith("/words/1/layers", Json::array()), "differ in their layers");
         VERIFY_FAILS_WITH(rereadWith("/words/1/probability", 7), "outside 0 to 1");
+        VERIFY_FAILS_WITH(rereadWith("/feature_map", {{"grid", {1, 2}}, {"rgb", {0, 0, 0}}}), "its feature map");
+        VERIFY_FAILS_WITH(rereadWith("/feature_map", {{"grid", {1, 1}}, {"rgb", {0, 0, 256}}}), "its feature map");
         VERIFY_FAILS_WITH(rereadWith("/width", "wide"), "trace.json: this is not a valid trace");
     }
 

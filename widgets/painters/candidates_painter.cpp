@@ -28,7 +28,7 @@ void paintCandidates(QPainter& painter, const Theme& theme, const TraceFrame& fr
     QRectF row(room.left() + 3, room.top(), room.width() - 6, room.height() / candidateRows);
     for (const Candidate& candidate : candidatesAt(frame)) {
         const bool isTaken = candidate.text == frame.wordAt(frame.word).text;
-        const QColor colour = isTaken ? theme.of(frame.layerAt(frame.word).strongestModule()) : theme.faintText;
+        const QColor colour = isTaken ? theme.of(frame.layerAt(frame.word).speakingModule()) : theme.faintText;
         painter.setFont(sizedFont(painter.font(), 13, isTaken ? QFont::DemiBold : QFont::Normal));
         painter.setPen(colour);
         painter.drawText(row, Qt::AlignVCenter, isTaken ? "✓" : "");

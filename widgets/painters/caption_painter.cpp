@@ -94,7 +94,7 @@ void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFra
             continue;
         }
 
-        const QColor colour = theme.of(frame.layerAt(word).strongestModule());
+        const QColor colour = theme.of(frame.layerAt(word).speakingModule());
         const double focus =
             (word == frame.word ? frame.blend : 0) + (word == frame.previousWord ? 1 - frame.blend : 0);
         const double use = isHovering ? highlightAt(frame, word).on(frame.hoveredRegion) : 0;

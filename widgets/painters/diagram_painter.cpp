@@ -97,7 +97,7 @@ void paintDiagram(QPainter& painter, const Theme& theme, const TraceFrame& frame
     painter.drawLines({QLineF({controller.right() + 4, tip.y()}, tip), QLineF(tip + QPointF(-5, -4), tip),
                        QLineF(tip + QPointF(-5, 4), tip)});
     painter.setFont(sizedFont(painter.font(), 18, QFont::DemiBold));
-    painter.setPen(theme.of(frame.layerAt(frame.word).strongestModule()));
+    painter.setPen(theme.of(frame.layerAt(frame.word).speakingModule()));
     drawElided(painter, diagramPartRect(frame, DecoderPart::Word, room).adjusted(4, 0, 0, 0), Qt::AlignLeft,
                qText(frame.wordAt(frame.word).text));
 }

@@ -25,12 +25,12 @@ Theme::Theme(const QPalette& palette)
 {
 }
 
-QColor Theme::of(std::optional<Module> module) const
+QColor Theme::of(Module module) const
 {
-    if (!module || module == Module::Function || module == Module::Grid) {
+    if (module == Module::Function || module == Module::Grid) {
         return text;
     }
-    return (isDark ? onDark : onLight).at(colourIndexOf(*module));
+    return (isDark ? onDark : onLight).at(colourIndexOf(module));
 }
 
 QPalette studioPalette(bool dark)

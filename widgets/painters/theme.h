@@ -14,7 +14,7 @@ struct Theme {
     explicit Theme(const QPalette& palette);
 
     /// The paper's: OBJECT red, ATTRIBUTE blue, RELATION purple, FUNCTION the text colour.
-    [[nodiscard]] QColor of(std::optional<Module> module) const;
+    [[nodiscard]] QColor of(Module module) const;
 
     bool isDark;
     QColor surface;

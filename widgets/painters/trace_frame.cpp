@@ -60,7 +60,7 @@ WordAttention attentionAt(const TraceFrame& frame, int word)
 {
     const LayerTrace& layer = frame.layerAt(word);
     if (!layer.looksAtPhoto()) {
-        return {layer.strongestModule().value_or(Module::Function)};
+        return {layer.speakingModule()};
     }
     const Module source = layer.leadingModule();
     const auto& heads = layer.attentionOf(source).heads;

@@ -25,6 +25,7 @@ void addCaptionChoices(CLI::App& parser, CaptionChoices& choices)
         ->type_name("FILE");
     parser.add_flag("--faithfulness", choices.measuresAblation,
                     "Add to the trace how each word's probability falls without each region and module");
+    parser.add_flag("--feature-map", choices.mapsFeatures, "Add to the trace what the backbone sees, in colour");
 }
 
 ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& monitor)
@@ -34,7 +35,9 @@ ChosenCaptioner::ChosenCaptioner(const CaptionChoices& choices, const Monitor& m
                 .stop = monitor.stop,
                 .measuresAblation = choices.measuresAblation,
                 .holdsWordsBeforeEdits = true,
-                .ownNames = choices.names.empty() ? Words() : readNameList(choices.names)},
+                .ownNames = choices.names.empty() ? Words() : readNameList(choices.names),
+                .mapsFeatures = choices.mapsFeatures,
+                .progress = monitor.progress},
       m_say(monitor.message)
 {
     try {

@@ -14,6 +14,7 @@ struct CaptionChoices {
     ComputeChoice compute;
     Edits edits;
     bool measuresAblation = false;
+    bool mapsFeatures = false;
     std::string names; ///< A file of the user's own; may be empty.
 };
 

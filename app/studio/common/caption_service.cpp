@@ -87,6 +87,7 @@ std::vector<CaptionOutcome> CaptionService::caption(const std::stop_token& stop,
     for (CaptionRequest& request : requests) {
         request.files = files;
         request.stop = stop;
+        request.progress = monitor.progress;
         request.findWeights = order.mayDownload ? weightsFinder(monitor) : downloadedWeights;
         request.stageDone = [&](const char* /*stage*/) { deliverUnlessStopped(stop, order.looking); };
     }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/pixels.h"
+#include "base/progress.h"
 #include "spec/architecture.h"
 #include "spec/catalogue.h"
 #include "spec/device_choice.h"
@@ -43,6 +44,9 @@ struct CaptionRequest {
     float leadToReplace = 0;
     /// For a moving picture: on a CPU, the detector sees it smaller, which is faster. Nothing of it is cached.
     bool isGlance = false;
+    bool mapsFeatures = false; ///< The trace gets the backbone's feature map.
+    /// Told how far the reading of new own names is, which takes some seconds.
+    std::function<void(const Progress&)> progress = [](const Progress&) {};
 };
 
 struct CaptionOutcome {

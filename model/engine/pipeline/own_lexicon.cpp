@@ -6,7 +6,7 @@ namespace cnm::inline engine_pipeline {
 
 std::shared_ptr<const Lexicon> OwnLexicon::with(const Words& names, const std::string& backbone,
                                                 const WeightsFinder& findWeights, const Compute& compute,
-                                                const std::stop_token& stop)
+                                                const Monitor& monitor)
 {
     if (std::exchange(m_backbone, backbone) != backbone) {
         m_vectors.clear();
@@ -25,9 +25,10 @@ std::shared_ptr<const Lexicon> OwnLexicon::with(const Words& names, const std::s
         }
     }
     if (!unread.empty()) {
+        monitor.progress({"Loading the network that reads new names"});
         for (size_t name = 0;
              const Tensor& vector :
-             textVectorsOf(unread, *textMatchingOf(backbone), findWeights, compute, {.stop = stop}).unbind(0)) {
+             textVectorsOf(unread, *textMatchingOf(backbone), findWeights, compute, monitor).unbind(0)) {
             m_vectors[unread[name++]] = vector;
         }
     }

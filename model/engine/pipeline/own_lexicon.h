@@ -1,10 +1,9 @@
 #pragma once
 
+#include "base/progress.h"
 #include "spec/catalogue.h"
 #include "tensor/device.h"
 #include "vision/naming/lexicon.h"
-
-#include <stop_token>
 
 namespace cnm::inline engine_pipeline {
 
@@ -14,7 +13,7 @@ class OwnLexicon {
 public:
     std::shared_ptr<const Lexicon> with(const Words& names, const std::string& backbone,
                                         const WeightsFinder& findWeights, const Compute& compute,
-                                        const std::stop_token& stop);
+                                        const Monitor& monitor);
 
 private:
     std::string m_backbone;

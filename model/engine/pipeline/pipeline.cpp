@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "engine/pipeline/bounded_cache.h"
+#include "engine/pipeline/feature_map.h"
 #include "engine/pipeline/own_lexicon.h"
 #include "explain/steady_caption.h"
 #include "tensor/shared_network.h"
@@ -178,7 +179,7 @@ public:
         const FewThreads forSmallOperations;
         Trace trace = steadyCaption(*model, task, optionsOf(request), request.heldCaption, request.leadToReplace);
         finish(request, "captioner");
-        return placed(std::move(trace), request, adapter.get());
+        return placed(std::move(trace), request, adapter.get(), seen->grid);
     }
 
     std::vector<CaptionOutcome> captionGroup(const std::vector<CaptionRequest>& requests) override
@@ -228,8 +229,10 @@ private:
                 request.holdsWordsBeforeEdits};
     }
 
-    [[nodiscard]] Trace placed(Trace trace, const CaptionRequest& request, const Adapter* adapter) const
+    [[nodiscard]] Trace placed(Trace trace, const CaptionRequest& request, const Adapter* adapter,
+                               const FeatureGrid& grid) const
     {
+        trace.featureMap = request.mapsFeatures ? featureMapOf(grid.cells) : FeatureMap();
         trace.model.backbone = request.files.backbone;
         trace.model.adapter = adapter != nullptr ? adapter->kind() : "";
         trace.precision = m_compute.precision();
@@ -263,7 +266,7 @@ private:
         }
         for (size_t task = 0; Trace& trace : captionRegions(model, tasks, optionsOf(requests.front()))) {
             const size_t place = places[task++];
-            outcomes[place].trace = placed(std::move(trace), requests[place], adapter);
+            outcomes[place].trace = placed(std::move(trace), requests[place], adapter, encoded[place].grid);
         }
     }
 
@@ -299,7 +302,8 @@ private:
         if (request.ownNames.empty() || model.settings.architecture.nameSlots == 0) {
             return nullptr;
         }
-        return m_ownLexicon.with(request.ownNames, model.input.backbone, request.findWeights, m_compute, request.stop);
+        return m_ownLexicon.with(request.ownNames, model.input.backbone, request.findWeights, m_compute,
+                                 {.progress = request.progress, .stop = request.stop});
     }
 
     void loadBackbone(const ModelFiles& files, const Model& model, const WeightsFinder& findWeights)

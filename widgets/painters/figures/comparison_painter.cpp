@@ -232,7 +232,7 @@ void ComparisonPainter::paintRow(QPainter& painter, const Theme& theme, size_t i
         }
         const Word& spoken = m_captions[index].trace->words[word];
         painter.setFont(font);
-        painter.setPen(theme.of(spoken.layers.back().strongestModule()));
+        painter.setPen(theme.of(spoken.layers.back().speakingModule()));
         painter.drawText(cell, static_cast<int>(Qt::AlignCenter) | Qt::TextDontClip, qText(spoken.text));
         paintWeightsBar(painter, theme, spoken.layers.back().modules,
                         {cell.left(), cell.bottom() + 1, cell.width(), 3});

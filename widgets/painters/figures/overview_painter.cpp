@@ -255,7 +255,7 @@ void OverviewPainter::paint(QPainter& painter, const Theme& theme, const TraceFr
 {
     const std::vector<OverviewBox> all = boxes(frame);
     const ModuleWeights weights = frame.easedModules();
-    const QColor spoken = theme.of(frame.layerAt(frame.word).strongestModule());
+    const QColor spoken = theme.of(frame.layerAt(frame.word).speakingModule());
     const QRectF photo = all.front().rect;
     paintStageTitles(painter, theme);
     drawPhoto(painter, photo, m_photo);

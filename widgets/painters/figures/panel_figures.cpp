@@ -27,7 +27,7 @@ void paintHeading(QPainter& painter, const Theme& theme, const TraceFrame& frame
     QPointF pen((width - widthAt(pixels)) / 2, figureMargin + 24);
     for (int word = 0; word < frame.wordCount(); ++word) {
         const QString text = qText(frame.wordAt(word).text);
-        painter.setPen(theme.of(frame.layerAt(word).strongestModule()));
+        painter.setPen(theme.of(frame.layerAt(word).speakingModule()));
         painter.drawText(pen, text);
         pen.rx() += QFontMetricsF(painter.font()).horizontalAdvance(text + " ");
     }
@@ -83,7 +83,7 @@ void paintWordFoot(QPainter& painter, const Theme& theme, const TraceFrame& fram
 {
     const LayerTrace& layer = frame.layerAt(frame.word);
     const auto strongest = layer.strongestModule();
-    painter.setPen(theme.of(strongest));
+    painter.setPen(theme.of(layer.speakingModule()));
     painter.setFont(sizedFont(QFont(), 18, QFont::DemiBold));
     painter.drawText(foot, Qt::AlignHCenter, qText(frame.wordAt(frame.word).text));
     QStringList lines;

@@ -111,7 +111,7 @@ void BeamView::paintNode(QPainter& painter, const Theme& theme, int node) const
     const bool isTaken = std::ranges::count(m_path, node) > 0;
     const bool isEnding = m_tree.isEnding(node);
     const QColor takenColour =
-        isTaken && word < frame().wordCount() ? theme.of(frame().layerAt(word).strongestModule()) : theme.text;
+        isTaken && word < frame().wordCount() ? theme.of(frame().layerAt(word).speakingModule()) : theme.text;
     const QColor colour = isTaken ? takenColour : theme.faintText;
     const bool isCurrent = isTaken && word == frame().word;
     const QRectF box = partRect(node);

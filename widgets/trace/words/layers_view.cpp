@@ -103,7 +103,7 @@ void LayersView::paintCell(QPainter& painter, const Theme& theme, int part) cons
     const LayerTrace& layer = word.layers[part % columnCount()];
     const QRectF cell = partRect(part).adjusted(4, 1, -4, -1);
     const auto strongest = layer.strongestModule();
-    painter.setPen(theme.of(strongest));
+    painter.setPen(theme.of(layer.speakingModule()));
     painter.setFont(sizedFont(font(), 10, QFont::DemiBold));
     if (!strongest) {
         painter.drawText(cell, Qt::AlignCenter, tr("no controller"));

@@ -126,15 +126,17 @@ void Explanation::pauseDownload()
 void Explanation::survey(const std::vector<ModelChoice>& modelChoices, bool mayDownload)
 {
     cancelSurvey();
+    CaptionRequest wanted = request();
+    wanted.mapsFeatures = true;
     for (const ModelChoice& modelChoice : modelChoices) {
         const auto done = [this, modelChoice](const std::shared_ptr<const Trace>& trace, const QString& failure) {
             if (trace) {
                 m_traces[{m_key, m_beamWidth, modelChoice}] = trace;
             }
-            Q_EMIT surveyed(modelChoice, trace ? qText(trace->caption()) : "", failure);
+            Q_EMIT surveyed(modelChoice, trace, failure);
         };
         m_service.submit(m_survey.token(), {.modelChoice = modelChoice,
-                                            .requests = {request()},
+                                            .requests = {wanted},
                                             .done = done,
                                             .downloading = std::bind_front(&Explanation::surveyDownloading, this),
                                             .urgency = Urgency::Survey,

@@ -73,8 +73,9 @@ Q_SIGNALS:
     void began();
 
     void surveyDownloading(const cnm::Progress& progress);
-    /// The caption is empty after a failure.
-    void surveyed(const cnm::ModelChoice& modelChoice, const QString& caption, const QString& failure);
+    /// The trace is null after a failure.
+    void surveyed(const cnm::ModelChoice& modelChoice, const std::shared_ptr<const cnm::Trace>& trace,
+                  const QString& failure);
     void surveyOutdated();
 
 private:

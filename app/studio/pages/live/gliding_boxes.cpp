@@ -29,7 +29,7 @@ std::vector<GlidingBox> boxesOf(const Trace& trace)
                 region.box.scaled(1 / static_cast<float>(trace.width), 1 / static_cast<float>(trace.height));
             const QRectF rect(box.x, box.y, box.width, box.height);
             boxes.push_back({rect, rect, region.label, QString::fromStdString(isNamed ? noun->text : region.label),
-                             isNamed ? noun->layers.back().strongestModule() : std::nullopt});
+                             isNamed ? std::optional(noun->layers.back().speakingModule()) : std::nullopt});
         }
     }
     return boxes;

@@ -156,9 +156,10 @@ void SwapPanel::endTryAll()
     refresh();
 }
 
-void SwapPanel::addTried(const ModelChoice& modelChoice, const QString& caption, const QString& failure)
+void SwapPanel::addTried(const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace,
+                         const QString& failure)
 {
-    m_tried[modelChoice] = {caption, failure};
+    m_tried[modelChoice] = {trace ? qText(trace->caption()) : "", failure};
     m_awaited -= m_awaited > 0 ? 1 : 0;
     if (std::exchange(m_isDownloading, false)) {
         m_offer->hide();

@@ -25,7 +25,7 @@ private:
     void showChoice();
     /// Puts the scores back in place of the captions.
     void endTryAll();
-    void addTried(const ModelChoice& modelChoice, const QString& caption, const QString& failure);
+    void addTried(const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace, const QString& failure);
     void takeNewAdapters();
     void reload();
     void refresh();
