@@ -4,6 +4,7 @@
 #include "data/caption_table.h"
 #include "data/coco.h"
 #include "data/own_photos.h"
+#include "data/splits.h"
 #include "text/foreign_text.h"
 #include "text/photo_names.h"
 #include "text/tokeniser.h"
@@ -114,8 +115,18 @@ uint64_t DataSet::digest() const
 
 DataSet readDataSet(const DataSource& data, Split split, Boxes boxes)
 {
+    return onlySplit(readUnsplit(data, split, boxes), data, split);
+}
+
+DataSet readUnsplit(const DataSource& data, Split split, Boxes boxes)
+{
     DataSet set = readAnyFormat(data, split, boxes);
     requireSpacedWords(set, data.path);
+    return set;
+}
+
+DataSet onlySplit(DataSet set, const DataSource& data, Split split)
+{
     const std::string leftOut = set.modelCaptionsLeftOut > 0 ? describeLeftOut(set.modelCaptionsLeftOut) : "";
     if (!leftOut.empty()) {
         set.notes.push_back(data.path.string() + ": " + leftOut);

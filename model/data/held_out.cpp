@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/json/json.h"
 #include "base/plural.h"
+#include "data/splits.h"
 
 #include <algorithm>
 #include <set>
@@ -23,10 +24,10 @@ bool hasBegun(const Path& cache)
     });
 }
 
-std::vector<CaptionedImage> imagesIfAny(const DataSource& data, Split split)
+std::vector<CaptionedImage> imagesIfAny(const DataSet& unsplit, const DataSource& data, Split split)
 {
     try {
-        return readDataSet(data, split, Boxes::Skip).images;
+        return onlySplit(unsplit, data, split).images;
     } catch (const NoSuchSplit&) {
         return {};
     }
@@ -38,17 +39,25 @@ std::pair<Path, uintmax_t> nameAndSizeOf(const CaptionedImage& image)
     return {image.photo.filename(), std::filesystem::file_size(image.photo, ignored)};
 }
 
-} // namespace
-
-int usualHeldOutPercent(const DataSource& data)
+DataSet readForTraining(const DataSource& data)
 {
-    DataSource whole = data;
+    try {
+        return readUnsplit(data, Split::Train, Boxes::Skip);
+    } catch (const NoSuchSplit&) {
+        return {};
+    }
+}
+
+int usualHeldOutPercent(const DataSet& unsplit, DataSource whole)
+{
     whole.heldOutPercent = 0;
-    const size_t images = imagesIfAny(whole, Split::Train).size();
+    const size_t images = imagesIfAny(unsplit, whole, Split::Train).size();
     return images == 0 ? leastUsualHeldOutPercent
                        : std::clamp(static_cast<int>(100 * wantedHeldOutPhotos / images), leastUsualHeldOutPercent,
                                     mostUsualHeldOutPercent);
 }
+
+} // namespace
 
 DataSource splitAsCache(DataSource data, const Path& cache)
 {
@@ -71,7 +80,7 @@ DataSource splitAsCache(DataSource data, const Path& cache)
 DataSource settleHeldOut(DataSource data, const Path& cache, std::optional<int> asked)
 {
     if (!hasBegun(cache)) {
-        data.heldOutPercent = asked ? *asked : usualHeldOutPercent(data);
+        data.heldOutPercent = asked ? *asked : usualHeldOutPercent(readForTraining(data), data);
         writeFileAtomically(cache / heldOutFileName,
                             toText({{"format", heldOutFormat}, {"percent", data.heldOutPercent}}) + "\n");
         return data;
@@ -86,11 +95,16 @@ DataSource settleHeldOut(DataSource data, const Path& cache, std::optional<int> 
     return data;
 }
 
-DataSummary summariseData(const DataSource& data)
+DataSummary summariseData(DataSource data, bool takesUsualShare)
 {
-    const DataSet set = readDataSet(data, Split::Train, Boxes::Skip);
-    DataSummary summary{
-        .trainingImages = set.images.size(), .heldOutImages = imagesIfAny(data, Split::Dev).size(), .notes = set.notes};
+    DataSet unsplit = readUnsplit(data, Split::Train, Boxes::Skip);
+    data.heldOutPercent = takesUsualShare ? usualHeldOutPercent(unsplit, data) : data.heldOutPercent;
+    const size_t heldOutImages = imagesIfAny(unsplit, data, Split::Dev).size();
+    const DataSet set = onlySplit(std::move(unsplit), data, Split::Train);
+    DataSummary summary{.trainingImages = set.images.size(),
+                        .heldOutImages = heldOutImages,
+                        .heldOutPercent = data.heldOutPercent,
+                        .notes = set.notes};
     for (const CaptionedImage& image : set.images) {
         summary.trainingCaptions += image.captions.size();
         summary.imagesWithoutPhoto += image.photo.empty() ? 1 : 0;
@@ -101,7 +115,8 @@ DataSummary summariseData(const DataSource& data)
 void requireUnseenPhotos(const DataSource& other, const DataSource& trained)
 {
     std::set<std::pair<Path, uintmax_t>> seen;
-    std::ranges::transform(imagesIfAny(trained, Split::Train), std::inserter(seen, seen.end()), nameAndSizeOf);
+    std::ranges::transform(imagesIfAny(readForTraining(trained), trained, Split::Train),
+                           std::inserter(seen, seen.end()), nameAndSizeOf);
     const auto repeated =
         std::ranges::count_if(readDataSet(other, Split::Dev, Boxes::Skip).images, [&](const CaptionedImage& image) {
             return !image.photo.empty() && seen.contains(nameAndSizeOf(image));

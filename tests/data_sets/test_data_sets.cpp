@@ -140,6 +140,8 @@ private Q_SLOTS:
         const Path data = m_scratch / "many";
         const auto heldOut = [](const DataSource& source) { return summariseData(source).heldOutImages; };
         QCOMPARE(heldOut(settleHeldOut(data, m_scratch / "cache", {})), 40U);
+        QCOMPARE(summariseData(data, true).heldOutPercent, 20);
+        QCOMPARE(summariseData(data, true).heldOutImages, 40U);
         write("cache/train/.lock");
         QCOMPARE(summariseData(splitAsCache(data, m_scratch / "cache")).trainingImages, 160U);
         VERIFY_FAILS_WITH(settleHeldOut(data, m_scratch / "cache", 30), "cache: it holds out 20% of the photos");

@@ -10,27 +10,17 @@ namespace {
 /// From nothing, a model needs at least this many to write sentences.
 constexpr size_t fewestCaptionsForNewModel = 10'000;
 
-struct CheckedData {
-    int heldOutPercent = 0;
-    DataSummary summary;
-};
-
-CheckedData checkedData(const RunPlan& plan, bool asksForShare)
+DataSummary checkedData(const RunPlan& plan, bool asksForShare)
 {
     if (std::error_code ignored; !std::filesystem::exists(plan.data, ignored)) {
         throw FileError(plan.data, "there is no such file or folder");
     }
-    DataSource data = dataOfPlan(plan);
-    if (!plan.makesFeatures) {
-        data = splitAsCache(data, plan.features);
-    } else if (!asksForShare) {
-        data.heldOutPercent = usualHeldOutPercent(data);
-    }
-    const DataSummary summary = summariseData(data);
+    const DataSummary summary = plan.makesFeatures ? summariseData(dataOfPlan(plan), !asksForShare)
+                                                   : summariseData(splitAsCache(dataOfPlan(plan), plan.features));
     if (plan.makesFeatures && summary.imagesWithoutPhoto == summary.trainingImages) {
         throw FileError(plan.data, "none of its photos were found, so choose their folder");
     }
-    return {data.heldOutPercent, summary};
+    return summary;
 }
 
 QString describeData(const DataSummary& summary, bool isFineTuning)
@@ -76,9 +66,9 @@ void DataCheck::check(const RunPlan& plan, bool asksForShare)
         return;
     }
     setText(tr("Reading the data…"));
-    const auto pass = [=, this](const CheckedData& found) {
-        const QStringList notes = qTexts(found.summary.notes);
-        setText(describeData(found.summary, !plan.base.empty()));
+    const auto pass = [=, this](const DataSummary& found) {
+        const QStringList notes = qTexts(found.notes);
+        setText(describeData(found, !plan.base.empty()));
         setToolTip(notes.isEmpty() ? QString() : plainTooltip(notes.join('\n')));
         Q_EMIT passed(found.heldOutPercent);
     };
