@@ -164,7 +164,11 @@ void StudyStore::create(const Path& file, const StudyPlan& plan)
     }
 }
 
-StudyStore::StudyStore(const Path& file) : m_file(file), m_pathFinder(file)
+StudyStore::StudyStore(const Path& file) : StudyStore(file, Reading()) {}
+
+StudyStore::StudyStore(const Path& file, Reading known)
+    : m_file(file), m_plan(std::move(known.plan)), m_wording(std::move(known.wording)),
+      m_maskedPaths(std::move(known.maskedPaths)), m_pathFinder(file)
 {
     if (isStudy(file)) {
         m_database = std::make_unique<Connection>(file, file);

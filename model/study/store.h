@@ -88,7 +88,15 @@ std::string raterName(int rater);
 /// locks. Use an instance from one thread. Every failure is a FileError.
 class StudyStore {
 public:
+    /// What an instance has read of the plan. It saves an instance on another thread from reading that again.
+    struct Reading {
+        StudyPlan plan;
+        std::string wording;
+        std::vector<Path> maskedPaths;
+    };
+
     explicit StudyStore(const Path& file);
+    StudyStore(const Path& file, Reading known);
     ~StudyStore();
     StudyStore(const StudyStore&) = delete;
     StudyStore& operator=(const StudyStore&) = delete;
@@ -99,6 +107,7 @@ public:
 
     [[nodiscard]] const Path& file() const { return m_file; }
     [[nodiscard]] const StudyPlan& plan() const { return m_plan; }
+    [[nodiscard]] Reading reading() const { return {m_plan, m_wording, m_maskedPaths}; }
     /// Takes a name or a number from 1.
     [[nodiscard]] int raterNamed(const std::string& name) const;
 

@@ -133,6 +133,7 @@ private Q_SLOTS:
         studio.press(Qt::Key_5, Qt::ControlModifier);
         auto* page = studio.window.findChild<StudyPage*>();
         page->open(file);
+        QTRY_VERIFY(page->findChild<RaterTable*>()->isVisible());
         studio.click("Rate Here");
         studio.click("I Agree, Start");
         const auto* sheet = studio.named<QScrollArea>("Captions and questions");
@@ -183,6 +184,7 @@ private Q_SLOTS:
         studio.press(Qt::Key_5, Qt::ControlModifier);
         auto* page = studio.window.findChild<StudyPage*>();
         page->open(file);
+        QTRY_VERIFY(page->findChild<RaterTable*>()->isVisible());
         StudyDesk desk(file, std::chrono::hours(1));
         desk.admit("token", {.worker = "p1"}, true);
         desk.take("token",

@@ -49,6 +49,15 @@ ModelCaptioner captionerOf(CaptionService* service, const Monitor& monitor)
     };
 }
 
+OpenedVotes openVotes(const Path& file)
+{
+    if (!StudyStore::isStudy(file)) {
+        return {std::make_shared<StudyStanding>(readVoteTable(file))};
+    }
+    const StudyStore study(file);
+    return {std::make_shared<StudyStanding>(standingOf(study)), study.reading()};
+}
+
 QString importAsking(QWidget* parent, StudyStore& study, const Path& file)
 {
     try {
@@ -204,6 +213,7 @@ void StudyPage::showForm()
     m_views->setCurrentWidget(m_form);
     m_title->setText(tr("A new study"));
     m_export->setEnabled(false);
+    m_opening.cancel();
     m_reporting.cancel();
 }
 
@@ -217,6 +227,7 @@ QWidget* StudyPage::layOutBar()
         }
     };
     const auto simulate = [this] {
+        m_opening.cancel();
         m_study.reset();
         m_standing = std::make_shared<StudyStanding>(simulateVotes({}));
         showVotes();
@@ -267,8 +278,10 @@ QWidget* StudyPage::layOutRaters()
 
 void StudyPage::create(const Path& file)
 {
-    const auto work = [service = m_service, file, draft = m_form->draft()](const Monitor& monitor) {
+    const auto created = std::make_shared<OpenedVotes>();
+    const auto work = [service = m_service, file, draft = m_form->draft(), created](const Monitor& monitor) {
         createStudy(file, draft, captionerOf(service, monitor), monitor);
+        *created = openVotes(file);
     };
     // What it reports is the study's power and what was left out, which is no cause for green.
     const auto tone = [this, lead = m_form->draft().lead] {
@@ -277,7 +290,7 @@ void StudyPage::create(const Path& file)
                                                           m_study->plan().photos.size()});
         return isWeak ? NoticeBar::Tone::Problem : NoticeBar::Tone::Note;
     };
-    m_notice->save(tr("Creating the study…"), work, [this, file] { open(file); }, tone);
+    m_notice->save(tr("Creating the study…"), work, [=, this] { takeVotes(file, std::move(*created)); }, tone);
 }
 
 bool StudyPage::takes(const Path& path) const
@@ -287,22 +300,27 @@ bool StudyPage::takes(const Path& path) const
 
 void StudyPage::open(const Path& file)
 {
+    m_notice->hide();
+    m_opening.cancel();
+    m_opening.run([file] { return openVotes(file); },
+                  [this, file](OpenedVotes opened) { takeVotes(file, std::move(opened)); },
+                  [this](const QString& failure) { m_notice->showMessage(failure); });
+}
+
+void StudyPage::takeVotes(const Path& file, OpenedVotes opened)
+{
     if (m_bar->isHidden()) { // Someone is rating.
         return;
     }
-    m_notice->hide();
     m_notice->attempt([&] {
-        auto study = StudyStore::isStudy(file) ? std::make_unique<StudyStore>(file) : nullptr;
-        m_standing = std::make_shared<StudyStanding>(study ? standingOf(*study) : StudyStanding{readVoteTable(file)});
-        m_study = std::move(study);
+        m_study = opened.study ? std::make_unique<StudyStore>(file, std::move(*opened.study)) : nullptr;
+        m_standing = opened.standing;
         if (m_study) {
             m_design->showPlan(m_study->plan());
         }
         m_source = file;
         showVotes();
-        QStringList notes;
-        std::ranges::transform(m_standing->votes.notes, std::back_inserter(notes), qText);
-        m_notice->showMessages(notes, NoticeBar::Tone::Note);
+        m_notice->showMessages(qTexts(m_standing->votes.notes), NoticeBar::Tone::Note);
         Q_EMIT workspace().opened(file);
     });
 }
@@ -321,14 +339,19 @@ void StudyPage::showVotes()
     m_raters->fill(*m_standing, {}); // Rating need not wait for the report.
     m_results->setReport({});
     m_views->setCurrentWidget(m_tabs);
-    refresh();
+    report({});
 }
 
 void StudyPage::refresh()
 {
-    const auto work = [file = m_study ? m_study->file() : Path(), table = m_study ? VoteSet() : m_standing->votes] {
+    report(m_study ? m_study->file() : Path());
+}
+
+void StudyPage::report(const Path& changedStudy)
+{
+    const auto work = [changedStudy, known = changedStudy.empty() ? *m_standing : StudyStanding()] {
         const auto standing =
-            std::make_shared<StudyStanding>(file.empty() ? StudyStanding{table} : standingOf(StudyStore(file)));
+            std::make_shared<StudyStanding>(changedStudy.empty() ? known : standingOf(StudyStore(changedStudy)));
         return std::pair(standing, reportOnVotes(standing->votes));
     };
     const auto show = [this](const std::pair<std::shared_ptr<StudyStanding>, StudyReport>& found) {

@@ -18,6 +18,11 @@ class RaterTable;
 class ResultsView;
 class StudyForm;
 
+struct OpenedVotes {
+    std::shared_ptr<StudyStanding> standing;
+    std::optional<StudyStore::Reading> study; ///< None for votes from a table.
+};
+
 /// Designs a study, has it rated, and shows its results.
 class StudyPage : public Page {
     Q_OBJECT
@@ -40,9 +45,12 @@ private:
     void connectViews();
     void showForm();
     void askToCreate();
+    void takeVotes(const Path& file, OpenedVotes opened);
     void showVotes();
-    /// Reads the study again and reports on it, off the window's thread.
+    /// Reads the study again and reports on it.
     void refresh();
+    /// Works off the window's thread. Without a file, it reports on the standing that is on show.
+    void report(const Path& changedStudy);
     void rate(bool isPilot);
     void exportPages();
     void exportResults();
@@ -68,6 +76,7 @@ private:
     Path m_source;
     std::unique_ptr<StudyStore> m_study; ///< Null for votes from a table.
     std::shared_ptr<StudyStanding> m_standing;
+    Job m_opening;
     Job m_reporting;
 };
 
