@@ -95,8 +95,12 @@ QVariant FolderModel::data(const QModelIndex& index, int role) const
     case unwrittenRole:
         return record.isUnwritten();
     case Qt::ToolTipRole:
-        return record.isUnwritten() ? tr("This caption is not yet in a file beside the photo. Ctrl+S writes it.")
-                                    : QVariant();
+        if (record.caption().empty() && !record.isUnwritten()) {
+            return {};
+        }
+        return plainTooltip(
+            data(index, Qt::DisplayRole).toString() +
+            (record.isUnwritten() ? tr("\n• It is not yet in a file beside the photo. Ctrl+S writes it.") : ""));
     case reviewRole:
         return static_cast<int>(record.review());
     case Qt::AccessibleTextRole:

@@ -21,7 +21,7 @@ public:
     static constexpr int statusRole = Qt::UserRole;
     static constexpr int reviewRole = Qt::UserRole + 1;
     static constexpr int unwrittenRole = Qt::UserRole + 2;
-    static constexpr QSize thumbnailSize{176, 124};
+    static constexpr QSize thumbnailSize{180, 132};
 
     using QAbstractListModel::QAbstractListModel;
 

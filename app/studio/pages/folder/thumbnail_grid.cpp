@@ -11,13 +11,38 @@ namespace cnm::inline studio_pages {
 namespace {
 
 constexpr int tileMargin = 9;
-constexpr int textHeight = 64;
+constexpr int textHeight = 66;
+constexpr int nameHeight = 20;
+constexpr int leastPictureHeight = 40;
 
 /// As on the web page.
 QColor colourOf(Review review)
 {
     return QColor::fromRgba(std::array<QRgb, reviewNames.size()>{0, 0xFF1E7A45, 0xFF2760C0, 0xFFB3362E, 0xFF7549AD}.at(
         static_cast<size_t>(review)));
+}
+
+/// All cards have one size, so a long caption takes room from its photo, and then smaller type. Returns its top.
+int paintCaption(QPainter& painter, const QStyleOptionViewItem& option, const QRect& room, QString caption)
+{
+    constexpr int wraps = Qt::TextWordWrap | Qt::AlignTop;
+    const int most = room.height() - nameHeight - leastPictureHeight;
+    const auto flags = [&] {
+        const bool hasLongWord = painter.boundingRect(room, wraps, caption).width() > room.width();
+        return hasLongWord ? Qt::TextWrapAnywhere | Qt::AlignTop : wraps;
+    };
+    const auto needed = [&] { return painter.boundingRect(room, flags(), caption).height(); };
+    painter.setFont(sizedFont(option.font, 12));
+    if (needed() > most) {
+        painter.setFont(sizedFont(option.font, 10));
+    }
+    while (needed() > most) { // The tooltip and the editor have the rest.
+        caption = caption.left((caption.size() * most / needed()) - 2) + "…";
+    }
+    const int top = room.bottom() - std::max(needed(), textHeight - nameHeight);
+    painter.setPen(Theme(option.palette).text);
+    painter.drawText(QRect(QPoint(room.left(), top), room.bottomRight()), flags(), caption);
+    return top;
 }
 
 class CardDelegate : public QStyledItemDelegate {
@@ -35,25 +60,16 @@ public:
         painter->setBrush(theme.surface);
         painter->drawRoundedRect(QRectF(option.rect).adjusted(3.5, 3.5, -3.5, -3.5), 7, 7);
 
-        const QRect picture(option.rect.topLeft() + QPoint(tileMargin, tileMargin), FolderModel::thumbnailSize);
-        const auto image = index.data(Qt::DecorationRole).value<QImage>();
-        if (image.isNull()) {
+        const QRect room = option.rect.adjusted(tileMargin, tileMargin, -tileMargin, -tileMargin);
+        const int captionTop = paintCaption(*painter, option, room, index.data().toString().simplified());
+        const QRect picture(room.topLeft(), QPoint(room.right(), captionTop - nameHeight));
+        if (const auto image = index.data(Qt::DecorationRole).value<QImage>(); image.isNull()) {
             painter->fillRect(picture, withAlpha(theme.line, 0.4));
         } else {
             painter->drawImage(fittedIn(image.size(), picture), image);
         }
-        if (index.data(FolderModel::unwrittenRole).toBool()) {
-            painter->setFont(sizedFont(option.font, 10, QFont::DemiBold));
-            const QString text = QObject::tr("not saved");
-            const QRect tag(picture.topLeft() + QPoint(3, 3),
-                            QSize(painter->fontMetrics().horizontalAdvance(text) + 12, 16));
-            painter->setPen(Qt::NoPen);
-            painter->setBrush(QColor(0xFFC933));
-            painter->drawRoundedRect(tag, 8, 8);
-            painter->setPen(Qt::black);
-            painter->drawText(tag, Qt::AlignCenter, text);
-        }
         const QRect line(picture.left(), picture.bottom() + 3, picture.width(), 15);
+        const QString unsaved = index.data(FolderModel::unwrittenRole).toBool() ? "• " : "";
         const QString status = index.data(FolderModel::statusRole).toString();
         const auto review = static_cast<Review>(index.data(FolderModel::reviewRole).toInt());
         painter->setFont(sizedFont(option.font, 10));
@@ -66,14 +82,8 @@ public:
         painter->drawText(badge, Qt::AlignCenter, status);
         painter->setPen(theme.faintText);
         painter->drawText(line, Qt::AlignVCenter,
-                          fontMetrics.elidedText(index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
+                          fontMetrics.elidedText(unsaved + index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
                                                  line.width() - badge.width() - 4));
-        painter->setFont(sizedFont(option.font, 12));
-        painter->setPen(theme.text);
-        painter->drawText(QRect(line.left(), line.bottom() + 2, line.width(), 3 * painter->fontMetrics().lineSpacing()),
-                          Qt::TextWordWrap,
-                          painter->fontMetrics().elidedText(index.data().toString().simplified(), Qt::ElideRight,
-                                                            line.width() * 5 / 2));
         painter->restore();
     }
 
