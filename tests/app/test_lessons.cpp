@@ -2,7 +2,9 @@
 #include "folder/photo_request.h"
 #include "hub/weights_store.h"
 #include "studio/pages/lesson/lesson_page.h"
-#include "studio/pages/lesson/lesson_slide.h"
+#include "studio/pages/lesson/live_values.h"
+#include "studio/pages/lesson/offscreen_slide.h"
+#include "studio/pages/lesson/step_strip.h"
 #include "studio/pages/lesson/text_lesson.h"
 #include "studio/shell/presenter.h"
 #include "support/browser.h"
@@ -13,6 +15,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QLineEdit>
 #include <QPlainTextEdit>
 
 using namespace cnm;
@@ -33,7 +36,7 @@ struct Teaching : Studio {
 
     void goToLessons()
     {
-        press(Qt::Key_7, Qt::ControlModifier);
+        press(Qt::Key_3, Qt::ControlModifier);
         QTRY_VERIFY_WITH_TIMEOUT(slide().frame().trace != nullptr, patience);
     }
 };
@@ -238,13 +241,109 @@ private Q_SLOTS:
         QVERIFY(said.at("width") > 1000);
     }
 
+    void aStepOfWordsHasBoldTextNotesAndAThumbnail()
+    {
+        Teaching studio;
+        studio.press(Qt::Key_L, Qt::ControlModifier);
+        studio.goToLessons();
+        studio.click("Add Text");
+        QTest::keyClicks(QApplication::focusWidget(), "Why <i>modules");
+        auto* text = studio.named<QPlainTextEdit>("The step's text");
+        text->setFocus();
+        QTest::keyClicks(text, "2 * 3 is six");
+        QTest::keyClick(text, Qt::Key_B, Qt::ControlModifier);
+        QCOMPARE(text->toPlainText(), "2 * 3 is **six**");
+        QCOMPARE(markupOfText("2 * 3 is **six**, <b> or \\**a**", {}, {}),
+                 "2 * 3 is <b>six</b>, &lt;b&gt; or &#42;*a**");
+        QTest::keyClicks(studio.named<QPlainTextEdit>("The speaker's notes"), "Only for me");
+        QCOMPARE(studio.slide().description(), "Why <i>modules\n2 * 3 is six");
+
+        const auto* strip = studio.window.findChild<StepStrip*>();
+        const auto thumbnail = [strip](int row) { return strip->item(row)->data(Qt::DecorationRole).value<QImage>(); };
+        QTRY_VERIFY(!thumbnail(1).isNull());
+        const QImage before = thumbnail(1);
+        QVERIFY(before != thumbnail(0));
+        text->setPlainText("Something else altogether");
+        QTRY_VERIFY(thumbnail(1) != before);
+
+        studio.lessons().saveAs(m_scratch / "words.html");
+        QCOMPARE(studio.notice("lessonNotice").tone(), NoticeBar::Tone::Success);
+        studio.lessons().saveAs(m_scratch / "words.cnmlesson");
+        studio.window.open(m_scratch / "words.cnmlesson");
+        studio.press(Qt::Key_Right);
+        QCOMPARE(studio.named<QLabel>("Notes")->text(), "Only for me");
+        QVERIFY(studio.named<QLabel>("Notes")->isVisible());
+    }
+
+    void noTextIsCutOff_data()
+    {
+        QTest::addColumn<QString>("text");
+        QTest::newRow("many words") << QString("Some **bold** words. ").repeated(400);
+        QTest::newRow("many lines") << QString("A line\n").repeated(60);
+        QTest::newRow("one long word") << QString("w").repeated(900);
+    }
+
+    void noTextIsCutOff()
+    {
+        QFETCH(const QString, text);
+        LessonStep step = readLesson(fixture("format2/lesson.cnmlesson")).steps.at(0);
+        step.title = step.text = text.toStdString();
+        for (const LessonView view : {LessonView::Photo, LessonView::Title, LessonView::Text}) {
+            step.view = view;
+            step.results.resize(step.hasOnlyWords() ? 0 : 1);
+            OffscreenSlide slide;
+            slide.open({"A lesson", {step}}, 0);
+            slide.settle();
+            int checked = 0;
+            for (const QLabel* label : slide.findChildren<QLabel*>()) {
+                if (const auto* words = dynamic_cast<const SlideText*>(label)) {
+                    QVERIFY(QRectF(words->rect()).adjusted(0, 0, 1, 1).contains(words->inkRect()));
+                    QVERIFY(slide.rect().contains(words->geometry()));
+                    ++checked;
+                }
+            }
+            QCOMPARE(checked, 2);
+        }
+    }
+
+    void f1AlwaysOpensTheBuiltInLesson()
+    {
+        const std::string title = readLesson(builtInLesson()).title;
+        Teaching studio;
+        studio.press(Qt::Key_L, Qt::ControlModifier);
+        studio.press(Qt::Key_F1);
+        QTRY_COMPARE(studio.lessons().lesson().title, title);
+        studio.window.open(fixture("format2/lesson.cnmlesson"));
+        QVERIFY(studio.lessons().lesson().title != title);
+        studio.press(Qt::Key_F1);
+        QCOMPARE(studio.lessons().lesson().title, title);
+    }
+
+    void starsInAnEarlierLessonStayStars()
+    {
+        const char* starred = "x**2 + y**2, and a \\*";
+        Json json = readJsonFile(fixture("format2/lesson.cnmlesson"));
+        json["steps"][0]["text"] = starred;
+        writeFileAtomically(m_scratch / "stars.txt", std::string("@format 2\n## One\n") + starred);
+        for (const Lesson& lesson : {lessonFromJson(json, "stars"), readLesson(m_scratch / "stars.txt")}) {
+            LessonSlide slide;
+            slide.showStep(lesson.steps.at(0), {});
+            QCOMPARE(slide.text(), starred);
+        }
+    }
+
     void storedLessonsOpenAndDamagedOnesAreNamed()
     {
         const Lesson lesson = readLesson(fixture("format2/lesson.cnmlesson"));
         QVERIFY(lesson.steps.size() == 2);
         QVERIFY(lesson.steps[0].results[0].unedited);
         QVERIFY(lesson.steps[1].baseline == 1);
-        QVERIFY(lessonToJson(lesson) == readJsonFile(fixture("format2/lesson.cnmlesson")));
+        Json migrated = readJsonFile(fixture("format2/lesson.cnmlesson"));
+        migrated["format"] = lessonFormat;
+        for (Json& step : migrated["steps"]) {
+            step["notes"] = "";
+        }
+        QVERIFY(nlohmann::json(lessonToJson(lesson)) == nlohmann::json(migrated));
         QCOMPARE(readLesson(fixture("format2/lesson.txt")).steps.at(0).results.size(), 2U);
         const auto readWith = [&](const char* place, const Json& value) {
             Json json = lessonToJson(lesson);
@@ -252,7 +351,7 @@ private Q_SLOTS:
             writeFileAtomically(m_scratch / "a.cnmlesson", toText(json));
             return readLesson(m_scratch / "a.cnmlesson");
         };
-        VERIFY_FAILS_WITH(readWith("/format", 3), "a.cnmlesson: it has format 3");
+        VERIFY_FAILS_WITH(readWith("/format", 4), "a.cnmlesson: it has format 4");
         VERIFY_FAILS_WITH(readWith("/photos/0/jpeg_base64", "AAAA"), "a.cnmlesson: the file is damaged");
         VERIFY_FAILS_WITH(readWith("/steps/0/results/0/photo", 5), "a photo is missing");
         VERIFY_FAILS_WITH(readWith("/steps/0/results", Json::array()), "a step has no caption");
@@ -280,7 +379,8 @@ private Q_SLOTS:
         VERIFY_FAILS_WITH(read("## One\n@models nonesuch"), "line 2: nonesuch: there is no such model");
         QCOMPARE(read("## One\n@models cnm-names").steps.at(0).results.at(0).modelChoice, ModelChoice());
         VERIFY_FAILS_WITH(read("## One\nIt says {caption2}"), "line 2: {caption2} is not one of");
-        VERIFY_FAILS_WITH(read("@format 3\n@new"), "format 3 but this program reads up to format 2");
+        VERIFY_FAILS_WITH(read("@format 4\n@new"), "format 4 but this program reads up to format 3");
+        VERIFY_FAILS_WITH(read("## One\n@view text\n{word}"), "line 3: a step of only words has no model");
         QCOMPARE(readLesson(fixture("format1/lesson.txt")).steps.at(1).edits.layout.size(), 3U);
     }
 };

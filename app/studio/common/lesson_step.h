@@ -6,8 +6,11 @@
 
 namespace cnm::inline studio_common {
 
-/// All after Compare are a card beside the photo.
+/// All after Compare are a card beside the photo. Title and Text have only words, and no results.
 enum class LessonView : uint8_t {
+    Title,
+    Text,
+    Swap,
     Photo,
     Regions,
     Overview,
@@ -21,12 +24,14 @@ enum class LessonView : uint8_t {
     Check,
     Names
 };
-inline constexpr std::array lessonViewNames{"photo",      "regions", "overview", "compare", "inside", "controller",
-                                            "candidates", "heads",   "beam",     "layers",  "check",  "names"};
+inline constexpr std::array lessonViewNames{"title",    "text",    "swap",   "photo",      "regions",
+                                            "overview", "compare", "inside", "controller", "candidates",
+                                            "heads",    "beam",    "layers", "check",      "names"};
 
 struct LessonStep {
     std::string title;
-    std::string text; ///< With {names} for live values.
+    std::string text;  ///< With {names} for live values, and **bold** words. \* is a plain star.
+    std::string notes; ///< For the speaker.
     std::vector<KeptResult>
         results; ///< One to four. Those of a text lesson may have no traces until the model has run.
     LessonView view = LessonView::Photo;
@@ -47,7 +52,9 @@ struct LessonStep {
     Edits edits;
     Path photo;
 
-    [[nodiscard]] bool hasTraces() const { return results.front().trace != nullptr; }
+    [[nodiscard]] bool hasOnlyWords() const { return view == LessonView::Title || view == LessonView::Text; }
+    /// It can be shown without running a model.
+    [[nodiscard]] bool hasTraces() const { return results.empty() || results.front().trace != nullptr; }
 };
 
 /// The view that shows a part of the overview from within, and the equations that it opens.

@@ -7,7 +7,7 @@
 
 namespace cnm::inline studio_common {
 
-/// What a page adds to these works only while it is on show, so that its single keys leave the other pages alone.
+/// What a page adds to these works only while it is on show. A key that needs no entry is an action of the page itself.
 struct PageMenus {
     QMenu* file;
     QMenu* edit;
@@ -28,11 +28,17 @@ public:
 
     [[nodiscard]] const QString& hint() const { return m_hint; }
 
+    /// Itself, unless it holds pages of its own.
+    [[nodiscard]] virtual const Page* innermost() const { return this; }
+
     /// What Undo and Redo act on; may be null.
     [[nodiscard]] virtual QUndoStack* history() const { return nullptr; }
 
     /// What F5 shows on the whole screen; may be null. It must be in a layout, from which it is borrowed.
     [[nodiscard]] virtual QWidget* slide() const { return nullptr; }
+
+    /// Whether it keeps something for the speaker on show while its slide is presented.
+    [[nodiscard]] virtual bool hasNotes() const { return false; }
 
     /// Those of its actions that also get a button beside the tabs.
     [[nodiscard]] const QList<QAction*>& tools() const { return m_tools; }
@@ -62,9 +68,16 @@ public:
 
 Q_SIGNALS:
     void showRequested();
+    void hintChanged();
 
 protected:
     [[nodiscard]] Workspace& workspace() const { return m_workspace; }
+
+    void setHint(const QString& hint)
+    {
+        m_hint = hint;
+        Q_EMIT hintChanged();
+    }
 
     QAction* asTool(QAction* action, const QString& text, const QString& tip)
     {

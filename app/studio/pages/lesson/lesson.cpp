@@ -22,6 +22,7 @@ Json stepToJson(const LessonStep& step, Json& photos)
 {
     Json json{{"title", step.title},
               {"text", step.text},
+              {"notes", step.notes},
               {"view", lessonViewNames.at(static_cast<size_t>(step.view))},
               {"keeps_photo", step.keepsPhoto},
               {"head", step.head},
@@ -51,6 +52,7 @@ LessonStep stepFromJson(const Json& json, const std::vector<QImage>& photos, con
     const auto* view = std::ranges::find(lessonViewNames, json.at("view").get<std::string>());
     LessonStep step{.title = json.at("title"),
                     .text = json.at("text"),
+                    .notes = json.value("notes", ""),
                     .results = resultsFromJson(json.at("results"), photos, file),
                     .view = static_cast<LessonView>(view - lessonViewNames.begin()),
                     .keepsPhoto = json.at("keeps_photo"),
@@ -61,7 +63,8 @@ LessonStep stepFromJson(const Json& json, const std::vector<QImage>& photos, con
                     .attentionHead = json.at("attention_head"),
                     .showsInfluence = json.at("influence"),
                     .baseline = json.at("baseline")};
-    if (view == lessonViewNames.end() || step.baseline >= step.results.size()) {
+    if (view == lessonViewNames.end() ||
+        (step.hasOnlyWords() ? !step.results.empty() : step.baseline >= step.results.size())) {
         throw DamagedFile(file, "a step has no caption, or an unknown view");
     }
     for (const DiagramPart part : {DiagramPart(DecoderPart::Controller), DiagramPart(DecoderPart::Word)}) {
@@ -74,6 +77,15 @@ LessonStep stepFromJson(const Json& json, const std::vector<QImage>& photos, con
 }
 
 } // namespace
+
+void migrateLesson(Lesson& lesson, int format)
+{
+    for (LessonStep& step : lesson.steps) {
+        if (QString text = qText(step.text); format < 3 && (text.contains("**") || text.contains("\\*"))) {
+            step.text = text.replace("*", "\\*").toStdString();
+        }
+    }
+}
 
 Json lessonToJson(const Lesson& lesson)
 {
@@ -98,6 +110,7 @@ Lesson lessonFromJson(const Json& json, const Path& file)
         for (const Json& step : json["steps"]) {
             lesson.steps.push_back(stepFromJson(step, photos, file));
         }
+        migrateLesson(lesson, json["format"]);
         return lesson;
     });
 }
@@ -129,10 +142,10 @@ void writeLesson(const Path& file, const Lesson& lesson)
 
 std::vector<KeptResult> whatIfsOf(const Lesson& lesson, const LessonStep& step)
 {
-    const KeptResult& own = step.results.front();
-    if (step.results.size() > 1 || !own.trace || own.trace->edits == Edits()) {
+    if (step.results.size() != 1 || !step.hasTraces() || step.results.front().trace->edits == Edits()) {
         return {};
     }
+    const KeptResult& own = step.results.front();
     std::vector<KeptResult> found{own};
     const auto consider = [&](const std::shared_ptr<const Trace>& trace, const QImage& photo) {
         const auto hasItsEdits = [&](const KeptResult& other) { return other.trace->edits == trace->edits; };

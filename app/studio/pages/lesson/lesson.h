@@ -10,7 +10,7 @@ struct Lesson {
     std::vector<LessonStep> steps;
 };
 
-inline constexpr int lessonFormat = 2;
+inline constexpr int lessonFormat = 3;
 inline constexpr const char* savedLessonSuffix = ".cnmlesson";
 
 /// A saved lesson, or one written as text. It has at least one step. The formats are in docs/formats.md and
@@ -19,6 +19,9 @@ Lesson readLesson(const Path& file);
 
 /// With its photos and traces, which every step must have. Throws FileError.
 void writeLesson(const Path& file, const Lesson& lesson);
+
+/// Before format 3, no star in a step's text meant bold.
+void migrateLesson(Lesson& lesson, int format);
 
 Json lessonToJson(const Lesson& lesson);
 Lesson lessonFromJson(const Json& json, const Path& file);

@@ -6,11 +6,12 @@
 #include "studio/common/kept_json.h"
 #include "studio/common/save_dialog.h"
 #include "studio/common/snapshot.h"
+#include "studio/pages/lesson/lesson_editor.h"
 #include "studio/pages/lesson/lesson_export.h"
 #include "studio/pages/lesson/lesson_slide.h"
+#include "studio/pages/lesson/text_lesson.h"
 #include "text/photo_names.h"
 
-#include <QCheckBox>
 #include <QProgressDialog>
 #include <QPushButton>
 
@@ -39,18 +40,24 @@ Lesson asSavedLesson(Lesson lesson)
 
 } // namespace
 
-void LessonPage::addCommonActions(QMenu* file, QMenu* help)
+void LessonPage::addCommonActions(QMenu* /*file*/, QMenu* help)
 {
-    file->addAction(tr("Open Lesson…"), this, [this] {
-        Q_EMIT showRequested();
-        browse();
-    });
-    help->addAction(tr("Take the &Lesson"), QKeySequence::HelpContents, this, &Page::showRequested);
+    help->addAction(tr("Take the &Lesson"), QKeySequence::HelpContents, this, &LessonPage::takeBuiltIn);
+}
+
+void LessonPage::takeBuiltIn()
+{
+    if (m_file != builtInLesson()) {
+        open(builtInLesson());
+    } else if (m_showsMine) {
+        showLesson(false, m_playedStep);
+    }
+    Q_EMIT showRequested();
 }
 
 void LessonPage::fillMenus(const PageMenus& menus)
 {
-    const auto [file, edit, playback, view] = menus;
+    QMenu* file = menus.file;
     const auto saving = [this](const QString& title, const QString& filter) {
         return [=, this] { askAndSave(title, filter); };
     };
@@ -64,22 +71,17 @@ void LessonPage::fillMenus(const PageMenus& menus)
     asTool(file->addAction(tr("Export as a &Web Page…"), Qt::CTRL | Qt::Key_E, this,
                            saving(tr("Export a Web Page"), tr("Web page (*.html)"))),
            tr("Web Page…"), tr("Export one page that students can click through, without a network"));
-    file->addAction(tr("&Use My Photo…"), this, [this] {
-        m_usesMyPhoto->setChecked(true);
-        replay();
-        Q_EMIT workspace().photoRequested();
-    });
-    file->addAction(tr("Re&load the Lesson's File"), Qt::CTRL | Qt::Key_R, this, [this] { open(m_file); });
-    edit->addAction(tr("&Empty My Lesson"), this, [this] {
-        changeMine(tr("Emptying My Lesson"), {tr("My lesson").toStdString()}, 0);
-        Q_EMIT workspace().statusMessage(tr("My Lesson is empty. Ctrl+Z brings it back"));
-    });
-    playback->addAction(tr("Next Step"), this, [this] { step(1); })->setShortcuts({Qt::Key_PageDown, Qt::Key_Right});
-    playback->addAction(tr("Previous Step"), this, [this] { step(-1); })->setShortcuts({Qt::Key_PageUp, Qt::Key_Left});
-    playback->addAction(tr("Next Word"), Qt::SHIFT | Qt::Key_Right, this, [this] { m_slide->stepWord(1); });
-    playback->addAction(tr("Previous Word"), Qt::SHIFT | Qt::Key_Left, this, [this] { m_slide->stepWord(-1); });
-    playback->addAction(tr("Play or Pause"), Qt::Key_Space, m_slide, &LessonSlide::togglePlaying);
-    playback->addAction(tr("Next What-If"), Qt::Key_W, m_slide, &LessonSlide::nextWhatIf);
+}
+
+void LessonPage::addKeys()
+{
+    addAction(tr("Reload the Lesson's File"), Qt::CTRL | Qt::Key_R, this, [this] { open(m_file); });
+    addAction(tr("Next Step"), this, [this] { step(1); })->setShortcuts({Qt::Key_PageDown, Qt::Key_Right});
+    addAction(tr("Previous Step"), this, [this] { step(-1); })->setShortcuts({Qt::Key_PageUp, Qt::Key_Left});
+    addAction(tr("Next Word"), Qt::SHIFT | Qt::Key_Right, this, [this] { m_slide->stepWord(1); });
+    addAction(tr("Previous Word"), Qt::SHIFT | Qt::Key_Left, this, [this] { m_slide->stepWord(-1); });
+    addAction(tr("Play or Pause"), Qt::Key_Space, m_slide, &LessonSlide::togglePlaying);
+    addAction(tr("Next What-If"), Qt::Key_W, m_slide, &LessonSlide::nextWhatIf);
 }
 
 void LessonPage::changeMine(const QString& name, const Lesson& lesson, int step, int topic)
@@ -99,18 +101,25 @@ void LessonPage::changeMine(const QString& name, const Lesson& lesson, int step,
     m_isTyping = false;
 }
 
-void LessonPage::addStep(LessonStep step)
+bool LessonPage::insertStep(LessonStep step, int place)
 {
     Lesson longer = m_mine.lesson;
     if (longer.steps.size() == limits::lessonSteps) {
         Q_EMIT workspace().troubled(
             tr("My Lesson is full, since a lesson can have %1.").arg(qText(limits::lessonSteps.text())));
-        return;
+        return false;
     }
-    longer.steps.push_back(asSavedStep(std::move(step)));
-    changeMine(tr("Adding a Step"), longer, static_cast<int>(longer.steps.size()) - 1);
-    Q_EMIT workspace().statusMessage(
-        tr("This is step %1 of My Lesson. Write its text on the Lesson page").arg(longer.steps.size()));
+    longer.steps.insert(longer.steps.begin() + place, asSavedStep(std::move(step)));
+    changeMine(tr("Adding a Step"), longer, place);
+    return true;
+}
+
+void LessonPage::addWords(LessonView view)
+{
+    const std::string title = view == LessonView::Title ? m_mine.lesson.title : tr("A heading").toStdString();
+    if (insertStep({.title = title, .view = view}, m_mine.lesson.steps.empty() ? 0 : m_mine.step + 1)) {
+        m_editor->focusTitle();
+    }
 }
 
 void LessonPage::editOpened()

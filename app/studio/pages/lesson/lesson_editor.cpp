@@ -5,39 +5,40 @@
 
 #include <QKeyEvent>
 #include <QLineEdit>
-#include <QListWidget>
 #include <QMenu>
 #include <QPlainTextEdit>
 
 namespace cnm::inline studio_pages {
 
 LessonEditor::LessonEditor()
-    : m_lessonTitle(named(new QLineEdit, tr("The lesson's title"))), m_steps(named(new QListWidget, tr("Steps"))),
-      m_title(named(new QLineEdit, tr("The step's title"))), m_text(named(new QPlainTextEdit, tr("The step's text")))
+    : m_lessonTitle(named(new QLineEdit, tr("The lesson's title"))), m_stepFields(new QWidget),
+      m_title(named(new QLineEdit, tr("The step's title"))), m_text(named(new QPlainTextEdit, tr("The step's text"))),
+      m_notes(named(new QPlainTextEdit, tr("The speaker's notes"))), m_values(new QPushButton(tr("Live Value")))
 {
     setFixedWidth(270);
     m_lessonTitle->setPlaceholderText(m_lessonTitle->accessibleName());
     m_title->setPlaceholderText(m_title->accessibleName());
     m_text->setPlaceholderText(tr("What should this step say?"));
+    m_notes->setPlaceholderText(tr("Notes for you, which the slide does not show"));
     m_text->setTabChangesFocus(true);
-    m_steps->setDragDropMode(QAbstractItemView::InternalMove);
-    m_steps->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_steps->setToolTip(tr("Drag a step to move it"));
-    stack().addWidget(m_lessonTitle);
-    stack().addWidget(m_steps, 3);
-    stack().addLayout(layOutStepButtons());
+    m_notes->setTabChangesFocus(true);
+    auto* fields = withoutMargins<QVBoxLayout>(m_stepFields, 4);
+    fields->addWidget(m_lessonTitle);
+    fields->addWidget(faintLabel(tr("This step"), QFont::DemiBold));
+    fields->addWidget(m_title);
+    fields->addWidget(m_text, 3);
+    fields->addLayout(layOutTextButtons());
+    fields->addWidget(m_notes, 2);
+    fields->addLayout(layOutStepButtons());
+    stack().addWidget(m_stepFields, 1);
     stack().addSpacing(6);
-    stack().addWidget(m_title);
-    stack().addWidget(m_text, 2);
-    stack().addWidget(valueButton());
+    stack().addLayout(rowOf({button(
+                                 tr("Add a Title"), this, [this] { Q_EMIT wordsWanted(LessonView::Title); },
+                                 tr("Add a title slide after this step")),
+                             button(
+                                 tr("Add Text"), this, [this] { Q_EMIT wordsWanted(LessonView::Text); },
+                                 tr("Add a slide of only words after this step"))}));
 
-    connect(m_steps, &QListWidget::currentRowChanged, this, &LessonEditor::stepChosen);
-    connect(
-        m_steps->model(), &QAbstractItemModel::rowsMoved, this,
-        [this](const QModelIndex&, int from, int, const QModelIndex&, int before) {
-            moveStep(from, before > from ? before - 1 : before);
-        },
-        Qt::QueuedConnection);
     connect(m_lessonTitle, &QLineEdit::textEdited, this, [this](const QString& text) {
         type(0, [&](Lesson& lesson, LessonStep&) { lesson.title = text.toStdString(); });
     });
@@ -46,13 +47,16 @@ LessonEditor::LessonEditor()
     });
     connect(m_text, &QPlainTextEdit::textChanged, this,
             [this] { type(2, [&](Lesson&, LessonStep& step) { step.text = m_text->toPlainText().toStdString(); }); });
+    connect(m_notes, &QPlainTextEdit::textChanged, this,
+            [this] { type(3, [&](Lesson&, LessonStep& step) { step.notes = m_notes->toPlainText().toStdString(); }); });
 }
 
 QLayout* LessonEditor::layOutStepButtons()
 {
     QHBoxLayout* row =
         rowOf({button(
-                   tr("Earlier"), this, [this] { moveStep(m_step, m_step - 1); }, tr("Move this step up")),
+                   tr("Earlier"), this, [this] { moveStep(m_step, m_step - 1); },
+                   tr("Move this step up. You can also drag its thumbnail")),
                button(
                    tr("Later"), this, [this] { moveStep(m_step, m_step + 1); }, tr("Move this step down")),
                button(tr("Remove"), this, [this] { removeStep(); }, tr("Take this step out. Ctrl+Z brings it back"))});
@@ -60,10 +64,11 @@ QLayout* LessonEditor::layOutStepButtons()
     return row;
 }
 
-QWidget* LessonEditor::valueButton()
+QLayout* LessonEditor::layOutTextButtons()
 {
-    auto* insert = new QPushButton(tr("Insert a Live Value"));
-    insert->setToolTip(tr("The slide fills it in from the model, and it follows the current word"));
+    m_text->addAction(tr("Bold"), QKeySequence::Bold, this, &LessonEditor::toggleBold)
+        ->setShortcutContext(Qt::WidgetShortcut);
+    m_values->setToolTip(tr("The slide fills it in from the model, and it follows the current word"));
     auto* menu = new QMenu(this);
     for (const LiveValue& value : liveValues) {
         menu->addAction(tr(value.about), this, [this, value] {
@@ -71,25 +76,18 @@ QWidget* LessonEditor::valueButton()
             m_text->setFocus();
         });
     }
-    insert->setMenu(menu);
-    return insert;
+    m_values->setMenu(menu);
+    return rowOf(
+        {button(
+             tr("Bold"), this, [this] { toggleBold(); }, tr("Make the selected words bold, or plain again (Ctrl+B)")),
+         m_values});
 }
 
 void LessonEditor::showLesson(const Lesson& lesson, int step)
 {
     m_lesson = lesson;
     m_step = step;
-    const QSignalBlocker quietSteps(m_steps);
-    const QSignalBlocker quietText(m_text);
-    // The rows stay, since a click that chooses one may go on as a drag.
-    while (m_steps->count() != std::ssize(lesson.steps)) {
-        m_steps->count() < std::ssize(lesson.steps) ? m_steps->addItem(QString()) : delete m_steps->takeItem(0);
-    }
-    for (int row = 0; row < m_steps->count(); ++row) {
-        m_steps->item(row)->setText(QString::number(row + 1) + ". " + qText(lesson.steps[row].title));
-    }
-    m_steps->setCurrentRow(step);
-    setEnabled(step >= 0);
+    m_stepFields->setEnabled(step >= 0);
     const LessonStep& shown = step >= 0 ? lesson.steps.at(step) : LessonStep();
     // Setting the same text again would move the cursor.
     for (const auto& [field, text] :
@@ -99,21 +97,50 @@ void LessonEditor::showLesson(const Lesson& lesson, int step)
             field->setCursorPosition(0);
         }
     }
-    if (m_text->toPlainText() != qText(shown.text)) {
-        m_text->setPlainText(qText(shown.text));
+    for (const auto& [field, text] : {std::pair(m_text, qText(shown.text)), std::pair(m_notes, qText(shown.notes))}) {
+        if (const QSignalBlocker quiet(field); field->toPlainText() != text) {
+            field->setPlainText(text);
+        }
     }
+    m_values->setEnabled(!shown.hasOnlyWords());
+}
+
+void LessonEditor::focusTitle()
+{
+    m_title->setFocus();
+    m_title->selectAll();
+}
+
+void LessonEditor::toggleBold()
+{
+    QTextCursor cursor = m_text->textCursor();
+    if (!cursor.hasSelection()) {
+        cursor.select(QTextCursor::WordUnderCursor);
+    }
+    const QString selected = cursor.selectedText();
+    const QString words = selected.trimmed();
+    const int start = cursor.selectionStart() + static_cast<int>(selected.indexOf(words));
+    const int end = start + static_cast<int>(words.size());
+    const QString whole = m_text->toPlainText();
+    const int around = whole.left(start).endsWith("**") && whole.mid(end).startsWith("**") ? 2 : 0;
+    if (!words.isEmpty()) {
+        cursor.setPosition(start - around);
+        cursor.setPosition(end + around, QTextCursor::KeepAnchor);
+        cursor.insertText(around > 0 || words.contains("**") ? QString(words).remove("**") : "**" + words + "**");
+    }
+    m_text->setFocus();
 }
 
 void LessonEditor::keyPressEvent(QKeyEvent* event)
 {
-    event->key() == Qt::Key_Escape ? m_steps->setFocus() : event->ignore();
+    event->key() == Qt::Key_Escape ? Q_EMIT left() : event->ignore();
 }
 
 void LessonEditor::type(int field, const std::function<void(Lesson&, LessonStep&)>& apply)
 {
     Lesson lesson = m_lesson;
     apply(lesson, lesson.steps.at(m_step));
-    Q_EMIT changed(tr("Typing"), lesson, m_step, (3 * m_step) + field);
+    Q_EMIT changed(tr("Typing"), lesson, m_step, (4 * m_step) + field);
 }
 
 void LessonEditor::moveStep(int from, int to)

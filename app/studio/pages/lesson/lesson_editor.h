@@ -4,41 +4,47 @@
 #include "widgets/controls/card.h"
 
 class QLineEdit;
-class QListWidget;
 class QPlainTextEdit;
 
 namespace cnm::inline studio_pages {
 
-/// The steps of My Lesson in their order, and the words of the current one. It changes nothing by itself.
+/// The words and the place of the current step of My Lesson. It changes nothing by itself.
 class LessonEditor : public Card {
     Q_OBJECT
 
 public:
     LessonEditor();
 
+    /// `step` is -1 if there is none.
     void showLesson(const Lesson& lesson, int step);
+    void moveStep(int from, int to);
+    void focusTitle();
 
 Q_SIGNALS:
-    void stepChosen(int step);
     /// Changes with the same `topic`, unless that is -1, are one step to undo.
     void changed(const QString& name, const cnm::Lesson& lesson, int step, int topic);
+    void wordsWanted(cnm::LessonView view);
+    /// The user has pressed Esc in a field.
+    void left();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
     QLayout* layOutStepButtons();
-    QWidget* valueButton();
+    QLayout* layOutTextButtons();
     void type(int field, const std::function<void(Lesson&, LessonStep&)>& apply);
-    void moveStep(int from, int to);
+    void toggleBold();
     void removeStep();
 
     Lesson m_lesson;
     int m_step = -1;
     QLineEdit* m_lessonTitle;
-    QListWidget* m_steps;
+    QWidget* m_stepFields;
     QLineEdit* m_title;
     QPlainTextEdit* m_text;
+    QPlainTextEdit* m_notes;
+    QPushButton* m_values;
 };
 
 } // namespace cnm::inline studio_pages

@@ -2,59 +2,18 @@
 
 #include "base/json/json.h"
 #include "export/figure_files.h"
-#include "studio/pages/lesson/lesson_slide.h"
-
-#include <QCoreApplication>
-#include <QLayout>
-#include <QRegularExpression>
+#include "export/shared_photos.h"
+#include "studio/pages/lesson/offscreen_slide.h"
 
 namespace cnm::inline studio_pages {
 namespace {
 
-constexpr QSize slideSize(1120, 630);
-
 using Spot = LessonSlide::Spot;
-
-class OffscreenSlide : public LessonSlide {
-public:
-    OffscreenSlide()
-    {
-        setAttribute(Qt::WA_DontShowOnScreen);
-        setAttribute(Qt::WA_QuitOnClose, false);
-        setFixedSize(slideSize);
-        show();
-    }
-
-    void open(const Lesson& lesson, size_t step)
-    {
-        showStep(lesson.steps[step], placeOfStep(lesson, step), whatIfsOf(lesson, lesson.steps[step]));
-        rest();
-    }
-
-    /// A caption that has wrapped asks for another round.
-    void settle() const
-    {
-        for (int round = 0; round < 3; ++round) {
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-            layout()->activate();
-        }
-    }
-
-    /// A photo is as sharp as the painter's scale.
-    void paintOn(QPainter& painter, double scale)
-    {
-        settle();
-        painter.save();
-        painter.scale(scale, scale);
-        render(&painter);
-        painter.restore();
-    }
-};
 
 /// The pictures of one step, and the links between them.
 class WebStep {
 public:
-    WebStep(OffscreenSlide& slide, std::map<QString, size_t>& photos) : m_slide(slide), m_photos(photos)
+    WebStep(OffscreenSlide& slide, SharedPhotos& photos) : m_slide(slide), m_photos(photos)
     {
         m_slide.settle();
         const std::vector<Spot> first = m_slide.spots();
@@ -95,6 +54,7 @@ private:
         const int start = m_slide.frame().word;
         const std::vector<Spot> spots = m_slide.spots();
         m_pictures["start " + std::to_string(whatIf)] = nameOf(whatIf, {.index = start});
+        addPicture(whatIf, {.index = start}); // A step of only words has no other.
         for (const Spot& spot : spots) {
             if (spot.kind > Spot::Part || m_pictures.contains(nameOf(whatIf, spot))) {
                 continue;
@@ -113,8 +73,8 @@ private:
     void addPicture(int whatIf, const Spot& chosen)
     {
         constexpr double sharpness = 1.25;
-        const std::string svg = figureToSvg(
-            {slideSize * sharpness, [this](QPainter& painter) { m_slide.paintOn(painter, sharpness); }}, {});
+        const std::string svg =
+            m_photos.svgOf({slideSize * sharpness, [this](QPainter& painter) { m_slide.paintOn(painter, sharpness); }});
         Json links = Json::array();
         int words = 1;
         for (const Spot& spot : m_slide.spots()) {
@@ -129,38 +89,17 @@ private:
             }
         }
         const int word = chosen.kind == Spot::Word ? chosen.index : m_slide.frame().word;
-        m_pictures[nameOf(whatIf, chosen)] = {{"svg", withoutPhotos(qText(svg)).toStdString()},
+        m_pictures[nameOf(whatIf, chosen)] = {{"svg", svg},
                                               {"said", m_slide.description().toStdString()},
                                               {"links", links},
                                               {"previous", nameOf(whatIf, {.index = (word + words - 1) % words})},
                                               {"next", nameOf(whatIf, {.index = (word + 1) % words})}};
     }
 
-    /// Most pictures have the same photos, which the page therefore holds once.
-    QString withoutPhotos(const QString& svg)
-    {
-        static const QRegularExpression embedded(R"re(xlink:href="data:image/png;base64,([^"]*)")re");
-        QString bare;
-        qsizetype done = 0;
-        for (const QRegularExpressionMatch& match : embedded.globalMatch(svg)) {
-            const size_t number = m_photos.emplace(match.captured(1), m_photos.size()).first->second;
-            bare += svg.mid(done, match.capturedStart() - done) + QString(R"(xlink:href="photo:%1")").arg(number);
-            done = match.capturedEnd();
-        }
-        return bare + svg.mid(done);
-    }
-
     OffscreenSlide& m_slide;
-    std::map<QString, size_t>& m_photos;
+    SharedPhotos& m_photos;
     Json m_pictures;
 };
-
-std::string smallerPhoto(const QString& png)
-{
-    const QImage image = QImage::fromData(QByteArray::fromBase64(png.toLatin1()));
-    return image.hasAlphaChannel() ? "data:image/png;base64," + png.toStdString()
-                                   : "data:image/jpeg;base64," + encoded(image, "jpg", 85).toBase64().toStdString();
-}
 
 } // namespace
 
@@ -186,8 +125,8 @@ std::string lessonToPdf(const Lesson& lesson, const StepsDone& progress)
 std::string lessonToWebPage(const Lesson& lesson, const StepsDone& progress)
 {
     OffscreenSlide slide;
-    std::map<QString, size_t> photos;
-    Json page{{"steps", Json::array()}, {"photos", Json::array()}, {"milliseconds", wordMilliseconds}};
+    SharedPhotos photos;
+    Json page{{"steps", Json::array()}, {"milliseconds", wordMilliseconds}};
     for (size_t step = 0; step < lesson.steps.size(); ++step) {
         if (!progress(step)) {
             throw Cancelled();
@@ -195,9 +134,7 @@ std::string lessonToWebPage(const Lesson& lesson, const StepsDone& progress)
         slide.open(lesson, step);
         page["steps"].push_back({{"title", lesson.steps[step].title}, {"pictures", WebStep(slide, photos).packed()}});
     }
-    for (const auto& [png, number] : photos) {
-        page["photos"][number] = smallerPhoto(png);
-    }
+    page["photos"] = photos.addresses();
     const QPalette palette = slide.palette();
     return filledPage("lesson.html", {{"TITLE", qText(lesson.title).toHtmlEscaped().toStdString()},
                                       {"SURFACE", palette.color(QPalette::Window).name().toStdString()},

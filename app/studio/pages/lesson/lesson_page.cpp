@@ -4,6 +4,7 @@
 #include "base/json/json.h"
 #include "studio/pages/lesson/lesson_editor.h"
 #include "studio/pages/lesson/lesson_slide.h"
+#include "studio/pages/lesson/step_strip.h"
 #include "studio/pages/lesson/text_lesson.h"
 #include "text/photo_names.h"
 #include "widgets/controls/controls.h"
@@ -19,7 +20,7 @@ enum LessonChoice : uint8_t { BuiltIn, Mine, Opened };
 
 bool canTakeAnyPhoto(const LessonStep& step)
 {
-    return !step.keepsPhoto &&
+    return !step.keepsPhoto && !step.hasOnlyWords() &&
            std::ranges::all_of(step.results, [](const KeptResult& result) { return result.modelChoice.has_value(); });
 }
 
@@ -29,9 +30,9 @@ LessonPage::LessonPage(Workspace& workspace)
     : Page(workspace, tr("Lesson"),
            tr("← → change the step · Shift with them changes the word · Space pauses · F5 presents")),
       m_notice(new NoticeBar("lessonNotice")), m_slide(new LessonSlide),
-      m_frame(new ShrinkingFrame(m_slide, {940, 560})), m_editor(new LessonEditor),
-      m_lessons(named(new QComboBox, tr("Lesson"))), m_steps(named(new QComboBox, tr("Step"))),
-      m_usesMyPhoto(new QCheckBox(tr("On my photo"))), m_history(new QUndoStack(this)),
+      m_frame(new ShrinkingFrame(m_slide, {800, 480})), m_editor(new LessonEditor),
+      m_lessons(named(new QComboBox, tr("Lesson"))), m_steps(new StepStrip), m_notes(named(plainLabel(), tr("Notes"))),
+      m_notesArea(scrolling(m_notes)), m_usesMyPhoto(new QCheckBox(tr("On my photo"))), m_history(new QUndoStack(this)),
       m_session(new SessionFile(workspace, "lesson", this,
                                 [this] {
                                     return Json{{"file", m_file == builtInLesson() ? "" : m_file.string()},
@@ -49,7 +50,16 @@ LessonPage::LessonPage(Workspace& workspace)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 6, 10, 0);
     layout->addWidget(m_notice);
-    layout->addLayout(rowOf({m_editor, m_frame}, m_frame), 1);
+    m_notes->setAlignment(Qt::AlignTop);
+    m_notes->setContentsMargins(18, 0, 18, 0);
+    m_notes->setForegroundRole(QPalette::PlaceholderText);
+    m_notesArea->setFixedHeight(3 * m_notes->fontMetrics().lineSpacing());
+    auto* stage = new QVBoxLayout;
+    stage->addWidget(m_frame, 1);
+    stage->addWidget(m_notesArea);
+    QHBoxLayout* row = rowOf({m_steps, m_editor});
+    row->insertLayout(1, stage, 1);
+    layout->addLayout(row, 1);
     layout->addLayout(layOutControls());
 
     connect(&workspace, &Workspace::photoChanged, this, [this] {
@@ -57,11 +67,20 @@ LessonPage::LessonPage(Workspace& workspace)
             replay();
         }
     });
-    connect(&workspace, &Workspace::lessonStepAdded, this, &LessonPage::addStep);
+    connect(&workspace, &Workspace::lessonStepAdded, this, [this](const LessonStep& step) {
+        if (insertStep(step, static_cast<int>(m_mine.lesson.steps.size()))) {
+            Q_EMIT this->workspace().statusMessage(
+                tr("This is step %1 of My Lesson. Write its text on the Lesson page").arg(m_mine.lesson.steps.size()));
+        }
+    });
     connect(m_notice, &NoticeBar::retryRequested, this, [this] { open(m_file); });
     connect(m_notice, &NoticeBar::cancelRequested, this, &LessonPage::showStep);
-    connect(m_editor, &LessonEditor::stepChosen, this, [this](int step) { showLesson(true, step); });
+    connect(m_steps, &StepStrip::stepChosen, this, [this](int step) { showLesson(m_showsMine, step); });
+    connect(m_steps, &StepStrip::stepMoved, m_editor, &LessonEditor::moveStep);
+    connect(m_editor, &LessonEditor::left, m_steps, qOverload<>(&QWidget::setFocus));
+    connect(m_editor, &LessonEditor::wordsWanted, this, &LessonPage::addWords);
     connect(m_editor, &LessonEditor::changed, this, &LessonPage::changeMine);
+    addKeys();
 }
 
 QLayout* LessonPage::layOutControls()
@@ -76,21 +95,19 @@ QLayout* LessonPage::layOutControls()
             showLesson(choice == Mine, choice == Mine ? m_mine.step : m_playedStep);
         }
     });
-    connect(m_steps, &QComboBox::activated, this, [this](int step) { showLesson(m_showsMine, step); });
-    for (const auto& [box, letters] : {std::pair(m_lessons, 14), std::pair(m_steps, 22)}) {
-        box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        box->setMinimumContentsLength(letters);
-    }
-    m_steps->setMaxVisibleItems(20);
+    m_lessons->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_lessons->setMinimumContentsLength(14);
     m_usesMyPhoto->setToolTip(tr("Run the steps on the photo that is open in Explain, in place of the lesson's own"));
     connect(m_usesMyPhoto, &QCheckBox::clicked, this, &LessonPage::replay);
     m_edit = button(
         tr("Edit a Copy"), this, [this] { editOpened(); },
         tr("Take these steps into My Lesson, to reorder and rewrite them"));
-    QHBoxLayout* row = rowOf({m_lessons, m_edit, nullptr, button(tr("Back"), this, [this] { step(-1); }), m_steps,
-                              button(tr("Next"), this, [this] { step(1); }), nullptr, m_usesMyPhoto});
-    row->setStretch(4, 2);
-    return row;
+    m_empty = button(tr("Remove All Steps"), this, [this] {
+        changeMine(tr("Emptying My Lesson"), {tr("My lesson").toStdString()}, 0);
+        Q_EMIT workspace().statusMessage(tr("My Lesson is empty. Ctrl+Z brings it back"));
+    });
+    return rowOf({m_lessons, button(tr("Open…"), this, [this] { browse(); }), m_edit, m_empty, nullptr, m_usesMyPhoto,
+                  button(tr("Back"), this, [this] { step(-1); }), button(tr("Next"), this, [this] { step(1); })});
 }
 
 void LessonPage::start(const std::vector<Path>& paths)
@@ -114,6 +131,11 @@ void LessonPage::start(const std::vector<Path>& paths)
 bool LessonPage::takes(const Path& path) const
 {
     return suffixOf(path) == savedLessonSuffix || (suffixOf(path) == ".txt" && (isVisible() || hasLessonSteps(path)));
+}
+
+bool LessonPage::hasNotes() const
+{
+    return std::ranges::any_of(lesson().steps, [](const LessonStep& step) { return !step.notes.empty(); });
 }
 
 bool LessonPage::read(const Path& file)
@@ -196,13 +218,12 @@ void LessonPage::listSteps()
     m_lessons->setItemText(Mine, tr("My Lesson (%1)").arg(m_mine.lesson.steps.size()));
     const LessonChoice opened = m_file == builtInLesson() ? BuiltIn : Opened;
     m_lessons->setCurrentIndex(m_showsMine ? Mine : opened);
-    m_steps->clear();
-    for (const LessonStep& step : lesson().steps) {
-        m_steps->addItem(QString::number(m_steps->count() + 1) + ". " + qText(step.title));
-    }
-    m_steps->setCurrentIndex(currentStep());
-    m_editor->setVisible(m_showsMine && !lesson().steps.empty());
-    m_editor->showLesson(m_mine.lesson, m_showsMine ? m_steps->currentIndex() : -1);
+    m_steps->showLesson(lesson(), currentStep(), m_showsMine);
+    m_editor->setVisible(m_showsMine);
+    m_editor->showLesson(m_mine.lesson, m_showsMine ? m_steps->currentRow() : -1);
+    m_notes->setText(lesson().steps.empty() ? QString() : qText(lesson().steps.at(currentStep()).notes));
+    m_notesArea->setVisible(!m_showsMine && hasNotes()); // The editor shows those of My Lesson.
+    m_empty->setVisible(m_showsMine && !lesson().steps.empty());
     m_edit->setVisible(!m_showsMine);
     m_usesMyPhoto->setVisible(!m_showsMine && std::ranges::any_of(m_opened.steps, [](const LessonStep& step) {
         return step.hasTraces() && canTakeAnyPhoto(step);
@@ -225,8 +246,11 @@ void LessonPage::showStep()
         return;
     }
     if (lesson().steps.empty()) {
-        m_slide->showStep({.title = tr("My Lesson has no steps yet").toStdString()}, {});
-        m_slide->showWaiting(tr("In Explain or Compare, set up a view and press Add to My Lesson."));
+        m_slide->showStep(
+            {.title = tr("My Lesson has no steps yet").toStdString(),
+             .text = tr("In Explain or Compare, set up a view and press **Add to My Lesson**.").toStdString(),
+             .view = LessonView::Title},
+            {});
         return;
     }
     const auto index = static_cast<size_t>(currentStep());
@@ -263,6 +287,7 @@ void LessonPage::run(size_t step, const std::function<void()>& done)
         played.results = results;
         played.word.reset(); // It was a word of another caption.
         m_isRun[step] = true;
+        listSteps();
         done();
     };
     rerun(*workspace().service, source.results, photo,

@@ -7,12 +7,14 @@
 
 class QCheckBox;
 class QComboBox;
+class QLabel;
 class QPushButton;
 
 namespace cnm::inline studio_pages {
 
 class LessonEditor;
 class LessonSlide;
+class StepStrip;
 
 /// Plays a lesson that was opened, or the user's own, which is edited here.
 class LessonPage : public Page {
@@ -27,6 +29,7 @@ public:
     void start(const std::vector<Path>& paths) override;
     [[nodiscard]] QUndoStack* history() const override { return m_history; }
     [[nodiscard]] QWidget* slide() const override { return m_frame; }
+    [[nodiscard]] bool hasNotes() const override;
     [[nodiscard]] LessonSlide& shownSlide() const { return *m_slide; }
 
     /// The one on show.
@@ -62,7 +65,11 @@ private:
 
     /// These are in lesson_actions.cpp.
     void changeMine(const QString& name, const Lesson& lesson, int step, int topic = -1);
-    void addStep(LessonStep step);
+    /// Returns whether there was room for it.
+    bool insertStep(LessonStep step, int place);
+    void addWords(LessonView view);
+    void takeBuiltIn();
+    void addKeys();
     void editOpened();
     void browse();
     void askAndSave(const QString& title, const QString& filter);
@@ -73,9 +80,12 @@ private:
     QWidget* m_frame;
     LessonEditor* m_editor;
     QComboBox* m_lessons;
-    QComboBox* m_steps;
+    StepStrip* m_steps;
+    QLabel* m_notes;
+    QWidget* m_notesArea;
     QCheckBox* m_usesMyPhoto;
     QPushButton* m_edit = nullptr;
+    QPushButton* m_empty = nullptr;
     QUndoStack* m_history;
     SessionFile* m_session;
     SessionFile* m_mineSession;

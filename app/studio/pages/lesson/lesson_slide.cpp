@@ -5,6 +5,7 @@
 #include "studio/pages/lesson/side_card.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
+#include "widgets/controls/elided_label.h"
 #include "widgets/painters/edit_description.h"
 #include "widgets/trace/photo/narration_line.h"
 #include "widgets/trace/photo/photo_view.h"
@@ -87,21 +88,22 @@ void addRegionSpots(std::vector<LessonSlide::Spot>& spots, const Trace& trace, c
 } // namespace
 
 LessonSlide::LessonSlide()
-    : m_title(plainLabel({}, 26, QFont::DemiBold)), m_place(faintLabel()),
-      m_text(named(plainLabel({}, 18), tr("Lesson text"))), m_buttons(new QWidget), m_middle(new QWidget)
+    : m_title(new SlideText), m_place(new ElidedLabel), m_text(named(new SlideText, tr("Lesson text"))),
+      m_buttons(new QWidget), m_middle(new QWidget)
 {
     setAutoFillBackground(true);
-    m_place->setWordWrap(false);
-    m_text->setAlignment(Qt::AlignTop);
+    m_place->setFont(sizedFont(font(), 11));
+    m_place->setForegroundRole(QPalette::PlaceholderText);
     withoutMargins<QHBoxLayout>(m_buttons, 6)->setAlignment(Qt::AlignLeft);
     withoutMargins<QHBoxLayout>(m_middle, 8);
     m_middle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(18, 10, 18, 8);
-    layout->addLayout(rowOf({m_title, m_place}, m_title));
+    layout->setContentsMargins(18, 10, 18, 4);
+    layout->addWidget(m_title);
     layout->addWidget(m_buttons);
     layout->addWidget(m_middle, 1);
     layout->addWidget(m_text);
+    layout->addWidget(m_place);
 }
 
 void LessonSlide::showStep(const LessonStep& step, const QString& place, const std::vector<KeptResult>& whatIfs)
@@ -110,6 +112,7 @@ void LessonSlide::showStep(const LessonStep& step, const QString& place, const s
     m_whatIfs = whatIfs;
     m_whatIf = 0;
     m_opened.reset();
+    styleTexts();
     rebuild();
     setTexts(step.title, step.text, place);
 }
@@ -117,23 +120,44 @@ void LessonSlide::showStep(const LessonStep& step, const QString& place, const s
 void LessonSlide::setTexts(const std::string& title, const std::string& text, const QString& place)
 {
     m_step.text = text;
-    m_title->setText(qText(title));
+    m_title->setMarkup(qText(title).toHtmlEscaped());
     m_place->setText(place);
-    fitText();
+    m_textHeight = 0;
     fillText();
 }
 
 void LessonSlide::resizeEvent(QResizeEvent* /*event*/)
 {
+    m_textHeight = 0;
     fitText();
 }
 
+void LessonSlide::styleTexts()
+{
+    const bool isTitle = m_step.view == LessonView::Title;
+    const int sideMargin = m_step.hasOnlyWords() ? 60 : 18;
+    layout()->setContentsMargins(sideMargin, m_step.hasOnlyWords() ? 30 : 10, sideMargin, 4);
+    layout()->setSpacing(m_step.hasOnlyWords() ? 20 : 6);
+    const int usualTitle = m_step.hasOnlyWords() ? 34 : 26;
+    m_title->setFont(sizedFont(font(), isTitle ? 48 : usualTitle, QFont::DemiBold));
+    m_title->setAlignment(isTitle ? Qt::AlignHCenter | Qt::AlignBottom : Qt::AlignLeft);
+    m_text->setFont(sizedFont(font(), m_step.hasOnlyWords() ? 24 : 18));
+    m_text->setAlignment(isTitle ? Qt::AlignHCenter : Qt::AlignLeft);
+    m_middle->setVisible(!m_step.hasOnlyWords());
+}
+
+// Beyond its share of the slide, a text is set smaller.
 void LessonSlide::fitText()
 {
-    // So that the photo keeps its size while the live values change the number of lines.
-    m_text->setMinimumHeight(m_text->fontMetrics()
-                                 .boundingRect(QRect(0, 0, width() - 36, 0), Qt::TextWordWrap, qText(m_step.text))
-                                 .height());
+    const QRect room = rect().marginsRemoved(layout()->contentsMargins());
+    const int titleHeight = m_step.view == LessonView::Title
+                                ? room.height() * 2 / 5
+                                : std::min(m_title->heightWanted(room.width()), room.height() / 6);
+    m_title->setFixedHeight(std::max(0, titleHeight));
+    m_textHeight = m_step.hasOnlyWords()
+                       ? room.height() - titleHeight - m_place->sizeHint().height() - (2 * layout()->spacing())
+                       : std::min(std::max(m_textHeight, m_text->heightWanted(room.width())), room.height() * 2 / 5);
+    m_text->setFixedHeight(std::max(0, m_textHeight));
 }
 
 void LessonSlide::rebuild()
@@ -146,6 +170,9 @@ void LessonSlide::rebuild()
     auto* row = static_cast<QHBoxLayout*>(m_middle->layout());
     const auto [view, part] = m_opened ? viewOfPart(*m_opened) : std::pair(m_step.view, m_step.part);
     const std::vector results = m_whatIfs.empty() ? m_step.results : std::vector{m_whatIfs[m_whatIf]};
+    if (m_step.hasOnlyWords()) {
+        return;
+    }
     if (results.empty() || !results.front().trace) {
         row->addWidget(columnOf(results.empty() ? KeptResult() : results.front(), {}, LessonView::Photo));
     } else if (view == LessonView::Compare) {
@@ -394,8 +421,9 @@ TraceFrame LessonSlide::frameOfResult(size_t index) const
 
 void LessonSlide::fillText()
 {
-    m_text->setText(
-        withLiveValues(m_step.text, frameOfResult(0), frameOfResult(std::max<size_t>(1, m_step.results.size()) - 1)));
+    m_text->setMarkup(
+        markupOfText(m_step.text, frameOfResult(0), frameOfResult(std::max<size_t>(1, m_step.results.size()) - 1)));
+    fitText();
 }
 
 } // namespace cnm::inline studio_pages

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "studio/common/lesson_step.h"
+#include "studio/pages/lesson/slide_text.h"
 #include "widgets/trace/comparison_view.h"
 #include "widgets/trace/overview_view.h"
-
-class QLabel;
 
 namespace cnm::inline studio_pages {
 
@@ -54,6 +53,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void styleTexts();
     void fitText();
     void rebuild();
     void addButtons();
@@ -66,9 +66,10 @@ private:
     std::vector<KeptResult> m_whatIfs;
     size_t m_whatIf = 0;
     std::optional<OverviewBox> m_opened; ///< The part of the overview whose own view is on show.
-    QLabel* m_title;
+    SlideText* m_title;
     QLabel* m_place;
-    QLabel* m_text;
+    SlideText* m_text;
+    int m_textHeight = 0; ///< The most that this step has needed, so that the photo rests while live values change.
     QWidget* m_buttons;
     QWidget* m_middle;
     std::vector<Playback*> m_playbacks;

@@ -32,16 +32,17 @@ QStringList valuesOf(const TraceFrame& frame)
 
 } // namespace
 
-QString withLiveValues(const std::string& text, const TraceFrame& first, const TraceFrame& last)
+QString markupOfText(const std::string& text, const TraceFrame& first, const TraceFrame& last)
 {
     static const QRegularExpression slot(R"(\{([a-z]+)(2?)\})");
-    QString filled = qText(text).trimmed();
+    static const QRegularExpression bold(R"(\*\*(\S(?:.*?\S)??)\*\*)", QRegularExpression::DotMatchesEverythingOption);
+    QString filled = qText(text).trimmed().toHtmlEscaped().replace("\\*", "&#42;").replace(bold, "<b>\\1</b>");
     for (auto match = slot.match(filled); match.hasMatch();) {
         const TraceFrame& frame = match.capturedLength(2) > 0 ? last : first;
         const auto* known = std::ranges::find(liveValues, match.captured(1).toStdString(), &LiveValue::name);
         QString value = match.captured();
         if (known != liveValues.end()) {
-            value = frame.trace ? valuesOf(frame).value(known - liveValues.begin()) : "…";
+            value = frame.trace ? valuesOf(frame).value(known - liveValues.begin()).toHtmlEscaped() : "…";
         }
         const qsizetype start = match.capturedStart();
         filled.replace(start, match.capturedLength(), value);

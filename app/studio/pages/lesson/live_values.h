@@ -22,7 +22,8 @@ inline constexpr std::array<LiveValue, 10> liveValues{
      {"objects", "The number of detected objects"},
      {"agreement", "How many words have the module of their part of speech"}}};
 
-/// A frame without a trace gives "…". Any other text in braces stays as it is.
-QString withLiveValues(const std::string& text, const TraceFrame& first, const TraceFrame& last);
+/// A step's text as HTML, with its bold words and live values. A frame without a trace gives "…". Any other text in
+/// braces stays as it is.
+QString markupOfText(const std::string& text, const TraceFrame& first, const TraceFrame& last);
 
 } // namespace cnm::inline studio_pages

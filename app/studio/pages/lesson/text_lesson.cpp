@@ -46,6 +46,9 @@ void requireKnownValues(const std::string& line, const LessonStep& step)
         if (close == std::string::npos) {
             throw Error("a { is not closed");
         }
+        if (step.hasOnlyWords()) {
+            throw Error("a step of only words has no model to fill in a value from");
+        }
         std::string name = line.substr(open + 1, close - open - 1);
         if (name.ends_with('2') && step.results.size() >= 2) {
             name.pop_back();
@@ -153,6 +156,7 @@ private:
     {
         const std::map<std::string, std::function<void()>> setters{
             {"format", [&] { format = wholeNumber(value); }},
+            {"notes", [&] { step().notes += (step().notes.empty() ? "" : " ") + value; }},
             {"models", [&] { setModels(value); }},
             {"traces", [&] { setTraces(value); }},
             {"keep", [&] { step().keepsPhoto = value == "photo" ? true : throw Error("only the photo can be kept"); }},
@@ -180,7 +184,11 @@ private:
         setters.at(key)();
         if (!lesson.steps.empty()) {
             requireConsistent(step().edits);
-            if (step().hasTraces() && (step().edits != Edits() || !step().photo.empty())) {
+            if (step().hasOnlyWords()) {
+                step().results.clear();
+            } else if (step().results.empty()) {
+                throw Error("a step has one view");
+            } else if (step().hasTraces() && (step().edits != Edits() || !step().photo.empty())) {
                 throw Error("traces have their own photo and edits");
             }
         }
@@ -219,6 +227,7 @@ Lesson readTextLesson(const Path& file)
         requireKnownFormat(file, reader.format, lessonFormat);
         ++number;
     }
+    migrateLesson(reader.lesson, reader.format);
     return reader.lesson;
 }
 
