@@ -1,6 +1,7 @@
 #include "base/json/json.h"
 #include "studio/pages/folder/folder_model.h"
 #include "studio/pages/folder/folder_page.h"
+#include "studio/pages/grid/grid_page.h"
 #include "studio/shell/models_dialog.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
@@ -175,8 +176,8 @@ private Q_SLOTS:
         {
             Studio studio({.createEngine = fakeEngine, .preferencesFile = file});
             QVERIFY(Theme(studio.window.palette()).isDark);
-            QVERIFY(!studio.page().isVisible());
-            studio.press(Qt::Key_T);
+            QVERIFY(studio.window.findChild<GridPage*>()->isVisible());
+            studio.press(Qt::Key_T, Qt::ControlModifier);
             studio.window.open(example("cat.jpg"));
         }
         const Preferences kept = Preferences::load(file);

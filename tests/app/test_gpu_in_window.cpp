@@ -4,6 +4,7 @@
 #include "support/wheel_server.h"
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QLabel>
 #include <QMenuBar>
 #include <QSignalSpy>
@@ -68,7 +69,8 @@ private Q_SLOTS:
         QTRY_COMPARE(deviceOf(studio), "Running on the GPU");
         QCOMPARE(studio.window.findChild<CaptionService*>()->groupSize(), 64);
 
-        choose(studio, "The CPU");
+        choose(studio, "Se&ttings…");
+        QTest::keyClick(studio.named<QComboBox>("Run on"), Qt::Key_Down);
         QTRY_COMPARE(deviceOf(studio), "Running on the CPU");
         QCOMPARE(studio.window.findChild<CaptionService*>()->groupSize(), 4);
         CnmProcess training;
@@ -89,7 +91,8 @@ private Q_SLOTS:
         const Studio studio(besideGpu(server));
         QTRY_COMPARE(deviceOf(studio), "Running on the CPU");
         QVERIFY(!studio.window.findChild<GpuOffer*>()->isVisible());
-        choose(studio, "Set Up the &GPU…");
+        choose(studio, "Se&ttings…");
+        studio.click("Set Up the GPU…");
         QVERIFY(hasLooked(studio));
         QVERIFY(studio.notice("gpuNotice").text().contains("Your Test GPU"));
     }
@@ -106,7 +109,8 @@ private Q_SLOTS:
     {
         const WheelServer server;
         const Studio studio(besideGpu(server, 11040));
-        choose(studio, "Set Up the &GPU…");
+        choose(studio, "Se&ttings…");
+        studio.click("Set Up the GPU…");
         QTRY_VERIFY(studio.notice("gpuNotice").text().contains("Install driver 525"));
         QVERIFY(server.requests.isEmpty());
     }

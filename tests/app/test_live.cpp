@@ -160,7 +160,7 @@ private Q_SLOTS:
         const FakeFfmpeg camera(m_scratch / "bin", "while [ -e '" + plug.string() + "' ]; do cat '" + frame.string() +
                                                        "'; sleep 0.1; done");
         Studio studio({.createEngine = fakeEngine});
-        studio.press(Qt::Key_8, Qt::ControlModifier);
+        studio.press(Qt::Key_7, Qt::ControlModifier);
         studio.window.findChild<LivePage*>()->open(m_scratch / "camera");
         const auto& view = *studio.window.findChild<LiveView*>();
         QTRY_VERIFY(!captionOf(view).isEmpty());
@@ -168,7 +168,7 @@ private Q_SLOTS:
         const FrameFeed& feed = *studio.window.findChild<FrameFeed*>();
         studio.press(Qt::Key_1, Qt::ControlModifier);
         QVERIFY(!feed.isPlaying());
-        studio.press(Qt::Key_8, Qt::ControlModifier);
+        studio.press(Qt::Key_7, Qt::ControlModifier);
         QTRY_VERIFY(!captionOf(view).isEmpty());
         std::filesystem::remove(plug);
         QTRY_VERIFY(studio.notice("liveNotice").text().contains("If it was unplugged"));

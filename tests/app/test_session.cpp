@@ -99,7 +99,7 @@ private Q_SLOTS:
             studio.press(Qt::Key_L, Qt::ControlModifier);
             studio.window.open(scratch / "folder");
             QTRY_COMPARE(studio.cards().rowCount(), 1);
-            studio.press(Qt::Key_7, Qt::ControlModifier);
+            studio.press(Qt::Key_3, Qt::ControlModifier);
             QTRY_VERIFY(holds("explain.json", R"("word":3)") && holds("compare.json", "unedited") &&
                         holds("lesson.json", R"("my_step":1)") && holds("folder.json", "one.jpg") &&
                         holds("my-lesson.json", "What if"));
@@ -111,8 +111,8 @@ private Q_SLOTS:
 
         const Remembering studio(scratch / "crashed", fakeEngine);
         QVERIFY(studio.window.findChild<LessonPage*>()->isVisible());
-        QTRY_COMPARE(studio.named<QComboBox>("Step")->count(), 2);
-        QCOMPARE(studio.named<QComboBox>("Step")->currentIndex(), 1);
+        QTRY_COMPARE(studio.named<QListWidget>("Steps")->count(), 2);
+        QCOMPARE(studio.named<QListWidget>("Steps")->currentRow(), 1);
         QCOMPARE(studio.pinCount(), 2U);
         QCOMPARE(studio.strip().count(), exampleCount + 3);
         QCOMPARE(studio.strip().entries().at(exampleCount).pasted.size(), QImage(qt(example("cat.jpg"))).size());
@@ -200,7 +200,7 @@ private Q_SLOTS:
         writeFileAtomically(file, toText(session));
         for (int start = 0; start < 2; ++start) {
             Remembering studio(home / "");
-            studio.press(Qt::Key_F1);
+            studio.press(Qt::Key_3, Qt::ControlModifier);
             // On a small screen the slide is shrunk in a scene, and is then no child of the window.
             QTRY_VERIFY(std::ranges::any_of(QApplication::allWidgets(), [](QWidget* widget) {
                 return qobject_cast<LessonSlide*>(widget) != nullptr && widget->isVisible();

@@ -190,7 +190,7 @@ private Q_SLOTS:
     void aTileOfTheGridOpensItsCell()
     {
         Swapping studio;
-        studio.press(Qt::Key_3, Qt::ControlModifier);
+        studio.goTo<GridPage>();
         GridPage& page = *studio.window.findChild<GridPage*>();
         page.open(shippedTableName);
         const auto charts = page.findChildren<GridChartView*>();
@@ -211,7 +211,7 @@ private Q_SLOTS:
     void theGridPageRecomputesAndExports()
     {
         Studio studio;
-        studio.press(Qt::Key_3, Qt::ControlModifier);
+        studio.goTo<GridPage>();
         GridPage& page = *studio.window.findChild<GridPage*>();
         QCOMPARE(page.analysis().rankings.size(), 5U);
         QVERIFY(page.analysis().hasRepeatedRuns());

@@ -48,10 +48,10 @@ private Q_SLOTS:
 
         studio.press(Qt::Key_1, Qt::ControlModifier);
         studio.press(Qt::Key_J);
-        QCOMPARE(bar->tabText(8), "Notes (5)");
-        studio.press(Qt::Key_9, Qt::ControlModifier);
+        QCOMPARE(bar->tabText(static_cast<int>(pages.size()) - 1), "Notes (5)");
+        studio.press(static_cast<Qt::Key>(Qt::Key_0 + pages.size()), Qt::ControlModifier);
         studio.press(Qt::Key_J);
-        QCOMPARE(bar->tabText(8), "Notes");
+        QCOMPARE(bar->tabText(static_cast<int>(pages.size()) - 1), "Notes");
     }
 
     void theViewsDrawTheModulesThatATraceNames()

@@ -56,6 +56,12 @@ struct Studio {
 
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) { QTest::keyClick(&window, key, modifiers); }
 
+    template <typename PageType>
+    void goTo() const
+    {
+        Q_EMIT window.findChild<PageType*>()->showRequested();
+    }
+
     void click(const QString& text) const
     {
         const auto buttons = window.findChildren<QPushButton*>();

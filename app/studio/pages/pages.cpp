@@ -3,18 +3,17 @@
 #include "studio/pages/compare/compare_page.h"
 #include "studio/pages/explain/explain_page.h"
 #include "studio/pages/folder/folder_page.h"
-#include "studio/pages/grid/grid_page.h"
+#include "studio/pages/lab_page.h"
 #include "studio/pages/lesson/lesson_page.h"
 #include "studio/pages/live/live_page.h"
 #include "studio/pages/study/study_page.h"
-#include "studio/pages/train/train_page.h"
 
 namespace cnm::inline studio_pages {
 
 std::vector<PageFactory> studioPages()
 {
-    return {makePage<ExplainPage>, makePage<ComparePage>, makePage<GridPage>,   makePage<FolderPage>,
-            makePage<StudyPage>,   makePage<TrainPage>,   makePage<LessonPage>, makePage<LivePage>};
+    return {makePage<ExplainPage>, makePage<ComparePage>, makePage<LessonPage>, makePage<FolderPage>,
+            makePage<StudyPage>,   makePage<LabPage>,     makePage<LivePage>};
 }
 
 } // namespace cnm::inline studio_pages

@@ -36,7 +36,7 @@ DiagnosisDialog::DiagnosisDialog(QWidget* parent) : QDialog(parent)
     connect(&m_doctor, &CnmProcess::progressed, status, &QLabel::setText);
     connect(&m_doctor, &CnmProcess::said, this, [=](const QString& message) { add(message.toUtf8() + '\n'); });
     connect(&m_doctor, &QProcess::finished, this, [=](int /*code*/, QProcess::ExitStatus exit) {
-        end(exit == QProcess::CrashExit ? tr("\nThe check crashed. Choose Settings > Run On > The CPU.") : "");
+        end(exit == QProcess::CrashExit ? tr("\nThe check crashed. In File > Settings, run on the CPU.") : "");
     });
     connect(&m_doctor, &CnmProcess::failedToStart, this, end);
     m_doctor.startReporting({"doctor"});

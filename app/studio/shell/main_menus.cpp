@@ -1,4 +1,4 @@
-// The window's menus, and what it remembers of them.
+// The window's menus and settings, and what it remembers of them.
 #include "studio/shell/main_window.h"
 
 #include "studio/common/cnm_process.h"
@@ -6,14 +6,14 @@
 #include "studio/shell/manual_window.h"
 #include "studio/shell/models_dialog.h"
 #include "studio/shell/studio_look.h"
-#include "widgets/painters/theme.h"
+#include "widgets/controls/controls.h"
 
-#include <QActionGroup>
 #include <QApplication>
+#include <QComboBox>
+#include <QFormLayout>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QScreen>
-#include <QTabWidget>
 #include <QUndoGroup>
 
 namespace cnm::inline studio_shell {
@@ -21,25 +21,22 @@ namespace {
 
 constexpr int mostRecent = 12;
 
-/// A submenu of which one entry is ticked.
+/// It goes back to `current` if the choice does not take.
 template <typename Value, typename Choose>
-void addChoices(QMenu* menu, const QString& title,
+void addChoices(QFormLayout* form, const QString& title,
                 const std::type_identity_t<QList<std::pair<QString, Value>>>& choices, const Value& current,
                 const Choose& choose)
 {
-    QMenu* submenu = menu->addMenu(title);
-    auto* group = new QActionGroup(submenu);
+    auto* box = named(new QComboBox, title);
     for (const auto& [text, value] : choices) {
-        QAction* action =
-            group->addAction(submenu->addAction(text, submenu, [choose, chosen = value] { choose(chosen); }));
-        action->setCheckable(true);
-        action->setData(value);
+        box->addItem(text, value);
     }
-    QObject::connect(submenu, &QMenu::aboutToShow, group, [group, &current] {
-        for (QAction* action : group->actions()) {
-            action->setChecked(action->data() == current);
-        }
+    box->setCurrentIndex(box->findData(current));
+    QObject::connect(box, &QComboBox::activated, box, [box, &current, choose] {
+        choose(box->currentData().value<Value>());
+        box->setCurrentIndex(box->findData(current));
     });
+    form->addRow(title, box);
 }
 
 } // namespace
@@ -48,17 +45,16 @@ void MainWindow::fillMenus()
 {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
-    QMenu* playback = menuBar()->addMenu(tr("&Playback"));
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    QMenu* go = menuBar()->addMenu(tr("&Go"));
-    fillSettingsMenu(menuBar()->addMenu(tr("&Settings")));
+    QMenu* playback = view;
     QMenu* help = menuBar()->addMenu(tr("&Help"));
-    m_pageMenus = {playback, view};
     m_present = view->addAction(tr("&Present"), Qt::Key_F5, this, &MainWindow::togglePresenting);
     m_present->setToolTip(tr("Show this on the whole screen (F5)"));
-    for (int number = Qt::Key_1; Page* page : m_pages) {
+    m_keysWhilePresenting << view->addAction(tr("Switch Light and &Dark"), Qt::CTRL | Qt::Key_T, this,
+                                             [this] { setTheme(Theme(palette()).isDark ? "light" : "dark"); });
+    view->addSeparator();
+    for (Page* page : m_pages) {
         page->addCommonActions(file, help);
-        go->addAction(page->windowTitle(), Qt::CTRL | static_cast<Qt::Key>(number++), page, &Page::showRequested);
     }
     addRecentFiles(file);
     QAction* undo = m_undo->createUndoAction(this);
@@ -69,7 +65,7 @@ void MainWindow::fillMenus()
     edit->addSeparator();
     m_keysWhilePresenting << m_present << undo << redo;
 
-    const auto actions = [&] { return file->actions() + edit->actions() + view->actions() + playback->actions(); };
+    const auto actions = [&] { return file->actions() + edit->actions() + view->actions(); };
     for (Page* page : m_pages) {
         const QList<QAction*> before = actions();
         page->fillMenus({file, edit, playback, view});
@@ -80,6 +76,7 @@ void MainWindow::fillMenus()
         }
     }
     file->addSeparator();
+    file->addAction(tr("Se&ttings…"), Qt::CTRL | Qt::Key_Comma, this, &MainWindow::openSettings);
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     fillHelpMenu(help);
@@ -130,29 +127,41 @@ void MainWindow::addRecentFiles(QMenu* file)
     file->addSeparator();
 }
 
-void MainWindow::fillSettingsMenu(QMenu* menu)
+void MainWindow::openSettings()
 {
-    addChoices(menu, tr("&Theme"), {{tr("The Desktop's"), "system"}, {tr("Light"), "light"}, {tr("Dark"), "dark"}},
+    auto* dialog = new QDialog(this);
+    dialog->setWindowTitle(tr("Settings"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    auto* form = new QFormLayout(dialog);
+    addChoices(form, tr("Theme"), {{tr("The desktop's"), "system"}, {tr("Light"), "light"}, {tr("Dark"), "dark"}},
                m_preferences.theme, [this](const QString& theme) { setTheme(theme); });
-    m_keysWhilePresenting << menu->addAction(tr("Switch Light and &Dark"), Qt::Key_T, this,
-                                             [this] { setTheme(Theme(palette()).isDark ? "light" : "dark"); });
     QList<std::pair<QString, int>> sizes;
     for (const int size : {100, 115, 130, 150, 200}) {
         sizes.emplace_back(QString::number(size) + "%", size);
     }
-    addChoices(menu, tr("Text &Size"), sizes, m_preferences.textSize, [this](int size) { setTextSize(size); });
-    addChoices(menu, tr("&Run On"),
-               {{tr("A GPU If There Is One"), "auto"}, {tr("The CPU"), "cpu"}, {tr("The GPU"), "cuda"}}, m_device,
-               [this](const QString& device) {
-                   m_preferences.device = device;
-                   m_gpuOffer->dismissMessage();
-                   runOn(device);
-                   if (device != "cpu") {
-                       m_gpuOffer->look(device == "cuda" ? GpuOffer::Occasion::Asked : GpuOffer::Occasion::Unasked);
-                   }
-               });
-    menu->addAction(tr("Set Up the &GPU…"), this, [this] { m_gpuOffer->look(GpuOffer::Occasion::Asked); });
-    menu->addAction(tr("&Models on Disk…"), this, [this] { ModelsDialog(m_workspace.runsFolder, this).exec(); });
+    addChoices(form, tr("Text size"), sizes, m_preferences.textSize, [this](int size) { setTextSize(size); });
+    addChoices(form, tr("Run on"),
+               {{tr("A GPU if there is one"), "auto"}, {tr("The CPU"), "cpu"}, {tr("The GPU"), "cuda"}}, m_device,
+               [this](const QString& device) { chooseDevice(device); });
+    const auto setUpGpu = [this, dialog] {
+        dialog->accept(); // The offer comes in the window.
+        m_gpuOffer->look(GpuOffer::Occasion::Asked);
+    };
+    form->addRow(
+        rowOf({button(tr("Set Up the GPU…"), this, setUpGpu),
+               button(tr("Models on Disk…"), this, [=, this] { ModelsDialog(m_workspace.runsFolder, dialog).exec(); }),
+               nullptr, button(tr("Close"), dialog, [dialog] { dialog->accept(); })}));
+    dialog->open();
+}
+
+void MainWindow::chooseDevice(const QString& device)
+{
+    m_preferences.device = device;
+    m_gpuOffer->dismissMessage();
+    runOn(device);
+    if (device != "cpu") {
+        m_gpuOffer->look(device == "cuda" ? GpuOffer::Occasion::Asked : GpuOffer::Occasion::Unasked);
+    }
 }
 
 // Qt takes its scale once, at the start. The session makes starting again cheap.

@@ -100,10 +100,12 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
     for (const Path& path : options.photos) {
         paths[pageFor(path)].push_back(path);
     }
-    for (const QString lastPage = m_preferences.page; Page* page : m_pages) {
+    for (const QString lastPage = m_preferences.page; Page* page : findChildren<Page*>()) {
         if (options.photos.empty() && keyOf(page) == lastPage) {
-            m_tabs->setCurrentWidget(page);
+            Q_EMIT page->showRequested();
         }
+    }
+    for (Page* page : m_pages) {
         page->start(paths[page]);
     }
     if (options.startsCamera) {
@@ -130,7 +132,7 @@ MainWindow::~MainWindow()
 void MainWindow::savePreferences()
 {
     m_preferences.geometry = saveGeometry();
-    m_preferences.page = keyOf(m_tabs->currentWidget());
+    m_preferences.page = keyOf(m_pages.at(m_tabs->currentIndex())->innermost());
     std::ranges::for_each(m_pages, &Page::finish);
     m_preferences.save(m_preferencesFile);
 }
@@ -159,13 +161,13 @@ void MainWindow::togglePresenting()
     if (m_presenter->isVisible()) {
         m_presenter->close();
     } else if (page->slide() != nullptr) {
-        QList<QAction*> keys = m_keysWhilePresenting;
+        QList<QAction*> keys = m_keysWhilePresenting + page->actions();
         for (const auto& [action, owner] : m_pageOfAction) {
             if (owner == page) {
                 keys << action;
             }
         }
-        m_presenter->present(page->slide(), keys);
+        m_presenter->present(page->slide(), keys, page->hasNotes());
     }
 }
 
@@ -173,6 +175,10 @@ void MainWindow::addPage(Page* page)
 {
     const int index = m_tabs->addTab(page, page->windowTitle());
     m_pages.push_back(page);
+    const QKeySequence key(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + index));
+    m_tabs->tabBar()->addAction(page->windowTitle(), key, page, &Page::showRequested);
+    m_tabs->setTabToolTip(index, key.toString(QKeySequence::NativeText));
+    connect(page, &Page::hintChanged, m_hint, [this] { m_hint->setText(m_pages.at(m_tabs->currentIndex())->hint()); });
     connect(page, &QWidget::windowTitleChanged, m_tabs,
             [=, this](const QString& title) { m_tabs->setTabText(index, title); });
     connect(page, &Page::showRequested, m_tabs, [=, this] { m_tabs->setCurrentIndex(index); });
@@ -235,9 +241,6 @@ void MainWindow::showPage()
         action->setVisible(page == shown);
     }
     m_present->setVisible(shown->slide() != nullptr);
-    for (QMenu* menu : std::as_const(m_pageMenus)) {
-        menu->menuAction()->setEnabled(std::ranges::any_of(menu->actions(), &QAction::isVisible));
-    }
     emptyOut(m_tools->layout());
     for (QAction* action : shown->slide() != nullptr ? shown->tools() + QList{m_present} : shown->tools()) {
         auto* tool = new QToolButton;

@@ -61,10 +61,11 @@ private:
     /// These are in main_menus.cpp.
     void fillMenus();
     void addRecentFiles(QMenu* file);
-    void fillSettingsMenu(QMenu* menu);
+    void openSettings();
     void fillHelpMenu(QMenu* help);
     void setTextSize(int percent);
     void setTheme(const QString& theme);
+    void chooseDevice(const QString& device);
     void runOn(const QString& device);
     void remember(const Path& path);
 
@@ -85,7 +86,6 @@ private:
     QWidget* m_tools;
     QAction* m_present = nullptr;
     QList<QAction*> m_keysWhilePresenting; ///< Beside those of the page.
-    QList<QMenu*> m_pageMenus;             ///< Those that only pages fill.
     bool m_wantsRestart = false;
 };
 

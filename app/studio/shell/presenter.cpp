@@ -4,6 +4,7 @@
 
 #include <QAction>
 #include <QGraphicsProxyWidget>
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QScreen>
 
@@ -22,7 +23,7 @@ Presenter::Presenter(QWidget* parent) : Magnifier(smallestSlide, parent)
     setBackgroundBrush(Qt::black);
 }
 
-void Presenter::present(QWidget* slide, const QList<QAction*>& keys)
+void Presenter::present(QWidget* slide, const QList<QAction*>& keys, bool sparesWindow)
 {
     QLabel* standIn = faintLabel(tr("This is on the whole screen. Esc brings it back."));
     standIn->setAlignment(Qt::AlignCenter);
@@ -30,7 +31,9 @@ void Presenter::present(QWidget* slide, const QList<QAction*>& keys)
     delete slide->parentWidget()->layout()->replaceWidget(slide, m_standIn);
     hold(slide);
     addActions(keys);
-    setGeometry(parentWidget()->screen()->geometry());
+    const QScreen* own = parentWidget()->screen();
+    const bool goesElsewhere = sparesWindow && own == QGuiApplication::primaryScreen();
+    setGeometry((goesElsewhere ? QGuiApplication::screens().back() : own)->geometry()); // The main one is the first.
     showFullScreen();
     activateWindow();
     setFocus();

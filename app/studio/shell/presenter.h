@@ -12,7 +12,8 @@ public:
     explicit Presenter(QWidget* parent);
 
     /// It borrows the slide from its layout until it closes. The actions keep their keys meanwhile.
-    void present(QWidget* slide, const QList<QAction*>& keys);
+    /// With `sparesWindow`, a window on the main screen stays in view if there is another screen for the slide.
+    void present(QWidget* slide, const QList<QAction*>& keys, bool sparesWindow);
 
 protected:
     bool event(QEvent* event) override;

@@ -55,10 +55,11 @@ GridSource openGrid(const std::string& nameOrPath)
                 "attention type, which hides most interaction."};
     }
     if (nameOrPath == independentTableName) {
-        return {readGridTable(resourceFolder() / "grid" / "independent.csv"),
-                "Our independent cells: small classical decoders, each trained from nothing on 8,000 COCO photos, and "
-                "scored on 1,496 others.",
-                true};
+        return {
+            readGridTable(resourceFolder() / "grid" / "independent.csv"),
+            "Our independent cells: small classical decoders, each trained from nothing on 8,000 COCO photos, and "
+            "scored on 1,496 others. The Swap tab runs CNM through adapters instead, so it can rank them differently.",
+            true};
     }
     std::error_code ignored;
     const bool isRun = std::filesystem::is_directory(nameOrPath, ignored);

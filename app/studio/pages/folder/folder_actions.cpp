@@ -27,12 +27,10 @@ void FolderPage::addCommonActions(QMenu* file, QMenu* /*help*/)
 
 void FolderPage::fillMenus(const PageMenus& menus)
 {
-    const auto [file, edit, playback, view] = menus;
-    file->addAction(tr("Caption &All"), Qt::CTRL | Qt::Key_G, this, [this] { caption(false); });
-    file->addAction(tr("Caption Se&lection"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this, [this] { caption(true); });
-    file->addAction(tr("&Save Captions"), QKeySequence::Save, this, [this] { saveBeside(SidecarKind::Text); });
-    fillSaveMenu(file->addMenu(tr("Save Captions As")));
-    file->addAction(tr("I&mport Corrections…"), Qt::CTRL | Qt::Key_I, this, [this] {
+    addAction(tr("Caption All"), Qt::CTRL | Qt::Key_G, this, [this] { caption(false); });
+    addAction(tr("Caption Selection"), Qt::CTRL | Qt::SHIFT | Qt::Key_G, this, [this] { caption(true); });
+    menus.file->addAction(tr("&Save Captions"), QKeySequence::Save, this, [this] { saveBeside(SidecarKind::Text); });
+    menus.file->addAction(tr("I&mport Corrections…"), Qt::CTRL | Qt::Key_I, this, [this] {
         const QString list =
             QFileDialog::getOpenFileName(this, tr("Import Corrections"), qText(m_model->folder().folder),
                                          tr("Lists of captions (*.csv *.tsv *.jsonl *.json);;All files (*)"));
@@ -42,23 +40,22 @@ void FolderPage::fillMenus(const PageMenus& menus)
     });
 
     const auto reviewing = [this](Review verdict) { return [this, verdict] { review(verdict); }; };
-    edit->addAction(tr("&Approve"), Qt::CTRL | Qt::Key_K, this, reviewing(Review::Approved));
-    edit->addAction(tr("&Edit the Caption"), Qt::Key_F2, this, [this] { m_editor->setFocus(); });
-    edit->addAction(tr("Re&ject"), Qt::CTRL | Qt::Key_R, this, reviewing(Review::Rejected));
-    edit->addAction(tr("Mark as &Decorative"), Qt::CTRL | Qt::Key_D, this, reviewing(Review::Decorative));
-    edit->addAction(tr("Mark as &Unreviewed"), Qt::CTRL | Qt::Key_U, this, reviewing(Review::Unreviewed));
-    edit->addSeparator();
-    edit->addAction(tr("&Copy Caption"), QKeySequence::Copy, this, &FolderPage::copyCaptions);
-    edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { m_search->setFocus(); });
-    edit->addAction(tr("Find and Rep&lace…"), Qt::CTRL | Qt::Key_H, this, &FolderPage::findAndReplace);
+    addAction(tr("Approve"), Qt::CTRL | Qt::Key_K, this, reviewing(Review::Approved));
+    addAction(tr("Edit the Caption"), Qt::Key_F2, this, [this] { m_editor->setFocus(); });
+    addAction(tr("Reject"), Qt::CTRL | Qt::Key_R, this, reviewing(Review::Rejected));
+    addAction(tr("Mark as Decorative"), Qt::CTRL | Qt::Key_D, this, reviewing(Review::Decorative));
+    menus.edit->addAction(tr("Mark as &Unreviewed"), Qt::CTRL | Qt::Key_U, this, reviewing(Review::Unreviewed));
+    menus.edit->addAction(tr("&Copy Caption"), QKeySequence::Copy, this, &FolderPage::copyCaptions);
+    addAction(tr("Find"), QKeySequence::Find, this, [this] { m_search->setFocus(); });
+    menus.edit->addAction(tr("Find and Rep&lace…"), Qt::CTRL | Qt::Key_H, this, &FolderPage::findAndReplace);
 
-    view->addAction(tr("Switch Photos and &Review"), Qt::Key_F4, this, [this] {
+    addAction(tr("Switch Photos and Review"), Qt::Key_F4, this, [this] {
         m_tabs->setCurrentIndex(m_tabs->currentIndex() == ReviewTab ? PhotosTab : ReviewTab);
         if (m_tabs->currentIndex() == PhotosTab) {
             m_grid->setFocus();
         }
     });
-    view->addAction(tr("&Explain This Caption"), Qt::CTRL | Qt::Key_Return, this, &FolderPage::explain);
+    addAction(tr("Explain This Caption"), Qt::CTRL | Qt::Key_Return, this, &FolderPage::explain);
     for (const auto& [name, key, offset] :
          {std::tuple(tr("Next Photo"), Qt::Key_PageDown, 1), std::tuple(tr("Previous Photo"), Qt::Key_PageUp, -1)}) {
         // Among the cards, these keys turn the page.

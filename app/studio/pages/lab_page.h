@@ -1,0 +1,23 @@
+#pragma once
+
+#include "studio/common/page.h"
+
+class QTabWidget;
+
+namespace cnm::inline studio_pages {
+
+/// Holds the pages for experiments, Train and Grid, as its tabs.
+class LabPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit LabPage(Workspace& workspace);
+    ~LabPage() override;
+
+    [[nodiscard]] const Page* innermost() const override;
+
+private:
+    QTabWidget* m_tabs;
+};
+
+} // namespace cnm::inline studio_pages
