@@ -53,18 +53,25 @@ LayerTrace traceOf(const LayerStep& layer, int64_t row, int64_t regionCount, con
     return trace;
 }
 
-Word wordOf(const BeamNode& node, std::span<const std::pair<WordId, float>> likeliest,
-            const PhotoVocabulary& vocabulary)
+using WordsAndLogs = std::vector<std::pair<WordId, float>>;
+
+WordsAndLogs rivalsOf(WordId word, WordsAndLogs likeliest)
+{
+    std::erase_if(likeliest, [word](const auto& other) {
+        return other.first == word || other.first == Vocabulary::unknown || other.second <= ruledOut;
+    });
+    likeliest.resize(std::min<size_t>(likeliest.size(), candidateCount));
+    return likeliest;
+}
+
+Word wordOf(const BeamNode& node, const WordsAndLogs& rivals, const PhotoVocabulary& vocabulary)
 {
     Word word{.text = vocabulary.text(node.word),
               .probability = std::exp(node.logProbability),
               .unknown = node.word == Vocabulary::unknown,
               .copied = vocabulary.isName(node.word)};
-    for (const auto& [other, log] : likeliest) {
-        if (other != node.word && other != Vocabulary::unknown && log > ruledOut &&
-            std::ssize(word.candidates) < candidateCount) {
-            word.candidates.push_back({vocabulary.text(other), std::exp(log)});
-        }
+    for (const auto& [other, log] : rivals) {
+        word.candidates.push_back({vocabulary.text(other), std::exp(log)});
     }
     return word;
 }
@@ -79,16 +86,10 @@ std::vector<BeamNode> bestPath(const SearchResult& result)
     return path;
 }
 
-/// On the CPU, for the words of these paths, which `last` chose.
-Accounts accountsOf(const std::vector<std::vector<BeamNode>>& paths, const LayerStep& last, const WordReader& reader,
-                    const ReaderState& state)
+/// On the CPU, for one word in each row of `last`.
+Accounts accountsOf(const std::vector<int64_t>& photos, const std::vector<WordId>& words, const LayerStep& last,
+                    const WordReader& reader, const ReaderState& state)
 {
-    std::vector<int64_t> photos;
-    std::vector<WordId> words;
-    for (int64_t photo = 0; const auto& path : paths) {
-        photos.insert(photos.end(), path.size(), photo++);
-        std::ranges::transform(path, std::back_inserter(words), &BeamNode::word);
-    }
     const at::Device device = last.output.device();
     const Accounts accounts =
         reader.accountsOf(last, state, toDevice(toTensor(photos), device), toDevice(toTensor(words), device));
@@ -158,10 +159,26 @@ void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Mo
     std::vector<std::vector<BeamNode>> paths;
     std::ranges::transform(results, std::back_inserter(paths), bestPath);
     std::vector<LayerStep> layers = gather(paths);
+    std::vector<int64_t> photos;
+    std::vector<WordId> spoken;
+    std::vector<WordId> runnersUp;
+    std::vector<WordsAndLogs> rivals;
+    for (int64_t photo = 0; photo < std::ssize(paths); ++photo) {
+        for (size_t position = 0; const BeamNode& node : paths[photo]) {
+            photos.push_back(photo);
+            spoken.push_back(node.word);
+            rivals.push_back(rivalsOf(node.word, m_steps[position++].likeliest[node.row]));
+            runnersUp.push_back(rivals.back().empty() ? node.word : rivals.back().front().first);
+        }
+    }
     const WordReader* reader = model.captioner.reader();
-    const Accounts accounts = reader != nullptr && layers.back().output.numel() > 0
-                                  ? accountsOf(paths, layers.back(), *reader, decoder.readerState())
-                                  : Accounts();
+    const auto read = [&](const std::vector<WordId>& words) {
+        return reader != nullptr && !words.empty()
+                   ? accountsOf(photos, words, layers.back(), *reader, decoder.readerState())
+                   : Accounts();
+    };
+    const Accounts accounts = read(spoken);
+    const Accounts ofRunnersUp = read(runnersUp);
     for (LayerStep& layer : layers) {
         moveToHost(layer.moduleWeights);
         std::ranges::for_each(recordedFields, [&](auto field) { moveToHost(layer.attended.*field); });
@@ -177,13 +194,15 @@ void SearchRecord::writeWords(const std::vector<SearchResult>& results, const Mo
         for (size_t position = 0; position < paths[task].size(); ++position) {
             const int64_t row = firstRows[task] + static_cast<int64_t>(position);
             const BeamNode& node = paths[task][position];
-            Word& word =
-                trace.words.emplace_back(wordOf(node, m_steps[position].likeliest[node.row], names[task].vocabulary));
+            Word& word = trace.words.emplace_back(wordOf(node, rivals[row], names[task].vocabulary));
             for (const LayerStep& layer : layers) {
                 word.layers.push_back(traceOf(layer, row, std::ssize(trace.regions), model.settings.architecture));
             }
             if (reader != nullptr) {
                 word.account = accountOf(accounts, row, std::ssize(trace.regions));
+            }
+            if (reader != nullptr && !word.candidates.empty()) {
+                word.candidates.front().account = accountOf(ofRunnersUp, row, std::ssize(trace.regions));
             }
             word.forced = position < trace.edits.prefix.size();
             word.text = word.forced ? trace.edits.prefix[position] : texts[position];

@@ -10,6 +10,7 @@
 #include "vision/adapters/adapter.h"
 #include "vision/photo_encoder.h"
 #include "vision/regions/erasure.h"
+#include "vision/regions/thing_spots.h"
 
 #include <ATen/Parallel.h>
 
@@ -124,6 +125,9 @@ CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adap
     requirePossible({regions, request.edits}, model);
     if (!request.edits.erased.empty()) {
         regions = afterErasing(request, regions, encoder);
+    }
+    if (model.input.gridSide == 0) {
+        addSpots(seen.grid.cells, regions.regions);
     }
     if (adapter != nullptr) {
         regions.features = (*adapter)(regions.features, seen.classifier).to(at::kCPU, at::kHalf);
