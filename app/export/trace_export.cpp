@@ -9,31 +9,12 @@
 #include "text/photo_names.h"
 #include "trace/trace_json.h"
 #include "widgets/painters/figures/animation_stage.h"
-#include "widgets/painters/figures/overview_painter.h"
 #include "widgets/painters/figures/panel_figures.h"
 
 namespace cnm::inline exports {
 namespace {
 
 constexpr int comparisonWidth = 1200;
-
-/// `paint` draws an area of this size, which gets margins and the export's own size.
-std::function<Figure(const TraceFrame&)>
-onPage(const TraceExport& what, QSize area,
-       const std::function<void(QPainter&, const Theme&, const TraceFrame&)>& paint)
-{
-    const QSize size = area + (2 * QSize(figureMargin, figureMargin));
-    return [=, theme = Theme(studioPalette(what.isDark)), wanted = what.options.size](const TraceFrame& moment) {
-        const auto paintPage = [=](QPainter& painter) {
-            painter.fillRect(QRect({}, size), theme.surface);
-            painter.save();
-            painter.translate(figureMargin, figureMargin);
-            paint(painter, theme, moment);
-            painter.restore();
-        };
-        return framed({size, paintPage}, wanted, theme);
-    };
-}
 
 Animation comparisonOf(const TraceExport& what)
 {
@@ -43,26 +24,19 @@ Animation comparisonOf(const TraceExport& what)
         comparisonWidth,
         shape > 0 ? std::clamp(qRound(comparisonWidth / shape) - figureMargin, std::min(400, useful), useful) : useful);
     const ComparisonPainter comparison(what.compared, what.baseline, area, what.options.hasNarration);
-    return {{.trace = comparison.timeline(), .word = what.frame.word},
-            onPage(what, area, [comparison](QPainter& painter, const Theme& theme, const TraceFrame& moment) {
-                comparison.paint(painter, theme, moment);
-            })};
-}
-
-Animation overviewOf(const TraceExport& what)
-{
-    const OverviewPainter overview(what.photo, titleOfBackbone(what.frame.trace->model.backbone));
-    const int width = OverviewPainter::size.width();
-    const CaptionPainter caption(what.frame, QFont(), width);
-    const int top =
-        OverviewPainter::size.height() + figureMargin + (what.frame.trace->edits == Edits() ? 0 : whatIfHeight);
-    const auto paint = [=](QPainter& painter, const Theme& theme, const TraceFrame& moment) {
-        overview.paint(painter, theme, moment);
-        paintWhatIf(painter, theme, *moment.trace, QRect(0, top - whatIfHeight - 4, width, whatIfHeight));
-        painter.translate(0, top);
-        caption.paint(painter, theme, moment);
+    const QSize size = area + (2 * QSize(figureMargin, figureMargin));
+    const auto figureAt = [=, theme = Theme(studioPalette(what.isDark)),
+                           wanted = what.options.size](const TraceFrame& moment) {
+        const auto paint = [=](QPainter& painter) {
+            painter.fillRect(QRect({}, size), theme.surface);
+            painter.save();
+            painter.translate(figureMargin, figureMargin);
+            comparison.paint(painter, theme, moment);
+            painter.restore();
+        };
+        return framed({size, paint}, wanted, theme);
     };
-    return {what.frame, onPage(what, {width, top + qRound(caption.height())}, paint)};
+    return {{.trace = comparison.timeline(), .word = what.frame.word}, figureAt};
 }
 
 Animation animationOf(const TraceExport& what)
@@ -70,12 +44,10 @@ Animation animationOf(const TraceExport& what)
     if (!what.compared.empty()) {
         return comparisonOf(what);
     }
-    if (what.style == FigureStyle::Overview) {
-        return overviewOf(what);
-    }
-    return {what.frame,
-            [stage = AnimationStage(what.frame, what.photo, Theme(studioPalette(what.isDark)), what.options)](
-                const TraceFrame& moment) { return stage.figureAt(moment); }};
+    return {what.frame, [stage = AnimationStage(what.frame, what.photo, Theme(studioPalette(what.isDark)), what.options,
+                                                what.style == FigureStyle::Overview)](const TraceFrame& moment) {
+                return stage.figureAt(moment);
+            }};
 }
 
 std::string bytesOf(const TraceExport& what, const std::string& suffix)

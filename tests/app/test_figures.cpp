@@ -110,7 +110,7 @@ private Q_SLOTS:
             QVERIFY(says("What if: ATTRIBUTE muted"));
             QVERIFY(stillOf(what).size == QSize(1280, 720));
         }
-        QVERIFY(says("controller"));
+        QVERIFY(says("Controller"));
         QVERIFY(says("Next-word candidates"));
         what.compared = {{"One", what.photo, std::make_shared<Trace>(sampleTrace())},
                          {"Two", what.photo, what.frame.trace}};
@@ -147,7 +147,7 @@ private Q_SLOTS:
         const QImage photo =
             QImage(qt(example("cat.jpg"))).scaled(768, 384, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
         QVERIFY(std::abs(last.pixelColor(16 + 700, 16 + 360).red() - photo.pixelColor(700, 360).red()) < 25);
-        QVERIFY(last.pixelColor(16 + 350, 16 + 20).red() < 0.6 * photo.pixelColor(350, 20).red());
+        QVERIFY(last.pixelColor(16 + 350, 16 + 20).red() < 0.75 * photo.pixelColor(350, 20).red());
     }
 
     void theVideoLastsAsLongAsTheAnimation()

@@ -100,7 +100,8 @@ private Q_SLOTS:
         studio.goToLessons();
         const QImage shown = studio.lessons().slide()->grab().toImage();
         QVERIFY(studio.slide().height() > shown.height());
-        QVERIFY(shown.pixelColor(shown.rect().center()) != studio.window.palette().color(QPalette::Window));
+        QVERIFY(shown.pixelColor(shown.width() / 3, shown.height() / 2) !=
+                studio.window.palette().color(QPalette::Window));
         studio.window.resize(1280, 720);
         QTRY_VERIFY(studio.window.isAncestorOf(&studio.slide()) && studio.slide().isVisible());
     }
@@ -164,7 +165,7 @@ private Q_SLOTS:
             QTRY_VERIFY_WITH_TIMEOUT(!studio.playback().frame().trace->edits.erased.empty(), patience);
             edited = *studio.playback().frame().trace;
             studio.playback().seek(2);
-            studio.press(Qt::Key_G);
+            studio.clickModelPart(ModelPart::Word);
             studio.press(Qt::Key_P);
             studio.press(Qt::Key_L, Qt::ControlModifier);
             studio.press(Qt::Key_2, Qt::ControlModifier);

@@ -78,7 +78,7 @@ private Q_SLOTS:
             };
             studio.drop({example("rocket.jpg")});
             QTRY_VERIFY_WITH_TIMEOUT(offers(shown(), "rocket"), patience);
-            studio.press(Qt::Key_V);
+            studio.clickModelPart(ModelPart::Regions);
 
             auto* view = studio.named<NamesView>("Names on offer");
             const std::string third = shown().names.at(2).text;

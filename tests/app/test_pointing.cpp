@@ -7,6 +7,7 @@
 #include "widgets/trace/photo/photo_view.h"
 
 #include <QLabel>
+#include <QLineEdit>
 #include <QListWidget>
 
 using namespace cnm;
@@ -75,7 +76,8 @@ private Q_SLOTS:
     void everyRegionIsListedWithItsCaption()
     {
         Pointing studio(fakeEngine);
-        studio.press(Qt::Key_O);
+        studio.clickModelPart(ModelPart::Regions);
+        studio.click("Captions");
         auto* list = studio.named<QListWidget>("A caption about each region");
         QCOMPARE(list->count(), std::ssize(studio.trace().regions) - 1);
         QTRY_VERIFY_WITH_TIMEOUT(list->item(list->count() - 1)->text().endsWith('.'), patience);
@@ -85,29 +87,64 @@ private Q_SLOTS:
         QCOMPARE(list->item(studio.dog() - 1)->text(), "dog\n" + qText(studio.trace().sentence()));
     }
 
-    void theSwitchMeasuresInfluenceAndKeepsThePlace()
+    void theCheckMeasuresInfluenceAndKeepsThePlace()
     {
         Pointing studio(fakeEngine);
         studio.playback().seek(1);
-        studio.press(Qt::Key_U);
+        studio.click("Check the Word");
         QTRY_VERIFY_WITH_TIMEOUT(narrate(studio.playback().frame()).contains("depends"), patience);
         QCOMPARE(studio.playback().frame().word, 1);
-        studio.press(Qt::Key_U);
+        studio.press(Qt::Key_Escape);
         QVERIFY(narrate(studio.playback().frame()).contains("looks most"));
     }
 
-    void hidingOffersToErase()
+    void underWhatIfAClickHidesABoxAndTheListOffersToErase()
     {
-        const Pointing studio;
+        Pointing studio;
         const int dog = studio.dog();
-        studio.page().whatIf().setHidden(dog, true);
-        auto* bar = studio.window.findChild<BeforeBar*>()->findChild<QLabel*>();
-        QTRY_VERIFY_WITH_TIMEOUT(bar->text().contains("Erase dog"), patience);
-        Q_EMIT bar->linkActivated(QString::number(dog));
+        studio.press(Qt::Key_W);
+        studio.clickDog();
+        QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.hiddenRegions, std::set{dog}, patience);
+        const auto* list = studio.named<QWidget>("Edits in force");
+        const auto buttons = [&] {
+            return std::ranges::count_if(list->findChildren<QAbstractButton*>(), &QWidget::isVisible);
+        };
+        QTRY_COMPARE(buttons(), 2);
+        studio.click("Erase");
         QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.erased, std::set{dog}, patience);
         QVERIFY2(studio.trace().caption().find("dog") == std::string::npos, studio.trace().caption().c_str());
-        QVERIFY2(bar->text().contains("dog erased"), qPrintable(bar->text()));
-        QVERIFY2(!bar->text().contains("<a "), qPrintable(bar->text()));
+        QVERIFY(studio.window.findChild<BeforeBar*>()->findChild<QLabel*>()->text().contains("dog erased"));
+        QTRY_COMPARE(buttons(), 1);
+    }
+
+    void aPastedCaptionIsMarkedWhereThePhotoDoesNotBearItOut()
+    {
+        const Pointing studio;
+        studio.click("Check a Caption");
+        auto* sentence = studio.named<QLineEdit>("Check a caption");
+        QTest::keyClicks(sentence, "A dog wears a sombrero, next to a piano.");
+        QTest::keyClick(sentence, Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.trace().edits.isExact, patience);
+        QVERIFY(!studio.trace().words.at(1).assumed);
+        const QString verdict = studio.window.findChild<BeforeBar*>()->findChild<QLabel*>()->text();
+        QVERIFY2(verdict.contains("does not bear out “sombrero”, “piano”."), qPrintable(verdict));
+        QCOMPARE(studio.playback().frame().word, 4);
+    }
+
+    void theRunnerUpsAccountGivesItsOddsAgainstTheWord()
+    {
+        Pointing studio;
+        studio.drop({example("coffee.jpg")});
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownImage(), example("coffee.jpg").string(), patience);
+        for (const Word& word : studio.trace().words) {
+            const Candidate& other = word.candidates.at(0);
+            VERIFY_NEAR(word.account.value_or(Account()).score() - other.account.value_or(Account()).score(),
+                        std::log(word.probability / other.probability), 0.15);
+        }
+        // The spoon lies along one side of its box, and its bowl is at the bottom.
+        const auto spoon = std::ranges::find(studio.trace().regions, "spoon", &Region::label);
+        QVERIFY(spoon != studio.trace().regions.end());
+        QVERIFY(spoon->spot.value_or(Spot()).down > 0.65F);
     }
 };
 

@@ -214,7 +214,7 @@ private Q_SLOTS:
         const std::string before = records()[1].caption();
         m_studio->page().whatIf().setWords({"one", "kitten"}, false);
         QTRY_VERIFY_WITH_TIMEOUT(shown().at(0) == "one", patience);
-        m_studio->press(Qt::Key_K);
+        m_studio->press(Qt::Key_K, Qt::ControlModifier);
         QVERIFY(records()[1].caption().starts_with("One kitten"));
         QVERIFY(records()[1].setAside.back() == before);
     }

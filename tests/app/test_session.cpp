@@ -12,6 +12,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QMessageBox>
+#include <QSignalSpy>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -61,14 +62,15 @@ class TestSession : public QObject {
 private Q_SLOTS:
     void initTestCase() { qputenv("XDG_DATA_HOME", (m_data / "data").c_str()); }
 
-    void theFirstLaunchStopsOnTheVerb()
+    void theFirstLaunchPlaysOn()
     {
         const Scratch home;
         const Remembering studio(home / "a");
         QTRY_VERIFY(studio.playback().isPlaying());
+        QSignalSpy ended(&studio.playback(), &Playback::reachedLastWord);
         studio.playback().setSpeed(20);
-        QTRY_VERIFY(!studio.playback().isPlaying());
-        QCOMPARE(studio.playback().frame().wordAt(studio.playback().frame().word).text, "holding");
+        QVERIFY(ended.wait());
+        QVERIFY(studio.playback().isPlaying());
     }
 
     void everythingComesBackAfterACrash()

@@ -5,8 +5,10 @@
 #include "support/served_weights.h"
 #include "support/studio.h"
 #include "trace/trace_json.h"
+#include "widgets/trace/words/layers_view.h"
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
@@ -48,7 +50,7 @@ private Q_SLOTS:
         QVERIFY(ended.wait(patience));
         QCOMPARE(frame.revealedWords, frame.wordCount());
 
-        studio.press(Qt::Key_C);
+        studio.press(Qt::Key_C, Qt::ControlModifier);
         QVERIFY2(QGuiApplication::clipboard()->text().contains(QRegularExpression("^[A-Z].* cat\\b.*\\.$")),
                  frame.trace->caption().c_str());
     }
@@ -66,12 +68,12 @@ private Q_SLOTS:
         studio.press(Qt::Key_Home);
         studio.press(Qt::Key_Right);
         QCOMPARE(frame.word, 1);
-        studio.press(Qt::Key_L);
-        studio.press(Qt::Key_H);
         studio.press(Qt::Key_R);
-        QVERIFY(!studio.playback().loops());
-        QCOMPARE(frame.head, 0);
         QCOMPARE(frame.hoveredRegion, 0);
+        QMenu* speeds = studio.page().findChild<TransportBar*>()->findChild<QMenu*>();
+        Q_EMIT speeds->aboutToShow();
+        speeds->actions().back()->trigger();
+        QVERIFY(!studio.playback().loops());
         QTRY_VERIFY(studio.window.findChild<PhotoStrip*>()->count() > 1); // The examples arrive one by one.
         const std::string first = studio.shownImage();
         studio.press(Qt::Key_PageDown);
@@ -85,13 +87,17 @@ private Q_SLOTS:
         QTRY_VERIFY(studio.playback().isPlaying());
         const TraceFrame& frame = studio.playback().frame();
         for (const auto& [name, layers] : {std::pair("Module/O", 1U), std::pair("Col/S", 1U), std::pair("Col/S+L", 1U),
-                                           std::pair("CNM#3", 3U), std::pair("classical", 1U), std::pair("cnm", 1U)}) {
-            studio.press(Qt::Key_M);
+                                           std::pair("CNM#3", 3U), std::pair("classical", 1U)}) {
+            QTest::keyClick(studio.named<QComboBox>("Model"), Qt::Key_Down);
             QTRY_VERIFY_WITH_TIMEOUT(frame.trace && frame.trace->model.name == name, patience);
             QCOMPARE(frame.trace->layerCount(), layers);
             QVERIFY(!studio.window.grab().isNull());
-            studio.press(Qt::Key_D);
+            studio.clickModelPart(ModelPart::Controller);
+            studio.click("Layers");
+            QTest::keyClick(studio.page().findChild<LayersView*>(), Qt::Key_Down);
+            QTest::keyClick(studio.page().findChild<LayersView*>(), Qt::Key_Return);
             QCOMPARE(frame.layer, 0);
+            studio.press(Qt::Key_Escape);
         }
     }
 
@@ -162,7 +168,7 @@ private Q_SLOTS:
             studio.window.findChild<PhotoStrip*>()->currentRow() >= 0 &&
                 studio.notice("modelNotice").text().contains("broken.safetensors: the file is damaged"),
             patience);
-        studio.press(Qt::Key_M);
+        studio.named<QComboBox>("Model")->setCurrentIndex(0);
         QTRY_VERIFY_WITH_TIMEOUT(studio.playback().isPlaying(), patience);
     }
 

@@ -5,15 +5,18 @@
 #include "support/studio.h"
 #include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/beam_view.h"
+#include "widgets/trace/words/candidates_view.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/faithfulness_view.h"
 
 #include <QAccessible>
 #include <QCheckBox>
 #include <QGraphicsProxyWidget>
+#include <QInputDialog>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QTextBrowser>
+#include <QToolButton>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -49,20 +52,58 @@ private Q_SLOTS:
         Explaining studio;
         const Trace before = studio.trace();
         studio.press(Qt::Key_W);
-        for (const char* block : {"+ FUNCTION", "+ ATTRIBUTE", "+ OBJECT"}) {
-            studio.click(block);
-        }
+        studio.clickModelPart(ModelPart::Module, "RELATION");
+        QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.muted, std::set{Module::Relation}, patience);
+        QTimer::singleShot(0, [&] {
+            auto* dialog = studio.window.findChild<QInputDialog*>();
+            dialog->setTextValue("f a o");
+            dialog->accept();
+        });
+        studio.clickModelPart(ModelPart::Controller);
         QTRY_COMPARE_WITH_TIMEOUT(layoutLetters(studio.trace().edits.layout), "F,A,O", patience);
         QCOMPARE(studio.trace().words.size(), 3U);
         const QString bar = studio.window.findChild<BeforeBar*>()->findChild<QLabel*>()->text();
         QVERIFY2(bar.contains("layout F,A,O"), qPrintable(bar));
         QVERIFY2(bar.contains("<s>" + qText(before.words.at(3).text)), qPrintable(bar));
 
+        studio.window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&studio.window));
         studio.press(Qt::Key_Z, Qt::ControlModifier);
-        QTRY_COMPARE_WITH_TIMEOUT(studio.trace().words.size(), 2U, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits, Edits{.muted = {Module::Relation}}, patience);
         studio.page().whatIf().reset();
         QCOMPARE(studio.trace(), before);
         QVERIFY(studio.window.findChild<BeforeBar*>()->isHidden());
+    }
+
+    void eachEditHasItsOwnUndo()
+    {
+        Explaining studio;
+        studio.press(Qt::Key_W);
+        studio.clickModelPart(ModelPart::Module, "ATTRIBUTE");
+        studio.clickModelPart(ModelPart::Regions, "dog");
+        studio.page().whatIf().setWeight(Module::Object, 0.5F, 2);
+        const auto undo = [&](const QString& edit, qsizetype among) {
+            QTRY_COMPARE_WITH_TIMEOUT(studio.named<QWidget>("Edits in force")->findChildren<QLabel*>().size(), among,
+                                      patience);
+            studio.named<QToolButton>("Undo " + edit)->click();
+        };
+        undo("ATTRIBUTE muted", 4);
+        undo("OBJECT 50% at word 3", 3);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits, Edits{.hiddenRegions = {1}}, patience);
+    }
+
+    void aWordIsChangedToACandidateOrToTypedWords()
+    {
+        Explaining studio;
+        studio.press(Qt::Key_W);
+        auto* caption = studio.page().findChild<CaptionView*>();
+        QTest::mouseClick(caption, Qt::LeftButton, {}, caption->wordRect(2).center().toPoint());
+        Explaining::clickPart(studio.page().findChild<CandidatesView*>(), 0);
+        QTRY_COMPARE_WITH_TIMEOUT(textOfWords(studio.trace().edits.prefix), "a woman is", patience);
+        studio.clickModelPart(ModelPart::Word);
+        QTest::keyClicks(QApplication::focusWidget(), "works with extra pups"); // It has every letter that is a key.
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+        QTRY_COMPARE_WITH_TIMEOUT(textOfWords(studio.trace().edits.prefix), "a woman works with extra pups", patience);
     }
 
     void anEditAtOneWordKeepsTheWordsBefore()
@@ -80,7 +121,7 @@ private Q_SLOTS:
     {
         SKIP_UNLESS_SERVED(defaultBackbone);
         Explaining studio(realEngine);
-        studio.press(Qt::Key_B);
+        studio.press(Qt::Key_B, Qt::ControlModifier);
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Right, Qt::ShiftModifier);
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
         QTRY_VERIFY_WITH_TIMEOUT(studio.trace().regions.back().kind == RegionKind::Drawn, patience);
@@ -94,7 +135,7 @@ private Q_SLOTS:
     void aClickOpensAHypothesisAndKeepsTheTree()
     {
         Explaining studio;
-        studio.press(Qt::Key_G);
+        studio.clickModelPart(ModelPart::Word);
         auto* beam = studio.page().findChild<BeamView*>();
         const BeamTree tree = beam->tree();
         Explaining::clickPart(beam, 17);
@@ -105,7 +146,7 @@ private Q_SLOTS:
     void headsAndMatrixDriveTheArcs()
     {
         Explaining studio;
-        studio.press(Qt::Key_N);
+        studio.clickModelPart(ModelPart::Module, "RELATION");
         auto* heads = studio.page().findChild<HeadsView*>();
         QCOMPARE(heads->partCount(), 8);
         Explaining::clickPart(heads, 5);
@@ -123,12 +164,13 @@ private Q_SLOTS:
     void theCheckAndTheEquationsFollowTheWord()
     {
         Explaining studio;
-        studio.press(Qt::Key_F);
+        studio.click("Check the Word");
         QTRY_VERIFY_WITH_TIMEOUT(!studio.trace().words[0].ablation.regions.empty(), patience);
         QCOMPARE(studio.playback().frame().word, 1);
         QVERIFY(studio.page().findChild<FaithfulnessView*>()->verdicts().back().contains("chance"));
 
-        studio.press(Qt::Key_E);
+        studio.press(Qt::Key_Escape);
+        studio.clickModelPart(ModelPart::Module, "OBJECT");
         const float weight = studio.trace().words[1].layers[0].modules.at(Module::Object);
         QVERIFY(
             studio.named<QLabel>("Equations")->text().contains("w<sub>O</sub> = " + QString::number(weight, 'f', 2)));
@@ -158,10 +200,14 @@ private Q_SLOTS:
     {
         Explaining studio;
         studio.press(Qt::Key_W);
-        auto* mute = studio.named<QCheckBox>("Mute RELATION");
-        mute->setFocus();
-        mute->click();
-        QTRY_VERIFY_WITH_TIMEOUT(!studio.trace().edits.muted.empty(), patience);
+        studio.clickModelPart(ModelPart::Module, "RELATION");
+        const auto* list = studio.named<QWidget>("Edits in force");
+        QTRY_VERIFY_WITH_TIMEOUT(list->findChild<QToolButton*>() != nullptr, patience);
+        QTRY_VERIFY(list->findChild<QToolButton*>()->isVisible());
+        list->findChild<QToolButton*>()->setFocus();
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
+        QTRY_VERIFY(list->findChild<QToolButton*>() == nullptr);
+        QVERIFY(!QApplication::focusWidget()->testAttribute(Qt::WA_InputMethodEnabled));
         studio.press(Qt::Key_PageDown);
         QTRY_VERIFY(studio.shownImage().ends_with("cat.jpg"));
         auto* words = studio.named<QLineEdit>("Your words");
@@ -177,7 +223,7 @@ private Q_SLOTS:
         const auto* photo = studio.page().findChild<PhotoView*>();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest); // A long caption takes a second row.
         const QSize before = photo->size();
-        for (const Qt::Key key : {Qt::Key_S, Qt::Key_G, Qt::Key_N, Qt::Key_Y, Qt::Key_W}) {
+        for (const Qt::Key key : {Qt::Key_S, Qt::Key_W, Qt::Key_W}) {
             studio.press(key);
             QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
             QCOMPARE(photo->size(), before);
@@ -200,27 +246,31 @@ private Q_SLOTS:
         QCOMPARE(studio.window.size(), smallestScreen - titleBar);
     }
 
-    void aPartOfTheOverviewOpensItsOwnView()
+    void aPartOpensInPlaceByKeyboardAndEscCloses()
     {
         Explaining studio;
-        auto* overview = studio.page().findChild<OverviewView*>();
-        const auto click = [&](ModelPart part) {
-            studio.press(Qt::Key_Z);
-            QTRY_VERIFY(overview->isVisible());
-            const auto boxes = overview->boxes();
-            Explaining::clickPart(overview,
-                                  static_cast<int>(std::ranges::find(boxes, part, &OverviewBox::part) - boxes.begin()));
+        auto* model = studio.page().findChild<OverviewView*>();
+        const auto openFromEnd = [&](int steps) {
+            model->clearFocus();
+            model->setFocus();
+            for (int step = 0; step < steps; ++step) {
+                QTest::keyClick(model, Qt::Key_Up);
+            }
+            QTest::keyClick(model, Qt::Key_Return);
         };
         const float weight = studio.trace().words[1].layers[0].modules.at(Module::Object);
-        studio.playback().restOn(1);
-        QCOMPARE(overview->boxes().at(4).title, "OBJECT " + percent(weight));
-        QCOMPARE(overview->boxes().back().title, "woman");
-        click(ModelPart::Word);
+        QCOMPARE(model->boxes().at(studio.trace().regions.size()).title, "OBJECT " + percent(weight));
+        QCOMPARE(model->boxes().back().title, "woman");
+        QVERIFY(!studio.named<QWidget>("Beam width")->isVisible());
+        openFromEnd(1);
         QVERIFY(studio.page().findChild<BeamView*>()->isVisible());
-        QVERIFY(!overview->isVisible());
-        click(ModelPart::Module);
+        QVERIFY(studio.named<QWidget>("Beam width")->isVisible());
+        studio.press(Qt::Key_Escape);
+        QVERIFY(!studio.page().findChild<BeamView*>()->isVisible());
+        openFromEnd(2);
         QVERIFY(studio.named<QLabel>("Equations")->isVisible());
-        QVERIFY(studio.named<QLabel>("Equations")->text().startsWith("<b>OBJECT"));
+        QVERIFY(studio.named<QLabel>("Equations")->text().contains("Eq.&nbsp;8"));
+        QVERIFY(studio.page().findChild<PhotoView*>()->isVisible());
     }
 
     void explainIsPresentedWithItsKeys()

@@ -3,11 +3,9 @@
 #include "support/sample_trace.h"
 #include "support/studio.h"
 #include "trace/trace_json.h"
-#include "widgets/charts/weights_chart.h"
 #include "widgets/painters/narration.h"
-#include "widgets/trace/words/controller_diagram.h"
+#include "widgets/trace/overview_view.h"
 
-#include <QCheckBox>
 #include <QTabBar>
 
 using namespace cnm;
@@ -73,11 +71,10 @@ private Q_SLOTS:
         studio.playback().revealAll();
 
         QCOMPARE(narrate(studio.playback().frame()), "For “on”, REASON looks most at bench (100%)");
-        QCOMPARE(studio.page().findChild<WeightsChart*>()->plotted(reason).at(2), double{0.8F});
-        QVERIFY(studio.page().findChild<ControllerDiagram*>()->partName(4).startsWith("REASON"));
+        auto* model = studio.page().findChild<OverviewView*>();
+        QVERIFY(model->partName(8).startsWith("REASON 80%"));
         QVERIFY(equationsOf(studio.playback().frame(), reason).contains("w<sub>REASON</sub> = 0.80"));
-        QVERIFY(studio.named<QCheckBox>("Mute REASON") != nullptr);
-        const QImage shown = studio.named<ControllerDiagram>("Module weights")->grab().toImage();
+        const QImage shown = model->grab().toImage();
         const auto* pixels = reinterpret_cast<const QRgb*>(shown.constBits());
         QVERIFY(std::count(pixels, pixels + (shown.width() * shown.height()),
                            Theme(studio.window.palette()).of(reason).rgb()) > 0);

@@ -8,7 +8,7 @@
 #include "support/fake_engine.h"
 #include "support/testing.h"
 #include "widgets/controls/notice_bar.h"
-#include "widgets/trace/playback.h"
+#include "widgets/trace/overview_view.h"
 
 #include <QMimeData>
 #include <QPushButton>
@@ -64,11 +64,23 @@ struct Studio {
 
     void click(const QString& text) const
     {
-        const auto buttons = window.findChildren<QPushButton*>();
+        const auto buttons = window.findChildren<QAbstractButton*>();
         const auto found =
             std::ranges::find_if(buttons, [&](auto* button) { return button->isVisible() && button->text() == text; });
         QVERIFY(found != buttons.end());
         QTest::mouseClick(*found, Qt::LeftButton);
+    }
+
+    /// In Explain's picture of the model, the first part of this kind whose title starts so.
+    void clickModelPart(ModelPart part, const QString& title = {}) const
+    {
+        auto* model = page().findChild<OverviewView*>();
+        QVERIFY(model->isVisible());
+        const auto boxes = model->boxes();
+        const auto found = std::ranges::find_if(
+            boxes, [&](const OverviewBox& box) { return box.part == part && box.title.startsWith(title); });
+        QVERIFY(found != boxes.end());
+        QTest::mouseClick(model, Qt::LeftButton, {}, found->rect.center().toPoint());
     }
 
     void drop(const std::vector<Path>& files)

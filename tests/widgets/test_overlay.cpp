@@ -124,14 +124,31 @@ private Q_SLOTS:
     {
         const QRectF person(200, 20, 300, 360);
         const QRectF dog(280, 150, 150, 120);
-        const LinkArc close = arcBetween(person, dog, samplePhoto, 8);
+        const LinkArc close = arcBetween({person}, {dog}, samplePhoto, 8);
         QVERIFY(isOnEdgeOf(close.start, person));
         QVERIFY(isOnEdgeOf(close.tip, dog));
         QVERIFY(QLineF(close.start, close.tip).length() > 90);
         QVERIFY(close.head().contains(close.tip));
         const QRectF kite(650, 20, 60, 60);
-        QCOMPARE(arcBetween(person, kite, samplePhoto, 8).tip, kite.center());
-        QVERIFY(isOnEdgeOf(arcBetween(samplePhoto, dog, samplePhoto, 8).start, samplePhoto));
+        QCOMPARE(arcBetween({person}, {kite}, samplePhoto, 8).tip, kite.center());
+        QVERIFY(isOnEdgeOf(arcBetween({samplePhoto}, {dog}, samplePhoto, 8).start, samplePhoto));
+    }
+
+    void theArrowRunsFromTheWomanToTheDogAndNoLabelCoversAFace()
+    {
+        const TraceFrame frame{std::make_shared<Trace>(readTrace(example("dog.trace.json")))};
+        const QImage pixels(qt(example("dog.jpg")));
+        const LinkArc arc = overlayOf(frame, 2, pixels.rect(), pixels.rect(), {}).links.at(0).arc;
+        const QPolygonF woman({{130, 130}, {240, 130}, {250, 520}, {240, 650}, {110, 790}, {110, 500}});
+        const QPolygonF dog({{300, 60}, {420, 80}, {440, 330}, {550, 560}, {500, 720}, {320, 350}});
+        QVERIFY(woman.containsPoint(arc.start, Qt::OddEvenFill));
+        QVERIFY(dog.containsPoint(arc.tip, Qt::OddEvenFill));
+        const QRectF bothFaces(130, 55, 290, 180);
+        for (int word = 0; word < frame.wordCount(); ++word) {
+            for (const PlacedLabel& label : overlayOf(frame, word, pixels.rect(), pixels.rect(), {}).labels) {
+                QVERIFY2(!label.rect.intersects(bothFaces), qPrintable(label.text));
+            }
+        }
     }
 
     void onlyAClearLinkToAnObjectIsBold()

@@ -1,6 +1,8 @@
 #include "support/sample_trace.h"
 #include "support/testing.h"
-#include "widgets/charts/weights_chart.h"
+#include "trace/trace_json.h"
+#include "widgets/painters/account_painter.h"
+#include "widgets/painters/figures/overview_painter.h"
 #include "widgets/painters/narration.h"
 #include "widgets/painters/region_painter.h"
 #include "widgets/trace/photo/photo_view.h"
@@ -41,22 +43,91 @@ private Q_SLOTS:
     {
         const QImage dog = painted(frameAt(1));
         QCOMPARE(dog.pixelColor(onDog), QColor(Qt::white));
-        QVERIFY(dog.pixelColor(onBench).value() < 150);
+        QVERIFY(dog.pixelColor(onBench).value() < 180);
         const QImage function = painted(frameAt(0));
         QImage uniform = function;
-        uniform.fill(function.pixelColor(0, 0));
+        uniform.fill(Qt::white);
         QCOMPARE(function, uniform);
     }
 
-    void lightEasesFromWordToWord()
+    void lightComesInGraduallyUnlessItStaysOnOneThing()
     {
-        TraceFrame frame = frameAt(1);
-        frame.previousWord = 0;
-        frame.blend = 0.5;
-        const int value = painted(frame).pixelColor(onDog).value();
-        QVERIFY(value > painted(frameAt(0)).pixelColor(onDog).value() + 10);
-        QVERIFY(value < 235);
-        VERIFY_NEAR(frame.easedModules().at(Module::Object), 0.46F, 1e-6F);
+        const auto shadeAt = [](int word, double blend) {
+            TraceFrame frame = frameAt(word);
+            frame.previousWord = word - 1;
+            frame.blend = blend;
+            return 255 - painted(frame).pixelColor(790, 10).value();
+        };
+        VERIFY_NEAR(shadeAt(1, 0.5), shadeAt(1, 1) / 2.0, 2);
+        QCOMPARE(shadeAt(2, 0), shadeAt(2, 1));
+    }
+
+    void everyMomentShowsTheWordThatItTellsOf_data()
+    {
+        QTest::addColumn<QString>("file");
+        for (const char* name : {"dog", "coffee", "astronaut"}) {
+            QTest::newRow(name) << qt(example(name + std::string(".trace.json")));
+        }
+    }
+
+    void everyMomentShowsTheWordThatItTellsOf()
+    {
+        QFETCH(QString, file);
+        const TraceFrame whole{std::make_shared<Trace>(readTrace(file.toStdString()))};
+        const QRect room({}, OverviewPainter::usualSize);
+        const auto textsOf = [&](const TraceFrame& frame) {
+            QStringList texts{narrate(frame), accountVerdict(frame)};
+            for (const OverviewBox& box : OverviewPainter::boxes(frame, room)) {
+                texts << box.title << box.text;
+            }
+            return texts;
+        };
+        const QImage untouched = painted({});
+        for (int word = 0; word < whole.wordCount(); ++word) {
+            for (const double blend : {0.0, 0.3, 0.7, 1.0}) {
+                TraceFrame moment = whole.at(word);
+                moment.previousWord = (word + whole.wordCount() - 1) % whole.wordCount();
+                moment.blend = blend;
+                QCOMPARE(textsOf(moment), textsOf(whole.at(word)));
+                QVERIFY(textsOf(moment).contains("favours " + moduleTitle(whole.layerAt(word).speakingModule())));
+                const QImage photo = painted(moment);
+                QCOMPARE(photo == untouched, narrate(moment).contains("looks at no region"));
+
+                // Whichever word came before, nothing of it is left: this moment is one of the word's own entrance.
+                TraceFrame afterItself = moment;
+                afterItself.previousWord = word;
+                moment.previousWord = -1;
+                QVERIFY(photo == painted(moment) || photo == painted(afterItself));
+            }
+        }
+    }
+
+    void theAccountSaysWhatDecidedBetweenTwoWords()
+    {
+        Trace trace = sampleTrace();
+        Word& dog = trace.words[1];
+        const auto verdict = [&] { return accountVerdict({.trace = std::make_shared<Trace>(trace), .word = 1}); };
+        QVERIFY(verdict().contains("only probabilities"));
+        dog.account = {8, {0.1F, 4, -0.5F, 0}};
+        QCOMPARE(regionTerms(trace, *dog.account), "dog +4.0, bench −0.5");
+        QCOMPARE(verdict(), ""); // An older trace has no account of the runner-up.
+        dog.candidates[0].account = {10, {0, 1, 0, 0}};
+        QCOMPARE(verdict(), "Habit favours “cat”, but the photo favours “dog”.");
+        dog.candidates[0].account = {7, {0, 1, 0, 0}};
+        QCOMPARE(verdict(), "Habit and the photo both favour “dog”.");
+        dog.assumed = true;
+        QVERIFY(verdict().startsWith("The photo does not bear out “dog”"));
+    }
+
+    void aCopiedNameIsMentionedOnlyIfTheDetectorLacksIt()
+    {
+        for (const auto& [name, isMentioned] : {std::pair("dog", false), std::pair("beagle", true)}) {
+            Trace trace = sampleTrace();
+            trace.names = {{name, 0.5F, 1}};
+            trace.words[1].text = name;
+            trace.words[1].copied = true;
+            QCOMPARE(narrate({.trace = std::make_shared<Trace>(trace), .word = 1}).contains("copies"), isMentioned);
+        }
     }
 
     void linksLeaveTheAttendedRegion()
@@ -125,15 +196,19 @@ private Q_SLOTS:
         QCOMPARE(view.photoRect(), QRectF(view.rect()));
     }
 
-    void chartPlotsTheChosenLayerAsFarAsRevealed()
+    void theModelsPictureShowsTheChosenLayer()
     {
-        Playback playback;
-        const WeightsChart chart(&playback);
-        playback.setTrace(frameAt(0).trace);
-        playback.seek(1);
-        QCOMPARE(chart.plotted(Module::Object), (QList<double>{0.02F, 0.9F}));
-        playback.setLayer(0);
-        QCOMPARE(chart.plotted(Module::Attribute), (QList<double>{0.7F, 0.7F}));
+        TraceFrame frame = frameAt(1);
+        const auto titleOf = [&](Module module) {
+            const auto boxes = OverviewPainter::boxes(frame, {0, 0, 600, 300});
+            return std::ranges::find_if(
+                       boxes,
+                       [&](const OverviewBox& box) { return box.part == ModelPart::Module && box.module == module; })
+                ->title;
+        };
+        QCOMPARE(titleOf(Module::Object), "OBJECT 90%");
+        frame.layer = 0;
+        QCOMPARE(titleOf(Module::Attribute), "ATTRIBUTE 70%");
     }
 };
 

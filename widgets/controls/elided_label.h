@@ -17,7 +17,7 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override
     {
-        QPainter(this).drawText(contentsRect(), Qt::AlignVCenter,
+        QPainter(this).drawText(contentsRect(), static_cast<int>(alignment() | Qt::AlignVCenter),
                                 fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
     }
 };

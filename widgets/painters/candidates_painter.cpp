@@ -23,6 +23,11 @@ std::vector<Candidate> candidatesAt(const TraceFrame& frame)
     return rows;
 }
 
+QString candidateText(const Candidate& candidate)
+{
+    return candidate.text == endOfCaptionText ? QObject::tr("(stop here)") : qText(candidate.text);
+}
+
 void paintCandidates(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room)
 {
     QRectF row(room.left() + 3, room.top(), room.width() - 6, room.height() / candidateRows);
@@ -33,7 +38,7 @@ void paintCandidates(QPainter& painter, const Theme& theme, const TraceFrame& fr
         painter.setPen(colour);
         painter.drawText(row, Qt::AlignVCenter, isTaken ? "✓" : "");
         drawElided(painter, {row.left() + 18, row.top(), candidateWidth - 22, row.height()}, Qt::AlignLeft,
-                   candidate.text == endOfCaptionText ? QObject::tr("(stop here)") : qText(candidate.text));
+                   candidateText(candidate));
         painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, percent(candidate.probability));
         QRectF bar(room.left() + candidateWidth, row.center().y() - 4,
                    std::max(0.0, room.width() - candidateWidth - percentWidth), 8);

@@ -22,9 +22,9 @@ QString noteOn(const TraceFrame& frame, int index)
         return QObject::tr("unknown");
     }
     if (word.forced) {
-        return (isSurprising(word) ? "! " : "") + percent(word.probability);
+        return percent(word.probability);
     }
-    if (word.copied) {
+    if (tellingNameOf(*frame.trace, word) != nullptr) {
         return QObject::tr("copied name");
     }
     // FUNCTION's words use no attention, so they have no share to show.
@@ -40,7 +40,7 @@ void paintWave(QPainter& painter, const QRectF& under, const QColor& colour)
     for (int step = 0; step * 3 <= under.width(); ++step) {
         wave << QPointF(under.left() + (step * 3), under.top() - (step % 2 == 0 ? 3 : 6));
     }
-    painter.setPen(QPen(colour, 1.3));
+    painter.setPen(QPen(colour, 1.8));
     painter.drawPolyline(wave);
 }
 
@@ -95,17 +95,14 @@ void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFra
         }
 
         const QColor colour = theme.of(frame.layerAt(word).speakingModule());
-        const double focus =
-            (word == frame.word ? frame.blend : 0) + (word == frame.previousWord ? 1 - frame.blend : 0);
+        const double focus = word == frame.word ? 1 : 0;
         const double use = isHovering ? highlightAt(frame, word).on(frame.hoveredRegion) : 0;
         painter.setPen(QPen(withAlpha(colour, 0.7 * focus), 1.2));
         painter.setBrush(withAlpha(colour, isHovering ? 0.35 * use : 0.1 * focus));
         painter.drawRoundedRect(cell, 7, 7);
 
-        const bool isNew = word == frame.word && word == frame.revealedWords - 1 && word > frame.previousWord;
         const bool isFaint = isHovering ? use < 0.1 && word != frame.word : word > frame.word && marks.empty();
-        const double opacity = isNew ? frame.blend : 1;
-        painter.setOpacity(isFaint ? 0.4 : opacity);
+        painter.setOpacity(isFaint && !frame.wordAt(word).assumed ? 0.45 : 1);
         QFont font = m_wordFont;
         if (word < std::ssize(marks) && marks[word]) {
             const QRectF marker(bar.left(), cell.top() + 8, bar.width(), bar.top() - cell.top() - 14);
@@ -132,14 +129,18 @@ void CaptionPainter::paintWeights(QPainter& painter, const Theme& theme, const T
     } else if (const auto detail = gateOrSentinelAt(frame, word)) {
         painter.fillRect(QRectF(bar.topLeft(), QSizeF(bar.width() * detail->share, barHeight)), theme.faintText);
     }
+    const bool isAssumed = frame.wordAt(word).assumed;
+    if (isAssumed) { // Its note takes the whole place, so that it cannot be missed.
+        lines.clear();
+        paintWave(painter, bar, QColor(theme.isDark ? 0xFFB224 : 0xB45F00));
+    }
     lines << noteOn(frame, word);
     lines.removeAll(QString());
-    painter.setFont(lines.size() > 1 ? sizedFont(m_moduleFont, 9, QFont::Medium) : m_moduleFont);
+    const int pixels = lines.size() > 1 ? 9 : m_moduleFont.pixelSize();
+    painter.setFont(isAssumed ? sizedFont(m_moduleFont, pixels + 1, QFont::Bold)
+                              : sizedFont(m_moduleFont, pixels, QFont::Medium));
     painter.drawText(QRectF(QPointF(m_cells[word].left(), bar.bottom()), m_cells[word].bottomRight() - QPointF(0, 2)),
                      static_cast<int>(Qt::AlignCenter) | Qt::TextDontClip, lines.join('\n'));
-    if (const Word& own = frame.wordAt(word); own.unknown || own.assumed || isSurprising(own)) {
-        paintWave(painter, bar, QColor(0xE08A00));
-    }
 }
 
 void paintWeightsBar(QPainter& painter, const Theme& theme, const ModuleWeights& weights, const QRectF& bar)

@@ -6,50 +6,105 @@
 #include <QObject>
 
 namespace cnm::inline widgets_painters {
+namespace {
+
+QString atWord(int word)
+{
+    return word == everyWord ? QString() : QObject::tr(" at word %1").arg(word + 1);
+}
+
+void addModuleEdits(const Edits& edits, std::vector<EditInForce>& all)
+{
+    for (const Module module : edits.muted) {
+        all.push_back({QObject::tr("%1 muted").arg(moduleTitle(module)), [=](Edits& own) { own.muted.erase(module); }});
+    }
+    for (const WeightEdit& edit : edits.weights) {
+        all.push_back({moduleTitle(edit.module) + " " + percent(edit.weight) + atWord(edit.word),
+                       [=](Edits& own) { std::erase(own.weights, edit); }});
+    }
+    if (!edits.layout.empty()) {
+        all.push_back(
+            {QObject::tr("layout %1").arg(qText(layoutLetters(edits.layout))), [](Edits& own) { own.layout.clear(); }});
+    }
+}
+
+void addRegionEdits(const Trace& trace, std::vector<EditInForce>& all)
+{
+    const Edits& edits = trace.edits;
+    for (const int region : edits.hiddenRegions) {
+        const bool isErased = edits.erased.contains(region);
+        all.push_back({(isErased ? QObject::tr("%1 erased") : QObject::tr("%1 hidden")).arg(regionName(trace, region)),
+                       [=](Edits& own) { own.show(region); }, isErased || region == 0 ? noRegion : region});
+    }
+    if (!edits.drawn.empty()) {
+        // They go together, since each is known by its place after the model's own regions.
+        const auto takeBack = [first = std::ssize(trace.regions) - std::ssize(edits.drawn)](Edits& own) {
+            for (; !own.drawn.empty(); own.drawn.pop_back()) {
+                releaseRegion(own, static_cast<int>(first + std::ssize(own.drawn) - 1));
+            }
+        };
+        all.push_back({edits.drawn.size() == 1 ? QObject::tr("a box drawn")
+                                               : QObject::tr("%1 boxes drawn").arg(edits.drawn.size()),
+                       takeBack});
+    }
+    for (const AttentionEdit& edit : edits.pointed) {
+        all.push_back({QObject::tr("looking at %1").arg(regionName(trace, edit.region)) + atWord(edit.word),
+                       [=](Edits& own) { std::erase(own.pointed, edit); }});
+    }
+}
+
+QString prefixText(const Edits& edits)
+{
+    if (edits.isExact) {
+        return QObject::tr("a given caption");
+    }
+    return edits.editedWords().contains(static_cast<int>(edits.prefix.size()))
+               ? QObject::tr("earlier words fixed")
+               : QObject::tr("beginning “%1”").arg(qText(textOfWords(edits.prefix)));
+}
+
+} // namespace
+
+void releaseRegion(Edits& edits, int region)
+{
+    edits.show(region);
+    std::erase_if(edits.pointed, [&](const AttentionEdit& edit) { return edit.region == region; });
+    if (edits.described == region) {
+        edits.described.reset();
+    }
+}
+
+std::vector<EditInForce> editsInForce(const Trace& trace)
+{
+    const Edits& edits = trace.edits;
+    std::vector<EditInForce> all;
+    addModuleEdits(edits, all);
+    addRegionEdits(trace, all);
+    if (!edits.prefix.empty()) {
+        all.push_back({prefixText(edits), [](Edits& own) {
+                           own.prefix.clear();
+                           own.isExact = false;
+                       }});
+    }
+    if (edits.described) {
+        all.push_back({QObject::tr("about %1").arg(regionName(trace, *edits.described)),
+                       [](Edits& own) { own.described.reset(); }});
+    }
+    for (const std::string& entry : edits.required) {
+        all.push_back(
+            {QObject::tr("with “%1”").arg(qText(entry)), [=](Edits& own) { std::erase(own.required, entry); }});
+    }
+    if (!edits.banned.empty()) {
+        all.push_back({QObject::tr("never “%1”").arg(qText(joinWords({edits.banned.begin(), edits.banned.end()}))),
+                       [](Edits& own) { own.banned.clear(); }});
+    }
+    return all;
+}
 
 QString describeEdits(const Trace& trace)
 {
-    const Edits& edits = trace.edits;
-    const auto where = [](int word) {
-        return word == everyWord ? QString() : QObject::tr(" at word %1").arg(word + 1);
-    };
     QStringList parts;
-    for (const Module module : edits.muted) {
-        parts << QObject::tr("%1 muted").arg(moduleTitle(module));
-    }
-    for (const WeightEdit& edit : edits.weights) {
-        parts << moduleTitle(edit.module) + " " + percent(edit.weight) + where(edit.word);
-    }
-    if (!edits.layout.empty()) {
-        parts << QObject::tr("layout %1").arg(qText(layoutLetters(edits.layout)));
-    }
-    for (const int region : edits.hiddenRegions) {
-        parts << (edits.erased.contains(region) ? QObject::tr("%1 erased") : QObject::tr("%1 hidden"))
-                     .arg(regionName(trace, region));
-    }
-    if (!edits.drawn.empty()) {
-        parts << (edits.drawn.size() == 1 ? QObject::tr("a box drawn")
-                                          : QObject::tr("%1 boxes drawn").arg(edits.drawn.size()));
-    }
-    for (const AttentionEdit& edit : edits.pointed) {
-        parts << QObject::tr("looking at %1").arg(regionName(trace, edit.region)) + where(edit.word);
-    }
-    if (!edits.prefix.empty() && !edits.isExact &&
-        edits.editedWords().contains(static_cast<int>(edits.prefix.size()))) {
-        parts << QObject::tr("earlier words fixed");
-    } else if (!edits.prefix.empty()) {
-        parts << (edits.isExact ? QObject::tr("a given caption")
-                                : QObject::tr("beginning “%1”").arg(qText(textOfWords(edits.prefix))));
-    }
-    if (edits.described) {
-        parts << QObject::tr("about %1").arg(regionName(trace, *edits.described));
-    }
-    for (const std::string& entry : edits.required) {
-        parts << QObject::tr("with “%1”").arg(qText(entry));
-    }
-    if (!edits.banned.empty()) {
-        parts << QObject::tr("never “%1”").arg(qText(joinWords({edits.banned.begin(), edits.banned.end()})));
-    }
+    std::ranges::transform(editsInForce(trace), std::back_inserter(parts), &EditInForce::text);
     return parts.join(" · ");
 }
 

@@ -7,7 +7,6 @@
 #include <QRegularExpression>
 
 #include <cmath>
-#include <numeric>
 
 namespace cnm::inline widgets_painters {
 namespace {
@@ -31,14 +30,6 @@ QString prose(const QString& text)
 QString number(double value)
 {
     return QString::number(value, 'f', 2);
-}
-
-std::vector<int> largestFirst(const std::vector<float>& byRegion)
-{
-    std::vector<int> order(byRegion.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int region) { return std::abs(byRegion[region]); });
-    return order;
 }
 
 QString weighedSum(const Trace& trace, const RegionWeights& weights)
@@ -153,7 +144,7 @@ QString ofWord(const TraceFrame& frame)
 QString partTitle(DiagramPart part)
 {
     if (const auto* module = std::get_if<Module>(&part)) {
-        return moduleTitle(*module);
+        return *module == Module::Grid ? QObject::tr("Attention") : moduleTitle(*module);
     }
     return part == DiagramPart(DecoderPart::Controller) ? QObject::tr("The controller") : QObject::tr("The word");
 }

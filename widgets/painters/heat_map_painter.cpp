@@ -25,24 +25,14 @@ QColor colourOf(double heat)
 void paintHeatMap(QPainter& painter, const TraceFrame& frame, const QRectF& photo)
 {
     const auto [rows, columns] = frame.trace->grid;
-    std::vector<double> heat(frame.trace->grid.cells());
-    const auto add = [&](int word, double opacity) {
-        const RegionWeights cells = attentionAt(frame, word).cells;
-        const double scale =
-            cells.empty() ? 0 : std::reduce(cells.begin(), cells.end()) / std::max(std::ranges::max(cells), 1e-9F);
-        for (size_t cell = 0; cell < cells.size(); ++cell) {
-            heat[cell] += opacity * scale * cells[cell];
-        }
-    };
-    const bool isEasing = frame.previousWord >= 0 && frame.blend < 1;
-    add(frame.word, isEasing ? frame.blend : 1);
-    if (isEasing) {
-        add(frame.previousWord, 1 - frame.blend);
-    }
+    RegionWeights heat = attentionAt(frame, frame.word).cells;
+    heat.resize(frame.trace->grid.cells());
+    const double scale = std::reduce(heat.begin(), heat.end()) / std::max(std::ranges::max(heat), 1e-9F);
 
     QImage levels(columns, rows, QImage::Format_Grayscale8);
     for (int cell = 0; cell < rows * columns; ++cell) {
-        levels.scanLine(cell / columns)[cell % columns] = static_cast<uchar>(255 * std::clamp(heat[cell], 0.0, 1.0));
+        levels.scanLine(cell / columns)[cell % columns] =
+            static_cast<uchar>(255 * std::clamp(scale * heat[cell], 0.0, 1.0));
     }
     levels = levels
                  .scaled((levels.size() * samplesPerCell).boundedTo({512, 512}), Qt::IgnoreAspectRatio,

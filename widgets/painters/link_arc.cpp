@@ -37,8 +37,11 @@ QRectF grown(const QRectF& rect, double margin)
     return rect.adjusted(-margin, -margin, margin, margin);
 }
 
-std::vector<QPointF> pointsOnEdgesOf(const QRectF& box)
+std::vector<QPointF> endsOn(const QRectF& box, std::optional<QPointF> spot)
 {
+    if (spot) {
+        return {*spot};
+    }
     std::vector<QPointF> points;
     for (const double along : {0.5, 0.25, 0.75}) {
         const double x = box.left() + (along * box.width());
@@ -48,8 +51,10 @@ std::vector<QPointF> pointsOnEdgesOf(const QRectF& box)
     return points;
 }
 
-QLineF chordBetweenEdges(const QRectF& from, const QRectF& to, const QRectF& photo, double side)
+QLineF clearestChord(const LinkEnd& first, const LinkEnd& last, const QRectF& photo, double side)
 {
+    const QRectF& from = first.box;
+    const QRectF& to = last.box;
     const auto isOnEdge = [side](QPointF point, const QRectF& box) {
         return grown(box, clearance * side).contains(point) && !grown(box, -clearance * side).contains(point);
     };
@@ -63,8 +68,8 @@ QLineF chordBetweenEdges(const QRectF& from, const QRectF& to, const QRectF& pho
                (isOnEdge(chord.p2(), photo) ? 0.1 : 0);
     };
     std::vector<QLineF> chords;
-    for (const QPointF start : pointsOnEdgesOf(from)) {
-        for (const QPointF end : pointsOnEdgesOf(to)) {
+    for (const QPointF start : endsOn(from, first.spot)) {
+        for (const QPointF end : endsOn(to, last.spot)) {
             chords.emplace_back(start, end);
         }
     }
@@ -105,16 +110,20 @@ bool LinkArc::touches(const QRectF& rect) const
     return false;
 }
 
-LinkArc arcBetween(const QRectF& from, const QRectF& to, const QRectF& photo, double width)
+LinkArc arcBetween(const LinkEnd& from, const LinkEnd& to, const QRectF& photo, double width)
 {
     const double side = std::sqrt(photo.width() * photo.height());
-    QLineF chord(from.center(), to.center());
-    if (chord.length() < shortestChord * side || from.contains(chord.p2()) || to.contains(chord.p1())) {
+    QLineF chord(from.spot.value_or(from.box.center()), to.spot.value_or(to.box.center()));
+    if (chord.length() < shortestChord * side || from.box.contains(chord.p2()) || to.box.contains(chord.p1())) {
         // Kept off the very edge of the photo, where half of the dot would be cut off.
         const QRectF inside = grown(photo, -(3 + width));
-        const auto drawnPart = [&](const QRectF& box) { return box.intersects(inside) ? box & inside : box; };
-        chord = chordBetweenEdges(drawnPart(from), drawnPart(to), photo, side);
+        const auto drawnPart = [&](const LinkEnd& end) {
+            return LinkEnd{end.box.intersects(inside) ? end.box & inside : end.box, end.spot};
+        };
+        chord = clearestChord(drawnPart(from), drawnPart(to), photo, side);
     }
+    // A short link would vanish under its own dot and head.
+    width = std::min(width, std::max(1.5, chord.length() / 9));
     QPointF bend = QPointF(chord.dy(), -chord.dx()) * curvature;
     if (QPointF::dotProduct(bend, photo.center() - chord.center()) < 0) {
         bend = -bend;

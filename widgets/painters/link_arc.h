@@ -2,6 +2,8 @@
 
 #include <QPainterPath>
 
+#include <optional>
+
 namespace cnm::inline widgets_painters {
 
 /// The shape of one link: a curve from a dot to an arrowhead.
@@ -19,8 +21,14 @@ struct LinkArc {
     [[nodiscard]] bool touches(const QRectF& rect) const;
 };
 
-/// From centre to centre, or from edge to edge where a centre would not tell which box is meant. The whole picture is
-/// a box like any other, so its links always end on the frame.
-LinkArc arcBetween(const QRectF& from, const QRectF& to, const QRectF& photo, double width);
+/// One end of a link.
+struct LinkEnd {
+    QRectF box;
+    std::optional<QPointF> spot; ///< The whole picture has none, and neither has a region of an older trace.
+};
+
+/// From thing to thing. Without their spots it joins the boxes' centres, or their edges where a centre would not tell
+/// which box is meant.
+LinkArc arcBetween(const LinkEnd& from, const LinkEnd& to, const QRectF& photo, double width);
 
 } // namespace cnm::inline widgets_painters

@@ -135,6 +135,9 @@ QString narrate(const TraceFrame& frame)
     if (frame.hoveredRegion != noRegion) {
         return narrateRegion(frame);
     }
+    if (frame.outlinesAll && frame.trace->grid.cells() == 0) {
+        return tr("The model can look at each of these regions");
+    }
     if (const RelationLinks picked = linksAt(frame, frame.word); frame.pickedLink && !picked.targets.empty()) {
         const auto [to, weight] = picked.targets.front();
         return tr("%1 gives %2 of its self-attention to %3")
@@ -163,7 +166,7 @@ QString narrate(const TraceFrame& frame)
     const QString looks =
         (relies ? tr("For %1, %2 relies on its memory more than on %3 (%4)") : tr("For %1, %2 looks most at %3 (%4)"))
             .arg(word, moduleTitle(attended.module), regionName(*frame.trace, region), percent(attended.on(region)));
-    if (const OfferedName* name = nameCopiedAs(*frame.trace, frame.wordAt(frame.word))) {
+    if (const OfferedName* name = tellingNameOf(*frame.trace, frame.wordAt(frame.word))) {
         return tr("%1, and copies a name that matches %2").arg(looks, percent(name->score));
     }
     const RelationLinks links = linksAt(frame, frame.word);

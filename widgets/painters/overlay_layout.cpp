@@ -5,8 +5,6 @@
 #include <QFontMetricsF>
 #include <QObject>
 
-#include <numeric>
-
 namespace cnm::inline widgets_painters {
 namespace {
 
@@ -15,7 +13,7 @@ constexpr size_t mostLabels = 3;
 /// The photo's mean side at which the scale is 1, and a label's letters and a link of weight 1 at that scale.
 constexpr double usualSide = 520;
 constexpr double letterPixels = 13;
-constexpr double thickestLink = 11;
+constexpr double thickestLink = 8;
 constexpr double faintWidth = 1.8;
 /// On a smaller photo, only the brightest region and the strongest link are labelled.
 constexpr double smallestRoomyScale = 0.72;
@@ -33,7 +31,7 @@ public:
     {
     }
 
-    /// On the region's outline, as near to `goal` as there is room. Without a goal, that is its top left corner.
+    /// On the region's outline, as near to `goal` as there is room. Without a goal, that is its bottom left corner.
     void add(int region, const QString& text, const QColor& fill, const QColor& colour,
              std::optional<QPointF> goal = {})
     {
@@ -46,8 +44,9 @@ public:
             return;
         }
         std::vector<QRectF> places = placesRound(box, size);
-        std::ranges::stable_sort(
-            places, {}, [&](const QRectF& place) { return goal ? QLineF(place.center(), *goal).length() : 0; });
+        std::ranges::stable_sort(places, {}, [&](const QRectF& place) {
+            return std::pair(harmAt(place), goal ? QLineF(place.center(), *goal).length() : 0);
+        });
         const auto free = std::ranges::find_if(places, [this](const QRectF& place) { return isFree(place); });
         if (free != places.end()) {
             m_overlay.labels.push_back({*free, shown, fill, colour});
@@ -55,13 +54,25 @@ public:
     }
 
 private:
-    /// Along the top and the bottom, inside and outside, and beside it. A small box would vanish under a label inside.
+    /// 2 where a face may be, 1 on the rest of a body, and otherwise 0.
+    [[nodiscard]] int harmAt(const QRectF& place) const
+    {
+        int harm = 0;
+        for (int region = 0; region < std::ssize(m_trace.regions); ++region) {
+            const QRectF body = regionRect(m_trace, region, m_photo).adjusted(1, 1, -1, -1);
+            if (hasFace(m_trace.regions[region]) && body.intersects(place)) {
+                harm = std::max(harm, place.top() < body.center().y() ? 2 : 1);
+            }
+        }
+        return harm;
+    }
+
+    /// Along the bottom and the top, outside and inside, and beside it. A small box would vanish under a label inside.
     [[nodiscard]] std::vector<QRectF> placesRound(const QRectF& box, QSizeF size) const
     {
-        std::vector<double> tops{box.top() - size.height(), box.bottom()};
+        std::vector<double> tops{box.bottom(), box.top() - size.height()};
         if (box.height() > 3.5 * size.height()) {
-            tops.insert(tops.begin(), box.top());
-            tops.insert(tops.end(), {box.bottom() - size.height(), box.top() + size.height() + 2});
+            tops.insert(tops.end(), {box.bottom() - size.height(), box.bottom() - (2 * size.height()) - 3, box.top()});
         }
         std::vector<QRectF> places;
         const auto add = [&](double left, double top) {
@@ -103,9 +114,7 @@ QColor darkFill()
 
 void labelAttention(LabelPlacer& placer, const Trace& trace, const WordAttention& attended, size_t most)
 {
-    std::vector<int> order(attended.weights.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](int region) { return attended.on(region); });
+    std::vector<int> order = largestFirst(attended.weights);
     order.resize(std::min(order.size(), most));
     const QColor colour = colourOnPhoto(attended.module);
     for (const int region : order) {
@@ -132,14 +141,16 @@ void labelLinks(LabelPlacer& placer, const Trace& trace, const RelationLinks& li
 
 std::vector<PlacedLink> placeLinks(const Trace& trace, const RelationLinks& links, const QRectF& photo, double scale)
 {
+    const auto endAt = [&](int region) {
+        return LinkEnd{regionRect(trace, region, photo),
+                       trace.regions[region].spot ? std::optional(spotOf(trace, region, photo)) : std::nullopt};
+    };
     std::vector<PlacedLink> placed;
     for (const auto& [target, weight] : links.targets) {
         const RegionKind kind = trace.regions[target].kind;
         const bool isFaint = links.nearUniform || kind == RegionKind::Background || kind == RegionKind::Whole;
         const double width = scale * (isFaint ? faintWidth : std::max(faintWidth, thickestLink * weight));
-        placed.push_back(
-            {arcBetween(regionRect(trace, links.from, photo), regionRect(trace, target, photo), photo, width), target,
-             isFaint});
+        placed.push_back({arcBetween(endAt(links.from), endAt(target), photo, width), target, isFaint});
     }
     return placed;
 }
@@ -188,6 +199,13 @@ QRectF regionRect(const Trace& trace, int region, const QRectF& photo)
     const double sx = photo.width() / trace.width;
     const double sy = photo.height() / trace.height;
     return {photo.left() + (box.x * sx), photo.top() + (box.y * sy), box.width * sx, box.height * sy};
+}
+
+QPointF spotOf(const Trace& trace, int region, const QRectF& photo)
+{
+    const QRectF box = regionRect(trace, region, photo);
+    const Spot spot = trace.regions[region].spot.value_or(Spot());
+    return box.topLeft() + QPointF(spot.across * box.width(), spot.down * box.height());
 }
 
 } // namespace cnm::inline widgets_painters

@@ -23,7 +23,8 @@ struct PlacedLabel {
     QColor colour;
 };
 
-/// Where the links and labels of one word go. No label covers another or a link. One that finds no room is left out.
+/// Where the links and labels of one word go. No label covers another or a link, and one that finds no room is
+/// left out. They keep off people and animals, and above all off their upper parts, where a face would be.
 struct Overlay {
     double scale = 1; ///< Of lines and letters, which grow with the photo.
     QFont font;
@@ -40,5 +41,7 @@ std::vector<PlacedLink> placeLinks(const Trace& trace, const RelationLinks& link
 QString regionLabel(const Trace& trace, const WordAttention& attended, int region);
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo);
+/// The region's spot, or else the centre of its box.
+QPointF spotOf(const Trace& trace, int region, const QRectF& photo);
 
 } // namespace cnm::inline widgets_painters

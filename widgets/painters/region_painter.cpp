@@ -13,8 +13,8 @@
 namespace cnm::inline widgets_painters {
 namespace {
 
-constexpr double deepestShade = 0.58;
-constexpr double restingShade = 0.36; // For FUNCTION words, which come too often to black the photo out.
+constexpr double deepestShade = 0.4;
+constexpr double faintestEntrance = 0.35; // So that a word's box shows from the moment that its text does.
 constexpr float weakestOutline = 0.03F;
 constexpr double thumbnailScale = 0.45;
 
@@ -58,10 +58,6 @@ public:
     RegionPainter(QPainter& painter, const TraceFrame& frame, const QRectF& photo, const QRectF& visible)
         : m_painter(painter), m_frame(frame), m_trace(*frame.trace), m_photo(photo), m_visible(visible)
     {
-        if (frame.previousWord >= 0 && frame.blend < 1) {
-            m_words.emplace_back(frame.previousWord, 1 - frame.blend);
-        }
-        m_words.emplace_back(frame.word, m_words.empty() ? 1 : frame.blend);
     }
 
     void paintAttention()
@@ -84,7 +80,7 @@ public:
 
     void paintLinksThumbnail()
     {
-        m_painter.fillRect(m_photo, withAlpha(inkOnPhoto, restingShade));
+        m_painter.fillRect(m_photo, withAlpha(inkOnPhoto, deepestShade));
         const RelationLinks links = linksFrom(m_frame, relatedRegion(m_frame));
         if (links.from != noRegion) {
             stroke(rectOf(links.from), QPen(Qt::white, 1));
@@ -101,51 +97,54 @@ public:
             stroke(rectOf(region),
                    QPen(colour, overlay.scale * (isObject ? 2.5 : 1.5), isObject ? Qt::SolidLine : Qt::DashLine));
         }
+        markHovered();
         paintLabels(overlay);
     }
 
     void paint()
     {
-        if (m_frame.outlinesAll) {
+        if (m_frame.outlinesAll && m_trace.grid.cells() == 0) {
             paintAllOutlines();
             return;
         }
         paintAttention();
         markEditedRegions();
-        if (m_frame.hoveredRegion != noRegion) {
-            stroke(rectOf(m_frame.hoveredRegion), QPen(Qt::white, 2, Qt::DashLine));
-        }
-        for (const auto& [word, opacity] : m_words) {
-            const Overlay overlay = overlayOf(m_frame, word, m_photo, m_visible, m_painter.font());
-            m_painter.setOpacity(opacity);
-            outline(highlightAt(m_frame, word), overlay.scale);
-            paintLinks(overlay.links, overlay.scale);
-            paintLabels(overlay);
-        }
+        markHovered();
+        const Overlay overlay = overlayOf(m_frame, m_frame.word, m_photo, m_visible, m_painter.font());
+        m_painter.setOpacity(std::lerp(faintestEntrance, 1.0, m_frame.blend));
+        outline(highlightAt(m_frame, m_frame.word), overlay.scale);
+        paintLinks(overlay.links, overlay.scale);
+        paintLabels(overlay);
     }
 
 private:
     [[nodiscard]] QRectF rectOf(int region) const { return regionRect(m_trace, region, m_photo); }
     [[nodiscard]] int regionCount() const { return static_cast<int>(m_trace.regions.size()); }
 
-    /// Each point is as bright as the best-attended region over it.
+    void markHovered()
+    {
+        if (m_frame.hoveredRegion != noRegion) {
+            stroke(rectOf(m_frame.hoveredRegion), QPen(Qt::white, m_frame.outlinesAll ? 5 : 2, Qt::DashLine));
+        }
+    }
+
+    /// Each point is as bright as the best-attended region over it. A word that looks at none leaves the photo alone.
     void shade()
     {
-        std::vector<double> light(m_trace.regions.size());
-        double depth = 0;
-        for (const auto& [word, opacity] : m_words) {
-            const WordAttention attended = highlightAt(m_frame, word);
-            depth += opacity * (attended.weights.empty() ? restingShade : deepestShade);
-            for (int region = 0; region < std::ssize(attended.weights); ++region) {
-                // Squared, or a large box with some attention would light as much of the photo as the best one.
-                const double relative = attended.on(region) / std::max(attended.on(attended.strongestRegion()), 1e-6F);
-                light[region] += opacity * relative * relative;
-            }
+        const WordAttention attended = highlightAt(m_frame, m_frame.word);
+        if (attended.weights.empty()) {
+            return;
         }
+        // Or the light would blink between two words about one thing.
+        const bool stays = m_frame.previousWord >= 0 &&
+                           highlightAt(m_frame, m_frame.previousWord).strongestRegion() == attended.strongestRegion();
+        const double depth = deepestShade * (stays ? 1 : m_frame.blend);
         std::vector<LitBox> lit;
         for (int region = 0; region < regionCount(); ++region) {
-            if (light[region] > 0.02) {
-                lit.push_back({rectOf(region).toRect(), light[region]});
+            // Squared, or a large box with some attention would light as much of the photo as the best one.
+            const double relative = attended.on(region) / std::max(attended.on(attended.strongestRegion()), 1e-6F);
+            if (relative * relative > 0.02) {
+                lit.push_back({rectOf(region).toRect(), relative * relative});
             }
         }
         m_painter.setRenderHint(QPainter::Antialiasing, false); // Or the cells' seams would show.
@@ -196,7 +195,7 @@ private:
         for (int region = 0; region < std::ssize(attended.weights); ++region) {
             if (const float weight = attended.on(region); weight >= weakestOutline) {
                 stroke(rectOf(region),
-                       QPen(withAlpha(colourOnPhoto(attended.module), 0.3 + (2 * weight)), scale * (1 + (4 * weight))));
+                       QPen(withAlpha(colourOnPhoto(attended.module), 0.3 + (2 * weight)), scale * (1 + (3 * weight))));
             }
         }
     }
@@ -238,7 +237,6 @@ private:
     const Trace& m_trace;
     QRectF m_photo;
     QRectF m_visible;
-    std::vector<std::pair<int, double>> m_words; ///< The words on show, with their opacity.
 };
 
 } // namespace
@@ -268,22 +266,24 @@ void paintLinksAlone(QPainter& painter, const TraceFrame& frame, const QRectF& p
 
 void paintNarration(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room)
 {
-    const auto write = [&](const QString& text, const QRectF& line, const QFont& font, const QColor& colour) {
-        painter.setFont(font);
-        painter.setPen(colour);
-        painter.drawText(line, Qt::AlignCenter,
-                         painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(line.width())));
-    };
-    constexpr double sentenceShare = 0.6;
-    const QFont plain = sizedFont(painter.font(), 13);
+    const QFont plain = sizedFont(painter.font(), qRound(std::clamp(room.width() / 72, 13.0, 18.0)));
+    const QFont bold = sizedFont(plain, plain.pixelSize() + 2, QFont::DemiBold);
     const QString sentence = linkSentence(frame);
-    if (sentence.isEmpty()) {
-        write(narrate(frame), room, plain, theme.text);
+    const QString text = narrate(frame);
+    const double lead = sentence.isEmpty() ? 0 : QFontMetricsF(bold).horizontalAdvance(sentence) + 16;
+    const double spare = room.width() - lead - QFontMetricsF(plain).horizontalAdvance(text) - 2;
+    if (spare < 0) {
+        painter.setFont(sizedFont(plain, 13));
+        painter.setPen(theme.text);
+        painter.drawText(room, Qt::TextWordWrap | Qt::AlignCenter, text);
         return;
     }
-    write(sentence, room.adjusted(0, 0, 0, (sentenceShare - 1) * room.height()), sizedFont(plain, 20, QFont::DemiBold),
-          theme.of(Module::Relation));
-    write(narrate(frame), room.adjusted(0, sentenceShare * room.height(), 0, 0), plain, theme.text);
+    painter.setFont(bold);
+    painter.setPen(theme.of(Module::Relation));
+    drawElided(painter, room.adjusted(spare / 2, 0, 0, 0), Qt::AlignLeft, sentence);
+    painter.setFont(plain);
+    painter.setPen(theme.text);
+    drawElided(painter, room.adjusted((spare / 2) + lead, 0, 0, 0), Qt::AlignLeft, text);
 }
 
 QImage thumbnailOf(const QImage& photo)

@@ -17,7 +17,7 @@ void paintAttentionAlone(QPainter& painter, const TraceFrame& frame, const QRect
 /// For a thumbnail: the links out of the region that RELATION attends to, whichever module has the word.
 void paintLinksAlone(QPainter& painter, const TraceFrame& frame, const QRectF& photo);
 
-/// narrate() on one line, under linkSentence() if there is one.
+/// narrate(), after linkSentence() if one line has room for both.
 void paintNarration(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room);
 
 /// Small enough to draw many times a frame.

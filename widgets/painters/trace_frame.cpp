@@ -1,8 +1,10 @@
 #include "widgets/painters/trace_frame.h"
 
 #include "text/english.h"
+#include "text/object_classes.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace cnm::inline widgets_painters {
 namespace {
@@ -16,13 +18,12 @@ constexpr float standsOut = 1.3F;
 
 } // namespace
 
-ModuleWeights TraceFrame::easedModules() const
+std::vector<int> largestFirst(const std::vector<float>& byRegion)
 {
-    ModuleWeights weights = layerAt(word).modules;
-    for (const auto& [module, before] : layerAt(previousWord >= 0 && !weights.empty() ? previousWord : word).modules) {
-        weights[module] = std::lerp(before, weights[module], static_cast<float>(blend));
-    }
-    return weights;
+    std::vector<int> order(byRegion.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int region) { return std::abs(byRegion[region]); });
+    return order;
 }
 
 int WordAttention::strongestRegion() const
@@ -143,6 +144,18 @@ const OfferedName* nameCopiedAs(const Trace& trace, const Word& word)
         return word.copied && (word.text == name.text || word.text == pluralOf(name.text));
     });
     return found == trace.names.end() ? nullptr : &*found;
+}
+
+const OfferedName* tellingNameOf(const Trace& trace, const Word& word)
+{
+    const OfferedName* name = nameCopiedAs(trace, word);
+    return name != nullptr && (name->isOwn || objectClassId(name->text) == 0) ? name : nullptr;
+}
+
+bool hasFace(const Region& region)
+{
+    const int64_t id = objectClassId(region.label);
+    return region.label == "person" || (id >= objectClassId("bird") && id <= objectClassId("giraffe"));
 }
 
 QString regionName(const Trace& trace, int region)

@@ -19,8 +19,8 @@ inline constexpr double lastWordHold = 2.5; ///< Time to read the whole caption 
 struct TraceFrame {
     std::shared_ptr<const Trace> trace; ///< Null, or with at least one word.
     int word = 0;
-    int previousWord = -1; ///< The word being eased away from, or -1.
-    double blend = 1;      ///< 0 shows the previous word, 1 the current.
+    int previousWord = -1; ///< Or -1. Nothing of it is drawn, so that no moment shows one word and tells of another.
+    double blend = 1;      ///< How far the current word has come in, from 0 to 1.
     int revealedWords = 0;
     int layer = 0;
     int head = allHeads;
@@ -48,9 +48,6 @@ struct TraceFrame {
     {
         return wordAt(index).layers.at(static_cast<size_t>(layer));
     }
-
-    /// The module weights, eased. Empty for a model without a controller.
-    [[nodiscard]] ModuleWeights easedModules() const;
 
     /// The paper's while there is no trace.
     [[nodiscard]] std::vector<Module> modules() const { return trace ? trace->modules() : Trace().modules(); }
@@ -99,14 +96,17 @@ float linkWeight(const TraceFrame& frame, int from, int to);
 /// The region that RELATION attends to most for the current word, however little it is heard.
 int relatedRegion(const TraceFrame& frame);
 
-/// A word that the user gave, and that the model thought unlikely.
-inline bool isSurprising(const Word& word)
-{
-    return word.forced && word.probability < 0.02F;
-}
+/// The regions in the order of these numbers' sizes, whatever their signs.
+std::vector<int> largestFirst(const std::vector<float>& byRegion);
 
 /// The name on offer that this word is, or is the plural of; null if it was not copied.
 const OfferedName* nameCopiedAs(const Trace& trace, const Word& word);
+
+/// The same, unless it is a name that the detector has too. That "dog" was copied tells nobody anything.
+const OfferedName* tellingNameOf(const Trace& trace, const Word& word);
+
+/// A person or an animal.
+bool hasFace(const Region& region);
 
 /// Such as "dog", "person 2" or "whole picture".
 QString regionName(const Trace& trace, int region);

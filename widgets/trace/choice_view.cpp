@@ -1,6 +1,7 @@
 #include "widgets/trace/choice_view.h"
 
 #include <QKeyEvent>
+#include <QToolTip>
 
 namespace cnm::inline widgets_trace {
 
@@ -29,8 +30,16 @@ bool ChoiceView::event(QEvent* event)
         point(partAt(static_cast<QMouseEvent*>(event)->position()));
         break;
     case QEvent::MouseButtonPress:
-        if (const int part = partAt(static_cast<QMouseEvent*>(event)->position()); part != noPart) {
-            choose(part);
+        point(partAt(static_cast<QMouseEvent*>(event)->position()));
+        if (pointedPart() != noPart && static_cast<QMouseEvent*>(event)->button() == Qt::LeftButton) {
+            choose(m_pointed);
+            return true;
+        }
+        break;
+    case QEvent::ToolTip: // The name is taken now, since the values in it change with the word.
+        if (pointedPart() != noPart) {
+            QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTooltip(partName(m_pointed)), this,
+                               partRect(m_pointed).toRect());
             return true;
         }
         break;
@@ -38,6 +47,7 @@ bool ChoiceView::event(QEvent* event)
         point(partCount() > 0 ? 0 : noPart);
         break;
     case QEvent::Leave:
+    case QEvent::Hide:
     case QEvent::FocusOut:
         point(noPart);
         break;
@@ -91,7 +101,6 @@ void ChoiceView::point(int part)
     if (std::exchange(m_pointed, part) != part) {
         const QString name = part == noPart ? QString() : partName(part);
         setAccessibleDescription(name);
-        setToolTip(name.isEmpty() ? name : plainTooltip(name));
         setCursor(part == noPart ? Qt::ArrowCursor : Qt::PointingHandCursor);
         pointAt(part);
         focusPart(this, part);

@@ -4,39 +4,44 @@ namespace cnm::inline widgets_trace {
 
 OverviewView::OverviewView(Playback* playback) : ChoiceView(playback)
 {
-    setAccessibleName(tr("The whole model"));
+    setAccessibleName(tr("The model"));
     setMinimumSize(240, 120);
 }
 
-void OverviewView::setPhoto(const QImage& photo, const QString& backbone)
+void OverviewView::setPhoto(const QImage& photo)
 {
-    m_painter = photo.isNull() ? std::nullopt : std::optional(OverviewPainter(photo, backbone));
+    m_painter = OverviewPainter(photo);
     update();
-}
-
-std::vector<OverviewBox> OverviewView::boxes() const
-{
-    return frame().trace && m_painter ? m_painter->boxes(frame()) : std::vector<OverviewBox>();
 }
 
 QString OverviewView::partName(int part) const
 {
     const OverviewBox box = boxes().at(part);
-    return tr("%1. Click to look inside.").arg(box.text.isEmpty() ? box.title : box.title + ": " + box.text);
+    return (box.text.isEmpty() ? box.title : box.title + ": " + box.text) + ". " + m_hint(box);
 }
 
-QTransform OverviewView::placement() const
+void OverviewView::choose(int part)
 {
-    const QRectF place = fittedIn(OverviewPainter::size, rect());
-    const double zoom = place.width() / OverviewPainter::size.width();
-    return QTransform::fromTranslate(place.left(), place.top()).scale(zoom, zoom);
+    if (frame().trace) {
+        Q_EMIT chosen(boxes().at(part));
+    }
 }
 
 void OverviewView::paintParts(QPainter& painter, const Theme& theme)
 {
-    if (frame().trace && m_painter) {
-        painter.setTransform(placement(), true);
-        m_painter->paint(painter, theme, frame());
+    m_painter.paint(painter, theme, frame(), rect());
+}
+
+void OverviewView::pointAt(int part)
+{
+    playback().setHoveredRegion(part == noPart ? noRegion : boxes().at(part).region);
+}
+
+void OverviewView::contextMenuEvent(QContextMenuEvent* /*event*/)
+{
+    if (frame().trace && pointedPart() != noPart) {
+        const OverviewBox box = boxes().at(pointedPart());
+        Q_EMIT menuRequested(box, mapToGlobal(box.rect.center().toPoint()));
     }
 }
 

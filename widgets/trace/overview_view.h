@@ -5,31 +5,36 @@
 
 namespace cnm::inline widgets_trace {
 
-/// The whole model on one screen. Its parts are the model's.
+/// The picture of the model. Its parts are the model's.
 class OverviewView : public ChoiceView {
     Q_OBJECT
 
 public:
     explicit OverviewView(Playback* playback);
 
-    void setPhoto(const QImage& photo, const QString& backbone);
+    void setPhoto(const QImage& photo);
+    /// Says what a click on a part does, in its name.
+    void setHint(const std::function<QString(const OverviewBox&)>& hint) { m_hint = hint; }
 
     [[nodiscard]] int partCount() const override { return static_cast<int>(boxes().size()); }
-    [[nodiscard]] QRectF partRect(int part) const override { return placement().mapRect(boxes().at(part).rect); }
+    [[nodiscard]] QRectF partRect(int part) const override { return boxes().at(part).rect; }
     [[nodiscard]] QString partName(int part) const override;
-    [[nodiscard]] std::vector<OverviewBox> boxes() const;
+    [[nodiscard]] std::vector<OverviewBox> boxes() const { return OverviewPainter::boxes(frame(), rect()); }
+    void choose(int part) override;
 
 Q_SIGNALS:
     void chosen(const cnm::OverviewBox& box);
+    /// By a right click or the menu key. The point is on the screen.
+    void menuRequested(const cnm::OverviewBox& box, QPoint point);
 
 protected:
     void paintParts(QPainter& painter, const Theme& theme) override;
-    void choose(int part) override { Q_EMIT chosen(boxes().at(part)); }
+    void pointAt(int part) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
-    [[nodiscard]] QTransform placement() const;
-
-    std::optional<OverviewPainter> m_painter;
+    OverviewPainter m_painter;
+    std::function<QString(const OverviewBox&)> m_hint = [](const OverviewBox&) { return tr("Click to look inside."); };
 };
 
 } // namespace cnm::inline widgets_trace

@@ -19,7 +19,6 @@ void Playback::setTrace(std::shared_ptr<const Trace> trace)
 {
     m_clock.stop();
     m_easing.stop();
-    m_pause = -1;
     const int head = m_frame.head;
     m_frame = {.showsInfluence = m_frame.showsInfluence};
     if (trace && !trace->words.empty()) {
@@ -158,10 +157,7 @@ void Playback::moveTo(int word)
 
 void Playback::advance()
 {
-    if (m_frame.word + 1 == m_pause) {
-        revealAll();
-        seek(std::exchange(m_pause, -1));
-    } else if (m_frame.word + 1 < m_frame.wordCount() || m_loops) {
+    if (m_frame.word + 1 < m_frame.wordCount() || m_loops) {
         moveTo((m_frame.word + 1) % m_frame.wordCount());
     } else {
         setPlaying(false);

@@ -26,8 +26,6 @@ public:
     void seek(int word);
     /// The same at once, with the whole caption on show.
     void restOn(int word);
-    /// It stops on this word when it gets there, unless the trace changes first.
-    void pauseAt(int word) { m_pause = word; }
     void setSpeed(double speed);
     void setLoops(bool loops);
     void setLayer(int layer);
@@ -57,7 +55,6 @@ private:
     QTimer m_clock;
     QVariantAnimation m_easing;
     double m_speed = 1;
-    int m_pause = -1;
     bool m_loops = true;
 };
 

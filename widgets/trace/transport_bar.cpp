@@ -1,13 +1,9 @@
 #include "widgets/trace/transport_bar.h"
 
-#include <QAction>
-#include <QCheckBox>
-#include <QComboBox>
 #include <QEvent>
 #include <QHBoxLayout>
-#include <QMouseEvent>
+#include <QMenu>
 #include <QPainter>
-#include <QSlider>
 #include <QToolButton>
 
 namespace cnm::inline widgets_trace {
@@ -41,19 +37,9 @@ QIcon glyphIcon(Glyph glyph, const QColor& colour, bool backwards = false)
     return pixmap;
 }
 
-/// A click goes straight to the word under it, in any style.
-class Scrubber : public QSlider {
-public:
-    Scrubber() : QSlider(Qt::Horizontal) {}
-
-protected:
-    void mousePressEvent(QMouseEvent* event) override { mouseMoveEvent(event); }
-    void mouseMoveEvent(QMouseEvent* event) override { setValue(qRound(maximum() * event->position().x() / width())); }
-};
-
 } // namespace
 
-TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_scrubber(new Scrubber), m_speed(new QComboBox)
+TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_speed(new QToolButton)
 {
     const auto word = [playback] { return playback->frame().word; };
     m_first = addAction(tr("First Word"), Qt::Key_Home, this, [playback] { playback->seek(0); });
@@ -63,16 +49,16 @@ TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_scrubbe
     m_next = addAction(tr("Next Word"), Qt::Key_Right, this, [=] { playback->seek(word() + 1); });
     m_last =
         addAction(tr("Last Word"), Qt::Key_End, this, [playback] { playback->seek(playback->frame().wordCount()); });
-    addAction(tr("Slower"), Qt::Key_BracketLeft, this,
-              [this] { m_speed->setCurrentIndex(std::max(0, m_speed->currentIndex() - 1)); });
-    addAction(tr("Faster"), Qt::Key_BracketRight, this,
-              [this] { m_speed->setCurrentIndex(std::min(m_speed->count() - 1, m_speed->currentIndex() + 1)); });
-    m_loop = addAction(tr("Loop"), Qt::Key_L, playback, &Playback::setLoops);
-    m_loop->setCheckable(true);
+    const auto speedUp = [playback](double factor) {
+        return [=] { playback->setSpeed(std::clamp(playback->speed() * factor, speeds.front(), speeds.back())); };
+    };
+    addAction(tr("Slower"), Qt::Key_BracketLeft, this, speedUp(0.5));
+    addAction(tr("Faster"), Qt::Key_BracketRight, this, speedUp(2));
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
-    layout->setSpacing(4);
+    layout->setSpacing(0);
+    layout->setAlignment(Qt::AlignCenter);
     for (QAction* action : {m_first, m_previous, m_play, m_next, m_last}) {
         action->setToolTip(action->text() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
         auto* button = new QToolButton;
@@ -81,23 +67,28 @@ TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_scrubbe
         button->setMinimumSize(30, 28);
         layout->addWidget(button);
     }
-    auto* loop = new QCheckBox(m_loop->text());
-    loop->setToolTip(tr("Loop (L)"));
-    connect(loop, &QCheckBox::clicked, playback, &Playback::setLoops);
-    connect(m_loop, &QAction::toggled, loop, &QCheckBox::setChecked);
-    layout->addWidget(m_scrubber, 1);
+    auto* menu = new QMenu(this);
+    connect(menu, &QMenu::aboutToShow, this, [=] {
+        menu->clear();
+        const auto offer = [&](const QString& text, bool isChosen, const std::function<void()>& choose) {
+            QAction* action = menu->addAction(text, playback, choose);
+            action->setCheckable(true);
+            action->setChecked(isChosen);
+        };
+        for (const double speed : speeds) {
+            offer(QString::number(speed) + "×", speed == playback->speed(), [=] { playback->setSpeed(speed); });
+        }
+        menu->addSeparator();
+        offer(tr("Loop"), playback->loops(), [playback] { playback->setLoops(!playback->loops()); });
+    });
+    m_speed->setMenu(menu);
+    m_speed->setPopupMode(QToolButton::InstantPopup);
+    m_speed->setStyleSheet("QToolButton::menu-indicator { image: none }");
+    m_speed->setAutoRaise(true);
+    m_speed->setMinimumSize(46, 28);
+    m_speed->setAccessibleName(tr("Speed and loop"));
+    m_speed->setToolTip(tr("Speed ([ and ]) and loop"));
     layout->addWidget(m_speed);
-    layout->addWidget(loop);
-
-    m_scrubber->setAccessibleName(tr("Word"));
-    m_speed->setAccessibleName(tr("Speed"));
-    m_speed->setToolTip(tr("Speed ([ and ])"));
-    for (const double speed : speeds) {
-        m_speed->addItem(QString::number(speed) + "×", speed);
-    }
-    connect(m_scrubber, &QSlider::valueChanged, playback, &Playback::seek);
-    connect(m_speed, &QComboBox::currentIndexChanged, this,
-            [this] { m_playback->setSpeed(m_speed->currentData().toDouble()); });
     connect(playback, &Playback::stateChanged, this, &TransportBar::refresh);
     refresh();
 }
@@ -117,13 +108,7 @@ void TransportBar::refresh()
     m_play->setIcon(glyphIcon(m_playback->isPlaying() ? Glyph::Pause : Glyph::Play, colour));
     m_next->setIcon(glyphIcon(Glyph::Step, colour));
     m_last->setIcon(glyphIcon(Glyph::End, colour));
-    m_loop->setChecked(m_playback->loops());
-
-    const QSignalBlocker quietScrubber(m_scrubber);
-    const QSignalBlocker quietSpeed(m_speed);
-    m_scrubber->setRange(0, std::max(0, m_playback->frame().wordCount() - 1));
-    m_scrubber->setValue(m_playback->frame().word);
-    m_speed->setCurrentIndex(m_speed->findData(m_playback->speed()));
+    m_speed->setText(QString::number(m_playback->speed()) + "×");
 }
 
 } // namespace cnm::inline widgets_trace

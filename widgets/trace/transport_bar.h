@@ -4,12 +4,11 @@
 
 #include <QWidget>
 
-class QComboBox;
-class QSlider;
+class QToolButton;
 
 namespace cnm::inline widgets_trace {
 
-/// Play, pause, step, scrub, speed and loop. Its actions() carry the keyboard shortcuts, for a menu.
+/// Play, pause and step, with the speed and the loop behind one button. Its actions() carry the keys.
 class TransportBar : public QWidget {
     Q_OBJECT
 
@@ -28,9 +27,7 @@ private:
     QAction* m_play;
     QAction* m_next;
     QAction* m_last;
-    QAction* m_loop;
-    QSlider* m_scrubber;
-    QComboBox* m_speed;
+    QToolButton* m_speed;
 };
 
 } // namespace cnm::inline widgets_trace

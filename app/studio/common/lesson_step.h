@@ -61,10 +61,6 @@ struct LessonStep {
 inline std::pair<LessonView, std::optional<DiagramPart>> viewOfPart(const OverviewBox& box)
 {
     switch (box.part) {
-    case ModelPart::Photo:
-        return {LessonView::Photo, {}};
-    case ModelPart::Detector:
-    case ModelPart::Backbone:
     case ModelPart::Regions:
         return {LessonView::Regions, {}};
     case ModelPart::Module:
@@ -74,8 +70,6 @@ inline std::pair<LessonView, std::optional<DiagramPart>> viewOfPart(const Overvi
         return {LessonView::Controller, box.module};
     case ModelPart::Controller:
         return {LessonView::Controller, DecoderPart::Controller};
-    case ModelPart::Decoder:
-        return {LessonView::Controller, DecoderPart::Word};
     case ModelPart::Word:
         break;
     }

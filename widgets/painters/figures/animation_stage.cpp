@@ -1,7 +1,7 @@
 #include "widgets/painters/figures/animation_stage.h"
 
+#include "widgets/painters/account_painter.h"
 #include "widgets/painters/candidates_painter.h"
-#include "widgets/painters/diagram_painter.h"
 #include "widgets/painters/region_painter.h"
 
 #include <QObject>
@@ -10,21 +10,22 @@ namespace cnm::inline widgets_painters {
 namespace {
 
 constexpr int plainWidth = 800;
-constexpr int slideWidth = 1000;
-constexpr double sideWidth = 380;
+constexpr int slideWidth = 1100;
 constexpr double tallestPhoto = 420;
-constexpr double lowestPhoto = 330; // Room for both views beside it.
-constexpr double narrationHeight = 44;
+constexpr double lowestPhoto = 330;
+constexpr double narrationHeight = 34;
 constexpr double sideTitleHeight = 26;
-constexpr double sideViewHeight = 124;
+constexpr double sideFootHeight = 130;
 
 } // namespace
 
 AnimationStage::AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme,
-                               const FigureOptions& options)
-    : m_theme(theme), m_options(options)
+                               const FigureOptions& options, bool isWhole)
+    : m_theme(theme), m_options(options), m_isWhole(isWhole), m_model(photo)
 {
-    const bool hasSide = options.hasDiagram || options.hasCandidates;
+    m_options.hasDiagram = options.hasDiagram || isWhole;
+    const bool hasSide = m_options.hasDiagram || options.hasCandidates;
+    const double sideWidth = m_options.hasDiagram ? OverviewPainter::usualSize.width() : 380;
     const double shape = options.shape();
     const int width = hasSide || shape > 1.5 ? slideWidth : plainWidth;
     m_caption = {frame, QFont(), width - (2.0 * figureMargin)};
@@ -33,7 +34,7 @@ AnimationStage::AnimationStage(const TraceFrame& frame, const QImage& photo, con
     QRectF room(figureMargin, top, width - (2 * figureMargin) - (hasSide ? sideWidth + figureMargin : 0),
                 shape > 0 ? std::max(lowestPhoto, (width / shape) - top - under) : tallestPhoto);
     if (shape == 0) {
-        room.setHeight(std::max(hasSide ? lowestPhoto : 1, fittedIn(photo.size(), room).height()));
+        room.setHeight(hasSide ? tallestPhoto : std::max(1.0, fittedIn(photo.size(), room).height()));
     }
     m_photoRect = fittedIn(photo.size(), room);
     m_photo = sampledFor(photo, m_photoRect.size());
@@ -75,21 +76,19 @@ void AnimationStage::paintOverlay(QPainter& painter, const TraceFrame& frame) co
 
 void AnimationStage::paintSide(QPainter& painter, const TraceFrame& frame) const
 {
-    const double step = sideTitleHeight + sideViewHeight + figureMargin;
-    const double height = (m_options.hasDiagram && m_options.hasCandidates ? 2 * step : step) - figureMargin;
-    QPointF corner(m_sideRect.left(), m_sideRect.center().y() - (height / 2));
-    const auto add = [&](const QString& title, const auto& paintView) {
+    const bool hasFoot = m_isWhole || m_options.hasCandidates;
+    QRectF foot(m_sideRect.left(), 0, m_sideRect.width(), sideFootHeight);
+    foot.moveBottom(m_options.hasDiagram ? m_sideRect.bottom() : m_sideRect.center().y() + (sideFootHeight / 2));
+    if (m_options.hasDiagram) {
+        m_model.paint(painter, m_theme, frame, m_sideRect.adjusted(0, 0, 0, hasFoot ? -sideFootHeight - 12 : 0));
+    }
+    if (m_isWhole) {
+        paintAccount(painter, m_theme, frame, foot);
+    } else if (hasFoot) {
         painter.setFont(sizedFont(QFont(), 13, QFont::DemiBold));
         painter.setPen(m_theme.faintText);
-        painter.drawText(QRectF(corner, QSizeF(sideWidth, sideTitleHeight)), Qt::AlignVCenter, title);
-        paintView(painter, m_theme, frame, {corner.x(), corner.y() + sideTitleHeight, sideWidth, sideViewHeight});
-        corner.ry() += step;
-    };
-    if (m_options.hasDiagram) {
-        add(QObject::tr("Which module spoke"), paintDiagram);
-    }
-    if (m_options.hasCandidates) {
-        add(QObject::tr("Next-word candidates"), paintCandidates);
+        painter.drawText(foot, Qt::AlignTop, QObject::tr("Next-word candidates"));
+        paintCandidates(painter, m_theme, frame, foot.adjusted(0, sideTitleHeight, 0, 0));
     }
 }
 

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "widgets/painters/caption_painter.h"
-#include "widgets/painters/figures/figure.h"
+#include "widgets/painters/figures/overview_painter.h"
 
 namespace cnm::inline widgets_painters {
 
 /// One moment of the animation: the photo, a line that narrates it, the caption, and on request the views beside it.
 class AnimationStage {
 public:
-    AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme, const FigureOptions& options);
+    /// `isWhole` puts the model and the word's account beside the photo, as the window does.
+    AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme, const FigureOptions& options,
+                   bool isWhole = false);
 
     /// It has the shape of the size that was asked for, and figureAt() has that size.
     [[nodiscard]] QSize size() const { return m_size; }
@@ -25,6 +27,8 @@ private:
     QImage m_photo;
     Theme m_theme;
     FigureOptions m_options;
+    bool m_isWhole;
+    OverviewPainter m_model;
     CaptionPainter m_caption;
     QRectF m_photoRect;
     QRectF m_sideRect;

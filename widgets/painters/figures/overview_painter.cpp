@@ -2,6 +2,7 @@
 
 #include "widgets/painters/candidates_painter.h"
 #include "widgets/painters/region_painter.h"
+#include "widgets/painters/zoomed_room.h"
 
 #include <QObject>
 #include <QPainterPath>
@@ -11,29 +12,71 @@
 namespace cnm::inline widgets_painters {
 namespace {
 
-constexpr double flowTop = 44;
-constexpr double flowHeight = 334;
-constexpr double flowMiddle = flowTop + (flowHeight / 2);
-constexpr QRectF photoRoom(1, flowTop, 150, flowHeight);
-constexpr QRectF detectorBox(180, flowMiddle - 88, 112, 76);
-constexpr QRectF backboneBox(180, flowMiddle + 12, 112, 76);
-constexpr QRectF regionsBox(322, flowTop, 160, flowHeight);
-constexpr QRectF moduleRoom(566, flowTop, 130, flowHeight);
-constexpr QRectF controllerBox(754, flowMiddle - 48, 104, 96);
-constexpr QRectF decoderBox(884, flowMiddle - 48, 108, 96);
-constexpr QRectF wordBox(1018, flowMiddle - 78, 101, 156);
-constexpr size_t mostRegionRows = 7;
-constexpr double widestFlow = 40;
+constexpr double headingsHeight = 42;
+constexpr size_t mostRegionRows = 6;
+constexpr double widestFlow = 30;
 
-/// Those that the caption looks at most, in their own order. They stay the same from word to word.
+/// By ModelPart, under the headings. The streams get what the boxes leave.
+std::array<QRectF, 4> columnsIn(QSizeF size)
+{
+    constexpr std::array widths{132.0, 152.0, 86.0, 112.0};
+    constexpr std::array gaps{0.46, 0.36, 0.18, 0.0};
+    const double spare = size.width() - 2 - std::reduce(widths.begin(), widths.end());
+    std::array<QRectF, 4> columns;
+    double left = 1;
+    for (size_t index = 0; QRectF& column : columns) {
+        column = {left, headingsHeight, widths.at(index), size.height() - headingsHeight - 2};
+        left = column.right() + (spare * gaps.at(index++));
+    }
+    return columns;
+}
+
+QRectF slotIn(const QRectF& room, size_t index, size_t count, double tallest, double gap = 0)
+{
+    const double step = std::min(tallest + gap, (room.height() + gap) / static_cast<double>(count));
+    const double top = room.center().y() - (((step * static_cast<double>(count)) - gap) / 2);
+    return {room.left(), top + (step * static_cast<double>(index)), room.width(), step - gap};
+}
+
+bool readsCells(const TraceFrame& frame)
+{
+    return frame.trace && frame.trace->grid.cells() > 0;
+}
+
+const LayerTrace& layerOnShow(const TraceFrame& frame)
+{
+    static const LayerTrace none;
+    return frame.trace ? frame.layerAt(frame.word) : none;
+}
+
+bool lacksController(const TraceFrame& frame)
+{
+    return frame.trace && layerOnShow(frame).modules.empty();
+}
+
+/// Without a controller, each module is heard in full.
+double weightOf(const TraceFrame& frame, Module module)
+{
+    const ModuleWeights& weights = layerOnShow(frame).modules;
+    if (!frame.trace || frame.trace->edits.muted.contains(module)) {
+        return 0;
+    }
+    return weights.contains(module) ? weights.at(module) : 1;
+}
+
+/// The hidden ones and those that the caption looks at most, in their own order. They stay from word to word.
 std::vector<int> listedRegions(const TraceFrame& frame)
 {
-    std::vector<float> use(frame.trace->regions.size());
+    std::vector<float> use(frame.trace ? frame.trace->regions.size() : 0);
     std::vector<int> regions(use.size());
     std::iota(regions.begin(), regions.end(), 0);
     for (int word = 0; word < frame.wordCount(); ++word) {
         const WordAttention attended = attentionAt(frame, word);
-        std::ranges::for_each(regions, [&](int region) { use[region] = std::max(use[region], attended.on(region)); });
+        for (const int region : regions) {
+            const bool stays =
+                region == attended.strongestRegion() || frame.trace->edits.hiddenRegions.contains(region);
+            use[region] = std::max(use[region], attended.on(region) + (stays ? 1.0F : 0.0F));
+        }
     }
     std::ranges::stable_sort(regions, std::greater(), [&](int region) { return use[region]; });
     regions.resize(std::min(regions.size(), mostRegionRows));
@@ -41,16 +84,72 @@ std::vector<int> listedRegions(const TraceFrame& frame)
     return regions;
 }
 
-QRectF slotIn(const QRectF& room, size_t index, size_t count, double tallest, double gap)
+void addRegionBoxes(std::vector<OverviewBox>& boxes, const TraceFrame& frame, const QRectF& column)
 {
-    const double step = std::min(tallest + gap, (room.height() + gap) / static_cast<double>(count));
-    const double top = room.center().y() - (((step * static_cast<double>(count)) - gap) / 2);
-    return {room.left(), top + (step * static_cast<double>(index)), room.width(), step - gap};
+    if (readsCells(frame)) {
+        boxes.push_back({ModelPart::Regions, slotIn(column, 0, 1, 150), QObject::tr("Cells")});
+        return;
+    }
+    const std::vector<int> regions = listedRegions(frame);
+    for (size_t index = 0; const int region : regions) {
+        const float share = attentionAt(frame, frame.word).on(region);
+        const QString text = share >= 0.03F ? QObject::tr("%1 attention").arg(percent(share)) : QString();
+        boxes.push_back({.rect = slotIn(column, index++, regions.size(), 46, 5),
+                         .title = regionName(*frame.trace, region),
+                         .text = frame.trace->edits.hiddenRegions.contains(region) ? QObject::tr("hidden") : text,
+                         .region = region});
+    }
 }
 
-QRectF regionRow(size_t index, size_t count)
+QString jobOf(const TraceFrame& frame, Module module)
 {
-    return slotIn(regionsBox.adjusted(6, 42, -6, -6), index, count, 52, 4);
+    static const std::map<Module, const char*> jobs{{Module::Object, "names things"},
+                                                    {Module::Attribute, "describes them"},
+                                                    {Module::Relation, "connects them"},
+                                                    {Module::Function, "adds small words"},
+                                                    {Module::Grid, "weighs the cells"}};
+    if (frame.trace && frame.trace->edits.muted.contains(module)) {
+        return QObject::tr("muted");
+    }
+    if (module == Module::Relation && frame.head != allHeads) {
+        return QObject::tr("head %1 on show").arg(frame.head + 1);
+    }
+    return jobs.contains(module) ? QObject::tr(jobs.at(module)) : QString();
+}
+
+void addModuleBoxes(std::vector<OverviewBox>& boxes, const TraceFrame& frame, const QRectF& column)
+{
+    const LayerTrace& layer = layerOnShow(frame);
+    std::vector<Module> modules = frame.modules();
+    if (lacksController(frame)) {
+        modules.clear();
+        std::ranges::for_each(layer.attention, [&](const auto& entry) { modules.push_back(entry.first); });
+    }
+    for (size_t index = 0; const Module module : modules) {
+        const QString name = module == Module::Grid ? QObject::tr("Attention") : moduleTitle(module);
+        boxes.push_back({ModelPart::Module, slotIn(column, index++, modules.size(), 56, 9),
+                         layer.modules.contains(module) ? name + " " + percent(layer.modules.at(module)) : name,
+                         jobOf(frame, module), module});
+    }
+}
+
+std::vector<OverviewBox> boxesIn(const TraceFrame& frame, QSizeF size)
+{
+    const auto [regions, modules, controller, word] = columnsIn(size);
+    std::vector<OverviewBox> all;
+    addRegionBoxes(all, frame, regions);
+    addModuleBoxes(all, frame, modules);
+    const auto strongest = layerOnShow(frame).strongestModule();
+    all.push_back({ModelPart::Controller, slotIn(controller, 0, 1, 64),
+                   lacksController(frame) ? QObject::tr("Decoder") : QObject::tr("Controller"),
+                   strongest ? QObject::tr("favours %1").arg(moduleTitle(*strongest)) : QString()});
+    if (frame.trace) {
+        const Word& spoken = frame.wordAt(frame.word);
+        const QString likely = spoken.assumed ? QObject::tr("%1, assumed") : QObject::tr("%1 likely");
+        all.push_back({ModelPart::Word, slotIn(word, 0, 1, 140), qText(spoken.text),
+                       spoken.unknown ? QObject::tr("unknown") : likely.arg(percent(spoken.probability))});
+    }
+    return all;
 }
 
 QPointF leftOf(const QRectF& box)
@@ -67,250 +166,225 @@ QPointF rightOf(const QRectF& box)
 void paintStream(QPainter& painter, QPointF from, QPointF to, const QColor& colour, double width, double travelled = 1)
 {
     const double middle = (from.x() + to.x()) / 2;
-    QPainterPath band({from.x(), from.y() - (width / 2)});
-    band.cubicTo(middle, from.y() - (width / 2), middle, to.y() - (width / 2), to.x(), to.y() - (width / 2));
-    band.lineTo(to.x(), to.y() + (width / 2));
-    band.cubicTo(middle, to.y() + (width / 2), middle, from.y() + (width / 2), from.x(), from.y() + (width / 2));
-    painter.setPen(QPen(colour, 0.8));
-    painter.setBrush(colour);
-    painter.drawPath(band);
-    if (travelled > 0 && travelled < 1 && width > 4) {
-        QPainterPath line(from);
-        line.cubicTo({middle, from.y()}, {middle, to.y()}, to);
+    QPainterPath line(from);
+    line.cubicTo({middle, from.y()}, {middle, to.y()}, to);
+    if (width < 1.5) {
+        painter.strokePath(line, QPen(colour, 1));
+        return;
+    }
+    QPainterPath band = line.translated(0, -width / 2);
+    band.connectPath(line.translated(0, width / 2).toReversed());
+    painter.fillPath(band, colour);
+    if (travelled > 0 && travelled < 1 && width > 6) {
+        painter.setPen(Qt::NoPen);
         painter.setBrush(Qt::white);
-        painter.drawEllipse(line.pointAtPercent(travelled), 4, 4);
+        painter.drawEllipse(line.pointAtPercent(travelled), 3.5, 3.5);
     }
 }
 
-void paintArrow(QPainter& painter, QPointF from, QPointF to, const QColor& colour)
+/// Each is as wide as what reaches the word through it. A hairline is a way that is open, but hardly used.
+void paintStreams(QPainter& painter, const Theme& theme, const TraceFrame& frame, const std::vector<OverviewBox>& boxes)
 {
-    paintStream(painter, from, to - QPointF(7, 0), colour, 1.4);
-    painter.drawPolygon(QPolygonF({to - QPointF(1, 0), to + QPointF(-8, -4), to + QPointF(-8, 4)}));
-}
-
-float easedAttention(const TraceFrame& frame, Module module, int region)
-{
-    const auto at = [&](int word) {
-        return WordAttention{module, frame.layerAt(word).attentionOf(module).weights}.on(region);
-    };
-    return std::lerp(at(frame.previousWord >= 0 ? frame.previousWord : frame.word), at(frame.word),
-                     static_cast<float>(frame.blend));
-}
-
-/// Into each module as wide as its attention, and out of it as wide as its weight.
-void paintModuleFlows(QPainter& painter, const Theme& theme, const TraceFrame& frame,
-                      const std::vector<OverviewBox>& boxes)
-{
-    const ModuleWeights weights = frame.easedModules();
-    const std::vector<int> regions = listedRegions(frame);
-    double inlet = flowMiddle - (widestFlow / 2);
+    const LayerTrace& layer = layerOnShow(frame);
+    const QRectF controller = std::ranges::find(boxes, ModelPart::Controller, &OverviewBox::part)->rect;
+    double inlet = controller.center().y() - (widestFlow / 2);
     for (const OverviewBox& box : boxes) {
-        if (box.part != ModelPart::Module) {
+        if (box.part != ModelPart::Module || (frame.trace && frame.trace->edits.muted.contains(box.module))) {
             continue;
         }
-        const QColor colour = theme.of(box.module);
-        if (box.module == Module::Grid) {
-            paintArrow(painter, rightOf(regionsBox), leftOf(box.rect), theme.faintText);
-        }
-        const bool isMuted = frame.trace->edits.muted.contains(box.module);
-        const double weight = weights.contains(box.module) ? weights.at(box.module) : 1;
-        for (size_t row = 0; row < regions.size() && box.module != Module::Grid && !isMuted; ++row) {
-            if (const float share = easedAttention(frame, box.module, regions[row]); share >= 0.03F) {
-                paintStream(painter, {regionsBox.right(), regionRow(row, regions.size()).center().y()},
-                            leftOf(box.rect), withAlpha(colour, 0.1 + (0.6 * weight)), share * (3 + (15 * weight)),
-                            weight > 0.5 ? 2 * frame.blend : 1);
+        const double weight = weightOf(frame, box.module);
+        const QColor colour = withAlpha(theme.of(box.module), 0.45);
+        const RegionWeights& shares = layer.attentionOf(box.module).weights;
+        for (const OverviewBox& row : boxes) {
+            if (row.part != ModelPart::Regions || shares.empty() ||
+                frame.trace->edits.hiddenRegions.contains(row.region)) {
+                continue;
             }
+            const double share = weight * (row.region == noRegion ? 1 : shares[row.region]);
+            const bool isLit = share >= 0.03 && layer.looksAtPhoto();
+            paintStream(painter, rightOf(row.rect), leftOf(box.rect), isLit ? colour : withAlpha(theme.faintText, 0.16),
+                        isLit ? 0.7 * widestFlow * share : 0, 2 * frame.blend);
         }
-        if (isMuted) {
-            continue;
-        }
-        if (weights.empty()) {
-            paintArrow(painter, rightOf(box.rect), leftOf(decoderBox), colour);
-        } else {
-            paintStream(painter, rightOf(box.rect), {controllerBox.left(), inlet + (widestFlow * weight / 2)},
-                        withAlpha(colour, 0.6), widestFlow * weight, (2 * frame.blend) - 1);
-            inlet += widestFlow * weight;
-        }
+        paintStream(painter, rightOf(box.rect), {controller.left(), inlet + (widestFlow * weight / 2)}, colour,
+                    widestFlow * weight, (2 * frame.blend) - 1);
+        inlet += widestFlow * weight;
     }
 }
 
-void paintBox(QPainter& painter, const Theme& theme, const OverviewBox& box, const QColor& colour, double strength)
+void paintFrameOf(QPainter& painter, const QRectF& rect, const QColor& edge, const QColor& fill)
 {
-    painter.setPen(QPen(withAlpha(colour, 0.45 + strength), 1 + strength));
-    painter.setBrush(withAlpha(colour, 0.03 + (0.15 * strength)));
-    painter.drawRoundedRect(box.rect, 8, 8);
-    const bool isAtTop = box.part == ModelPart::Regions || box.part == ModelPart::Word;
-    constexpr int flags = static_cast<int>(Qt::AlignHCenter) | Qt::TextWordWrap;
-    const QRectF inside = box.rect.adjusted(4, 0, -4, 0);
-    painter.setFont(sizedFont(QFont(), 12));
-    const double height = std::min(painter.boundingRect(inside, flags, box.text).height(), box.rect.height() - 26);
-    const double top = isAtTop ? box.rect.top() + 4 : box.rect.center().y() - ((height + 20) / 2);
-    painter.setPen(theme.faintText);
-    painter.drawText(QRectF(inside.left(), top + 20, inside.width(), height), flags, box.text);
-    int pixels = box.part == ModelPart::Word ? 18 : 13;
-    while (pixels > 9 &&
-           QFontMetricsF(sizedFont(QFont(), pixels, QFont::DemiBold)).horizontalAdvance(box.title) > inside.width()) {
+    painter.setPen(QPen(edge, 1.2));
+    painter.setBrush(fill);
+    painter.drawRoundedRect(rect, 7, 7);
+}
+
+/// In smaller type where it would not fit.
+void paintLine(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text,
+               const QColor& colour, int pixels, QFont::Weight weight = QFont::Normal)
+{
+    while (pixels > 10 && QFontMetricsF(sizedFont({}, pixels, weight)).horizontalAdvance(text) > room.width()) {
         --pixels;
     }
-    painter.setFont(sizedFont(QFont(), pixels, QFont::DemiBold));
-    painter.setPen(box.part == ModelPart::Module || box.part == ModelPart::Word ? colour : theme.text);
-    drawElided(painter, {inside.left(), top - 1, inside.width(), 22}, Qt::AlignHCenter, box.title);
+    painter.setFont(sizedFont({}, pixels, weight));
+    painter.setPen(colour);
+    drawElided(painter, room, alignment, text);
 }
 
-void paintOtherWords(QPainter& painter, const Theme& theme, const TraceFrame& frame)
+/// The one that speaks is filled.
+void paintModule(QPainter& painter, const Theme& theme, const TraceFrame& frame, const OverviewBox& box)
 {
-    QRectF row(wordBox.left() + 6, wordBox.top() + 52, wordBox.width() - 12, 20);
-    painter.setPen(theme.faintText);
-    painter.setFont(sizedFont(QFont(), 11, QFont::DemiBold));
-    painter.drawText(row, Qt::AlignCenter, QObject::tr("or else"));
-    painter.setFont(sizedFont(QFont(), 11));
-    for (const Candidate& other : candidatesAt(frame)) {
-        if (other.text != frame.wordAt(frame.word).text) {
-            row.translate(0, 19);
-            drawElided(painter, row.adjusted(0, 0, -28, 0), Qt::AlignLeft,
-                       other.text == endOfCaptionText ? QObject::tr("(stop)") : qText(other.text));
-            painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, percent(other.probability));
-        }
+    const bool speaks = frame.trace && layerOnShow(frame).speakingModule() == box.module;
+    const bool isMuted = frame.trace && frame.trace->edits.muted.contains(box.module);
+    const QColor colour = isMuted ? theme.faintText : theme.of(box.module);
+    const QColor solid = colour == theme.text ? theme.faintText : colour;
+    paintFrameOf(painter, box.rect, withAlpha(solid, speaks ? 1 : 0.5),
+                 withAlpha(solid, speaks ? 1 : 0.04 + (0.3 * weightOf(frame, box.module))));
+    const QRectF line(box.rect.left() + 10, box.rect.center().y() - 17, box.rect.width() - 19, 18);
+    const QColor ink = speaks ? theme.surface : colour;
+    paintLine(painter, line.adjusted(0, 0, -42, 0), Qt::AlignLeft, box.title.section(' ', 0, 0), ink, 13, QFont::Bold);
+    paintLine(painter, line, Qt::AlignRight, box.title.section(' ', 1), ink, 13, QFont::Bold);
+    paintLine(painter, line.translated(0, 17), Qt::AlignLeft, box.text, speaks ? theme.surface : theme.text, 12);
+    if (isMuted) {
+        painter.drawLine(leftOf(line), rightOf(line));
     }
 }
 
-void paintStageTitles(QPainter& painter, const Theme& theme)
+void paintWord(QPainter& painter, const Theme& theme, const TraceFrame& frame, const OverviewBox& box,
+               const QColor& colour)
 {
-    const auto title = [&](double left, double right, const QString& text) {
-        painter.setFont(sizedFont(QFont(), 14, QFont::DemiBold));
-        painter.setPen(theme.faintText);
-        painter.drawText(QRectF(left, 2, right - left, 24), Qt::AlignCenter, text);
-        painter.setPen(QPen(theme.line, 2));
-        painter.drawLine(QLineF(left, 29, right, 29));
-    };
-    title(photoRoom.left(), regionsBox.right(), QObject::tr("Once for the photo"));
-    title(regionsBox.right() + 16, wordBox.right(), QObject::tr("Again for each word"));
-}
-
-QString jobOf(Module module)
-{
-    static const std::map<Module, const char*> jobs{{Module::Object, "names things"},
-                                                    {Module::Attribute, "describes them"},
-                                                    {Module::Relation, "links them"},
-                                                    {Module::Function, "adds small words, without looking"},
-                                                    {Module::Grid, "weighs the cells"}};
-    return jobs.contains(module) ? QObject::tr(jobs.at(module)) : QString();
-}
-
-void addModuleBoxes(std::vector<OverviewBox>& boxes, const TraceFrame& frame)
-{
-    const ModuleWeights weights = frame.easedModules();
-    std::set<Module> modules;
-    std::ranges::for_each(weights, [&](const auto& entry) { modules.insert(entry.first); });
-    std::ranges::for_each(frame.layerAt(frame.word).attention, [&](const auto& entry) { modules.insert(entry.first); });
-    for (size_t index = 0; const Module module : modules) {
-        const QString name = module == Module::Grid ? QObject::tr("Attention") : moduleTitle(module);
-        boxes.push_back({ModelPart::Module, slotIn(moduleRoom, index++, modules.size(), 72, 12),
-                         weights.contains(module) ? name + " " + percent(weights.at(module)) : name,
-                         frame.trace->edits.muted.contains(module) ? QObject::tr("muted") : jobOf(module), module});
+    paintFrameOf(painter, box.rect, colour, withAlpha(colour, 0.07));
+    QRectF row(box.rect.left() + 8, box.rect.top() + 10, box.rect.width() - 16, 28);
+    paintLine(painter, row, Qt::AlignHCenter, box.title, colour, 22, QFont::Bold);
+    row = {row.left(), row.bottom(), row.width(), 18};
+    paintLine(painter, row, Qt::AlignHCenter, box.text, theme.text, 12);
+    row.translate(0, 13);
+    painter.setPen(withAlpha(colour, 0.25));
+    painter.drawLine(row.bottomLeft() - QPointF(0, 4), row.bottomRight() - QPointF(0, 4));
+    const std::vector<Candidate>& others = frame.wordAt(frame.word).candidates;
+    for (const Candidate& other : std::span(others).first(std::min<size_t>(others.size(), 3))) {
+        row.translate(0, 20);
+        paintLine(painter, row.adjusted(0, 0, -30, 0), Qt::AlignLeft, candidateText(other), theme.faintText, 12);
+        paintLine(painter, row, Qt::AlignRight, percent(other.probability), theme.faintText, 11);
     }
+}
+
+void paintHeadings(QPainter& painter, const Theme& theme, const TraceFrame& frame, QSizeF size)
+{
+    using Heading = std::pair<QString, QString>;
+    const size_t regions = frame.trace ? frame.trace->regions.size() : 0;
+    const size_t layers = frame.trace ? frame.trace->layerCount() : 1;
+    std::array headings{Heading(QObject::tr("Regions"), QObject::tr("parts of the photo")),
+                        Heading(QObject::tr("Modules"), QObject::tr("each has one job")),
+                        Heading(QObject::tr("Controller"), QObject::tr("weighs them")),
+                        Heading(QObject::tr("Word"), QObject::tr("and its rivals"))};
+    if (readsCells(frame)) {
+        headings[0] = {QObject::tr("Cells"),
+                       QObject::tr("a grid of %1 × %2").arg(frame.trace->grid.rows).arg(frame.trace->grid.columns)};
+    } else if (regions > mostRegionRows) {
+        headings[0].second = QObject::tr("%1 of %2 in the photo").arg(mostRegionRows).arg(regions);
+    }
+    if (lacksController(frame)) {
+        headings[1] = {readsCells(frame) ? QObject::tr("No modules") : QObject::tr("Module"), {}};
+        headings[2] = {QObject::tr("No controller"), {}};
+    } else if (layers > 1) {
+        headings[2].second = QObject::tr("layer %1 of %2").arg(frame.layer + 1).arg(layers);
+    }
+    for (size_t index = 0; const QRectF& column : columnsIn(size)) {
+        const auto& [title, text] = headings.at(index++);
+        const QRectF line(column.left() - 12, 0, column.width() + 24, 18);
+        paintLine(painter, line, Qt::AlignHCenter, title, theme.text, 13, QFont::DemiBold);
+        paintLine(painter, line.translated(0, 16), Qt::AlignHCenter, text, theme.faintText, 11);
+    }
+}
+
+/// A square at the thing's spot, or for someone who stands above it, where the head is.
+QRect squareOf(const Trace& trace, int region, const QRect& photo)
+{
+    const QRectF box = regionRect(trace, region, photo) & photo;
+    const bool stands = hasFace(trace.regions[region]) && box.height() > box.width();
+    const double side = std::min(box.width(), box.height()) * (stands ? 0.6 : 1);
+    const QPointF corner = spotOf(trace, region, photo) - QPointF(side / 2, side / 2);
+    const double top = stands ? box.top() : corner.y();
+    return QRectF(std::max(box.left(), std::min(corner.x(), box.right() - side)),
+                  std::max(box.top(), std::min(top, box.bottom() - side)), side, side)
+               .toAlignedRect() &
+           photo;
 }
 
 } // namespace
 
-OverviewPainter::OverviewPainter(const QImage& photo, QString backbone)
-    : m_photo(sampledFor(photo, fittedIn(photo.size(), {0, 0, 240, 240}).size())), m_backbone(std::move(backbone))
+OverviewPainter::OverviewPainter(const QImage& photo)
+    : m_photo(photo.isNull() ? photo : sampledFor(photo, fittedIn(photo.size(), {0, 0, 240, 240}).size()))
 {
 }
 
-std::vector<OverviewBox> OverviewPainter::boxes(const TraceFrame& frame) const
+std::vector<OverviewBox> OverviewPainter::boxes(const TraceFrame& frame, const QRectF& room)
 {
-    const Trace& trace = *frame.trace;
-    const bool hasGrid = trace.grid.cells() > 0;
-    std::vector<OverviewBox> all{{ModelPart::Photo, fittedIn(m_photo.size(), photoRoom), QObject::tr("Photo")}};
-    if (!hasGrid) {
-        all.push_back({ModelPart::Detector, detectorBox, QObject::tr("Detector"),
-                       trace.detectedCount() == 1 ? QObject::tr("finds 1 object")
-                                                  : QObject::tr("finds %1 objects").arg(trace.detectedCount())});
+    const auto [placement, size] = zoomedInto(room, usualSize);
+    std::vector<OverviewBox> all = boxesIn(frame, size);
+    for (OverviewBox& box : all) {
+        box.rect = placement.mapRect(box.rect);
     }
-    all.push_back({ModelPart::Backbone, backboneBox, QObject::tr("Backbone"),
-                   QObject::tr("%1 turns pixels into numbers").arg(m_backbone)});
-    const size_t listed = std::min(trace.regions.size(), mostRegionRows);
-    const QString count = listed < trace.regions.size() ? QObject::tr("the %1 most used").arg(listed)
-                                                        : QObject::tr("one vector for each");
-    all.push_back({ModelPart::Regions, regionsBox,
-                   hasGrid ? QObject::tr("%1 × %2 cells").arg(trace.grid.rows).arg(trace.grid.columns)
-                           : QObject::tr("Regions: %1").arg(trace.regions.size()),
-                   count});
-    addModuleBoxes(all, frame);
-    if (!frame.layerAt(frame.word).modules.empty()) {
-        all.push_back({ModelPart::Controller, controllerBox, QObject::tr("Controller"),
-                       QObject::tr("mixes the modules by weight")});
-    }
-    const Word& word = frame.wordAt(frame.word);
-    all.push_back({ModelPart::Decoder, decoderBox, QObject::tr("Decoder"),
-                   frame.word == 0 ? QObject::tr("begins the caption")
-                                   : QObject::tr("goes on after “%1”").arg(qText(frame.wordAt(frame.word - 1).text))});
-    all.push_back(
-        {ModelPart::Word, wordBox, qText(word.text), QObject::tr("%1 likely").arg(percent(word.probability))});
     return all;
 }
 
-void OverviewPainter::paint(QPainter& painter, const Theme& theme, const TraceFrame& frame) const
+void OverviewPainter::paint(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room) const
 {
-    const std::vector<OverviewBox> all = boxes(frame);
-    const ModuleWeights weights = frame.easedModules();
-    const QColor spoken = theme.of(frame.layerAt(frame.word).speakingModule());
-    const QRectF photo = all.front().rect;
-    paintStageTitles(painter, theme);
-    drawPhoto(painter, photo, m_photo);
-    paintAttentionAlone(painter, frame, photo);
-    paintModuleFlows(painter, theme, frame, all);
+    const auto [placement, size] = zoomedInto(room, usualSize);
+    const std::vector<OverviewBox> all = boxesIn(frame, size);
+    const QColor spoken = frame.trace ? theme.of(layerOnShow(frame).speakingModule()) : theme.text;
+    painter.save();
+    painter.setTransform(placement, true);
+    paintHeadings(painter, theme, frame, size);
+    paintStreams(painter, theme, frame, all);
     for (const OverviewBox& box : all) {
-        if (box.part == ModelPart::Detector || box.part == ModelPart::Backbone) {
-            paintArrow(painter, rightOf(photo), leftOf(box.rect), theme.faintText);
-            paintArrow(painter, rightOf(box.rect), {regionsBox.left(), box.rect.center().y()}, theme.faintText);
-        } else if (box.part == ModelPart::Controller || box.part == ModelPart::Decoder) {
-            paintArrow(painter, rightOf(box.rect), leftOf(box.part == ModelPart::Decoder ? wordBox : decoderBox),
-                       spoken);
-        }
-        if (box.part == ModelPart::Module) {
-            paintBox(painter, theme, box, theme.of(box.module),
-                     weights.contains(box.module) ? weights.at(box.module) : 0.3);
-        } else if (box.part != ModelPart::Photo) {
-            paintBox(painter, theme, box, box.part == ModelPart::Word ? spoken : theme.faintText,
-                     box.part == ModelPart::Word ? 0.6 : 0);
+        if (box.part == ModelPart::Regions) {
+            paintRegion(painter, theme, frame, box);
+        } else if (box.part == ModelPart::Module) {
+            paintModule(painter, theme, frame, box);
+        } else if (box.part == ModelPart::Controller) {
+            paintFrameOf(painter, box.rect, theme.faintText, theme.surface);
+            const QRectF line(box.rect.left() + 3, box.rect.center().y() - 17, box.rect.width() - 6, 18);
+            const bool isSilent = box.text.isEmpty();
+            paintLine(painter, isSilent ? box.rect : line, Qt::AlignHCenter,
+                      isSilent ? box.title : box.text.section(' ', 0, 0), theme.text, 12);
+            paintLine(painter, line.translated(0, 17), Qt::AlignHCenter, box.text.section(' ', 1), spoken, 12,
+                      QFont::Bold);
+        } else {
+            const QPointF tip = leftOf(box.rect) - QPointF(2, 0);
+            paintStream(painter, rightOf(all[all.size() - 2].rect), tip - QPointF(8, 0), spoken, 2);
+            painter.setPen(Qt::NoPen);
+            painter.setBrush(spoken);
+            painter.drawPolygon(QPolygonF({tip, tip + QPointF(-10, -6), tip + QPointF(-10, 6)}));
+            paintWord(painter, theme, frame, box, spoken);
         }
     }
-    paintRegionRows(painter, theme, frame);
-    paintOtherWords(painter, theme, frame);
+    painter.restore();
 }
 
-void OverviewPainter::paintRegionRows(QPainter& painter, const Theme& theme, const TraceFrame& frame) const
+void OverviewPainter::paintRegion(QPainter& painter, const Theme& theme, const TraceFrame& frame,
+                                  const OverviewBox& box) const
 {
-    if (frame.trace->grid.cells() > 0) {
-        const QRectF place = fittedIn(m_photo.size(), regionsBox.adjusted(8, 44, -8, -8));
+    if (box.region == noRegion) {
+        const QRectF place = fittedIn(QSize(frame.trace->width, frame.trace->height), box.rect.adjusted(4, 4, -4, -4));
+        paintFrameOf(painter, box.rect, theme.line, theme.surface);
         drawPhoto(painter, place, m_photo);
         paintAttentionAlone(painter, frame, place);
         return;
     }
-    const std::vector<int> regions = listedRegions(frame);
     const WordAttention attended = attentionAt(frame, frame.word);
-    for (size_t index = 0; const int region : regions) {
-        const QRectF row = regionRow(index++, regions.size());
-        const QRectF crop = regionRect(*frame.trace, region, m_photo.rect()) & m_photo.rect();
-        const bool isHidden = frame.trace->edits.hiddenRegions.contains(region);
-        painter.fillRect(row, withAlpha(theme.of(attended.module), 0.22 * attended.on(region)));
-        painter.setOpacity(isHidden ? 0.3 : 1);
-        drawPhoto(painter, fittedIn(crop.size(), {row.left() + 1, row.top() + 1, 44, row.height() - 2}),
-                  m_photo.copy(crop.toAlignedRect()));
-        painter.setOpacity(1);
-        QString share =
-            attended.on(region) >= 0.03F ? QObject::tr("%1 attention").arg(percent(attended.on(region))) : QString();
-        share = isHidden ? QObject::tr("hidden") : share;
-        const QRectF line(row.left() + 50, row.center().y() - (share.isEmpty() ? 8 : 16), row.width() - 50, 16);
-        painter.setFont(sizedFont(QFont(), 12));
-        painter.setPen(theme.text);
-        drawElided(painter, line, Qt::AlignLeft, regionName(*frame.trace, region));
-        painter.setFont(sizedFont(QFont(), 11));
-        painter.setPen(theme.of(attended.module));
-        drawElided(painter, line.translated(0, 16), Qt::AlignLeft, share);
-    }
+    const QColor colour = theme.of(attended.module);
+    paintFrameOf(painter, box.rect, box.region == attended.strongestRegion() ? colour : theme.line,
+                 withAlpha(colour, 0.12 * attended.on(box.region)));
+    const double side = std::min(box.rect.height() - 6, 34.0);
+    painter.setOpacity(frame.trace->edits.hiddenRegions.contains(box.region) ? 0.25 : 1);
+    drawPhoto(painter, {box.rect.left() + 4, box.rect.center().y() - (side / 2), side, side},
+              m_photo.copy(squareOf(*frame.trace, box.region, m_photo.rect())));
+    painter.setOpacity(1);
+    const QRectF line(box.rect.left() + side + 9, box.rect.center().y() - (box.text.isEmpty() ? 8 : 15),
+                      box.rect.width() - side - 11, 16);
+    paintLine(painter, line, Qt::AlignLeft, box.title, theme.text, 12);
+    paintLine(painter, line.translated(0, 14), Qt::AlignLeft, box.text, colour, 11);
 }
 
 } // namespace cnm::inline widgets_painters

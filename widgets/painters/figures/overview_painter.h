@@ -1,35 +1,46 @@
 #pragma once
 
+#include "widgets/painters/equations.h"
 #include "widgets/painters/figures/figure.h"
 
 namespace cnm::inline widgets_painters {
 
-enum class ModelPart : uint8_t { Photo, Detector, Backbone, Regions, Module, Controller, Decoder, Word };
+enum class ModelPart : uint8_t { Regions, Module, Controller, Word };
 
 struct OverviewBox {
-    ModelPart part = ModelPart::Photo;
+    ModelPart part = ModelPart::Regions;
     QRectF rect;
     QString title;
     QString text;
     Module module = Module::Object; ///< For a module's box.
+    int region = noRegion;          ///< For a region's.
 };
 
-/// The whole model from the photo to the word, with the current word's values flowing through it.
+/// The regions have none.
+inline std::optional<DiagramPart> equationsOfPart(const OverviewBox& box)
+{
+    if (box.part == ModelPart::Controller || box.part == ModelPart::Word) {
+        return box.part == ModelPart::Word ? DecoderPart::Word : DecoderPart::Controller;
+    }
+    return box.part == ModelPart::Module ? std::optional<DiagramPart>(box.module) : std::nullopt;
+}
+
+/// The picture of the model: regions, modules, controller and word, with the current word's values flowing through it.
 class OverviewPainter {
 public:
-    static constexpr QSize size{1120, 380};
+    /// At this size its letters are as large as the window's. They grow and shrink with the room.
+    static constexpr QSize usualSize{620, 256};
 
-    OverviewPainter(const QImage& photo, QString backbone);
+    explicit OverviewPainter(const QImage& photo = {});
 
-    /// Those that this model has, from left to right. The frame must have a trace.
-    [[nodiscard]] std::vector<OverviewBox> boxes(const TraceFrame& frame) const;
-    void paint(QPainter& painter, const Theme& theme, const TraceFrame& frame) const;
+    /// Those that this model has, from left to right. Without a trace, they are the paper's and have no values.
+    [[nodiscard]] static std::vector<OverviewBox> boxes(const TraceFrame& frame, const QRectF& room);
+    void paint(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room) const;
 
 private:
-    void paintRegionRows(QPainter& painter, const Theme& theme, const TraceFrame& frame) const;
+    void paintRegion(QPainter& painter, const Theme& theme, const TraceFrame& frame, const OverviewBox& box) const;
 
     QImage m_photo;
-    QString m_backbone;
 };
 
 } // namespace cnm::inline widgets_painters

@@ -2,8 +2,6 @@
 
 #include "widgets/painters/region_painter.h"
 
-#include <QMouseEvent>
-
 namespace cnm::inline widgets_trace {
 namespace {
 
@@ -13,7 +11,7 @@ constexpr double stripGap = 4;
 
 } // namespace
 
-AttentionStrip::AttentionStrip(Playback* playback) : FrameView(playback)
+AttentionStrip::AttentionStrip(Playback* playback) : ChoiceView(playback)
 {
     setFixedHeight(stripHeight);
     setAccessibleName(tr("Gate, sentinel and heads"));
@@ -33,23 +31,23 @@ void AttentionStrip::setPhoto(const QImage& photo)
     m_thumbnail = thumbnailOf(photo);
 }
 
-int AttentionStrip::headCount() const
+int AttentionStrip::partCount() const
 {
     return frame().trace ? static_cast<int>(frame().layerAt(frame().word).leadingAttention().heads.size()) : 0;
 }
 
 QRectF AttentionStrip::headRect(int head) const
 {
-    if (head >= headCount() || m_thumbnail.isNull()) {
+    if (head >= partCount() || m_thumbnail.isNull()) {
         return {};
     }
-    const double widest = std::max(1.0, ((width() - metersWidth) / headCount()) - stripGap);
+    const double widest = std::max(1.0, ((width() - metersWidth) / partCount()) - stripGap);
     const QSizeF size = QSizeF(m_thumbnail.size()).scaled(widest, stripHeight - 4, Qt::KeepAspectRatio);
-    const double left = (width() + metersWidth - (headCount() * (size.width() + stripGap))) / 2;
+    const double left = (width() + metersWidth - (partCount() * (size.width() + stripGap))) / 2;
     return {QPointF(left + (head * (size.width() + stripGap)), (stripHeight - size.height()) / 2), size};
 }
 
-void AttentionStrip::paintFrame(QPainter& painter, const Theme& theme)
+void AttentionStrip::paintParts(QPainter& painter, const Theme& theme)
 {
     if (frame().trace) {
         const double left = headRect(0).isEmpty() ? (width() - metersWidth) / 2 : headRect(0).left() - metersWidth;
@@ -106,15 +104,6 @@ void AttentionStrip::paintHeads(QPainter& painter, const Theme& theme) const
             painter.setPen(QPen(palette().highlight(), 3));
             painter.setBrush(Qt::NoBrush);
             painter.drawRect(rect);
-        }
-    }
-}
-
-void AttentionStrip::mousePressEvent(QMouseEvent* event)
-{
-    for (int head = 0; head < headCount(); ++head) {
-        if (headRect(head).contains(event->position())) {
-            playback().setAttentionHead(head == frame().attentionHead ? allHeads : head);
         }
     }
 }

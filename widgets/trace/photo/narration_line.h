@@ -12,7 +12,7 @@ class NarrationLine : public FrameView {
 public:
     explicit NarrationLine(Playback* playback) : FrameView(playback)
     {
-        setFixedHeight(42);
+        setFixedHeight(32);
         setAccessibleName(tr("Narration"));
         connect(playback, &Playback::traceChanged, this,
                 [this] { announce(this, frame().trace ? qText(frame().trace->sentence()) : QString()); });

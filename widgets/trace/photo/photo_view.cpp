@@ -135,6 +135,15 @@ void PhotoView::mouseDoubleClickEvent(QMouseEvent* event)
     fit();
 }
 
+void PhotoView::contextMenuEvent(QContextMenuEvent* event)
+{
+    if (frame().trace) {
+        const bool isByMouse = event->reason() == QContextMenuEvent::Mouse;
+        Q_EMIT menuRequested(isByMouse ? regionAt(*frame().trace, photoRect(), event->pos()) : frame().hoveredRegion,
+                             event->globalPos());
+    }
+}
+
 void PhotoView::leaveEvent(QEvent* /*event*/)
 {
     playback().setHoveredRegion(noRegion);

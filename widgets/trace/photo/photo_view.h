@@ -35,6 +35,8 @@ public:
 Q_SIGNALS:
     /// noRegion for a click beside the photo.
     void regionClicked(int region);
+    /// By a right click, or by the menu key for the region that is pointed at. The point is on the screen.
+    void menuRequested(int region, QPoint point);
 
 protected:
     void paintFrame(QPainter& painter, const Theme& theme) override;
@@ -43,6 +45,7 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
 private:

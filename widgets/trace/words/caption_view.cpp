@@ -41,10 +41,11 @@ QString CaptionView::partName(int part) const
 
 void CaptionView::layOut()
 {
-    // In a low window a long caption shrinks, or it would leave no room for the photo.
-    const double tallest = parentWidget() != nullptr ? 0.28 * parentWidget()->height() : QWIDGETSIZE_MAX;
-    for (const double zoom : {1.0, 0.9, 0.8, 0.7, 0.6}) {
-        m_zoom = zoom;
+    // It grows with the window. In a low one a long caption shrinks, or it would leave no room for the photo.
+    const double room = parentWidget() != nullptr ? parentWidget()->height() : 640;
+    const double tallest = 0.28 * room;
+    for (const double share : {1.0, 0.9, 0.8, 0.7, 0.6}) {
+        const double zoom = m_zoom = share * std::clamp(room / 680, 1.0, 1.5);
         m_caption = {frame(), font(), width() / zoom};
         if (m_caption.height() * zoom <= tallest) {
             break;

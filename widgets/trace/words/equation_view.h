@@ -8,7 +8,7 @@
 
 namespace cnm::inline widgets_trace {
 
-/// The equations of one part of the diagram, whose numbers follow the current word.
+/// The equations of one part of the model, whose numbers follow the current word.
 class EquationView : public QLabel {
 public:
     explicit EquationView(Playback* playback) : m_playback(playback)
@@ -18,14 +18,14 @@ public:
         setWordWrap(true);
         setAlignment(Qt::AlignTop);
         setFont(sizedFont(font(), 12));
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         connect(playback, &Playback::stateChanged, this, [this] { setPart(m_part); });
     }
 
     void setPart(std::optional<DiagramPart> part)
     {
         m_part = part;
-        setText(part ? "<b>" + partTitle(*part) + "</b>" + equationsOf(m_playback->frame(), *part) : QString());
+        setText(part ? equationsOf(m_playback->frame(), *part) : QString());
     }
 
 private:

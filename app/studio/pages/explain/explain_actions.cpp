@@ -4,20 +4,16 @@
 #include "folder/word_fix.h"
 #include "studio/common/export_dialog.h"
 #include "studio/pages/explain/edits/names_panel.h"
+#include "studio/pages/explain/edits/part_edits.h"
 #include "studio/pages/explain/edits/regions_panel.h"
 #include "studio/pages/explain/model_panel.h"
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
-#include "widgets/painters/edit_description.h"
-#include "widgets/painters/region_painter.h"
 
-#include <QButtonGroup>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QMenu>
 #include <QSplitter>
-#include <QStackedWidget>
-#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 
@@ -46,7 +42,8 @@ void ExplainPage::addCommonActions(QMenu* file, QMenu* /*help*/)
 
 void ExplainPage::fillMenus(const PageMenus& menus)
 {
-    const auto [file, edit, playback, view] = menus;
+    QMenu* file = menus.file;
+    QMenu* edit = menus.edit;
     asTool(file->addAction(tr("P&in to Compare"), Qt::Key_P, this, &ExplainPage::pin), tr("Pin"),
            tr("Pin this result to the Compare page"));
     asTool(file->addAction(tr("Add to My &Lesson"), Qt::CTRL | Qt::Key_L, this, &ExplainPage::addToLesson),
@@ -56,94 +53,79 @@ void ExplainPage::fillMenus(const PageMenus& menus)
     asTool(save, tr("Export…"), tr("Save a picture, an animation, a web page or the trace"));
     file->addAction(tr("&Close This Photo"), Qt::CTRL | Qt::Key_W, this, [this] { removePhotos(false); });
     file->addAction(tr("Close All of My Photos"), this, [this] { removePhotos(true); });
-    file->addAction(tr("&Next Photo"), Qt::Key_PageDown, this, [this] { step(1); });
-    file->addAction(tr("Pre&vious Photo"), Qt::Key_PageUp, this, [this] { step(-1); });
-    file->addAction(tr("&Keep This Caption"), Qt::Key_K, this, &ExplainPage::keepCaption);
+    file->addAction(tr("Open a &Model…"), m_modelPanel, &ModelPanel::browse);
 
-    edit->addAction(tr("&Copy Caption"), this, &ExplainPage::copyCaption)
-        ->setShortcuts({Qt::Key_C, QKeySequence::Copy});
+    edit->addAction(tr("&Copy Caption"), QKeySequence::Copy, this, &ExplainPage::copyCaption);
     edit->addAction(tr("&Paste Photo"), QKeySequence::Paste, this,
                     [this] { m_shelf->openMimeData(QGuiApplication::clipboard()->mimeData()); });
-    edit->addSeparator();
-    edit->addAction(tr("&Draw a Region"), Qt::Key_B, this, &ExplainPage::startDrawing);
-    edit->addAction(tr("&Hide the Region Pointed At"), Qt::Key_X, this, [this] {
-        if (const int region = m_playback->frame().hoveredRegion; region != noRegion) {
-            m_whatIf->setHidden(region, !m_whatIf->edits().hiddenRegions.contains(region));
-        }
-    });
-    edit->addAction(tr("&Erase the Region Pointed At"), Qt::SHIFT | Qt::Key_X, this, [this] {
-        if (const int region = m_playback->frame().hoveredRegion; region != noRegion) {
-            m_whatIf->setErased(region, !m_whatIf->edits().erased.contains(region));
-        }
-    });
+    edit->addAction(tr("&Draw a Region"), Qt::CTRL | Qt::Key_B, this, &ExplainPage::startDrawing);
     edit->addAction(tr("Re&set All Edits"), m_whatIf, &WhatIf::reset);
 
-    playback->addActions(m_transport->actions());
-    fillViewMenu(view);
+    const auto toggle = [this](SideView view) {
+        return [=, this] { m_side->showView(m_side->view() == view ? SideView::Why : view); };
+    };
+    menus.view->addAction(tr("&What If"), Qt::Key_W, this, toggle(SideView::WhatIf));
+    menus.view->addAction(tr("&Swap"), Qt::Key_S, this, toggle(SideView::Swap));
+    menus.view->addAction(tr("Show or Hide the Strip of Photos"), Qt::Key_F9, this,
+                          [this] { m_shelf->setVisible(m_shelf->isHidden()); });
 }
 
-void ExplainPage::fillViewMenu(QMenu* view)
+void ExplainPage::addKeys()
 {
-    view->addAction(tr("&Whole Model"), Qt::Key_Z, m_wholeModel, &QToolButton::toggle);
-    view->addAction(tr("Show or Hide the Strip of Photos"), Qt::Key_F9, this,
-                    [this] { m_shelf->setVisible(m_shelf->isHidden()); });
-    view->addAction(tr("Zoom &In"), this, [this] { m_photoView->zoomBy(1.4); })
-        ->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
-    view->addAction(tr("Zoom &Out"), Qt::Key_Minus, this, [this] { m_photoView->zoomBy(1 / 1.4); });
-    view->addAction(tr("&Fit"), Qt::Key_0, m_photoView, &PhotoView::fit);
-    QMenu* pan = view->addMenu(tr("&Pan"));
-    for (const auto& [name, key, step] :
-         {std::tuple(tr("Left"), Qt::Key_Left, QPointF(80, 0)), std::tuple(tr("Right"), Qt::Key_Right, QPointF(-80, 0)),
-          std::tuple(tr("Up"), Qt::Key_Up, QPointF(0, 80)), std::tuple(tr("Down"), Qt::Key_Down, QPointF(0, -80))}) {
-        pan->addAction(name, Qt::SHIFT | key, this, [this, pixels = step] { m_photoView->panBy(pixels); });
+    addActions(m_transport->actions());
+    addAction(tr("Next Photo"), Qt::Key_PageDown, this, [this] { step(1); });
+    addAction(tr("Previous Photo"), Qt::Key_PageUp, this, [this] { step(-1); });
+    addAction(tr("Keep This Caption"), Qt::CTRL | Qt::Key_K, this, &ExplainPage::keepCaption);
+    QAction* close =
+        addAction(tr("Close This Part"), Qt::Key_Escape, this, [this] { m_side->showView(SideView::Why); });
+    close->setEnabled(false); // Esc then leaves a text field, or the presentation.
+    connect(m_side, &SidePanel::viewChanged, close, [=, this] { close->setEnabled(m_side->isPartOpen()); });
+
+    addAction(tr("Zoom In"), this, [this] { m_photoView->zoomBy(1.4); })->setShortcuts({Qt::Key_Plus, Qt::Key_Equal});
+    addAction(tr("Zoom Out"), Qt::Key_Minus, this, [this] { m_photoView->zoomBy(1 / 1.4); });
+    addAction(tr("Fit"), Qt::Key_0, m_photoView, &PhotoView::fit);
+    for (const auto& [key, step] : {std::pair(Qt::Key_Left, QPointF(80, 0)), std::pair(Qt::Key_Right, QPointF(-80, 0)),
+                                    std::pair(Qt::Key_Up, QPointF(0, 80)), std::pair(Qt::Key_Down, QPointF(0, -80))}) {
+        addAction(tr("Pan"), Qt::SHIFT | key, this, [this, pixels = step] { m_photoView->panBy(pixels); });
     }
-    view->addSeparator();
-    view->addAction(tr("Switch Attention and Infl&uence"), Qt::Key_U, this, [this] {
-        (m_influence->isChecked() ? m_influence->group()->buttons().front() : m_influence)->click();
-    });
-    view->addAction(tr("Next &Region"), Qt::Key_R, this, [this] {
+    addAction(tr("Next Region"), Qt::Key_R, this, [this] {
         const TraceFrame& frame = m_playback->frame();
         const bool hasNext = frame.trace && frame.hoveredRegion + 1 < std::ssize(frame.trace->regions);
         m_playback->setHoveredRegion(hasNext ? frame.hoveredRegion + 1 : noRegion);
     });
-    view->addAction(tr("Next Attention Head"), Qt::Key_A, this, [this] {
-        const int next = m_playback->frame().attentionHead + 1;
-        m_playback->setAttentionHead(m_attentionStrip->headRect(next).isEmpty() ? allHeads : next);
+    addAction(tr("Hide the Region Pointed At"), Qt::Key_X, this, [this] {
+        if (const int region = m_playback->frame().hoveredRegion; region != noRegion) {
+            m_whatIf->toggleHidden(region);
+        }
     });
-    view->addActions(m_modelPanel->actions());
-    view->addSeparator();
-    m_side->fillMenu(view);
+    addAction(tr("Erase the Region Pointed At"), Qt::SHIFT | Qt::Key_X, this, [this] {
+        if (const int region = m_playback->frame().hoveredRegion; region != noRegion) {
+            m_whatIf->setErased(region, !m_whatIf->edits().erased.contains(region));
+        }
+    });
 }
 
-void ExplainPage::showRegionMenu(QPoint point)
+void ExplainPage::showRegionMenu(int region, QPoint point)
 {
-    m_playback->setPlaying(false);
-    const TraceFrame frame = m_playback->frame();
-    const int region = frame.trace ? regionAt(*frame.trace, m_photoView->photoRect(), point) : noRegion;
     if (region == noRegion || entry().savedTrace) {
         return;
     }
-    const QString name = regionName(*frame.trace, region).replace("&", "&&");
-    const bool isHidden = m_whatIf->edits().hiddenRegions.contains(region);
+    m_playback->setPlaying(false);
     QMenu menu(this);
-    menu.addAction((isHidden ? tr("Show %1") : tr("Hide %1")).arg(name),
-                   [&] { m_whatIf->setHidden(region, !isHidden); });
-    if (region > 0 && !m_whatIf->edits().erased.contains(region)) {
-        menu.addAction(tr("Erase %1").arg(name), [&] { m_whatIf->setErased(region, true); });
-    }
-    menu.addAction(tr("Look at %1 for “%2”").arg(name, qText(frame.wordAt(frame.word).text).replace("&", "&&")),
-                   [&] { m_whatIf->pointAt(region, frame.word); });
-    menu.addAction(tr("Look at %1 Everywhere").arg(name), [&] { m_whatIf->pointAt(region, everyWord); });
-    if (canDescribe(*frame.trace, region)) {
-        menu.addAction(tr("Describe %1").arg(name), [&] { m_whatIf->describe(region); });
-    }
+    addRegionEdits(menu, region, *m_whatIf, m_playback->frame());
     menu.addAction(tr("Draw a Region"), this, &ExplainPage::startDrawing);
-    menu.exec(m_photoView->mapToGlobal(point));
+    menu.exec(point);
 }
 
-// A second click on the same box, or one on no box, goes back to the whole photo.
-void ExplainPage::describeClicked(int region)
+// Under What if, a click hides the box. Elsewhere it asks for a caption about it. A second click takes either back.
+void ExplainPage::takeClickOn(int region)
 {
+    if (m_side->view() == SideView::WhatIf) {
+        if (region != noRegion) {
+            m_whatIf->toggleHidden(region);
+        }
+        return;
+    }
     const auto trace = m_playback->frame().trace;
     const Edits& edits = m_whatIf->edits();
     if (!trace || entry().savedTrace || edits.hiddenRegions.contains(region)) {
@@ -158,15 +140,15 @@ void ExplainPage::describeClicked(int region)
 
 void ExplainPage::describeEveryRegion()
 {
-    if (m_side->tab() == SidePanel::Regions && m_playback->frame().trace && !entry().savedTrace) {
-        m_side->regions().describeAll(*workspace().service, m_explanation->workingChoice(), m_explanation->request());
+    if (m_side->view() == SideView::Regions && m_playback->frame().trace && !entry().savedTrace) {
+        m_side->parts().regions().describeAll(*workspace().service, m_explanation->workingChoice(),
+                                              m_explanation->request());
     }
 }
 
 void ExplainPage::startDrawing()
 {
     if (m_playback->frame().trace && !entry().savedTrace) {
-        m_wholeModel->setChecked(false);
         m_playback->setPlaying(false);
         m_drawer->start();
     }
@@ -175,12 +157,9 @@ void ExplainPage::startDrawing()
 void ExplainPage::exportAs()
 {
     if (m_playback->frame().trace) {
-        const bool isInside = m_side->tab() == SidePanel::Inside;
-        ExportDialog::ask({m_playback->frame(),
-                           m_explanation->photo().image,
-                           m_wholeModel->isChecked() ? FigureStyle::Overview : FigureStyle::Word,
-                           Theme(palette()).isDark,
-                           {.hasDiagram = isInside, .hasCandidates = isInside}},
+        const bool showsModel = m_side->view() == SideView::Why && m_splitter->sizes().back() > 0;
+        ExportDialog::ask({m_playback->frame(), m_explanation->photo().image,
+                           showsModel ? FigureStyle::Overview : FigureStyle::Word, Theme(palette()).isDark},
                           entry().name.section('.', 0, 0) + "-explained", workspace(), this);
     }
 }
@@ -230,25 +209,6 @@ void ExplainPage::removePhotos(bool removesAll)
     });
 }
 
-void ExplainPage::showOverview(bool isShown)
-{
-    m_pictures->setCurrentIndex(isShown ? 1 : 0);
-    m_side->setVisible(!isShown);
-    m_photoView->setFocus();
-    m_session->touch();
-}
-
-void ExplainPage::openPart(const OverviewBox& box)
-{
-    const auto [view, part] = viewOfPart(box);
-    static const std::map<LessonView, SidePanel::Tab> tabs{{LessonView::Regions, SidePanel::Regions},
-                                                           {LessonView::Heads, SidePanel::Heads},
-                                                           {LessonView::Beam, SidePanel::Beam}};
-    const SidePanel::Tab tab = tabs.contains(view) ? tabs.at(view) : SidePanel::Inside;
-    m_side->showTab(box.part == ModelPart::Backbone ? SidePanel::Swap : tab);
-    m_side->diagram().open(part);
-}
-
 void ExplainPage::pin()
 {
     if (m_playback->frame().trace) {
@@ -262,23 +222,21 @@ void ExplainPage::addToLesson()
     if (!frame.trace) {
         return;
     }
-    // By tab.
-    constexpr std::array views{LessonView::Inside,  LessonView::Inside, LessonView::Names,
-                               LessonView::Regions, LessonView::Beam,   LessonView::Heads,
-                               LessonView::Layers,  LessonView::Check,  LessonView::Photo};
+    // By SideView.
+    constexpr std::array views{LessonView::Inside, LessonView::Overview,  LessonView::Names,  LessonView::Regions,
+                               LessonView::Beam,   LessonView::Heads,     LessonView::Layers, LessonView::Check,
+                               LessonView::Photo,  LessonView::Controller};
     LessonStep step{.results = {m_explanation->result()},
-                    .view = views.at(m_side->tab()),
+                    .view = m_splitter->sizes().back() == 0 ? LessonView::Photo
+                                                            : views.at(static_cast<size_t>(m_side->view())),
                     .keepsPhoto = true,
                     .word = frame.word,
                     .layer = frame.layer,
                     .head = frame.head,
                     .attentionHead = frame.attentionHead,
                     .showsInfluence = frame.showsInfluence};
-    if (m_wholeModel->isChecked() || m_splitter->sizes().back() == 0) {
-        step.view = m_wholeModel->isChecked() ? LessonView::Overview : LessonView::Photo;
-    } else if (m_side->tab() == SidePanel::Inside && m_side->diagram().openPart()) {
-        step.view = LessonView::Controller;
-        step.part = m_side->diagram().openPart();
+    if (step.view == LessonView::Controller) {
+        step.part = m_side->parts().part();
     }
     const QString edits = whatIfLine(*frame.trace);
     step.title = (edits.isEmpty() ? tr("Why “%1”?").arg(qText(frame.wordAt(frame.word).text)) : edits).toStdString();

@@ -13,37 +13,40 @@
 #include "widgets/controls/elided_label.h"
 #include "widgets/trace/photo/narration_line.h"
 
-#include <QButtonGroup>
 #include <QDropEvent>
 #include <QMimeData>
 #include <QSplitter>
-#include <QStackedWidget>
 #include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
 
-constexpr int usualPanelWidth = 460;
+/// About as wide as the photo can use, in a window of the usual shape.
+void splitFor(QSize photo, QSplitter& splitter)
+{
+    constexpr int whole = 10'000;
+    const int share = std::clamp(qRound(0.46 * whole * photo.width() / std::max(1, photo.height())), 3600, 4900);
+    splitter.setSizes({share, whole - share});
+}
 
 } // namespace
 
 ExplainPage::ExplainPage(Workspace& workspace)
-    : Page(workspace, tr("Explain"),
-           tr("Drop or paste a photo · Space pauses · ← → step · W asks what if · S swaps · Z shows the whole model")),
+    : Page(workspace, tr("Explain"), tr("Drop or paste a photo · Space plays or pauses · ← → step through the words")),
       m_explanation(new Explanation(*workspace.service, workspace.modelChoice, this)),
       m_playback(&m_explanation->playback()), m_whatIf(&m_explanation->whatIf()), m_shelf(new PhotoShelf),
-      m_modelNotice(new NoticeBar("modelNotice")), m_title(new ElidedLabel), m_influence(new QToolButton),
+      m_modelNotice(new NoticeBar("modelNotice")), m_title(new ElidedLabel), m_keep(new QToolButton),
       m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
-      m_modelPanel(new ModelPanel(m_playback, workspace.modelChoice.model)),
-      m_attentionStrip(new AttentionStrip(m_playback)), m_swapPanel(new SwapPanel(*m_explanation)),
-      m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_overview(new OverviewView(m_playback)),
-      m_wholeModel(new QToolButton), m_pictures(new QStackedWidget), m_splitter(new QSplitter), m_body(new QWidget),
-      m_session(new SessionFile(workspace, "explain", this, [this] { return session(); }))
+      m_modelPanel(new ModelPanel(workspace.modelChoice.model)), m_attentionStrip(new AttentionStrip(m_playback)),
+      m_swapPanel(new SwapPanel(*m_explanation)),
+      m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_splitter(new QSplitter),
+      m_body(new QWidget), m_session(new SessionFile(workspace, "explain", this, [this] { return session(); }))
 {
     setAcceptDrops(true);
     m_captionView->setPlaceholder(tr("Open, drop or paste a photo"));
     layOut();
+    addKeys();
     connectWorkspace();
     connectExplanation();
     connect(&m_shelf->strip(), &PhotoStrip::chosen, this, &ExplainPage::showPhoto);
@@ -56,82 +59,53 @@ ExplainPage::ExplainPage(Workspace& workspace)
     names().setTypedNames(workspace.preferences.ownNames);
 }
 
-QLayout* ExplainPage::layOutTools()
-{
-    m_title->setFont(sizedFont(font(), 12));
-    m_title->setForegroundRole(QPalette::PlaceholderText);
-    auto* row = new QHBoxLayout;
-    row->setSpacing(2);
-    row->addWidget(m_title, 1);
-    const auto add = [&](QToolButton* tool, const QString& text, const QString& tip) {
-        tool->setText(text);
-        tool->setToolTip(tip);
-        tool->setAutoRaise(true);
-        row->addWidget(tool);
-        return tool;
-    };
-    auto* boxes = new QButtonGroup(this);
-    boxes->addButton(add(new QToolButton, tr("Attention"), tr("The boxes show where the model looked (U)")));
-    boxes->addButton(add(m_influence, tr("Influence"),
-                         tr("The boxes show how much of the word's probability is lost when each is hidden (U)")));
-    for (QAbstractButton* choice : boxes->buttons()) {
-        choice->setCheckable(true);
-        choice->setChecked(choice != m_influence);
-    }
-    connect(m_influence, &QToolButton::toggled, this, [this](bool isOn) {
-        m_playback->setShowsInfluence(isOn);
-        askForAblation();
-    });
-    row->addSpacing(10);
-    add(m_wholeModel, tr("Whole Model"), tr("See every part of the model at once, from the photo to the word (Z)"))
-        ->setCheckable(true);
-    connect(m_wholeModel, &QToolButton::toggled, this, &ExplainPage::showOverview);
-    m_keep = add(new QToolButton, tr("Keep This Caption"),
-                 tr("Make it this photo's caption on the Folder page (K). Page Down goes to the next photo."));
-    m_keep->setAutoRaise(false);
-    m_keep->hide();
-    connect(m_keep, &QToolButton::clicked, this, &ExplainPage::keepCaption);
-    return row;
-}
-
 void ExplainPage::layOut()
 {
+    m_title->setFont(sizedFont(font(), 11));
+    m_title->setForegroundRole(QPalette::PlaceholderText);
+    m_title->setAlignment(Qt::AlignCenter);
+    m_keep->setText(tr("Keep This Caption"));
+    m_keep->setToolTip(
+        tr("Make it this photo's caption on the Folder page (Ctrl+K). Page Down goes to the next photo."));
+    m_keep->hide();
+    connect(m_keep, &QToolButton::clicked, this, &ExplainPage::keepCaption);
+    auto* photoSide = new QWidget;
+    auto* photoColumn = withoutMargins<QVBoxLayout>(photoSide, 2);
+    photoColumn->addWidget(m_photoView, 1);
+    photoColumn->addLayout(rowOf({m_title, m_keep}, m_title));
+    m_splitter->addWidget(photoSide);
+    m_splitter->addWidget(m_side);
+    m_splitter->setHandleWidth(20);
+    m_splitter->setCollapsible(0, false);
+    m_splitter->handle(1)->setToolTip(tr("Drag to give the photo more or less room"));
+    m_splitter->handle(1)->setStyleSheet("QSplitterHandle { background: transparent }");
+    splitFor({1, 1}, *m_splitter);
+    connect(m_splitter, &QSplitter::splitterMoved, this, [this] { m_isSplitByHand = true; });
+
     auto* stage = new Card;
-    stage->stack().addLayout(layOutTools());
-    m_pictures->addWidget(m_photoView);
-    m_pictures->addWidget(m_overview);
-    stage->stack().addWidget(m_pictures, 1);
-    stage->stack().addWidget(new NarrationLine(m_playback));
+    auto* narration = new NarrationLine(m_playback);
+    auto* underPhoto = rowOf({narration, m_transport}, narration);
+    underPhoto->insertSpacing(0, m_transport->sizeHint().width() / 2);
+    stage->stack().setContentsMargins(12, 10, 14, 4);
+    stage->stack().addWidget(m_splitter, 1);
     stage->stack().addWidget(m_attentionStrip);
     stage->stack().addWidget(m_before);
     stage->stack().addWidget(m_captionView);
-    stage->stack().addWidget(m_transport);
-    auto* column = new QWidget;
-    auto* centre = withoutMargins<QVBoxLayout>(column);
-    centre->addWidget(&m_shelf->notice());
-    centre->addWidget(m_modelNotice);
-    centre->addWidget(stage, 1);
-
-    m_splitter->addWidget(column);
-    m_splitter->addWidget(m_side);
-    m_splitter->setHandleWidth(8);
-    m_splitter->setCollapsible(0, false);
-    m_splitter->setStretchFactor(0, 1);
-    m_splitter->setSizes({1, usualPanelWidth});
-    m_splitter->handle(1)->setToolTip(tr("Drag to make the panel wider or narrower"));
+    stage->stack().addLayout(underPhoto);
     m_body->setAutoFillBackground(true);
-    m_body->setLayout(rowOf({m_splitter}));
-    m_body->layout()->setContentsMargins(6, 8, 10, 4);
+    auto* column = new QVBoxLayout(m_body);
+    column->setContentsMargins(4, 8, 10, 2);
+    column->addWidget(&m_shelf->notice());
+    column->addWidget(m_modelNotice);
+    column->addWidget(stage, 1);
     m_shelf->setContentsMargins(10, 8, 0, 0);
     auto* layout = withoutMargins<QHBoxLayout>(this, 0);
     layout->addWidget(m_shelf);
     layout->addWidget(m_body, 1);
-    connect(m_overview, &OverviewView::chosen, this, &ExplainPage::openPart);
     connect(m_side, &SidePanel::typingEnded, m_photoView, qOverload<>(&QWidget::setFocus));
-    connect(m_side, &SidePanel::wanted, this, [this] {
-        m_wholeModel->setChecked(false);
-        if (m_splitter->sizes().back() == 0) {
-            m_splitter->setSizes({m_splitter->width() - usualPanelWidth, usualPanelWidth});
+    connect(m_side, &SidePanel::viewChanged, this, [this] {
+        if (m_splitter->isVisible() && m_splitter->sizes().back() == 0) {
+            splitFor(m_explanation->photo().image.size(), *m_splitter);
         }
     });
 }
@@ -201,7 +175,6 @@ void ExplainPage::connectExplanation()
     connect(m_explanation, &Explanation::failed, this,
             [this](const QString& message) { m_modelNotice->showMessage(message, true); });
     connect(m_explanation, &Explanation::troubled, m_shelf, &PhotoShelf::reportBadFile);
-    connect(m_explanation, &Explanation::aboutToPlay, this, &ExplainPage::prepareForTrace);
     connect(m_explanation, &Explanation::began, this, &ExplainPage::findFirstWord);
     connect(m_modelNotice, &NoticeBar::retryRequested, m_explanation, &Explanation::retry);
     connect(m_modelNotice, &NoticeBar::cancelRequested, m_explanation, &Explanation::pauseDownload);
@@ -215,31 +188,25 @@ void ExplainPage::connectEditing()
     connect(m_whatIf, &WhatIf::refused, this,
             [this](const QString& reason) { Q_EMIT workspace().statusMessage(tr("Not possible: %1").arg(reason)); });
     connect(m_drawer, &BoxDrawer::drawn, m_whatIf, &WhatIf::draw);
-    connect(m_side, &SidePanel::drawingRequested, this, &ExplainPage::startDrawing);
     connect(&names(), &NamesPanel::namesChanged, m_explanation, &Explanation::setOwnNames);
-    connect(m_side, &SidePanel::tabChanged, this, [this] {
-        askForAblation();
-        describeEveryRegion();
-    });
-    connect(m_photoView, &PhotoView::regionClicked, this, &ExplainPage::describeClicked);
+    connect(m_side, &SidePanel::viewChanged, this, &ExplainPage::followView);
+    connect(m_side, &SidePanel::regionMenuRequested, this, &ExplainPage::showRegionMenu);
+    connect(m_photoView, &PhotoView::regionClicked, this, &ExplainPage::takeClickOn);
+    connect(m_photoView, &PhotoView::menuRequested, this, &ExplainPage::showRegionMenu);
     connect(m_playback, &Playback::traceChanged, this, [this] {
-        if (m_playback->frame().trace) {
-            const bool canMeasure = m_explanation->canMeasureAblation();
-            m_influence->setEnabled(canMeasure);
-            if (!canMeasure) {
-                m_influence->group()->buttons().front()->click();
-            }
-        }
+        const auto& trace = m_playback->frame().trace;
+        const ModelChoice& choice = m_explanation->workingChoice();
+        const bool isSwapped = trace && (entry().savedTrace || choice != ModelChoice{choice.model});
+        m_modelPanel->nameCell(isSwapped ? titleOfCell(trace->model.backbone, trace->model.attention) : QString());
+        m_playback->setOutlinesAll(m_side->view() == SideView::Names);
         describeEveryRegion();
-        m_captionView->markWords(m_before->compare(m_whatIf->unedited().get(), m_playback->frame().trace.get()));
+        m_captionView->markWords(m_before->compare(m_whatIf->unedited().get(), trace.get()));
     });
-    m_photoView->setContextMenuPolicy(Qt::CustomContextMenu);
-    connect(m_photoView, &QWidget::customContextMenuRequested, this, &ExplainPage::showRegionMenu);
 }
 
 NamesPanel& ExplainPage::names() const
 {
-    return m_side->names();
+    return m_side->parts().names();
 }
 
 // On a small screen the photo needs the strip's room. Page Down and Ctrl+O still work, and the View menu has it back.
@@ -274,6 +241,9 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
     }
     m_title->setText(entry.credit.isEmpty() ? entry.name : entry.name + " · " + entry.credit);
     m_keep->setVisible(entry.cardCaption.has_value());
+    if (!m_isSplitByHand) {
+        splitFor(photo.image.size(), *m_splitter);
+    }
     m_side->setPhoto(photo.image);
     m_side->setEditable(!entry.savedTrace);
     m_photoView->setPhoto(photo.image);
@@ -290,30 +260,18 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
     }
 }
 
-void ExplainPage::askForAblation()
+void ExplainPage::followView()
 {
-    m_explanation->setWantsAblation(m_side->tab() == SidePanel::Check || m_influence->isChecked());
-}
-
-void ExplainPage::prepareForTrace(const std::shared_ptr<const Trace>& trace)
-{
-    m_overview->setPhoto(trace ? m_explanation->photo().image : QImage(),
-                         trace ? titleOfBackbone(trace->model.backbone) : QString());
-    // A control that is disabled hands the focus on, perhaps to a text field, which would then swallow the shortcuts.
-    const auto keepFocus = [this, focused = QPointer(m_body->focusWidget())] {
-        if (m_body->focusWidget() != focused) {
-            m_pictures->currentWidget()->setFocus();
-        }
-    };
-    connect(m_playback, &Playback::stateChanged, this, keepFocus, Qt::SingleShotConnection);
+    m_playback->setOutlinesAll(m_side->view() == SideView::Names);
+    m_playback->setShowsInfluence(m_side->view() == SideView::Check);
+    m_explanation->setWantsAblation(m_side->view() == SideView::Check);
+    describeEveryRegion();
 }
 
 void ExplainPage::findFirstWord()
 {
     if (const auto word = std::exchange(m_wordToRestore, std::nullopt)) {
         m_playback->restOn(*word);
-    } else if (std::exchange(m_isFirstLaunch, false)) {
-        m_playback->pauseAt(typicalWordOf(m_playback->frame(), Module::Relation));
     }
 }
 

@@ -4,7 +4,6 @@
 #include "studio/common/session_file.h"
 #include "studio/pages/explain/explanation.h"
 #include "widgets/controls/notice_bar.h"
-#include "widgets/trace/overview_view.h"
 #include "widgets/trace/photo/attention_strip.h"
 #include "widgets/trace/photo/box_drawer.h"
 #include "widgets/trace/photo/photo_view.h"
@@ -14,7 +13,6 @@
 
 class QLabel;
 class QSplitter;
-class QStackedWidget;
 class QToolButton;
 
 namespace cnm::inline studio_pages {
@@ -53,22 +51,19 @@ private:
     [[nodiscard]] const PhotoEntry& entry() const { return m_explanation->entry(); }
 
     void layOut();
-    QLayout* layOutTools();
     void connectWorkspace();
     void connectExplanation();
     void connectEditing();
 
-    void fillViewMenu(QMenu* view);
-    void showRegionMenu(QPoint point);
-    void describeClicked(int region);
+    void addKeys();
+    void showRegionMenu(int region, QPoint point);
+    void takeClickOn(int region);
     void describeEveryRegion();
     void startDrawing();
     void copyCaption();
     void keepCaption();
     void step(int offset);
     void removePhotos(bool removesAll);
-    void showOverview(bool isShown);
-    void openPart(const OverviewBox& box);
     void pin();
     void addToLesson();
     void exportAs();
@@ -80,9 +75,8 @@ private:
     void removePaste(const PhotoEntry& entry) const;
 
     void showPhoto(int key, const PhotoEntry& entry, const Photo& photo);
-    void prepareForTrace(const std::shared_ptr<const Trace>& trace);
     void findFirstWord();
-    void askForAblation();
+    void followView();
 
     Explanation* m_explanation;
     Playback* m_playback; ///< The explanation's, like the next.
@@ -90,8 +84,7 @@ private:
     PhotoShelf* m_shelf;
     NoticeBar* m_modelNotice;
     QLabel* m_title;
-    QToolButton* m_influence;
-    QToolButton* m_keep = nullptr;
+    QToolButton* m_keep;
     PhotoView* m_photoView;
     BoxDrawer* m_drawer;
     BeforeBar* m_before;
@@ -101,14 +94,11 @@ private:
     AttentionStrip* m_attentionStrip;
     SwapPanel* m_swapPanel;
     SidePanel* m_side;
-    OverviewView* m_overview;
-    QToolButton* m_wholeModel;
-    QStackedWidget* m_pictures;
     QSplitter* m_splitter;
     QWidget* m_body;
     SessionFile* m_session;
 
-    bool m_isFirstLaunch = false;
+    bool m_isSplitByHand = false; ///< Until then, the photo's shape decides how wide its side is.
     std::optional<int> m_wordToRestore;
     std::string m_photoToRestore;
 };

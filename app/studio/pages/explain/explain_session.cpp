@@ -12,7 +12,6 @@
 #include "trace/trace_json.h"
 
 #include <QSplitter>
-#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -43,8 +42,7 @@ PhotoEntry restoredEntry(const Json& json, const Path& session)
 void ExplainPage::start(const std::vector<Path>& paths)
 {
     m_shelf->listExamples();
-    const bool hadSession = m_session->restore([this](const Json& json) { restoreSession(json); });
-    m_isFirstLaunch = !hadSession && !m_session->path().empty() && paths.empty();
+    m_session->restore([this](const Json& json) { restoreSession(json); });
     if (paths.empty()) {
         m_shelf->strip().choose(m_photoToRestore);
     } else {
@@ -52,7 +50,7 @@ void ExplainPage::start(const std::vector<Path>& paths)
         m_shelf->open(paths);
     }
     connect(&m_shelf->strip(), &PhotoStrip::entriesChanged, m_session, &SessionFile::touch);
-    connect(m_side, &SidePanel::tabChanged, m_session, &SessionFile::touch);
+    connect(m_side, &SidePanel::viewChanged, m_session, &SessionFile::touch);
     connect(m_splitter, &QSplitter::splitterMoved, m_session, &SessionFile::touch);
     connect(m_playback, &Playback::stateChanged, m_session, [this, wasPlaying = false]() mutable {
         if (!std::exchange(wasPlaying, m_playback->isPlaying()) || !wasPlaying) {
@@ -86,9 +84,8 @@ Json ExplainPage::session() const
             {"word", isAtRest ? m_playback->frame().word : m_wordToRestore.value_or(-1)},
             {"model", modelChoiceToJson(m_explanation->workingChoice())},
             {"beam_width", m_modelPanel->beamWidth()},
-            {"tab", m_side->tab()},
-            {"whole_model", m_wholeModel->isChecked()},
-            {"panel", m_splitter->saveState().toBase64().toStdString()}};
+            {"tab", m_side->view()},
+            {"split", m_isSplitByHand ? m_splitter->saveState().toBase64().toStdString() : ""}};
 }
 
 void ExplainPage::restoreSession(const Json& json)
@@ -112,9 +109,9 @@ void ExplainPage::restoreSession(const Json& json)
     }
     m_modelPanel->setBeamWidth(json.at("beam_width"));
     restoreModel(json);
-    m_side->showTab(static_cast<SidePanel::Tab>(std::clamp<int>(json.at("tab"), 0, SidePanel::Swap)));
-    m_splitter->restoreState(QByteArray::fromBase64(QByteArray::fromStdString(json.at("panel"))));
-    m_wholeModel->setChecked(json.at("whole_model"));
+    m_side->showView(json.value("whole_model", false) ? SideView::Why
+                                                      : std::min(json.at("tab").get<SideView>(), SideView::Equations));
+    m_isSplitByHand = m_splitter->restoreState(QByteArray::fromBase64(json.value("split", "").c_str()));
 }
 
 void ExplainPage::restoreModel(const Json& json)

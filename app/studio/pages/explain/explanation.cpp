@@ -43,12 +43,6 @@ KeptResult Explanation::result() const
             .unedited = trace->edits == Edits() ? nullptr : m_whatIf.unedited()};
 }
 
-bool Explanation::canMeasureAblation() const
-{
-    const auto& trace = m_playback.frame().trace;
-    return trace && (hasAblation(*trace) || (!m_entry.savedTrace && trace->grid.cells() == 0));
-}
-
 void Explanation::showPhoto(int key, const PhotoEntry& entry, const Photo& photo)
 {
     m_key = key;
@@ -61,7 +55,7 @@ void Explanation::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
         const QSignalBlocker quiet(m_whatIf);
         m_whatIf.history().setIndex(0);
     }
-    play(nullptr);
+    m_playback.setTrace(nullptr);
     Q_EMIT surveyOutdated();
     findTrace();
     if (entry.wordToShow) {
@@ -81,7 +75,7 @@ void Explanation::swapTo(ModelChoice modelChoice)
 void Explanation::openModel(const std::string& model)
 {
     m_modelChoice = m_workingChoice = {model};
-    play(nullptr);
+    m_playback.setTrace(nullptr);
     startAfresh();
 }
 
@@ -95,7 +89,7 @@ void Explanation::startAfresh()
 void Explanation::setBeamWidth(int width)
 {
     m_beamWidth = width;
-    play(nullptr);
+    m_playback.setTrace(nullptr);
     Q_EMIT surveyOutdated();
     swapTo(m_modelChoice);
 }
@@ -153,7 +147,7 @@ void Explanation::findTrace()
     Q_EMIT changed();
     if (m_entry.savedTrace) {
         if (m_playback.frame().trace != m_entry.savedTrace) {
-            play(m_entry.savedTrace);
+            m_playback.setTrace(m_entry.savedTrace);
         }
         return;
     }
@@ -208,10 +202,13 @@ void Explanation::take(const std::shared_ptr<const Trace>& trace)
     // An edit or a check keeps the place, and shows the whole result at once. Anything else plays from its start.
     const TraceFrame before = m_playback.frame();
     const bool wasPlaying = m_playback.isPlaying();
-    play(trace);
+    m_playback.setTrace(trace);
     if (before.trace && before.trace->model == trace->model &&
         (before.trace->edits != trace->edits || m_wantsAblation)) {
-        m_playback.seek(before.word);
+        const auto assumed = std::ranges::find_if(trace->words, &Word::assumed);
+        const bool goesToAssumed =
+            trace->edits.isExact && trace->edits != before.trace->edits && assumed != trace->words.end();
+        m_playback.seek(goesToAssumed ? static_cast<int>(assumed - trace->words.begin()) : before.word);
         m_playback.revealAll();
         m_playback.setPlaying(wasPlaying && before.trace->edits == trace->edits);
     } else {
@@ -248,7 +245,7 @@ void Explanation::recoverFrom(const QString& failure)
         m_whatIf.history().undo();
     } else if (isEdited) {
         m_whatIf.setAside();
-        play(m_whatIf.unedited());
+        m_playback.setTrace(m_whatIf.unedited());
     }
     if (m_modelChoice != m_workingChoice) {
         swapTo(m_workingChoice);
@@ -259,12 +256,6 @@ void Explanation::recoverFrom(const QString& failure)
     } else {
         Q_EMIT troubled(failure); // The model that took over is about to report.
     }
-}
-
-void Explanation::play(const std::shared_ptr<const Trace>& trace)
-{
-    Q_EMIT aboutToPlay(trace);
-    m_playback.setTrace(trace);
 }
 
 } // namespace cnm::inline studio_pages

@@ -29,8 +29,6 @@ public:
     [[nodiscard]] CaptionRequest request() const;
     /// There must be a trace on show.
     [[nodiscard]] KeptResult result() const;
-    /// Whether the trace on show says what each word loses without each region, or can be made to.
-    [[nodiscard]] bool canMeasureAblation() const;
 
     /// `key` is the same for the same pixels.
     void showPhoto(int key, const PhotoEntry& entry, const Photo& photo);
@@ -67,8 +65,6 @@ Q_SIGNALS:
     /// A problem that is to stay on show while the next request runs.
     void troubled(const QString& message);
 
-    /// The trace may be null.
-    void aboutToPlay(const std::shared_ptr<const cnm::Trace>& trace);
     /// A trace plays from its first word, where an edit would have kept the place.
     void began();
 
@@ -88,7 +84,6 @@ private:
     /// Returns whether an edited trace is on its way in place of this one.
     bool goesOnToEdits(const std::shared_ptr<const Trace>& unedited);
     void recoverFrom(const QString& failure);
-    void play(const std::shared_ptr<const Trace>& trace);
 
     CaptionService& m_service;
     Playback m_playback{this};

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "widgets/trace/playback.h"
-
 #include <QWidget>
 
 class QComboBox;
@@ -9,17 +7,22 @@ class QLabel;
 
 namespace cnm::inline studio_pages {
 
-/// Chooses the model, the beam width, the decoder layer and the relation head.
+/// Chooses the model and the beam width.
 class ModelPanel : public QWidget {
     Q_OBJECT
 
 public:
     /// `model` is anything that findModel() takes.
-    ModelPanel(Playback* playback, const std::string& model);
+    explicit ModelPanel(const std::string& model);
 
     [[nodiscard]] std::string model() const;
     [[nodiscard]] int beamWidth() const;
     void setBeamWidth(int width);
+    /// It is not on this panel, and wants a place beside the beam.
+    [[nodiscard]] QWidget* beamChooser() const;
+    /// Says which backbone and attention type were swapped in.
+    void nameCell(const QString& title);
+    void browse();
 
     /// Adds the model to the list unless it is there, and chooses it.
     void choose(const QString& title, const std::string& model);
@@ -29,15 +32,9 @@ Q_SIGNALS:
     void beamWidthChanged();
 
 private:
-    void showTrace();
-    void browse();
-
-    Playback* m_playback;
     QComboBox* m_model;
-    QLabel* m_identity;
+    QLabel* m_cell;
     QComboBox* m_beam;
-    QComboBox* m_layer;
-    QComboBox* m_head;
 };
 
 } // namespace cnm::inline studio_pages

@@ -1,159 +1,205 @@
 #include "studio/pages/explain/side_panel.h"
 
-#include "studio/pages/explain/edits/names_panel.h"
-#include "studio/pages/explain/edits/regions_panel.h"
+#include "studio/pages/explain/edits/part_edits.h"
 #include "studio/pages/explain/edits/what_if_panel.h"
-#include "widgets/charts/weights_chart.h"
-#include "widgets/controls/card.h"
+#include "studio/pages/explain/model_panel.h"
+#include "text/tokeniser.h"
 #include "widgets/controls/controls.h"
-#include "widgets/trace/words/beam_view.h"
-#include "widgets/trace/words/candidates_view.h"
-#include "widgets/trace/words/equation_view.h"
-#include "widgets/trace/words/faithfulness_view.h"
+#include "widgets/trace/words/account_view.h"
 
 #include <QKeyEvent>
-#include <QMenu>
-#include <QProxyStyle>
-#include <QStackedWidget>
-#include <QStyleFactory>
+#include <QLineEdit>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
 
 constexpr int narrowestPanel = 400;
-
-/// The usual padding would push the last tab out of the narrow panel.
-class TightTabs : public QProxyStyle {
-public:
-    [[nodiscard]] int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override
-    {
-        return metric == PM_TabBarTabHSpace ? 4 : QProxyStyle::pixelMetric(metric, option, widget);
-    }
-};
+constexpr std::array viewOfTab{SideView::Why, SideView::WhatIf, SideView::Swap};
 
 } // namespace
 
-SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel)
-    : m_tabs(named(new QTabBar, tr("Views"))), m_diagram(new ControllerDiagram(playback)),
-      m_heads(new HeadsView(playback)), m_layers(new LayersView(playback)), m_names(new NamesPanel(playback, whatIf)),
-      m_regions(new RegionsPanel(playback, whatIf))
+SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel, QWidget* swapPanel)
+    : m_playback(playback), m_whatIf(whatIf), m_tabs(named(new QTabBar, tr("Views"))), m_headline(plainLabel()),
+      m_lead(faintLabel()), m_picture(new OverviewView(playback)), m_why(layOutWhy()),
+      m_parts(new PartPanel(playback, whatIf, modelPanel->beamChooser())), m_edits(new WhatIfPanel(playback, whatIf)),
+      m_swap(scrolling(swapPanel))
 {
-    auto* edits = new WhatIfPanel(playback, whatIf);
-    m_whatIfPanel = edits;
-    connect(edits, &WhatIfPanel::drawingRequested, this, &SidePanel::drawingRequested);
-    auto* beam = new BeamView(playback);
-    connect(beam, &BeamView::chosen, whatIf,
-            [whatIf](const std::vector<std::string>& words) { whatIf->setWords(words, true); });
-    auto* relations = new Card(tr("The links that each of RELATION's heads finds"));
-    relations->stack().addWidget(m_heads, 2);
-    relations->stack().addWidget(
-        faintLabel(tr("How much each row's region looks at each column's, in percent"), QFont::DemiBold));
-    relations->stack().addWidget(new RelationMatrixView(playback), 3);
-
-    auto* views = new QStackedWidget;
-    const auto add = [&](const QString& title, QWidget* view) {
-        m_tabs->addTab(title);
-        views->addWidget(scrolling(view));
-    };
-    add(tr("Inside"), layOutInside(playback, whatIf));
-    add(tr("What if"), new Card({}, edits));
-    add(tr("Names"), new Card({}, m_names));
-    add(tr("Regions"), new Card({}, m_regions));
-    add(tr("Beam"), new Card(tr("The beginnings that the search tried. Click one to open it"), beam));
-    add(tr("Heads"), relations);
-    add(tr("Layers"), new Card(tr("Each word's module. ≠ marks one that is unusual for that kind of word"), m_layers));
-    add(tr("Check"), new Card(tr("Does the word need what the model looked at?"), new FaithfulnessView(playback)));
-    add(tr("Swap"), new Card({}, swapPanel));
-    auto* tight = new TightTabs;
-    tight->setParent(m_tabs);
-    tight->setBaseStyle(QStyleFactory::create(style()->name()));
-    m_tabs->setStyle(tight);
+    for (const auto& [title, tip] : {std::pair(tr("Why"), tr("See why the model chose this word")),
+                                     std::pair(tr("What if"), tr("Change the model's run (W)")),
+                                     std::pair(tr("Swap"), tr("Try another backbone or attention type (S)"))}) {
+        m_tabs->setTabToolTip(m_tabs->addTab(title), tip);
+    }
     m_tabs->setFocusPolicy(Qt::NoFocus);
     m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
-    m_tabs->setFont(sizedFont(font(), 12));
-    m_tabs->setElideMode(Qt::ElideRight);
-
-    auto* layout = withoutMargins<QVBoxLayout>(this, 4);
-    layout->addWidget(new Card({}, modelPanel));
-    layout->addWidget(m_tabs);
-    layout->addWidget(views, 1);
+    m_tabs->setStyleSheet(
+        "QTabBar::tab { padding: 4px 2px; margin-right: 18px; font-weight: bold; color: palette(text);"
+        "border-bottom: 3px solid transparent }"
+        "QTabBar::tab:selected { color: palette(link); border-color: palette(link) }");
+    auto* layout = withoutMargins<QVBoxLayout>(this, 2);
+    layout->addLayout(rowOf({m_tabs, modelPanel}, modelPanel));
+    layout->addSpacing(4);
+    m_lead->setContentsMargins(0, 0, 0, 8);
+    layout->addWidget(m_headline);
+    layout->addWidget(m_lead);
+    layout->addWidget(m_picture, 256);
+    layout->addWidget(m_why, 116);
+    layout->addWidget(m_edits, 116);
+    layout->addWidget(m_parts, 240);
+    layout->addWidget(m_swap, 1);
     setMinimumWidth(narrowestPanel);
-    connect(m_tabs, &QTabBar::currentChanged, this, [=, this](int tab) {
-        views->setCurrentIndex(tab);
-        Q_EMIT tabChanged();
+
+    m_picture->setHint([this](const OverviewBox& box) {
+        return m_view == SideView::WhatIf ? editHintOf(box) : tr("Click to look inside.");
     });
+    connect(m_picture, &OverviewView::chosen, this, [this](const OverviewBox& box) {
+        m_view == SideView::WhatIf ? editPart(box, *m_whatIf, *m_playback, m_edits) : openPart(box);
+    });
+    connect(m_picture, &OverviewView::menuRequested, this, [this](const OverviewBox& box, QPoint point) {
+        if (box.part == ModelPart::Module) {
+            offerModuleEdits(box.module, point, *m_whatIf, *m_playback, this);
+        } else if (box.region != noRegion) {
+            Q_EMIT regionMenuRequested(box.region, point);
+        }
+    });
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) { showView(viewOfTab.at(std::max(tab, 0))); });
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int tab) { showView(viewOfTab.at(tab)); });
+    connect(m_parts, &PartPanel::viewRequested, this, [this](SideView view) { showView(view); });
+    connect(playback, &Playback::traceChanged, this, &SidePanel::showLead);
+    showView(SideView::Why);
 }
 
-QWidget* SidePanel::layOutInside(Playback* playback, WhatIf* whatIf)
+QWidget* SidePanel::layOutWhy()
 {
-    auto* candidates = new CandidatesView(playback);
-    connect(candidates, &CandidatesView::chosen, whatIf, &WhatIf::setWords);
-    auto* equations = new EquationView(playback);
-    auto* lowest = new QStackedWidget;
-    lowest->addWidget(new Card(tr("Weights along the sentence"), new WeightsChart(playback)));
-    lowest->addWidget(new Card({}, equations));
-    connect(m_diagram, &ControllerDiagram::opened, this, [=](std::optional<DiagramPart> part) {
-        equations->setPart(part);
-        lowest->setCurrentIndex(part ? 1 : 0);
+    auto* sentence = named(new QLineEdit, tr("Check a caption"));
+    sentence->setPlaceholderText(tr("Type or paste any sentence, and press Enter"));
+    sentence->setToolTip(tr("Mark the things and colours of any sentence that the photo does not bear out"));
+    connect(sentence, &QLineEdit::returnPressed, this, [=, this] {
+        if (const Words words = tokenise(sentence->text().toStdString()); !words.empty()) {
+            m_whatIf->setWords(words, true);
+            Q_EMIT typingEnded();
+        }
     });
-
-    auto* inside = new QWidget;
-    auto* cards = withoutMargins<QVBoxLayout>(inside);
-    cards->addWidget(new Card(tr("Which module spoke · click a part for its equations"), m_diagram), 4);
-    cards->addWidget(new Card(tr("Next-word candidates"), candidates), 3);
-    cards->addWidget(lowest, 5);
-    return inside;
+    auto* why = new QWidget;
+    auto* links = new QHBoxLayout;
+    const auto link = [&](const QString& text, const QString& tip, const std::function<void()>& clicked) {
+        auto* tool = new QToolButton;
+        tool->setText(text);
+        tool->setToolTip(tip);
+        tool->setFocusPolicy(Qt::TabFocus);
+        connect(tool, &QToolButton::clicked, this, clicked);
+        links->addWidget(tool);
+    };
+    link(tr("Check the Word"), tr("See what the word loses without each region and each module"),
+         [this] { showView(SideView::Check); });
+    link(tr("Check a Caption"), sentence->toolTip(), [=, this] {
+        sentence->setVisible(sentence->isHidden());
+        sentence->isHidden() ? Q_EMIT typingEnded() : sentence->setFocus();
+    });
+    // The buttons share the line of the account's question.
+    auto* layout = withoutMargins<QGridLayout>(why, 2);
+    layout->setContentsMargins(0, 12, 0, 0);
+    auto* account = new AccountView(m_playback);
+    layout->addWidget(account, 0, 0);
+    layout->addLayout(links, 0, 0, Qt::AlignTop | Qt::AlignRight);
+    layout->addWidget(sentence, 1, 0);
+    layout->setRowStretch(0, 1);
+    account->lower();
+    sentence->hide();
+    return why;
 }
 
 void SidePanel::setPhoto(const QImage& photo)
 {
-    m_heads->setPhoto(photo);
-    m_layers->setPhoto(photo);
-    m_regions->setPhoto(photo);
+    m_picture->setPhoto(photo);
+    m_parts->setPhoto(photo);
 }
 
 void SidePanel::setEditable(bool isEditable)
 {
-    m_whatIfPanel->setEnabled(isEditable);
+    m_edits->setEnabled(isEditable);
 }
 
-SidePanel::Tab SidePanel::tab() const
+void SidePanel::showView(SideView view, std::optional<DiagramPart> part)
 {
-    return static_cast<Tab>(m_tabs->currentIndex());
+    const auto tab = std::ranges::find(viewOfTab, view) - viewOfTab.begin();
+    const bool isPart = tab == std::ssize(viewOfTab);
+    const bool hasPicture = view == SideView::Why || view == SideView::WhatIf || view == SideView::Equations;
+    const QPointer<QWidget> focused = window()->focusWidget();
+    const bool hadFocus = isAncestorOf(focused);
+    m_view = view;
+    if (isPart) {
+        m_parts->open(view, part.value_or(m_parts->part()));
+    }
+    m_headline->setVisible(hasPicture && !isPart);
+    m_lead->setVisible(hasPicture && !isPart);
+    m_picture->setVisible(hasPicture);
+    m_why->setVisible(view == SideView::Why);
+    m_edits->setVisible(view == SideView::WhatIf);
+    m_parts->setVisible(isPart);
+    m_swap->setVisible(view == SideView::Swap);
+    // What is hidden hands the focus on, perhaps to a text field, which would then swallow the keys.
+    if (hadFocus && window()->focusWidget() != focused) {
+        isPart ? m_parts->setFocus() : Q_EMIT typingEnded();
+    }
+    const QSignalBlocker onlyShown(m_tabs);
+    m_tabs->setCurrentIndex(isPart ? 0 : static_cast<int>(tab));
+    showLead();
+    Q_EMIT viewChanged();
 }
 
-void SidePanel::showTab(Tab tab)
+void SidePanel::openPart(const OverviewBox& box)
 {
-    Q_EMIT wanted();
-    m_tabs->setCurrentIndex(tab);
+    if (box.part == ModelPart::Regions || box.part == ModelPart::Word) {
+        showView(box.part == ModelPart::Word ? SideView::Beam : SideView::Names);
+    } else {
+        showView(box.module == Module::Relation ? SideView::Heads : SideView::Equations, equationsOfPart(box));
+    }
+}
+
+void SidePanel::showLead()
+{
+    const auto& trace = m_playback->frame().trace;
+    const auto say = [this](const QString& headline, const QString& lead) {
+        m_headline->setText(headline);
+        m_lead->setText(lead);
+    };
+    if (m_view == SideView::WhatIf) {
+        say(tr("Change something, and the model writes again"),
+            tr("Click a box to hide it, a module to mute it, or a word to change it. A right click has more."));
+    } else if (trace && trace->grid.cells() > 0) {
+        say(tr("A classical decoder captions a photo without modules"),
+            tr("One network looks at a grid of cells, and chooses every word. Click any part."));
+    } else if (trace && trace->layout().empty()) {
+        say(tr("This model captions a photo without a controller"),
+            tr("The same module speaks for every word. Click any part."));
+    } else {
+        say(tr("CNM captions a photo by collocating neural modules"),
+            tr("For each word, a controller picks which of these small networks speaks. Click any part."));
+    }
+}
+
+void SidePanel::resizeEvent(QResizeEvent* /*event*/)
+{
+    const double zoom = std::clamp(std::min(width() / 620.0, height() / 490.0), 0.85, 1.4);
+    m_headline->setFont(sizedFont(font(), qRound(17 * zoom), QFont::DemiBold));
+    m_lead->setFont(sizedFont(font(), qRound(12.5 * zoom)));
+    m_tabs->setFont(sizedFont(font(), qRound(14 * zoom)));
 }
 
 void SidePanel::keyPressEvent(QKeyEvent* event)
 {
-    const QWidget* focused = focusWidget();
-    event->setAccepted(event->key() == Qt::Key_Escape && focused != nullptr &&
-                       focused->testAttribute(Qt::WA_InputMethodEnabled));
-    if (event->isAccepted()) {
+    auto* focusedButton = qobject_cast<QAbstractButton*>(focusWidget());
+    if (event->key() == Qt::Key_Escape && focusWidget() != nullptr &&
+        focusWidget()->testAttribute(Qt::WA_InputMethodEnabled)) {
         Q_EMIT typingEnded();
+    } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && focusedButton != nullptr) {
+        focusedButton->click(); // Space belongs to the playback.
+    } else {
+        event->ignore();
     }
-}
-
-void SidePanel::fillMenu(QMenu* view)
-{
-    const std::array keys{Qt::Key_I, Qt::Key_W, Qt::Key_V, Qt::Key_O, Qt::Key_G,
-                          Qt::Key_N, Qt::Key_Y, Qt::Key_F, Qt::Key_S};
-    for (int index = 0; index < m_tabs->count(); ++index) {
-        m_tabs->setTabToolTip(index, QKeySequence(keys.at(index)).toString());
-        view->addAction(m_tabs->tabText(index), keys.at(index), this, [=, this] {
-            showTab(m_tabs->currentIndex() == index && !isHidden() ? Inside : static_cast<Tab>(index));
-        });
-    }
-    view->addAction(tr("Next &Equation"), Qt::Key_E, this, [this] {
-        showTab(Inside);
-        m_diagram->openNext();
-    });
 }
 
 } // namespace cnm::inline studio_pages

@@ -1,59 +1,55 @@
 #pragma once
 
-#include "studio/pages/explain/edits/what_if.h"
-#include "widgets/trace/photo/relation_views.h"
-#include "widgets/trace/words/controller_diagram.h"
-#include "widgets/trace/words/layers_view.h"
+#include "studio/pages/explain/part_panel.h"
+#include "widgets/trace/overview_view.h"
 
-#include <QWidget>
-
-class QMenu;
 class QTabBar;
 
 namespace cnm::inline studio_pages {
 
-class NamesPanel;
-class RegionsPanel;
+class ModelPanel;
 
-/// The tabs beside the photo.
+/// What is beside the photo. Why and What if share the picture of the model, whose parts open under Why.
 class SidePanel : public QWidget {
     Q_OBJECT
 
 public:
-    enum Tab : uint8_t { Inside, Edit, Names, Regions, Beam, Heads, Layers, Check, Swap };
-
-    SidePanel(Playback* playback, WhatIf* whatIf, QWidget* modelPanel, QWidget* swapPanel);
+    SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel, QWidget* swapPanel);
 
     void setPhoto(const QImage& photo);
     void setEditable(bool isEditable);
-    [[nodiscard]] Tab tab() const;
-    void showTab(Tab tab);
-    [[nodiscard]] ControllerDiagram& diagram() const { return *m_diagram; }
-    [[nodiscard]] NamesPanel& names() const { return *m_names; }
-    [[nodiscard]] RegionsPanel& regions() const { return *m_regions; }
-    void fillMenu(QMenu* view);
+    [[nodiscard]] SideView view() const { return m_view; }
+    [[nodiscard]] bool isPartOpen() const { return !m_parts->isHidden(); }
+    /// Without a part, the equations are those of the part that was open last.
+    void showView(SideView view, std::optional<DiagramPart> part = {});
+    [[nodiscard]] PartPanel& parts() const { return *m_parts; }
 
 Q_SIGNALS:
-    void tabChanged();
-    /// One of its tabs was asked for.
-    void wanted();
-    void drawingRequested();
-    /// Esc was pressed in a text field.
+    void viewChanged();
+    void regionMenuRequested(int region, QPoint point);
+    /// The keys are to go back to the playback.
     void typingEnded();
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
-    QWidget* layOutInside(Playback* playback, WhatIf* whatIf);
+    QWidget* layOutWhy();
+    void showLead();
+    void openPart(const OverviewBox& box);
 
+    Playback* m_playback;
+    WhatIf* m_whatIf;
     QTabBar* m_tabs;
-    ControllerDiagram* m_diagram;
-    HeadsView* m_heads;
-    LayersView* m_layers;
-    NamesPanel* m_names;
-    RegionsPanel* m_regions;
-    QWidget* m_whatIfPanel = nullptr;
+    QLabel* m_headline;
+    QLabel* m_lead;
+    OverviewView* m_picture;
+    QWidget* m_why;
+    PartPanel* m_parts;
+    QWidget* m_edits;
+    QWidget* m_swap;
+    SideView m_view = SideView::Why;
 };
 
 } // namespace cnm::inline studio_pages

@@ -1,6 +1,5 @@
 #include "studio/pages/lesson/lesson_slide.h"
 
-#include "export/model_names.h"
 #include "studio/pages/lesson/live_values.h"
 #include "studio/pages/lesson/side_card.h"
 #include "widgets/controls/card.h"
@@ -188,9 +187,17 @@ void LessonSlide::rebuild()
         for (size_t index = 0; const ComparedCaption& caption : comparedCaptions(results)) {
             row->addWidget(columnOf(results[index++], QString(caption.title).replace("\n", " · "), view), 3);
         }
-        if (view > LessonView::Compare) {
+        if (view > LessonView::Compare || view == LessonView::Overview) {
             const DiagramPart usual = m_step.stopAt ? DiagramPart(*m_step.stopAt) : DecoderPart::Controller;
-            row->addWidget(sideCardOf(view, part.value_or(usual), m_playbacks.back(), results.back().photo), 2);
+            row->addWidget(sideCardOf(view, part.value_or(usual), m_playbacks.back(), results.back().photo), 3);
+        }
+        if (view == LessonView::Overview) {
+            connect(m_middle->findChild<OverviewView*>(), &OverviewView::chosen, this, [this](const OverviewBox& box) {
+                const int word = frame().word;
+                m_opened = box;
+                rebuild();
+                restOn(word);
+            });
         }
         for (size_t index = 0; index < results.size(); ++index) {
             play(*m_playbacks[index], results[index], view);
@@ -236,24 +243,11 @@ QWidget* LessonSlide::columnOf(const KeptResult& result, const QString& title, L
     auto* card = new Card;
     Playback* playback = m_playbacks.emplace_back(new Playback(card));
     card->stack().addWidget(faintLabel(title, QFont::DemiBold));
-    if (view == LessonView::Overview) {
-        auto* overview = new OverviewView(playback);
-        overview->setPhoto(result.photo, titleOfBackbone(result.trace->model.backbone));
-        overview->setFocusPolicy(Qt::NoFocus);
-        connect(overview, &OverviewView::chosen, this, [this](const OverviewBox& box) {
-            const int word = frame().word;
-            m_opened = box;
-            rebuild();
-            restOn(word);
-        });
-        card->stack().addWidget(overview, 1);
-    } else {
-        auto* photo = new PhotoView(playback);
-        photo->setPhoto(result.photo);
-        photo->setMinimumSize(120, 80);
-        card->stack().addWidget(photo, 1);
-    }
-    if (view != LessonView::Regions && view != LessonView::Overview) {
+    auto* photo = new PhotoView(playback);
+    photo->setPhoto(result.photo);
+    photo->setMinimumSize(120, 80);
+    card->stack().addWidget(photo, 1);
+    if (view != LessonView::Regions) {
         card->stack().addWidget(new NarrationLine(playback));
     }
     auto* caption = new CaptionView(playback);
@@ -359,8 +353,10 @@ std::vector<LessonSlide::Spot> LessonSlide::spots() const
     }
     std::ranges::for_each(m_middle->findChildren<CaptionView*>(),
                           [&](const FrameView* view) { addParts(view, Spot::Word); });
-    std::ranges::for_each(m_middle->findChildren<OverviewView*>(),
-                          [&](const FrameView* view) { addParts(view, Spot::Part); });
+    if (const auto* model = m_middle->findChild<OverviewView*>();
+        model != nullptr && m_step.view == LessonView::Overview && !m_opened) {
+        addParts(model, Spot::Part);
+    }
     for (int index = 0; const QAbstractButton* chip : m_buttons->findChildren<QAbstractButton*>()) {
         found.push_back({m_opened ? Spot::Back : Spot::WhatIf, placed(chip, chip->rect()), chip->text(), index++});
     }

@@ -2,10 +2,11 @@
 
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
+#include "widgets/trace/overview_view.h"
 #include "widgets/trace/photo/relation_views.h"
+#include "widgets/trace/words/account_view.h"
 #include "widgets/trace/words/beam_view.h"
 #include "widgets/trace/words/candidates_view.h"
-#include "widgets/trace/words/controller_diagram.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/faithfulness_view.h"
 #include "widgets/trace/words/layers_view.h"
@@ -24,17 +25,19 @@ QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const
         card->stack().addWidget(made, stretch);
         return made;
     };
-    const QString diagramTitle = QObject::tr("Which module spoke");
-    const QString candidatesTitle = QObject::tr("Next-word candidates");
-    if (view == LessonView::Inside) {
-        add(diagramTitle, new ControllerDiagram(playback));
-        card->stack().addSpacing(12);
-        add(candidatesTitle, new CandidatesView(playback));
-    } else if (view == LessonView::Controller) {
-        ControllerDiagram* diagram = add(diagramTitle, new ControllerDiagram(playback), 2);
-        QObject::connect(diagram, &ControllerDiagram::opened, add({}, new EquationView(playback), 3),
-                         &EquationView::setPart);
-        diagram->open(part);
+    if (view == LessonView::Overview || view == LessonView::Inside || view == LessonView::Controller) {
+        OverviewView* model = add({}, new OverviewView(playback), 2);
+        model->setPhoto(photo);
+        if (view == LessonView::Inside) {
+            add({}, new AccountView(playback));
+            model->setAttribute(Qt::WA_TransparentForMouseEvents);
+        } else if (view == LessonView::Controller) {
+            EquationView* equations = add({}, new EquationView(playback), 0);
+            equations->setPart(part);
+            QObject::connect(model, &OverviewView::chosen, equations, [equations](const OverviewBox& box) {
+                equations->setPart(equationsOfPart(box).value_or(DecoderPart::Controller));
+            });
+        }
     } else if (view == LessonView::Heads) {
         add(QObject::tr("The links that each of RELATION's heads finds"), new HeadsView(playback), 3)->setPhoto(photo);
         add(QObject::tr("How much each row's region looks at each column's, in percent"),
@@ -42,7 +45,7 @@ QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const
     } else if (view == LessonView::Layers) {
         add(QObject::tr("Each word's module"), new LayersView(playback))->setPhoto(photo);
     } else if (view == LessonView::Candidates) {
-        add(candidatesTitle, new CandidatesView(playback));
+        add(QObject::tr("Next-word candidates"), new CandidatesView(playback));
         card->stack().addStretch();
     } else if (view == LessonView::Beam) {
         add(QObject::tr("The beginnings that the search tried"), new BeamView(playback));

@@ -1,51 +1,48 @@
 #include "studio/pages/explain/edits/before_bar.h"
 
 #include "trace/word_alignment.h"
+#include "widgets/access/announcement.h"
 #include "widgets/controls/controls.h"
-#include "widgets/painters/edit_description.h"
-
-#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
 
-/// Otherwise a caption that still speaks of a hidden dog looks like a fault.
-QString noteOnHiding(const Trace& trace)
+QString wordsWhere(const Trace& trace, const std::function<bool(const Word&)>& holds)
 {
-    const Edits& edits = trace.edits;
-    const auto region =
-        std::ranges::find_if(edits.hiddenRegions, [&](int one) { return one > 0 && !edits.erased.contains(one); });
-    if (region == edits.hiddenRegions.end()) {
-        return {};
+    QStringList words;
+    for (const Word& word : trace.words) {
+        if (holds(word)) {
+            words << "“" + qText(word.text) + "”";
+        }
     }
-    return QObject::tr("<br>The other regions still see its pixels. <a href=\"%1\">Erase %2</a> to grey them out.")
-        .arg(QString::number(*region), regionName(trace, *region).toHtmlEscaped());
+    words.removeDuplicates();
+    return words.join(", ");
+}
+
+QString verdictOnGiven(const Trace& trace)
+{
+    if (!trace.words.front().account) {
+        return QObject::tr("This model cannot check a caption against the photo. The default model can.");
+    }
+    const QString assumed = wordsWhere(trace, &Word::assumed);
+    const QString unchecked = wordsWhere(trace, [](const Word& word) { return word.unknown && !word.confidence; });
+    return (assumed.isEmpty() ? QObject::tr("The photo bears out the things and colours that were checked.")
+                              : QObject::tr("The photo does not bear out %1.").arg(assumed)) +
+           (unchecked.isEmpty() ? "" : QObject::tr(" The model does not know %1.").arg(unchecked));
 }
 
 } // namespace
 
-BeforeBar::BeforeBar(WhatIf* whatIf) : m_text(named(plainLabel(), tr("Before the edits")))
+BeforeBar::BeforeBar(WhatIf* whatIf)
+    : m_text(plainLabel()),
+      m_reset(button(tr("Reset"), whatIf, [whatIf] { whatIf->reset(); }, tr("Go back to the model's own caption")))
 {
     m_text->setTextFormat(Qt::RichText);
-    // The only link is the offer to erase, and it holds the region's index.
-    connect(m_text, &QLabel::linkActivated, whatIf,
-            [whatIf](const QString& region) { whatIf->setErased(region.toInt(), true); });
-    QUndoStack& history = whatIf->history();
+    m_text->setAlignment(Qt::AlignCenter);
+    m_reset->setFocusPolicy(Qt::NoFocus); // The Edit menu has it too.
     auto* row = withoutMargins<QHBoxLayout>(this, 2);
     row->addWidget(m_text, 1);
-    const auto tool = [&](const QString& text, const std::function<void()>& clicked) {
-        auto* made = new QToolButton;
-        made->setText(text);
-        connect(made, &QToolButton::clicked, this, clicked);
-        row->addWidget(made);
-        return made;
-    };
-    connect(&history, &QUndoStack::canUndoChanged, tool(tr("Undo"), [&history] { history.undo(); }),
-            &QWidget::setEnabled);
-    QToolButton* redo = tool(tr("Redo"), [&history] { history.redo(); });
-    redo->setEnabled(false);
-    connect(&history, &QUndoStack::canRedoChanged, redo, &QWidget::setEnabled);
-    tool(tr("Reset"), [whatIf] { whatIf->reset(); });
+    row->addWidget(m_reset);
     hide();
 }
 
@@ -56,25 +53,26 @@ std::vector<bool> BeforeBar::compare(const Trace* before, const Trace* after)
     if (!isEdited) {
         return {};
     }
-    for (QToolButton* tool : findChildren<QToolButton*>()) {
-        tool->setVisible(before != nullptr);
+    m_reset->setVisible(before != nullptr);
+    QString text = tr("<b>What if:</b> %1").arg(describeEdits(*after).toHtmlEscaped());
+    std::vector<bool> marks;
+    if (after->edits.isExact) {
+        text += ". <b>" + verdictOnGiven(*after).toHtmlEscaped() + "</b>";
+        announce(m_text, verdictOnGiven(*after));
+        std::ranges::transform(after->words, std::back_inserter(marks), &Word::assumed);
+    } else if (before != nullptr) {
+        const auto isGone = differingWords(before->wordTexts(), after->wordTexts());
+        QStringList words;
+        for (size_t word = 0; word < before->words.size(); ++word) {
+            const QString own = qText(before->words[word].text).toHtmlEscaped();
+            words << (isGone[word] ? "<s>" + own + "</s>" : own);
+        }
+        text += tr(" &nbsp; &nbsp; <b>Before:</b> %1%2")
+                    .arg(words.join(' '), before->caption() == after->caption() ? tr(" <i>(no change)</i>") : "");
+        marks = differingWords(after->wordTexts(), before->wordTexts());
     }
-    const QString edits = tr("<b>What if:</b> %1").arg(describeEdits(*after).toHtmlEscaped());
-    if (before == nullptr) {
-        m_text->setText(edits);
-        return {};
-    }
-    const auto isGone = differingWords(before->wordTexts(), after->wordTexts());
-    QStringList words;
-    for (size_t word = 0; word < before->words.size(); ++word) {
-        const QString text = qText(before->words[word].text).toHtmlEscaped();
-        words << (isGone[word] ? "<s>" + text + "</s>" : text);
-    }
-    m_text->setText(edits +
-                    tr("<br><b>Before:</b> %1%2")
-                        .arg(words.join(' '), before->caption() == after->caption() ? tr(" <i>(no change)</i>") : "") +
-                    noteOnHiding(*after));
-    return differingWords(after->wordTexts(), before->wordTexts());
+    m_text->setText(text);
+    return marks;
 }
 
 } // namespace cnm::inline studio_pages

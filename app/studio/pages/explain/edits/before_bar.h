@@ -8,18 +8,20 @@ class QLabel;
 
 namespace cnm::inline studio_pages {
 
-/// Over an edited caption: the caption without edits, with the words that went struck out, and the way back to it.
+/// Over an edited caption: the caption without edits, and the way back to it. Over a given one, what the photo does not
+/// bear out.
 class BeforeBar : public QWidget {
     Q_OBJECT
 
 public:
     explicit BeforeBar(WhatIf* whatIf);
 
-    /// Hides itself for a trace without edits. `before` may be null. Returns which words of `after` are new.
+    /// Hides itself for a trace without edits. `before` may be null. Returns the words of `after` to mark.
     std::vector<bool> compare(const Trace* before, const Trace* after);
 
 private:
     QLabel* m_text;
+    QWidget* m_reset;
 };
 
 } // namespace cnm::inline studio_pages

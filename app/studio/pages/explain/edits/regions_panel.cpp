@@ -110,7 +110,7 @@ void RegionsPanel::describeAll(CaptionService& service, const ModelChoice& model
         service.submit(m_describing.token(), {modelChoice, {request}, show, downloading});
     }
     m_note->setText(m_list->count() > 0
-                        ? tr("Every region, described. Click one here or on the photo, or draw your own (B).")
+                        ? tr("Every region, described. Click one here or on the photo, or draw your own (Ctrl+B).")
                         : tr("This model cannot write about one region. The default model can."));
 }
 

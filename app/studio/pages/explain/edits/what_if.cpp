@@ -9,16 +9,6 @@
 namespace cnm::inline studio_pages {
 namespace {
 
-/// Takes back every edit of it.
-void releaseRegion(Edits& edits, int region)
-{
-    edits.show(region);
-    std::erase_if(edits.pointed, [&](const AttentionEdit& edit) { return edit.region == region; });
-    if (edits.described == region) {
-        edits.described.reset();
-    }
-}
-
 size_t countOf(const Edits& edits)
 {
     return edits.muted.size() + edits.hiddenRegions.size() + edits.layout.size() + edits.weights.size() +
@@ -64,6 +54,9 @@ void WhatIf::change(const QString& name, int word, const std::function<void(Edit
     }
     try {
         requireConsistent(edits, m_playback->frame().modules());
+        if (!edits.muted.empty() && trace->words.front().layers.back().attention.size() < 2) {
+            throw Error("this model has only one module, so none can be muted");
+        }
         requireRegionsExist(edits, trace->regions.size() - trace->edits.drawn.size() + edits.drawn.size());
     } catch (const Error& error) {
         Q_EMIT refused(error.what());
@@ -187,6 +180,20 @@ void WhatIf::setRequired(const std::vector<std::string>& entries)
 void WhatIf::describe(std::optional<int> region)
 {
     change(tr("Describing"), everyWord, [&](Edits& edits) { edits.describe(region); });
+}
+
+void WhatIf::takeBack(const EditInForce& edit)
+{
+    change(tr("Taking back"), everyWord, [&](Edits& edits) {
+        const bool held = edits.editedWords().contains(static_cast<int>(edits.prefix.size()));
+        edit.takeBack(edits);
+        // Words that were fixed only for its sake go with it.
+        const std::vector<std::string> own = m_run->wordTexts();
+        if (held && edits.editedWords().empty() && !edits.isExact &&
+            std::ranges::mismatch(edits.prefix, own).in1 == edits.prefix.end()) {
+            edits.prefix.clear();
+        }
+    });
 }
 
 void WhatIf::reset()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/painters/edit_description.h"
 #include "widgets/trace/playback.h"
 
 #include <QUndoStack>
@@ -30,6 +31,7 @@ public:
     void pointAt(std::optional<int> region, int word);
 
     void setHidden(int region, bool isHidden);
+    void toggleHidden(int region) { setHidden(region, !m_edits.hiddenRegions.contains(region)); }
     void setErased(int region, bool isErased);
     /// The box is in fractions of the photo. A model that can describe a region then writes about this one.
     void draw(const QRectF& box);
@@ -39,6 +41,8 @@ public:
     void describe(std::optional<int> region);
     /// Shows a caption from elsewhere, which the next edit lets go of. It is no step to undo.
     void beginWith(const std::vector<std::string>& words);
+    /// The other edits stay. It is a step of its own, which Undo takes back in turn.
+    void takeBack(const EditInForce& edit);
     void reset();
 
     /// Brings back its edits and their history. An empty name is for what cannot be edited.
