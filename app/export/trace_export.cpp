@@ -15,11 +15,13 @@ namespace cnm::inline exports {
 namespace {
 
 constexpr int comparisonWidth = 1200;
+constexpr int swapHeight = 680;
 
 Animation comparisonOf(const TraceExport& what)
 {
     const double shape = what.options.shape();
-    const int useful = ComparisonPainter::usefulHeight(what.compared, comparisonWidth);
+    const bool isSwap = what.style == FigureStyle::Swap;
+    const int useful = isSwap ? swapHeight : ComparisonPainter::usefulHeight(what.compared, comparisonWidth);
     const QSize area(
         comparisonWidth,
         shape > 0 ? std::clamp(qRound(comparisonWidth / shape) - figureMargin, std::min(400, useful), useful) : useful);
@@ -31,7 +33,11 @@ Animation comparisonOf(const TraceExport& what)
             painter.fillRect(QRect({}, size), theme.surface);
             painter.save();
             painter.translate(figureMargin, figureMargin);
-            comparison.paint(painter, theme, moment);
+            if (isSwap) {
+                SwapPainter(comparison.captions(), area, moment.word).paint(painter, theme);
+            } else {
+                comparison.paint(painter, theme, moment);
+            }
             painter.restore();
         };
         return framed({size, paint}, wanted, theme);
@@ -76,6 +82,9 @@ std::string bytesOf(const TraceExport& what, const std::string& suffix)
 
 Figure stillOf(const TraceExport& what)
 {
+    if (!what.compared.empty() && what.style == FigureStyle::Modules) {
+        return stripsFigure(what.compared, Theme(studioPalette(what.isDark)), what.options);
+    }
     if (what.compared.empty() && what.style < FigureStyle::Word) {
         return (what.style == FigureStyle::Modules ? modulesFigure : relationsFigure)(
             what.frame, what.photo, Theme(studioPalette(what.isDark)), what.options);

@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "widgets/painters/figures/comparison_painter.h"
+#include "widgets/painters/figures/swap_painter.h"
 
 namespace cnm::inline exports {
 
 /// For a still picture: the paper's Figure 6, its Figure 9, the frame's word as the window shows it, or the whole
-/// model.
-enum class FigureStyle : uint8_t { Modules, Relations, Word, Overview };
+/// model. A comparison has a strip of Figure 6 for each caption, what a swap changed, or else one word.
+enum class FigureStyle : uint8_t { Modules, Relations, Word, Overview, Swap };
 
 struct TraceExport {
     TraceFrame frame; ///< Its layer and heads are drawn.

@@ -6,6 +6,7 @@
 #include "support/command_line.h"
 #include "support/served_weights.h"
 #include "support/shape_photos.h"
+#include "trace/trace_json.h"
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -44,6 +45,29 @@ private Q_SLOTS:
             }
         }
         VERIFY_FAILS_WITH(findModelFiles({"col-s", "", "aoa"}), "no sibling with aoa");
+    }
+
+    void aFeatureMapGivesOneThingOneColour()
+    {
+        const Outcome outcome = cnmRun({"caption", "--json", "--feature-map", qt(example("dog.jpg"))});
+        const FeatureMap map = parseTrace(outcome.lines.at(0), "dog").featureMap;
+        QVERIFY(map.size == (GridSize{14, 14}));
+        using Cells = std::vector<std::pair<int, int>>;
+        const auto distance = [&](const Cells& some, const Cells& others) {
+            int sum = 0;
+            for (const auto& [row, column] : some) {
+                for (const auto& [otherRow, otherColumn] : others) {
+                    for (int channel = 0; channel < 3; ++channel) {
+                        sum += std::abs(map.colours[(3 * ((14 * row) + column)) + channel] -
+                                        map.colours[(3 * ((14 * otherRow) + otherColumn)) + channel]);
+                    }
+                }
+            }
+            return sum;
+        };
+        const Cells woman{{5, 3}, {6, 3}, {7, 3}, {9, 3}};
+        const Cells dog{{2, 8}, {4, 9}, {6, 10}, {7, 11}};
+        QVERIFY(distance(woman, woman) + distance(dog, dog) < distance(woman, dog));
     }
 
     void aSwapRunsOnlyWhatItMust()

@@ -35,6 +35,16 @@ QVector3D seen(const QColor& colour, const QMatrix4x4& eye)
     return {116 * bent(1), 500 * (bent(0) - bent(1)), 200 * (bent(1) - bent(2))};
 }
 
+/// From the sample trace to this one.
+SwapPainter swapTo(const Trace& after, std::optional<int> column = {})
+{
+    const QImage photo = QImage(qt(example("cat.jpg"))).scaled(200, 100);
+    return {{{"SigLIP 2 + Spatial", photo, std::make_shared<Trace>(sampleTrace())},
+             {"SigLIP 2 + Soft", photo, std::make_shared<Trace>(after)}},
+            {600, 360},
+            column};
+}
+
 } // namespace
 
 class TestFigures : public QObject {
@@ -133,6 +143,96 @@ private Q_SLOTS:
         QVERIFY(svg.indexOf("words differ") < svg.indexOf("the baseline"));
         QCOMPARE(cnmRun({"figure", trace("dog.json"), trace("aoa.json"), "-o", qt(m_scratch / "both.json")}).status, 2);
         QCOMPARE(cnmRun({"figure", trace("dog.json"), "--size", "99999x5", "-o", out}).status, 2);
+    }
+
+    void figure6HasAStripForEachModel()
+    {
+        const auto trace = [](const char* name) { return qt(resourceFolder() / "lessons/traces" / name); };
+        const Path out = m_scratch / "strips.svg";
+        QCOMPARE(
+            cnmRun({"figure", trace("dog.json"), trace("one-module.json"), "--style", "modules", "-o", qt(out)}).status,
+            0);
+        const QString svg = qText(readFile(out, 1 << 26));
+        const auto wordsOf = [&](const char* name) { return readSavedTrace(trace(name).toStdString()).trace.words; };
+        QCOMPARE(svg.count("<image"), std::ssize(wordsOf("dog.json")) + std::ssize(wordsOf("one-module.json")));
+        QVERIFY(svg.contains("OBJECT alone (Module/O)"));
+        QCOMPARE(cnmRun({"figure", trace("dog.json"), "--style", "swap", "-o", qt(m_scratch / "one.svg")}).status, 2);
+    }
+
+    void aModelOfOneModuleWritesInThatModulesColour()
+    {
+        Trace trace = sampleTrace();
+        for (Word& word : trace.words) {
+            word.layers = {{{}, {{Module::Object, word.layers.back().attentionOf(Module::Object)}}}};
+        }
+        const QImage photo(qt(example("cat.jpg")));
+        const auto shared = std::make_shared<Trace>(trace);
+        const TraceExport alone{.frame = {.trace = shared}, .photo = photo};
+        const TraceExport atOneWord{.frame = {.trace = shared}, .photo = photo, .style = FigureStyle::Word};
+        const TraceExport compared{.style = FigureStyle::Word,
+                                   .compared = {{"O", photo, shared}, {"O", photo, shared}}};
+        for (const TraceExport& what : {alone, atOneWord, compared}) {
+            const QRegularExpression word("<text fill=.(#[0-9a-f]+)[^>]*>grass</text>");
+            QCOMPARE(word.match(qText(figureToSvg(stillOf(what), {}))).captured(1),
+                     Theme(studioPalette(false)).of(Module::Object).name());
+        }
+    }
+
+    void aSwapSaysWhereTheCaptionsPart()
+    {
+        Trace other = sampleTrace();
+        other.words.insert(other.words.begin() + 1, other.words[3]);
+        other.words[1].text = "green";
+        QCOMPARE(swapTo(other).sentence(), "They part at word 2, where Spatial looks at the dog for “dog”, and Soft "
+                                           "looks at the background for “green”.");
+        QCOMPARE(swapTo(other).column(), 1);
+        QCOMPARE(swapTo(other, 4).sentence(),
+                 "Spatial gives “grass” 50% and Soft gives it 50%, both looking at the background.");
+        QCOMPARE(swapTo(other, 4).word(), 4);
+
+        other = sampleTrace();
+        other.words.resize(2);
+        QCOMPARE(swapTo(other).sentence(),
+                 "Soft stops after “dog”, while Spatial looks at the dog and goes on with “on”.");
+    }
+
+    void whereTheCaptionsAgreeASwapShowsWhatStillDiffers()
+    {
+        Trace other = sampleTrace();
+        other.words[0].probability = 1; // FUNCTION's word has no attention to show.
+        other.words[2].probability = 0.25F;
+        AttentionTrace& attention = other.words[2].layers.back().attention.at(Module::Relation);
+        attention.gate = 0.62F;
+        QCOMPARE(swapTo(other).sentence(),
+                 "The captions agree, yet Spatial gives “on” 50% and Soft gives it 25%, both looking at the dog.");
+        QVERIFY(swapTo(other).textOfPanes().contains("One gate lets 62% through\ndog 80%, whole picture 10%"));
+        attention.heads = {{0, 1, 0, 0}, {0, 0, 1, 0}, {0, 1, 0, 0}};
+        QVERIFY(swapTo(other).textOfPanes().contains("passes 62% on average\ndog 2 heads, bench 1 head"));
+        attention = {.weights = {0, 0.7F, 0, 0}, .sentinel = 0.3F};
+        QVERIFY(swapTo(other).textOfPanes().contains("dog 70%, sentinel 30%"));
+        other.words[2].account = {3, {0.5F, 2, -1, 0.25F}};
+        QVERIFY(swapTo(other).textOfPanes().contains("dog +2.0, bench −1.0, other regions +0.8, habit +3.0"));
+    }
+
+    void aSwapOfBackbonesShowsWhatEachSees()
+    {
+        Trace other = sampleTrace();
+        other.model.backbone = "resnet18";
+        other.featureMap = {{1, 2}, {255, 0, 0, 0, 0, 255}};
+        other.regions[1].matches = {"boxer", "mastiff"};
+        const SwapPainter swap = swapTo(other);
+        QVERIFY(swap.textOfPanes().contains("dog: boxer, mastiff"));
+        QVERIFY(swap.textOfPanes().contains("This result has no feature map."));
+        const auto paint = [&](QPainter& painter) { swap.paint(painter, Theme(studioPalette(false))); };
+        const QImage drawn = figureToImage({{600, 360}, paint}, 1);
+        std::vector<QColor> acrossMap;
+        for (int x = 0; x < drawn.width(); ++x) {
+            if (swap.textOfPanes(QPointF(x, 280)).startsWith("Sees 2 × 1")) {
+                acrossMap.push_back(drawn.pixelColor(x, 280));
+            }
+        }
+        QVERIFY(acrossMap.at(10).red() > acrossMap.at(10).blue() + 100);
+        QVERIFY(acrossMap.at(acrossMap.size() - 10).blue() > acrossMap.at(acrossMap.size() - 10).red() + 100);
     }
 
     void theGifShowsEveryWord()

@@ -1,13 +1,13 @@
 #include "hub/weights_store.h"
 #include "studio/pages/compare/compare_page.h"
 #include "studio/pages/explain/swapping/adapter_fitter.h"
+#include "studio/pages/explain/swapping/backbone_list.h"
+#include "studio/pages/explain/swapping/swap_panel.h"
 #include "studio/pages/grid/grid_page.h"
 #include "support/served_weights.h"
 #include "support/shape_photos.h"
 #include "support/studio.h"
 #include "widgets/charts/grid_charts.h"
-#include "widgets/controls/cell_matrix.h"
-#include "widgets/trace/photo/attention_strip.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -20,23 +20,51 @@ using namespace cnm::testing;
 
 namespace {
 
-enum Row : uint8_t { Siglip, FirstSiglip, Dinov2, ResNet18, ResNet50, ResNet101 };
-enum Column : uint8_t { Soft, Spatial, Adaptive, Aoa };
-
-/// The window with the matrix open, and the first example playing.
+/// The window with the Swap tab open on the first example.
 struct Swapping : Studio {
-    Swapping()
+    explicit Swapping(const StudioOptions& options = {.createEngine = realEngine}) : Studio(options)
     {
         QTRY_VERIFY(playback().isPlaying());
         press(Qt::Key_S);
+        QTRY_VERIFY(list().isVisible());
     }
 
-    [[nodiscard]] CellMatrix& matrix() const { return *window.findChild<CellMatrix*>(); }
+    [[nodiscard]] SwapPanel& panel() const { return *window.findChild<SwapPanel*>(); }
+    [[nodiscard]] BackboneList& list() const { return *panel().findChild<BackboneList*>(); }
+    [[nodiscard]] SwapView& view() const { return *panel().findChild<SwapView*>(); }
 
-    void clickCell(int row, int column) const
+    /// Past the last for a backbone that has no row.
+    [[nodiscard]] int placeOf(const std::string& backbone) const
     {
-        QTest::mouseClick(matrix().viewport(), Qt::LeftButton, {},
-                          matrix().visualRect(matrix().model()->index(row, column)).center());
+        const auto& rows = list().rows();
+        return static_cast<int>(std::ranges::find(rows, backbone, &BackboneRow::backbone) - rows.begin());
+    }
+    [[nodiscard]] BackboneRow row(const std::string& backbone) const { return list().rows().at(placeOf(backbone)); }
+
+    void clickRow(const std::string& backbone) const
+    {
+        const QRect place = list().visualRect(list().model()->index(placeOf(backbone), 1));
+        QTest::mouseClick(list().viewport(), Qt::LeftButton, {}, place.center());
+    }
+
+    /// The first whose text has these words, in the menu or in a submenu.
+    void chooseUnderMore(const QString& words, const QString& submenu = {}) const
+    {
+        const auto entryOf = [](const QMenu* menu, const QString& text) {
+            const auto all = menu->actions();
+            const auto found = std::ranges::find_if(all, [&](QAction* one) { return one->text().contains(text); });
+            return found != all.end() ? *found : throw Error("no entry has " + text.toStdString());
+        };
+        auto* more = panel().findChild<QMenu*>();
+        Q_EMIT more->aboutToShow();
+        entryOf(submenu.isEmpty() ? more : entryOf(more, submenu)->menu(), words)->trigger();
+    }
+
+    [[nodiscard]] bool says(const QString& words) const
+    {
+        return std::ranges::any_of(panel().findChildren<QLabel*>(), [&](const QLabel* label) {
+            return label->isVisible() && label->text().contains(words);
+        });
     }
 
     [[nodiscard]] std::string shownCell() const
@@ -64,25 +92,58 @@ private Q_SLOTS:
         qputenv("HF_HUB_OFFLINE", "1");
     }
 
-    void oneClickSwapsAndPinsGoSideBySide()
+    void eachBackboneHasARowWithItsWholeCaption()
+    {
+        const Swapping studio;
+        QVERIFY(studio.row(defaultBackbone).score.contains("±"));
+        QVERIFY(studio.row(defaultBackbone).isChosen);
+        QCOMPARE(studio.placeOf("resnet101"), studio.list().rowCount());
+        QVERIFY(studio.says("learnt from SigLIP 2, which the other backbones imitate"));
+        QVERIFY(studio.says("Grid scores other models"));
+        QTRY_VERIFY_WITH_TIMEOUT(studio.row("resnet50").hasCaption, patience);
+        const QString listed = studio.row("resnet50").caption;
+        studio.clickRow("resnet50");
+        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet50 spatial", patience);
+        QCOMPARE(qText(studio.playback().frame().trace->caption()), listed);
+    }
+
+    void aSwapIsSetBesideTheOneBefore()
     {
         Swapping studio;
-        QVERIFY(studio.matrix().face(Siglip, Spatial).headline.contains("±"));
-        QCOMPARE(studio.matrix().face(ResNet101, Soft).headline, "starter adapter");
-        auto* strip = studio.window.findChild<AttentionStrip*>();
-        QVERIFY(!strip->isVisible());
-        studio.press(Qt::Key_P);
+        studio.list().setFocus();
+        studio.list().setCurrentCell(studio.placeOf("resnet18"), 0);
+        QTest::keyClick(&studio.list(), Qt::Key_Return);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("Sees 14 × 14"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("Sees 7 × 7"), patience);
+        QVERIFY(!studio.list().isVisible());
+        QVERIFY(studio.view().swap().sentence().contains("ResNet-18"));
+        QCOMPARE(studio.playback().frame().word, studio.view().swap().word());
 
-        studio.clickCell(ResNet18, Aoa);
+        studio.click("AoA");
+        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("A filter on each channel"), patience);
+        QCOMPARE(studio.panel().results().at(0).trace->model, (ModelIdentity{"cnm", "resnet18", "spatial", "fitted"}));
+        QCOMPARE(studio.panel().results().at(1).trace->model, (ModelIdentity{"cnm", "resnet18", "aoa", "fitted"}));
+        QTest::mouseClick(&studio.view(), Qt::LeftButton, {}, studio.view().partRect(0).center().toPoint());
+        studio.view().setFocus();
+        QTest::keyClick(&studio.view(), Qt::Key_Right);
+        QCOMPARE(studio.panel().column(), 1);
+        QCOMPARE(studio.playback().frame().word, studio.view().swap().word());
+
+        studio.press(Qt::Key_PageDown);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("cat.jpg"), patience);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.panel().results().size(), 2U, patience);
+        QVERIFY(studio.panel().results().at(0).trace->image.ends_with("cat.jpg"));
+        studio.click("‹ All Backbones");
+        QVERIFY(studio.row("resnet18").isChosen);
+    }
+
+    void pinsGoSideBySide()
+    {
+        Swapping studio;
+        studio.press(Qt::Key_P);
+        studio.clickRow("resnet18");
+        studio.click("AoA");
         QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet18 aoa", patience);
-        QVERIFY(studio.playback().isPlaying());
-        QVERIFY(studio.matrix().isChosen(ResNet18, Aoa));
-        QVERIFY(strip->isVisible());
-        studio.playback().seek(1);
-        const WordAttention ofAll = attentionAt(studio.playback().frame(), 1);
-        QTest::mouseClick(strip, Qt::LeftButton, {}, strip->headRect(2).center().toPoint());
-        QCOMPARE(studio.playback().frame().attentionHead, 2);
-        QVERIFY(attentionAt(studio.playback().frame(), 1).weights != ofAll.weights);
         studio.press(Qt::Key_P);
         studio.press(Qt::Key_P);
 
@@ -113,9 +174,11 @@ private Q_SLOTS:
         const Edits edits{.muted = {Module::Relation}, .hiddenRegions = {1}};
         studio.page().whatIf().setMuted(Module::Relation, true, everyWord);
         studio.page().whatIf().setHidden(1, true);
-        studio.clickCell(ResNet18, Aoa);
+        studio.clickRow("resnet18");
+        studio.click("AoA");
         QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet18 aoa", patience);
         QCOMPARE(shownEdits(), edits);
+        QTRY_VERIFY(studio.says("Your edits are left out here"));
 
         studio.press(Qt::Key_PageDown);
         QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("cat.jpg"), patience);
@@ -139,37 +202,40 @@ private Q_SLOTS:
             QSKIP("ResNet-101 is in this machine's cache");
         }
         const Swapping studio;
-        QVERIFY(studio.matrix().face(ResNet101, Soft).tooltip.contains("about 179 MB, BSD-3-Clause"));
-        studio.clickCell(ResNet101, Soft);
+        studio.chooseUnderMore("Starter Adapter", "ResNet-101 (about 179 MB, BSD-3-Clause)");
         QTRY_VERIFY_WITH_TIMEOUT(
             studio.notice("modelNotice").text().contains("timm/resnet101.tv_in1k could not be downloaded"), patience);
-        QVERIFY(studio.matrix().isChosen(Siglip, Spatial));
+        QVERIFY(studio.row(defaultBackbone).isChosen);
         QVERIFY(studio.playback().isPlaying());
-        studio.clickCell(Siglip, Adaptive);
+        studio.click("Adaptive");
         QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip2_base adaptive", patience);
     }
 
-    void tryAllFillsTheMatrixAndStops()
+    void nothingIsDownloadedUnasked()
     {
-        const Swapping studio;
-        QSignalSpy arrived(studio.window.findChild<Explanation*>(), &Explanation::surveyed);
-        studio.click("Try All");
-        QVERIFY(studio.notice("downloadOffer").text().contains(QRegularExpression("more backbones, about [\\d,]+ MB")));
-        studio.click("Stop");
-        studio.clickCell(Siglip, Soft);
-        QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "siglip2_base soft", patience);
-        QCOMPARE(arrived.size(), 0);
-
-        studio.click("Try All");
-        QTRY_VERIFY_WITH_TIMEOUT(studio.matrix().face(ResNet50, Aoa).caption.contains("dog"), patience);
-        QCOMPARE(studio.matrix().face(Siglip, Soft).caption.toStdString(), studio.playback().frame().trace->caption());
+        const QByteArray cache = qgetenv("HF_HUB_CACHE");
+        qputenv("HF_HUB_CACHE", (m_scratch / "empty-cache").c_str());
+        const auto restore =
+            qScopeGuard([&] { cache.isEmpty() ? qunsetenv("HF_HUB_CACHE") : qputenv("HF_HUB_CACHE", cache); });
+        const auto needsItsBackbone = [](const CaptionRequest& request) {
+            request.findWeights(request.files.backbone);
+        };
+        const Swapping studio({.createEngine = fakeEngineWith(needsItsBackbone)});
+        QTRY_VERIFY(studio.row(defaultBackbone).hasCaption);
+        QCOMPARE(studio.row("resnet18").caption, "Choose it to download 47 MB, Apache-2.0");
+        const auto buttons = studio.panel().findChildren<QPushButton*>();
+        const auto all = std::ranges::find_if(buttons, [](auto* one) { return one->text().contains("Download All"); });
+        QVERIFY(all != buttons.end());
+        studio.click((*all)->text());
+        QTRY_VERIFY(studio.row("resnet18").tooltip.contains("could not be downloaded"));
+        QCOMPARE(studio.row("resnet18").caption, "It failed. Choose it to try again.");
     }
 
     void anAdapterIsFittedFromThePanelAndDropped()
     {
         writeShapePhotos(m_scratch / "shapes");
         const Swapping studio;
-        studio.clickCell(ResNet18, Spatial);
+        studio.clickRow("resnet18");
         auto* fitter = studio.window.findChild<AdapterFitter*>();
         QSignalSpy ended(fitter, &AdapterFitter::ended);
         fitter->start(qt(m_scratch / "shapes"), "resnet18", defaultModelName);
@@ -177,14 +243,14 @@ private Q_SLOTS:
         // It suits the shapes better than the shipped one does, and nothing else.
         QVERIFY2(fitter->text().contains("39 photos"), qPrintable(fitter->text()));
         QVERIFY2(fitter->text().endsWith("it is not used."), qPrintable(fitter->text()));
-        QVERIFY(studio.matrix().face(ResNet18, Soft).score.has_value());
+        QVERIFY(studio.row("resnet18").score.contains("±"));
 
         const Path own = ownAdapterFile("resnet18", defaultBackbone);
         std::filesystem::rename(Path(own).replace_extension(".unused.safetensors"), own);
         Q_EMIT fitter->ended();
-        QCOMPARE(studio.matrix().face(ResNet18, Soft).headline, "your adapter");
-        studio.click("Drop My Adapter");
-        QVERIFY(studio.matrix().face(ResNet18, Soft).score.has_value());
+        QCOMPARE(studio.row("resnet18").score, "your adapter");
+        studio.chooseUnderMore("Drop My Adapter");
+        QVERIFY(studio.row("resnet18").score.contains("±"));
     }
 
     void aTileOfTheGridOpensItsCell()
@@ -204,7 +270,7 @@ private Q_SLOTS:
         QCOMPARE(scores->cellAt(place)->name(), "ResNet-18 + Soft");
         QTest::mouseClick(scores->childAt(place), Qt::LeftButton, {}, place);
         QTRY_COMPARE_WITH_TIMEOUT(studio.shownCell(), "resnet18 soft", patience);
-        QVERIFY(studio.matrix().isChosen(ResNet18, Soft));
+        QTRY_VERIFY(studio.row("resnet18").isChosen);
         QVERIFY(!page.isVisible());
     }
 

@@ -17,6 +17,15 @@ public:
     [[nodiscard]] virtual bool isCurrentPart(int /*part*/) const { return false; }
     /// What a click on it does.
     virtual void choose(int /*part*/) {}
+    void choosePartAt(QPointF point)
+    {
+        for (int part = 0; part < partCount(); ++part) {
+            if (partRect(part).contains(point)) {
+                choose(part);
+                return;
+            }
+        }
+    }
     /// What the widget says in words, if that is painted.
     [[nodiscard]] virtual QString paintedText() const { return {}; }
 };

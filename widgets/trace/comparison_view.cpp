@@ -33,13 +33,7 @@ void ComparisonView::pointAt(size_t photo, int region)
 
 QString ComparisonView::partName(int part) const
 {
-    QStringList words;
-    for (size_t row = 0; const ComparedCaption& caption : m_painter.captions()) {
-        const int word = m_painter.alignment().words[row][part];
-        words << letterOf(row++) + ": " +
-                     (word == WordAlignment::gap ? tr("no word") : qText(caption.trace->words[word].text));
-    }
-    return words.join(", ");
+    return m_painter.table().wordsIn(part, letterOf);
 }
 
 QString ComparisonView::paintedText() const
@@ -69,11 +63,7 @@ void ComparisonView::resizeEvent(QResizeEvent* /*event*/)
 
 void ComparisonView::mousePressEvent(QMouseEvent* event)
 {
-    for (int column = 0; column < partCount(); ++column) {
-        if (partRect(column).contains(event->position())) {
-            choose(column);
-        }
-    }
+    choosePartAt(event->position());
 }
 
 void ComparisonView::mouseMoveEvent(QMouseEvent* event)

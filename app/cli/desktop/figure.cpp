@@ -15,7 +15,7 @@ struct FigureArguments {
     std::vector<std::string> sources;
     std::vector<std::string> outputs;
     CaptionChoices choices;
-    std::string style = "modules";
+    std::string style; ///< Empty for the usual one.
     std::optional<int> word;
     std::optional<int> layer;
     std::optional<int> head;
@@ -90,7 +90,7 @@ void chooseOne(TraceExport& what, const FigureArguments& arguments, const Monito
     what.frame.word =
         indexWithin(arguments.word, trace.words.size(), typicalWordOf(what.frame, Module::Relation), "--word");
     what.frame.head = indexWithin(arguments.head, trace.relations.size(), allHeads, "--head");
-    if (arguments.style != "modules") {
+    if (arguments.style == "relations" || arguments.style == "overview") {
         what.style = arguments.style == "relations" ? FigureStyle::Relations : FigureStyle::Overview;
     } else if (arguments.word || !arguments.included.empty()) {
         what.style = FigureStyle::Word;
@@ -110,10 +110,16 @@ void chooseComparison(TraceExport& what, const FigureArguments& arguments, const
     }
     what.baseline = arguments.baseline.value_or(0);
     const ComparisonPainter comparison(what.compared, what.baseline, {1, 1});
-    const std::vector<int>& columns = comparison.alignment().words[what.baseline];
-    const int word = indexWithin(arguments.word, traces[what.baseline]->words.size(), 0, "--word");
-    what.frame.word = arguments.word ? static_cast<int>(std::ranges::find(columns, word) - columns.begin())
-                                     : comparison.tellingColumn();
+    what.style = arguments.style == "modules" && !arguments.word ? FigureStyle::Modules : FigureStyle::Word;
+    what.frame.word = comparison.tellingColumn();
+    if (arguments.style == "swap") {
+        what.style = FigureStyle::Swap;
+        what.frame.word = SwapPainter(what.compared, {1, 1}).column();
+    }
+    if (arguments.word) {
+        const int word = indexWithin(arguments.word, traces[what.baseline]->words.size(), 0, "--word");
+        what.frame.word = comparison.table().columnOf(what.baseline, word);
+    }
 }
 
 void requireOptionsFit(const FigureArguments& arguments)
@@ -121,10 +127,14 @@ void requireOptionsFit(const FigureArguments& arguments)
     if (arguments.baseline.value_or(0) >= std::ssize(arguments.sources)) {
         throw CLI::ValidationError("--baseline", "it counts the photos or traces that you gave, from 0");
     }
-    if (arguments.sources.size() > 1 &&
-        (arguments.style != "modules" || arguments.layer || arguments.head || !arguments.included.empty())) {
+    if (arguments.sources.size() > 1 && (arguments.style == "relations" || arguments.style == "overview" ||
+                                         arguments.layer || arguments.head || !arguments.included.empty())) {
+        throw CLI::ValidationError("--style relations, --style overview, --layer, --head and --include are for one "
+                                   "caption, and not for a comparison");
+    }
+    if (arguments.style == "swap" && (arguments.sources.size() != 2 || arguments.baseline)) {
         throw CLI::ValidationError(
-            "--style, --layer, --head and --include are for one caption, and not for a comparison");
+            "--style swap takes two traces, the one before and the one after, and no --baseline");
     }
     if (arguments.word && arguments.style == "relations") {
         throw CLI::ValidationError("--style relations draws every RELATION word, so it takes no --word");
@@ -176,9 +186,9 @@ Command figureCommand(CLI::App& program)
         ->allow_extra_args(false);
     CLI::Option* style = parser
                              .add_option("--style", arguments->style,
-                                         "A photo for every word, the links of the RELATION words, or the whole model")
-                             ->check(CLI::IsMember({"modules", "relations", "overview"}))
-                             ->capture_default_str();
+                                         "A photo for every word (the default for one caption), the links of the "
+                                         "RELATION words, the whole model, or what a swap changed")
+                             ->check(CLI::IsMember({"modules", "relations", "overview", "swap"}));
     parser.add_option("--word", arguments->word, "Draw only this word, from 0, as the window shows it");
     parser
         .add_option("--include", arguments->included,
@@ -199,6 +209,7 @@ Command figureCommand(CLI::App& program)
     addCaptionChoices(parser, arguments->choices);
     parser.footer("Examples:\n  cnm figure dog.jpg -o words.pdf -o replay.html\n"
                   "  cnm figure trace.json --style relations -o relations.svg\n"
+                  "  cnm figure cnm.json module-o.json --style modules -o strips.pdf\n"
                   "  cnm figure a.json b.json --size 16:9 -o slide.png");
     return {.parser = &parser,
             .run = [arguments](const Monitor& monitor) { return run(*arguments, monitor); },

@@ -5,7 +5,7 @@
 
 namespace cnm::inline engine_pipeline {
 
-/// Colours a backbone's [rows, columns, channels] cells by their first three principal components.
+/// Colours a backbone's [rows, columns, channels] cells by three principal components.
 FeatureMap featureMapOf(const Tensor& cells);
 
 } // namespace cnm::inline engine_pipeline

@@ -87,28 +87,65 @@ void paintWordFoot(QPainter& painter, const Theme& theme, const TraceFrame& fram
     painter.setFont(sizedFont(QFont(), 18, QFont::DemiBold));
     painter.drawText(foot, Qt::AlignHCenter, qText(frame.wordAt(frame.word).text));
     QStringList lines;
+    const QRectF bar(foot.left(), foot.top() + 26, foot.width(), 7);
     if (strongest) {
-        paintWeightsBar(painter, theme, layer.modules, {foot.left(), foot.top() + 26, foot.width(), 7});
+        paintWeightsBar(painter, theme, layer.modules, bar);
         lines << moduleTitle(*strongest) + " " + percent(layer.modules.at(*strongest));
+    } else if (layer.speakingModule() != Module::Grid) {
+        painter.fillRect(bar, theme.of(layer.speakingModule()));
+        lines << moduleTitle(layer.speakingModule());
     }
     if (const WordAttention attended = highlightAt(frame, frame.word); !attended.weights.empty()) {
         lines << regionLabel(*frame.trace, attended, attended.strongestRegion());
     }
     painter.setFont(sizedFont(QFont(), 11));
-    painter.drawText(foot.adjusted(0, 37, 0, 0), Qt::AlignHCenter, lines.join('\n'));
+    painter.drawText(foot.adjusted(0, 37, 0, 0), Qt::TextWordWrap | Qt::AlignHCenter, lines.join('\n'));
+}
+
+Panels panelsOfEveryWord(const TraceFrame& frame, const Theme& theme, int side, int mostColumns)
+{
+    Panels panels{std::vector<int>(frame.wordCount()), {side, side}, mostColumns, 82};
+    std::iota(panels.words.begin(), panels.words.end(), 0);
+    panels.paint = [theme](QPainter& painter, const TraceFrame& moment, const QRectF& place, const QRectF& foot) {
+        paintAttentionAlone(painter, moment, place);
+        paintWordFoot(painter, theme, moment, foot);
+    };
+    return panels;
 }
 
 } // namespace
 
 Figure modulesFigure(const TraceFrame& frame, const QImage& photo, const Theme& theme, const FigureOptions& options)
 {
-    Panels panels{std::vector<int>(frame.wordCount()), {180, 180}, 6, 68};
-    std::iota(panels.words.begin(), panels.words.end(), 0);
-    panels.paint = [theme](QPainter& painter, const TraceFrame& moment, const QRectF& place, const QRectF& foot) {
-        paintAttentionAlone(painter, moment, place);
-        paintWordFoot(painter, theme, moment, foot);
+    return panelFigure(frame, photo, theme, panelsOfEveryWord(frame, theme, 180, 6), options);
+}
+
+Figure stripsFigure(const std::vector<ComparedCaption>& captions, const Theme& theme, const FigureOptions& options)
+{
+    constexpr int titleHeight = 28;
+    std::vector<std::pair<QString, Figure>> strips;
+    QSize size(0, 0);
+    for (const ComparedCaption& caption : captions) {
+        const TraceFrame frame = caption.frameAt(0);
+        const Figure strip =
+            panelFigure(frame, caption.photo, theme, panelsOfEveryWord(frame, theme, 140, frame.wordCount()), {});
+        strips.emplace_back(QString(caption.title).replace('\n', " · "), strip);
+        size = {std::max(size.width(), strip.size.width()), size.height() + titleHeight + strip.size.height()};
+    }
+    const auto paint = [=](QPainter& painter) {
+        painter.fillRect(QRect({}, size), theme.surface);
+        for (int top = 0; const auto& [title, strip] : strips) {
+            painter.save();
+            painter.translate((size.width() - strip.size.width()) / 2.0, top + titleHeight);
+            strip.paint(painter);
+            painter.restore();
+            painter.setFont(sizedFont(QFont(), 17));
+            painter.setPen(theme.faintText);
+            drawElided(painter, QRect(0, top + figureMargin, size.width(), titleHeight), Qt::AlignHCenter, title);
+            top += titleHeight + strip.size.height();
+        }
     };
-    return panelFigure(frame, photo, theme, panels, options);
+    return framed({size, paint}, options.size, theme);
 }
 
 Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme& theme, const FigureOptions& options)

@@ -8,22 +8,20 @@
 #include "widgets/controls/controls.h"
 #include "widgets/painters/edit_description.h"
 
-#include <QComboBox>
-
 namespace cnm::inline studio_pages {
 namespace {
 
 QString nameOfPin(const std::vector<ComparedCaption>& captions, size_t index)
 {
     const QString edits = describeEdits(*captions[index].trace);
-    return letterOf(index) + ": " + captions[index].title.section('\n', 0, 0) + (edits.isEmpty() ? "" : ", " + edits);
+    return letterOf(index) + ": " + captions[index].heading() + (edits.isEmpty() ? "" : ", " + edits);
 }
 
 } // namespace
 
 ComparePage::ComparePage(Workspace& workspace)
     : Page(workspace, tr("Compare"),
-           tr("Marked words differ from the baseline · Space plays · ← → step · Page Down tries the next photo")),
+           tr("Marked words differ from the baseline. Click a word to see where each model looked")),
       m_history(new QUndoStack(this)),
       m_session(new SessionFile(workspace, "compare", this, [this] { return session(); })),
       m_timeline(new Playback(this)), m_view(new ComparisonView(m_timeline)), m_transport(new TransportBar(m_timeline)),
@@ -31,8 +29,7 @@ ComparePage::ComparePage(Workspace& workspace)
       m_hint(plainLabel(tr("In Explain, pin a result with P. Then swap the backbone, the attention type or the model, "
                            "or ask what if, and pin again. Up to four stand side by side here."),
                         15)),
-      m_baseline(named(new QComboBox, tr("Baseline"))), m_controls(new QWidget), m_card(new Card({}, m_view)),
-      m_body(new QWidget)
+      m_controls(new QWidget), m_card(new Card({}, m_view)), m_body(new QWidget)
 {
     m_history->setUndoLimit(20); // Each step may hold a photo.
     m_hint->setAlignment(Qt::AlignCenter);
@@ -64,35 +61,42 @@ ComparePage::ComparePage(Workspace& workspace)
         }
     });
     connect(m_notice, &NoticeBar::cancelRequested, this, &ComparePage::showBoard);
+    addAction(tr("Next Photo"), Qt::Key_PageDown, this, [this] { stepPhoto(1); });
+    addAction(tr("Previous Photo"), Qt::Key_PageUp, this, [this] { stepPhoto(-1); });
+    addActions(m_transport->actions());
     showBoard();
 }
 
 QLayout* ComparePage::layOutControls()
 {
-    m_baseline->setToolTip(tr("The caption that the others are marked against"));
-    m_baseline->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_baseline->setMinimumContentsLength(16);
-    connect(m_baseline, &QComboBox::activated, this,
-            [this](int index) { change(tr("Baseline"), {m_board.pins, m_board.rerun, static_cast<size_t>(index)}); });
-    auto* remove = new QPushButton(tr("Unpin"));
+    auto* pinsButton = new QPushButton(tr("Pins"));
     auto* menu = new QMenu(this);
-    remove->setMenu(menu);
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
-        menu->clear();
-        for (size_t index = 0; index < pins().size(); ++index) {
-            menu->addAction(nameOfPin(m_view->comparison().captions(), index).replace("&", "&&"), this,
-                            [this, index] { unpin(index); });
-        }
-        menu->addAction(tr("All"), this, [this] { change(tr("Unpinning"), {}); });
-    });
-    QHBoxLayout* row = rowOf({m_transport, new QLabel(tr("Baseline")), m_baseline, remove,
+    pinsButton->setMenu(menu);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillPinsMenu(*menu); });
+    QHBoxLayout* row = rowOf({m_transport,
                               button(
                                   tr("Next Photo"), this, [this] { stepPhoto(1); },
-                                  tr("Run the same models on the next photo of the Explain page (Page Down)"))});
+                                  tr("Run the same models on the next photo of the Explain page (Page Down)")),
+                              pinsButton},
+                             m_transport);
     row->insertSpacing(1, 16);
-    row->setStretch(0, 1);
     row->setContentsMargins({});
     return row;
+}
+
+void ComparePage::fillPinsMenu(QMenu& menu)
+{
+    menu.clear();
+    for (size_t index = 0; index < pins().size(); ++index) {
+        const QString name = nameOfPin(m_view->comparison().captions(), index).replace("&", "&&");
+        menu.addAction(tr("Unpin %1").arg(name), this, [this, index] { unpin(index); });
+        if (index != m_board.baseline) {
+            menu.addAction(tr("Make %1 the Baseline").arg(letterOf(index)), this,
+                           [this, index] { change(tr("Baseline"), {m_board.pins, m_board.rerun, index}); });
+        }
+        menu.addSeparator();
+    }
+    menu.addAction(tr("Unpin All"), this, [this] { change(tr("Unpinning"), {}); });
 }
 
 void ComparePage::fillMenus(const PageMenus& menus)
@@ -101,9 +105,6 @@ void ComparePage::fillMenus(const PageMenus& menus)
            tr("Add to My Lesson"), tr("Keep this comparison as a step of your lesson"));
     asTool(menus.file->addAction(tr("&Export…"), Qt::CTRL | Qt::Key_E, this, &ComparePage::exportAs), tr("Export…"),
            tr("Save a picture or an animation of this comparison"));
-    menus.file->addAction(tr("&Next Photo"), Qt::Key_PageDown, this, [this] { stepPhoto(1); });
-    menus.file->addAction(tr("Pre&vious Photo"), Qt::Key_PageUp, this, [this] { stepPhoto(-1); });
-    menus.playback->addActions(m_transport->actions());
 }
 
 Json ComparePage::session() const
@@ -145,11 +146,6 @@ void ComparePage::showBoard()
     m_board.baseline = m_board.baseline < pins().size() ? m_board.baseline : 0;
     const auto captions = comparedCaptions(pins());
     m_view->compare(captions, m_board.baseline);
-    m_baseline->clear();
-    for (size_t index = 0; index < captions.size(); ++index) {
-        m_baseline->addItem(nameOfPin(captions, index));
-    }
-    m_baseline->setCurrentIndex(static_cast<int>(m_board.baseline));
     m_card->setVisible(!captions.empty());
     m_controls->setVisible(!captions.empty());
     m_hint->setVisible(captions.size() < 2);

@@ -6,7 +6,6 @@
 #include "widgets/trace/comparison_view.h"
 #include "widgets/trace/transport_bar.h"
 
-class QComboBox;
 class QLabel;
 
 namespace cnm::inline studio_pages {
@@ -40,6 +39,7 @@ private:
     };
 
     QLayout* layOutControls();
+    void fillPinsMenu(QMenu& menu);
     void change(const QString& name, Board board);
     void showBoard();
     /// Returns what to tell the user.
@@ -59,7 +59,6 @@ private:
     TransportBar* m_transport;
     NoticeBar* m_notice;
     QLabel* m_hint;
-    QComboBox* m_baseline;
     QWidget* m_controls;
     QWidget* m_card;
     QWidget* m_body;

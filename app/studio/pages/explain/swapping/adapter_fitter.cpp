@@ -1,5 +1,7 @@
 #include "studio/pages/explain/swapping/adapter_fitter.h"
 
+#include <QFileDialog>
+
 namespace cnm::inline studio_pages {
 
 AdapterFitter::AdapterFitter() : NoticeBar("fitNotice")
@@ -21,6 +23,25 @@ AdapterFitter::~AdapterFitter()
 {
     m_process.disconnect(this);
     m_process.stopAndWait();
+}
+
+void AdapterFitter::askAndStart(const std::string& backbone, const std::string& model)
+{
+    const QString title = tr("Choose a Folder of About 2,000 Varied Photos, Which Need No Captions");
+    if (const QString folder = QFileDialog::getExistingDirectory(this, title); !folder.isEmpty()) {
+        start(folder, backbone, model);
+    }
+}
+
+void AdapterFitter::drop(const Path& adapter)
+{
+    const Path aside = Path(adapter).replace_extension(".dropped.safetensors");
+    std::error_code failure;
+    std::filesystem::rename(adapter, aside, failure);
+    showMessages({QString::fromStdString(failure ? adapter.string() + ": " + failure.message()
+                                                 : "Your adapter is set aside as " + aside.string())},
+                 failure ? Tone::Problem : Tone::Note);
+    Q_EMIT ended();
 }
 
 void AdapterFitter::start(const QString& folder, const std::string& backbone, const std::string& model)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "studio/common/cnm_process.h"
 #include "widgets/controls/notice_bar.h"
 
@@ -13,6 +14,10 @@ public:
     AdapterFitter();
     ~AdapterFitter() override;
 
+    /// Asks for the folder of photos.
+    void askAndStart(const std::string& backbone, const std::string& model);
+    /// Sets the user's adapter aside.
+    void drop(const Path& adapter);
     void start(const QString& folder, const std::string& backbone, const std::string& model);
     [[nodiscard]] bool isBusy() const { return m_process.state() != QProcess::NotRunning; }
 

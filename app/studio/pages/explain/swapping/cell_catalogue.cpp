@@ -4,69 +4,45 @@
 #include "hub/weights_store.h"
 #include "spec/attention_types.h"
 
-#include <QCoreApplication>
+#include <QObject>
 
 namespace cnm::inline studio_pages {
 namespace {
 
-QString tr(const char* text)
-{
-    return QCoreApplication::translate("CellCatalogue", text);
-}
-
-uintmax_t sizeOf(const Path& file)
-{
-    std::error_code absent;
-    const uintmax_t bytes = std::filesystem::file_size(file, absent);
-    return absent ? 0 : bytes;
-}
-
 GridTable shippedTable(const std::string& name)
 {
     const Path file = resourceFolder() / "grid" / (name + ".csv");
-    return sizeOf(file) > 0 ? readGridTable(file) : GridTable();
-}
-
-QString oneDecimal(const GridRow& row, const char* key)
-{
-    return QString::number(row.numbers.at(key), 'f', 1);
+    return std::filesystem::exists(file) ? readGridTable(file) : GridTable();
 }
 
 } // namespace
 
-CellCatalogue::CellCatalogue(const std::string& model)
+CellCatalogue::CellCatalogue(const std::string& model) : m_own{defaultBackbone, attentionTypes.front().name}
 {
-    const std::vector<std::string> backbones = backboneNames();
     const HubSettings hub = HubSettings::fromEnvironment();
-    m_entries.resize(backbones.size() * attentionTypes.size());
-    for (size_t column = 0; column < attentionTypes.size(); ++column) {
-        const std::string attention = attentionTypes.at(column).name;
+    for (const std::string& attention : attentionNames()) {
         QString obstacle;
-        Path file;
-        ModelHeader own;
         ModelHeader header;
         try {
-            own = readModelHeader(findModel(model));
-            file = findModelFiles({.model = model, .attention = attention}).model;
-            header = readModelHeader(file);
+            m_own = readModelHeader(findModel(model));
+            header = readModelHeader(findModelFiles({.model = model, .attention = attention}).model);
         } catch (const Error& error) {
             obstacle = error.what();
         }
-        for (size_t row = 0; const std::string& backbone : backbones) {
-            Entry& entry = m_entries[(row++ * attentionTypes.size()) + column];
-            const PublishedWeights& weights = publishedWeights(backbone);
-            entry = {{model, backbone == header.backbone ? "" : backbone, attention == own.attention ? "" : attention},
-                     backbone,
-                     attention,
-                     {},
-                     obstacle,
-                     isDownloaded(weights, hub)};
+        for (const std::string& backbone : backboneNames()) {
+            SwapCell cell{
+                {model, backbone == header.backbone ? "" : backbone, attention == m_own.attention ? "" : attention},
+                backbone,
+                attention,
+                {},
+                obstacle,
+                isDownloaded(publishedWeights(backbone), hub)};
             try {
-                entry.adapter = obstacle.isEmpty() ? adapterFor(header, backbone) : AdapterFile();
+                cell.adapter = obstacle.isEmpty() ? adapterFor(header, backbone) : AdapterFile();
             } catch (const NoSuchCell& error) {
-                entry.obstacle = error.what();
+                cell.obstacle = error.what();
             }
-            entry.bytes = static_cast<uintmax_t>(weights.bytes) + sizeOf(file) + sizeOf(entry.adapter.file);
+            m_cells.push_back(cell);
         }
     }
     if (std::ranges::count(shippedModels(), model) > 0) {
@@ -75,93 +51,38 @@ CellCatalogue::CellCatalogue(const std::string& model)
     }
 }
 
-QStringList CellCatalogue::rowTitles()
+const SwapCell& CellCatalogue::cellOf(const std::string& backbone, const std::string& attention) const
 {
-    QStringList titles;
-    for (const std::string& name : backboneNames()) {
-        const PublishedWeights& weights = publishedWeights(name);
-        titles << QString::fromStdString(weights.title + "\n" + weights.sizeAndLicence()).replace("about ", "≈");
-    }
-    return titles;
-}
-
-QStringList CellCatalogue::columnTitles()
-{
-    QStringList titles;
-    std::ranges::transform(attentionTypes, std::back_inserter(titles), &AttentionType::title);
-    return titles;
-}
-
-const ModelChoice& CellCatalogue::choiceOf(const std::string& backbone, const std::string& attention) const
-{
-    for (const Entry& entry : m_entries) {
-        if (entry.backbone == backbone && entry.attention == attention) {
-            return entry.modelChoice;
+    for (const SwapCell& cell : m_cells) {
+        if (cell.backbone == (backbone.empty() ? m_own.backbone : backbone) &&
+            cell.attention == (attention.empty() ? m_own.attention : attention)) {
+            return cell;
         }
     }
     throw Error("there is no cell of " + backbone + " and " + attention);
 }
 
-std::set<std::string> CellCatalogue::missingBackbones() const
+std::pair<QString, QString> CellCatalogue::scoreOf(const SwapCell& cell, int beamWidth) const
 {
-    std::set<std::string> missing;
-    for (int index = 0; index < size(); ++index) {
-        if (isPossible(index) && !isReady(index)) {
-            missing.insert(at(index).backbone);
-        }
-    }
-    return missing;
-}
-
-int CellCatalogue::indexOf(const ModelChoice& modelChoice) const
-{
-    const auto found = std::ranges::find(m_entries, modelChoice, &Entry::modelChoice);
-    return found == m_entries.end() ? -1 : static_cast<int>(found - m_entries.begin());
-}
-
-CellLabel CellCatalogue::face(int index, int beamWidth) const
-{
-    const Entry& entry = at(index);
-    const QString title = titleOfCell(entry.backbone, entry.attention);
-    if (!entry.obstacle.isEmpty()) {
-        return {.headline = "–", .tooltip = title + ": " + entry.obstacle, .isPossible = false};
-    }
-    const bool isStarter = entry.adapter.kind == AdapterKind::Starter;
+    const bool isStarter = cell.adapter.kind == AdapterKind::Starter;
     const GridTable& table = isStarter ? m_ofStarter : m_measured;
     const auto row = std::ranges::find_if(table, [&](const GridRow& one) {
-        return (isStarter || one.backbone == entry.backbone) && one.attention == entry.attention &&
-               one.beam == beamWidth;
+        return (isStarter || one.backbone == cell.backbone) && one.attention == cell.attention && one.beam == beamWidth;
     });
-    CellLabel face{tr("not measured"), tr("%1 MB · %2")
-                                           .arg((entry.bytes + 500'000) / 1'000'000)
-                                           .arg(entry.isDownloaded ? tr("ready") : tr("download"))};
-    face.needsDownload = !entry.isDownloaded;
-    QStringList lines{title + " · " + face.status, findAttentionType(entry.attention)->about};
-    if (entry.adapter.kind == AdapterKind::Own) {
-        face.headline = tr("your adapter");
-        lines << tr("It uses the adapter that you fitted, whose CIDEr-D is not measured.");
-    } else if (isStarter) {
-        face.headline = tr("starter adapter");
-        lines << tr("Its score is not measured. It uses the starter adapter, which "
-                    "is weaker than one fitted on your photos.");
-        if (row != table.end()) {
-            lines << tr("On %1, which it never saw, the starter scored CIDEr-D %2.")
-                         .arg(QString::fromStdString(publishedWeights(row->backbone).title), oneDecimal(*row, "cider"));
-        }
-    } else if (row != table.end()) {
-        face.score = row->numbers.at("cider");
-        const double margin = (row->numbers.at(ciderHighKey) - row->numbers.at(ciderLowKey)) / 2;
-        face.headline = oneDecimal(*row, "cider") + " ±" + QString::number(margin, 'f', 1);
-        lines << tr("CIDEr-D %1 (95% interval %2 to %3) on COCO validation photos. %4 million parameters.")
-                     .arg(oneDecimal(*row, "cider"), oneDecimal(*row, ciderLowKey), oneDecimal(*row, ciderHighKey),
-                          oneDecimal(*row, parametersKey));
+    if (row == table.end() || cell.adapter.kind == AdapterKind::Own) {
+        return {cell.adapter.kind == AdapterKind::Own ? QObject::tr("your adapter") : "–",
+                QObject::tr("Its score is not measured.")};
     }
-    if (const PublishedWeights& weights = publishedWeights(entry.backbone); !entry.isDownloaded) {
-        lines << tr("A click downloads %1 (%2).")
-                     .arg(QString::fromStdString(weights.repository), QString::fromStdString(weights.sizeAndLicence()));
+    const auto number = [&](const char* key) { return QString::number(row->numbers.at(key), 'f', 1); };
+    if (isStarter) {
+        return {"–", QObject::tr("Its score is not measured. On %1, which it never saw, the starter adapter scored "
+                                 "CIDEr-D %2.")
+                         .arg(titleOfBackbone(row->backbone), number("cider"))};
     }
-    face.tooltip = lines.join('\n');
-    return face;
+    const double margin = (row->numbers.at(ciderHighKey) - row->numbers.at(ciderLowKey)) / 2;
+    return {number("cider") + " ±" + QString::number(margin, 'f', 1),
+            QObject::tr("CIDEr-D %1 (95% interval %2 to %3) on COCO validation photos. %4 million parameters.")
+                .arg(number("cider"), number(ciderLowKey), number(ciderHighKey), number(parametersKey))};
 }
 
 } // namespace cnm::inline studio_pages

@@ -1,194 +1,323 @@
 #include "studio/pages/explain/swapping/swap_panel.h"
 
-#include "base/plural.h"
-#include "spec/catalogue.h"
+#include "export/model_names.h"
+#include "spec/attention_types.h"
 #include "studio/pages/explain/swapping/adapter_fitter.h"
+#include "studio/pages/explain/swapping/backbone_list.h"
+#include "widgets/access/announcement.h"
 #include "widgets/controls/controls.h"
 
-#include <QFileDialog>
+#include <QEvent>
+#include <QMenu>
 
 namespace cnm::inline studio_pages {
 
 SwapPanel::SwapPanel(Explanation& explanation)
-    : m_explanation(explanation), m_matrix(new CellMatrix(CellCatalogue::rowTitles(), CellCatalogue::columnTitles())),
-      m_tryAll(new QPushButton(tr("Try All"))), m_fit(new QPushButton(tr("Fit Adapter…"))), m_note(plainLabel({}, 10)),
-      m_fitter(new AdapterFitter), m_offer(new NoticeBar("downloadOffer"))
+    : m_explanation(explanation), m_switch(button({}, this, [this] { setCompares(!m_compares); })),
+      m_list(new BackboneList), m_download(button({}, this, [this] { survey(true); })),
+      m_more(new QPushButton(tr("More"))), m_view(new SwapView), m_note(faintLabel()), m_fitter(new AdapterFitter),
+      m_downloadNotice(new NoticeBar("downloadNotice")), m_now(explanation.workingChoice())
 {
-    m_tryAll->setToolTip(
-        tr("Caption this photo with every cell that is ready. It asks before it downloads the others."));
-    m_fit->setToolTip(
-        tr("Fit the chosen backbone to the captioner on a folder of your photos. It takes about 2,000 "
-           "photos and a few minutes, and needs no captions. The result is used only if it measures better."));
-    m_note->setForegroundRole(QPalette::PlaceholderText);
-    auto* layout = withoutMargins<QVBoxLayout>(this, 4);
-    layout->addWidget(m_matrix, 1);
-    layout->addWidget(m_fitter);
-    layout->addWidget(m_offer);
-    layout->addLayout(rowOf({m_note, m_fit, m_tryAll}, m_note));
-
-    connect(m_matrix, &CellMatrix::chosen, this, [this](int row, int column) {
-        if (m_catalogue) {
-            m_explanation.swapTo(m_catalogue->modelChoice((row * m_matrix->columnCount()) + column));
-        }
+    layOut();
+    connect(m_list, &BackboneList::chosen, this,
+            [this](const std::string& backbone) { choose(backbone, m_explanation.modelChoice().attention); });
+    connect(m_view, &SwapView::columnChosen, this, &SwapPanel::restOnWord);
+    connect(m_downloadNotice, &NoticeBar::cancelRequested, this, [this] {
+        endSurvey();
+        reload();
     });
-    connect(m_tryAll, &QPushButton::clicked, this, &SwapPanel::toggleTryAll);
-    connect(m_offer, &NoticeBar::retryRequested, this, [this] { tryAll(true); });
-    connect(m_offer, &NoticeBar::cancelRequested, this, &SwapPanel::toggleTryAll);
-    connect(m_fit, &QPushButton::clicked, this, &SwapPanel::fitOrForget);
-    connect(m_fitter, &AdapterFitter::ended, this, &SwapPanel::takeNewAdapters);
-    connect(&explanation, &Explanation::choiceChanged, this, &SwapPanel::showChoice);
-    connect(&explanation, &Explanation::surveyed, this, &SwapPanel::addTried);
-    connect(&explanation, &Explanation::surveyOutdated, this, &SwapPanel::endTryAll);
+    connect(m_fitter, &AdapterFitter::ended, this, [this] {
+        m_explanation.startAfresh();
+        reload();
+    });
+    // Queued, so that a new trace has begun to play before the comparison stops it on a word.
+    connect(&explanation.playback(), &Playback::traceChanged, this, &SwapPanel::followExplanation,
+            Qt::QueuedConnection);
+    connect(&explanation, &Explanation::choiceChanged, this, &SwapPanel::refresh);
+    connect(&explanation, &Explanation::surveyOutdated, this, [this] {
+        endSurvey();
+        m_attempts.clear();
+    });
     connect(&explanation, &Explanation::surveyDownloading, this, [this](const Progress& progress) {
-        m_offer->showProgress(qText(progress.task), progress.done, progress.total);
-        m_isDownloading = true;
+        m_downloadNotice->showProgress(qText(progress.task), progress.done, progress.total);
     });
-    setEnabled(false);
+    connect(&explanation, &Explanation::surveyed, this,
+            [this](const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace, const QString& failure) {
+                Attempt& attempt = m_attempts[modelChoice];
+                const bool hasWords = trace && !trace->words.empty();
+                attempt = {hasWords ? trace : attempt.trace,
+                           trace && !hasWords ? tr("The model wrote no word.") : failure, true};
+                m_downloadNotice->hide();
+                refresh();
+            });
 }
 
-void SwapPanel::takeNewAdapters()
+void SwapPanel::layOut()
 {
-    reload();
-    m_explanation.startAfresh();
+    auto* top = rowOf({m_switch, nullptr, new QLabel(tr("Attention"))});
+    top->setSpacing(4);
+    for (const AttentionType& type : attentionTypes) {
+        QPushButton* choice = m_attentions.emplace_back(
+            button(type.title, this, [this, type] { choose(m_explanation.modelChoice().backbone, type.name); }));
+        choice->setCheckable(true);
+        choice->setAccessibleName(tr("%1 attention").arg(type.title));
+        choice->setMinimumWidth(40);
+        top->addWidget(choice);
+    }
+    auto* menu = new QMenu(m_more);
+    m_more->setMenu(menu);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMore(*menu); });
+    auto* layout = withoutMargins<QVBoxLayout>(this, 6);
+    layout->addLayout(top);
+    layout->addWidget(m_list);
+    layout->addWidget(m_view, 1);
+    layout->addWidget(m_fitter);
+    layout->addWidget(m_downloadNotice);
+    layout->addLayout(rowOf({m_note, m_download, m_more}, m_note));
+    for (QPushButton* one : findChildren<QPushButton*>(Qt::FindDirectChildrenOnly)) {
+        one->setAutoDefault(true); // Space plays and pauses, so Enter presses a button.
+        one->setFocusPolicy(Qt::TabFocus);
+    }
 }
 
-void SwapPanel::showChoice()
+void SwapPanel::changeEvent(QEvent* event)
 {
-    // A cell that was not ready may have been downloaded by now.
-    const int index = m_catalogue ? m_catalogue->indexOf(m_explanation.modelChoice()) : -1;
-    if (m_catalogue && index >= 0 && m_catalogue->isReady(index)) {
+    if (event->type() == QEvent::PaletteChange) {
         refresh();
-    } else if (isVisible()) {
+    }
+}
+
+void SwapPanel::followExplanation()
+{
+    if (const ModelChoice& working = m_explanation.workingChoice(); working != m_now) {
+        m_before = std::exchange(m_now, working);
+        setCompares(isVisible());
+    }
+    // An example has its caption without any network, and so without a survey.
+    const auto& shown = m_explanation.playback().frame().trace;
+    if (shown && shown->edits == Edits() && !m_explanation.entry().savedTrace && !m_attempts[m_now].trace) {
+        m_attempts[m_now].trace = shown;
+    }
+    if (isVisible()) {
         reload();
     }
 }
 
-void SwapPanel::showEvent(QShowEvent* /*event*/)
+void SwapPanel::choose(const std::string& backbone, const std::string& attention)
 {
-    reload();
+    const ModelChoice wanted = m_catalogue ? m_catalogue->choiceOf(backbone, attention) : m_now;
+    if (wanted != m_explanation.modelChoice()) {
+        m_explanation.swapTo(wanted);
+    }
+    refresh();
+}
+
+void SwapPanel::setCompares(bool compares)
+{
+    const bool hadFocus = m_list->hasFocus();
+    m_compares = compares;
+    m_drawn.clear();
+    refresh();
+    if (hadFocus) {
+        m_switch->setFocus();
+    }
+    survey(false);
 }
 
 void SwapPanel::reload()
 {
-    try {
-        m_catalogue.emplace(m_explanation.modelChoice().model);
-    } catch (const Error& error) {
-        m_fitter->showMessage(error.what());
-    }
+    m_fitter->attempt([this] { m_catalogue.emplace(m_explanation.modelChoice().model); });
+    survey(false);
     refresh();
+}
+
+void SwapPanel::survey(bool downloads)
+{
+    if (!isVisible() || !m_explanation.playback().frame().trace || m_explanation.entry().savedTrace) {
+        return;
+    }
+    std::vector wanted{m_now};
+    if (m_compares && m_before) {
+        wanted.push_back(*m_before);
+    }
+    for (const SwapCell& cell : m_compares ? std::vector<SwapCell>() : backboneCells(true)) {
+        if (cell.modelChoice != m_now && (cell.isDownloaded || downloads)) {
+            wanted.push_back(cell.modelChoice);
+        }
+    }
+    const auto isAsked = [this](const ModelChoice& one) { return m_attempts[one].isAsked; };
+    if (downloads || !std::ranges::all_of(wanted, isAsked)) {
+        endSurvey();
+        std::erase_if(wanted, isAsked);
+        std::ranges::for_each(wanted,
+                              [this](const ModelChoice& one) { m_attempts[one] = {m_attempts[one].trace, {}, true}; });
+        m_explanation.survey(wanted, downloads);
+        refresh();
+    }
+}
+
+void SwapPanel::endSurvey()
+{
+    m_explanation.cancelSurvey();
+    m_downloadNotice->hide();
+    for (auto& [modelChoice, attempt] : m_attempts) {
+        attempt.isAsked = attempt.trace && !attempt.trace->featureMap.colours.empty();
+    }
+}
+
+const SwapCell* SwapPanel::chosenCell() const
+{
+    if (!m_catalogue) {
+        return nullptr;
+    }
+    const auto cell = std::ranges::find(m_catalogue->cells(), m_explanation.modelChoice(), &SwapCell::modelChoice);
+    return cell != m_catalogue->cells().end() ? &*cell : nullptr;
+}
+
+std::vector<SwapCell> SwapPanel::backboneCells(bool areListed) const
+{
+    std::vector<SwapCell> cells;
+    if (const SwapCell* chosen = chosenCell(); chosen != nullptr && m_catalogue) {
+        std::ranges::copy_if(m_catalogue->cells(), std::back_inserter(cells), [&](const SwapCell& cell) {
+            return cell.attention == chosen->attention && (cell.isFitted() || &cell == chosen) == areListed;
+        });
+    }
+    return cells;
+}
+
+std::vector<KeptResult> SwapPanel::results() const
+{
+    std::vector<KeptResult> results;
+    for (const ModelChoice& one : m_compares&& m_before ? std::vector{*m_before, m_now} : std::vector{m_now}) {
+        const auto attempt = m_attempts.find(one);
+        if (attempt != m_attempts.end() && attempt->second.trace) {
+            results.push_back({{}, m_explanation.photo().image, attempt->second.trace, one});
+        }
+    }
+    return results;
+}
+
+int SwapPanel::column() const
+{
+    return m_view->swap().column();
 }
 
 void SwapPanel::refresh()
 {
-    if (!m_catalogue) {
-        return;
-    }
-    std::vector<CellLabel> faces;
-    for (int index = 0; index < m_catalogue->size(); ++index) {
-        CellLabel& face = faces.emplace_back(m_catalogue->face(index, m_explanation.beamWidth()));
-        if (const auto result = m_tried.find(m_catalogue->modelChoice(index)); result != m_tried.end()) {
-            const auto& [caption, failure] = result->second;
-            face.caption = caption;
-            face.needsDownload = false;
-            face.status = failure.isEmpty() ? face.status : tr("failed");
-            face.tooltip += "\n" + (failure.isEmpty() ? "“" + caption + "”" : failure);
+    const SwapCell* chosen = chosenCell();
+    m_switch->setText(m_compares ? tr("‹ All Backbones") : tr("What Changed ›"));
+    m_switch->setVisible(m_before.has_value());
+    for (size_t index = 0; const AttentionType& type : attentionTypes) {
+        QPushButton* choice = m_attentions[index++];
+        if (chosen == nullptr || !m_catalogue) {
+            choice->setEnabled(false);
+        } else {
+            const SwapCell& cell = m_catalogue->cellOf(chosen->backbone, type.name);
+            const QString score = m_catalogue->scoreOf(cell, m_explanation.beamWidth()).second;
+            choice->setEnabled(cell.obstacle.isEmpty());
+            choice->setChecked(&cell == chosen);
+            choice->setToolTip(plainTooltip(type.about + (".\n" + (cell.obstacle.isEmpty() ? score : cell.obstacle))));
         }
     }
-    const int chosen = m_catalogue->indexOf(m_explanation.modelChoice());
-    m_matrix->setFaces(std::move(faces), chosen);
-    const AdapterKind adapter = chosen >= 0 ? m_catalogue->adapter(chosen).kind : AdapterKind::None;
-    m_fit->setText(adapter == AdapterKind::Own ? tr("Drop My Adapter") : tr("Fit Adapter…"));
-    m_fit->setEnabled(adapter != AdapterKind::None && !m_fitter->isBusy());
-    const QString whenIdle = m_tried.empty() ? tr("Try All") : tr("Show Scores");
-    m_tryAll->setText(m_awaited > 0 ? tr("Stop") : whenIdle);
-    m_note->setText(adapter == AdapterKind::Starter
-                        ? tr("This backbone goes through the starter adapter, which is weaker than a fitted one.")
-                        : tr("Our CIDEr-D with its 95% interval. A column shares one captioner, which hides most "
-                             "interaction."));
+    m_list->setVisible(!m_compares);
+    m_note->setText(note());
+    showRows();
+    showResults();
 }
 
-void SwapPanel::toggleTryAll()
+void SwapPanel::showRows()
 {
-    m_offer->hide();
-    if (m_awaited > 0) {
-        m_awaited = 0;
-        m_explanation.cancelSurvey();
-    } else if (!m_tried.empty()) {
-        m_tried.clear();
-    } else {
-        tryAll(false);
+    std::vector<BackboneRow> rows;
+    int64_t missingBytes = 0;
+    for (const SwapCell& cell : backboneCells(true)) {
+        const PublishedWeights& weights = publishedWeights(cell.backbone);
+        const auto& [trace, failure, isAsked] = m_attempts[cell.modelChoice];
+        const bool isMissing = !cell.isDownloaded && !(trace && !trace->featureMap.colours.empty());
+        QString caption = isMissing && !isAsked ? tr("Choose it to download %1").arg(qText(weights.sizeAndLicence()))
+                                                : (isAsked ? "…" : "");
+        caption = failure.isEmpty() ? caption : tr("It failed. Choose it to try again.");
+        const auto [score, aboutScore] =
+            m_catalogue ? m_catalogue->scoreOf(cell, m_explanation.beamWidth()) : std::pair<QString, QString>();
+        const QString source = qText(weights.repository + " (" + weights.sizeAndLicence() + ")");
+        rows.push_back({cell.backbone, trace ? qText(trace->caption()) : caption, trace != nullptr, score,
+                        QStringList{source, aboutScore, failure}.join('\n').trimmed(),
+                        cell.modelChoice == m_explanation.modelChoice()});
+        missingBytes += isMissing ? weights.bytes : 0;
     }
-    reload();
+    m_list->setRows(std::move(rows));
+    m_download->setText(tr("Download All (%L1 MB)").arg((missingBytes + 500'000) / 1'000'000));
+    m_download->setVisible(missingBytes > 0 && !m_compares);
 }
 
-void SwapPanel::tryAll(bool downloads)
+void SwapPanel::showResults()
 {
-    m_isDownloading = false;
-    m_offer->hide();
-    if (!m_catalogue) {
-        return;
-    }
-    std::vector<ModelChoice> modelChoices;
-    for (int index = 0; index < m_catalogue->size(); ++index) {
-        if ((downloads ? m_catalogue->isPossible(index) : m_catalogue->isReady(index)) &&
-            !m_tried.contains(m_catalogue->modelChoice(index))) {
-            modelChoices.push_back(m_catalogue->modelChoice(index));
+    const std::vector<KeptResult> shown = results();
+    std::vector<std::shared_ptr<const Trace>> traces;
+    std::ranges::transform(shown, std::back_inserter(traces), &KeptResult::trace);
+    if (std::exchange(m_drawn, traces) != traces || traces.empty()) {
+        const QString earlier = m_view->swap().sentence();
+        m_view->compare(comparedCaptions(shown));
+        if (m_view->swap().sentence() != earlier && shown.size() > 1) {
+            announce(this, m_view->swap().sentence());
+            restOnWord();
         }
     }
-    if (const auto missing = m_catalogue->missingBackbones(); !downloads && !missing.empty()) {
-        int64_t bytes = 0;
-        std::ranges::for_each(missing, [&](const std::string& name) { bytes += publishedWeights(name).bytes; });
-        m_offer->showOffer(tr("The other cells need %1, about %L2 MB.")
-                               .arg(qText(counted(std::ssize(missing), "more backbone")))
-                               .arg((bytes + 500'000) / 1'000'000),
-                           tr("Download"), tr("Not Now"));
-    }
-    m_awaited = modelChoices.size();
-    m_explanation.survey(modelChoices, downloads);
-    refresh();
 }
 
-void SwapPanel::endTryAll()
+void SwapPanel::restOnWord()
 {
-    m_offer->hide();
-    m_awaited = 0;
-    m_tried.clear();
-    refresh();
-}
-
-void SwapPanel::addTried(const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace,
-                         const QString& failure)
-{
-    m_tried[modelChoice] = {trace ? qText(trace->caption()) : "", failure};
-    m_awaited -= m_awaited > 0 ? 1 : 0;
-    if (std::exchange(m_isDownloading, false)) {
-        m_offer->hide();
-        reload();
-    } else {
-        refresh();
+    const auto& shown = m_explanation.playback().frame().trace;
+    if (isVisible() && shown && shown->edits == Edits()) {
+        m_explanation.playback().restOn(m_view->swap().word());
     }
 }
 
-void SwapPanel::fitOrForget()
+QString SwapPanel::note() const
 {
-    if (!m_catalogue) {
-        return;
+    const SwapCell* chosen = chosenCell();
+    if (m_explanation.entry().savedTrace) {
+        return tr("A saved trace cannot be run with another backbone. Open its photo for that.");
     }
-    const AdapterFile adapter = m_catalogue->adapter(m_catalogue->indexOf(m_explanation.modelChoice()));
-    if (adapter.kind == AdapterKind::Own) {
-        const Path aside = Path(adapter.file).replace_extension(".dropped.safetensors");
-        std::error_code failure;
-        std::filesystem::rename(adapter.file, aside, failure);
-        m_fitter->showMessage(qText(failure ? adapter.file.string() + ": " + failure.message()
-                                            : "Your adapter is set aside as " + aside.string()));
-        takeNewAdapters();
-        return;
+    if (chosen == nullptr || !m_catalogue) {
+        return tr("This model reads only its own features.");
     }
-    const ModelChoice modelChoice = m_explanation.modelChoice();
-    if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Choose a Folder of Photos"));
-        !folder.isEmpty()) {
-        m_fitter->start(folder, modelChoice.backbone, modelChoice.model);
-        refresh();
+    QStringList sentences{tr("The captioner learnt from %1, which the other backbones imitate through adapters.")
+                              .arg(titleOfBackbone(m_catalogue->cellOf({}, {}).backbone))};
+    if (chosen->adapter.kind == AdapterKind::Starter) {
+        sentences = {tr("%1 has only the rough starter adapter. Fit a better one under More.")
+                         .arg(titleOfBackbone(chosen->backbone))};
+    } else if (!m_compares) {
+        sentences << tr("Grid scores other models, so its ranking can differ.");
+    }
+    if (m_explanation.whatIf().edits() != Edits()) {
+        sentences << tr("Your edits are left out here.");
+    }
+    return sentences.join(' ');
+}
+
+void SwapPanel::fillMore(QMenu& menu)
+{
+    qDeleteAll(menu.findChildren<QMenu*>());
+    menu.clear();
+    const auto addFit = [this](QMenu* to, const SwapCell& cell) {
+        to->addAction(tr("Fit an Adapter for %1 on My Photos…").arg(titleOfBackbone(cell.backbone)), this, [=, this] {
+              m_fitter->askAndStart(cell.backbone, cell.modelChoice.model);
+          })->setEnabled(!m_fitter->isBusy());
+    };
+    if (const SwapCell* chosen = chosenCell(); chosen != nullptr && chosen->adapter.kind == AdapterKind::Own) {
+        menu.addAction(tr("Drop My Adapter"), this, [this, file = chosen->adapter.file] { m_fitter->drop(file); });
+    } else if (chosen != nullptr && chosen->adapter.kind != AdapterKind::None) {
+        addFit(&menu, *chosen);
+    }
+    menu.addSeparator();
+    menu.addAction(tr("Backbones without a fitted adapter"))->setEnabled(false);
+    for (const SwapCell& cell : backboneCells(false)) {
+        QMenu* own = menu.addMenu(titleOfBackbone(cell.backbone) + " (" +
+                                  qText(publishedWeights(cell.backbone).sizeAndLicence()) + ")");
+        addFit(own, cell);
+        own->addAction(tr("Try It with the Rough Starter Adapter"), this,
+                       [=, this] { choose(cell.backbone, cell.attention); })
+            ->setEnabled(cell.obstacle.isEmpty());
     }
 }
 

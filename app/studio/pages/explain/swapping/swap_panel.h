@@ -3,47 +3,75 @@
 #include "studio/pages/explain/explanation.h"
 #include "studio/pages/explain/swapping/cell_catalogue.h"
 #include "widgets/controls/notice_bar.h"
+#include "widgets/trace/swap_view.h"
 
 class QLabel;
+class QMenu;
 class QPushButton;
 
 namespace cnm::inline studio_pages {
 
 class AdapterFitter;
+class BackboneList;
 
-/// The matrix of backbones by attention types, with "Try all" and the fitting of adapters.
+/// Lists the backbones with their captions. Choosing one, or an attention type, sets it beside the one before.
 class SwapPanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit SwapPanel(Explanation& explanation);
 
+    /// What the picture shows, without edits: the result before and the one after, the chosen one alone, or none.
+    [[nodiscard]] std::vector<KeptResult> results() const;
+    /// Of their aligned captions, the one on show.
+    [[nodiscard]] int column() const;
+
 protected:
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { reload(); }
+    void changeEvent(QEvent* event) override;
 
 private:
-    void showChoice();
-    /// Puts the scores back in place of the captions.
-    void endTryAll();
-    void addTried(const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace, const QString& failure);
-    void takeNewAdapters();
+    struct Attempt {
+        std::shared_ptr<const Trace> trace;
+        QString failure;
+        bool isAsked = false; ///< A survey has it, or had it.
+    };
+
+    void layOut();
+    void followExplanation();
+    void choose(const std::string& backbone, const std::string& attention);
+    void setCompares(bool compares);
     void reload();
+    void survey(bool downloads);
+    void endSurvey();
     void refresh();
-    void toggleTryAll();
-    void tryAll(bool downloads);
-    void fitOrForget();
+    void showRows();
+    void showResults();
+    void restOnWord();
+    void fillMore(QMenu& menu);
+    [[nodiscard]] QString note() const;
+    /// Null for a model that reads features of its own.
+    [[nodiscard]] const SwapCell* chosenCell() const;
+    /// Of the chosen attention type: those that have a row, or else those that go under More.
+    [[nodiscard]] std::vector<SwapCell> backboneCells(bool areListed) const;
 
     Explanation& m_explanation;
-    CellMatrix* m_matrix;
-    QPushButton* m_tryAll;
-    QPushButton* m_fit;
+    QPushButton* m_switch;
+    std::vector<QPushButton*> m_attentions;
+    BackboneList* m_list;
+    QPushButton* m_download;
+    QPushButton* m_more;
+    SwapView* m_view;
     QLabel* m_note;
     AdapterFitter* m_fitter;
-    NoticeBar* m_offer;
+    NoticeBar* m_downloadNotice;
+
     std::optional<CellCatalogue> m_catalogue;
-    std::map<ModelChoice, std::pair<QString, QString>> m_tried; ///< A caption or a failure.
-    size_t m_awaited = 0;
-    bool m_isDownloading = false;
+    std::map<ModelChoice, Attempt> m_attempts; ///< For the photo on show.
+    std::optional<ModelChoice> m_before;
+    ModelChoice m_now;
+    bool m_compares = false;
+    std::vector<std::shared_ptr<const Trace>> m_drawn;
 };
 
 } // namespace cnm::inline studio_pages
