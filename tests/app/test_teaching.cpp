@@ -3,6 +3,7 @@
 #include "studio/shell/presenter.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
+#include "widgets/trace/photo/attention_strip.h"
 #include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/beam_view.h"
 #include "widgets/trace/words/candidates_view.h"
@@ -159,6 +160,42 @@ private Q_SLOTS:
         QVERIFY(links.from == 1);
         QVERIFY(links.targets.at(0) == std::pair(2, studio.trace().relations[5][1][2]));
         QCOMPARE(studio.playback().frame().word, 1);
+    }
+
+    void anAttentionHeadGoesOnThePhotoWhileItsModuleIsOpen()
+    {
+        Explaining studio;
+        auto* strip = studio.page().findChild<AttentionStrip*>();
+        studio.clickModelPart(ModelPart::Module, "OBJECT");
+        QVERIFY(!strip->isVisible());
+        Trace trace = studio.trace();
+        for (Word& word : trace.words) {
+            for (auto& [module, attention] : word.layers[0].attention) {
+                attention.heads = {attention.weights, attention.weights, {0, 0, 0, 1, 0}};
+            }
+        }
+        studio.playback().setTrace(std::make_shared<Trace>(trace));
+        studio.playback().seek(1);
+        QVERIFY(strip->isVisible());
+        const RegionWeights ofAll = attentionAt(studio.playback().frame(), 1).weights;
+        Explaining::clickPart(strip, 2);
+        QCOMPARE(studio.playback().frame().attentionHead, 2);
+        QVERIFY(attentionAt(studio.playback().frame(), 1).weights != ofAll);
+        studio.press(Qt::Key_Escape);
+        QCOMPARE(attentionAt(studio.playback().frame(), 1).weights, ofAll);
+    }
+
+    void aChangeOfThemeReachesEveryView()
+    {
+        Explaining studio;
+        for (int change = 0; change < 2; ++change) {
+            studio.press(Qt::Key_T, Qt::ControlModifier);
+            QCoreApplication::processEvents();
+            for (const QWidget* view : studio.page().findChildren<QWidget*>()) {
+                QVERIFY2(Theme(view->palette()).isDark == Theme(QApplication::palette()).isDark,
+                         view->metaObject()->className());
+            }
+        }
     }
 
     void theCheckAndTheEquationsFollowTheWord()

@@ -12,8 +12,8 @@ namespace {
 
 /// A smaller term changes the odds by under a third, and is not worth a mention.
 constexpr float leastTerm = 0.25F;
-constexpr double contenderWidth = 132;
-constexpr double termsWidth = 176;
+constexpr double contenderWidth = 128;
+constexpr double termsWidth = 196;
 
 QRectF contenderRow(int place, double width)
 {
@@ -46,7 +46,7 @@ QString whoFavours(const std::vector<Candidate>& contenders, const Account& own,
                    : QObject::tr("Habit, which knows only the earlier words, favours %1.").arg(favoured(habit));
     }
     if (std::abs(habit) < leastTerm) {
-        return QObject::tr("The photo favours %1, and habit neither.").arg(favoured(photo));
+        return QObject::tr("Habit cannot tell them apart, and the photo favours %1.").arg(favoured(photo));
     }
     return (habit > 0) == (photo > 0)
                ? QObject::tr("Habit and the photo both favour %1.").arg(favoured(photo))
@@ -128,13 +128,11 @@ QString accountVerdict(const TraceFrame& frame)
     if (word.unknown) {
         sentences << QObject::tr("The model cannot write this word, so it has no score.");
     } else if (!word.account) {
-        sentences << QObject::tr("This model blends the photo with habit, so it gives only probabilities.");
+        sentences << QObject::tr("This model keeps no account, and gives only probabilities.");
     } else if (own.account && other.account && contenders.size() > 1) {
         sentences << whoFavours(contenders, *own.account, *other.account);
     }
-    if (word.forced) {
-        sentences << QObject::tr("The word was given.");
-    } else if (other.probability > word.probability) {
+    if (!word.forced && other.probability > word.probability) {
         sentences << (tellingNameOf(*frame.trace, word) != nullptr
                           ? QObject::tr("The search judges whole captions, and rewards a sure name.")
                           : QObject::tr("The search judges whole captions."));
@@ -180,9 +178,8 @@ void paintAccount(QPainter& painter, const Theme& theme, const TraceFrame& frame
         drawElided(painter, name, Qt::AlignRight, percent(contender.probability));
         QRectF bar = row.adjusted(contenderWidth, 0, hasAccounts ? -termsWidth : 0, 0);
         if (contender.account) {
-            const QColor ofRegions = theme.of(layer.leadingModule());
             bar.setWidth(bar.width() / reach);
-            paintTerms(painter, theme, *contender.account, bar, withAlpha(ofRegions, isSpoken ? 1 : 0.7));
+            paintTerms(painter, theme, *contender.account, bar, theme.of(layer.leadingModule()));
             painter.setPen(theme.text);
             drawElided(painter, row.adjusted(row.width() - termsWidth + 8, 0, 0, 0), Qt::AlignLeft,
                        regionTerms(*frame.trace, *contender.account));

@@ -102,12 +102,12 @@ void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFra
         painter.drawRoundedRect(cell, 7, 7);
 
         const bool isFaint = isHovering ? use < 0.1 && word != frame.word : word > frame.word && marks.empty();
-        painter.setOpacity(isFaint && !frame.wordAt(word).assumed ? 0.45 : 1);
+        painter.setOpacity(isFaint && !frame.wordAt(word).assumed ? 0.55 : 1);
         QFont font = m_wordFont;
         if (word < std::ssize(marks) && marks[word]) {
             const QRectF marker(bar.left(), cell.top() + 8, bar.width(), bar.top() - cell.top() - 14);
             painter.fillRect(marker, theme.marker);
-            font.setUnderline(true);
+            font.setUnderline(!frame.wordAt(word).assumed);
         }
         painter.setFont(font);
         painter.setPen(colour);
@@ -136,7 +136,8 @@ void CaptionPainter::paintWeights(QPainter& painter, const Theme& theme, const T
     }
     lines << noteOn(frame, word);
     lines.removeAll(QString());
-    const int pixels = lines.size() > 1 ? 9 : m_moduleFont.pixelSize();
+    const bool isTight = QFontMetricsF(m_moduleFont).horizontalAdvance(lines.value(0)) > bar.width() + 1;
+    const int pixels = lines.size() > 1 || isTight ? 9 : m_moduleFont.pixelSize();
     painter.setFont(isAssumed ? sizedFont(m_moduleFont, pixels + 1, QFont::Bold)
                               : sizedFont(m_moduleFont, pixels, QFont::Medium));
     painter.drawText(QRectF(QPointF(m_cells[word].left(), bar.bottom()), m_cells[word].bottomRight() - QPointF(0, 2)),

@@ -18,7 +18,7 @@ QString formula(const QString& text, int number = 0)
 {
     QString html = text.toHtmlEscaped();
     html.replace(QRegularExpression(R"(_\{([^}]*)\}|_(\w))"), R"(<sub>\1\2</sub>)");
-    return "<p style='margin:3px 0 3px 8px; font-family:serif; font-size:14px'>" + html +
+    return "<p style='margin:3px 0 3px 8px; font-family:serif; font-size:large'>" + html +
            (number > 0 ? QString(" <small>&nbsp;(Eq.&nbsp;%1)</small>").arg(number) : "") + "</p>";
 }
 
@@ -59,11 +59,11 @@ QString ofVisualModule(const TraceFrame& frame, Module module)
     if (detail.weights.empty() && module < Module::Function) {
         return prose(QObject::tr("This model has no %1 module.").arg(moduleTitle(module)));
     }
-    QString text;
+    QString text = prose(QObject::tr("It chooses where to look, and sums up what it sees there."));
     if (module == Module::Relation) {
-        text = formula("head_i = softmax(Q_i K_iᵀ / √d) V_i", 4) + formula("V_R = LeakyReLU(MLP(heads))", 3);
+        text += formula("head_i = softmax(Q_i K_iᵀ / √d) V_i", 4) + formula("V_R = LeakyReLU(MLP(heads))", 3);
     } else if (module < Module::Relation) {
-        text = formula(subscripted("V", module) + " = LeakyReLU(FC(regions))", static_cast<int>(module) + 1);
+        text += formula(subscripted("V", module) + " = LeakyReLU(FC(regions))", static_cast<int>(module) + 1);
     }
     if (!detail.weights.empty()) {
         text += formula(subscripted("v", module) + " = Att(" + subscripted("V", module) + ", h)", 7) +
@@ -89,8 +89,9 @@ QString ofController(const TraceFrame& frame)
         inputs << (module == Module::Function ? "c" : subscripted("v", module));
         terms << number(weight) + " " + subscripted("v", module);
     }
-    QString text =
-        formula("w = softmax(LSTM(" + inputs.join(", ") + "))", 8) + formula("v = [" + terms.join(", ") + "]");
+    QString text = prose(QObject::tr("It reads what each module found, and shares a weight of 1 among them.")) +
+                   formula("w = softmax(LSTM(" + inputs.join(", ") + "))", 8) +
+                   formula("v = [" + terms.join(", ") + "]");
     // A trace does not say which words a further module was taught to take.
     const bool hasPaperModules = std::ranges::equal(frame.modules(), paperModules);
     if (const Word& word = frame.wordAt(frame.word); hasPaperModules && !word.tag.empty()) {

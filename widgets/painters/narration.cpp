@@ -104,7 +104,7 @@ QString relationPhrase(const TraceFrame& frame, int subject, int object)
 
 QString linkSentence(const TraceFrame& frame)
 {
-    if (!frame.trace || frame.pickedLink || frame.hoveredRegion != noRegion) {
+    if (!frame.trace || frame.pickedLink || frame.outlinesAll || frame.hoveredRegion != noRegion) {
         return {};
     }
     const RelationLinks links = linksAt(frame, frame.word);

@@ -14,6 +14,12 @@ void OverviewView::setPhoto(const QImage& photo)
     update();
 }
 
+void OverviewView::markOpen(std::optional<DiagramPart> part)
+{
+    m_open = part;
+    update();
+}
+
 QString OverviewView::partName(int part) const
 {
     const OverviewBox box = boxes().at(part);
@@ -30,6 +36,12 @@ void OverviewView::choose(int part)
 void OverviewView::paintParts(QPainter& painter, const Theme& theme)
 {
     m_painter.paint(painter, theme, frame(), rect());
+    painter.setPen(QPen(theme.accent, 3));
+    for (const OverviewBox& box : m_open ? boxes() : std::vector<OverviewBox>()) {
+        if (equationsOfPart(box) == m_open) {
+            painter.drawRoundedRect(box.rect, 7, 7);
+        }
+    }
 }
 
 void OverviewView::pointAt(int part)

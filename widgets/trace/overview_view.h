@@ -13,6 +13,8 @@ public:
     explicit OverviewView(Playback* playback);
 
     void setPhoto(const QImage& photo);
+    /// Rings the part whose equations are on show.
+    void markOpen(std::optional<DiagramPart> part);
     /// Says what a click on a part does, in its name.
     void setHint(const std::function<QString(const OverviewBox&)>& hint) { m_hint = hint; }
 
@@ -34,6 +36,7 @@ protected:
 
 private:
     OverviewPainter m_painter;
+    std::optional<DiagramPart> m_open;
     std::function<QString(const OverviewBox&)> m_hint = [](const OverviewBox&) { return tr("Click to look inside."); };
 };
 

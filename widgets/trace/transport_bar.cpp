@@ -83,7 +83,6 @@ TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_speed(n
     });
     m_speed->setMenu(menu);
     m_speed->setPopupMode(QToolButton::InstantPopup);
-    m_speed->setStyleSheet("QToolButton::menu-indicator { image: none }");
     m_speed->setAutoRaise(true);
     m_speed->setMinimumSize(46, 28);
     m_speed->setAccessibleName(tr("Speed and loop"));

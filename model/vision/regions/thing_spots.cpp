@@ -30,12 +30,19 @@ Tensor ownersOfCells(const Tensor& cells, const Tensor& shares, const std::vecto
     return (fits * sharpness + toTensor(isOut).unsqueeze(1)).softmax(0).index_select(0, toTensor(rows));
 }
 
+/// [cells], from their places as fractions of the box: the middle, and for a person the chest, below the face.
+Tensor preferenceIn(const Region& region, const Tensor& inBox)
+{
+    const bool isPerson = region.label == "person";
+    const Tensor offsets = inBox - toTensor(std::vector{0.5F, isPerson ? 0.43F : 0.5F});
+    return (-offsets.square().matmul(toTensor(std::vector{1.0F, isPerson ? 20.0F : 1.0F}))).exp();
+}
+
 } // namespace
 
 void addSpots(const Tensor& cells, std::vector<Region>& regions)
 {
     constexpr double reach = 0.08; // Of the photo's side, for smoothing.
-    constexpr double pullToCentre = 1;
     constexpr double peakPower = 8;
     if (regions.size() < 2) {
         return;
@@ -49,7 +56,7 @@ void addSpots(const Tensor& cells, std::vector<Region>& regions)
         const Box& box = regions[index].box;
         const Tensor inBox = (places - toTensor(std::vector{box.x, box.y})) /
                              toTensor(std::vector{box.width, box.height}).clamp_min(1e-6);
-        const Tensor scores = owned[index] * ((inBox - 0.5).square().sum(1) * -pullToCentre).exp();
+        const Tensor scores = owned[index] * preferenceIn(regions[index], inBox);
         const Tensor weights = (scores / scores.max()).nan_to_num(1).pow(peakPower) * nearness[scores.argmax()];
         // A box that is smaller than a cell may not hold that cell's middle.
         const auto spot = toVector<float>((weights.matmul(inBox) / weights.sum()).clamp(0.15, 0.85).round(2));

@@ -4,8 +4,8 @@
 
 namespace cnm::inline widgets_trace {
 
-/// What is special about the attention type, for the current word: its gates, its sentinel's shares, and its heads as
-/// thumbnails, which a click puts on the photo. Hidden for a type that has none of these.
+/// The speaking module's attention heads as thumbnails, which a click puts on the photo. Hidden unless the attention
+/// type has heads.
 class AttentionStrip : public ChoiceView {
     Q_OBJECT
 
@@ -14,12 +14,9 @@ public:
 
     void setPhoto(const QImage& photo);
 
-    /// Empty for a head that is not on show.
-    [[nodiscard]] QRectF headRect(int head) const;
-
     /// The parts are the heads.
     [[nodiscard]] int partCount() const override;
-    [[nodiscard]] QRectF partRect(int part) const override { return headRect(part); }
+    [[nodiscard]] QRectF partRect(int part) const override;
     [[nodiscard]] QString partName(int part) const override { return tr("Attention head %1").arg(part + 1); }
 
 protected:
@@ -27,9 +24,6 @@ protected:
     void choose(int part) override { playback().setAttentionHead(part == frame().attentionHead ? allHeads : part); }
 
 private:
-    void paintMeters(QPainter& painter, const Theme& theme, const QRectF& room) const;
-    void paintHeads(QPainter& painter, const Theme& theme) const;
-
     QImage m_thumbnail;
 };
 

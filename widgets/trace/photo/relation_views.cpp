@@ -5,7 +5,6 @@
 namespace cnm::inline widgets_trace {
 namespace {
 
-constexpr int headColumns = 4;
 constexpr double namesWidth = 122;
 constexpr double numbersHeight = 14;
 
@@ -28,7 +27,12 @@ int HeadsView::partCount() const
 
 QRectF HeadsView::partRect(int part) const
 {
-    const int rows = (partCount() + headColumns - 1) / headColumns;
+    const auto zoomWith = [this](int rows) {
+        return std::min(1.0 * width() * rows / partCount() / m_thumbnail.width(),
+                        1.0 * height() / rows / m_thumbnail.height());
+    };
+    const int rows = zoomWith(1) > zoomWith(2) ? 1 : 2;
+    const int headColumns = (partCount() + rows - 1) / rows;
     const int row = part / headColumns;
     const QSizeF cell(1.0 * width() / headColumns, 1.0 * height() / rows);
     return fittedIn(
@@ -72,8 +76,8 @@ int RelationMatrixView::side() const
 
 QRectF RelationMatrixView::partRect(int part) const
 {
-    const QSizeF cell(std::min(56.0, (width() - namesWidth) / side()),
-                      std::min(34.0, (height() - numbersHeight) / side()));
+    const QSizeF cell(std::min(96.0, (width() - namesWidth) / side()),
+                      std::min(56.0, (height() - numbersHeight) / side()));
     const int row = part / side();
     return {QPointF(namesWidth + ((part % side()) * cell.width()), numbersHeight + (row * cell.height())), cell};
 }
@@ -99,13 +103,14 @@ void RelationMatrixView::paintParts(QPainter& painter, const Theme& theme)
     const int attended = relatedRegion(frame());
     for (int from = 0; from < side(); ++from) {
         const QRectF first = partRect(from * side());
-        painter.setFont(sizedFont(font(), 10, from == attended ? QFont::Bold : QFont::Normal));
+        painter.setFont(
+            sizedFont(font(), first.height() >= 22 ? 12 : 10, from == attended ? QFont::Bold : QFont::Normal));
         painter.setPen(from == attended ? colour : theme.faintText);
         painter.drawText(QRectF(0, first.top(), namesWidth - 6, first.height()), Qt::AlignVCenter | Qt::AlignRight,
                          regionName(*frame().trace, from) + " · " + QString::number(from));
         painter.drawText(QRectF(partRect(from).left(), 0, first.width(), numbersHeight), Qt::AlignCenter,
                          QString::number(from));
-        painter.setFont(sizedFont(font(), 9));
+        painter.setFont(sizedFont(font(), first.height() >= 22 ? 12 : 9));
         for (int to = 0; to < side(); ++to) {
             const QRectF cell = partRect((from * side()) + to).adjusted(0.5, 0.5, -0.5, -0.5);
             const float weight = linkWeight(frame(), from, to);

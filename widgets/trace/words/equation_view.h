@@ -28,6 +28,9 @@ public:
         setText(part ? equationsOf(m_playback->frame(), *part) : QString());
     }
 
+protected:
+    void resizeEvent(QResizeEvent* /*event*/) override { setFont(sizedFont(font(), std::clamp(width() / 52, 12, 18))); }
+
 private:
     Playback* m_playback;
     std::optional<DiagramPart> m_part;

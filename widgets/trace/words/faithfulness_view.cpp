@@ -121,7 +121,7 @@ void FaithfulnessView::paintParts(QPainter& painter, const Theme& theme)
     }
     const Word& word = frame().wordAt(frame().word);
     const WordAttention attended = attentionAt(frame(), frame().word);
-    const QString change = tr("Change in probability");
+    const QString change = tr("Change in probability, in points");
     int place = 0;
     paintTitles(painter, theme, place++,
                 {tr("Hide"), attended.weights.empty() ? tr("No attention") : tr("Attention"), change});

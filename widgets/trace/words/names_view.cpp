@@ -5,9 +5,9 @@ namespace {
 
 constexpr int usualRows = 10;
 constexpr double tickWidth = 18;
-constexpr double shareWidth = 48;
-constexpr double barWidth = 70;
-constexpr double sourceWidth = 100;
+constexpr double shareWidth = 42;
+constexpr double barWidth = 40;
+constexpr double sourceWidth = 88;
 
 } // namespace
 

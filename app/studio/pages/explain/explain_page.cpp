@@ -38,8 +38,7 @@ ExplainPage::ExplainPage(Workspace& workspace)
       m_modelNotice(new NoticeBar("modelNotice")), m_title(new ElidedLabel), m_keep(new QToolButton),
       m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
-      m_modelPanel(new ModelPanel(workspace.modelChoice.model)), m_attentionStrip(new AttentionStrip(m_playback)),
-      m_swapPanel(new SwapPanel(*m_explanation)),
+      m_modelPanel(new ModelPanel(workspace.modelChoice.model)), m_swapPanel(new SwapPanel(*m_explanation)),
       m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_splitter(new QSplitter),
       m_body(new QWidget), m_session(new SessionFile(workspace, "explain", this, [this] { return session(); }))
 {
@@ -78,7 +77,6 @@ void ExplainPage::layOut()
     m_splitter->setHandleWidth(20);
     m_splitter->setCollapsible(0, false);
     m_splitter->handle(1)->setToolTip(tr("Drag to give the photo more or less room"));
-    m_splitter->handle(1)->setStyleSheet("QSplitterHandle { background: transparent }");
     splitFor({1, 1}, *m_splitter);
     connect(m_splitter, &QSplitter::splitterMoved, this, [this] { m_isSplitByHand = true; });
 
@@ -88,7 +86,6 @@ void ExplainPage::layOut()
     underPhoto->insertSpacing(0, m_transport->sizeHint().width() / 2);
     stage->stack().setContentsMargins(12, 10, 14, 4);
     stage->stack().addWidget(m_splitter, 1);
-    stage->stack().addWidget(m_attentionStrip);
     stage->stack().addWidget(m_before);
     stage->stack().addWidget(m_captionView);
     stage->stack().addLayout(underPhoto);
@@ -247,7 +244,6 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
     m_side->setPhoto(photo.image);
     m_side->setEditable(!entry.savedTrace);
     m_photoView->setPhoto(photo.image);
-    m_attentionStrip->setPhoto(photo.image);
     m_swapPanel->setEnabled(!entry.savedTrace);
     if (!photo.warning.empty()) {
         m_shelf->reportBadFile(entry.name + ": " + qText(photo.warning));
@@ -264,6 +260,7 @@ void ExplainPage::followView()
 {
     m_playback->setOutlinesAll(m_side->view() == SideView::Names);
     m_playback->setShowsInfluence(m_side->view() == SideView::Check);
+    m_playback->setAttentionHead(allHeads);
     m_explanation->setWantsAblation(m_side->view() == SideView::Check);
     describeEveryRegion();
 }

@@ -4,7 +4,6 @@
 #include "studio/common/session_file.h"
 #include "studio/pages/explain/explanation.h"
 #include "widgets/controls/notice_bar.h"
-#include "widgets/trace/photo/attention_strip.h"
 #include "widgets/trace/photo/box_drawer.h"
 #include "widgets/trace/photo/photo_view.h"
 #include "widgets/trace/playback.h"
@@ -91,7 +90,6 @@ private:
     CaptionView* m_captionView;
     TransportBar* m_transport;
     ModelPanel* m_modelPanel;
-    AttentionStrip* m_attentionStrip;
     SwapPanel* m_swapPanel;
     SidePanel* m_side;
     QSplitter* m_splitter;

@@ -14,8 +14,9 @@ ModelPanel::ModelPanel(const std::string& model)
     : m_model(named(new QComboBox, tr("Model"))), m_cell(new ElidedLabel),
       m_beam(named(new QComboBox, tr("Beam width")))
 {
-    m_model->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_model->setMinimumContentsLength(11);
+    m_model->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_model->setMaximumWidth(240);
+    m_model->setMinimumWidth(120);
     m_model->setToolTip(tr("The model"));
     for (const std::string& shipped : shippedModelsInOrder()) {
         m_model->addItem(titleOfModel(shipped), qText(shipped));

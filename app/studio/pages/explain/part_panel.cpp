@@ -15,8 +15,8 @@ namespace cnm::inline studio_pages {
 PartPanel::PartPanel(Playback* playback, WhatIf* whatIf, QWidget* beamChooser)
     : m_title(plainLabel({}, 16, QFont::DemiBold)), m_header(new QHBoxLayout), m_buttons(new QButtonGroup(this)),
       m_views(new QStackedLayout), m_heads(new HeadsView(playback)), m_layers(new LayersView(playback)),
-      m_equations(new EquationView(playback)), m_names(new NamesPanel(playback, whatIf)),
-      m_regions(new RegionsPanel(playback, whatIf))
+      m_equations(new EquationView(playback)), m_attentionHeads(new AttentionStrip(playback)),
+      m_names(new NamesPanel(playback, whatIf)), m_regions(new RegionsPanel(playback, whatIf))
 {
     QPushButton* back =
         button(tr("‹ Back"), this, [this] { Q_EMIT viewRequested(SideView::Why); }, tr("Close this part (Esc)"));
@@ -44,7 +44,7 @@ PartPanel::PartPanel(Playback* playback, WhatIf* whatIf, QWidget* beamChooser)
     addView(SideView::Heads, tr("Heads"),
             {{tr("The links that each head finds. Click one to put it on the photo"), m_heads},
              {tr("How much each row's region looks at each column's, in percent"), new RelationMatrixView(playback)}});
-    addView(SideView::Equations, tr("Equations"), {{{}, m_equations}});
+    addView(SideView::Equations, tr("Equations"), {{{}, m_attentionHeads}, {{}, m_equations}});
     addView(SideView::Layers, tr("Layers"),
             {{tr("Each word's module. ≠ marks one that is unusual for that kind of word"), m_layers}});
     addView(SideView::Check, tr("Check"),
@@ -75,6 +75,7 @@ void PartPanel::addView(SideView view, const QString& name, std::initializer_lis
 void PartPanel::setPhoto(const QImage& photo)
 {
     m_heads->setPhoto(photo);
+    m_attentionHeads->setPhoto(photo);
     m_layers->setPhoto(photo);
     m_regions->setPhoto(photo);
 }
@@ -98,7 +99,9 @@ void PartPanel::open(SideView view, DiagramPart part)
         m_title->setText(partTitle(m_part));
     }
     for (QAbstractButton* tool : m_buttons->buttons()) {
-        tool->setVisible(siblings.contains(static_cast<SideView>(m_buttons->id(tool))));
+        const auto own = static_cast<SideView>(m_buttons->id(tool));
+        tool->setVisible(siblings.contains(own));
+        tool->setFont(sizedFont(font(), 12, own == view ? QFont::Bold : QFont::Normal));
     }
     QAbstractButton* chosen = m_buttons->button(static_cast<int>(view));
     chosen->setChecked(true);

@@ -18,10 +18,27 @@ namespace {
 constexpr int narrowestPanel = 400;
 constexpr std::array viewOfTab{SideView::Why, SideView::WhatIf, SideView::Swap};
 
+/// Plain words, since a second row of raised tabs would compete with the window's pages.
+class UnderlinedTabs : public QTabBar {
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter painter(this);
+        for (int tab = 0; tab < count(); ++tab) {
+            const QRect place(tabRect(tab).topLeft(), QSize(fontMetrics().horizontalAdvance(tabText(tab)), height()));
+            painter.setPen(palette().color(tab == currentIndex() ? QPalette::Link : QPalette::Text));
+            painter.drawText(place, Qt::AlignVCenter | Qt::TextDontClip, tabText(tab));
+            if (tab == currentIndex()) {
+                painter.fillRect(place.adjusted(0, height() - 3, 0, 0), palette().link());
+            }
+        }
+    }
+};
+
 } // namespace
 
 SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel, QWidget* swapPanel)
-    : m_playback(playback), m_whatIf(whatIf), m_tabs(named(new QTabBar, tr("Views"))), m_headline(plainLabel()),
+    : m_playback(playback), m_whatIf(whatIf), m_tabs(named(new UnderlinedTabs, tr("Views"))), m_headline(plainLabel()),
       m_lead(faintLabel()), m_picture(new OverviewView(playback)), m_why(layOutWhy()),
       m_parts(new PartPanel(playback, whatIf, modelPanel->beamChooser())), m_edits(new WhatIfPanel(playback, whatIf)),
       m_swap(scrolling(swapPanel))
@@ -32,22 +49,16 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel,
         m_tabs->setTabToolTip(m_tabs->addTab(title), tip);
     }
     m_tabs->setFocusPolicy(Qt::NoFocus);
-    m_tabs->setDrawBase(false);
     m_tabs->setUsesScrollButtons(false);
-    m_tabs->setStyleSheet(
-        "QTabBar::tab { padding: 4px 2px; margin-right: 18px; font-weight: bold; color: palette(text);"
-        "border-bottom: 3px solid transparent }"
-        "QTabBar::tab:selected { color: palette(link); border-color: palette(link) }");
     auto* layout = withoutMargins<QVBoxLayout>(this, 2);
     layout->addLayout(rowOf({m_tabs, modelPanel}, modelPanel));
     layout->addSpacing(4);
-    m_lead->setContentsMargins(0, 0, 0, 8);
     layout->addWidget(m_headline);
     layout->addWidget(m_lead);
     layout->addWidget(m_picture, 256);
     layout->addWidget(m_why, 116);
     layout->addWidget(m_edits, 116);
-    layout->addWidget(m_parts, 240);
+    layout->addWidget(m_parts, 220);
     layout->addWidget(m_swap, 1);
     setMinimumWidth(narrowestPanel);
 
@@ -95,18 +106,22 @@ QWidget* SidePanel::layOutWhy()
     link(tr("Check the Word"), tr("See what the word loses without each region and each module"),
          [this] { showView(SideView::Check); });
     link(tr("Check a Caption"), sentence->toolTip(), [=, this] {
-        sentence->setVisible(sentence->isHidden());
-        sentence->isHidden() ? Q_EMIT typingEnded() : sentence->setFocus();
+        m_playback->setPlaying(false);
+        sentence->show();
+        sentence->selectAll();
+        sentence->setFocus();
     });
-    // The buttons share the line of the account's question.
+    // Queued, so that the focus has gone where it was sent.
+    connect(this, &SidePanel::typingEnded, sentence, &QWidget::hide, Qt::QueuedConnection);
+    // The buttons share the line of the account's question, and the field covers its verdict.
     auto* layout = withoutMargins<QGridLayout>(why, 2);
     layout->setContentsMargins(0, 12, 0, 0);
     auto* account = new AccountView(m_playback);
     layout->addWidget(account, 0, 0);
     layout->addLayout(links, 0, 0, Qt::AlignTop | Qt::AlignRight);
-    layout->addWidget(sentence, 1, 0);
-    layout->setRowStretch(0, 1);
+    layout->addWidget(sentence, 0, 0, Qt::AlignBottom);
     account->lower();
+    sentence->setMinimumHeight(34);
     sentence->hide();
     return why;
 }
@@ -136,6 +151,7 @@ void SidePanel::showView(SideView view, std::optional<DiagramPart> part)
     m_headline->setVisible(hasPicture && !isPart);
     m_lead->setVisible(hasPicture && !isPart);
     m_picture->setVisible(hasPicture);
+    m_picture->markOpen(view == SideView::Equations ? std::optional(m_parts->part()) : std::nullopt);
     m_why->setVisible(view == SideView::Why);
     m_edits->setVisible(view == SideView::WhatIf);
     m_parts->setVisible(isPart);
@@ -183,10 +199,11 @@ void SidePanel::showLead()
 
 void SidePanel::resizeEvent(QResizeEvent* /*event*/)
 {
-    const double zoom = std::clamp(std::min(width() / 620.0, height() / 490.0), 0.85, 1.4);
+    const double zoom = std::clamp(std::min(width() / 620.0, height() / 490.0), 0.85, 1.7);
     m_headline->setFont(sizedFont(font(), qRound(17 * zoom), QFont::DemiBold));
     m_lead->setFont(sizedFont(font(), qRound(12.5 * zoom)));
-    m_tabs->setFont(sizedFont(font(), qRound(14 * zoom)));
+    m_lead->setContentsMargins(0, 0, 0, qRound(8 * zoom * zoom));
+    m_tabs->setFont(sizedFont(font(), qRound(std::min(14 * zoom, 20.0)), QFont::DemiBold));
 }
 
 void SidePanel::keyPressEvent(QKeyEvent* event)

@@ -33,10 +33,13 @@ QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const
             model->setAttribute(Qt::WA_TransparentForMouseEvents);
         } else if (view == LessonView::Controller) {
             EquationView* equations = add({}, new EquationView(playback), 0);
-            equations->setPart(part);
-            QObject::connect(model, &OverviewView::chosen, equations, [equations](const OverviewBox& box) {
-                equations->setPart(equationsOfPart(box).value_or(DecoderPart::Controller));
-            });
+            const auto open = [=](DiagramPart opened) {
+                equations->setPart(opened);
+                model->markOpen(opened);
+            };
+            open(part);
+            QObject::connect(model, &OverviewView::chosen, equations,
+                             [=](const OverviewBox& box) { open(equationsOfPart(box).value_or(part)); });
         }
     } else if (view == LessonView::Heads) {
         add(QObject::tr("The links that each of RELATION's heads finds"), new HeadsView(playback), 3)->setPhoto(photo);

@@ -24,6 +24,9 @@ QString verdictOnGiven(const Trace& trace)
     if (!trace.words.front().account) {
         return QObject::tr("This model cannot check a caption against the photo. The default model can.");
     }
+    if (std::ranges::none_of(trace.words, [](const Word& word) { return word.confidence.has_value(); })) {
+        return QObject::tr("It has no thing or colour that the model can check.");
+    }
     const QString assumed = wordsWhere(trace, &Word::assumed);
     const QString unchecked = wordsWhere(trace, [](const Word& word) { return word.unknown && !word.confidence; });
     return (assumed.isEmpty() ? QObject::tr("The photo bears out the things and colours that were checked.")

@@ -23,9 +23,15 @@ NamesPanel::NamesPanel(Playback* playback, WhatIf* whatIf)
     m_ownNames->setTabChangesFocus(true);
     m_ownNames->setMinimumHeight(48);
 
-    auto* layout = withoutMargins<QVBoxLayout>(this, 5);
-    layout->addWidget(faintLabel(tr("Names on offer, and how well each matches its region"), QFont::DemiBold));
-    layout->addWidget(offers, 2);
+    auto* offered = new QVBoxLayout;
+    offered->addWidget(faintLabel(tr("Names that OBJECT may copy, and how well each matches"), QFont::DemiBold));
+    offered->addWidget(offers, 1);
+    offered->addStretch();
+    auto* layout = new QVBoxLayout;
+    auto* columns = withoutMargins<QHBoxLayout>(this, 5);
+    columns->addLayout(offered, 3);
+    columns->addSpacing(12);
+    columns->addLayout(layout, 2);
     layout->addWidget(faintLabel(tr("The caption must include"), QFont::DemiBold));
     layout->addLayout(rowOf({m_required, button(
                                              tr("Include"), this, [this] { require(); },
@@ -33,8 +39,8 @@ NamesPanel::NamesPanel(Playback* playback, WhatIf* whatIf)
     layout->addSpacing(4);
     layout->addWidget(faintLabel(tr("Your own names, for every photo that shows one"), QFont::DemiBold));
     layout->addWidget(m_ownNames, 1);
-    layout->addLayout(rowOf({button(tr("Use These Names"), this, [this] { useNames(); }),
-                             button(tr("Add from a File…"), this, [this] { openFile(); }), nullptr}));
+    layout->addWidget(button(tr("Use These Names"), this, [this] { useNames(); }));
+    layout->addWidget(button(tr("Add from a File…"), this, [this] { openFile(); }));
     layout->addWidget(m_state);
 
     connect(offers, &NamesView::chosen, whatIf, [whatIf](const std::string& name) { whatIf->setRequired({name}); });
