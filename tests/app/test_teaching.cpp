@@ -3,21 +3,17 @@
 #include "studio/shell/presenter.h"
 #include "support/served_weights.h"
 #include "support/studio.h"
-#include "widgets/trace/photo/attention_strip.h"
 #include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/beam_view.h"
-#include "widgets/trace/words/candidates_view.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/faithfulness_view.h"
 
 #include <QAccessible>
 #include <QCheckBox>
 #include <QGraphicsProxyWidget>
-#include <QInputDialog>
 #include <QLineEdit>
 #include <QMenuBar>
 #include <QTextBrowser>
-#include <QToolButton>
 
 using namespace cnm;
 using namespace cnm::testing;
@@ -55,11 +51,7 @@ private Q_SLOTS:
         studio.press(Qt::Key_W);
         studio.clickModelPart(ModelPart::Module, "RELATION");
         QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.muted, std::set{Module::Relation}, patience);
-        QTimer::singleShot(0, [&] {
-            auto* dialog = studio.window.findChild<QInputDialog*>();
-            dialog->setTextValue("f a o");
-            dialog->accept();
-        });
+        studio.expectQuestion("f a o");
         studio.clickModelPart(ModelPart::Controller);
         QTRY_COMPARE_WITH_TIMEOUT(layoutLetters(studio.trace().edits.layout), "F,A,O", patience);
         QCOMPARE(studio.trace().words.size(), 3U);
@@ -84,9 +76,10 @@ private Q_SLOTS:
         studio.clickModelPart(ModelPart::Regions, "dog");
         studio.page().whatIf().setWeight(Module::Object, 0.5F, 2);
         const auto undo = [&](const QString& edit, qsizetype among) {
-            QTRY_COMPARE_WITH_TIMEOUT(studio.named<QWidget>("Edits in force")->findChildren<QLabel*>().size(), among,
-                                      patience);
-            studio.named<QToolButton>("Undo " + edit)->click();
+            // The hidden box also has a button to erase it.
+            QTRY_COMPARE_WITH_TIMEOUT(studio.named<QWidget>("Edits in force")->findChildren<QPushButton*>().size(),
+                                      among + 1, patience);
+            studio.named<QPushButton>("Undo " + edit)->click();
         };
         undo("ATTRIBUTE muted", 4);
         undo("OBJECT 50% at word 3", 3);
@@ -98,13 +91,34 @@ private Q_SLOTS:
         Explaining studio;
         studio.press(Qt::Key_W);
         auto* caption = studio.page().findChild<CaptionView*>();
+        studio.expectMenu("is\t");
         QTest::mouseClick(caption, Qt::LeftButton, {}, caption->wordRect(2).center().toPoint());
-        Explaining::clickPart(studio.page().findChild<CandidatesView*>(), 0);
         QTRY_COMPARE_WITH_TIMEOUT(textOfWords(studio.trace().edits.prefix), "a woman is", patience);
+        studio.expectMenu("Your Own Words", "works with");
         studio.clickModelPart(ModelPart::Word);
-        QTest::keyClicks(QApplication::focusWidget(), "works with extra pups"); // It has every letter that is a key.
-        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
-        QTRY_COMPARE_WITH_TIMEOUT(textOfWords(studio.trace().edits.prefix), "a woman works with extra pups", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(textOfWords(studio.trace().edits.prefix), "a woman works with", patience);
+    }
+
+    void theMenuKeyHasTheFinerEdits()
+    {
+        Explaining studio;
+        const auto pressMenuKey = [](QWidget* view) {
+            QContextMenuEvent event(QContextMenuEvent::Keyboard, {}, view->mapToGlobal(QPoint()));
+            QApplication::sendEvent(view, &event);
+        };
+        studio.playback().setHoveredRegion(1);
+        studio.expectMenu("Look at dog for “woman”");
+        pressMenuKey(studio.page().findChild<PhotoView*>());
+        QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.pointed, (std::vector<AttentionEdit>{{1, 1}}), patience);
+
+        auto* model = studio.page().findChild<OverviewView*>();
+        for (size_t step = 0; step <= studio.trace().regions.size(); ++step) {
+            QTest::keyClick(model, Qt::Key_Down);
+        }
+        studio.expectMenu("Set Its Weight…", "35");
+        pressMenuKey(model);
+        QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.weights, (std::vector<WeightEdit>{{Module::Object, 0.35F}}),
+                                  patience);
     }
 
     void anEditAtOneWordKeepsTheWordsBefore()
@@ -148,7 +162,7 @@ private Q_SLOTS:
     {
         Explaining studio;
         studio.clickModelPart(ModelPart::Module, "RELATION");
-        auto* heads = studio.page().findChild<HeadsView*>();
+        auto* heads = studio.named<HeadsView>("Relation heads");
         QCOMPARE(heads->partCount(), 8);
         Explaining::clickPart(heads, 5);
         auto* matrix = studio.page().findChild<RelationMatrixView*>();
@@ -165,7 +179,7 @@ private Q_SLOTS:
     void anAttentionHeadGoesOnThePhotoWhileItsModuleIsOpen()
     {
         Explaining studio;
-        auto* strip = studio.page().findChild<AttentionStrip*>();
+        auto* strip = studio.named<HeadsView>("Attention heads");
         studio.clickModelPart(ModelPart::Module, "OBJECT");
         QVERIFY(!strip->isVisible());
         Trace trace = studio.trace();
@@ -239,17 +253,20 @@ private Q_SLOTS:
         studio.press(Qt::Key_W);
         studio.clickModelPart(ModelPart::Module, "RELATION");
         const auto* list = studio.named<QWidget>("Edits in force");
-        QTRY_VERIFY_WITH_TIMEOUT(list->findChild<QToolButton*>() != nullptr, patience);
-        QTRY_VERIFY(list->findChild<QToolButton*>()->isVisible());
-        list->findChild<QToolButton*>()->setFocus();
+        QTRY_VERIFY_WITH_TIMEOUT(list->findChild<QPushButton*>() != nullptr, patience);
+        QTRY_VERIFY(list->findChild<QPushButton*>()->isVisible());
+        list->findChild<QPushButton*>()->setFocus();
         QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
-        QTRY_VERIFY(list->findChild<QToolButton*>() == nullptr);
+        QTRY_VERIFY(list->findChild<QPushButton*>() == nullptr);
         QVERIFY(!QApplication::focusWidget()->testAttribute(Qt::WA_InputMethodEnabled));
         studio.press(Qt::Key_PageDown);
         QTRY_VERIFY(studio.shownImage().ends_with("cat.jpg"));
-        auto* words = studio.named<QLineEdit>("Your words");
+        studio.press(Qt::Key_W);
+        auto* words = studio.named<QLineEdit>("Check a caption");
         QVERIFY(!words->hasFocus());
-        words->setFocus();
+        studio.click("Check a Caption");
+        QTest::keyClicks(QApplication::focusWidget(), "wraps"); // It has every letter that is a key.
+        QCOMPARE(words->text(), "wraps");
         QTest::keyClick(words, Qt::Key_Escape);
         QVERIFY(dynamic_cast<PhotoView*>(QApplication::focusWidget()) != nullptr);
     }

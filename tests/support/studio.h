@@ -10,6 +10,7 @@
 #include "widgets/controls/notice_bar.h"
 #include "widgets/trace/overview_view.h"
 
+#include <QLineEdit>
 #include <QMimeData>
 #include <QPushButton>
 
@@ -81,6 +82,33 @@ struct Studio {
             boxes, [&](const OverviewBox& box) { return box.part == part && box.title.startsWith(title); });
         QVERIFY(found != boxes.end());
         QTest::mouseClick(model, Qt::LeftButton, {}, found->rect.center().toPoint());
+    }
+
+    /// Picks this entry of the next menu, and answers the question that it may ask.
+    void expectMenu(const QString& entry, const QString& answer = {})
+    {
+        QTimer::singleShot(0, &window, [=, this] {
+            auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+            QVERIFY(menu != nullptr);
+            const auto entries = menu->actions();
+            const auto found =
+                std::ranges::find_if(entries, [&](QAction* action) { return action->text().startsWith(entry); });
+            if (!answer.isEmpty()) {
+                expectQuestion(answer);
+            }
+            menu->setActiveAction(found != entries.end() ? *found : nullptr);
+            QTest::keyClick(menu, found != entries.end() ? Qt::Key_Return : Qt::Key_Escape);
+        });
+    }
+
+    void expectQuestion(const QString& answer)
+    {
+        QTimer::singleShot(0, &window, [answer] {
+            auto* field = QApplication::activeModalWidget()->findChild<QLineEdit*>();
+            field->selectAll();
+            QTest::keyClicks(field, answer);
+            QTest::keyClick(field, Qt::Key_Return);
+        });
     }
 
     void drop(const std::vector<Path>& files)

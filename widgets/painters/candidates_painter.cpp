@@ -5,16 +5,12 @@
 namespace cnm::inline widgets_painters {
 namespace {
 
+constexpr int candidateRows = 5;
 constexpr double candidateWidth = 112;
 constexpr double percentWidth = 42;
 
-} // namespace
-
 std::vector<Candidate> candidatesAt(const TraceFrame& frame)
 {
-    if (!frame.trace) {
-        return {};
-    }
     const Word& word = frame.wordAt(frame.word);
     std::vector<Candidate> rows = word.candidates;
     rows.resize(std::min<size_t>(rows.size(), candidateRows - 1));
@@ -22,6 +18,8 @@ std::vector<Candidate> candidatesAt(const TraceFrame& frame)
     std::ranges::stable_sort(rows, std::greater(), &Candidate::probability);
     return rows;
 }
+
+} // namespace
 
 QString candidateText(const Candidate& candidate)
 {

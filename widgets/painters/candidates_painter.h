@@ -5,14 +5,9 @@
 
 namespace cnm::inline widgets_painters {
 
-inline constexpr int candidateRows = 5;
-
-/// The current word among the likeliest others, best first.
-std::vector<Candidate> candidatesAt(const TraceFrame& frame);
-
 QString candidateText(const Candidate& candidate);
 
-/// As bars, with the one that the search chose marked.
+/// The current word among the likeliest others, as bars.
 void paintCandidates(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room);
 
 } // namespace cnm::inline widgets_painters

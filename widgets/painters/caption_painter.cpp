@@ -22,7 +22,7 @@ QString noteOn(const TraceFrame& frame, int index)
         return QObject::tr("unknown");
     }
     if (word.forced) {
-        return percent(word.probability);
+        return QObject::tr("%1 likely").arg(percent(word.probability));
     }
     if (tellingNameOf(*frame.trace, word) != nullptr) {
         return QObject::tr("copied name");

@@ -104,24 +104,12 @@ QString ofController(const TraceFrame& frame)
     return text;
 }
 
-QString ofAccount(const Trace& trace, const Word& word, const Account& account)
+QString ofAccount(const Word& word, const Account& account)
 {
-    const auto term = [](float value, const QString& source) {
-        return (value < 0 ? " − " : " + ") + number(std::abs(value)) + "_{" + source + "}";
-    };
-    const std::vector<int> order = largestFirst(account.regions);
-    QString sum = "= " + number(account.habit) + "_{" + QObject::tr("habit") + "}";
-    float rest = 0;
-    for (size_t place = 0; const int region : order) {
-        if (place++ < shownTerms) {
-            sum += term(account.regions[region], regionName(trace, region));
-        } else {
-            rest += account.regions[region];
-        }
-    }
     return prose(QObject::tr("Each word's score is what the earlier words suggest, plus what each region adds.")) +
-           formula("score(" + qText(word.text) + ") = " + number(account.score())) +
-           formula(sum + (order.size() > shownTerms ? term(rest, QObject::tr("other regions")) : "")) +
+           formula(QObject::tr("score(%1) = %2_{habit} + %3_{regions} = %4")
+                       .arg(qText(word.text), number(account.habit), number(account.score() - account.habit),
+                            number(account.score()))) +
            formula("P = softmax(score)");
 }
 
@@ -133,7 +121,7 @@ QString ofWord(const TraceFrame& frame)
     }
     const Word& word = frame.wordAt(frame.word);
     return (word.account
-                ? ofAccount(*frame.trace, word, *word.account)
+                ? ofAccount(word, *word.account)
                 : prose(QObject::tr("The decoder turns what it was given into a probability for every word.")) +
                       formula("P = softmax(FC(LSTM(v, h)))")) +
            formula("P(" + qText(word.text) + ") = " + number(word.probability)) +

@@ -125,7 +125,9 @@ LinkArc arcBetween(const LinkEnd& from, const LinkEnd& to, const QRectF& photo, 
     // A short link would vanish under its own dot and head.
     width = std::min(width, std::max(1.5, chord.length() / 9));
     QPointF bend = QPointF(chord.dy(), -chord.dx()) * curvature;
-    if (QPointF::dotProduct(bend, photo.center() - chord.center()) < 0) {
+    // It arches towards the upper middle of the photo, since a sagging arrow looks weak.
+    const QPointF above(photo.center().x(), photo.top() + (photo.height() / 5));
+    if (QPointF::dotProduct(bend, above - chord.center()) < 0) {
         bend = -bend;
     }
     return {chord.p1(), chord.center() + bend, chord.p2(), width};

@@ -3,12 +3,9 @@
 #include "widgets/painters/heat_map_painter.h"
 #include "widgets/painters/narration.h"
 
-#include <QPaintEngine>
 #include <QPainterPath>
 
-#include <map>
 #include <ranges>
-#include <set>
 
 namespace cnm::inline widgets_painters {
 namespace {
@@ -17,41 +14,6 @@ constexpr double deepestShade = 0.4;
 constexpr double faintestEntrance = 0.35; // So that a word's box shows from the moment that its text does.
 constexpr float weakestOutline = 0.03F;
 constexpr double thumbnailScale = 0.45;
-
-struct LitBox {
-    QRectF rect;
-    double brightness = 0;
-};
-
-/// The boxes' edges cut the photo into bands, and each band into cells as bright as the brightest box over them.
-std::map<double, std::vector<QRectF>> cellsByBrightness(const QRectF& photo, const std::vector<LitBox>& boxes)
-{
-    std::set<double> columnEdges{photo.left(), photo.right()};
-    std::set<double> ys{photo.top(), photo.bottom()};
-    for (const LitBox& box : boxes) {
-        columnEdges.insert({box.rect.left(), box.rect.right()});
-        ys.insert({box.rect.top(), box.rect.bottom()});
-    }
-    const std::vector xs(columnEdges.begin(), columnEdges.end());
-    std::map<double, std::vector<QRectF>> cells;
-    for (auto y = ys.begin(); std::next(y) != ys.end(); ++y) {
-        std::vector<double> band(xs.size() - 1);
-        for (const auto& [rect, brightness] : boxes) {
-            const bool crossesBand = rect.top() <= *y && *y < rect.bottom();
-            for (size_t x = std::ranges::lower_bound(xs, rect.left()) - xs.begin(); crossesBand && xs[x] < rect.right();
-                 ++x) {
-                band[x] = std::max(band[x], brightness);
-            }
-        }
-        for (size_t first = 0, end = 1; end <= band.size(); ++end) {
-            if (end == band.size() || band[end] != band[first]) {
-                cells[band[first]].emplace_back(QPointF(xs[first], *y), QPointF(xs[end], *std::next(y)));
-                first = end;
-            }
-        }
-    }
-    return cells;
-}
 
 class RegionPainter {
 public:
@@ -139,33 +101,23 @@ private:
         const bool stays = m_frame.previousWord >= 0 &&
                            highlightAt(m_frame, m_frame.previousWord).strongestRegion() == attended.strongestRegion();
         const double depth = deepestShade * (stays ? 1 : m_frame.blend);
-        std::vector<LitBox> lit;
-        for (int region = 0; region < regionCount(); ++region) {
+        QRegion unlit(m_photo.toAlignedRect());
+        const auto darken = [&](const QRegion& area, double brightness) {
+            QPainterPath joined; // A viewer of vector files shows no seam only within one path.
+            joined.addRegion(area);
+            m_painter.fillPath(joined, withAlpha(inkOnPhoto, depth * (1 - brightness)));
+            unlit -= area;
+        };
+        m_painter.setRenderHint(QPainter::Antialiasing, false); // Or seams would show between the areas.
+        for (const int region : largestFirst(attended.weights)) {
             // Squared, or a large box with some attention would light as much of the photo as the best one.
             const double relative = attended.on(region) / std::max(attended.on(attended.strongestRegion()), 1e-6F);
             if (relative * relative > 0.02) {
-                lit.push_back({rectOf(region).toRect(), relative * relative});
+                darken(unlit & rectOf(region).toRect(), relative * relative);
             }
         }
-        m_painter.setRenderHint(QPainter::Antialiasing, false); // Or the cells' seams would show.
-        for (const auto& [brightness, cells] : cellsByBrightness(m_photo.toAlignedRect(), lit)) {
-            fill(cells, withAlpha(inkOnPhoto, depth * (1 - brightness)));
-        }
+        darken(unlit, 0);
         m_painter.setRenderHint(QPainter::Antialiasing);
-    }
-
-    /// A viewer of vector files smooths every edge, and shows no seam only within one path.
-    void fill(const std::vector<QRectF>& cells, const QColor& colour)
-    {
-        QPainterPath joined;
-        for (const QRectF& cell : cells) {
-            if (m_painter.paintEngine()->type() == QPaintEngine::Raster) {
-                m_painter.fillRect(cell, colour);
-            } else {
-                joined.addRect(cell);
-            }
-        }
-        m_painter.fillPath(joined.simplified(), colour);
     }
 
     void markEditedRegions()

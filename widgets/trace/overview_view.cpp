@@ -29,7 +29,7 @@ QString OverviewView::partName(int part) const
 void OverviewView::choose(int part)
 {
     if (frame().trace) {
-        Q_EMIT chosen(boxes().at(part));
+        Q_EMIT chosen(boxes().at(part), mapToGlobal(partRect(part).center().toPoint()));
     }
 }
 

@@ -25,8 +25,9 @@ public:
     void choose(int part) override;
 
 Q_SIGNALS:
-    void chosen(const cnm::OverviewBox& box);
-    /// By a right click or the menu key. The point is on the screen.
+    /// The point is on the screen.
+    void chosen(const cnm::OverviewBox& box, QPoint point);
+    /// By a right click or the menu key.
     void menuRequested(const cnm::OverviewBox& box, QPoint point);
 
 protected:

@@ -31,6 +31,13 @@ std::array<QRectF, 4> columnsIn(QSizeF size)
     return columns;
 }
 
+/// Or the headings would float far above their boxes.
+QRectF notTooTall(const QRectF& room)
+{
+    const double spare = std::max(0.0, room.height() - (room.width() / 2)) / 2;
+    return room.adjusted(0, spare, 0, -spare);
+}
+
 QRectF slotIn(const QRectF& room, size_t index, size_t count, double tallest, double gap = 0)
 {
     const double step = std::min(tallest + gap, (room.height() + gap) / static_cast<double>(count));
@@ -94,7 +101,7 @@ void addRegionBoxes(std::vector<OverviewBox>& boxes, const TraceFrame& frame, co
     for (size_t index = 0; const int region : regions) {
         const float share = attentionAt(frame, frame.word).on(region);
         const QString text = share >= 0.03F ? QObject::tr("%1 attention").arg(percent(share)) : QString();
-        boxes.push_back({.rect = slotIn(column, index++, regions.size(), 46, 5),
+        boxes.push_back({.rect = slotIn(column, index++, regions.size(), 46, regions.size() < mostRegionRows ? 5 : 3),
                          .title = regionName(*frame.trace, region),
                          .text = frame.trace->edits.hiddenRegions.contains(region) ? QObject::tr("hidden") : text,
                          .region = region});
@@ -320,7 +327,7 @@ OverviewPainter::OverviewPainter(const QImage& photo)
 
 std::vector<OverviewBox> OverviewPainter::boxes(const TraceFrame& frame, const QRectF& room)
 {
-    const auto [placement, size] = zoomedInto(room, usualSize);
+    const auto [placement, size] = zoomedInto(notTooTall(room), usualSize);
     std::vector<OverviewBox> all = boxesIn(frame, size);
     for (OverviewBox& box : all) {
         box.rect = placement.mapRect(box.rect);
@@ -330,7 +337,7 @@ std::vector<OverviewBox> OverviewPainter::boxes(const TraceFrame& frame, const Q
 
 void OverviewPainter::paint(QPainter& painter, const Theme& theme, const TraceFrame& frame, const QRectF& room) const
 {
-    const auto [placement, size] = zoomedInto(room, usualSize);
+    const auto [placement, size] = zoomedInto(notTooTall(room), usualSize);
     const std::vector<OverviewBox> all = boxesIn(frame, size);
     const QColor spoken = frame.trace ? theme.of(layerOnShow(frame).speakingModule()) : theme.text;
     painter.save();

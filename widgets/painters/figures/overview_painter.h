@@ -29,7 +29,7 @@ inline std::optional<DiagramPart> equationsOfPart(const OverviewBox& box)
 class OverviewPainter {
 public:
     /// At this size its letters are as large as the window's. They grow and shrink with the room.
-    static constexpr QSize usualSize{620, 256};
+    static constexpr QSize usualSize{620, 240};
 
     explicit OverviewPainter(const QImage& photo = {});
 

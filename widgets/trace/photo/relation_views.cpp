@@ -10,9 +10,20 @@ constexpr double numbersHeight = 14;
 
 } // namespace
 
-HeadsView::HeadsView(Playback* playback) : ChoiceView(playback)
+HeadsView::HeadsView(Playback* playback, Kind kind) : ChoiceView(playback), m_kind(kind)
 {
-    setAccessibleName(tr("Relation heads"));
+    setAccessibleName(kind == OfRelation ? tr("Relation heads") : tr("Attention heads"));
+    if (kind == OfAttention) {
+        setFixedHeight(66);
+        hide();
+        connect(playback, &Playback::traceChanged, this, [this] { setVisible(partCount() > 0); });
+    }
+}
+
+void HeadsView::choose(int part)
+{
+    const int head = part == chosenHead() ? allHeads : part;
+    m_kind == OfRelation ? playback().setHead(head) : playback().setAttentionHead(head);
 }
 
 void HeadsView::setPhoto(const QImage& photo)
@@ -22,7 +33,11 @@ void HeadsView::setPhoto(const QImage& photo)
 
 int HeadsView::partCount() const
 {
-    return frame().trace ? static_cast<int>(frame().trace->relations.size()) : 0;
+    if (!frame().trace) {
+        return 0;
+    }
+    return static_cast<int>(m_kind == OfRelation ? frame().trace->relations.size()
+                                                 : frame().layerAt(frame().word).leadingAttention().heads.size());
 }
 
 QRectF HeadsView::partRect(int part) const
@@ -48,10 +63,10 @@ void HeadsView::paintParts(QPainter& painter, const Theme& theme)
     TraceFrame ofHead = frame();
     for (int head = 0; head < partCount(); ++head) {
         const QRectF place = partRect(head);
-        ofHead.head = head;
+        (m_kind == OfRelation ? ofHead.head : ofHead.attentionHead) = head;
         drawPhoto(painter, place, m_thumbnail);
-        paintLinksAlone(painter, ofHead, place);
-        const bool isChosen = head == frame().head;
+        (m_kind == OfRelation ? paintLinksAlone : paintAttentionAlone)(painter, ofHead, place);
+        const bool isChosen = head == chosenHead();
         const QRectF label(place.bottomRight() - QPointF(18, 16), QSizeF(18, 16));
         painter.fillRect(label, isChosen ? palette().highlight().color() : withAlpha(theme.surface, 0.9));
         painter.setPen(isChosen ? QColor(Qt::white) : theme.text);

@@ -4,13 +4,16 @@
 
 namespace cnm::inline widgets_trace {
 
-/// Each relation head as a thumbnail of its links out of the region that RELATION attends to. Choosing one puts it on
-/// the photo and in the matrix, and choosing it again returns to their mean.
+/// Each head as a thumbnail. Choosing one puts it on the photo, and choosing it again returns to their mean.
 class HeadsView : public ChoiceView {
     Q_OBJECT
 
 public:
-    explicit HeadsView(Playback* playback);
+    /// RELATION's links out of the region that it attends to, or where the speaking module looks. The second is a low
+    /// strip, which hides itself unless the attention type has heads.
+    enum Kind : uint8_t { OfRelation, OfAttention };
+
+    explicit HeadsView(Playback* playback, Kind kind = OfRelation);
 
     void setPhoto(const QImage& photo);
 
@@ -20,9 +23,12 @@ public:
 
 protected:
     void paintParts(QPainter& painter, const Theme& theme) override;
-    void choose(int part) override { playback().setHead(part == frame().head ? allHeads : part); }
+    void choose(int part) override;
 
 private:
+    [[nodiscard]] int chosenHead() const { return m_kind == OfRelation ? frame().head : frame().attentionHead; }
+
+    Kind m_kind;
     QImage m_thumbnail;
 };
 

@@ -42,10 +42,10 @@ QString CaptionView::partName(int part) const
 void CaptionView::layOut()
 {
     // It grows with the window. In a low one a long caption shrinks, or it would leave no room for the photo.
-    const double room = parentWidget() != nullptr ? parentWidget()->height() : 640;
+    const double room = parentWidget() != nullptr ? parentWidget()->height() : 600;
     const double tallest = 0.28 * room;
     for (const double share : {1.0, 0.9, 0.8, 0.7, 0.6}) {
-        const double zoom = m_zoom = share * std::clamp(room / 680, 1.0, 1.5);
+        const double zoom = m_zoom = share * std::clamp(room / 600, 0.85, 1.5);
         m_caption = {frame(), font(), width() / zoom};
         if (m_caption.height() * zoom <= tallest) {
             break;
@@ -77,6 +77,9 @@ void CaptionView::mousePressEvent(QMouseEvent* event)
 {
     if (const int word = wordAt(event->position()); word >= 0) {
         playback().seek(word);
+        if (event->type() == QEvent::MouseButtonPress) {
+            Q_EMIT wordClicked(event->button(), mapToGlobal(wordRect(word).bottomLeft().toPoint()));
+        }
     }
 }
 

@@ -27,6 +27,10 @@ public:
     void choose(int part) override { playback().seek(part); }
     [[nodiscard]] QString paintedText() const override { return frame().trace ? QString() : m_placeholder; }
 
+Q_SIGNALS:
+    /// It is now the current word. The point is on the screen.
+    void wordClicked(Qt::MouseButton button, QPoint point);
+
 protected:
     void paintFrame(QPainter& painter, const Theme& theme) override;
     void mousePressEvent(QMouseEvent* event) override;

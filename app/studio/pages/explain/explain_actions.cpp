@@ -4,7 +4,6 @@
 #include "folder/word_fix.h"
 #include "studio/common/export_dialog.h"
 #include "studio/pages/explain/edits/names_panel.h"
-#include "studio/pages/explain/edits/part_edits.h"
 #include "studio/pages/explain/edits/regions_panel.h"
 #include "studio/pages/explain/model_panel.h"
 #include "studio/pages/explain/photos/photo_shelf.h"
@@ -103,18 +102,6 @@ void ExplainPage::addKeys()
             m_whatIf->setErased(region, !m_whatIf->edits().erased.contains(region));
         }
     });
-}
-
-void ExplainPage::showRegionMenu(int region, QPoint point)
-{
-    if (region == noRegion || entry().savedTrace) {
-        return;
-    }
-    m_playback->setPlaying(false);
-    QMenu menu(this);
-    addRegionEdits(menu, region, *m_whatIf, m_playback->frame());
-    menu.addAction(tr("Draw a Region"), this, &ExplainPage::startDrawing);
-    menu.exec(point);
 }
 
 // Under What if, a click hides the box. Elsewhere it asks for a caption about it. A second click takes either back.

@@ -4,6 +4,7 @@
 #include "export/model_names.h"
 #include "studio/pages/explain/edits/before_bar.h"
 #include "studio/pages/explain/edits/names_panel.h"
+#include "studio/pages/explain/edits/part_edits.h"
 #include "studio/pages/explain/model_panel.h"
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
@@ -187,9 +188,15 @@ void ExplainPage::connectEditing()
     connect(m_drawer, &BoxDrawer::drawn, m_whatIf, &WhatIf::draw);
     connect(&names(), &NamesPanel::namesChanged, m_explanation, &Explanation::setOwnNames);
     connect(m_side, &SidePanel::viewChanged, this, &ExplainPage::followView);
-    connect(m_side, &SidePanel::regionMenuRequested, this, &ExplainPage::showRegionMenu);
+    connect(m_whatIf, &WhatIf::drawingRequested, this, &ExplainPage::startDrawing);
     connect(m_photoView, &PhotoView::regionClicked, this, &ExplainPage::takeClickOn);
-    connect(m_photoView, &PhotoView::menuRequested, this, &ExplainPage::showRegionMenu);
+    connect(m_photoView, &PhotoView::menuRequested, this,
+            [this](int region, QPoint point) { offerEdits({.region = region}, point, *m_whatIf, *m_playback); });
+    connect(m_captionView, &CaptionView::wordClicked, this, [this](Qt::MouseButton button, QPoint point) {
+        if (m_side->view() == SideView::WhatIf || button == Qt::RightButton) {
+            offerEdits({ModelPart::Word}, point, *m_whatIf, *m_playback);
+        }
+    });
     connect(m_playback, &Playback::traceChanged, this, [this] {
         const auto& trace = m_playback->frame().trace;
         const ModelChoice& choice = m_explanation->workingChoice();
@@ -242,7 +249,6 @@ void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo
         splitFor(photo.image.size(), *m_splitter);
     }
     m_side->setPhoto(photo.image);
-    m_side->setEditable(!entry.savedTrace);
     m_photoView->setPhoto(photo.image);
     m_swapPanel->setEnabled(!entry.savedTrace);
     if (!photo.warning.empty()) {

@@ -55,7 +55,6 @@ private:
     void connectEditing();
 
     void addKeys();
-    void showRegionMenu(int region, QPoint point);
     void takeClickOn(int region);
     void describeEveryRegion();
     void startDrawing();

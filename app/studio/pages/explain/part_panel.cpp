@@ -15,7 +15,7 @@ namespace cnm::inline studio_pages {
 PartPanel::PartPanel(Playback* playback, WhatIf* whatIf, QWidget* beamChooser)
     : m_title(plainLabel({}, 16, QFont::DemiBold)), m_header(new QHBoxLayout), m_buttons(new QButtonGroup(this)),
       m_views(new QStackedLayout), m_heads(new HeadsView(playback)), m_layers(new LayersView(playback)),
-      m_equations(new EquationView(playback)), m_attentionHeads(new AttentionStrip(playback)),
+      m_equations(new EquationView(playback)), m_attentionHeads(new HeadsView(playback, HeadsView::OfAttention)),
       m_names(new NamesPanel(playback, whatIf)), m_regions(new RegionsPanel(playback, whatIf))
 {
     QPushButton* back =

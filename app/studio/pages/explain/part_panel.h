@@ -1,7 +1,6 @@
 #pragma once
 
 #include "studio/pages/explain/edits/what_if.h"
-#include "widgets/trace/photo/attention_strip.h"
 #include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/layers_view.h"
@@ -45,7 +44,7 @@ private:
     HeadsView* m_heads;
     LayersView* m_layers;
     EquationView* m_equations;
-    AttentionStrip* m_attentionHeads;
+    HeadsView* m_attentionHeads;
     NamesPanel* m_names;
     RegionsPanel* m_regions;
     DiagramPart m_part = DecoderPart::Controller;

@@ -1,7 +1,7 @@
 #include "studio/pages/explain/side_panel.h"
 
+#include "studio/pages/explain/edits/edit_list.h"
 #include "studio/pages/explain/edits/part_edits.h"
-#include "studio/pages/explain/edits/what_if_panel.h"
 #include "studio/pages/explain/model_panel.h"
 #include "text/tokeniser.h"
 #include "widgets/controls/controls.h"
@@ -40,8 +40,8 @@ protected:
 SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel, QWidget* swapPanel)
     : m_playback(playback), m_whatIf(whatIf), m_tabs(named(new UnderlinedTabs, tr("Views"))), m_headline(plainLabel()),
       m_lead(faintLabel()), m_picture(new OverviewView(playback)), m_why(layOutWhy()),
-      m_parts(new PartPanel(playback, whatIf, modelPanel->beamChooser())), m_edits(new WhatIfPanel(playback, whatIf)),
-      m_swap(scrolling(swapPanel))
+      m_parts(new PartPanel(playback, whatIf, modelPanel->beamChooser())),
+      m_edits(scrolling(new EditList(playback, whatIf))), m_swap(scrolling(swapPanel))
 {
     for (const auto& [title, tip] : {std::pair(tr("Why"), tr("See why the model chose this word")),
                                      std::pair(tr("What if"), tr("Change the model's run (W)")),
@@ -55,7 +55,7 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel,
     layout->addSpacing(4);
     layout->addWidget(m_headline);
     layout->addWidget(m_lead);
-    layout->addWidget(m_picture, 256);
+    layout->addWidget(m_picture, 240);
     layout->addWidget(m_why, 116);
     layout->addWidget(m_edits, 116);
     layout->addWidget(m_parts, 220);
@@ -65,16 +65,11 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel,
     m_picture->setHint([this](const OverviewBox& box) {
         return m_view == SideView::WhatIf ? editHintOf(box) : tr("Click to look inside.");
     });
-    connect(m_picture, &OverviewView::chosen, this, [this](const OverviewBox& box) {
-        m_view == SideView::WhatIf ? editPart(box, *m_whatIf, *m_playback, m_edits) : openPart(box);
+    connect(m_picture, &OverviewView::chosen, this, [this](const OverviewBox& box, QPoint point) {
+        m_view == SideView::WhatIf ? editPart(box, point, *m_whatIf, *m_playback) : openPart(box);
     });
-    connect(m_picture, &OverviewView::menuRequested, this, [this](const OverviewBox& box, QPoint point) {
-        if (box.part == ModelPart::Module) {
-            offerModuleEdits(box.module, point, *m_whatIf, *m_playback, this);
-        } else if (box.region != noRegion) {
-            Q_EMIT regionMenuRequested(box.region, point);
-        }
-    });
+    connect(m_picture, &OverviewView::menuRequested, this,
+            [this](const OverviewBox& box, QPoint point) { offerEdits(box, point, *m_whatIf, *m_playback); });
     connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int tab) { showView(viewOfTab.at(std::max(tab, 0))); });
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int tab) { showView(viewOfTab.at(tab)); });
     connect(m_parts, &PartPanel::viewRequested, this, [this](SideView view) { showView(view); });
@@ -132,11 +127,6 @@ void SidePanel::setPhoto(const QImage& photo)
     m_parts->setPhoto(photo);
 }
 
-void SidePanel::setEditable(bool isEditable)
-{
-    m_edits->setEnabled(isEditable);
-}
-
 void SidePanel::showView(SideView view, std::optional<DiagramPart> part)
 {
     const auto tab = std::ranges::find(viewOfTab, view) - viewOfTab.begin();
@@ -184,7 +174,7 @@ void SidePanel::showLead()
     };
     if (m_view == SideView::WhatIf) {
         say(tr("Change something, and the model writes again"),
-            tr("Click a box to hide it, a module to mute it, or a word to change it. A right click has more."));
+            tr("Click a word to change it, a box to hide it, or a module to mute it. A right click has more."));
     } else if (trace && trace->grid.cells() > 0) {
         say(tr("A classical decoder captions a photo without modules"),
             tr("One network looks at a grid of cells, and chooses every word. Click any part."));
@@ -202,7 +192,7 @@ void SidePanel::resizeEvent(QResizeEvent* /*event*/)
     const double zoom = std::clamp(std::min(width() / 620.0, height() / 490.0), 0.85, 1.7);
     m_headline->setFont(sizedFont(font(), qRound(17 * zoom), QFont::DemiBold));
     m_lead->setFont(sizedFont(font(), qRound(12.5 * zoom)));
-    m_lead->setContentsMargins(0, 0, 0, qRound(8 * zoom * zoom));
+    m_lead->setContentsMargins(0, 0, 0, height() < 420 ? 0 : qRound(8 * zoom * zoom));
     m_tabs->setFont(sizedFont(font(), qRound(std::min(14 * zoom, 20.0)), QFont::DemiBold));
 }
 

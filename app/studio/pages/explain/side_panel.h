@@ -17,7 +17,6 @@ public:
     SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel, QWidget* swapPanel);
 
     void setPhoto(const QImage& photo);
-    void setEditable(bool isEditable);
     [[nodiscard]] SideView view() const { return m_view; }
     [[nodiscard]] bool isPartOpen() const { return !m_parts->isHidden(); }
     /// Without a part, the equations are those of the part that was open last.
@@ -26,7 +25,6 @@ public:
 
 Q_SIGNALS:
     void viewChanged();
-    void regionMenuRequested(int region, QPoint point);
     /// The keys are to go back to the playback.
     void typingEnded();
 

@@ -6,7 +6,6 @@
 #include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/account_view.h"
 #include "widgets/trace/words/beam_view.h"
-#include "widgets/trace/words/candidates_view.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/faithfulness_view.h"
 #include "widgets/trace/words/layers_view.h"
@@ -25,10 +24,11 @@ QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const
         card->stack().addWidget(made, stretch);
         return made;
     };
-    if (view == LessonView::Overview || view == LessonView::Inside || view == LessonView::Controller) {
+    const bool hasAccount = view == LessonView::Inside || view == LessonView::Candidates;
+    if (view == LessonView::Overview || hasAccount || view == LessonView::Controller) {
         OverviewView* model = add({}, new OverviewView(playback), 2);
         model->setPhoto(photo);
-        if (view == LessonView::Inside) {
+        if (hasAccount) {
             add({}, new AccountView(playback));
             model->setAttribute(Qt::WA_TransparentForMouseEvents);
         } else if (view == LessonView::Controller) {
@@ -47,9 +47,6 @@ QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const
             new RelationMatrixView(playback), 3);
     } else if (view == LessonView::Layers) {
         add(QObject::tr("Each word's module"), new LayersView(playback))->setPhoto(photo);
-    } else if (view == LessonView::Candidates) {
-        add(QObject::tr("Next-word candidates"), new CandidatesView(playback));
-        card->stack().addStretch();
     } else if (view == LessonView::Beam) {
         add(QObject::tr("The beginnings that the search tried"), new BeamView(playback));
     } else if (view == LessonView::Names) {

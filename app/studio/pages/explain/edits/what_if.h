@@ -63,6 +63,8 @@ public:
 Q_SIGNALS:
     void changed();
     void refused(const QString& reason);
+    /// The box is still to come, through draw().
+    void drawingRequested();
 
 private:
     class Change;
