@@ -227,7 +227,7 @@ private Q_SLOTS:
         const QImage drawn = figureToImage({{600, 360}, paint}, 1);
         std::vector<QColor> acrossMap;
         for (int x = 0; x < drawn.width(); ++x) {
-            if (swap.textOfPanes(QPointF(x, 280)).startsWith("Sees 2 × 1")) {
+            if (swap.textOfPanes(QPointF(x, 280)).contains("2 × 1 cells")) {
                 acrossMap.push_back(drawn.pixelColor(x, 280));
             }
         }

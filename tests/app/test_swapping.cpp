@@ -113,14 +113,14 @@ private Q_SLOTS:
         studio.list().setFocus();
         studio.list().setCurrentCell(studio.placeOf("resnet18"), 0);
         QTest::keyClick(&studio.list(), Qt::Key_Return);
-        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("Sees 14 × 14"), patience);
-        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("Sees 7 × 7"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("14 × 14 cells"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("7 × 7 cells"), patience);
         QVERIFY(!studio.list().isVisible());
         QVERIFY(studio.view().swap().sentence().contains("ResNet-18"));
         QCOMPARE(studio.playback().frame().word, studio.view().swap().word());
 
         studio.click("AoA");
-        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("A filter on each channel"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.view().paintedText().contains("A filter passes"), patience);
         QCOMPARE(studio.panel().results().at(0).trace->model, (ModelIdentity{"cnm", "resnet18", "spatial", "fitted"}));
         QCOMPARE(studio.panel().results().at(1).trace->model, (ModelIdentity{"cnm", "resnet18", "aoa", "fitted"}));
         QTest::mouseClick(&studio.view(), Qt::LeftButton, {}, studio.view().partRect(0).center().toPoint());

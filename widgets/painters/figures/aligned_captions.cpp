@@ -7,7 +7,7 @@
 namespace cnm::inline widgets_painters {
 
 AlignedCaptions::AlignedCaptions(std::vector<ComparedCaption> captions, size_t baseline, const QRectF& room,
-                                 double labelWidth)
+                                 double labelWidth, Qt::Alignment side)
     : m_captions(std::move(captions)), m_baseline(baseline)
 {
     std::vector<std::vector<std::string>> words;
@@ -32,7 +32,8 @@ AlignedCaptions::AlignedCaptions(std::vector<ComparedCaption> captions, size_t b
             break;
         }
     }
-    m_firstLabel = {room.left() + std::max(0.0, (width - m_edges.back()) / 2), room.top(), labelWidth, rowHeight};
+    const double indent = side == Qt::AlignLeft ? 0 : std::max(0.0, (width - m_edges.back()) / 2);
+    m_firstLabel = {room.left() + indent, room.top(), labelWidth, rowHeight};
     std::ranges::for_each(m_edges, [this](double& edge) { edge += m_firstLabel.right(); });
 }
 

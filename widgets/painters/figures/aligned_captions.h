@@ -23,7 +23,8 @@ class AlignedCaptions {
 public:
     AlignedCaptions() = default;
     /// It leaves `labelWidth` free before each row.
-    AlignedCaptions(std::vector<ComparedCaption> captions, size_t baseline, const QRectF& room, double labelWidth);
+    AlignedCaptions(std::vector<ComparedCaption> captions, size_t baseline, const QRectF& room, double labelWidth,
+                    Qt::Alignment side = Qt::AlignHCenter);
 
     [[nodiscard]] const std::vector<ComparedCaption>& captions() const { return m_captions; }
     [[nodiscard]] const WordAlignment& alignment() const { return m_alignment; }

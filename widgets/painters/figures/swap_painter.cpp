@@ -1,5 +1,7 @@
 #include "widgets/painters/figures/swap_painter.h"
 
+#include "widgets/painters/zoomed_room.h"
+
 #include <QObject>
 
 #include <numeric>
@@ -9,7 +11,7 @@ namespace {
 
 constexpr double sentenceHeight = 42;
 constexpr double swapTableHeight = 60;
-constexpr double paneTitleHeight = 20;
+constexpr double paneTitleHeight = 22;
 constexpr double paneGap = 16;
 
 /// Of "ResNet-18 + Soft", what the other heading does not have.
@@ -23,7 +25,7 @@ QString tellingPartOf(const ComparedCaption& own, const ComparedCaption& other)
 /// For captions that agree: the word about the photo whose probability and attention have moved most.
 int mostChangedWord(const ComparedCaption& one, const ComparedCaption& other)
 {
-    const bool sharesRegions = one.trace->regions == other.trace->regions;
+    const bool sharesRegions = std::ranges::equal(one.trace->regions, other.trace->regions, isSameThing);
     std::vector<float> changes;
     for (int word = 0; word < std::ssize(one.trace->words); ++word) {
         const RegionWeights here = attentionAt(one.frameAt(word), word).weights;
@@ -51,31 +53,35 @@ float largestTermOf(const Word& word)
 SwapPainter::SwapPainter(std::vector<ComparedCaption> captions, QSizeF size, std::optional<int> column)
 {
     const bool isPair = captions.size() > 1;
-    m_zoom = std::max(0.5, std::min(size.width() / 600, size.height() / (isPair ? 360 : 130)));
-    size /= m_zoom;
-    m_width = size.width();
+    const auto [placement, room] = zoomedInto({{}, size}, {620, isPair ? 350.0 : 130});
+    m_placement = placement;
+    m_width = room.width();
     for (ComparedCaption& caption : captions) {
-        caption.photo = sampledFor(caption.photo, fittedIn(caption.photo.size(), {0, 0, 200, 200}).size() * m_zoom);
+        caption.photo =
+            sampledFor(caption.photo, fittedIn(caption.photo.size(), {0, 0, 200, 200}).size() * placement.m11());
     }
     const ComparedCaption& now = captions.back();
     if (!isPair) {
         m_words = {typicalWordOf(now.frameAt(0), Module::Object)};
         SwapPane mechanism = mechanismPane(now.frameAt(word()));
-        mechanism.title = QObject::tr("For “%1”: ").arg(qText(now.trace->words[word()].text)) +
-                          mechanism.title.front().toLower() + mechanism.title.mid(1);
-        addRow({featureMapPane(*now.trace, now.photo), regionNamesPane(*now.trace, *now.trace), mechanism}, {{}, size});
+        mechanism.title = QObject::tr("Its attention for “%1”").arg(qText(now.trace->words[word()].text));
+        addRow({featureMapPane(*now.trace, now.photo), regionNamesPane(*now.trace, *now.trace), mechanism}, {{}, room});
         return;
     }
     m_names = {tellingPartOf(captions[0], now), tellingPartOf(now, captions[0])};
     const QFontMetricsF metrics(sizedFont(QFont(), 12, QFont::DemiBold));
     const double widestName = std::max(metrics.horizontalAdvance(m_names[0]), metrics.horizontalAdvance(m_names[1]));
-    m_table = {{captions[0], now}, 0, {0, sentenceHeight, m_width, swapTableHeight}, std::min(widestName, 160.0) + 10};
+    m_table = {{captions[0], now},
+               0,
+               {0, sentenceHeight, m_width, swapTableHeight},
+               std::min(widestName, 160.0) + 10,
+               Qt::AlignLeft};
     chooseWords(column);
 
     const float scale =
         std::max(largestTermOf(frameOf(0).wordAt(m_words[0])), largestTermOf(frameOf(1).wordAt(word())));
     const double top = sentenceHeight + swapTableHeight + 8;
-    const double step = std::min(200.0, (size.height() - top + 8) / 2);
+    const double step = std::min(200.0, (room.height() - top + 8) / 2);
     for (int row = 0; const ComparedCaption& caption : m_table.captions()) {
         std::vector panes{lookPane(m_names[row], frameOf(row), caption.photo), accountPane(frameOf(row), scale)};
         if (captions[0].trace->model.backbone == now.trace->model.backbone) {
@@ -127,11 +133,11 @@ QString SwapPainter::contrast() const
 {
     const Word& one = m_table.captions()[0].trace->words[m_words[0]];
     const Word& other = m_table.captions()[1].trace->words[m_words[1]];
-    const auto boxOf = [this](size_t row, const Word& word) {
-        const auto region = word.region();
-        return region ? m_table.captions()[row].trace->regions[*region].box : Box();
+    const auto regionOf = [this](size_t row, const Word& word) {
+        return m_table.captions()[row].trace->regions[word.region().value_or(0)];
     };
-    const bool looksAlike = boxOf(0, one) == boxOf(1, other) || placeOfLook(frameOf(0)) == placeOfLook(frameOf(1));
+    const bool looksAlike = placeOfLook(frameOf(0)) == placeOfLook(frameOf(1)) ||
+                            (one.region() && other.region() && isSameThing(regionOf(0, one), regionOf(1, other)));
     if (looksAlike && one.text == other.text) {
         return QObject::tr("%1 gives “%2” %3 and %4 gives it %5, both looking at %6.")
             .arg(m_names[0], qText(one.text), percent(one.probability), m_names[1], percent(other.probability),
@@ -159,14 +165,14 @@ void SwapPainter::addRow(const std::vector<SwapPane>& panes, const QRectF& room)
 
 QRectF SwapPainter::columnRect(int column) const
 {
-    return QTransform::fromScale(m_zoom, m_zoom).mapRect(m_table.columnRect(column));
+    return m_placement.mapRect(m_table.columnRect(column));
 }
 
 QString SwapPainter::textOfPanes(std::optional<QPointF> point) const
 {
     QStringList lines;
     for (const auto& [pane, place] : m_panes) {
-        if (!point || place.contains(*point / m_zoom)) {
+        if (!point || m_placement.mapRect(place).contains(*point)) {
             lines << pane.title << pane.text;
         }
     }
@@ -177,11 +183,10 @@ void SwapPainter::paint(QPainter& painter, const Theme& theme) const
 {
     const QFont strong = sizedFont(QFont(), 12, QFont::DemiBold);
     painter.save();
-    painter.scale(m_zoom, m_zoom);
+    painter.setTransform(m_placement, true);
     painter.setFont(sizedFont(QFont(), 14));
     painter.setPen(theme.text);
-    painter.drawText(QRectF(0, 0, m_width, sentenceHeight - 4), static_cast<int>(Qt::AlignCenter) | Qt::TextWordWrap,
-                     m_sentence);
+    painter.drawText(QRectF(0, 0, m_width, sentenceHeight - 4), Qt::TextWordWrap | Qt::AlignVCenter, m_sentence);
     painter.setFont(strong);
     for (size_t row = 0; row < m_names.size(); ++row) {
         AlignedCaptions::paintCursor(painter, theme, m_table.cellRect(row, m_table.columnOf(row, m_words[row])));
@@ -190,10 +195,14 @@ void SwapPainter::paint(QPainter& painter, const Theme& theme) const
     }
     m_table.paint(painter, theme);
     for (const auto& [pane, place] : m_panes) {
+        painter.setPen(theme.line);
+        painter.drawLine(place.topLeft() + QPointF(0, 0.5), place.topRight() + QPointF(0, 0.5));
         painter.setFont(strong);
         painter.setPen(theme.text);
-        drawElided(painter, {place.topLeft(), QSizeF(place.width() + paneGap - 4, paneTitleHeight)}, Qt::AlignLeft,
-                   pane.title);
+        drawElided(
+            painter,
+            {place.topLeft(), QSizeF(std::min(place.width() + paneGap - 4, m_width - place.left()), paneTitleHeight)},
+            Qt::AlignLeft, pane.title);
         painter.setFont(sizedFont(QFont(), 12));
         pane.paint(painter, theme, place.adjusted(0, paneTitleHeight, 0, 0));
     }

@@ -35,8 +35,8 @@ private:
     void chooseWords(std::optional<int> column);
     void addRow(const std::vector<SwapPane>& panes, const QRectF& room);
 
-    double m_zoom = 1;
-    double m_width = 0; ///< Before the zoom, like every place.
+    QTransform m_placement; ///< From the units of every place here to pixels.
+    double m_width = 0;
     std::vector<QString> m_names;
     AlignedCaptions m_table;
     std::vector<int> m_words; ///< By caption.

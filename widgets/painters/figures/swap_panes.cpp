@@ -1,5 +1,6 @@
 #include "widgets/painters/figures/swap_panes.h"
 
+#include "trace/box_overlap.h"
 #include "widgets/painters/region_painter.h"
 
 #include <QObject>
@@ -147,7 +148,7 @@ SwapPane notePane(const QString& title, const QString& note)
 
 double paneWidthFor(const QImage& photo)
 {
-    return std::clamp(0.85 * photo.width() / photo.height(), 0.65, 1.05);
+    return std::clamp(0.9 * photo.width() / photo.height(), 0.7, 1.15);
 }
 
 QRectF photoPlaceIn(const QRectF& room, const QImage& photo)
@@ -156,6 +157,11 @@ QRectF photoPlaceIn(const QRectF& room, const QImage& photo)
 }
 
 } // namespace
+
+bool isSameThing(const Region& one, const Region& other)
+{
+    return one.kind == other.kind && intersectionOverUnion(one.box, other.box) > 0.8F;
+}
 
 QString placeOfLook(const TraceFrame& frame)
 {
@@ -206,19 +212,19 @@ SwapPane accountPane(const TraceFrame& frame, float scale)
     };
     return {word.account ? QObject::tr("Why “%1” (%2)").arg(qText(word.text), percent(word.probability))
                          : QObject::tr("Its likeliest words"),
-            listOf(terms), 1.05, paint};
+            listOf(terms), 1.15, paint};
 }
 
 SwapPane mechanismPane(const TraceFrame& frame)
 {
     const LayerTrace& layer = frame.layerAt(frame.word);
     const AttentionTrace& attention = layer.leadingAttention();
-    QString title = QObject::tr("No gate, so everything passes");
+    QString title = QObject::tr("No gate: all of it passes");
     if (attention.sentinel) {
-        title = QObject::tr("A sentinel keeps %1 for its own memory").arg(percent(*attention.sentinel));
+        title = QObject::tr("A sentinel gives %1 to its memory").arg(percent(*attention.sentinel));
     } else if (attention.gate) {
         title = (attention.heads.empty() ? QObject::tr("One gate lets %1 through")
-                                         : QObject::tr("A filter on each channel passes %1 on average"))
+                                         : QObject::tr("A filter passes %1 on average"))
                     .arg(percent(*attention.gate));
     }
     const Portions sources = sourcesOf(*frame.trace, attention);
@@ -231,9 +237,10 @@ SwapPane mechanismPane(const TraceFrame& frame)
 
 SwapPane featureMapPane(const Trace& trace, const QImage& photo)
 {
+    const QString title = QObject::tr("What it sees");
     const auto [rows, columns] = trace.featureMap.size;
     if (trace.featureMap.colours.empty()) {
-        return notePane(QObject::tr("What it sees"), QObject::tr("This result has no feature map."));
+        return notePane(title, QObject::tr("This result has no feature map."));
     }
     // It is enlarged here, since every viewer would blur the cells.
     const QImage cells = QImage(trace.featureMap.colours.data(), columns, rows, 3L * columns, QImage::Format_RGB888)
@@ -244,11 +251,14 @@ SwapPane featureMapPane(const Trace& trace, const QImage& photo)
     tint.setOpacity(0.6);
     tint.drawImage(0, 0, cells);
     tint.end();
-    return {QObject::tr("Sees %1 × %2").arg(columns).arg(rows),
-            QObject::tr("This is the backbone's feature map. Cells that it takes for alike have like colours."),
-            paneWidthFor(photo), [seen](QPainter& painter, const Theme& /*theme*/, const QRectF& room) {
-                drawPhoto(painter, photoPlaceIn(room, seen), seen);
-            }};
+    return {
+        title,
+        QObject::tr("The backbone's feature map has %1 × %2 cells. Those that it takes for alike have like colours.")
+            .arg(columns)
+            .arg(rows),
+        paneWidthFor(photo), [seen](QPainter& painter, const Theme& /*theme*/, const QRectF& room) {
+            drawPhoto(painter, photoPlaceIn(room, seen), seen);
+        }};
 }
 
 SwapPane regionNamesPane(const Trace& trace, const Trace& other)
@@ -263,11 +273,11 @@ SwapPane regionNamesPane(const Trace& trace, const Trace& other)
         std::ranges::transform(region.matches, std::back_inserter(names), qText);
         const QString kind = region.kind == RegionKind::Whole ? QObject::tr("picture") : QObject::tr("background");
         lines << (region.label.empty() ? kind : qText(region.label)) + ": " + names.join(", ");
-        const auto same = std::ranges::find(other.regions, region.box, &Region::box);
+        const auto same = std::ranges::find_if(other.regions, std::bind_front(isSameThing, region));
         isNew.push_back(same != other.regions.end() && !same->matches.empty() &&
                         same->matches.front() != region.matches.front());
     }
-    const QString title = QObject::tr("Its best names");
+    const QString title = QObject::tr("Its names for the regions");
     if (lines.isEmpty()) {
         return notePane(title, QObject::tr("This model does not name its regions."));
     }
@@ -295,7 +305,7 @@ SwapPane regionNamesPane(const Trace& trace, const Trace& other)
             drawElided(painter, rest, Qt::AlignLeft, names);
         }
     };
-    return {title, lines.join('\n'), 1.3, paint};
+    return {title, lines.join('\n'), 1.45, paint};
 }
 
 } // namespace cnm::inline widgets_painters

@@ -12,6 +12,9 @@ struct SwapPane {
     std::function<void(QPainter&, const Theme&, const QRectF&)> paint = [](auto&&...) {};
 };
 
+/// The detector's boxes move a little with the precision of its numbers.
+bool isSameThing(const Region& one, const Region& other);
+
 /// Such as "the dog" or "person 2": where the frame's word looked most.
 QString placeOfLook(const TraceFrame& frame);
 

@@ -11,9 +11,12 @@ BackboneList::BackboneList() : QTableWidget(0, 3)
 {
     setAccessibleName(tr("Backbones"));
     setHorizontalHeaderLabels({tr("Backbone"), tr("Its caption"), tr("CIDEr-D")});
+    horizontalHeaderItem(2)->setToolTip(tr("The usual score for captions, on photos from COCO. Higher is better."));
+    horizontalHeader()->setStyleSheet("QHeaderView, QHeaderView::section { border: none; background: transparent }"
+                                      "QHeaderView::section { padding: 2px 3px }");
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     horizontalHeader()->setSectionsClickable(false);
-    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     horizontalHeader()->setSectionResizeMode(1, QHeaderView::Stretch);
     verticalHeader()->hide();
     setShowGrid(false);
@@ -40,6 +43,9 @@ void BackboneList::fill()
     const Theme theme(palette());
     const int pixels = std::clamp(width() / 52, 12, 20);
     verticalHeader()->setMinimumSectionSize(pixels * 11 / 6);
+    for (int column = 0; column < columnCount(); ++column) {
+        horizontalHeaderItem(column)->setForeground(theme.faintText);
+    }
     setRowCount(static_cast<int>(m_rows.size()));
     for (int row = 0; row < rowCount(); ++row) {
         const BackboneRow& own = m_rows[row];
@@ -54,6 +60,10 @@ void BackboneList::fill()
             entry->setData(Qt::AccessibleTextRole, texts.join(", ") + (own.isChosen ? tr(", chosen") : ""));
             setItem(row, column, entry);
         }
+    }
+    for (const int column : {0, 2}) {
+        setColumnWidth(column,
+                       std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column)) + (pixels / 2));
     }
     resizeRowsToContents();
     updateGeometry();

@@ -13,10 +13,11 @@
 namespace cnm::inline studio_pages {
 
 SwapPanel::SwapPanel(Explanation& explanation)
-    : m_explanation(explanation), m_switch(button({}, this, [this] { setCompares(!m_compares); })),
-      m_list(new BackboneList), m_download(button({}, this, [this] { survey(true); })),
-      m_more(new QPushButton(tr("More"))), m_view(new SwapView), m_note(faintLabel()), m_fitter(new AdapterFitter),
-      m_downloadNotice(new NoticeBar("downloadNotice")), m_now(explanation.workingChoice())
+    : m_explanation(explanation), m_prompt(plainLabel(tr("Choose a backbone or an attention type."))),
+      m_switch(button({}, this, [this] { setCompares(!m_compares); })), m_list(new BackboneList),
+      m_download(button({}, this, [this] { survey(true); })), m_more(new QPushButton(tr("More"))), m_view(new SwapView),
+      m_note(faintLabel()), m_fitter(new AdapterFitter), m_downloadNotice(new NoticeBar("downloadNotice")),
+      m_now(explanation.workingChoice())
 {
     layOut();
     connect(m_list, &BackboneList::chosen, this,
@@ -41,20 +42,14 @@ SwapPanel::SwapPanel(Explanation& explanation)
     connect(&explanation, &Explanation::surveyDownloading, this, [this](const Progress& progress) {
         m_downloadNotice->showProgress(qText(progress.task), progress.done, progress.total);
     });
-    connect(&explanation, &Explanation::surveyed, this,
-            [this](const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace, const QString& failure) {
-                Attempt& attempt = m_attempts[modelChoice];
-                const bool hasWords = trace && !trace->words.empty();
-                attempt = {hasWords ? trace : attempt.trace,
-                           trace && !hasWords ? tr("The model wrote no word.") : failure, true};
-                m_downloadNotice->hide();
-                refresh();
-            });
+    connect(&explanation, &Explanation::surveyed, this, &SwapPanel::takeSurveyed);
 }
 
 void SwapPanel::layOut()
 {
-    auto* top = rowOf({m_switch, nullptr, new QLabel(tr("Attention"))});
+    QHBoxLayout* top = rowOf({m_prompt, m_switch, nullptr});
+    m_prompt->setWordWrap(false);
+    m_prompt->setMinimumWidth(1);
     top->setSpacing(4);
     for (const AttentionType& type : attentionTypes) {
         QPushButton* choice = m_attentions.emplace_back(
@@ -62,6 +57,7 @@ void SwapPanel::layOut()
         choice->setCheckable(true);
         choice->setAccessibleName(tr("%1 attention").arg(type.title));
         choice->setMinimumWidth(40);
+        choice->setStyleSheet("QPushButton:checked { color: palette(link); font-weight: bold }");
         top->addWidget(choice);
     }
     auto* menu = new QMenu(m_more);
@@ -96,7 +92,7 @@ void SwapPanel::followExplanation()
     // An example has its caption without any network, and so without a survey.
     const auto& shown = m_explanation.playback().frame().trace;
     if (shown && shown->edits == Edits() && !m_explanation.entry().savedTrace && !m_attempts[m_now].trace) {
-        m_attempts[m_now].trace = shown;
+        m_attempts[m_now] = {shown};
     }
     if (isVisible()) {
         reload();
@@ -136,33 +132,51 @@ void SwapPanel::survey(bool downloads)
     if (!isVisible() || !m_explanation.playback().frame().trace || m_explanation.entry().savedTrace) {
         return;
     }
-    std::vector wanted{m_now};
-    if (m_compares && m_before) {
-        wanted.push_back(*m_before);
-    }
-    for (const SwapCell& cell : m_compares ? std::vector<SwapCell>() : backboneCells(true)) {
-        if (cell.modelChoice != m_now && (cell.isDownloaded || downloads)) {
-            wanted.push_back(cell.modelChoice);
+    std::vector<ModelChoice> wanted;
+    const auto want = [&](const ModelChoice& one, bool again) {
+        if ((again || !m_attempts[one].isOver()) && std::ranges::count(wanted, one) == 0) {
+            wanted.push_back(one);
+        }
+    };
+    std::ranges::for_each(shownChoices(), [&](const ModelChoice& one) { want(one, false); });
+    for (const SwapCell& cell : backboneCells(true)) {
+        if (!m_compares && (cell.isDownloaded || downloads)) {
+            want(cell.modelChoice, !cell.isDownloaded);
         }
     }
-    const auto isAsked = [this](const ModelChoice& one) { return m_attempts[one].isAsked; };
-    if (downloads || !std::ranges::all_of(wanted, isAsked)) {
+    if (downloads || !std::ranges::all_of(wanted, [this](const ModelChoice& one) { return m_awaited.contains(one); })) {
         endSurvey();
-        std::erase_if(wanted, isAsked);
-        std::ranges::for_each(wanted,
-                              [this](const ModelChoice& one) { m_attempts[one] = {m_attempts[one].trace, {}, true}; });
+        m_awaited = {wanted.begin(), wanted.end()};
         m_explanation.survey(wanted, downloads);
+    }
+    refresh();
+}
+
+void SwapPanel::takeSurveyed(const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace,
+                             const QString& failure)
+{
+    m_awaited.erase(modelChoice);
+    Attempt& attempt = m_attempts[modelChoice];
+    const bool hasWords = trace && !trace->words.empty();
+    attempt = {hasWords ? trace : attempt.trace, trace && !hasWords ? tr("The model wrote no word.") : failure};
+    if (m_downloadNotice->isHidden()) {
         refresh();
+    } else {
+        m_downloadNotice->hide();
+        reload();
     }
 }
 
 void SwapPanel::endSurvey()
 {
     m_explanation.cancelSurvey();
+    m_awaited.clear();
     m_downloadNotice->hide();
-    for (auto& [modelChoice, attempt] : m_attempts) {
-        attempt.isAsked = attempt.trace && !attempt.trace->featureMap.colours.empty();
-    }
+}
+
+std::vector<ModelChoice> SwapPanel::shownChoices() const
+{
+    return m_compares && m_before ? std::vector{*m_before, m_now} : std::vector{m_now};
 }
 
 const SwapCell* SwapPanel::chosenCell() const
@@ -188,7 +202,7 @@ std::vector<SwapCell> SwapPanel::backboneCells(bool areListed) const
 std::vector<KeptResult> SwapPanel::results() const
 {
     std::vector<KeptResult> results;
-    for (const ModelChoice& one : m_compares&& m_before ? std::vector{*m_before, m_now} : std::vector{m_now}) {
+    for (const ModelChoice& one : shownChoices()) {
         const auto attempt = m_attempts.find(one);
         if (attempt != m_attempts.end() && attempt->second.trace) {
             results.push_back({{}, m_explanation.photo().image, attempt->second.trace, one});
@@ -207,6 +221,7 @@ void SwapPanel::refresh()
     const SwapCell* chosen = chosenCell();
     m_switch->setText(m_compares ? tr("‹ All Backbones") : tr("What Changed ›"));
     m_switch->setVisible(m_before.has_value());
+    m_prompt->setVisible(!m_before);
     for (size_t index = 0; const AttentionType& type : attentionTypes) {
         QPushButton* choice = m_attentions[index++];
         if (chosen == nullptr || !m_catalogue) {
@@ -220,7 +235,9 @@ void SwapPanel::refresh()
         }
     }
     m_list->setVisible(!m_compares);
+    m_more->setVisible(chosen != nullptr && (!m_compares || !chosen->isFitted()));
     m_note->setText(note());
+    m_note->setVisible(!m_note->text().isEmpty());
     showRows();
     showResults();
 }
@@ -231,18 +248,20 @@ void SwapPanel::showRows()
     int64_t missingBytes = 0;
     for (const SwapCell& cell : backboneCells(true)) {
         const PublishedWeights& weights = publishedWeights(cell.backbone);
-        const auto& [trace, failure, isAsked] = m_attempts[cell.modelChoice];
-        const bool isMissing = !cell.isDownloaded && !(trace && !trace->featureMap.colours.empty());
-        QString caption = isMissing && !isAsked ? tr("Choose it to download %1").arg(qText(weights.sizeAndLicence()))
-                                                : (isAsked ? "…" : "");
-        caption = failure.isEmpty() ? caption : tr("It failed. Choose it to try again.");
+        const auto& [trace, failure] = m_attempts[cell.modelChoice];
+        QString caption = m_awaited.contains(cell.modelChoice) ? "…" : "";
+        if (caption.isEmpty() && !failure.isEmpty()) {
+            caption = tr("It failed. Choose it to try again.");
+        } else if (caption.isEmpty() && !cell.isDownloaded) {
+            caption = tr("Choose it to download %1").arg(qText(weights.sizeAndLicence()));
+        }
         const auto [score, aboutScore] =
             m_catalogue ? m_catalogue->scoreOf(cell, m_explanation.beamWidth()) : std::pair<QString, QString>();
         const QString source = qText(weights.repository + " (" + weights.sizeAndLicence() + ")");
         rows.push_back({cell.backbone, trace ? qText(trace->caption()) : caption, trace != nullptr, score,
                         QStringList{source, aboutScore, failure}.join('\n').trimmed(),
                         cell.modelChoice == m_explanation.modelChoice()});
-        missingBytes += isMissing ? weights.bytes : 0;
+        missingBytes += cell.isDownloaded ? 0 : weights.bytes;
     }
     m_list->setRows(std::move(rows));
     m_download->setText(tr("Download All (%L1 MB)").arg((missingBytes + 500'000) / 1'000'000));
@@ -281,12 +300,16 @@ QString SwapPanel::note() const
     if (chosen == nullptr || !m_catalogue) {
         return tr("This model reads only its own features.");
     }
-    QStringList sentences{tr("The captioner learnt from %1, which the other backbones imitate through adapters.")
-                              .arg(titleOfBackbone(m_catalogue->cellOf({}, {}).backbone))};
+    QStringList sentences;
     if (chosen->adapter.kind == AdapterKind::Starter) {
-        sentences = {tr("%1 has only the rough starter adapter. Fit a better one under More.")
-                         .arg(titleOfBackbone(chosen->backbone))};
-    } else if (!m_compares) {
+        sentences << tr("%1 has only the rough starter adapter. Fit a better one under More.")
+                         .arg(titleOfBackbone(chosen->backbone));
+    } else if (!m_compares ||
+               std::ranges::any_of(shownChoices(), [](const ModelChoice& one) { return !one.backbone.empty(); })) {
+        sentences << tr("The captioner learnt from %1, which the other backbones imitate through adapters.")
+                         .arg(titleOfBackbone(m_catalogue->cellOf({}, {}).backbone));
+    }
+    if (!m_compares) {
         sentences << tr("Grid scores other models, so its ranking can differ.");
     }
     if (m_explanation.whatIf().edits() != Edits()) {

@@ -34,7 +34,12 @@ private:
     struct Attempt {
         std::shared_ptr<const Trace> trace;
         QString failure;
-        bool isAsked = false; ///< A survey has it, or had it.
+
+        /// The trace of the photo on screen has no feature map, and serves only until a survey has one.
+        [[nodiscard]] bool isOver() const
+        {
+            return !failure.isEmpty() || (trace && trace->featureMap.size.cells() > 0);
+        }
     };
 
     void layOut();
@@ -43,6 +48,8 @@ private:
     void setCompares(bool compares);
     void reload();
     void survey(bool downloads);
+    void takeSurveyed(const ModelChoice& modelChoice, const std::shared_ptr<const Trace>& trace,
+                      const QString& failure);
     void endSurvey();
     void refresh();
     void showRows();
@@ -50,12 +57,14 @@ private:
     void restOnWord();
     void fillMore(QMenu& menu);
     [[nodiscard]] QString note() const;
+    [[nodiscard]] std::vector<ModelChoice> shownChoices() const;
     /// Null for a model that reads features of its own.
     [[nodiscard]] const SwapCell* chosenCell() const;
     /// Of the chosen attention type: those that have a row, or else those that go under More.
     [[nodiscard]] std::vector<SwapCell> backboneCells(bool areListed) const;
 
     Explanation& m_explanation;
+    QLabel* m_prompt;
     QPushButton* m_switch;
     std::vector<QPushButton*> m_attentions;
     BackboneList* m_list;
@@ -68,6 +77,7 @@ private:
 
     std::optional<CellCatalogue> m_catalogue;
     std::map<ModelChoice, Attempt> m_attempts; ///< For the photo on show.
+    std::set<ModelChoice> m_awaited;
     std::optional<ModelChoice> m_before;
     ModelChoice m_now;
     bool m_compares = false;
