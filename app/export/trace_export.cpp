@@ -42,7 +42,7 @@ Animation comparisonOf(const TraceExport& what)
         };
         return framed({size, paint}, wanted, theme);
     };
-    return {{.trace = comparison.timeline(), .word = what.frame.word}, figureAt};
+    return {{.trace = tableOf(what).timeline(), .word = what.frame.word}, figureAt};
 }
 
 Animation animationOf(const TraceExport& what)
@@ -79,6 +79,12 @@ std::string bytesOf(const TraceExport& what, const std::string& suffix)
 }
 
 } // namespace
+
+AlignedCaptions tableOf(const TraceExport& what)
+{
+    return what.style == FigureStyle::Swap ? SwapPainter(what.compared, {1, 1}).table()
+                                           : AlignedCaptions(what.compared, what.baseline, {}, 0);
+}
 
 Figure stillOf(const TraceExport& what)
 {

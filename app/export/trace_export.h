@@ -26,6 +26,9 @@ struct TraceExport {
 /// A comparison cannot be the last two.
 void requireExportName(const Path& file, bool isComparison = false);
 
+/// The columns of a comparison, in its style.
+AlignedCaptions tableOf(const TraceExport& what);
+
 /// Throws Error if the trace has nothing of this style.
 Figure stillOf(const TraceExport& what);
 

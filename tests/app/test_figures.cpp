@@ -191,6 +191,13 @@ private Q_SLOTS:
         QCOMPARE(swapTo(other, 4).word(), 4);
 
         other = sampleTrace();
+        other.words[0].text = "an";
+        other.words[1].text = "animal";
+        other.words.insert(other.words.end(), {other.words[2], sampleTrace().words[0], sampleTrace().words[1]});
+        QVERIFY(swapTo(other).sentence().startsWith("They part at word 2"));
+        QCOMPARE(swapTo(other).wordsIn(1), "Spatial: dog, Soft: animal");
+
+        other = sampleTrace();
         other.words.resize(2);
         QCOMPARE(swapTo(other).sentence(),
                  "Soft stops after “dog”, while Spatial looks at the dog and goes on with “on”.");

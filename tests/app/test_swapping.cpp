@@ -129,6 +129,9 @@ private Q_SLOTS:
         QCOMPARE(studio.panel().column(), 1);
         QCOMPARE(studio.playback().frame().word, studio.view().swap().word());
 
+        studio.playback().seek(4);
+        QTRY_COMPARE(studio.view().swap().word(), 4);
+
         studio.press(Qt::Key_PageDown);
         QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("cat.jpg"), patience);
         QTRY_COMPARE_WITH_TIMEOUT(studio.panel().results().size(), 2U, patience);

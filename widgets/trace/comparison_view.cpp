@@ -18,7 +18,7 @@ void ComparisonView::compare(const std::vector<ComparedCaption>& captions, size_
 {
     m_baseline = baseline;
     m_painter = captions.empty() ? ComparisonPainter() : ComparisonPainter(captions, baseline, size());
-    playback().setTrace(m_painter.timeline());
+    playback().setTrace(m_painter.table().timeline());
     if (!captions.empty()) {
         playback().restOn(m_painter.tellingColumn());
     }

@@ -14,6 +14,21 @@ SwapView::SwapView()
 void SwapView::compare(std::vector<ComparedCaption> captions, std::optional<int> column)
 {
     m_captions = std::move(captions);
+    for (ComparedCaption& caption : m_captions) { // It is laid out again for each word.
+        caption.photo = sampledFor(caption.photo, fittedIn(caption.photo.size(), {0, 0, 400, 400}).size());
+    }
+    layOut(column);
+}
+
+void SwapView::showWord(int word)
+{
+    if (!m_captions.empty() && word != m_painter.word()) {
+        layOut(partCount() > 0 ? m_painter.table().columnOf(1, word) : word);
+    }
+}
+
+void SwapView::layOut(std::optional<int> column)
+{
     m_column = column;
     m_painter = m_captions.empty() ? SwapPainter() : SwapPainter(m_captions, size(), column);
     setFocusPolicy(partCount() > 0 ? Qt::TabFocus : Qt::NoFocus);
@@ -22,7 +37,7 @@ void SwapView::compare(std::vector<ComparedCaption> captions, std::optional<int>
 
 void SwapView::choose(int part)
 {
-    compare(m_captions, std::clamp(part, 0, partCount() - 1));
+    layOut(std::clamp(part, 0, partCount() - 1));
     focusPart(this, m_painter.column());
     Q_EMIT columnChosen();
 }

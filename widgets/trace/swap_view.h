@@ -14,9 +14,11 @@ public:
 
     /// As SwapPainter takes them. None clears the view.
     void compare(std::vector<ComparedCaption> captions, std::optional<int> column = {});
+    /// Turns to this word of the last caption.
+    void showWord(int word);
     [[nodiscard]] const SwapPainter& swap() const { return m_painter; }
 
-    [[nodiscard]] int partCount() const override { return m_painter.alignment().columnCount(); }
+    [[nodiscard]] int partCount() const override { return m_painter.table().alignment().columnCount(); }
     [[nodiscard]] QRectF partRect(int part) const override { return m_painter.columnRect(part); }
     [[nodiscard]] QString partName(int part) const override { return m_painter.wordsIn(part); }
     [[nodiscard]] bool isCurrentPart(int part) const override { return part == m_painter.column(); }
@@ -29,10 +31,12 @@ Q_SIGNALS:
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* /*event*/) override { compare(m_captions, m_column); }
+    void resizeEvent(QResizeEvent* /*event*/) override { layOut(m_column); }
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    void layOut(std::optional<int> column);
+
     std::vector<ComparedCaption> m_captions;
     std::optional<int> m_column;
     SwapPainter m_painter;

@@ -109,16 +109,15 @@ void chooseComparison(TraceExport& what, const FigureArguments& arguments, const
         what.compared[index++].title = title;
     }
     what.baseline = arguments.baseline.value_or(0);
-    const ComparisonPainter comparison(what.compared, what.baseline, {1, 1});
     what.style = arguments.style == "modules" && !arguments.word ? FigureStyle::Modules : FigureStyle::Word;
-    what.frame.word = comparison.tellingColumn();
+    what.frame.word = ComparisonPainter(what.compared, what.baseline, {1, 1}).tellingColumn();
     if (arguments.style == "swap") {
         what.style = FigureStyle::Swap;
         what.frame.word = SwapPainter(what.compared, {1, 1}).column();
     }
     if (arguments.word) {
         const int word = indexWithin(arguments.word, traces[what.baseline]->words.size(), 0, "--word");
-        what.frame.word = comparison.table().columnOf(what.baseline, word);
+        what.frame.word = tableOf(what).columnOf(what.baseline, word);
     }
 }
 

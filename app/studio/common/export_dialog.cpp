@@ -18,7 +18,7 @@ QStringList wordsToShow(const TraceExport& what)
         return qTexts(what.frame.trace->wordTexts());
     }
     QStringList words;
-    const WordAlignment alignment = ComparisonPainter(what.compared, what.baseline, {1, 1}).alignment();
+    const WordAlignment alignment = tableOf(what).alignment();
     for (int column = 0; column < alignment.columnCount(); ++column) {
         QStringList different;
         for (size_t row = 0; row < what.compared.size(); ++row) {
@@ -120,7 +120,9 @@ void ExportDialog::takeChoices()
     const bool isStill = QStringList{".png", ".pdf", ".svg"}.contains(suffix());
     const auto asked = static_cast<FigureStyle>(m_content->currentData().toInt());
     const bool isPossible = isStill || (asked == FigureStyle::Overview && !isTrace && suffix() != ".html");
-    m_what.style = isPossible ? asked : FigureStyle::Word;
+    if (m_what.compared.empty()) {
+        m_what.style = isPossible ? asked : FigureStyle::Word;
+    }
     m_what.frame.word = m_word->currentIndex();
     m_what.isDark = m_dark->isChecked();
     m_what.options = {m_size->currentData().toSize(), m_narration->isChecked(), m_diagram->isChecked(),

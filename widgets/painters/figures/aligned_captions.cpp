@@ -7,13 +7,24 @@
 namespace cnm::inline widgets_painters {
 
 AlignedCaptions::AlignedCaptions(std::vector<ComparedCaption> captions, size_t baseline, const QRectF& room,
-                                 double labelWidth, Qt::Alignment side)
+                                 double labelWidth, Qt::Alignment side, size_t pinned)
     : m_captions(std::move(captions)), m_baseline(baseline)
 {
     std::vector<std::vector<std::string>> words;
     std::ranges::transform(m_captions, std::back_inserter(words),
                            [](const ComparedCaption& one) { return one.trace->wordTexts(); });
-    m_alignment = {words, baseline};
+    auto keys = words;
+    for (std::vector<std::string>& caption : keys) {
+        for (size_t word = 0; word < pinned; ++word) {
+            caption.at(word) = std::string(99, '#') + std::to_string(word); // The longer a word, the surer its match.
+        }
+    }
+    m_alignment = {keys, baseline};
+    for (size_t row = 0; row < words.size(); ++row) {
+        for (size_t word = 0; word < pinned; ++word) {
+            m_alignment.differs[row][word] = words[row][word] != words[baseline][word];
+        }
+    }
     const double rowHeight = room.height() / static_cast<double>(m_captions.size());
     const double width = room.width() - labelWidth;
     for (m_wordPixels = qRound(0.52 * rowHeight) + 2;; --m_wordPixels) {
@@ -57,6 +68,16 @@ int AlignedCaptions::columnOf(size_t row, int word) const
 {
     const std::vector<int>& words = m_alignment.words.at(row);
     return static_cast<int>(std::ranges::find(words, word) - words.begin());
+}
+
+std::shared_ptr<const Trace> AlignedCaptions::timeline() const
+{
+    Trace columns;
+    columns.words.assign(alignment().columnCount(), {.layers = {LayerTrace()}});
+    for (const ComparedCaption& one : captions()) {
+        columns.regions.resize(std::max(columns.regions.size(), one.trace->regions.size()));
+    }
+    return std::make_shared<const Trace>(columns);
 }
 
 QString AlignedCaptions::wordsIn(int column, const std::function<QString(size_t row)>& labelOf) const

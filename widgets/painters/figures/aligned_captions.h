@@ -22,9 +22,9 @@ struct ComparedCaption {
 class AlignedCaptions {
 public:
     AlignedCaptions() = default;
-    /// It leaves `labelWidth` free before each row.
+    /// It leaves `labelWidth` free before each row. The first `pinned` words stand under each other whatever they are.
     AlignedCaptions(std::vector<ComparedCaption> captions, size_t baseline, const QRectF& room, double labelWidth,
-                    Qt::Alignment side = Qt::AlignHCenter);
+                    Qt::Alignment side = Qt::AlignHCenter, size_t pinned = 0);
 
     [[nodiscard]] const std::vector<ComparedCaption>& captions() const { return m_captions; }
     [[nodiscard]] const WordAlignment& alignment() const { return m_alignment; }
@@ -32,6 +32,8 @@ public:
     [[nodiscard]] QRectF cellRect(size_t row, int column) const;
     [[nodiscard]] QRectF columnRect(int column) const;
     [[nodiscard]] int columnOf(size_t row, int word) const;
+    /// A trace with a word for each column, which a Playback can step through.
+    [[nodiscard]] std::shared_ptr<const Trace> timeline() const;
     /// Such as "A: dog, B: no word".
     [[nodiscard]] QString wordsIn(int column, const std::function<QString(size_t row)>& labelOf) const;
 

@@ -86,16 +86,6 @@ int ComparisonPainter::tellingColumn() const
     return m_table.columnOf(m_baseline, typicalWordOf(captions()[m_baseline].frameAt(0), Module::Relation));
 }
 
-std::shared_ptr<const Trace> ComparisonPainter::timeline() const
-{
-    Trace columns;
-    columns.words.assign(alignment().columnCount(), {.layers = {LayerTrace()}});
-    for (const ComparedCaption& one : captions()) {
-        columns.regions.resize(std::max(columns.regions.size(), one.trace->regions.size()));
-    }
-    return std::make_shared<const Trace>(columns);
-}
-
 void ComparisonPainter::paint(QPainter& painter, const Theme& theme, const TraceFrame& moment, size_t hovered) const
 {
     if (captions().empty() || moment.word >= alignment().columnCount()) {

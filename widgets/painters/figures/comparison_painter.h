@@ -25,9 +25,6 @@ public:
     /// The first in which another word, which looks at the photo, replaces the baseline's. Else the baseline's verb.
     [[nodiscard]] int tellingColumn() const;
 
-    /// A trace with a word for each column, which a Playback can step through.
-    [[nodiscard]] std::shared_ptr<const Trace> timeline() const;
-
     /// The words of `moment` are the columns. Its hovered region is one of the photo `hovered`.
     void paint(QPainter& painter, const Theme& theme, const TraceFrame& moment, size_t hovered = 0) const;
 

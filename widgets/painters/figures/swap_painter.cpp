@@ -5,6 +5,7 @@
 #include <QObject>
 
 #include <numeric>
+#include <ranges>
 
 namespace cnm::inline widgets_painters {
 namespace {
@@ -20,6 +21,25 @@ QString tellingPartOf(const ComparedCaption& own, const ComparedCaption& other)
     QStringList parts = own.heading().split(" + ");
     parts.removeIf([&](const QString& part) { return other.heading().split(" + ").contains(part); });
     return parts.isEmpty() ? own.heading() : parts.join(" + ");
+}
+
+/// How many words both begin with. "A" and "an" count as one, since the word that follows decides between them.
+size_t sharedWordCount(const Trace& one, const Trace& other)
+{
+    const auto keyOf = [](const Word& word) { return word.text == "an" ? std::string("a") : word.text; };
+    return std::ranges::mismatch(one.words, other.words, {}, keyOf, keyOf).in1 - one.words.begin();
+}
+
+/// The words where they part are compared, so they stand under each other unless a word or two was only inserted.
+size_t pinnedWordCount(const Trace& one, const Trace& other)
+{
+    const size_t shared = sharedWordCount(one, other);
+    const auto comesSoonIn = [shared](const Trace& longer, const Trace& shorter) {
+        const auto next = longer.words | std::views::drop(shared) | std::views::take(3);
+        return std::ranges::count(next, shorter.words[shared].text, &Word::text) > 0;
+    };
+    const bool oneEnds = shared == std::min(one.words.size(), other.words.size());
+    return oneEnds || comesSoonIn(one, other) || comesSoonIn(other, one) ? shared : shared + 1;
 }
 
 /// For captions that agree: the word about the photo whose probability and attention have moved most.
@@ -53,7 +73,7 @@ float largestTermOf(const Word& word)
 SwapPainter::SwapPainter(std::vector<ComparedCaption> captions, QSizeF size, std::optional<int> column)
 {
     const bool isPair = captions.size() > 1;
-    const auto [placement, room] = zoomedInto({{}, size}, {620, isPair ? 350.0 : 130});
+    const auto [placement, room] = zoomedInto({{}, size}, {580, isPair ? 350.0 : 130});
     m_placement = placement;
     m_width = room.width();
     for (ComparedCaption& caption : captions) {
@@ -62,10 +82,11 @@ SwapPainter::SwapPainter(std::vector<ComparedCaption> captions, QSizeF size, std
     }
     const ComparedCaption& now = captions.back();
     if (!isPair) {
-        m_words = {typicalWordOf(now.frameAt(0), Module::Object)};
-        SwapPane mechanism = mechanismPane(now.frameAt(word()));
-        mechanism.title = QObject::tr("Its attention for “%1”").arg(qText(now.trace->words[word()].text));
-        addRow({featureMapPane(*now.trace, now.photo), regionNamesPane(*now.trace, *now.trace), mechanism}, {{}, room});
+        m_words = {std::clamp(column.value_or(typicalWordOf(now.frameAt(0), Module::Object)), 0,
+                              now.frameAt(0).wordCount() - 1)};
+        addRow({featureMapPane(*now.trace, now.photo), regionNamesPane(*now.trace, *now.trace),
+                mechanismPane(now.frameAt(word()))},
+               {{}, room});
         return;
     }
     m_names = {tellingPartOf(captions[0], now), tellingPartOf(now, captions[0])};
@@ -75,13 +96,14 @@ SwapPainter::SwapPainter(std::vector<ComparedCaption> captions, QSizeF size, std
                0,
                {0, sentenceHeight, m_width, swapTableHeight},
                std::min(widestName, 160.0) + 10,
-               Qt::AlignLeft};
+               Qt::AlignLeft,
+               pinnedWordCount(*captions[0].trace, *now.trace)};
     chooseWords(column);
 
     const float scale =
         std::max(largestTermOf(frameOf(0).wordAt(m_words[0])), largestTermOf(frameOf(1).wordAt(word())));
     const double top = sentenceHeight + swapTableHeight + 8;
-    const double step = std::min(200.0, (room.height() - top + 8) / 2);
+    const double step = std::min(180.0, (room.height() - top + 8) / 2);
     for (int row = 0; const ComparedCaption& caption : m_table.captions()) {
         std::vector panes{lookPane(m_names[row], frameOf(row), caption.photo), accountPane(frameOf(row), scale)};
         if (captions[0].trace->model.backbone == now.trace->model.backbone) {
@@ -99,25 +121,26 @@ void SwapPainter::chooseWords(std::optional<int> column)
     const auto& captions = m_table.captions();
     const auto before = captions[0].trace->wordTexts();
     const auto after = captions[1].trace->wordTexts();
-    const auto shared = static_cast<int>(std::ranges::mismatch(before, after).in1 - before.begin());
+    const auto shared = static_cast<int>(sharedWordCount(*captions[0].trace, *captions[1].trace));
     const bool oneEnds = std::cmp_equal(shared, std::min(before.size(), after.size()));
-    const int telling = before == after ? mostChangedWord(captions[0], captions[1]) : shared;
+    const bool agree = oneEnds && before.size() == after.size();
+    const int telling = agree ? mostChangedWord(captions[0], captions[1]) : shared;
     // Where a caption has a gap, the word that it wrote next stands in, and past its end, its last.
     const auto lastOf = [&](size_t row) { return static_cast<int>(captions[row].trace->words.size()) - 1; };
     const auto wordFrom = [&](size_t row) {
-        const auto rest = std::span(alignment().words[row]).subspan(m_column);
+        const auto rest = std::span(m_table.alignment().words[row]).subspan(m_column);
         const auto found = std::ranges::find_if(rest, [](int word) { return word != WordAlignment::gap; });
         return found != rest.end() ? *found : lastOf(row);
     };
     m_column = std::min(m_table.columnOf(0, telling), m_table.columnOf(1, telling));
     if (column && *column != m_column) {
-        m_column = std::clamp(*column, 0, alignment().columnCount() - 1);
+        m_column = std::clamp(*column, 0, m_table.alignment().columnCount() - 1);
         m_words = {wordFrom(0), wordFrom(1)};
         m_sentence = contrast();
         return;
     }
     m_words = {std::min(telling, lastOf(0)), std::min(telling, lastOf(1))};
-    if (before == after) {
+    if (agree) {
         m_sentence = QObject::tr("The captions agree, yet %1").arg(contrast());
     } else if (oneEnds) {
         const int longer = after.size() > before.size() ? 1 : 0;

@@ -9,11 +9,13 @@ namespace cnm::inline widgets_painters {
 class SwapPainter {
 public:
     SwapPainter() = default;
-    /// The result before and the one after. One alone shows only its backbone and attention type. Without a column of
-    /// the aligned captions, it shows the first word where they part, or else the one where they differ most.
+    /// The result before and the one after. Without a column of the aligned captions, it shows the first word where
+    /// they part, or else the one where they differ most. One result alone shows its backbone, and its attention for
+    /// the word `column`.
     SwapPainter(std::vector<ComparedCaption> captions, QSizeF size, std::optional<int> column = {});
 
-    [[nodiscard]] const WordAlignment& alignment() const { return m_table.alignment(); }
+    /// Empty for one result alone.
+    [[nodiscard]] const AlignedCaptions& table() const { return m_table; }
     [[nodiscard]] int column() const { return m_column; }
     /// The word on show of the last caption.
     [[nodiscard]] int word() const { return m_words.back(); }

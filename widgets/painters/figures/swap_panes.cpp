@@ -81,11 +81,11 @@ Portions sourcesOf(const Trace& trace, const AttentionTrace& attention)
 
 /// Each source is a band as thick as its share. They join, and all grow thinner where they pass a gate or a filter.
 void paintSourceBands(QPainter& painter, const Theme& theme, const QRectF& room, const Portions& sources,
-                      const AttentionTrace& attention, Module module)
+                      const AttentionTrace& attention, Module module, const QString& word)
 {
     const double trunk = std::min(56.0, 0.45 * room.height());
     const double passed = attention.gate.value_or(1);
-    const double middle = room.center().y();
+    const double middle = room.top() + (std::min(120.0, room.height()) / 2);
     const double start = room.left() + std::min(130.0, 0.45 * room.width());
     const auto along = [&](double share) { return std::lerp(start, room.right(), share); };
     const auto slotOf = [&](const Portion& source) { return std::max(paneLine, source.value * trunk) + 3; };
@@ -120,8 +120,8 @@ void paintSourceBands(QPainter& painter, const Theme& theme, const QRectF& room,
     painter.drawPolygon(QPolygonF({{along(0.88), middle - tip}, {along(1), middle}, {along(0.88), middle + tip}}));
     painter.setPen(theme.of(module));
     const double reach = (trunk / 2) + 7;
-    painter.drawText(QRectF(start, middle + reach, room.right() - start, paneLine), Qt::AlignRight,
-                     moduleTitle(module));
+    painter.drawText(QRectF(room.left(), middle + reach, room.width(), paneLine), Qt::AlignRight,
+                     QObject::tr("%1, at “%2”").arg(moduleTitle(module), word));
     if (attention.gate) {
         const bool isFilter = !attention.heads.empty();
         const double opening = isFilter ? 0 : trunk * passed / 2;
@@ -220,7 +220,9 @@ SwapPane mechanismPane(const TraceFrame& frame)
     const LayerTrace& layer = frame.layerAt(frame.word);
     const AttentionTrace& attention = layer.leadingAttention();
     QString title = QObject::tr("No gate: all of it passes");
-    if (attention.sentinel) {
+    if (!layer.looksAtPhoto()) {
+        title = QObject::tr("%1 speaks in its place").arg(moduleTitle(layer.speakingModule()));
+    } else if (attention.sentinel) {
         title = QObject::tr("A sentinel gives %1 to its memory").arg(percent(*attention.sentinel));
     } else if (attention.gate) {
         title = (attention.heads.empty() ? QObject::tr("One gate lets %1 through")
@@ -229,8 +231,9 @@ SwapPane mechanismPane(const TraceFrame& frame)
     }
     const Portions sources = sourcesOf(*frame.trace, attention);
     return {title, listOf(sources), 2.15, [=](QPainter& painter, const Theme& theme, const QRectF& room) {
-                painter.setOpacity(layer.looksAtPhoto() ? 1 : 0.5); // Under FUNCTION, it is hardly heard.
-                paintSourceBands(painter, theme, room, sources, attention, layer.leadingModule());
+                painter.setOpacity(layer.looksAtPhoto() ? 1 : 0.3);
+                paintSourceBands(painter, theme, room, sources, attention, layer.leadingModule(),
+                                 qText(frame.wordAt(frame.word).text));
                 painter.setOpacity(1);
             }};
 }
@@ -277,7 +280,7 @@ SwapPane regionNamesPane(const Trace& trace, const Trace& other)
         isNew.push_back(same != other.regions.end() && !same->matches.empty() &&
                         same->matches.front() != region.matches.front());
     }
-    const QString title = QObject::tr("Its names for the regions");
+    const QString title = QObject::tr("Names it offers");
     if (lines.isEmpty()) {
         return notePane(title, QObject::tr("This model does not name its regions."));
     }

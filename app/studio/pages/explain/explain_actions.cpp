@@ -8,6 +8,7 @@
 #include "studio/pages/explain/model_panel.h"
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
+#include "studio/pages/explain/swapping/swap_panel.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -143,7 +144,13 @@ void ExplainPage::startDrawing()
 
 void ExplainPage::exportAs()
 {
-    if (m_playback->frame().trace) {
+    if (const auto swapped = m_swapPanel->results(); m_swapPanel->isVisible() && swapped.size() > 1) {
+        ExportDialog::ask({.frame = {.word = m_swapPanel->column()},
+                           .style = FigureStyle::Swap,
+                           .isDark = Theme(palette()).isDark,
+                           .compared = comparedCaptions(swapped)},
+                          entry().name.section('.', 0, 0) + "-swapped", workspace(), this);
+    } else if (m_playback->frame().trace) {
         const bool showsModel = m_side->view() == SideView::Why && m_splitter->sizes().back() > 0;
         ExportDialog::ask({m_playback->frame(), m_explanation->photo().image,
                            showsModel ? FigureStyle::Overview : FigureStyle::Word, Theme(palette()).isDark},

@@ -12,8 +12,6 @@ BackboneList::BackboneList() : QTableWidget(0, 3)
     setAccessibleName(tr("Backbones"));
     setHorizontalHeaderLabels({tr("Backbone"), tr("Its caption"), tr("CIDEr-D")});
     horizontalHeaderItem(2)->setToolTip(tr("The usual score for captions, on photos from COCO. Higher is better."));
-    horizontalHeader()->setStyleSheet("QHeaderView, QHeaderView::section { border: none; background: transparent }"
-                                      "QHeaderView::section { padding: 2px 3px }");
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     horizontalHeader()->setSectionsClickable(false);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);

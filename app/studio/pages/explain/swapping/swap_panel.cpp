@@ -13,7 +13,7 @@
 namespace cnm::inline studio_pages {
 
 SwapPanel::SwapPanel(Explanation& explanation)
-    : m_explanation(explanation), m_prompt(plainLabel(tr("Choose a backbone or an attention type."))),
+    : m_explanation(explanation), m_prompt(plainLabel({}, 12)),
       m_switch(button({}, this, [this] { setCompares(!m_compares); })), m_list(new BackboneList),
       m_download(button({}, this, [this] { survey(true); })), m_more(new QPushButton(tr("More"))), m_view(new SwapView),
       m_note(faintLabel()), m_fitter(new AdapterFitter), m_downloadNotice(new NoticeBar("downloadNotice")),
@@ -34,6 +34,7 @@ SwapPanel::SwapPanel(Explanation& explanation)
     // Queued, so that a new trace has begun to play before the comparison stops it on a word.
     connect(&explanation.playback(), &Playback::traceChanged, this, &SwapPanel::followExplanation,
             Qt::QueuedConnection);
+    connect(&explanation.playback(), &Playback::stateChanged, this, &SwapPanel::followWord, Qt::QueuedConnection);
     connect(&explanation, &Explanation::choiceChanged, this, &SwapPanel::refresh);
     connect(&explanation, &Explanation::surveyOutdated, this, [this] {
         endSurvey();
@@ -47,9 +48,7 @@ SwapPanel::SwapPanel(Explanation& explanation)
 
 void SwapPanel::layOut()
 {
-    QHBoxLayout* top = rowOf({m_prompt, m_switch, nullptr});
-    m_prompt->setWordWrap(false);
-    m_prompt->setMinimumWidth(1);
+    QHBoxLayout* top = rowOf({m_switch, m_prompt}, m_prompt);
     top->setSpacing(4);
     for (const AttentionType& type : attentionTypes) {
         QPushButton* choice = m_attentions.emplace_back(
@@ -57,7 +56,6 @@ void SwapPanel::layOut()
         choice->setCheckable(true);
         choice->setAccessibleName(tr("%1 attention").arg(type.title));
         choice->setMinimumWidth(40);
-        choice->setStyleSheet("QPushButton:checked { color: palette(link); font-weight: bold }");
         top->addWidget(choice);
     }
     auto* menu = new QMenu(m_more);
@@ -95,6 +93,7 @@ void SwapPanel::followExplanation()
         m_attempts[m_now] = {shown};
     }
     if (isVisible()) {
+        m_drawn.clear();
         reload();
     }
 }
@@ -221,7 +220,8 @@ void SwapPanel::refresh()
     const SwapCell* chosen = chosenCell();
     m_switch->setText(m_compares ? tr("‹ All Backbones") : tr("What Changed ›"));
     m_switch->setVisible(m_before.has_value());
-    m_prompt->setVisible(!m_before);
+    m_prompt->setText(m_before ? tr("Attention") : tr("Choose a backbone or an attention type."));
+    m_prompt->setAlignment(Qt::AlignVCenter | (m_before ? Qt::AlignRight : Qt::AlignLeft));
     for (size_t index = 0; const AttentionType& type : attentionTypes) {
         QPushButton* choice = m_attentions[index++];
         if (chosen == nullptr || !m_catalogue) {
@@ -231,6 +231,7 @@ void SwapPanel::refresh()
             const QString score = m_catalogue->scoreOf(cell, m_explanation.beamWidth()).second;
             choice->setEnabled(cell.obstacle.isEmpty());
             choice->setChecked(&cell == chosen);
+            choice->setFont(sizedFont(font(), 12, &cell == chosen ? QFont::Bold : QFont::Normal));
             choice->setToolTip(plainTooltip(type.about + (".\n" + (cell.obstacle.isEmpty() ? score : cell.obstacle))));
         }
     }
@@ -278,16 +279,29 @@ void SwapPanel::showResults()
         m_view->compare(comparedCaptions(shown));
         if (m_view->swap().sentence() != earlier && shown.size() > 1) {
             announce(this, m_view->swap().sentence());
-            restOnWord();
         }
+        shown.size() > 1 ? restOnWord() : followWord();
     }
+}
+
+bool SwapPanel::drawsWhatPlays() const
+{
+    const auto& playing = m_explanation.playback().frame().trace;
+    return isVisible() && playing && playing->edits == Edits() && !m_drawn.empty() &&
+           playing->wordTexts() == m_drawn.back()->wordTexts();
 }
 
 void SwapPanel::restOnWord()
 {
-    const auto& shown = m_explanation.playback().frame().trace;
-    if (isVisible() && shown && shown->edits == Edits()) {
+    if (drawsWhatPlays()) {
         m_explanation.playback().restOn(m_view->swap().word());
+    }
+}
+
+void SwapPanel::followWord()
+{
+    if (drawsWhatPlays()) {
+        m_view->showWord(m_explanation.playback().frame().word);
     }
 }
 

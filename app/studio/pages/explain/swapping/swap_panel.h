@@ -27,7 +27,7 @@ public:
     [[nodiscard]] int column() const;
 
 protected:
-    void showEvent(QShowEvent* /*event*/) override { reload(); }
+    void showEvent(QShowEvent* /*event*/) override { followExplanation(); }
     void changeEvent(QEvent* event) override;
 
 private:
@@ -54,7 +54,9 @@ private:
     void refresh();
     void showRows();
     void showResults();
+    [[nodiscard]] bool drawsWhatPlays() const;
     void restOnWord();
+    void followWord();
     void fillMore(QMenu& menu);
     [[nodiscard]] QString note() const;
     [[nodiscard]] std::vector<ModelChoice> shownChoices() const;
