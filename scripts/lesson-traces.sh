@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Remakes the traces that let the examples and the built-in lesson play at once and without a network. Needs a finished ./build.sh.
+# The test lesson_claims then says whether each slide still tells the truth.
 set -euo pipefail
 cnm=$(readlink -f "$(dirname "$0")/../build/bin/cnm")
 cd "$(dirname "$0")/../resources/lessons/traces"
 
 for photo in ../../examples/*.jpg; do
-    (cd ../../examples && "$cnm" caption --json --faithfulness --device cpu --precision float32 "${photo##*/}") >"${photo%.jpg}.trace.json"
+    (cd ../../examples && "$cnm" caption --json --faithfulness --feature-map --device cpu --precision float32 "${photo##*/}") >"${photo%.jpg}.trace.json"
 done
 
 # trace NAME PHOTO [OPTION...]
@@ -15,14 +16,19 @@ trace() {
 
 dog=examples/dog.jpg
 trace dog $dog --faithfulness
-trace layout $dog --layout F,O,R,F,A,O
+trace layout $dog --layout F,O,F,F,A,O
 trace no-relation $dog --mute relation
-trace resnet-18 $dog --backbone resnet18
-trace resnet-50 $dog --backbone resnet50
-trace adaptive $dog --attention adaptive
+trace coffee examples/coffee.jpg --feature-map
+trace coffee-resnet-50 examples/coffee.jpg --backbone resnet50 --feature-map
 trace aoa $dog --attention aoa
 trace no-grammar $dog --model col-s
 trace grammar $dog --model col-s-l
-trace one-module $dog --model module-o
 trace attribute $dog --weight attribute=1@5
+trace check $dog --explain "a woman holding a purple cat on a green field"
 trace astronaut examples/astronaut.jpg
+
+# People's copies of the built-in lesson may name these too.
+trace resnet-18 $dog --backbone resnet18
+trace resnet-50 $dog --backbone resnet50
+trace adaptive $dog --attention adaptive
+trace one-module $dog --model module-o

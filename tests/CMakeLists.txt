@@ -70,7 +70,7 @@ cnm_tests(command
     SLOW app/cli app/safe_defaults app/cells app/server app/what_if app/doctor manual/guides
     USES cnm_engine_loader cnm_experiment cnm_folder cnm_hub cnm_metrics Qt6::Network)
 cnm_tests(window
-    QUICK widgets/widgets widgets/overlay extensions/window manual/manual app/jobs app/explanation
+    QUICK widgets/widgets widgets/overlay extensions/window manual/manual app/jobs app/explanation app/lesson_claims
     SLOW app/studio app/swapping app/train_page app/live app/pointing app/figures app/teaching app/lessons app/session
         app/study_page app/folder_page app/reviewing app/screen_reader app/names app/gpu_in_window
     USES ${window} Qt6::Network libzip::zip)

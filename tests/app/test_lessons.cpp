@@ -1,6 +1,7 @@
 #include "base/json/json.h"
 #include "folder/photo_request.h"
 #include "hub/weights_store.h"
+#include "studio/pages/explain/swapping/swap_panel.h"
 #include "studio/pages/lesson/lesson_page.h"
 #include "studio/pages/lesson/live_values.h"
 #include "studio/pages/lesson/offscreen_slide.h"
@@ -37,6 +38,8 @@ struct Teaching : Studio {
     void goToLessons()
     {
         press(Qt::Key_3, Qt::ControlModifier);
+        QTRY_VERIFY(!lessons().lesson().steps.empty());
+        press(Qt::Key_PageDown); // The built-in one begins with its title.
         QTRY_VERIFY_WITH_TIMEOUT(slide().frame().trace != nullptr, patience);
     }
 };
@@ -57,10 +60,10 @@ private Q_SLOTS:
         auto* presenter = studio.window.findChild<Presenter*>();
         QVERIFY(presenter->isFullScreen());
         const Lesson lesson = readLesson(builtInLesson());
-        QCOMPARE(lesson.steps.front().view, LessonView::Overview);
+        QTest::keyClick(presenter, Qt::Key_PageUp);
         for (const LessonStep& step : lesson.steps) {
             const QString text = studio.slide().text();
-            QVERIFY2(text.startsWith(qText(step.text).left(12)), qPrintable(text));
+            QVERIFY2(text.startsWith(qText(step.text).remove("**").left(12)), qPrintable(text));
             QVERIFY2(!text.contains(QRegularExpression("[{…]")), qPrintable(text));
             QVERIFY(!presenter->grab().isNull());
             QTest::keyClick(presenter, Qt::Key_PageDown);
@@ -77,14 +80,14 @@ private Q_SLOTS:
         const Studio studio({{copy}, noEngine});
         const auto* page = studio.window.findChild<LessonPage*>();
         QVERIFY(page->isVisible());
-        QTRY_VERIFY(page->shownSlide().frame().trace != nullptr);
+        QTRY_COMPARE(page->lesson().steps.size(), readLesson(builtInLesson()).steps.size() + 1);
         QVERIFY(std::ranges::any_of(page->findChildren<QComboBox*>(),
                                     [](const QComboBox* box) { return box->currentText() == "lesson.txt"; }));
 
-        const QImage photo = readLesson(builtInLesson()).steps.front().results.front().photo;
-        QCOMPARE(readLesson(copy).steps.front().results.front().photo, photo);
+        const QImage photo = readLesson(builtInLesson()).steps.at(1).results.front().photo;
+        QCOMPARE(readLesson(copy).steps.at(1).results.front().photo, photo);
         std::filesystem::copy(builtInLesson().parent_path() / "traces", copy.parent_path() / "traces");
-        QCOMPARE(readLesson(copy).steps.front().results.front().photo, photo);
+        QCOMPARE(readLesson(copy).steps.at(1).results.front().photo, photo);
     }
 
     void aCaptionFileIsNotTakenForALesson()
@@ -194,6 +197,26 @@ private Q_SLOTS:
         QVERIFY2(slide.text().startsWith("It says"), qPrintable(slide.description()));
         elsewhere.press(Qt::Key_W);
         QCOMPARE(slide.frame().trace->edits, Edits());
+    }
+
+    void aSwapBecomesAStep()
+    {
+        Teaching studio(fakeEngine);
+        studio.press(Qt::Key_S);
+        studio.page().findChild<Explanation*>()->swapTo({.attention = "aoa"});
+        QTRY_COMPARE(studio.page().findChild<SwapPanel*>()->results().size(), 2U);
+        studio.press(Qt::Key_L, Qt::ControlModifier);
+        studio.press(Qt::Key_3, Qt::ControlModifier);
+        QTRY_VERIFY(studio.slide().findChild<SwapView*>() != nullptr);
+        studio.named<QPlainTextEdit>("The step's text")->setPlainText("{word2}");
+        studio.slide().restOn(1);
+        studio.named<QWidget>("Steps")->setFocus();
+        studio.press(Qt::Key_Right, Qt::ShiftModifier);
+        QCOMPARE(studio.slide().text(), "holding");
+        studio.lessons().saveAs(m_scratch / "swap.cnmlesson");
+        const LessonStep saved = readLesson(m_scratch / "swap.cnmlesson").steps.at(0);
+        QCOMPARE(saved.view, LessonView::Swap);
+        QCOMPARE(saved.results.at(1).trace->model.attention, "aoa");
     }
 
     void slidesAndAWebPageAreExported()
@@ -345,6 +368,11 @@ private Q_SLOTS:
             step["notes"] = "";
         }
         QVERIFY(nlohmann::json(lessonToJson(lesson)) == nlohmann::json(migrated));
+        QCOMPARE(readLesson(fixture("format2/copy-of-built-in.txt")).steps.size(), 4U);
+        const Lesson third = readLesson(fixture("format3/lesson.cnmlesson"));
+        QVERIFY(lessonToJson(third) == readJsonFile(fixture("format3/lesson.cnmlesson")));
+        QVERIFY(third.steps.at(0).results.empty());
+        QCOMPARE(third.steps[0].notes, "Welcome them.");
         QCOMPARE(readLesson(fixture("format2/lesson.txt")).steps.at(0).results.size(), 2U);
         const auto readWith = [&](const char* place, const Json& value) {
             Json json = lessonToJson(lesson);

@@ -143,7 +143,7 @@ private Q_SLOTS:
         VERIFY_NEAR(studio.trace().regions.back().box.width / studio.trace().width, 0.325, 0.01);
         studio.press(Qt::Key_R);
         studio.press(Qt::Key_R);
-        studio.press(Qt::Key_X);
+        studio.press(Qt::Key_Delete);
         QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.hiddenRegions, std::set{1}, patience);
     }
 

@@ -142,7 +142,8 @@ void writeLesson(const Path& file, const Lesson& lesson)
 
 std::vector<KeptResult> whatIfsOf(const Lesson& lesson, const LessonStep& step)
 {
-    if (step.results.size() != 1 || !step.hasTraces() || step.results.front().trace->edits == Edits()) {
+    if (step.results.size() != 1 || step.view == LessonView::Swap || !step.hasTraces() ||
+        step.results.front().trace->edits == Edits()) {
         return {};
     }
     const KeptResult& own = step.results.front();

@@ -51,7 +51,7 @@ private:
     void addCaption(int whatIf)
     {
         m_slide.settle();
-        const int start = m_slide.frame().word;
+        const int start = m_slide.shownWord();
         const std::vector<Spot> spots = m_slide.spots();
         m_pictures["start " + std::to_string(whatIf)] = nameOf(whatIf, {.index = start});
         addPicture(whatIf, {.index = start}); // A step of only words has no other.
@@ -88,7 +88,7 @@ private:
                                  {"place", {place.x(), place.y(), place.width(), place.height()}}});
             }
         }
-        const int word = chosen.kind == Spot::Word ? chosen.index : m_slide.frame().word;
+        const int word = chosen.kind == Spot::Word ? chosen.index : m_slide.shownWord();
         m_pictures[nameOf(whatIf, chosen)] = {{"svg", svg},
                                               {"said", m_slide.description().toStdString()},
                                               {"links", links},

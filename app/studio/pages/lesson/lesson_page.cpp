@@ -7,7 +7,7 @@
 #include "studio/pages/lesson/step_strip.h"
 #include "studio/pages/lesson/text_lesson.h"
 #include "text/photo_names.h"
-#include "widgets/controls/controls.h"
+#include "widgets/controls/card.h"
 #include "widgets/controls/magnifier.h"
 
 #include <QCheckBox>
@@ -32,7 +32,7 @@ LessonPage::LessonPage(Workspace& workspace)
       m_notice(new NoticeBar("lessonNotice")), m_slide(new LessonSlide),
       m_frame(new ShrinkingFrame(m_slide, {800, 480})), m_editor(new LessonEditor),
       m_lessons(named(new QComboBox, tr("Lesson"))), m_steps(new StepStrip), m_notes(named(plainLabel(), tr("Notes"))),
-      m_notesArea(scrolling(m_notes)), m_usesMyPhoto(new QCheckBox(tr("On my photo"))), m_history(new QUndoStack(this)),
+      m_notesArea(new Card), m_usesMyPhoto(new QCheckBox(tr("On my photo"))), m_history(new QUndoStack(this)),
       m_session(new SessionFile(workspace, "lesson", this,
                                 [this] {
                                     return Json{{"file", m_file == builtInLesson() ? "" : m_file.string()},
@@ -50,10 +50,10 @@ LessonPage::LessonPage(Workspace& workspace)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 6, 10, 0);
     layout->addWidget(m_notice);
-    m_notes->setAlignment(Qt::AlignTop);
-    m_notes->setContentsMargins(18, 0, 18, 0);
-    m_notes->setForegroundRole(QPalette::PlaceholderText);
-    m_notesArea->setFixedHeight(3 * m_notes->fontMetrics().lineSpacing());
+    QScrollArea* notes = scrolling(m_notes);
+    notes->setFixedHeight((2 * m_notes->fontMetrics().lineSpacing()) + 2);
+    m_notesArea->stack().setContentsMargins(12, 3, 6, 3);
+    m_notesArea->stack().addLayout(rowOf({faintLabel(tr("Notes"), QFont::DemiBold), notes}, notes));
     auto* stage = new QVBoxLayout;
     stage->addWidget(m_frame, 1);
     stage->addWidget(m_notesArea);
@@ -291,7 +291,10 @@ void LessonPage::run(size_t step, const std::function<void()>& done)
         done();
     };
     rerun(*workspace().service, source.results, photo,
-          {.edits = source.edits, .stop = m_running.token(), .measuresAblation = source.view == LessonView::Check},
+          {.edits = source.edits,
+           .stop = m_running.token(),
+           .measuresAblation = source.view == LessonView::Check,
+           .mapsFeatures = source.view == LessonView::Swap},
           {take, fail, [this](const QString& task) { m_slide->showWaiting(task); }});
 }
 

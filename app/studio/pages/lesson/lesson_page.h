@@ -3,6 +3,7 @@
 #include "studio/common/page.h"
 #include "studio/common/session_file.h"
 #include "studio/pages/lesson/lesson.h"
+#include "widgets/controls/card.h"
 #include "widgets/controls/notice_bar.h"
 
 class QCheckBox;
@@ -82,7 +83,7 @@ private:
     QComboBox* m_lessons;
     StepStrip* m_steps;
     QLabel* m_notes;
-    QWidget* m_notesArea;
+    Card* m_notesArea;
     QCheckBox* m_usesMyPhoto;
     QPushButton* m_edit = nullptr;
     QPushButton* m_empty = nullptr;

@@ -164,6 +164,7 @@ void LessonSlide::rebuild()
     std::ranges::for_each(m_playbacks, [this](Playback* playback) { playback->disconnect(this); });
     m_playbacks.clear();
     m_comparison = nullptr;
+    m_swap = nullptr;
     discardChildren(m_middle);
     addButtons();
     auto* row = static_cast<QHBoxLayout*>(m_middle->layout());
@@ -174,6 +175,10 @@ void LessonSlide::rebuild()
     }
     if (results.empty() || !results.front().trace) {
         row->addWidget(columnOf(results.empty() ? KeptResult() : results.front(), {}, LessonView::Photo));
+    } else if (view == LessonView::Swap) {
+        row->addWidget(new Card({}, m_swap = new SwapView));
+        m_swap->compare(comparedCaptions(results), m_step.word);
+        connect(m_swap, &SwapView::columnChosen, this, &LessonSlide::fillText);
     } else if (view == LessonView::Compare) {
         auto* card = new Card;
         m_comparison = new ComparisonView(m_playbacks.emplace_back(new Playback(card)));
@@ -302,12 +307,18 @@ void LessonSlide::togglePlaying()
 
 void LessonSlide::stepWord(int offset)
 {
+    if (m_swap != nullptr) {
+        restOn(shownWord() + offset);
+    }
     std::ranges::for_each(m_playbacks,
                           [offset](Playback* playback) { playback->seek(playback->frame().word + offset); });
 }
 
 void LessonSlide::restOn(int word)
 {
+    if (m_swap != nullptr && word >= 0 && word < m_swap->partCount()) {
+        m_swap->choose(word);
+    }
     std::ranges::for_each(m_playbacks, [word](Playback* playback) { playback->restOn(word); });
 }
 
@@ -332,7 +343,7 @@ std::vector<LessonSlide::Spot> LessonSlide::spots() const
     const auto placed = [this](const QWidget* view, const QRectF& rect) {
         return rect.translated(view->mapTo(this, QPoint()));
     };
-    const auto addParts = [&](const FrameView* view, Spot::Kind kind) {
+    const auto addParts = [&](const auto* view, Spot::Kind kind) {
         for (int part = 0; part < view->partCount(); ++part) {
             found.push_back({kind, placed(view, view->partRect(part)), view->partName(part), part});
         }
@@ -342,6 +353,9 @@ std::vector<LessonSlide::Spot> LessonSlide::spots() const
             addRegionSpots(found, *trace, placed(photo, photo->photoRect()), index);
         }
         ++index;
+    }
+    if (m_swap != nullptr) {
+        addParts(m_swap, Spot::Word);
     }
     if (m_comparison != nullptr) {
         const ComparisonPainter& comparison = m_comparison->comparison();
@@ -395,6 +409,8 @@ QString LessonSlide::description() const
     QStringList lines{m_title->text()};
     if (m_comparison != nullptr) {
         lines << m_comparison->paintedText();
+    } else if (m_swap != nullptr) {
+        lines << m_swap->paintedText();
     } else if (frame().trace) {
         lines << whatIfLine(*frame().trace) << qText(frame().trace->sentence()) << narrate(frame());
     }
@@ -405,14 +421,19 @@ QString LessonSlide::description() const
 
 TraceFrame LessonSlide::frameOfResult(size_t index) const
 {
-    if (m_comparison == nullptr) {
+    if (m_comparison == nullptr && m_swap == nullptr) {
         return m_playbacks.empty() ? TraceFrame() : m_playbacks.at(std::min(index, m_playbacks.size() - 1))->frame();
     }
     const auto& trace = m_step.results.at(index).trace;
-    const std::vector<int>& words = m_comparison->comparison().alignment().words.at(index);
+    const int layer = static_cast<int>(trace->layerCount()) - 1;
+    if (m_swap != nullptr && index + 1 == m_step.results.size()) {
+        return {.trace = trace, .word = m_swap->swap().word(), .layer = layer};
+    }
+    const std::vector<int>& words =
+        (m_swap != nullptr ? m_swap->swap().table() : m_comparison->comparison().table()).alignment().words.at(index);
     return {.trace = trace,
-            .word = std::max(0, *std::max_element(words.begin(), words.begin() + frame().word + 1)),
-            .layer = static_cast<int>(trace->layerCount()) - 1};
+            .word = std::max(0, *std::max_element(words.begin(), words.begin() + shownWord() + 1)),
+            .layer = layer};
 }
 
 void LessonSlide::fillText()

@@ -4,6 +4,7 @@
 #include "studio/pages/lesson/slide_text.h"
 #include "widgets/trace/comparison_view.h"
 #include "widgets/trace/overview_view.h"
+#include "widgets/trace/swap_view.h"
 
 namespace cnm::inline studio_pages {
 
@@ -46,6 +47,10 @@ public:
     /// Both are as on screen.
     [[nodiscard]] QString text() const;
     [[nodiscard]] const TraceFrame& frame() const;
+    /// At the word on show.
+    [[nodiscard]] TraceFrame frameOfResult(size_t index) const;
+    /// What restOn() would take to stay where it is.
+    [[nodiscard]] int shownWord() const { return m_swap != nullptr ? m_swap->swap().column() : frame().word; }
     /// The slide in words.
     [[nodiscard]] QString description() const;
 
@@ -59,7 +64,6 @@ private:
     void addButtons();
     QWidget* columnOf(const KeptResult& result, const QString& title, LessonView view);
     void play(Playback& playback, const KeptResult& result, LessonView view) const;
-    [[nodiscard]] TraceFrame frameOfResult(size_t index) const;
     void fillText();
 
     LessonStep m_step;
@@ -74,6 +78,7 @@ private:
     QWidget* m_middle;
     std::vector<Playback*> m_playbacks;
     ComparisonView* m_comparison = nullptr;
+    SwapView* m_swap = nullptr;
 };
 
 } // namespace cnm::inline studio_pages

@@ -162,6 +162,7 @@ private:
             {"keep", [&] { step().keepsPhoto = value == "photo" ? true : throw Error("only the photo can be kept"); }},
             {"view", [&] { setView(value); }},
             {"stop", [&] { step().stopAt = parseModules(value).front(); }},
+            {"word", [&] { step().word = std::max(1, wholeNumber(value)) - 1; }},
             {"photo",
              [&] {
                  requireReadableFile(step().photo = m_folder / value);
