@@ -73,12 +73,13 @@ click 940 567 # The candidate "is"
 press End
 shoot what-if
 press ctrl+z s
-click 1064 391 # ResNet-50 with spatial attention
-press End
+sleep 10 # The list of backbones fills.
+click 900 330 # ResNet-50
 shoot swap
-press ctrl+3
+press ctrl+6
+click 90 84 # Grid
 shoot grid
-press F1 Next Next Next Next
+press F1 Next Next Next
 shoot lesson
 
 start "$work/holiday"

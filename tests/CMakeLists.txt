@@ -72,7 +72,7 @@ cnm_tests(command
 cnm_tests(window
     QUICK widgets/widgets widgets/overlay extensions/window manual/manual app/jobs app/explanation app/lesson_claims
     SLOW app/studio app/swapping app/train_page app/live app/pointing app/figures app/teaching app/lessons app/session
-        app/study_page app/folder_page app/reviewing app/screen_reader app/names app/gpu_in_window
+        app/study_page app/folder_page app/reviewing app/screen_reader app/names app/gpu_in_window app/shell
     USES ${window} Qt6::Network libzip::zip)
 
 foreach(test doctor figures folder_page gpu_in_window guides live names reviewing safe_defaults serving study_page swapping train_page what_if)

@@ -2,9 +2,12 @@
 #include "export/saved_trace.h"
 #include "folder/photo_request.h"
 #include "hub/weights_store.h"
+#include "studio/pages/compare/compare_page.h"
 #include "studio/pages/live/frame_feed.h"
-#include "studio/pages/live/live_page.h"
+#include "studio/pages/live/live_stage.h"
 #include "studio/pages/live/live_view.h"
+#include "studio/pages/live/timeline.h"
+#include "studio/shell/presenter.h"
 #include "support/browser.h"
 #include "support/command_line.h"
 #include "support/sample_trace.h"
@@ -131,7 +134,25 @@ private Q_SLOTS:
         QVERIFY(boxes.boxes().empty());
     }
 
-    void aDroppedVideoPlaysAndFreezesIntoExplain()
+    void theTimelineHasEachCaptionOnceAndABoundedLength()
+    {
+        const QImage picture = QImage(qt(example("cat.jpg"))).scaled(8, 8);
+        Timeline timeline;
+        for (const double lateness : {0.2, 0.0, 0.4}) { // A video that plays three times.
+            for (const auto& [time, caption] : {std::pair(0, "a cat"), std::pair(1, "a cat"), std::pair(2, "a cup")}) {
+                timeline.note({picture, time + lateness}, "0:0" + QString::number(time), caption);
+            }
+        }
+        QCOMPARE(timeline.count(), 2);
+        QCOMPARE(timeline.currentItem()->text(), "0:02  a cup");
+        for (int time = 3; time < 300; ++time) {
+            timeline.note({picture, static_cast<double>(time)}, "", QString::number(time));
+        }
+        QCOMPARE(timeline.count(), Timeline::mostMoments);
+        QCOMPARE(timeline.item(0)->text().trimmed(), "100");
+    }
+
+    void aDroppedVideoPlaysInExplainAndPausesOnAFrame()
     {
         const Path sessions = m_scratch / "sessions";
         auto studio = std::make_unique<Studio>(StudioOptions{.createEngine = realEngine, .sessionsFolder = sessions});
@@ -142,9 +163,25 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(captionOf(view).contains(QRegularExpression("coffee|cup|espresso")), patience);
 
         studio->press(Qt::Key_Space);
-        QVERIFY(studio->page().isVisible());
+        QVERIFY(!view.isVisible());
         QVERIFY(!studio->window.findChild<FrameFeed*>()->isPlaying());
         QTRY_VERIFY_WITH_TIMEOUT(studio->shownImage().starts_with("clip.mp4 at 00:0"), patience);
+
+        auto* timeline = studio->window.findChild<Timeline*>();
+        QVERIFY(timeline->item(0)->text().contains(" cat"));
+        QVERIFY(timeline->count() >= 2);
+        timeline->setCurrentRow(0);
+        QTest::keyClick(timeline, Qt::Key_Return);
+        const auto explains = [&](const char* word) {
+            const auto& trace = studio->playback().frame().trace;
+            return trace && qText(trace->caption()).contains(word);
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(explains(" cat"), patience);
+        studio->press(Qt::Key_Space, Qt::ShiftModifier);
+        QVERIFY(view.isVisible());
+        studio->drop({example("dog.jpg")});
+        QTRY_VERIFY(!timeline->isVisible());
+        QVERIFY(!studio->window.findChild<FrameFeed*>()->isPlaying());
         studio.reset();
         for (const auto& entry : std::filesystem::recursive_directory_iterator(sessions)) {
             QVERIFY2(entry.path().extension() != ".png", entry.path().c_str());
@@ -160,15 +197,26 @@ private Q_SLOTS:
         const FakeFfmpeg camera(m_scratch / "bin", "while [ -e '" + plug.string() + "' ]; do cat '" + frame.string() +
                                                        "'; sleep 0.1; done");
         Studio studio({.createEngine = fakeEngine});
-        studio.press(Qt::Key_7, Qt::ControlModifier);
-        studio.window.findChild<LivePage*>()->open(m_scratch / "camera");
+        studio.window.findChild<LiveStage*>()->open(m_scratch / "camera");
         const auto& view = *studio.window.findChild<LiveView*>();
         QTRY_VERIFY(!captionOf(view).isEmpty());
 
         const FrameFeed& feed = *studio.window.findChild<FrameFeed*>();
-        studio.press(Qt::Key_1, Qt::ControlModifier);
+        studio.press(Qt::Key_P); // The photo behind the camera's picture is not to be pinned.
+        QVERIFY(studio.window.findChild<ComparePage*>()->pins().empty());
+        studio.press(Qt::Key_2, Qt::ControlModifier);
         QVERIFY(!feed.isPlaying());
-        studio.press(Qt::Key_7, Qt::ControlModifier);
+        studio.press(Qt::Key_1, Qt::ControlModifier);
+        QTRY_VERIFY(!captionOf(view).isEmpty());
+
+        studio.press(Qt::Key_F5);
+        auto* presenter = studio.window.findChild<Presenter*>();
+        QVERIFY(QTest::qWaitForWindowActive(presenter));
+        QTest::keyClick(presenter, Qt::Key_Space);
+        QVERIFY(!feed.isPlaying());
+        QTest::keyClick(presenter, Qt::Key_Escape);
+        QVERIFY(!feed.isPlaying());
+        studio.click("Resume");
         QTRY_VERIFY(!captionOf(view).isEmpty());
         std::filesystem::remove(plug);
         QTRY_VERIFY(studio.notice("liveNotice").text().contains("If it was unplugged"));

@@ -2,6 +2,7 @@
 
 #include "studio/common/workspace.h"
 
+#include <QActionGroup>
 #include <QMenu>
 #include <QUndoStack>
 
@@ -11,7 +12,6 @@ namespace cnm::inline studio_common {
 struct PageMenus {
     QMenu* file;
     QMenu* edit;
-    QMenu* playback;
     QMenu* view;
 };
 
@@ -24,9 +24,13 @@ public:
     Page(Workspace& workspace, const QString& title, QString hint) : m_workspace(workspace), m_hint(std::move(hint))
     {
         setWindowTitle(title);
+        m_commands.setExclusive(false);
     }
 
     [[nodiscard]] const QString& hint() const { return m_hint; }
+
+    /// The window gathers its menu entries and its own actions here. It may disable them all.
+    [[nodiscard]] QActionGroup& commands() { return m_commands; }
 
     /// Itself, unless it holds pages of its own.
     [[nodiscard]] virtual const Page* innermost() const { return this; }
@@ -88,6 +92,7 @@ protected:
     }
 
 private:
+    QActionGroup m_commands{nullptr};
     QList<QAction*> m_tools;
     Workspace& m_workspace;
     QString m_hint;

@@ -48,7 +48,6 @@ Q_SIGNALS:
     void ratingChanged(bool isRating);
 
     void photoChanged();
-    void photoRequested();
     /// Steps through the photos of the Explain page.
     void neighbouringPhotoRequested(int offset);
     /// Opens a model in Explain, with any photos to try it on.
@@ -63,8 +62,6 @@ Q_SIGNALS:
     void compareRequested(const std::vector<cnm::KeptResult>& results, const QString& note);
 
     void cameraRequested();
-    /// To explain a frame of a moving picture, which is saved nowhere unless the user pins or exports it.
-    void frameRequested(const QImage& frame, const QString& name);
 
     /// To explain one word of a caption that was made elsewhere.
     void wordRequested(const cnm::KeptResult& result, int word);

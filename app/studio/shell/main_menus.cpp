@@ -46,7 +46,6 @@ void MainWindow::fillMenus()
     QMenu* file = menuBar()->addMenu(tr("&File"));
     QMenu* edit = menuBar()->addMenu(tr("&Edit"));
     QMenu* view = menuBar()->addMenu(tr("&View"));
-    QMenu* playback = view;
     QMenu* help = menuBar()->addMenu(tr("&Help"));
     m_present = view->addAction(tr("&Present"), Qt::Key_F5, this, &MainWindow::togglePresenting);
     m_present->setToolTip(tr("Show this on the whole screen (F5)"));
@@ -68,10 +67,10 @@ void MainWindow::fillMenus()
     const auto actions = [&] { return file->actions() + edit->actions() + view->actions(); };
     for (Page* page : m_pages) {
         const QList<QAction*> before = actions();
-        page->fillMenus({file, edit, playback, view});
-        for (QAction* action : actions()) {
+        page->fillMenus({file, edit, view});
+        for (QAction* action : actions() + page->actions()) {
             if (!before.contains(action)) {
-                m_pageOfAction[action] = page;
+                page->commands().addAction(action);
             }
         }
     }

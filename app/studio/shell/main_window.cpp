@@ -161,13 +161,7 @@ void MainWindow::togglePresenting()
     if (m_presenter->isVisible()) {
         m_presenter->close();
     } else if (page->slide() != nullptr) {
-        QList<QAction*> keys = m_keysWhilePresenting + page->actions();
-        for (const auto& [action, owner] : m_pageOfAction) {
-            if (owner == page) {
-                keys << action;
-            }
-        }
-        m_presenter->present(page->slide(), keys, page->hasNotes());
+        m_presenter->present(page->slide(), m_keysWhilePresenting + page->commands().actions(), page->hasNotes());
     }
 }
 
@@ -236,9 +230,8 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::showPage()
 {
     const Page* shown = m_pages.at(m_tabs->currentIndex());
-    for (const auto& [action, page] : m_pageOfAction) {
-        action->setEnabled(page == shown);
-        action->setVisible(page == shown);
+    for (Page* page : m_pages) {
+        page->commands().setVisible(page == shown);
     }
     m_present->setVisible(shown->slide() != nullptr);
     emptyOut(m_tools->layout());

@@ -78,7 +78,6 @@ private:
     CaptionService* m_service;
     QTabWidget* m_tabs;
     std::vector<Page*> m_pages;
-    std::map<QAction*, Page*> m_pageOfAction;
     QUndoGroup* m_undo;
     QLabel* m_hint;
     NoticeBar* m_notice;

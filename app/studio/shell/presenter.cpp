@@ -30,7 +30,7 @@ void Presenter::present(QWidget* slide, const QList<QAction*>& keys, bool spares
     m_standIn = standIn;
     delete slide->parentWidget()->layout()->replaceWidget(slide, m_standIn);
     hold(slide);
-    addActions(keys);
+    addActions(keys + slide->actions());
     const QScreen* own = parentWidget()->screen();
     const bool goesElsewhere = sparesWindow && own == QGuiApplication::primaryScreen();
     setGeometry((goesElsewhere ? QGuiApplication::screens().back() : own)->geometry()); // The main one is the first.

@@ -11,7 +11,7 @@ class Presenter : public Magnifier {
 public:
     explicit Presenter(QWidget* parent);
 
-    /// It borrows the slide from its layout until it closes. The actions keep their keys meanwhile.
+    /// It borrows the slide from its layout until it closes. Its actions and these keep their keys.
     /// With `sparesWindow`, a window on the main screen stays in view if there is another screen for the slide.
     void present(QWidget* slide, const QList<QAction*>& keys, bool sparesWindow);
 

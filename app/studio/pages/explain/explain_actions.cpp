@@ -9,6 +9,7 @@
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
 #include "studio/pages/explain/swapping/swap_panel.h"
+#include "studio/pages/live/live_stage.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -24,7 +25,7 @@ QUndoStack* ExplainPage::history() const
 
 void ExplainPage::open(const Path& path)
 {
-    m_shelf->open({path});
+    LiveStage::takes(path) ? m_live->open(path) : m_shelf->open({path});
 }
 
 void ExplainPage::finish()
@@ -34,10 +35,11 @@ void ExplainPage::finish()
 
 void ExplainPage::addCommonActions(QMenu* file, QMenu* /*help*/)
 {
-    file->addAction(tr("&Open Photos…"), QKeySequence::Open, this, [this] {
+    file->addAction(tr("&Open Photos or a Video…"), QKeySequence::Open, this, [this] {
         Q_EMIT showRequested();
         m_shelf->browse();
     });
+    file->addAction(tr("&Camera"), Qt::CTRL | Qt::SHIFT | Qt::Key_K, &workspace(), &Workspace::cameraRequested);
 }
 
 void ExplainPage::fillMenus(const PageMenus& menus)
@@ -93,12 +95,12 @@ void ExplainPage::addKeys()
         const bool hasNext = frame.trace && frame.hoveredRegion + 1 < std::ssize(frame.trace->regions);
         m_playback->setHoveredRegion(hasNext ? frame.hoveredRegion + 1 : noRegion);
     });
-    addAction(tr("Hide the Region Pointed At"), Qt::Key_X, this, [this] {
+    addAction(tr("Hide the Region Pointed At"), Qt::Key_Delete, this, [this] {
         if (const int region = m_playback->frame().hoveredRegion; region != noRegion) {
             m_whatIf->toggleHidden(region);
         }
     });
-    addAction(tr("Erase the Region Pointed At"), Qt::SHIFT | Qt::Key_X, this, [this] {
+    addAction(tr("Erase the Region Pointed At"), Qt::SHIFT | Qt::Key_Delete, this, [this] {
         if (const int region = m_playback->frame().hoveredRegion; region != noRegion) {
             m_whatIf->setErased(region, !m_whatIf->edits().erased.contains(region));
         }
@@ -219,7 +221,7 @@ void ExplainPage::addToLesson()
     // By SideView.
     constexpr std::array views{LessonView::Inside, LessonView::Overview,  LessonView::Names,  LessonView::Regions,
                                LessonView::Beam,   LessonView::Heads,     LessonView::Layers, LessonView::Check,
-                               LessonView::Photo,  LessonView::Controller};
+                               LessonView::Swap,   LessonView::Controller};
     LessonStep step{.results = {m_explanation->result()},
                     .view = m_splitter->sizes().back() == 0 ? LessonView::Photo
                                                             : views.at(static_cast<size_t>(m_side->view())),
@@ -234,6 +236,11 @@ void ExplainPage::addToLesson()
     }
     const QString edits = whatIfLine(*frame.trace);
     step.title = (edits.isEmpty() ? tr("Why “%1”?").arg(qText(frame.wordAt(frame.word).text)) : edits).toStdString();
+    if (const auto cells = m_swapPanel->results(); step.view == LessonView::Swap && !cells.empty()) {
+        step.results = cells;
+        step.word = m_swapPanel->column();
+        step.title = tr("What the swap changed").toStdString();
+    }
     Q_EMIT workspace().lessonStepAdded(step);
 }
 

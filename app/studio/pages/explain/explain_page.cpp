@@ -9,6 +9,7 @@
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
 #include "studio/pages/explain/swapping/swap_panel.h"
+#include "studio/pages/live/live_stage.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
 #include "widgets/controls/elided_label.h"
@@ -41,13 +42,15 @@ ExplainPage::ExplainPage(Workspace& workspace)
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
       m_modelPanel(new ModelPanel(workspace.modelChoice.model)), m_swapPanel(new SwapPanel(*m_explanation)),
       m_side(new SidePanel(m_playback, m_whatIf, m_modelPanel, m_swapPanel)), m_splitter(new QSplitter),
-      m_body(new QWidget), m_session(new SessionFile(workspace, "explain", this, [this] { return session(); }))
+      m_body(new QWidget), m_live(new LiveStage(workspace, m_body)),
+      m_session(new SessionFile(workspace, "explain", this, [this] { return session(); }))
 {
     setAcceptDrops(true);
     m_captionView->setPlaceholder(tr("Open, drop or paste a photo"));
     layOut();
     addKeys();
     connectWorkspace();
+    connectLive();
     connectExplanation();
     connect(&m_shelf->strip(), &PhotoStrip::chosen, this, &ExplainPage::showPhoto);
     connectEditing();
@@ -98,8 +101,11 @@ void ExplainPage::layOut()
     column->addWidget(stage, 1);
     m_shelf->setContentsMargins(10, 8, 0, 0);
     auto* layout = withoutMargins<QHBoxLayout>(this, 0);
-    layout->addWidget(m_shelf);
-    layout->addWidget(m_body, 1);
+    auto* photos = new QWidget; // A moving picture's timeline takes its place.
+    withoutMargins<QHBoxLayout>(photos)->addWidget(m_shelf);
+    connect(m_live, &LiveStage::stateChanged, photos, [=, this] { photos->setVisible(!m_live->hasSource()); });
+    layout->addWidget(photos);
+    layout->addWidget(m_live, 1);
     connect(m_side, &SidePanel::typingEnded, m_photoView, qOverload<>(&QWidget::setFocus));
     connect(m_side, &SidePanel::viewChanged, this, [this] {
         if (m_splitter->isVisible() && m_splitter->sizes().back() == 0) {
@@ -112,7 +118,6 @@ void ExplainPage::connectWorkspace()
 {
     connect(m_shelf, &PhotoShelf::otherPageRequested, &workspace(), &Workspace::openRequested);
     connect(m_shelf, &PhotoShelf::opened, &workspace(), &Workspace::opened);
-    connect(&workspace(), &Workspace::photoRequested, m_shelf, &PhotoShelf::browse);
     connect(&workspace(), &Workspace::neighbouringPhotoRequested, this,
             [this](int offset) { m_shelf->strip().chooseNeighbour(offset, true); });
     connect(&workspace(), &Workspace::cardRequested, this, [this](const FolderCard& card) {
@@ -131,13 +136,6 @@ void ExplainPage::connectWorkspace()
                                    .pastedName = "lent",
                                    .wordToShow = word});
     });
-    connect(&workspace(), &Workspace::frameRequested, this, [this](const QImage& frame, const QString& name) {
-        m_shelf->strip().showCard({.name = name,
-                                   .pasted = frame,
-                                   .pastedName = "frame-" + std::to_string(frame.cacheKey()),
-                                   .isFrame = true});
-        Q_EMIT showRequested();
-    });
     connect(&workspace(), &Workspace::cellRequested, this, [this](const ModelChoice& modelChoice) {
         Q_EMIT showRequested();
         if (entry().savedTrace) { // No model replaces it.
@@ -154,6 +152,33 @@ void ExplainPage::connectWorkspace()
                     m_shelf->open(photos);
                 }
             });
+}
+
+void ExplainPage::connectLive()
+{
+    connect(m_shelf, &PhotoShelf::cameraRequested, m_live, &LiveStage::openCamera);
+    connect(&workspace(), &Workspace::cameraRequested, this, [this] {
+        Q_EMIT showRequested();
+        m_live->openCamera();
+    });
+    connect(m_live, &LiveStage::paused, this, [this](const QImage& frame, const QString& name) {
+        m_shelf->strip().showCard({.name = name,
+                                   .pasted = frame,
+                                   .pastedName = "frame-" + std::to_string(frame.cacheKey()),
+                                   .isFrame = true});
+    });
+    connect(m_live, &LiveStage::stateChanged, this, [this, usualHint = hint()] {
+        commands().setEnabled(!m_live->isRunning()); // They would act on a photo that is out of sight.
+        const QString liveHint = m_live->isRunning()
+                                     ? tr("Space pauses the picture and explains it · nothing is written to disk")
+                                     : tr("Shift+Space resumes the picture · ← → step through the words");
+        setHint(m_live->hasSource() ? liveHint : usualHint);
+    });
+}
+
+QWidget* ExplainPage::slide() const
+{
+    return m_live;
 }
 
 void ExplainPage::connectExplanation()
@@ -233,6 +258,7 @@ void ExplainPage::dragEnterEvent(QDragEnterEvent* event)
 
 void ExplainPage::dropEvent(QDropEvent* event)
 {
+    m_live->stop();
     m_shelf->openMimeData(event->mimeData());
     event->setDropAction(Qt::CopyAction);
     event->accept();
@@ -240,6 +266,9 @@ void ExplainPage::dropEvent(QDropEvent* event)
 
 void ExplainPage::showPhoto(int key, const PhotoEntry& entry, const Photo& photo)
 {
+    if (m_explanation->hasPhoto() && !entry.isFrame) { // The first photo comes unasked, also after --camera.
+        m_live->stop();
+    }
     if (m_body->focusWidget() != nullptr && m_side->isAncestorOf(m_body->focusWidget())) {
         m_photoView->setFocus();
     }

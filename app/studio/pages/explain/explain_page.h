@@ -17,6 +17,7 @@ class QToolButton;
 namespace cnm::inline studio_pages {
 
 class BeforeBar;
+class LiveStage;
 class ModelPanel;
 class NamesPanel;
 class PhotoShelf;
@@ -34,7 +35,7 @@ public:
     [[nodiscard]] WhatIf& whatIf() const { return *m_whatIf; }
     [[nodiscard]] NamesPanel& names() const;
     [[nodiscard]] QUndoStack* history() const override;
-    [[nodiscard]] QWidget* slide() const override { return m_body; }
+    [[nodiscard]] QWidget* slide() const override;
     void addCommonActions(QMenu* file, QMenu* help) override;
     void fillMenus(const PageMenus& menus) override;
     void open(const Path& path) override;
@@ -51,6 +52,7 @@ private:
 
     void layOut();
     void connectWorkspace();
+    void connectLive();
     void connectExplanation();
     void connectEditing();
 
@@ -93,6 +95,7 @@ private:
     SidePanel* m_side;
     QSplitter* m_splitter;
     QWidget* m_body;
+    LiveStage* m_live;
     SessionFile* m_session;
 
     bool m_isSplitByHand = false; ///< Until then, the photo's shape decides how wide its side is.

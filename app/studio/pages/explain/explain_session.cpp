@@ -9,6 +9,7 @@
 #include "studio/pages/explain/model_panel.h"
 #include "studio/pages/explain/photos/photo_shelf.h"
 #include "studio/pages/explain/side_panel.h"
+#include "studio/pages/live/live_stage.h"
 #include "trace/trace_json.h"
 
 #include <QSplitter>
@@ -43,10 +44,12 @@ void ExplainPage::start(const std::vector<Path>& paths)
 {
     m_shelf->listExamples();
     m_session->restore([this](const Json& json) { restoreSession(json); });
-    if (paths.empty()) {
+    if (std::ranges::all_of(paths, &LiveStage::takes)) {
         m_shelf->strip().choose(m_photoToRestore);
     } else {
         m_wordToRestore.reset();
+    }
+    if (!paths.empty()) {
         m_shelf->open(paths);
     }
     connect(&m_shelf->strip(), &PhotoStrip::entriesChanged, m_session, &SessionFile::touch);

@@ -26,7 +26,7 @@ bool looksTheSame(const QImage& sketch, const QImage& other)
 
 } // namespace
 
-void LiveCaptioner::offer(const QImage& frame)
+void LiveCaptioner::offer(const VideoFrame& frame)
 {
     m_newest = frame;
     captionNewest();
@@ -36,17 +36,18 @@ void LiveCaptioner::reset()
 {
     m_job.cancel();
     m_isWaiting = false;
-    m_newest = m_lastSketch = {};
+    m_newest = {};
+    m_lastSketch = {};
     m_caption.clear();
 }
 
 void LiveCaptioner::captionNewest()
 {
-    if (m_isWaiting || m_newest.isNull()) {
+    if (m_isWaiting || m_newest.image.isNull()) {
         return;
     }
-    const QImage frame = std::exchange(m_newest, {});
-    const QImage sketch = sketchOf(frame);
+    const VideoFrame frame = std::exchange(m_newest, {});
+    const QImage sketch = sketchOf(frame.image);
     if (looksTheSame(sketch, m_lastSketch)) {
         return;
     }
@@ -58,7 +59,7 @@ void LiveCaptioner::captionNewest()
                                  .isGlance = true};
     QElapsedTimer clock;
     clock.start();
-    const auto done = [this, clock](const std::shared_ptr<const Trace>& trace, const QString& failure) {
+    const auto done = [this, clock, frame](const std::shared_ptr<const Trace>& trace, const QString& failure) {
         if (!trace) {
             Q_EMIT failed(failure);
             return;
@@ -69,12 +70,12 @@ void LiveCaptioner::captionNewest()
         }
         m_isWaiting = false;
         captionNewest();
-        Q_EMIT captioned(trace, clock.elapsed());
+        Q_EMIT captioned(trace, frame, clock.elapsed());
     };
     m_isWaiting = true;
     m_workspace.service->submit(m_job.token(),
                                 {m_workspace.modelChoice,
-                                 {withPhoto(request, "live", photoFromImage(frame))},
+                                 {withPhoto(request, "live", photoFromImage(frame.image))},
                                  done,
                                  [this](const Progress& progress) { Q_EMIT downloading(textOfProgress(progress)); }});
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "studio/common/workspace.h"
+#include "video/frames.h"
 
 #include <QElapsedTimer>
 
@@ -13,12 +14,12 @@ class LiveCaptioner : public QObject {
 public:
     LiveCaptioner(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {}
 
-    void offer(const QImage& frame);
+    void offer(const VideoFrame& frame);
     /// Forgets the caption and any failure. Nothing that is under way arrives.
     void reset();
 
 Q_SIGNALS:
-    void captioned(const std::shared_ptr<const cnm::Trace>& trace, qint64 milliseconds);
+    void captioned(const std::shared_ptr<const cnm::Trace>& trace, const cnm::VideoFrame& frame, qint64 milliseconds);
     void downloading(const QString& task);
     /// It then takes no frame until it is reset.
     void failed(const QString& message);
@@ -29,7 +30,7 @@ private:
     Workspace& m_workspace;
     Job m_job;
     bool m_isWaiting = false; ///< For the model, or for reset().
-    QImage m_newest;          ///< Null once the model has it.
+    VideoFrame m_newest;      ///< Its image is null once the model has it.
     QImage m_lastSketch;      ///< Of the last frame whose caption was free to change.
     std::vector<std::string> m_caption;
     QElapsedTimer m_sinceChange;

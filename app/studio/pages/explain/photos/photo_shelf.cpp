@@ -26,11 +26,16 @@ std::vector<Path> localFiles(const QList<QUrl>& urls)
 
 PhotoShelf::PhotoShelf() : m_strip(new PhotoStrip), m_notice(new NoticeBar("fileNotice"))
 {
-    QPushButton* openButton =
-        button(tr("Open…"), this, [this] { browse(); }, tr("Open photos (Ctrl+O). You can also drop or paste them."));
-    openButton->setFixedSize(106, 32);
+    QPushButton* openButton = button(
+        tr("Open…"), this, [this] { browse(); },
+        tr("Open photos or a video (Ctrl+O). You can also drop or paste them."));
+    QPushButton* camera = button(
+        tr("Camera"), this, [this] { Q_EMIT cameraRequested(); }, tr("Caption what the camera sees (Ctrl+Shift+K)"));
+    openButton->setFixedSize(106, 28);
+    camera->setFixedSize(106, 28);
     auto* layout = withoutMargins<QVBoxLayout>(this);
     layout->addWidget(openButton);
+    layout->addWidget(camera);
     layout->addWidget(m_strip);
     connect(m_strip, &PhotoStrip::failed, this, &PhotoShelf::reportBadFile);
 }
@@ -50,7 +55,8 @@ void PhotoShelf::open(const std::vector<Path>& files)
     std::vector<PhotoEntry> entries;
     for (const Path& file : files) {
         try {
-            if (std::error_code ignored; std::filesystem::is_directory(file, ignored) || hasVideoSuffix(file)) {
+            if (std::error_code ignored;
+                std::filesystem::is_directory(file, ignored) || hasVideoSuffix(file) || isCameraDevice(file)) {
                 Q_EMIT otherPageRequested(file);
             } else {
                 entries.push_back(entryOfFile(file));
@@ -65,9 +71,11 @@ void PhotoShelf::open(const std::vector<Path>& files)
 
 void PhotoShelf::browse()
 {
-    const QString filters = tr("Photos (*.jpg *.jpeg *.jfif *.png *.webp *.heic *.heif *.hif *.avif *.tif *.tiff *.bmp "
-                               "*.gif);;Traces (*.json);;All files (*)");
-    if (const auto files = localFiles(QFileDialog::getOpenFileUrls(this, tr("Open Photos"), {}, filters));
+    const QString filters =
+        tr("Photos and videos (*.jpg *.jpeg *.jfif *.png *.webp *.heic *.heif *.hif *.avif *.tif *.tiff *.bmp "
+           "*.gif *.mp4 *.m4v *.mov *.mkv *.webm *.avi *.mpg *.mpeg *.mts *.m2ts *.wmv *.ogv *.3gp *.flv);;Traces "
+           "(*.json);;All files (*)");
+    if (const auto files = localFiles(QFileDialog::getOpenFileUrls(this, tr("Open Photos or a Video"), {}, filters));
         !files.empty()) {
         open(files);
     }

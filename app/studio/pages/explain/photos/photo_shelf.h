@@ -27,8 +27,9 @@ public:
 Q_SIGNALS:
     /// A file or a folder that the user asked for.
     void opened(const cnm::Path& path);
-    /// The user has opened a folder or a video here.
+    /// The user has opened a folder, a video or a camera's device here.
     void otherPageRequested(const cnm::Path& path);
+    void cameraRequested();
 
 private:
     PhotoStrip* m_strip;
