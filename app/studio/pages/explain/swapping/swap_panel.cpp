@@ -274,9 +274,11 @@ void SwapPanel::showResults()
     const std::vector<KeptResult> shown = results();
     std::vector<std::shared_ptr<const Trace>> traces;
     std::ranges::transform(shown, std::back_inserter(traces), &KeptResult::trace);
+    // A feature map comes later than its caption, and must not take away the word that was chosen meanwhile.
+    const bool staysOnWord = std::ranges::equal(m_drawn, traces, {}, &Trace::caption, &Trace::caption);
     if (std::exchange(m_drawn, traces) != traces || traces.empty()) {
         const QString earlier = m_view->swap().sentence();
-        m_view->compare(comparedCaptions(shown));
+        m_view->compare(comparedCaptions(shown), staysOnWord ? std::optional(column()) : std::nullopt);
         if (m_view->swap().sentence() != earlier && shown.size() > 1) {
             announce(this, m_view->swap().sentence());
         }
