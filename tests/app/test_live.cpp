@@ -211,7 +211,7 @@ private Q_SLOTS:
 
         studio.press(Qt::Key_F5);
         auto* presenter = studio.window.findChild<Presenter*>();
-        QVERIFY(QTest::qWaitForWindowActive(presenter));
+        QTRY_COMPARE(QApplication::activeWindow(), presenter);
         QTest::keyClick(presenter, Qt::Key_Space);
         QVERIFY(!feed.isPlaying());
         QTest::keyClick(presenter, Qt::Key_Escape);

@@ -104,6 +104,7 @@ private Q_SLOTS:
         Studio studio({.createEngine = fakeEngine});
         QTRY_VERIFY(studio.playback().isPlaying());
         studio.press(Qt::Key_L, Qt::ControlModifier);
+        studio.click("Check a Caption");
         std::map<QString, int> fields;
         for (Page* page : studio.window.findChildren<Page*>()) {
             Q_EMIT page->showRequested();

@@ -18,6 +18,9 @@ EditList::EditList(Playback* playback, WhatIf* whatIf)
 void EditList::list(const Trace* trace, WhatIf* whatIf)
 {
     const std::vector<EditInForce> edits = trace != nullptr ? editsInForce(*trace) : std::vector<EditInForce>();
+    if (isAncestorOf(window()->focusWidget())) { // Or the keyboard would be lost with the row.
+        setFocus();
+    }
     emptyOut(layout());
     layout()->addWidget(plainLabel(edits.empty() ? tr("No edits yet") : accessibleName(), 15, QFont::DemiBold));
     for (const EditInForce& edit : edits) {
