@@ -14,7 +14,7 @@ LabPage::LabPage(Workspace& workspace) : Page(workspace, tr("Lab"), {}), m_tabs(
     m_tabs->setDocumentMode(true);
     m_tabs->tabBar()->setAccessibleName(tr("Parts of the lab"));
     withoutMargins<QVBoxLayout>(this)->addWidget(m_tabs);
-    layout()->setContentsMargins(0, 6, 0, 0);
+    layout()->setContentsMargins(10, 6, 10, 0);
     connect(m_tabs, &QTabWidget::currentChanged, this, [this] { setHint(innermost()->hint()); });
     for (Page* page : {makePage<TrainPage>(workspace), makePage<GridPage>(workspace)}) {
         m_tabs->addTab(page, page->windowTitle());

@@ -71,10 +71,8 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
     m_tabs->setDocumentMode(true);
     m_tabs->tabBar()->setAccessibleName(tr("Pages"));
     m_tabs->tabBar()->setFocusPolicy(Qt::NoFocus);
-    m_tabs->tabBar()->setDrawBase(false);
-    auto* margin = new QWidget;
-    margin->setFixedWidth(10);
-    m_tabs->setCornerWidget(margin, Qt::TopLeftCorner);
+    m_tabs->tabBar()->setFont(sizedFont(font(), 14, QFont::DemiBold));
+    m_tabs->setCornerWidget(new QLabel("   "), Qt::TopLeftCorner); // The tabs start where the pages do.
     withoutMargins<QHBoxLayout>(m_tools, 2)->setContentsMargins(0, 0, 10, 0);
     m_tabs->setCornerWidget(m_tools);
     setCentralWidget(new QWidget);

@@ -9,7 +9,8 @@
 namespace cnm::inline studio_shell {
 namespace {
 
-/// Fusion outlines boxes and fields in a darker shade, which cannot be seen on a dark window.
+/// Fusion without its bevels: tabs are underlined words, and buttons and fields are flat, with an edge that also shows
+/// on a dark window.
 class StudioStyle : public QProxyStyle {
 public:
     StudioStyle() : QProxyStyle("Fusion") {}
@@ -17,12 +18,40 @@ public:
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_PanelButtonCommand) {
+            const Theme theme(option->palette);
+            const double hover = option->state.testFlags(State_MouseOver | State_Enabled) ? 0.07 : 0;
+            outline(*painter, *option, 4, 0, option->palette.button());
+            outline(*painter, *option, 4, 0.4,
+                    withAlpha(theme.accent, option->state.testAnyFlags(State_On | State_Sunken) ? 0.2 : hover));
+        } else if (element != PE_FrameTabBarBase) {
+            QProxyStyle::drawPrimitive(element, option, painter, widget);
+        }
         const bool isField = element == PE_FrameLineEdit ||
                              (element == PE_Frame && widget != nullptr && widget->inherits("QAbstractScrollArea"));
         if (element == PE_IndicatorCheckBox || element == PE_IndicatorRadioButton || isField) {
             outline(*painter, *option, element == PE_IndicatorRadioButton ? option->rect.height() / 2.0 : 2,
-                    isField ? 0.6 : 1);
+                    isField ? 0.4 : 1);
+        }
+    }
+
+    void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override
+    {
+        const auto* tab = qstyleoption_cast<const QStyleOptionTab*>(option);
+        if (element != CE_TabBarTab || tab == nullptr) {
+            QProxyStyle::drawControl(element, option, painter, widget);
+            return;
+        }
+        const bool isLit =
+            tab->state.testAnyFlags(State_Selected | State_MouseOver) && tab->state.testFlag(State_Enabled);
+        QRect word;
+        painter->setPen(tab->palette.color(isLit ? QPalette::Link : QPalette::WindowText));
+        painter->drawText(tab->rect, Qt::AlignVCenter | Qt::TextHideMnemonic, tab->text, &word);
+        if (tab->state.testFlag(State_Selected)) {
+            const int thickness = tab->state.testFlag(State_HasFocus) ? 5 : 3;
+            painter->fillRect(word.x(), tab->rect.bottom() + 1 - thickness, word.width(), thickness,
+                              tab->palette.link());
         }
     }
 
@@ -30,24 +59,23 @@ public:
                             const QWidget* widget) const override
     {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
-        if (control == CC_SpinBox || control == CC_ComboBox) {
-            outline(*painter, *option, 2, control == CC_SpinBox ? 0.6 : 0.3);
+        if (control == CC_SpinBox) {
+            outline(*painter, *option, 2, 0.4);
         }
     }
 
 private:
-    static void outline(QPainter& painter, const QStyleOption& option, double radius, double strength)
+    static void outline(QPainter& painter, const QStyleOption& option, double radius, double strength,
+                        const QBrush& fill = {})
     {
-        if (const Theme theme(option.palette); theme.isDark) {
-            painter.save();
-            painter.setRenderHint(QPainter::Antialiasing);
-            painter.setPen(option.state.testFlag(State_HasFocus)
-                               ? theme.accent
-                               : withAlpha(theme.faintText, option.state.testFlag(State_Enabled) ? strength : 0.3));
-            painter.setBrush(Qt::NoBrush);
-            painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
-            painter.restore();
-        }
+        const Theme theme(option.palette);
+        const QColor edge = withAlpha(theme.faintText, option.state.testFlag(State_Enabled) ? strength : strength / 2);
+        painter.save();
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(option.state.testFlag(State_HasFocus) ? theme.accent : edge);
+        painter.setBrush(fill);
+        painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+        painter.restore();
     }
 };
 

@@ -27,7 +27,7 @@ namespace {
 void splitFor(QSize photo, QSplitter& splitter)
 {
     constexpr int whole = 10'000;
-    const int share = std::clamp(qRound(0.46 * whole * photo.width() / std::max(1, photo.height())), 3600, 4900);
+    const int share = std::clamp(qRound(0.46 * whole * photo.width() / std::max(1, photo.height())), 3600, 4400);
     splitter.setSizes({share, whole - share});
 }
 

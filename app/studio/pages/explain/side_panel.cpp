@@ -18,27 +18,10 @@ namespace {
 constexpr int narrowestPanel = 400;
 constexpr std::array viewOfTab{SideView::Why, SideView::WhatIf, SideView::Swap};
 
-/// Plain words, since a second row of raised tabs would compete with the window's pages.
-class UnderlinedTabs : public QTabBar {
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override
-    {
-        QPainter painter(this);
-        for (int tab = 0; tab < count(); ++tab) {
-            const QRect place(tabRect(tab).topLeft(), QSize(fontMetrics().horizontalAdvance(tabText(tab)), height()));
-            painter.setPen(palette().color(tab == currentIndex() ? QPalette::Link : QPalette::Text));
-            painter.drawText(place, Qt::AlignVCenter | Qt::TextDontClip, tabText(tab));
-            if (tab == currentIndex()) {
-                painter.fillRect(place.adjusted(0, height() - 3, 0, 0), palette().link());
-            }
-        }
-    }
-};
-
 } // namespace
 
 SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel, QWidget* swapPanel)
-    : m_playback(playback), m_whatIf(whatIf), m_tabs(named(new UnderlinedTabs, tr("Views"))), m_headline(plainLabel()),
+    : m_playback(playback), m_whatIf(whatIf), m_tabs(named(new QTabBar, tr("Views"))), m_headline(plainLabel()),
       m_lead(faintLabel()), m_picture(new OverviewView(playback)), m_why(layOutWhy()),
       m_parts(new PartPanel(playback, whatIf, modelPanel->beamChooser())),
       m_edits(scrolling(new EditList(playback, whatIf))), m_swap(scrolling(swapPanel))
@@ -50,6 +33,7 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel,
     }
     m_tabs->setFocusPolicy(Qt::NoFocus);
     m_tabs->setUsesScrollButtons(false);
+    m_tabs->setExpanding(false);
     auto* layout = withoutMargins<QVBoxLayout>(this, 2);
     layout->addLayout(rowOf({m_tabs, modelPanel}, modelPanel));
     layout->addSpacing(4);
@@ -110,11 +94,13 @@ QWidget* SidePanel::layOutWhy()
     connect(this, &SidePanel::typingEnded, sentence, &QWidget::hide, Qt::QueuedConnection);
     // The buttons share the line of the account's question, and the field covers its verdict.
     auto* layout = withoutMargins<QGridLayout>(why, 2);
-    layout->setContentsMargins(0, 12, 0, 0);
+    layout->setContentsMargins(0, 4, 0, 0);
+    layout->setRowMinimumHeight(0, 6);
+    layout->setRowStretch(1, 1);
     auto* account = new AccountView(m_playback);
-    layout->addWidget(account, 0, 0);
-    layout->addLayout(links, 0, 0, Qt::AlignTop | Qt::AlignRight);
-    layout->addWidget(sentence, 0, 0, Qt::AlignBottom);
+    layout->addWidget(account, 1, 0);
+    layout->addLayout(links, 0, 0, 2, 1, Qt::AlignTop | Qt::AlignRight);
+    layout->addWidget(sentence, 1, 0, Qt::AlignBottom);
     account->lower();
     sentence->setMinimumHeight(34);
     sentence->hide();
@@ -193,6 +179,7 @@ void SidePanel::resizeEvent(QResizeEvent* /*event*/)
     m_headline->setFont(sizedFont(font(), qRound(17 * zoom), QFont::DemiBold));
     m_lead->setFont(sizedFont(font(), qRound(12.5 * zoom)));
     m_lead->setContentsMargins(0, 0, 0, height() < 420 ? 0 : qRound(8 * zoom * zoom));
+    m_why->setFont(sizedFont(font(), qRound(12 * zoom)));
     m_tabs->setFont(sizedFont(font(), qRound(std::min(14 * zoom, 20.0)), QFont::DemiBold));
 }
 

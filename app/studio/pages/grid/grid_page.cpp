@@ -78,7 +78,6 @@ GridPage::GridPage(Workspace& workspace)
     auto* tabs = new QTabBar;
     tabs->addTab(tr("Charts"));
     tabs->addTab(tr("Table"));
-    tabs->setDrawBase(false);
     connect(tabs, &QTabBar::currentChanged, views, &QStackedWidget::setCurrentIndex);
 
     auto* words = new QVBoxLayout;
@@ -93,7 +92,7 @@ GridPage::GridPage(Workspace& workspace)
     centre->addLayout(top);
     centre->addWidget(views, 1);
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 0);
+    layout->setContentsMargins(0, 8, 0, 0);
     layout->setSpacing(8);
     layout->addWidget(layOutControls());
     layout->addLayout(centre, 1);

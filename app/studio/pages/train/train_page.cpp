@@ -44,7 +44,7 @@ TrainPage::TrainPage(Workspace& workspace)
     auto* content = new QWidget;
     withoutMargins<QVBoxLayout>(this)->addWidget(scrolling(content));
     auto* layout = new QHBoxLayout(content);
-    layout->setContentsMargins(10, 8, 10, 0);
+    layout->setContentsMargins(0, 8, 0, 0);
     layout->setSpacing(8);
     layout->addLayout(layOutRuns());
     layout->addLayout(centre, 1);
