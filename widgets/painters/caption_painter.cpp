@@ -29,8 +29,10 @@ QString noteOn(const TraceFrame& frame, int index)
     }
     // FUNCTION's words use no attention, so they have no share to show.
     const auto detail = gateOrSentinelAt(frame, index);
+    const QString gate =
+        frame.layerAt(index).leadingAttention().heads.empty() ? QObject::tr("gate %1") : QObject::tr("filter %1");
     return detail && frame.layerAt(index).looksAtPhoto()
-               ? (detail->isSentinel ? QObject::tr("memory %1") : QObject::tr("gate %1")).arg(percent(detail->share))
+               ? (detail->isSentinel ? QObject::tr("memory %1") : gate).arg(percent(detail->share))
                : QString();
 }
 

@@ -10,14 +10,8 @@ namespace {
 constexpr size_t mostRegions = 7;
 
 constexpr double nameWidth = 112;
-constexpr double numberWidth = 44;
+constexpr double numberWidth = 52;
 constexpr double verdictsHeight = 112;
-
-QString points(float drop)
-{
-    const int rounded = qRound(100 * drop);
-    return rounded == 0 ? "0" : (rounded > 0 ? "−" : "+") + QString::number(std::abs(rounded));
-}
 
 QString ofWord(const WeightAgreement& agreement, const QString& heaviest)
 {
@@ -121,7 +115,7 @@ void FaithfulnessView::paintParts(QPainter& painter, const Theme& theme)
     }
     const Word& word = frame().wordAt(frame().word);
     const WordAttention attended = attentionAt(frame(), frame().word);
-    const QString change = tr("Change in probability, in points");
+    const QString change = tr("Change in probability");
     int place = 0;
     paintTitles(painter, theme, place++,
                 {tr("Hide"), attended.weights.empty() ? tr("No attention") : tr("Attention"), change});
@@ -176,7 +170,11 @@ void FaithfulnessView::paintRow(QPainter& painter, const Theme& theme, int place
     if (row.weight) {
         bar(nameWidth, *row.weight, row.colour, percent(*row.weight));
     }
-    bar(nameWidth + column, row.drop, theme.faintText, points(row.drop));
+    // As on the photo, it is a share of the word's probability.
+    const float drop = std::max(-9.99F, row.drop / std::max(frame().wordAt(frame().word).probability, 1e-9F));
+    const int change = -qRound(100 * drop);
+    bar(nameWidth + column, std::max(-1.0F, drop), theme.faintText,
+        QString::asprintf(change == 0 ? "%d%%" : "%+d%%", change).replace('-', "−"));
 }
 
 } // namespace cnm::inline widgets_trace

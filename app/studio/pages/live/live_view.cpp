@@ -100,6 +100,7 @@ void LiveView::paintBoxes(QPainter& painter, const QRectF& place) const
             painter.setPen(QPen(colour, isNamed ? 3 : 1.2));
             painter.drawRoundedRect(outline, 4, 4);
             QRectF tag(outline.topLeft(), QFontMetricsF(painter.font()).size(0, box.label) + QSizeF(10, 2));
+            tag.moveBottom(outline.bottom()); // A face would be at the top.
             tag.moveRight(std::min(tag.right(), place.right()));
             painter.fillRect(tag, colour);
             painter.setPen(inkOnPhoto);
