@@ -6,7 +6,7 @@
 
 namespace cnm::inline studio_common {
 
-/// All after Compare are a card beside the photo. Title and Text have only words, and no results.
+/// All after Compare stand beside the photo. Title and Text have only words, and no results.
 enum class LessonView : uint8_t {
     Title,
     Text,

@@ -147,24 +147,16 @@ std::vector<KeptResult> whatIfsOf(const Lesson& lesson, const LessonStep& step)
         return {};
     }
     const KeptResult& own = step.results.front();
-    std::vector<KeptResult> found{own};
-    const auto consider = [&](const std::shared_ptr<const Trace>& trace, const QImage& photo) {
-        const auto hasItsEdits = [&](const KeptResult& other) { return other.trace->edits == trace->edits; };
-        if (trace && trace->model == own.trace->model && trace->beamWidth == own.trace->beamWidth &&
-            std::ranges::none_of(found, hasItsEdits) && photo == own.photo) {
-            found.insert(trace->edits == Edits() ? found.begin() + 1 : found.end(),
-                         {.photo = own.photo, .trace = trace});
-        }
-    };
     for (const LessonStep& other : lesson.steps) {
         for (const KeptResult& result : other.results) {
-            consider(result.unedited, result.photo);
-            consider(result.trace, result.photo);
+            const auto& trace = result.unedited ? result.unedited : result.trace;
+            if (trace && trace->edits == Edits() && trace->model == own.trace->model &&
+                trace->beamWidth == own.trace->beamWidth && result.photo == own.photo) {
+                return {own, {.photo = own.photo, .trace = trace}};
+            }
         }
     }
-    constexpr size_t mostWhatIfs = 6;
-    found.resize(std::min(found.size(), mostWhatIfs));
-    return found;
+    return {};
 }
 
 QString placeOfStep(const Lesson& lesson, size_t step)

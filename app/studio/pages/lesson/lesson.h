@@ -26,8 +26,7 @@ void migrateLesson(Lesson& lesson, int format);
 Json lessonToJson(const Lesson& lesson);
 Lesson lessonFromJson(const Json& json, const Path& file);
 
-/// For a step with one edited caption: that, the caption without edits, and the lesson's other what-ifs of the same
-/// photo and model. Otherwise nothing.
+/// For a step with one edited caption: that and the caption without edits, if the lesson has it. Otherwise nothing.
 std::vector<KeptResult> whatIfsOf(const Lesson& lesson, const LessonStep& step);
 
 /// Such as "How CNM writes a caption · 2 of 14".

@@ -81,7 +81,7 @@ void LessonPage::addKeys()
     addAction(tr("Next Word"), Qt::SHIFT | Qt::Key_Right, this, [this] { m_slide->stepWord(1); });
     addAction(tr("Previous Word"), Qt::SHIFT | Qt::Key_Left, this, [this] { m_slide->stepWord(-1); });
     addAction(tr("Play or Pause"), Qt::Key_Space, m_slide, &LessonSlide::togglePlaying);
-    addAction(tr("Next What-If"), Qt::Key_W, m_slide, &LessonSlide::nextWhatIf);
+    addAction(tr("With or Without the Edits"), Qt::Key_W, m_slide, &LessonSlide::nextWhatIf);
 }
 
 void LessonPage::changeMine(const QString& name, const Lesson& lesson, int step, int topic)

@@ -1,9 +1,9 @@
 #include "studio/pages/lesson/lesson_slide.h"
 
+#include "studio/pages/explain/edits/before_bar.h"
 #include "studio/pages/lesson/live_values.h"
-#include "studio/pages/lesson/side_card.h"
+#include "studio/pages/lesson/side_view.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/painters/edit_description.h"
 #include "widgets/trace/photo/narration_line.h"
@@ -12,54 +12,6 @@
 
 namespace cnm::inline studio_pages {
 namespace {
-
-/// A flat, round button for a slide, which also prints as vectors.
-class Chip : public QAbstractButton {
-public:
-    Chip(const QString& text, bool isChosen)
-    {
-        setText(text);
-        setCheckable(true);
-        setChecked(isChosen);
-        setFocusPolicy(Qt::NoFocus);
-        setCursor(Qt::PointingHandCursor);
-        setFont(sizedFont(font(), 13, QFont::DemiBold));
-    }
-
-    [[nodiscard]] QSize sizeHint() const override { return {fontMetrics().horizontalAdvance(text()) + 30, 28}; }
-    [[nodiscard]] QSize minimumSizeHint() const override { return {50, 28}; }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override
-    {
-        const Theme theme(palette());
-        QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(theme.accent);
-        painter.setBrush(isChecked() ? theme.accent : theme.surface);
-        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 13, 13);
-        painter.setPen(isChecked() ? QColor(Qt::white) : theme.text);
-        drawElided(painter, rect().adjusted(10, 0, -10, 0), Qt::AlignHCenter, text());
-    }
-};
-
-class WhatIfLine : public FrameView {
-public:
-    explicit WhatIfLine(Playback* playback) : FrameView(playback) { setFixedHeight(whatIfHeight); }
-
-    [[nodiscard]] QString paintedText() const override
-    {
-        return frame().trace ? whatIfLine(*frame().trace) : QString();
-    }
-
-protected:
-    void paintFrame(QPainter& painter, const Theme& theme) override
-    {
-        if (frame().trace) {
-            paintWhatIf(painter, theme, *frame().trace, rect());
-        }
-    }
-};
 
 /// It may be in the middle of the click that has ended it.
 void discardChildren(QWidget* parent)
@@ -93,16 +45,15 @@ LessonSlide::LessonSlide()
     setAutoFillBackground(true);
     m_place->setFont(sizedFont(font(), 11));
     m_place->setForegroundRole(QPalette::PlaceholderText);
-    withoutMargins<QHBoxLayout>(m_buttons, 6)->setAlignment(Qt::AlignLeft);
+    withoutMargins<QHBoxLayout>(m_buttons, 6);
     withoutMargins<QHBoxLayout>(m_middle, 8);
     m_middle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(18, 10, 18, 4);
     layout->addWidget(m_title);
-    layout->addWidget(m_buttons);
     layout->addWidget(m_middle, 1);
     layout->addWidget(m_text);
-    layout->addWidget(m_place);
+    layout->addLayout(rowOf({m_place, m_buttons}, m_place));
 }
 
 void LessonSlide::showStep(const LessonStep& step, const QString& place, const std::vector<KeptResult>& whatIfs)
@@ -174,7 +125,7 @@ void LessonSlide::rebuild()
         return;
     }
     if (results.empty() || !results.front().trace) {
-        row->addWidget(columnOf(results.empty() ? KeptResult() : results.front(), {}, LessonView::Photo));
+        row->addWidget(columnOf(results.empty() ? KeptResult() : results.front(), {}, LessonView::Photo, {}));
     } else if (view == LessonView::Swap) {
         row->addWidget(new Card({}, m_swap = new SwapView));
         m_swap->compare(comparedCaptions(results), m_step.word);
@@ -190,11 +141,13 @@ void LessonSlide::rebuild()
         }
     } else {
         for (size_t index = 0; const ComparedCaption& caption : comparedCaptions(results)) {
-            row->addWidget(columnOf(results[index++], QString(caption.title).replace("\n", " · "), view), 3);
-        }
-        if (view > LessonView::Compare || view == LessonView::Overview) {
+            const KeptResult& result = results[index++];
             const DiagramPart usual = m_step.stopAt ? DiagramPart(*m_step.stopAt) : DecoderPart::Controller;
-            row->addWidget(sideCardOf(view, part.value_or(usual), m_playbacks.back(), results.back().photo), 3);
+            const bool hasSide =
+                index == results.size() && (view > LessonView::Compare || view == LessonView::Overview);
+            row->addWidget(columnOf(result, QString(caption.title).replace("\n", " · "),
+                                    hasSide ? view : LessonView::Photo, part.value_or(usual)),
+                           hasSide ? 2 : 1);
         }
         if (view == LessonView::Overview) {
             connect(m_middle->findChild<OverviewView*>(), &OverviewView::chosen, this, [this](const OverviewBox& box) {
@@ -222,18 +175,19 @@ void LessonSlide::addButtons()
 {
     discardChildren(m_buttons);
     const auto add = [this](const QString& text, bool isChosen, const Spot& spot) {
-        auto* chip = new Chip(text, isChosen);
-        connect(chip, &QAbstractButton::clicked, this, [this, spot] { choose(spot); });
+        QPushButton* chip = button(text, this, [this, spot] { choose(spot); });
+        chip->setCheckable(true);
+        chip->setChecked(isChosen);
+        chip->setFocusPolicy(Qt::NoFocus);
         m_buttons->layout()->addWidget(chip);
         chip->show();
     };
     if (m_opened) {
         add(tr("← Back to the whole model"), false, {Spot::Back});
     }
-    for (size_t index = 0; index < m_whatIfs.size() && m_whatIfs.size() > 1 && !m_opened; ++index) {
-        const QString edits = describeEdits(*m_whatIfs[index].trace);
-        add(edits.isEmpty() ? tr("No edits") : edits, index == m_whatIf,
-            {.kind = Spot::WhatIf, .index = static_cast<int>(index)});
+    if (!m_opened && !m_whatIfs.empty()) {
+        add(tr("With the edits"), m_whatIf == 0, {.kind = Spot::WhatIf, .index = 0});
+        add(tr("No edits"), m_whatIf == 1, {.kind = Spot::WhatIf, .index = 1});
     }
     m_buttons->setVisible(m_buttons->layout()->count() > 0);
 }
@@ -243,33 +197,39 @@ void LessonSlide::hideButtons()
     m_buttons->hide();
 }
 
-QWidget* LessonSlide::columnOf(const KeptResult& result, const QString& title, LessonView view)
+// As in Explain, the view stands beside the photo, and the sentence runs under both.
+QWidget* LessonSlide::columnOf(const KeptResult& result, const QString& title, LessonView view, DiagramPart part)
 {
     auto* card = new Card;
     Playback* playback = m_playbacks.emplace_back(new Playback(card));
-    card->stack().addWidget(faintLabel(title, QFont::DemiBold));
     auto* photo = new PhotoView(playback);
     photo->setPhoto(result.photo);
     photo->setMinimumSize(120, 80);
-    card->stack().addWidget(photo, 1);
-    if (view != LessonView::Regions) {
+    auto* top = new QGridLayout;
+    top->setHorizontalSpacing(20);
+    top->addWidget(photo, 0, 0);
+    QLabel* name = faintLabel(title);
+    name->setAlignment(Qt::AlignCenter);
+    top->addWidget(name, 1, 0);
+    top->setRowStretch(0, 1);
+    card->stack().addLayout(top, 1);
+    if (view == LessonView::Photo) {
         card->stack().addWidget(new NarrationLine(playback));
+    } else {
+        top->addWidget(sideViewOf(view, part, playback, result.photo), 0, 1, 2, 1);
+        top->setColumnStretch(0, 1);
+        top->setColumnStretch(1, 2);
     }
+    auto* before = new BeforeBar(nullptr);
     auto* caption = new CaptionView(playback);
-    if (result.trace && result.trace->edits != Edits()) {
-        card->stack().insertWidget(1, new WhatIfLine(playback));
-        const bool knowsBefore = m_whatIfs.size() > 1 && m_whatIfs[1].trace->edits == Edits();
-        if (const auto& before = knowsBefore ? m_whatIfs[1].trace : result.unedited) {
-            QLabel* line = plainLabel(tr("Without edits: %1").arg(qText(before->caption())), 14);
-            line->setAlignment(Qt::AlignCenter);
-            card->stack().addWidget(line);
-            caption->markWords(differingWords(result.trace->wordTexts(), before->wordTexts()));
-        }
-    }
-    if (result.trace && result.trace->edits == Edits() && (m_step.word || m_step.stopAt || m_step.results.size() > 1)) {
-        caption->markWords(std::vector<bool>(result.trace->words.size())); // The words to come stay readable.
-    }
+    card->stack().addWidget(before);
     card->stack().addWidget(caption);
+    std::vector<bool> marks =
+        before->compare((m_whatIfs.empty() ? result.unedited : m_whatIfs[1].trace).get(), result.trace.get());
+    if (result.trace && (m_step.word || m_step.stopAt || m_step.results.size() > 1)) {
+        marks.resize(result.trace->words.size()); // The words to come stay readable.
+    }
+    caption->markWords(marks);
     return card;
 }
 

@@ -62,7 +62,7 @@ private:
     void fitText();
     void rebuild();
     void addButtons();
-    QWidget* columnOf(const KeptResult& result, const QString& title, LessonView view);
+    QWidget* columnOf(const KeptResult& result, const QString& title, LessonView view, DiagramPart part);
     void play(Playback& playback, const KeptResult& result, LessonView view) const;
     void fillText();
 

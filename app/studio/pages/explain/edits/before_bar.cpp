@@ -37,8 +37,8 @@ QString verdictOnGiven(const Trace& trace)
 } // namespace
 
 BeforeBar::BeforeBar(WhatIf* whatIf)
-    : m_text(plainLabel()),
-      m_reset(button(tr("Reset"), whatIf, [whatIf] { whatIf->reset(); }, tr("Go back to the model's own caption")))
+    : m_text(plainLabel()), m_canReset(whatIf != nullptr),
+      m_reset(button(tr("Reset"), this, [whatIf] { whatIf->reset(); }, tr("Go back to the model's own caption")))
 {
     m_text->setTextFormat(Qt::RichText);
     m_text->setAlignment(Qt::AlignCenter);
@@ -56,7 +56,7 @@ std::vector<bool> BeforeBar::compare(const Trace* before, const Trace* after)
     if (!isEdited) {
         return {};
     }
-    m_reset->setVisible(before != nullptr);
+    m_reset->setVisible(m_canReset && before != nullptr);
     QString text = tr("<b>What if:</b> %1").arg(describeEdits(*after).toHtmlEscaped());
     std::vector<bool> marks;
     if (after->edits.isExact) {

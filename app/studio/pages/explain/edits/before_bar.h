@@ -14,6 +14,7 @@ class BeforeBar : public QWidget {
     Q_OBJECT
 
 public:
+    /// Without `whatIf`, as on a slide, it has no way back.
     explicit BeforeBar(WhatIf* whatIf);
 
     /// Hides itself for a trace without edits. `before` may be null. Returns the words of `after` to mark.
@@ -21,6 +22,7 @@ public:
 
 private:
     QLabel* m_text;
+    bool m_canReset;
     QWidget* m_reset;
 };
 

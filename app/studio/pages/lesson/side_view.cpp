@@ -1,6 +1,5 @@
-#include "studio/pages/lesson/side_card.h"
+#include "studio/pages/lesson/side_view.h"
 
-#include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
 #include "widgets/trace/overview_view.h"
 #include "widgets/trace/photo/relation_views.h"
@@ -13,15 +12,17 @@
 
 namespace cnm::inline studio_pages {
 
-QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const QImage& photo)
+QWidget* sideViewOf(LessonView view, DiagramPart part, Playback* playback, const QImage& photo)
 {
-    auto* card = new Card;
-    const auto add = [card]<typename View>(const QString& title, View* made, int stretch = 1) {
+    auto* side = new QWidget;
+    side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* column = withoutMargins<QVBoxLayout>(side, 4);
+    const auto add = [column]<typename View>(const QString& title, View* made, int stretch = 1) {
         if (!title.isEmpty()) {
-            card->stack().addWidget(faintLabel(title, QFont::DemiBold));
+            column->addWidget(faintLabel(title, QFont::DemiBold));
         }
         made->setFocusPolicy(Qt::NoFocus); // The arrows belong to the lesson.
-        card->stack().addWidget(made, stretch);
+        column->addWidget(made, stretch);
         return made;
     };
     const bool hasAccount = view == LessonView::Inside || view == LessonView::Candidates;
@@ -51,11 +52,11 @@ QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const
         add(QObject::tr("The beginnings that the search tried"), new BeamView(playback));
     } else if (view == LessonView::Names) {
         add(QObject::tr("The names that OBJECT may copy"), new NamesView(playback));
-        card->stack().addStretch();
+        column->addStretch();
     } else {
         add(QObject::tr("Does the word need what the model looked at?"), new FaithfulnessView(playback));
     }
-    return card;
+    return side;
 }
 
 } // namespace cnm::inline studio_pages

@@ -7,7 +7,7 @@
 
 namespace cnm::inline studio_pages {
 
-/// The card beside a slide's photo, for the views after Compare.
-QWidget* sideCardOf(LessonView view, DiagramPart part, Playback* playback, const QImage& photo);
+/// What stands beside a slide's photo, for the overview and the views after Compare.
+QWidget* sideViewOf(LessonView view, DiagramPart part, Playback* playback, const QImage& photo);
 
 } // namespace cnm::inline studio_pages
