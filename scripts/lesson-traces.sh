@@ -23,7 +23,7 @@ trace coffee-resnet-50 examples/coffee.jpg --backbone resnet50 --feature-map
 trace aoa $dog --attention aoa
 trace no-grammar $dog --model col-s
 trace grammar $dog --model col-s-l
-trace attribute $dog --weight attribute=1@5
+trace attribute $dog --prefix "a woman holding a large" --weight attribute=1@5
 trace check $dog --explain "a woman holding a purple cat on a green field"
 trace astronaut examples/astronaut.jpg
 
