@@ -136,7 +136,7 @@ private Q_SLOTS:
     {
         Teaching studio(fakeEngine);
         studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY(studio.shownImage().ends_with("cat.jpg"));
+        QTRY_VERIFY(studio.shownImage().ends_with("coffee.jpg"));
         studio.goToLessons();
         const auto shows = [&](const char* photo) {
             return studio.slide().frame().trace && studio.slide().frame().trace->image.ends_with(photo);

@@ -133,9 +133,9 @@ private Q_SLOTS:
         QTRY_COMPARE(studio.view().swap().word(), 4);
 
         studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("cat.jpg"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("coffee.jpg"), patience);
         QTRY_COMPARE_WITH_TIMEOUT(studio.panel().results().size(), 2U, patience);
-        QVERIFY(studio.panel().results().at(0).trace->image.ends_with("cat.jpg"));
+        QVERIFY(studio.panel().results().at(0).trace->image.ends_with("coffee.jpg"));
         studio.click("‹ All Backbones");
         QVERIFY(studio.row("resnet18").isChosen);
     }
@@ -161,8 +161,8 @@ private Q_SLOTS:
         QCOMPARE(compare->findChild<Playback*>()->frame().word, 2);
 
         studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY_WITH_TIMEOUT(compare->pins()[0].trace->image.ends_with("cat.jpg"), patience);
-        QVERIFY(compare->pins()[1].trace->image.ends_with("cat.jpg"));
+        QTRY_VERIFY_WITH_TIMEOUT(compare->pins()[0].trace->image.ends_with("coffee.jpg"), patience);
+        QVERIFY(compare->pins()[1].trace->image.ends_with("coffee.jpg"));
         QCOMPARE(compare->pins()[1].trace->model, (ModelIdentity{"cnm", "resnet18", "aoa", "fitted"}));
         studio.press(Qt::Key_PageUp);
         QTRY_VERIFY_WITH_TIMEOUT(compare->pins()[0].trace->image.ends_with("dog.jpg"), patience);
@@ -184,7 +184,7 @@ private Q_SLOTS:
         QTRY_VERIFY(studio.says("Your edits are left out here"));
 
         studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("cat.jpg"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(studio.shownImage().ends_with("coffee.jpg"), patience);
         QCOMPARE(shownEdits(), Edits());
         studio.press(Qt::Key_PageUp);
         QTRY_COMPARE_WITH_TIMEOUT(shownEdits(), edits, patience);

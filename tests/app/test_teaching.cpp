@@ -260,7 +260,7 @@ private Q_SLOTS:
         QTRY_VERIFY(list->findChild<QPushButton*>() == nullptr);
         QVERIFY(!QApplication::focusWidget()->testAttribute(Qt::WA_InputMethodEnabled));
         studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY(studio.shownImage().ends_with("cat.jpg"));
+        QTRY_VERIFY(studio.shownImage().ends_with("coffee.jpg"));
         studio.press(Qt::Key_W);
         auto* words = studio.named<QLineEdit>("Check a caption");
         QVERIFY(!words->hasFocus());
