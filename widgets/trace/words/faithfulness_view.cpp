@@ -58,7 +58,7 @@ std::vector<int> FaithfulnessView::listedRegions() const
 
 QRectF FaithfulnessView::rowRect(int row) const
 {
-    const auto rowCount = static_cast<double>(1 + mostRegions + 1 + frame().modules().size());
+    const auto rowCount = static_cast<double>(1 + partCount() + 1 + frame().modules().size());
     const double rowHeight = std::min(28.0, (height() - verdictsHeight) / rowCount);
     return {0, row * rowHeight, 1.0 * width(), rowHeight};
 }

@@ -55,9 +55,7 @@ ExplainPage::ExplainPage(Workspace& workspace)
     connect(&m_shelf->strip(), &PhotoStrip::chosen, this, &ExplainPage::showPhoto);
     connectEditing();
 
-    // Otherwise the strip takes the focus, and with it chooses its first photo.
     m_photoView->setFocusPolicy(Qt::StrongFocus);
-    m_photoView->setFocus();
     m_body->setFocusProxy(m_photoView);
     names().setTypedNames(workspace.preferences.ownNames);
 }

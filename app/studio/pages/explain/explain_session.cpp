@@ -42,6 +42,9 @@ PhotoEntry restoredEntry(const Json& json, const Path& session)
 
 void ExplainPage::start(const std::vector<Path>& paths)
 {
+    if (isVisibleTo(window())) { // Otherwise a button has the focus, or the strip, which would choose its first photo.
+        m_live->setFocus();
+    }
     m_shelf->listExamples();
     m_session->restore([this](const Json& json) { restoreSession(json); });
     if (std::ranges::all_of(paths, &LiveStage::takes)) {

@@ -94,8 +94,8 @@ QWidget* SidePanel::layOutWhy()
     connect(this, &SidePanel::typingEnded, sentence, &QWidget::hide, Qt::QueuedConnection);
     // The buttons share the line of the account's question, and the field covers its verdict.
     auto* layout = withoutMargins<QGridLayout>(why, 2);
-    layout->setContentsMargins(0, 4, 0, 0);
-    layout->setRowMinimumHeight(0, 6);
+    layout->setContentsMargins(0, 8, 0, 0);
+    layout->setRowMinimumHeight(0, 2);
     layout->setRowStretch(1, 1);
     auto* account = new AccountView(m_playback);
     layout->addWidget(account, 1, 0);
