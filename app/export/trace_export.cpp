@@ -50,10 +50,12 @@ Animation animationOf(const TraceExport& what)
     if (!what.compared.empty()) {
         return comparisonOf(what);
     }
-    return {what.frame, [stage = AnimationStage(what.frame, what.photo, Theme(studioPalette(what.isDark)), what.options,
-                                                what.style == FigureStyle::Overview)](const TraceFrame& moment) {
-                return stage.figureAt(moment);
-            }};
+    FigureOptions options = what.options;
+    if (what.style == FigureStyle::Overview) {
+        options.hasDiagram = options.hasCandidates = true;
+    }
+    const AnimationStage stage(what.frame, what.photo, Theme(studioPalette(what.isDark)), options);
+    return {what.frame, [stage](const TraceFrame& moment) { return stage.figureAt(moment); }};
 }
 
 std::string bytesOf(const TraceExport& what, const std::string& suffix)

@@ -121,7 +121,7 @@ private Q_SLOTS:
             QVERIFY(stillOf(what).size == QSize(1280, 720));
         }
         QVERIFY(says("Controller"));
-        QVERIFY(says("Next-word candidates"));
+        QVERIFY(says(", and not "));
         what.compared = {{"One", what.photo, std::make_shared<Trace>(sampleTrace())},
                          {"Two", what.photo, what.frame.trace}};
         QVERIFY(says("What if: ATTRIBUTE muted"));

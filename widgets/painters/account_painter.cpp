@@ -1,6 +1,5 @@
 #include "widgets/painters/account_painter.h"
 
-#include "widgets/painters/candidates_painter.h"
 #include "widgets/painters/zoomed_room.h"
 
 #include <QObject>
@@ -90,6 +89,11 @@ void paintTerms(QPainter& painter, const Theme& theme, const Account& account, Q
 }
 
 } // namespace
+
+QString candidateText(const Candidate& candidate)
+{
+    return candidate.text == endOfCaptionText ? QObject::tr("(stop here)") : qText(candidate.text);
+}
 
 std::vector<Candidate> contendersAt(const TraceFrame& frame)
 {

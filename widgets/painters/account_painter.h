@@ -8,6 +8,8 @@ namespace cnm::inline widgets_painters {
 /// At this size its letters are as large as the window's. They grow and shrink with the room.
 inline constexpr QSize usualAccountSize(620, 116);
 
+QString candidateText(const Candidate& candidate);
+
 /// The current word, and then the likeliest other.
 std::vector<Candidate> contendersAt(const TraceFrame& frame);
 

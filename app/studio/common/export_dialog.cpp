@@ -39,8 +39,8 @@ ExportDialog::ExportDialog(TraceExport what, QWidget* parent)
       m_format(named(new QComboBox, tr("File"))), m_content(named(new QComboBox, tr("Show"))),
       m_word(named(new QComboBox, tr("Word"))), m_size(named(new QComboBox, tr("Size"))),
       m_narration(new QCheckBox(tr("A sentence that explains the word"))),
-      m_diagram(new QCheckBox(tr("The module diagram"))), m_candidates(new QCheckBox(tr("The next-word candidates"))),
-      m_dark(new QCheckBox(tr("A dark background")))
+      m_diagram(new QCheckBox(tr("The picture of the model"))),
+      m_candidates(new QCheckBox(tr("The word beside its runner-up"))), m_dark(new QCheckBox(tr("A dark background")))
 {
     setWindowTitle(tr("Export"));
     m_preview->setAlignment(Qt::AlignCenter);

@@ -1,7 +1,6 @@
 #include "widgets/painters/figures/animation_stage.h"
 
 #include "widgets/painters/account_painter.h"
-#include "widgets/painters/candidates_painter.h"
 #include "widgets/painters/region_painter.h"
 
 #include <QObject>
@@ -14,18 +13,16 @@ constexpr int slideWidth = 1100;
 constexpr double tallestPhoto = 420;
 constexpr double lowestPhoto = 330;
 constexpr double narrationHeight = 34;
-constexpr double sideTitleHeight = 26;
 constexpr double sideFootHeight = 130;
 
 } // namespace
 
 AnimationStage::AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme,
-                               const FigureOptions& options, bool isWhole)
-    : m_theme(theme), m_options(options), m_isWhole(isWhole), m_model(photo)
+                               const FigureOptions& options)
+    : m_theme(theme), m_options(options), m_model(photo)
 {
-    m_options.hasDiagram = options.hasDiagram || isWhole;
     const bool hasSide = m_options.hasDiagram || options.hasCandidates;
-    const double sideWidth = m_options.hasDiagram ? OverviewPainter::usualSize.width() : 380;
+    const double sideWidth = OverviewPainter::usualSize.width();
     const double shape = options.shape();
     const int width = hasSide || shape > 1.5 ? slideWidth : plainWidth;
     m_caption = {frame, QFont(), width - (2.0 * figureMargin)};
@@ -76,19 +73,14 @@ void AnimationStage::paintOverlay(QPainter& painter, const TraceFrame& frame) co
 
 void AnimationStage::paintSide(QPainter& painter, const TraceFrame& frame) const
 {
-    const bool hasFoot = m_isWhole || m_options.hasCandidates;
+    const bool hasFoot = m_options.hasCandidates;
     QRectF foot(m_sideRect.left(), 0, m_sideRect.width(), sideFootHeight);
     foot.moveBottom(m_options.hasDiagram ? m_sideRect.bottom() : m_sideRect.center().y() + (sideFootHeight / 2));
     if (m_options.hasDiagram) {
         m_model.paint(painter, m_theme, frame, m_sideRect.adjusted(0, 0, 0, hasFoot ? -sideFootHeight - 12 : 0));
     }
-    if (m_isWhole) {
+    if (hasFoot) {
         paintAccount(painter, m_theme, frame, foot);
-    } else if (hasFoot) {
-        painter.setFont(sizedFont(QFont(), 13, QFont::DemiBold));
-        painter.setPen(m_theme.faintText);
-        painter.drawText(foot, Qt::AlignTop, QObject::tr("Next-word candidates"));
-        paintCandidates(painter, m_theme, frame, foot.adjusted(0, sideTitleHeight, 0, 0));
     }
 }
 

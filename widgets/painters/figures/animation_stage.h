@@ -8,9 +8,7 @@ namespace cnm::inline widgets_painters {
 /// One moment of the animation: the photo, a line that narrates it, the caption, and on request the views beside it.
 class AnimationStage {
 public:
-    /// `isWhole` puts the model and the word's account beside the photo, as the window does.
-    AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme, const FigureOptions& options,
-                   bool isWhole = false);
+    AnimationStage(const TraceFrame& frame, const QImage& photo, const Theme& theme, const FigureOptions& options);
 
     /// It has the shape of the size that was asked for, and figureAt() has that size.
     [[nodiscard]] QSize size() const { return m_size; }
@@ -27,7 +25,6 @@ private:
     QImage m_photo;
     Theme m_theme;
     FigureOptions m_options;
-    bool m_isWhole;
     OverviewPainter m_model;
     CaptionPainter m_caption;
     QRectF m_photoRect;

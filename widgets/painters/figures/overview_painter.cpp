@@ -1,6 +1,6 @@
 #include "widgets/painters/figures/overview_painter.h"
 
-#include "widgets/painters/candidates_painter.h"
+#include "widgets/painters/account_painter.h"
 #include "widgets/painters/region_painter.h"
 #include "widgets/painters/zoomed_room.h"
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "widgets/painters/account_painter.h"
-#include "widgets/painters/candidates_painter.h"
 #include "widgets/trace/frame_view.h"
 
 namespace cnm::inline widgets_trace {

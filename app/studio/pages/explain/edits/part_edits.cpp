@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "text/tokeniser.h"
-#include "widgets/painters/candidates_painter.h"
+#include "widgets/painters/account_painter.h"
 
 #include <QApplication>
 #include <QInputDialog>
