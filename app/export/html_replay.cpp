@@ -2,9 +2,9 @@
 
 #include "base/json/json.h"
 #include "export/figure_files.h"
+#include "export/figures/animation_stage.h"
 #include "export/model_names.h"
 #include "export/saved_trace.h"
-#include "widgets/painters/figures/animation_stage.h"
 #include "widgets/painters/narration.h"
 
 namespace cnm::inline exports {

@@ -1,8 +1,8 @@
 #include "export/study_charts.h"
 
+#include "export/figures/pie_painter.h"
 #include "study/design.h"
 #include "study/report/report_tables.h"
-#include "widgets/painters/pie_painter.h"
 
 #include <QObject>
 #include <QRegularExpression>

@@ -3,13 +3,13 @@
 #include "base/files.h"
 #include "export/animation.h"
 #include "export/figure_files.h"
+#include "export/figures/animation_stage.h"
+#include "export/figures/panel_figures.h"
 #include "export/html_replay.h"
 #include "export/model_names.h"
 #include "export/saved_trace.h"
 #include "text/photo_names.h"
 #include "trace/trace_json.h"
-#include "widgets/painters/figures/animation_stage.h"
-#include "widgets/painters/figures/panel_figures.h"
 
 namespace cnm::inline exports {
 namespace {

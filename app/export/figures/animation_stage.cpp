@@ -1,11 +1,11 @@
-#include "widgets/painters/figures/animation_stage.h"
+#include "export/figures/animation_stage.h"
 
 #include "widgets/painters/account_painter.h"
 #include "widgets/painters/region_painter.h"
 
 #include <QObject>
 
-namespace cnm::inline widgets_painters {
+namespace cnm::inline exports {
 namespace {
 
 constexpr int plainWidth = 800;
@@ -84,4 +84,4 @@ void AnimationStage::paintSide(QPainter& painter, const TraceFrame& frame) const
     }
 }
 
-} // namespace cnm::inline widgets_painters
+} // namespace cnm::inline exports

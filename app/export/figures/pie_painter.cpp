@@ -1,8 +1,8 @@
-#include "widgets/painters/pie_painter.h"
+#include "export/figures/pie_painter.h"
 
 #include <QObject>
 
-namespace cnm::inline widgets_painters {
+namespace cnm::inline exports {
 namespace {
 
 constexpr int narrowestCell = 150;
@@ -81,4 +81,4 @@ void PieSheet::paintRow(QPainter& painter, const Theme& theme, int row) const
     }
 }
 
-} // namespace cnm::inline widgets_painters
+} // namespace cnm::inline exports

@@ -1,4 +1,4 @@
-#include "widgets/painters/figures/panel_figures.h"
+#include "export/figures/panel_figures.h"
 
 #include "base/error.h"
 #include "widgets/painters/caption_painter.h"
@@ -7,7 +7,7 @@
 
 #include <numeric>
 
-namespace cnm::inline widgets_painters {
+namespace cnm::inline exports {
 namespace {
 
 constexpr int headingHeight = 48;
@@ -175,4 +175,4 @@ Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme
     return panelFigure(frame, photo, theme, panels, options);
 }
 
-} // namespace cnm::inline widgets_painters
+} // namespace cnm::inline exports

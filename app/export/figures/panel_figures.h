@@ -2,7 +2,7 @@
 
 #include "widgets/painters/figures/aligned_captions.h"
 
-namespace cnm::inline widgets_painters {
+namespace cnm::inline exports {
 
 /// The paper's Figure 6: the caption in its modules' colours, and for each word its weights and where it looked.
 Figure modulesFigure(const TraceFrame& frame, const QImage& photo, const Theme& theme, const FigureOptions& options);
@@ -14,4 +14,4 @@ Figure stripsFigure(const std::vector<ComparedCaption>& captions, const Theme& t
 /// no such word.
 Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme& theme, const FigureOptions& options);
 
-} // namespace cnm::inline widgets_painters
+} // namespace cnm::inline exports

@@ -4,7 +4,7 @@
 
 #include <QPainter>
 
-namespace cnm::inline widgets_painters {
+namespace cnm::inline exports {
 
 /// The votes on two systems.
 struct Pie {
@@ -42,4 +42,4 @@ private:
     double m_cellWidth = 0;
 };
 
-} // namespace cnm::inline widgets_painters
+} // namespace cnm::inline exports

@@ -3,7 +3,7 @@
 #include "widgets/painters/caption_painter.h"
 #include "widgets/painters/figures/overview_painter.h"
 
-namespace cnm::inline widgets_painters {
+namespace cnm::inline exports {
 
 /// One moment of the animation: the photo, a line that narrates it, the caption, and on request the views beside it.
 class AnimationStage {
@@ -33,4 +33,4 @@ private:
     QSize m_size;
 };
 
-} // namespace cnm::inline widgets_painters
+} // namespace cnm::inline exports
