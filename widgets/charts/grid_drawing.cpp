@@ -8,11 +8,6 @@
 namespace cnm::inline widgets_charts {
 namespace {
 
-QString tr(const char* text)
-{
-    return QCoreApplication::translate("GridChartView", text);
-}
-
 QString signedNumber(double value, int places)
 {
     const QString text = qText(decimal(value, places));
@@ -24,7 +19,7 @@ class ChartDrawer {
 public:
     ChartDrawer(QCustomPlot& plot, const GridAnalysis& analysis, const Theme& theme, std::vector<CellSpot>& spots)
         : m_spots(spots), m_plot(plot), m_analysis(analysis), m_theme(theme),
-          m_metric(QString::fromStdString(metricTitle(analysis.question.metric)))
+          m_metric(qText(metricTitle(analysis.question.metric)))
     {
     }
 
@@ -118,7 +113,7 @@ private:
     {
         const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
         for (double place = 0; const std::string& name : names) {
-            ticker->addTick(place++, QString::fromStdString(name).left(24));
+            ticker->addTick(place++, qText(name).left(24));
         }
         axis->setTicker(ticker);
         axis->setRange(-0.5, static_cast<double>(names.size()) - 0.5);
@@ -144,7 +139,7 @@ private:
         for (const std::string& attention : m_analysis.attentions) {
             const size_t index = styleOf(attention);
             QCPGraph* graph = m_plot.addGraph();
-            graph->setName(QString::fromStdString(attention).left(16));
+            graph->setName(qText(attention).left(16));
             graph->setLineStyle(QCPGraph::lsNone);
             graph->setScatterStyle({shapes.at(index % shapes.size()), colourOf(index), colourOf(index), 7});
             graph->addToLegend();
@@ -266,7 +261,7 @@ private:
             const QPointF point(cell.cost.value_or(0), cell.score);
             line->addData(point.x(), point.y());
             if (point.y() - lastLabelled > m_plot.yAxis->range().size() / 16) {
-                label(point, QString::fromStdString(cell.backbone), Qt::AlignBottom | Qt::AlignRight, 9);
+                label(point, qText(cell.backbone), Qt::AlignBottom | Qt::AlignRight, 9);
                 lastLabelled = point.y();
             }
         }

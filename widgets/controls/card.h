@@ -29,9 +29,7 @@ protected:
         const Theme theme(palette());
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(theme.line);
-        painter.setBrush(theme.surface);
-        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 9, 9);
+        drawBox(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), theme.line, theme.surface, 9);
     }
 
 private:

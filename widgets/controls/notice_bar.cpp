@@ -110,14 +110,11 @@ void NoticeBar::paintEvent(QPaintEvent* /*event*/)
     const QColor colour(std::array<QRgb, 3>{0xD73A3F, 0x3D7FD6, 0x22954F}.at(index));
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(withAlpha(colour, 0.7));
-    painter.setBrush(withAlpha(colour, 0.13));
-    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
+    drawBox(painter, QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), withAlpha(colour, 0.7), withAlpha(colour, 0.13), 8);
     const QRectF sign(11, (height() / 2.0) - 9, 18, 18);
     painter.setBrush(colour);
     painter.drawEllipse(sign);
-    painter.setPen(Qt::white);
-    painter.setFont(sizedFont(font(), 13, QFont::Bold));
+    setInk(painter, Qt::white, 13, QFont::Bold);
     painter.drawText(sign, Qt::AlignCenter, std::array{"!", "i", "✓"}.at(index));
 }
 

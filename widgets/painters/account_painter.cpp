@@ -2,8 +2,6 @@
 
 #include "widgets/painters/zoomed_room.h"
 
-#include <QObject>
-
 #include <numeric>
 
 namespace cnm::inline widgets_painters {
@@ -31,7 +29,7 @@ float fromPhoto(const Account& account)
 
 QString quoted(const Candidate& candidate)
 {
-    return candidate.text == endOfCaptionText ? QObject::tr("stopping") : "“" + qText(candidate.text) + "”";
+    return candidate.text == endOfCaptionText ? tr("stopping") : "“" + qText(candidate.text) + "”";
 }
 
 QString whoFavours(const std::vector<Candidate>& contenders, const Account& own, const Account& other)
@@ -41,15 +39,15 @@ QString whoFavours(const std::vector<Candidate>& contenders, const Account& own,
     const auto favoured = [&](float lead) { return quoted(lead >= 0 ? contenders.front() : contenders.back()); };
     if (std::abs(photo) < leastTerm) {
         return std::abs(habit) < leastTerm
-                   ? QObject::tr("Neither habit nor the photo tells them apart.")
-                   : QObject::tr("Habit, which knows only the earlier words, favours %1.").arg(favoured(habit));
+                   ? tr("Neither habit nor the photo tells them apart.")
+                   : tr("Habit, which knows only the earlier words, favours %1.").arg(favoured(habit));
     }
     if (std::abs(habit) < leastTerm) {
-        return QObject::tr("Habit cannot tell them apart, and the photo favours %1.").arg(favoured(photo));
+        return tr("Habit cannot tell them apart, and the photo favours %1.").arg(favoured(photo));
     }
     return (habit > 0) == (photo > 0)
-               ? QObject::tr("Habit and the photo both favour %1.").arg(favoured(photo))
-               : QObject::tr("Habit favours %1, but the photo favours %2.").arg(favoured(habit), favoured(photo));
+               ? tr("Habit and the photo both favour %1.").arg(favoured(photo))
+               : tr("Habit favours %1, but the photo favours %2.").arg(favoured(habit), favoured(photo));
 }
 
 /// How far its bar reaches before the regions that speak against it take some back.
@@ -78,7 +76,7 @@ void paintTerms(QPainter& painter, const Theme& theme, const Account& account, Q
         bar.moveLeft(bar.right());
     };
     painter.setFont(sizedFont({}, 12));
-    add(std::max(account.habit, 0.0F), theme.line, QObject::tr("habit %1").arg(inPoints(account.habit)), theme.text);
+    add(std::max(account.habit, 0.0F), theme.line, tr("habit %1").arg(inPoints(account.habit)), theme.text);
     std::vector<float> terms = account.regions;
     std::ranges::sort(terms, std::greater());
     for (const float term : terms) {
@@ -92,7 +90,7 @@ void paintTerms(QPainter& painter, const Theme& theme, const Account& account, Q
 
 QString candidateText(const Candidate& candidate)
 {
-    return candidate.text == endOfCaptionText ? QObject::tr("(stop here)") : qText(candidate.text);
+    return candidate.text == endOfCaptionText ? tr("(stop here)") : qText(candidate.text);
 }
 
 std::vector<Candidate> contendersAt(const TraceFrame& frame)
@@ -116,7 +114,7 @@ QString regionTerms(const Trace& trace, const Account& account)
             terms << regionName(trace, region) + (term > 0 ? " +" : " ") + inPoints(term);
         }
     }
-    return terms.isEmpty() ? QObject::tr("no region") : terms.join(", ");
+    return terms.isEmpty() ? tr("no region") : terms.join(", ");
 }
 
 QString accountVerdict(const TraceFrame& frame)
@@ -127,21 +125,21 @@ QString accountVerdict(const TraceFrame& frame)
     const Candidate& other = contenders.back();
     QStringList sentences;
     if (word.assumed) {
-        sentences << QObject::tr("The photo does not bear out %1, so it is assumed.").arg(quoted(own));
+        sentences << tr("The photo does not bear out %1, so it is assumed.").arg(quoted(own));
     }
     if (word.unknown) {
-        sentences << QObject::tr("The model cannot write this word, so it has no score.");
+        sentences << tr("The model cannot write this word, so it has no score.");
     } else if (!word.account) {
-        sentences << QObject::tr("This model keeps no account, and gives only probabilities.");
+        sentences << tr("This model keeps no account, and gives only probabilities.");
     } else if (own.account && other.account && contenders.size() > 1) {
         sentences << whoFavours(contenders, *own.account, *other.account);
     }
     if (!word.forced && other.probability > word.probability) {
         sentences << (tellingNameOf(*frame.trace, word) != nullptr
-                          ? QObject::tr("The search judges whole captions, and rewards a sure name.")
-                          : QObject::tr("The search judges whole captions."));
+                          ? tr("The search judges whole captions, and rewards a sure name.")
+                          : tr("The search judges whole captions."));
     } else if (own.account && fromPhoto(*own.account) >= leastTerm && !frame.layerAt(frame.word).looksAtPhoto()) {
-        sentences << QObject::tr("The regions speak through the other modules.");
+        sentences << tr("The regions speak through the other modules.");
     }
     return sentences.join(' ');
 }
@@ -164,19 +162,17 @@ void paintAccount(QPainter& painter, const Theme& theme, const TraceFrame& frame
     const bool hasAccounts = frame.wordAt(frame.word).account.has_value();
     painter.save();
     painter.setTransform(placement, true);
-    painter.setPen(theme.text);
-    painter.setFont(sizedFont({}, 15, QFont::DemiBold));
+    setInk(painter, theme.text, 15, QFont::DemiBold);
     drawElided(painter, {2, 0, 0.58 * size.width(), 22}, Qt::AlignLeft,
                contenders.size() > 1
-                   ? QObject::tr("Why %1, and not %2?").arg(quoted(contenders.front()), quoted(contenders.back()))
-                   : QObject::tr("Why %1?").arg(quoted(contenders.front())));
+                   ? tr("Why %1, and not %2?").arg(quoted(contenders.front()), quoted(contenders.back()))
+                   : tr("Why %1?").arg(quoted(contenders.front())));
     for (int place = 0; const Candidate& contender : contenders) {
         const bool isSpoken = place == 0;
         const QRectF row = contenderRow(place++, size.width()).adjusted(2, 2, -2, -2);
         const QRectF name(row.left(), row.top(), contenderWidth - 8, row.height());
         const QColor colour = isSpoken ? theme.of(layer.speakingModule()) : theme.faintText;
-        painter.setPen(colour);
-        painter.setFont(sizedFont({}, 13, isSpoken ? QFont::DemiBold : QFont::Normal));
+        setInk(painter, colour, 13, isSpoken ? QFont::DemiBold : QFont::Normal);
         drawElided(painter, name.adjusted(0, 0, -38, 0), Qt::AlignLeft, candidateText(contender));
         painter.setFont(sizedFont({}, 12));
         drawElided(painter, name, Qt::AlignRight, percent(contender.probability));
@@ -193,8 +189,7 @@ void paintAccount(QPainter& painter, const Theme& theme, const TraceFrame& frame
             painter.fillRect(bar, colour);
         }
     }
-    painter.setPen(theme.faintText);
-    painter.setFont(sizedFont({}, 12));
+    setInk(painter, theme.faintText, 12);
     painter.drawText(QRectF(2, 83, size.width() - 4, size.height() - 83), Qt::TextWordWrap, accountVerdict(frame));
     painter.restore();
 }

@@ -1,7 +1,5 @@
 #include "widgets/painters/caption_painter.h"
 
-#include <QObject>
-
 #include <numeric>
 
 namespace cnm::inline widgets_painters {
@@ -16,23 +14,22 @@ QString noteOn(const TraceFrame& frame, int index)
 {
     const Word& word = frame.wordAt(index);
     if (word.assumed) {
-        return QObject::tr("assumed");
+        return tr("assumed");
     }
     if (word.unknown) {
-        return QObject::tr("unknown");
+        return tr("unknown");
     }
     if (word.forced) {
-        return QObject::tr("%1 likely").arg(percent(word.probability));
+        return tr("%1 likely").arg(percent(word.probability));
     }
     if (tellingNameOf(*frame.trace, word) != nullptr) {
-        return QObject::tr("copied name");
+        return tr("copied name");
     }
     // FUNCTION's words use no attention, so they have no share to show.
     const auto detail = gateOrSentinelAt(frame, index);
-    const QString gate =
-        frame.layerAt(index).leadingAttention().heads.empty() ? QObject::tr("gate %1") : QObject::tr("filter %1");
+    const QString gate = frame.layerAt(index).leadingAttention().heads.empty() ? tr("gate %1") : tr("filter %1");
     return detail && frame.layerAt(index).looksAtPhoto()
-               ? (detail->isSentinel ? QObject::tr("memory %1") : gate).arg(percent(detail->share))
+               ? (detail->isSentinel ? tr("memory %1") : gate).arg(percent(detail->share))
                : QString();
 }
 
@@ -99,9 +96,8 @@ void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFra
         const QColor colour = theme.of(frame.layerAt(word).speakingModule());
         const double focus = word == frame.word ? 1 : 0;
         const double use = isHovering ? highlightAt(frame, word).on(frame.hoveredRegion) : 0;
-        painter.setPen(QPen(withAlpha(colour, 0.7 * focus), 1.2));
-        painter.setBrush(withAlpha(colour, isHovering ? 0.35 * use : 0.1 * focus));
-        painter.drawRoundedRect(cell, 7, 7);
+        drawBox(painter, cell, QPen(withAlpha(colour, 0.7 * focus), 1.2),
+                withAlpha(colour, isHovering ? 0.35 * use : 0.1 * focus), 7);
 
         const bool isFaint = isHovering ? use < 0.1 && word != frame.word : word > frame.word && marks.empty();
         painter.setOpacity(isFaint && !frame.wordAt(word).assumed ? 0.55 : 1);

@@ -3,20 +3,18 @@
 #include "text/tokeniser.h"
 #include "widgets/painters/theme.h"
 
-#include <QObject>
-
 namespace cnm::inline widgets_painters {
 namespace {
 
 QString atWord(int word)
 {
-    return word == everyWord ? QString() : QObject::tr(" at word %1").arg(word + 1);
+    return word == everyWord ? QString() : tr(" at word %1").arg(word + 1);
 }
 
 void addModuleEdits(const Edits& edits, std::vector<EditInForce>& all)
 {
     for (const Module module : edits.muted) {
-        all.push_back({QObject::tr("%1 muted").arg(moduleTitle(module)), [=](Edits& own) { own.muted.erase(module); }});
+        all.push_back({tr("%1 muted").arg(moduleTitle(module)), [=](Edits& own) { own.muted.erase(module); }});
     }
     for (const WeightEdit& edit : edits.weights) {
         all.push_back({moduleTitle(edit.module) + " " + percent(edit.weight) + atWord(edit.word),
@@ -24,7 +22,7 @@ void addModuleEdits(const Edits& edits, std::vector<EditInForce>& all)
     }
     if (!edits.layout.empty()) {
         all.push_back(
-            {QObject::tr("layout %1").arg(qText(layoutLetters(edits.layout))), [](Edits& own) { own.layout.clear(); }});
+            {tr("layout %1").arg(qText(layoutLetters(edits.layout))), [](Edits& own) { own.layout.clear(); }});
     }
 }
 
@@ -33,7 +31,7 @@ void addRegionEdits(const Trace& trace, std::vector<EditInForce>& all)
     const Edits& edits = trace.edits;
     for (const int region : edits.hiddenRegions) {
         const bool isErased = edits.erased.contains(region);
-        all.push_back({(isErased ? QObject::tr("%1 erased") : QObject::tr("%1 hidden")).arg(regionName(trace, region)),
+        all.push_back({(isErased ? tr("%1 erased") : tr("%1 hidden")).arg(regionName(trace, region)),
                        [=](Edits& own) { own.show(region); }, isErased || region == 0 ? noRegion : region});
     }
     if (!edits.drawn.empty()) {
@@ -43,12 +41,11 @@ void addRegionEdits(const Trace& trace, std::vector<EditInForce>& all)
                 releaseRegion(own, static_cast<int>(first + std::ssize(own.drawn) - 1));
             }
         };
-        all.push_back({edits.drawn.size() == 1 ? QObject::tr("a box drawn")
-                                               : QObject::tr("%1 boxes drawn").arg(edits.drawn.size()),
-                       takeBack});
+        all.push_back(
+            {edits.drawn.size() == 1 ? tr("a box drawn") : tr("%1 boxes drawn").arg(edits.drawn.size()), takeBack});
     }
     for (const AttentionEdit& edit : edits.pointed) {
-        all.push_back({QObject::tr("looking at %1").arg(regionName(trace, edit.region)) + atWord(edit.word),
+        all.push_back({tr("looking at %1").arg(regionName(trace, edit.region)) + atWord(edit.word),
                        [=](Edits& own) { std::erase(own.pointed, edit); }});
     }
 }
@@ -56,11 +53,11 @@ void addRegionEdits(const Trace& trace, std::vector<EditInForce>& all)
 QString prefixText(const Edits& edits)
 {
     if (edits.isExact) {
-        return QObject::tr("a given caption");
+        return tr("a given caption");
     }
     return edits.editedWords().contains(static_cast<int>(edits.prefix.size()))
-               ? QObject::tr("earlier words fixed")
-               : QObject::tr("beginning “%1”").arg(qText(textOfWords(edits.prefix)));
+               ? tr("earlier words fixed")
+               : tr("beginning “%1”").arg(qText(textOfWords(edits.prefix)));
 }
 
 } // namespace
@@ -87,15 +84,14 @@ std::vector<EditInForce> editsInForce(const Trace& trace)
                        }});
     }
     if (edits.described) {
-        all.push_back({QObject::tr("about %1").arg(regionName(trace, *edits.described)),
-                       [](Edits& own) { own.described.reset(); }});
+        all.push_back(
+            {tr("about %1").arg(regionName(trace, *edits.described)), [](Edits& own) { own.described.reset(); }});
     }
     for (const std::string& entry : edits.required) {
-        all.push_back(
-            {QObject::tr("with “%1”").arg(qText(entry)), [=](Edits& own) { std::erase(own.required, entry); }});
+        all.push_back({tr("with “%1”").arg(qText(entry)), [=](Edits& own) { std::erase(own.required, entry); }});
     }
     if (!edits.banned.empty()) {
-        all.push_back({QObject::tr("never “%1”").arg(qText(joinWords({edits.banned.begin(), edits.banned.end()}))),
+        all.push_back({tr("never “%1”").arg(qText(joinWords({edits.banned.begin(), edits.banned.end()}))),
                        [](Edits& own) { own.banned.clear(); }});
     }
     return all;
@@ -110,7 +106,7 @@ QString describeEdits(const Trace& trace)
 
 QString whatIfLine(const Trace& trace)
 {
-    return trace.edits == Edits() ? QString() : QObject::tr("What if: %1").arg(describeEdits(trace));
+    return trace.edits == Edits() ? QString() : tr("What if: %1").arg(describeEdits(trace));
 }
 
 } // namespace cnm::inline widgets_painters

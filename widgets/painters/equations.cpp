@@ -3,7 +3,6 @@
 #include "text/tag_modules.h"
 #include "widgets/painters/theme.h"
 
-#include <QObject>
 #include <QRegularExpression>
 
 #include <cmath>
@@ -57,9 +56,9 @@ QString ofVisualModule(const TraceFrame& frame, Module module)
 {
     const AttentionTrace& detail = frame.layerAt(frame.word).attentionOf(module);
     if (detail.weights.empty() && module < Module::Function) {
-        return prose(QObject::tr("This model has no %1 module.").arg(moduleTitle(module)));
+        return prose(tr("This model has no %1 module.").arg(moduleTitle(module)));
     }
-    QString text = prose(QObject::tr("It chooses where to look, and sums up what it sees there."));
+    QString text = prose(tr("It chooses where to look, and sums up what it sees there."));
     if (module == Module::Relation) {
         text += formula("head_i = softmax(Q_i K_iᵀ / √d) V_i", 4) + formula("V_R = LeakyReLU(MLP(heads))", 3);
     } else if (module < Module::Relation) {
@@ -72,7 +71,7 @@ QString ofVisualModule(const TraceFrame& frame, Module module)
     if (detail.sentinel) {
         text += formula("+ " + number(*detail.sentinel) + " sentinel");
     } else if (detail.gate) {
-        text += prose(QObject::tr("Its gate then lets %1 through.").arg(percent(*detail.gate)));
+        text += prose(tr("Its gate then lets %1 through.").arg(percent(*detail.gate)));
     }
     return text + weightLine(frame, module);
 }
@@ -81,7 +80,7 @@ QString ofController(const TraceFrame& frame)
 {
     const auto& weights = frame.layerAt(frame.word).modules;
     if (weights.empty()) {
-        return prose(QObject::tr("This model has no controller."));
+        return prose(tr("This model has no controller."));
     }
     QStringList inputs;
     QStringList terms;
@@ -89,7 +88,7 @@ QString ofController(const TraceFrame& frame)
         inputs << (module == Module::Function ? "c" : subscripted("v", module));
         terms << number(weight) + " " + subscripted("v", module);
     }
-    QString text = prose(QObject::tr("It reads what each module found, and shares a weight of 1 among them.")) +
+    QString text = prose(tr("It reads what each module found, and shares a weight of 1 among them.")) +
                    formula("w = softmax(LSTM(" + inputs.join(", ") + "))", 8) +
                    formula("v = [" + terms.join(", ") + "]");
     // A trace does not say which words a further module was taught to take.
@@ -97,7 +96,7 @@ QString ofController(const TraceFrame& frame)
     if (const Word& word = frame.wordAt(frame.word); hasPaperModules && !word.tag.empty()) {
         const Module expected = moduleForTag(word.tag);
         const double loss = -std::log(std::max(weights.at(expected), 1e-9F));
-        text += prose(QObject::tr("As %1, “%2” is %3's, so training would charge")
+        text += prose(tr("As %1, “%2” is %3's, so training would charge")
                           .arg(partOfSpeechName(word.tag), qText(word.text), moduleTitle(expected))) +
                 formula("L_{lin} = −log " + subscripted("w", expected) + " = " + number(loss + 0), 9);
     }
@@ -106,8 +105,8 @@ QString ofController(const TraceFrame& frame)
 
 QString ofAccount(const Word& word, const Account& account)
 {
-    return prose(QObject::tr("Each word's score is what the earlier words suggest, plus what each region adds.")) +
-           formula(QObject::tr("score(%1) = %2_{habit} + %3_{regions} = %4")
+    return prose(tr("Each word's score is what the earlier words suggest, plus what each region adds.")) +
+           formula(tr("score(%1) = %2_{habit} + %3_{regions} = %4")
                        .arg(qText(word.text), number(account.habit), number(account.score() - account.habit),
                             number(account.score()))) +
            formula("P = softmax(score)");
@@ -120,12 +119,11 @@ QString ofWord(const TraceFrame& frame)
         sum += std::log(std::max(frame.wordAt(word).probability, 1e-30F));
     }
     const Word& word = frame.wordAt(frame.word);
-    return (word.account
-                ? ofAccount(word, *word.account)
-                : prose(QObject::tr("The decoder turns what it was given into a probability for every word.")) +
-                      formula("P = softmax(FC(LSTM(v, h)))")) +
+    return (word.account ? ofAccount(word, *word.account)
+                         : prose(tr("The decoder turns what it was given into a probability for every word.")) +
+                               formula("P = softmax(FC(LSTM(v, h)))")) +
            formula("P(" + qText(word.text) + ") = " + number(word.probability)) +
-           prose(QObject::tr("The search ranks whole captions. So far")) + formula("Σ log P = " + number(sum));
+           prose(tr("The search ranks whole captions. So far")) + formula("Σ log P = " + number(sum));
 }
 
 } // namespace
@@ -133,9 +131,9 @@ QString ofWord(const TraceFrame& frame)
 QString partTitle(DiagramPart part)
 {
     if (const auto* module = std::get_if<Module>(&part)) {
-        return *module == Module::Grid ? QObject::tr("Attention") : moduleTitle(*module);
+        return *module == Module::Grid ? tr("Attention") : moduleTitle(*module);
     }
-    return part == DiagramPart(DecoderPart::Controller) ? QObject::tr("The controller") : QObject::tr("The word");
+    return part == DiagramPart(DecoderPart::Controller) ? tr("The controller") : tr("The word");
 }
 
 QString equationsOf(const TraceFrame& frame, DiagramPart part)
@@ -144,7 +142,7 @@ QString equationsOf(const TraceFrame& frame, DiagramPart part)
         return {};
     }
     if (part == DiagramPart(Module::Function)) {
-        return prose(QObject::tr("It reads c, the decoder's memory of the sentence so far, and no region.")) +
+        return prose(tr("It reads c, the decoder's memory of the sentence so far, and no region.")) +
                formula("v_F = LeakyReLU(FC(c))", 6) + weightLine(frame, Module::Function);
     }
     if (const auto* module = std::get_if<Module>(&part)) {

@@ -2,8 +2,6 @@
 
 #include "widgets/painters/theme.h"
 
-#include <QCoreApplication>
-
 #include <map>
 
 namespace cnm::inline widgets_painters {
@@ -11,14 +9,9 @@ namespace {
 
 constexpr float weakestUse = 0.1F;
 
-QString tr(const char* text)
-{
-    return QCoreApplication::translate("TraceFrame", text);
-}
-
 QString inQuotes(const Word& word)
 {
-    return "“" + QString::fromStdString(word.text) + "”";
+    return "“" + qText(word.text) + "”";
 }
 
 QString narrateRegion(const TraceFrame& frame)
@@ -36,7 +29,7 @@ QString narrateRegion(const TraceFrame& frame)
     QString name = regionName(*frame.trace, frame.hoveredRegion);
     if (const Region& region = frame.trace->regions.at(frame.hoveredRegion); !region.label.empty()) {
         name += region.name.empty() ? tr(" (detector %1 sure)").arg(percent(region.score))
-                                    : tr(" (the detector said %1)").arg(QString::fromStdString(region.label));
+                                    : tr(" (the detector said %1)").arg(qText(region.label));
     }
     if (highlightAt(frame, frame.word).isInfluence) {
         return users.empty() ? tr("%1: no word loses %2 of its probability without it").arg(name, percent(weakestUse))

@@ -3,7 +3,6 @@
 #include "widgets/painters/theme.h"
 
 #include <QFontMetricsF>
-#include <QObject>
 
 namespace cnm::inline widgets_painters {
 namespace {
@@ -174,8 +173,7 @@ Overlay overlayOf(const TraceFrame& frame, int word, const QRectF& photo, const 
                    links.targets.empty() && scale >= smallestRoomyScale ? mostLabels : 1);
     labelLinks(placer, trace, links, overlay);
     for (const int region : trace.edits.hiddenRegions) {
-        const QString text =
-            trace.edits.erased.contains(region) ? QObject::tr("%1, erased") : QObject::tr("%1, hidden");
+        const QString text = trace.edits.erased.contains(region) ? tr("%1, erased") : tr("%1, hidden");
         placer.add(region, text.arg(regionName(trace, region)), darkFill(), Qt::white);
     }
     if (frame.hoveredRegion != noRegion) {
@@ -190,7 +188,7 @@ QString regionLabel(const Trace& trace, const WordAttention& attended, int regio
     const QString name = regionName(trace, region);
     const QString share = percent(attended.on(region));
     // A bare "airplane 89%" is how detectors show their certainty.
-    return attended.isInfluence ? name + " −" + share : QObject::tr("%1 · %2 attention").arg(name, share);
+    return attended.isInfluence ? name + " −" + share : tr("%1 · %2 attention").arg(name, share);
 }
 
 QRectF regionRect(const Trace& trace, int region, const QRectF& photo)

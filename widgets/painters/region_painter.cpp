@@ -137,9 +137,7 @@ private:
     void stroke(const QRectF& rect, const QPen& pen)
     {
         const double inset = pen.widthF() / 2;
-        m_painter.setPen(pen);
-        m_painter.setBrush(Qt::NoBrush);
-        m_painter.drawRoundedRect(rect.adjusted(inset, inset, -inset, -inset), 3, 3);
+        drawBox(m_painter, rect.adjusted(inset, inset, -inset, -inset), pen, Qt::NoBrush, 3);
     }
 
     void outline(const WordAttention& attended, double scale)
@@ -176,9 +174,7 @@ private:
     {
         m_painter.setFont(overlay.font);
         for (const PlacedLabel& label : overlay.labels) {
-            m_painter.setPen(Qt::NoPen);
-            m_painter.setBrush(label.fill);
-            m_painter.drawRoundedRect(label.rect, 4, 4);
+            drawBox(m_painter, label.rect, Qt::NoPen, label.fill, 4);
             m_painter.setPen(label.colour);
             m_painter.drawText(label.rect, Qt::AlignCenter, label.text);
         }

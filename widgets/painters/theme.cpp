@@ -105,6 +105,19 @@ void drawPhoto(QPainter& painter, const QRectF& place, const QImage& photo)
     painter.restore();
 }
 
+void setInk(QPainter& painter, const QColor& colour, int pixels, QFont::Weight weight)
+{
+    painter.setPen(colour);
+    painter.setFont(sizedFont({}, pixels, weight));
+}
+
+void drawBox(QPainter& painter, const QRectF& rect, const QPen& edge, const QBrush& fill, double radius)
+{
+    painter.setPen(edge);
+    painter.setBrush(fill);
+    painter.drawRoundedRect(rect, radius, radius);
+}
+
 void drawElided(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text)
 {
     painter.drawText(room, static_cast<int>(alignment | Qt::AlignVCenter),

@@ -3,6 +3,7 @@
 #include "trace/module.h"
 
 #include <QFont>
+#include <QObject>
 #include <QPainter>
 #include <QPalette>
 #include <QRectF>
@@ -46,10 +47,22 @@ inline QString qText(const std::string& text)
     return QString::fromStdString(text);
 }
 
+/// For text outside a QObject.
+inline QString tr(const char* text)
+{
+    return QObject::tr(text);
+}
+
 /// Such as "62%". A small share reads "<1%", so that "0%" means none.
 QString percent(double share);
 /// In a PDF file, a plain drawImage() takes on the transparency of the last brush.
 void drawPhoto(QPainter& painter, const QRectF& place, const QImage& photo);
+/// Sets the colour and the type of the text that follows.
+void setInk(QPainter& painter, const QColor& colour, int pixels, QFont::Weight weight = QFont::Normal);
+
+/// It leaves the painter with this pen and brush.
+void drawBox(QPainter& painter, const QRectF& rect, const QPen& edge, const QBrush& fill, double radius);
+
 /// On one line of `room`, ending in "…" where that is too narrow.
 void drawElided(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text);
 /// For a tooltip, which would otherwise read a file name such as "<b>" as markup.

@@ -160,7 +160,7 @@ bool hasFace(const Region& region)
 
 QString regionName(const Trace& trace, int region)
 {
-    return QString::fromStdString(trace.regionName(region));
+    return qText(trace.regionName(region));
 }
 
 bool canDescribe(const Trace& trace, int region)

@@ -17,9 +17,8 @@ void ChoiceView::paintFrame(QPainter& painter, const Theme& theme)
     paintParts(painter, theme);
     painter.restore();
     if (pointedPart() != noPart) {
-        painter.setPen(QPen(palette().highlight(), hasFocus() ? 2.5 : 1.5));
-        painter.setBrush(Qt::NoBrush);
-        painter.drawRoundedRect(partRect(m_pointed).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
+        drawBox(painter, partRect(m_pointed).adjusted(0.5, 0.5, -0.5, -0.5),
+                QPen(palette().highlight(), hasFocus() ? 2.5 : 1.5), Qt::NoBrush, 4);
     }
 }
 

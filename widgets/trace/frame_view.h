@@ -30,8 +30,7 @@ protected:
     /// Says why there is nothing to show.
     void paintNote(QPainter& painter, const Theme& theme, const QString& text) const
     {
-        painter.setFont(sizedFont(font(), 13));
-        painter.setPen(theme.faintText);
+        setInk(painter, theme.faintText, 13);
         painter.drawText(rect(), Qt::TextWordWrap | Qt::AlignCenter, text);
     }
 

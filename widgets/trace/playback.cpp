@@ -97,42 +97,12 @@ void Playback::setHead(int head)
     }
 }
 
-void Playback::setAttentionHead(int head)
-{
-    m_frame.attentionHead = head;
-    Q_EMIT frameChanged();
-}
-
-void Playback::revealAll()
-{
-    m_frame.revealedWords = m_frame.wordCount();
-    Q_EMIT frameChanged();
-}
-
 void Playback::setHoveredRegion(int region)
 {
     if (m_frame.trace && region != m_frame.hoveredRegion && region < std::ssize(m_frame.trace->regions)) {
         m_frame.hoveredRegion = region;
         Q_EMIT frameChanged();
     }
-}
-
-void Playback::setOutlinesAll(bool outlinesAll)
-{
-    m_frame.outlinesAll = outlinesAll;
-    Q_EMIT frameChanged();
-}
-
-void Playback::setShowsInfluence(bool showsInfluence)
-{
-    m_frame.showsInfluence = showsInfluence;
-    Q_EMIT frameChanged();
-}
-
-void Playback::pickLink(std::optional<std::pair<int, int>> link)
-{
-    m_frame.pickedLink = link;
-    Q_EMIT frameChanged();
 }
 
 void Playback::moveTo(int word)

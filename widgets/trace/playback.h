@@ -30,13 +30,13 @@ public:
     void setLoops(bool loops);
     void setLayer(int layer);
     void setHead(int head);
-    void setAttentionHead(int head);
-    void revealAll();
-    void setOutlinesAll(bool outlinesAll);
+    void setAttentionHead(int head) { change(m_frame.attentionHead, head); }
+    void revealAll() { change(m_frame.revealedWords, m_frame.wordCount()); }
+    void setOutlinesAll(bool outlinesAll) { change(m_frame.outlinesAll, outlinesAll); }
     /// It lasts from trace to trace.
-    void setShowsInfluence(bool showsInfluence);
+    void setShowsInfluence(bool showsInfluence) { change(m_frame.showsInfluence, showsInfluence); }
     void setHoveredRegion(int region);
-    void pickLink(std::optional<std::pair<int, int>> link);
+    void pickLink(std::optional<std::pair<int, int>> link) { change(m_frame.pickedLink, link); }
 
 Q_SIGNALS:
     void traceChanged();
@@ -47,6 +47,13 @@ Q_SIGNALS:
     void reachedLastWord();
 
 private:
+    template <typename Value>
+    void change(Value& field, const Value& value)
+    {
+        field = value;
+        Q_EMIT frameChanged();
+    }
+
     void moveTo(int word);
     void advance();
     void scheduleNextWord();

@@ -3,8 +3,6 @@
 #include "widgets/painters/account_painter.h"
 #include "widgets/painters/region_painter.h"
 
-#include <QObject>
-
 namespace cnm::inline exports {
 namespace {
 

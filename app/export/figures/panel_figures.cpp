@@ -83,8 +83,7 @@ void paintWordFoot(QPainter& painter, const Theme& theme, const TraceFrame& fram
 {
     const LayerTrace& layer = frame.layerAt(frame.word);
     const auto strongest = layer.strongestModule();
-    painter.setPen(theme.of(layer.speakingModule()));
-    painter.setFont(sizedFont(QFont(), 18, QFont::DemiBold));
+    setInk(painter, theme.of(layer.speakingModule()), 18, QFont::DemiBold);
     painter.drawText(foot, Qt::AlignHCenter, qText(frame.wordAt(frame.word).text));
     QStringList lines;
     const QRectF bar(foot.left(), foot.top() + 26, foot.width(), 7);
@@ -139,8 +138,7 @@ Figure stripsFigure(const std::vector<ComparedCaption>& captions, const Theme& t
             painter.translate((size.width() - strip.size.width()) / 2.0, top + titleHeight);
             strip.paint(painter);
             painter.restore();
-            painter.setFont(sizedFont(QFont(), 17));
-            painter.setPen(theme.faintText);
+            setInk(painter, theme.faintText, 17);
             drawElided(painter, QRect(0, top + figureMargin, size.width(), titleHeight), Qt::AlignHCenter, title);
             top += titleHeight + strip.size.height();
         }
@@ -164,11 +162,9 @@ Figure relationsFigure(const TraceFrame& shown, const QImage& photo, const Theme
     panels.paint = [theme, options](QPainter& painter, const TraceFrame& moment, const QRectF& place,
                                     const QRectF& foot) {
         paintRegions(painter, moment, place, place);
-        painter.setPen(theme.of(Module::Relation));
-        painter.setFont(sizedFont(QFont(), 18, QFont::DemiBold));
+        setInk(painter, theme.of(Module::Relation), 18, QFont::DemiBold);
         painter.drawText(foot, Qt::AlignHCenter, qText(moment.wordAt(moment.word).text));
-        painter.setPen(theme.faintText);
-        painter.setFont(sizedFont(QFont(), 11));
+        setInk(painter, theme.faintText, 11);
         painter.drawText(foot.adjusted(0, 26, 0, 0), Qt::TextWordWrap | Qt::AlignHCenter,
                          options.hasNarration ? narrate(moment) : QString());
     };

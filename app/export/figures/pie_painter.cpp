@@ -1,7 +1,5 @@
 #include "export/figures/pie_painter.h"
 
-#include <QObject>
-
 namespace cnm::inline exports {
 namespace {
 
@@ -16,10 +14,9 @@ void paintPie(QPainter& painter, const Theme& theme, const Pie& pair, const QRec
         int votes = 0;
         QColor colour;
     };
-    std::vector<Slice> slices{{pair.one, pair.wins, pair.oneColour},
-                              {QObject::tr("same"), pair.ties, QColor(0xA9AFB8)}};
+    std::vector<Slice> slices{{pair.one, pair.wins, pair.oneColour}, {tr("same"), pair.ties, QColor(0xA9AFB8)}};
     if (pair.identical > 0) {
-        slices.push_back({QObject::tr("identical"), pair.identical, QColor(0xDADDE2)});
+        slices.push_back({tr("identical"), pair.identical, QColor(0xDADDE2)});
     }
     slices.push_back({pair.other, pair.losses, pair.otherColour});
 
@@ -47,8 +44,7 @@ void paintPie(QPainter& painter, const Theme& theme, const Pie& pair, const QRec
         line.translate(0, line.height());
     }
     painter.setPen(theme.faintText);
-    painter.drawText(line, Qt::AlignVCenter,
-                     pair.hasClearLead ? QObject::tr("a clear lead") : QObject::tr("no clear lead"));
+    painter.drawText(line, Qt::AlignVCenter, pair.hasClearLead ? tr("a clear lead") : tr("no clear lead"));
 }
 
 } // namespace
@@ -73,8 +69,7 @@ PieSheet::PieSheet(const std::vector<PieGroup>& criteria, int width)
 
 void PieSheet::paintRow(QPainter& painter, const Theme& theme, int row) const
 {
-    painter.setPen(theme.text);
-    painter.setFont(sizedFont(QFont(), 13, QFont::DemiBold));
+    setInk(painter, theme.text, 13, QFont::DemiBold);
     painter.drawText(QPointF(0, 20), m_rows[row].title);
     for (int column = 0; const Pie& pair : m_rows[row].pairs) {
         paintPie(painter, theme, pair, {m_cellWidth * column++, 30, m_cellWidth, diameter});

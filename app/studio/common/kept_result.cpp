@@ -44,7 +44,7 @@ void rerun(CaptionService& service, std::vector<KeptResult> results, const OpenP
                 target = trace;
                 if (!trace || trace->words.empty()) {
                     if (!std::exchange(run->hasFailed, true)) {
-                        reply.failed(trace ? QObject::tr("The model wrote no word.") : failure);
+                        reply.failed(trace ? tr("The model wrote no word.") : failure);
                     }
                 } else if (--run->awaited == 0) {
                     reply.done(run->results);

@@ -29,8 +29,7 @@ inline std::optional<SaveChoice> askWhereToSave(QWidget* parent, const QString& 
     dialog.setOption(QFileDialog::DontConfirmOverwrite);
     while (dialog.exec() == QDialog::Accepted) {
         const QFileInfo file(dialog.selectedFiles().front());
-        QMessageBox question(QMessageBox::Question, title,
-                             QObject::tr("%1 exists already. Replace it?").arg(file.fileName()),
+        QMessageBox question(QMessageBox::Question, title, tr("%1 exists already. Replace it?").arg(file.fileName()),
                              QMessageBox::Yes | QMessageBox::No, parent);
         question.setTextFormat(Qt::PlainText);
         question.setDefaultButton(QMessageBox::No);

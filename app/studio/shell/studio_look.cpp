@@ -72,9 +72,8 @@ private:
         const QColor edge = withAlpha(theme.faintText, option.state.testFlag(State_Enabled) ? strength : strength / 2);
         painter.save();
         painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(option.state.testFlag(State_HasFocus) ? theme.accent : edge);
-        painter.setBrush(fill);
-        painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+        drawBox(painter, QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5),
+                option.state.testFlag(State_HasFocus) ? theme.accent : edge, fill, radius);
         painter.restore();
     }
 };

@@ -2,8 +2,6 @@
 
 #include "widgets/painters/caption_painter.h"
 
-#include <QObject>
-
 namespace cnm::inline widgets_painters {
 
 AlignedCaptions::AlignedCaptions(std::vector<ComparedCaption> captions, size_t baseline, const QRectF& room,
@@ -86,8 +84,7 @@ QString AlignedCaptions::wordsIn(int column, const std::function<QString(size_t 
     for (size_t row = 0; row < m_captions.size(); ++row) {
         const int word = m_alignment.words[row][column];
         words << labelOf(row) + ": " +
-                     (word == WordAlignment::gap ? QObject::tr("no word")
-                                                 : qText(m_captions[row].trace->words[word].text));
+                     (word == WordAlignment::gap ? tr("no word") : qText(m_captions[row].trace->words[word].text));
     }
     return words.join(", ");
 }
@@ -103,9 +100,7 @@ void AlignedCaptions::paint(QPainter& painter, const Theme& theme) const
 
 void AlignedCaptions::paintCursor(QPainter& painter, const Theme& theme, const QRectF& place)
 {
-    painter.setPen(QPen(theme.accent, 1.5));
-    painter.setBrush(withAlpha(theme.accent, 0.08));
-    painter.drawRoundedRect(place, 7, 7);
+    drawBox(painter, place, QPen(theme.accent, 1.5), withAlpha(theme.accent, 0.08), 7);
 }
 
 void AlignedCaptions::paintCell(QPainter& painter, const Theme& theme, size_t row, int column) const

@@ -3,8 +3,6 @@
 #include "widgets/painters/narration.h"
 #include "widgets/painters/region_painter.h"
 
-#include <QObject>
-
 namespace cnm::inline widgets_painters {
 namespace {
 
@@ -58,7 +56,7 @@ QRectF ComparisonPainter::panelRect(size_t index) const
 QString ComparisonPainter::verdictOn(size_t index) const
 {
     if (index == m_baseline) {
-        return QObject::tr("the baseline");
+        return tr("the baseline");
     }
     int differences = 0;
     for (int column = 0; const int word : alignment().words[index]) {
@@ -66,9 +64,9 @@ QString ComparisonPainter::verdictOn(size_t index) const
         differences += (word == WordAlignment::gap ? isInBaseline : alignment().differs[index][word]) ? 1 : 0;
     }
     if (differences < 2) {
-        return differences == 0 ? QObject::tr("the same caption") : QObject::tr("1 word differs");
+        return differences == 0 ? tr("the same caption") : tr("1 word differs");
     }
-    return QObject::tr("%1 words differ").arg(differences);
+    return tr("%1 words differ").arg(differences);
 }
 
 int ComparisonPainter::tellingColumn() const
@@ -99,8 +97,7 @@ void ComparisonPainter::paint(QPainter& painter, const Theme& theme, const Trace
         paintPanel(painter, theme, index, own);
         const QRectF label = m_table.labelRect(index);
         paintLetter(painter, theme, index, {label.left() + 1, label.center().y() - (letterSide / 2)});
-        painter.setFont(sizedFont(QFont(), 12));
-        painter.setPen(theme.faintText);
+        setInk(painter, theme.faintText, 12);
         painter.drawText(label.adjusted(letterSide + 8, 0, 0, 0), Qt::AlignVCenter, verdictOn(index));
     }
 }
@@ -111,8 +108,7 @@ void ComparisonPainter::paintLetter(QPainter& painter, const Theme& theme, size_
     painter.setPen(QPen(index == m_baseline ? theme.accent : theme.faintText, 1.2));
     painter.setBrush(index == m_baseline ? theme.accent : theme.surface);
     painter.drawEllipse(disc);
-    painter.setPen(index == m_baseline ? QColor(Qt::white) : theme.text);
-    painter.setFont(sizedFont(QFont(), 12, QFont::DemiBold));
+    setInk(painter, index == m_baseline ? QColor(Qt::white) : theme.text, 12, QFont::DemiBold);
     painter.drawText(disc, Qt::AlignCenter, letterOf(index));
 }
 
@@ -141,7 +137,7 @@ void ComparisonPainter::paintPanel(QPainter& painter, const Theme& theme, size_t
 
     drawPhoto(painter, photo, m_photos[index]);
     const std::vector<int>& words = alignment().words[index];
-    QString narration = QObject::tr("It has no word at this place");
+    QString narration = tr("It has no word at this place");
     if (words[moment.word] == WordAlignment::gap) {
         painter.fillRect(photo, withAlpha(theme.surface, 0.6));
     } else {

@@ -39,9 +39,7 @@ void paintWhatIf(QPainter& painter, const Theme& theme, const Trace& trace, cons
         painter.setFont(sizedFont(painter.font(), pixels, QFont::DemiBold));
         taken = painter.boundingRect(inside, flags, text);
     }
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(theme.marker);
-    painter.drawRoundedRect(taken.adjusted(-8, -3, 8, 3) & room, 5, 5);
+    drawBox(painter, taken.adjusted(-8, -3, 8, 3) & room, Qt::NoPen, theme.marker, 5);
     painter.setPen(theme.text);
     painter.drawText(inside, flags, text);
 }

@@ -4,7 +4,6 @@
 #include "widgets/painters/region_painter.h"
 #include "widgets/painters/zoomed_room.h"
 
-#include <QObject>
 #include <QPainterPath>
 
 #include <numeric>
@@ -94,16 +93,16 @@ std::vector<int> listedRegions(const TraceFrame& frame)
 void addRegionBoxes(std::vector<OverviewBox>& boxes, const TraceFrame& frame, const QRectF& column)
 {
     if (readsCells(frame)) {
-        boxes.push_back({ModelPart::Regions, slotIn(column, 0, 1, 150), QObject::tr("Cells")});
+        boxes.push_back({ModelPart::Regions, slotIn(column, 0, 1, 150), tr("Cells")});
         return;
     }
     const std::vector<int> regions = listedRegions(frame);
     for (size_t index = 0; const int region : regions) {
         const float share = attentionAt(frame, frame.word).on(region);
-        const QString text = share >= 0.03F ? QObject::tr("%1 attention").arg(percent(share)) : QString();
+        const QString text = share >= 0.03F ? tr("%1 attention").arg(percent(share)) : QString();
         boxes.push_back({.rect = slotIn(column, index++, regions.size(), 46, regions.size() < mostRegionRows ? 5 : 3),
                          .title = regionName(*frame.trace, region),
-                         .text = frame.trace->edits.hiddenRegions.contains(region) ? QObject::tr("hidden") : text,
+                         .text = frame.trace->edits.hiddenRegions.contains(region) ? tr("hidden") : text,
                          .region = region});
     }
 }
@@ -116,12 +115,12 @@ QString jobOf(const TraceFrame& frame, Module module)
                                                     {Module::Function, "adds small words"},
                                                     {Module::Grid, "weighs the cells"}};
     if (frame.trace && frame.trace->edits.muted.contains(module)) {
-        return QObject::tr("muted");
+        return tr("muted");
     }
     if (module == Module::Relation && frame.head != allHeads) {
-        return QObject::tr("head %1 on show").arg(frame.head + 1);
+        return tr("head %1 on show").arg(frame.head + 1);
     }
-    return jobs.contains(module) ? QObject::tr(jobs.at(module)) : QString();
+    return jobs.contains(module) ? tr(jobs.at(module)) : QString();
 }
 
 void addModuleBoxes(std::vector<OverviewBox>& boxes, const TraceFrame& frame, const QRectF& column)
@@ -133,7 +132,7 @@ void addModuleBoxes(std::vector<OverviewBox>& boxes, const TraceFrame& frame, co
         std::ranges::for_each(layer.attention, [&](const auto& entry) { modules.push_back(entry.first); });
     }
     for (size_t index = 0; const Module module : modules) {
-        const QString name = module == Module::Grid ? QObject::tr("Attention") : moduleTitle(module);
+        const QString name = module == Module::Grid ? tr("Attention") : moduleTitle(module);
         boxes.push_back({ModelPart::Module, slotIn(column, index++, modules.size(), 56, 9),
                          layer.modules.contains(module) ? name + " " + percent(layer.modules.at(module)) : name,
                          jobOf(frame, module), module});
@@ -148,13 +147,13 @@ std::vector<OverviewBox> boxesIn(const TraceFrame& frame, QSizeF size)
     addModuleBoxes(all, frame, modules);
     const auto strongest = layerOnShow(frame).strongestModule();
     all.push_back({ModelPart::Controller, slotIn(controller, 0, 1, 64),
-                   lacksController(frame) ? QObject::tr("Decoder") : QObject::tr("Controller"),
-                   strongest ? QObject::tr("favours %1").arg(moduleTitle(*strongest)) : QString()});
+                   lacksController(frame) ? tr("Decoder") : tr("Controller"),
+                   strongest ? tr("favours %1").arg(moduleTitle(*strongest)) : QString()});
     if (frame.trace) {
         const Word& spoken = frame.wordAt(frame.word);
-        const QString likely = spoken.assumed ? QObject::tr("%1, assumed") : QObject::tr("%1 likely");
+        const QString likely = spoken.assumed ? tr("%1, assumed") : tr("%1 likely");
         all.push_back({ModelPart::Word, slotIn(word, 0, 1, 140), qText(spoken.text),
-                       spoken.unknown ? QObject::tr("unknown") : likely.arg(percent(spoken.probability))});
+                       spoken.unknown ? tr("unknown") : likely.arg(percent(spoken.probability))});
     }
     return all;
 }
@@ -218,13 +217,6 @@ void paintStreams(QPainter& painter, const Theme& theme, const TraceFrame& frame
     }
 }
 
-void paintFrameOf(QPainter& painter, const QRectF& rect, const QColor& edge, const QColor& fill)
-{
-    painter.setPen(QPen(edge, 1.2));
-    painter.setBrush(fill);
-    painter.drawRoundedRect(rect, 7, 7);
-}
-
 /// In smaller type where it would not fit.
 void paintLine(QPainter& painter, const QRectF& room, Qt::Alignment alignment, const QString& text,
                const QColor& colour, int pixels, QFont::Weight weight = QFont::Normal)
@@ -232,8 +224,7 @@ void paintLine(QPainter& painter, const QRectF& room, Qt::Alignment alignment, c
     while (pixels > 10 && QFontMetricsF(sizedFont({}, pixels, weight)).horizontalAdvance(text) > room.width()) {
         --pixels;
     }
-    painter.setFont(sizedFont({}, pixels, weight));
-    painter.setPen(colour);
+    setInk(painter, colour, pixels, weight);
     drawElided(painter, room, alignment, text);
 }
 
@@ -244,8 +235,8 @@ void paintModule(QPainter& painter, const Theme& theme, const TraceFrame& frame,
     const bool isMuted = frame.trace && frame.trace->edits.muted.contains(box.module);
     const QColor colour = isMuted ? theme.faintText : theme.of(box.module);
     const QColor solid = colour == theme.text ? theme.faintText : colour;
-    paintFrameOf(painter, box.rect, withAlpha(solid, speaks ? 1 : 0.5),
-                 withAlpha(solid, speaks ? 1 : 0.04 + (0.3 * weightOf(frame, box.module))));
+    drawBox(painter, box.rect, QPen(withAlpha(solid, speaks ? 1 : 0.5), 1.2),
+            withAlpha(solid, speaks ? 1 : 0.04 + (0.3 * weightOf(frame, box.module))), 7);
     const QRectF line(box.rect.left() + 10, box.rect.center().y() - 17, box.rect.width() - 19, 18);
     const QColor ink = speaks ? theme.surface : colour;
     paintLine(painter, line.adjusted(0, 0, -42, 0), Qt::AlignLeft, box.title.section(' ', 0, 0), ink, 13, QFont::Bold);
@@ -259,7 +250,7 @@ void paintModule(QPainter& painter, const Theme& theme, const TraceFrame& frame,
 void paintWord(QPainter& painter, const Theme& theme, const TraceFrame& frame, const OverviewBox& box,
                const QColor& colour)
 {
-    paintFrameOf(painter, box.rect, colour, withAlpha(colour, 0.07));
+    drawBox(painter, box.rect, QPen(colour, 1.2), withAlpha(colour, 0.07), 7);
     QRectF row(box.rect.left() + 8, box.rect.top() + 10, box.rect.width() - 16, 28);
     paintLine(painter, row, Qt::AlignHCenter, box.title, colour, 22, QFont::Bold);
     row = {row.left(), row.bottom(), row.width(), 18};
@@ -280,21 +271,19 @@ void paintHeadings(QPainter& painter, const Theme& theme, const TraceFrame& fram
     using Heading = std::pair<QString, QString>;
     const size_t regions = frame.trace ? frame.trace->regions.size() : 0;
     const size_t layers = frame.trace ? frame.trace->layerCount() : 1;
-    std::array headings{Heading(QObject::tr("Regions"), QObject::tr("parts of the photo")),
-                        Heading(QObject::tr("Modules"), QObject::tr("each has one job")),
-                        Heading(QObject::tr("Controller"), QObject::tr("weighs them")),
-                        Heading(QObject::tr("Word"), QObject::tr("and its rivals"))};
+    std::array headings{Heading(tr("Regions"), tr("parts of the photo")),
+                        Heading(tr("Modules"), tr("each has one job")), Heading(tr("Controller"), tr("weighs them")),
+                        Heading(tr("Word"), tr("and its rivals"))};
     if (readsCells(frame)) {
-        headings[0] = {QObject::tr("Cells"),
-                       QObject::tr("a grid of %1 × %2").arg(frame.trace->grid.rows).arg(frame.trace->grid.columns)};
+        headings[0] = {tr("Cells"), tr("a grid of %1 × %2").arg(frame.trace->grid.rows).arg(frame.trace->grid.columns)};
     } else if (regions > mostRegionRows) {
-        headings[0].second = QObject::tr("%1 of %2 in the photo").arg(mostRegionRows).arg(regions);
+        headings[0].second = tr("%1 of %2 in the photo").arg(mostRegionRows).arg(regions);
     }
     if (lacksController(frame)) {
-        headings[1] = {readsCells(frame) ? QObject::tr("No modules") : QObject::tr("Module"), {}};
-        headings[2] = {QObject::tr("No controller"), {}};
+        headings[1] = {readsCells(frame) ? tr("No modules") : tr("Module"), {}};
+        headings[2] = {tr("No controller"), {}};
     } else if (layers > 1) {
-        headings[2].second = QObject::tr("layer %1 of %2").arg(frame.layer + 1).arg(layers);
+        headings[2].second = tr("layer %1 of %2").arg(frame.layer + 1).arg(layers);
     }
     for (size_t index = 0; const QRectF& column : columnsIn(size)) {
         const auto& [title, text] = headings.at(index++);
@@ -350,7 +339,7 @@ void OverviewPainter::paint(QPainter& painter, const Theme& theme, const TraceFr
         } else if (box.part == ModelPart::Module) {
             paintModule(painter, theme, frame, box);
         } else if (box.part == ModelPart::Controller) {
-            paintFrameOf(painter, box.rect, theme.faintText, theme.surface);
+            drawBox(painter, box.rect, QPen(theme.faintText, 1.2), theme.surface, 7);
             const QRectF line(box.rect.left() + 3, box.rect.center().y() - 17, box.rect.width() - 6, 18);
             const bool isSilent = box.text.isEmpty();
             paintLine(painter, isSilent ? box.rect : line, Qt::AlignHCenter,
@@ -374,15 +363,15 @@ void OverviewPainter::paintRegion(QPainter& painter, const Theme& theme, const T
 {
     if (box.region == noRegion) {
         const QRectF place = fittedIn(QSize(frame.trace->width, frame.trace->height), box.rect.adjusted(4, 4, -4, -4));
-        paintFrameOf(painter, box.rect, theme.line, theme.surface);
+        drawBox(painter, box.rect, QPen(theme.line, 1.2), theme.surface, 7);
         drawPhoto(painter, place, m_photo);
         paintAttentionAlone(painter, frame, place);
         return;
     }
     const WordAttention attended = attentionAt(frame, frame.word);
     const QColor colour = theme.of(attended.module);
-    paintFrameOf(painter, box.rect, box.region == attended.strongestRegion() ? colour : theme.line,
-                 withAlpha(colour, 0.12 * attended.on(box.region)));
+    drawBox(painter, box.rect, QPen(box.region == attended.strongestRegion() ? colour : theme.line, 1.2),
+            withAlpha(colour, 0.12 * attended.on(box.region)), 7);
     const double side = std::min(box.rect.height() - 6, 34.0);
     painter.setOpacity(frame.trace->edits.hiddenRegions.contains(box.region) ? 0.25 : 1);
     drawPhoto(painter, {box.rect.left() + 4, box.rect.center().y() - (side / 2), side, side},

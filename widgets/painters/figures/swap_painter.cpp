@@ -2,8 +2,6 @@
 
 #include "widgets/painters/zoomed_room.h"
 
-#include <QObject>
-
 #include <numeric>
 #include <ranges>
 
@@ -141,14 +139,14 @@ void SwapPainter::chooseWords(std::optional<int> column)
     }
     m_words = {std::min(telling, lastOf(0)), std::min(telling, lastOf(1))};
     if (agree) {
-        m_sentence = QObject::tr("The captions agree, yet %1").arg(contrast());
+        m_sentence = tr("The captions agree, yet %1").arg(contrast());
     } else if (oneEnds) {
         const int longer = after.size() > before.size() ? 1 : 0;
-        m_sentence = QObject::tr("%1 stops after “%2”, while %3 looks at %4 and goes on with “%5”.")
+        m_sentence = tr("%1 stops after “%2”, while %3 looks at %4 and goes on with “%5”.")
                          .arg(m_names[1 - longer], qText(before[shared - 1]), m_names[longer],
                               placeOfLook(frameOf(longer)), qText(frameOf(longer).wordAt(shared).text));
     } else {
-        m_sentence = QObject::tr("They part at word %1, where %2").arg(QString::number(shared + 1), contrast());
+        m_sentence = tr("They part at word %1, where %2").arg(QString::number(shared + 1), contrast());
     }
 }
 
@@ -162,15 +160,15 @@ QString SwapPainter::contrast() const
     const bool looksAlike = placeOfLook(frameOf(0)) == placeOfLook(frameOf(1)) ||
                             (one.region() && other.region() && isSameThing(regionOf(0, one), regionOf(1, other)));
     if (looksAlike && one.text == other.text) {
-        return QObject::tr("%1 gives “%2” %3 and %4 gives it %5, both looking at %6.")
+        return tr("%1 gives “%2” %3 and %4 gives it %5, both looking at %6.")
             .arg(m_names[0], qText(one.text), percent(one.probability), m_names[1], percent(other.probability),
                  placeOfLook(frameOf(1)));
     }
     if (looksAlike) {
-        return QObject::tr("%1 writes “%2” and %3 writes “%4”, both looking at %5.")
+        return tr("%1 writes “%2” and %3 writes “%4”, both looking at %5.")
             .arg(m_names[0], qText(one.text), m_names[1], qText(other.text), placeOfLook(frameOf(1)));
     }
-    return QObject::tr("%1 looks at %2 for “%3”, and %4 looks at %5 for “%6”.")
+    return tr("%1 looks at %2 for “%3”, and %4 looks at %5 for “%6”.")
         .arg(m_names[0], placeOfLook(frameOf(0)), qText(one.text), m_names[1], placeOfLook(frameOf(1)),
              qText(other.text));
 }
@@ -207,8 +205,7 @@ void SwapPainter::paint(QPainter& painter, const Theme& theme) const
     const QFont strong = sizedFont(QFont(), 12, QFont::DemiBold);
     painter.save();
     painter.setTransform(m_placement, true);
-    painter.setFont(sizedFont(QFont(), 14));
-    painter.setPen(theme.text);
+    setInk(painter, theme.text, 14);
     painter.drawText(QRectF(0, 0, m_width, sentenceHeight - 4), Qt::TextWordWrap | Qt::AlignVCenter, m_sentence);
     painter.setFont(strong);
     for (size_t row = 0; row < m_names.size(); ++row) {

@@ -3,7 +3,6 @@
 #include "trace/box_overlap.h"
 #include "widgets/painters/region_painter.h"
 
-#include <QObject>
 #include <QPainterPath>
 
 namespace cnm::inline widgets_painters {
@@ -26,7 +25,7 @@ Portions largestRegions(const Trace& trace, const std::vector<float>& values, do
     Portions portions;
     for (const int region : largestFirst(values)) {
         if (portions.size() < 3) {
-            portions.push_back({portions.size() < 2 ? regionName(trace, region) : QObject::tr("other regions")});
+            portions.push_back({portions.size() < 2 ? regionName(trace, region) : tr("other regions")});
         }
         portions.back().value += values[region];
         portions.back().figure = written(portions.back().value);
@@ -60,7 +59,7 @@ Portions sourcesOf(const Trace& trace, const AttentionTrace& attention)
     Portions sources;
     if (trace.grid.cells() > 0) {
         const double share = 1 - attention.sentinel.value_or(0);
-        sources = {{QObject::tr("the grid's cells"), share, percent(share)}};
+        sources = {{tr("the grid's cells"), share, percent(share)}};
     } else if (attention.heads.empty() || attention.weights.empty()) {
         sources = largestRegions(trace, attention.weights, 0.005, percent);
     } else {
@@ -68,13 +67,12 @@ Portions sourcesOf(const Trace& trace, const AttentionTrace& attention)
         for (const RegionWeights& head : attention.heads) {
             ++heads.at(std::ranges::max_element(head) - head.begin());
         }
-        sources = largestRegions(trace, heads, 1, [](double count) {
-            return count == 1 ? QObject::tr("1 head") : QObject::tr("%1 heads").arg(count);
-        });
+        sources = largestRegions(trace, heads, 1,
+                                 [](double count) { return count == 1 ? tr("1 head") : tr("%1 heads").arg(count); });
         std::ranges::for_each(sources, [&](Portion& one) { one.value /= static_cast<double>(attention.heads.size()); });
     }
     if (attention.sentinel) {
-        sources.push_back({QObject::tr("sentinel"), *attention.sentinel, percent(*attention.sentinel), false});
+        sources.push_back({tr("sentinel"), *attention.sentinel, percent(*attention.sentinel), false});
     }
     return sources;
 }
@@ -121,7 +119,7 @@ void paintSourceBands(QPainter& painter, const Theme& theme, const QRectF& room,
     painter.setPen(theme.of(module));
     const double reach = (trunk / 2) + 7;
     painter.drawText(QRectF(room.left(), middle + reach, room.width(), paneLine), Qt::AlignRight,
-                     QObject::tr("%1, at “%2”").arg(moduleTitle(module), word));
+                     tr("%1, at “%2”").arg(moduleTitle(module), word));
     if (attention.gate) {
         const bool isFilter = !attention.heads.empty();
         const double opening = isFilter ? 0 : trunk * passed / 2;
@@ -133,8 +131,7 @@ void paintSourceBands(QPainter& painter, const Theme& theme, const QRectF& room,
         painter.drawLines({QLineF(along(0.56), middle - opening, along(0.56), middle - reach),
                            QLineF(along(0.56), middle + opening, along(0.56), middle + reach)});
         painter.drawText(QRectF(along(0.12), middle - reach - paneLine, along(1) - along(0.12), paneLine),
-                         Qt::AlignHCenter,
-                         (isFilter ? QObject::tr("filter %1") : QObject::tr("gate %1")).arg(percent(passed)));
+                         Qt::AlignHCenter, (isFilter ? tr("filter %1") : tr("gate %1")).arg(percent(passed)));
     }
 }
 
@@ -167,15 +164,15 @@ QString placeOfLook(const TraceFrame& frame)
 {
     const int region = attentionAt(frame, frame.word).strongestRegion();
     if (region == noRegion) {
-        return frame.trace->grid.cells() > 0 ? QObject::tr("its grid") : QObject::tr("no region");
+        return frame.trace->grid.cells() > 0 ? tr("its grid") : tr("no region");
     }
     const QString name = regionName(*frame.trace, region);
-    return name.isEmpty() || name.back().isDigit() ? name : QObject::tr("the %1").arg(name);
+    return name.isEmpty() || name.back().isDigit() ? name : tr("the %1").arg(name);
 }
 
 SwapPane lookPane(const QString& name, const TraceFrame& frame, const QImage& photo)
 {
-    return {name, QObject::tr("It looks at %1").arg(placeOfLook(frame)), paneWidthFor(photo),
+    return {name, tr("It looks at %1").arg(placeOfLook(frame)), paneWidthFor(photo),
             [=](QPainter& painter, const Theme& /*theme*/, const QRectF& room) {
                 drawPhoto(painter, photoPlaceIn(room, photo), photo);
                 paintAttentionAlone(painter, frame, photoPlaceIn(room, photo));
@@ -189,7 +186,7 @@ SwapPane accountPane(const TraceFrame& frame, float scale)
     Portions terms;
     if (word.account) {
         terms = largestRegions(*frame.trace, word.account->regions, 0.05, withSign);
-        terms.push_back({QObject::tr("habit"), word.account->habit, withSign(word.account->habit), false});
+        terms.push_back({tr("habit"), word.account->habit, withSign(word.account->habit), false});
     } else {
         terms = {{qText(word.text), word.probability * scale, percent(word.probability)}};
         for (const Candidate& other : std::span(word.candidates).first(std::min<size_t>(3, word.candidates.size()))) {
@@ -210,8 +207,8 @@ SwapPane accountPane(const TraceFrame& frame, float scale)
             line.translate(0, std::min(28.0, room.height() / 4));
         }
     };
-    return {word.account ? QObject::tr("Why “%1” (%2)").arg(qText(word.text), percent(word.probability))
-                         : QObject::tr("Its likeliest words"),
+    return {word.account ? tr("Why “%1” (%2)").arg(qText(word.text), percent(word.probability))
+                         : tr("Its likeliest words"),
             listOf(terms), 1.15, paint};
 }
 
@@ -219,14 +216,13 @@ SwapPane mechanismPane(const TraceFrame& frame)
 {
     const LayerTrace& layer = frame.layerAt(frame.word);
     const AttentionTrace& attention = layer.leadingAttention();
-    QString title = QObject::tr("No gate: all of it passes");
+    QString title = tr("No gate: all of it passes");
     if (!layer.looksAtPhoto()) {
-        title = QObject::tr("%1 speaks in its place").arg(moduleTitle(layer.speakingModule()));
+        title = tr("%1 speaks in its place").arg(moduleTitle(layer.speakingModule()));
     } else if (attention.sentinel) {
-        title = QObject::tr("A sentinel gives %1 to its memory").arg(percent(*attention.sentinel));
+        title = tr("A sentinel gives %1 to its memory").arg(percent(*attention.sentinel));
     } else if (attention.gate) {
-        title = (attention.heads.empty() ? QObject::tr("One gate lets %1 through")
-                                         : QObject::tr("A filter passes %1 on average"))
+        title = (attention.heads.empty() ? tr("One gate lets %1 through") : tr("A filter passes %1 on average"))
                     .arg(percent(*attention.gate));
     }
     const Portions sources = sourcesOf(*frame.trace, attention);
@@ -240,10 +236,10 @@ SwapPane mechanismPane(const TraceFrame& frame)
 
 SwapPane featureMapPane(const Trace& trace, const QImage& photo)
 {
-    const QString title = QObject::tr("What it sees");
+    const QString title = tr("What it sees");
     const auto [rows, columns] = trace.featureMap.size;
     if (trace.featureMap.colours.empty()) {
-        return notePane(title, QObject::tr("This result has no feature map."));
+        return notePane(title, tr("This result has no feature map."));
     }
     // It is enlarged here, since every viewer would blur the cells.
     const QImage cells = QImage(trace.featureMap.colours.data(), columns, rows, 3L * columns, QImage::Format_RGB888)
@@ -254,14 +250,13 @@ SwapPane featureMapPane(const Trace& trace, const QImage& photo)
     tint.setOpacity(0.6);
     tint.drawImage(0, 0, cells);
     tint.end();
-    return {
-        title,
-        QObject::tr("The backbone's feature map has %1 × %2 cells. Those that it takes for alike have like colours.")
-            .arg(columns)
-            .arg(rows),
-        paneWidthFor(photo), [seen](QPainter& painter, const Theme& /*theme*/, const QRectF& room) {
-            drawPhoto(painter, photoPlaceIn(room, seen), seen);
-        }};
+    return {title,
+            tr("The backbone's feature map has %1 × %2 cells. Those that it takes for alike have like colours.")
+                .arg(columns)
+                .arg(rows),
+            paneWidthFor(photo), [seen](QPainter& painter, const Theme& /*theme*/, const QRectF& room) {
+                drawPhoto(painter, photoPlaceIn(room, seen), seen);
+            }};
 }
 
 SwapPane regionNamesPane(const Trace& trace, const Trace& other)
@@ -274,15 +269,15 @@ SwapPane regionNamesPane(const Trace& trace, const Trace& other)
         }
         QStringList names;
         std::ranges::transform(region.matches, std::back_inserter(names), qText);
-        const QString kind = region.kind == RegionKind::Whole ? QObject::tr("picture") : QObject::tr("background");
+        const QString kind = region.kind == RegionKind::Whole ? tr("picture") : tr("background");
         lines << (region.label.empty() ? kind : qText(region.label)) + ": " + names.join(", ");
         const auto same = std::ranges::find_if(other.regions, std::bind_front(isSameThing, region));
         isNew.push_back(same != other.regions.end() && !same->matches.empty() &&
                         same->matches.front() != region.matches.front());
     }
-    const QString title = QObject::tr("Names it offers");
+    const QString title = tr("Names it offers");
     if (lines.isEmpty()) {
-        return notePane(title, QObject::tr("This model does not name its regions."));
+        return notePane(title, tr("This model does not name its regions."));
     }
     const auto paint = [=](QPainter& painter, const Theme& theme, const QRectF& room) {
         const QFontMetricsF metrics(painter.font());
@@ -290,7 +285,7 @@ SwapPane regionNamesPane(const Trace& trace, const Trace& other)
         for (int index = 0; index < lines.size(); ++index, line.translate(0, paneLine)) {
             painter.setPen(theme.faintText);
             if (index + 1 < lines.size() && line.bottom() + paneLine > room.bottom()) {
-                drawElided(painter, line, Qt::AlignLeft, QObject::tr("and %1 more").arg(lines.size() - index));
+                drawElided(painter, line, Qt::AlignLeft, tr("and %1 more").arg(lines.size() - index));
                 break;
             }
             const QString label = lines[index].section(": ", 0, 0) + ": ";

@@ -69,8 +69,7 @@ void HeadsView::paintParts(QPainter& painter, const Theme& theme)
         const bool isChosen = head == chosenHead();
         const QRectF label(place.bottomRight() - QPointF(18, 16), QSizeF(18, 16));
         painter.fillRect(label, isChosen ? palette().highlight().color() : withAlpha(theme.surface, 0.9));
-        painter.setPen(isChosen ? QColor(Qt::white) : theme.text);
-        painter.setFont(sizedFont(font(), 11, QFont::DemiBold));
+        setInk(painter, isChosen ? QColor(Qt::white) : theme.text, 11, QFont::DemiBold);
         painter.drawText(label, Qt::AlignCenter, QString::number(head + 1));
         if (isChosen) {
             painter.setPen(QPen(palette().highlight(), 4));
@@ -118,9 +117,8 @@ void RelationMatrixView::paintParts(QPainter& painter, const Theme& theme)
     const int attended = relatedRegion(frame());
     for (int from = 0; from < side(); ++from) {
         const QRectF first = partRect(from * side());
-        painter.setFont(
-            sizedFont(font(), first.height() >= 22 ? 12 : 10, from == attended ? QFont::Bold : QFont::Normal));
-        painter.setPen(from == attended ? colour : theme.faintText);
+        setInk(painter, from == attended ? colour : theme.faintText, first.height() >= 22 ? 12 : 10,
+               from == attended ? QFont::Bold : QFont::Normal);
         painter.drawText(QRectF(0, first.top(), namesWidth - 6, first.height()), Qt::AlignVCenter | Qt::AlignRight,
                          regionName(*frame().trace, from) + " · " + QString::number(from));
         painter.drawText(QRectF(partRect(from).left(), 0, first.width(), numbersHeight), Qt::AlignCenter,

@@ -115,14 +115,13 @@ void BeamView::paintNode(QPainter& painter, const Theme& theme, int node) const
     const QColor colour = isTaken ? takenColour : theme.faintText;
     const bool isCurrent = isTaken && word == frame().word;
     const QRectF box = partRect(node);
-    painter.setPen(QPen(isTaken ? colour : theme.line, isCurrent ? 2.2 : 1, isEnding ? Qt::DashLine : Qt::SolidLine));
-    painter.setBrush(withAlpha(colour, isCurrent ? 0.2 : 0.04));
-    painter.drawRoundedRect(box, 5, 5);
+    drawBox(painter, box,
+            QPen(isTaken ? colour : theme.line, isCurrent ? 2.2 : 1, isEnding ? Qt::DashLine : Qt::SolidLine),
+            withAlpha(colour, isCurrent ? 0.2 : 0.04), 5);
 
     const QRectF inside = box.adjusted(5, 0, -4, 0);
     const bool hasRoom = inside.width() > 70;
-    painter.setPen(colour);
-    painter.setFont(sizedFont(font(), 9));
+    setInk(painter, colour, 9);
     painter.drawText(inside, Qt::AlignVCenter | Qt::AlignRight, hasRoom ? percent(m_tree.nodes[node].probability) : "");
     painter.setFont(sizedFont(font(), box.height() < 16 ? 10 : 12, isTaken ? QFont::DemiBold : QFont::Normal));
     painter.drawText(inside, Qt::AlignVCenter,

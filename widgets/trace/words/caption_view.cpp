@@ -52,14 +52,13 @@ void CaptionView::layOut()
         }
     }
     setFixedHeight(qRound(m_caption.height() * m_zoom));
-    setAccessibleDescription(frame().trace ? QString::fromStdString(frame().trace->sentence()) : QString());
+    setAccessibleDescription(frame().trace ? qText(frame().trace->sentence()) : QString());
 }
 
 void CaptionView::paintFrame(QPainter& painter, const Theme& theme)
 {
     if (!frame().trace) {
-        painter.setFont(sizedFont(font(), 17));
-        painter.setPen(theme.faintText);
+        setInk(painter, theme.faintText, 17);
         painter.drawText(rect(), Qt::AlignCenter, m_placeholder);
     }
     painter.scale(m_zoom, m_zoom);

@@ -15,14 +15,13 @@ constexpr double verdictsHeight = 112;
 
 QString ofWord(const WeightAgreement& agreement, const QString& heaviest)
 {
-    return (agreement.hitRate() > 0 ? QObject::tr("%1 matters most.")
-                                    : QObject::tr("%1 is not the one that matters most."))
+    return (agreement.hitRate() > 0 ? tr("%1 matters most.") : tr("%1 is not the one that matters most."))
         .arg(heaviest);
 }
 
 QString ofCaption(const WeightAgreement& agreement, const QString& things)
 {
-    return QObject::tr("%1 agree for %2 of %3 words (chance: %4)")
+    return tr("%1 agree for %2 of %3 words (chance: %4)")
         .arg(things, QString::number(qRound(agreement.hitRate() * agreement.words())),
              QString::number(agreement.words()),
              QString::number(agreement.randomHitRate() * agreement.words(), 'f', 1));
@@ -134,8 +133,7 @@ void FaithfulnessView::paintParts(QPainter& painter, const Theme& theme)
                  {moduleTitle(module), weights.contains(module) ? std::optional(weights.at(module)) : std::nullopt,
                   drop, theme.of(module)});
     }
-    painter.setFont(sizedFont(font(), 12));
-    painter.setPen(theme.text);
+    setInk(painter, theme.text, 12);
     painter.drawText(QRectF(0, rowRect(place).top() + 10, width(), verdictsHeight), Qt::TextWordWrap,
                      verdicts().join('\n'));
 }
@@ -143,8 +141,7 @@ void FaithfulnessView::paintParts(QPainter& painter, const Theme& theme)
 void FaithfulnessView::paintTitles(QPainter& painter, const Theme& theme, int row, const QStringList& titles) const
 {
     const double column = (width() - nameWidth) / 2;
-    painter.setFont(sizedFont(font(), 11, QFont::DemiBold));
-    painter.setPen(theme.faintText);
+    setInk(painter, theme.faintText, 11, QFont::DemiBold);
     for (int index = 0; const double left : {4.0, nameWidth, nameWidth + column}) {
         painter.drawText(rowRect(row).adjusted(left, 0, 0, -2), Qt::AlignBottom,
                          painter.fontMetrics().elidedText(titles[index++], Qt::ElideRight, qRound(column)));
@@ -155,8 +152,7 @@ void FaithfulnessView::paintRow(QPainter& painter, const Theme& theme, int place
 {
     const QRectF rect = rowRect(place);
     const double column = (width() - nameWidth) / 2;
-    painter.setFont(sizedFont(font(), 12));
-    painter.setPen(theme.text);
+    setInk(painter, theme.text, 12);
     painter.drawText(rect.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
                      painter.fontMetrics().elidedText(row.name, Qt::ElideRight, qRound(nameWidth) - 8));
     const auto bar = [&](double left, float share, const QColor& colour, const QString& text) {

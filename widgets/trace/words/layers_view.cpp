@@ -65,8 +65,7 @@ void LayersView::paintParts(QPainter& painter, const Theme& theme)
     if (!frame().trace) {
         return;
     }
-    painter.setFont(sizedFont(font(), 11, QFont::DemiBold));
-    painter.setPen(theme.faintText);
+    setInk(painter, theme.faintText, 11, QFont::DemiBold);
     painter.drawText(QRectF(wordWidth, tableTop() - titleHeight, tagWidth, titleHeight), Qt::AlignVCenter,
                      tr("Tagged as"));
     TraceFrame ofLayer = frame();
@@ -84,12 +83,10 @@ void LayersView::paintParts(QPainter& painter, const Theme& theme)
         const Word& word = frame().wordAt(index);
         const QRectF row(0, partRect(index * columnCount()).top(), width(), partRect(0).height());
         painter.fillRect(row, withAlpha(theme.line, index == frame().word ? 0.6 : 0));
-        painter.setFont(sizedFont(font(), 12, QFont::DemiBold));
-        painter.setPen(theme.text);
+        setInk(painter, theme.text, 12, QFont::DemiBold);
         painter.drawText(row.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
                          painter.fontMetrics().elidedText(qText(word.text), Qt::ElideRight, qRound(wordWidth) - 8));
-        painter.setFont(sizedFont(font(), 11));
-        painter.setPen(theme.of(moduleForTag(word.tag)));
+        setInk(painter, theme.of(moduleForTag(word.tag)), 11);
         painter.drawText(row.adjusted(wordWidth, 0, 0, 0), Qt::AlignVCenter, partOfSpeechName(word.tag));
     }
     for (int part = 0; part < partCount(); ++part) {
@@ -103,8 +100,7 @@ void LayersView::paintCell(QPainter& painter, const Theme& theme, int part) cons
     const LayerTrace& layer = word.layers[part % columnCount()];
     const QRectF cell = partRect(part).adjusted(4, 1, -4, -1);
     const auto strongest = layer.strongestModule();
-    painter.setPen(theme.of(layer.speakingModule()));
-    painter.setFont(sizedFont(font(), 10, QFont::DemiBold));
+    setInk(painter, theme.of(layer.speakingModule()), 10, QFont::DemiBold);
     if (!strongest) {
         painter.drawText(cell, Qt::AlignCenter, tr("no controller"));
         return;

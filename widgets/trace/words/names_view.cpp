@@ -69,14 +69,13 @@ void NamesView::paintParts(QPainter& painter, const Theme& theme)
                              painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(room) - 6));
         };
         const double barLeft = row.width() - shareWidth - barWidth;
-        painter.setFont(sizedFont(font(), 13, isCopied ? QFont::DemiBold : QFont::Normal));
-        painter.setPen(isCopied ? colour : palette().color(QPalette::WindowText));
+        setInk(painter, isCopied ? colour : palette().color(QPalette::WindowText), 13,
+               isCopied ? QFont::DemiBold : QFont::Normal);
         painter.drawText(row, Qt::AlignVCenter, isCopied ? "✓" : "");
         write(name.isOwn ? tr("%1 (yours)").arg(qText(name.text)) : qText(name.text), tickWidth,
               barLeft - sourceWidth - tickWidth);
         painter.drawText(row, Qt::AlignVCenter | Qt::AlignRight, percent(name.score));
-        painter.setFont(sizedFont(font(), 11));
-        painter.setPen(theme.faintText);
+        setInk(painter, theme.faintText, 11);
         write(regionName(trace, name.region), barLeft - sourceWidth, sourceWidth);
         QRectF bar(row.left() + barLeft, row.center().y() - 4, barWidth, 8);
         painter.fillRect(bar, withAlpha(theme.line, 0.5));

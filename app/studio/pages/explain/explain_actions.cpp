@@ -163,7 +163,7 @@ void ExplainPage::exportAs()
 void ExplainPage::copyCaption()
 {
     if (const auto& trace = m_playback->frame().trace) {
-        const QString sentence = QString::fromStdString(trace->sentence());
+        const QString sentence = qText(trace->sentence());
         QGuiApplication::clipboard()->setText(sentence);
         Q_EMIT workspace().statusMessage(tr("Copied: %1").arg(sentence));
     }

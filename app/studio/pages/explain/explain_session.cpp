@@ -29,10 +29,9 @@ PhotoEntry restoredEntry(const Json& json, const Path& session)
     const bool isPasted = json.value("pasted", false);
     const Path file = isPasted ? pastedFile(session, identity) : Path(identity);
     try {
-        return isPasted ? PhotoEntry{.name = ExplainPage::tr("Pasted photo"),
-                                     .pasted = readPhoto(file).image,
-                                     .pastedName = identity}
-                        : entryOfFile(file);
+        return isPasted
+                   ? PhotoEntry{.name = tr("Pasted photo"), .pasted = readPhoto(file).image, .pastedName = identity}
+                   : entryOfFile(file);
     } catch (const Error&) {
         return {qText(file.filename()), file};
     }

@@ -20,14 +20,13 @@ namespace {
 
 bool agreesToReplace(QWidget* parent, size_t count, const QString& example)
 {
-    QMessageBox box(
-        QMessageBox::Question, FolderPage::tr("Replace captions?"),
-        FolderPage::tr("Someone wrote another caption in %1, such as that of %2. Nothing of theirs has been changed.")
-            .arg(qText(counted(count, "caption file")), example),
-        QMessageBox::NoButton, parent);
+    QMessageBox box(QMessageBox::Question, tr("Replace captions?"),
+                    tr("Someone wrote another caption in %1, such as that of %2. Nothing of theirs has been changed.")
+                        .arg(qText(counted(count, "caption file")), example),
+                    QMessageBox::NoButton, parent);
     box.setTextFormat(Qt::PlainText);
-    QPushButton* keep = box.addButton(FolderPage::tr("Keep Them"), QMessageBox::RejectRole);
-    const QPushButton* replace = box.addButton(FolderPage::tr("Replace Them"), QMessageBox::DestructiveRole);
+    QPushButton* keep = box.addButton(tr("Keep Them"), QMessageBox::RejectRole);
+    const QPushButton* replace = box.addButton(tr("Replace Them"), QMessageBox::DestructiveRole);
     box.setDefaultButton(keep);
     box.exec();
     return box.clickedButton() == replace;

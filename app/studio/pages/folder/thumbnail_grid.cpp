@@ -55,10 +55,9 @@ public:
         const bool isSelected = option.state.testFlag(QStyle::State_Selected);
         painter->save();
         painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-        painter->setPen(isSelected ? QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5)
-                                   : QPen(theme.line));
-        painter->setBrush(theme.surface);
-        painter->drawRoundedRect(QRectF(option.rect).adjusted(3.5, 3.5, -3.5, -3.5), 7, 7);
+        drawBox(*painter, QRectF(option.rect).adjusted(3.5, 3.5, -3.5, -3.5),
+                isSelected ? QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5) : QPen(theme.line),
+                theme.surface, 7);
 
         const QRect room = option.rect.adjusted(tileMargin, tileMargin, -tileMargin, -tileMargin);
         const int captionTop = paintCaption(*painter, option, room, index.data().toString().simplified());
@@ -75,9 +74,7 @@ public:
         painter->setFont(sizedFont(option.font, 10));
         const QFontMetrics fontMetrics = painter->fontMetrics();
         const QRect badge = line.adjusted(line.width() - fontMetrics.horizontalAdvance(status) - 10, 1, 0, 0);
-        painter->setPen(Qt::NoPen);
-        painter->setBrush(colourOf(review));
-        painter->drawRoundedRect(badge, 7, 7);
+        drawBox(*painter, badge, Qt::NoPen, colourOf(review), 7);
         painter->setPen(review == Review::Unreviewed ? theme.faintText : Qt::white);
         painter->drawText(badge, Qt::AlignCenter, status);
         painter->setPen(theme.faintText);

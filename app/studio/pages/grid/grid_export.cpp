@@ -16,8 +16,7 @@ constexpr int labelHeight = 64;
 /// The charts that have something to show, two to a row and on white, under the label.
 class Sheet {
 public:
-    Sheet(const GridAnalysis& analysis, const std::string& label)
-        : m_text(QString::fromStdString(label + "\n" + allVerdicts(analysis)))
+    Sheet(const GridAnalysis& analysis, const std::string& label) : m_text(qText(label + "\n" + allVerdicts(analysis)))
     {
         for (const GridChart kind : allGridCharts) {
             auto chart = std::make_unique<GridChartView>(kind);

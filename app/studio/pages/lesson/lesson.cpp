@@ -161,7 +161,7 @@ std::vector<KeptResult> whatIfsOf(const Lesson& lesson, const LessonStep& step)
 
 QString placeOfStep(const Lesson& lesson, size_t step)
 {
-    return QObject::tr("%1 · %2 of %3")
+    return tr("%1 · %2 of %3")
         .arg(qText(lesson.title), QString::number(step + 1), QString::number(lesson.steps.size()));
 }
 

@@ -23,11 +23,11 @@ QStringList valuesOf(const TraceFrame& frame)
             moduleTitle(attended.module),
             layer.modules.contains(attended.module) ? percent(layer.modules.at(attended.module)) : "–",
             percent(frame.wordAt(frame.word).probability),
-            region == noRegion ? QObject::tr("no region") : regionName(trace, region),
+            region == noRegion ? tr("no region") : regionName(trace, region),
             percent(region == noRegion ? 0 : attended.on(region)),
             QString::number(trace.regions.size()),
             QString::number(trace.detectedCount()),
-            QObject::tr("%1 of %2").arg(scores.moduleAgreement.hits).arg(scores.moduleAgreement.total)};
+            tr("%1 of %2").arg(scores.moduleAgreement.hits).arg(scores.moduleAgreement.total)};
 }
 
 } // namespace

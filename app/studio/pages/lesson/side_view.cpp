@@ -43,18 +43,17 @@ QWidget* sideViewOf(LessonView view, DiagramPart part, Playback* playback, const
                              [=](const OverviewBox& box) { open(equationsOfPart(box).value_or(part)); });
         }
     } else if (view == LessonView::Heads) {
-        add(QObject::tr("The links that each of RELATION's heads finds"), new HeadsView(playback), 3)->setPhoto(photo);
-        add(QObject::tr("How much each row's region looks at each column's, in percent"),
-            new RelationMatrixView(playback), 3);
+        add(tr("The links that each of RELATION's heads finds"), new HeadsView(playback), 3)->setPhoto(photo);
+        add(tr("How much each row's region looks at each column's, in percent"), new RelationMatrixView(playback), 3);
     } else if (view == LessonView::Layers) {
-        add(QObject::tr("Each word's module"), new LayersView(playback))->setPhoto(photo);
+        add(tr("Each word's module"), new LayersView(playback))->setPhoto(photo);
     } else if (view == LessonView::Beam) {
-        add(QObject::tr("The beginnings that the search tried"), new BeamView(playback));
+        add(tr("The beginnings that the search tried"), new BeamView(playback));
     } else if (view == LessonView::Names) {
-        add(QObject::tr("The names that OBJECT may copy"), new NamesView(playback));
+        add(tr("The names that OBJECT may copy"), new NamesView(playback));
         column->addStretch();
     } else {
-        add(QObject::tr("Does the word need what the model looked at?"), new FaithfulnessView(playback));
+        add(tr("Does the word need what the model looked at?"), new FaithfulnessView(playback));
     }
     return side;
 }

@@ -26,8 +26,7 @@ public:
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(isChosen ? QPen(theme.accent, 3) : QPen(theme.line));
         painter->drawRoundedRect(QRectF(place).adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3);
-        painter->setPen(isChosen ? theme.text : theme.faintText);
-        painter->setFont(sizedFont(option.font, 11));
+        setInk(*painter, isChosen ? theme.text : theme.faintText, 11);
         drawElided(*painter, QRect(place.left(), place.bottom() + 3, place.width(), 16), Qt::AlignLeft,
                    index.data().toString());
         painter->restore();

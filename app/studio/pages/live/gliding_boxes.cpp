@@ -28,7 +28,7 @@ std::vector<GlidingBox> boxesOf(const Trace& trace)
             const Box box =
                 region.box.scaled(1 / static_cast<float>(trace.width), 1 / static_cast<float>(trace.height));
             const QRectF rect(box.x, box.y, box.width, box.height);
-            boxes.push_back({rect, rect, region.label, QString::fromStdString(isNamed ? noun->text : region.label),
+            boxes.push_back({rect, rect, region.label, qText(isNamed ? noun->text : region.label),
                              isNamed ? std::optional(noun->layers.back().speakingModule()) : std::nullopt});
         }
     }

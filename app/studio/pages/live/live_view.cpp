@@ -76,8 +76,7 @@ void LiveView::paintEvent(QPaintEvent* /*event*/)
         painter.scale(m_zoom, m_zoom);
         m_caption.paint(painter, Theme(palette()), m_frame);
     } else {
-        painter.setFont(sizedFont(font(), 17));
-        painter.setPen(Theme(palette()).faintText);
+        setInk(painter, Theme(palette()).faintText, 17);
         painter.drawText(m_picture.isNull() ? QRectF(rect()).adjusted(120, 0, -120, 0) : strip,
                          Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
     }

@@ -63,18 +63,17 @@ QString importAsking(QWidget* parent, StudyStore& study, const Path& file)
     try {
         return qText(importAnswers(study, file));
     } catch (const ConflictingAnswers& conflicting) {
-        QMessageBox box(
-            QMessageBox::Question, StudyPage::tr("Which answers count?"),
-            StudyPage::tr("%1: %2. Which answers should count for those items? The others stay in the study too.")
-                .arg(qText(file.filename()), qText(conflicting.conflict())),
-            QMessageBox::Cancel, parent);
+        QMessageBox box(QMessageBox::Question, tr("Which answers count?"),
+                        tr("%1: %2. Which answers should count for those items? The others stay in the study too.")
+                            .arg(qText(file.filename()), qText(conflicting.conflict())),
+                        QMessageBox::Cancel, parent);
         box.setTextFormat(Qt::PlainText);
-        const QPushButton* ofStudy = box.addButton(StudyPage::tr("Those in the Study"), QMessageBox::AcceptRole);
-        const QPushButton* ofFile = box.addButton(StudyPage::tr("Those in the File"), QMessageBox::AcceptRole);
+        const QPushButton* ofStudy = box.addButton(tr("Those in the Study"), QMessageBox::AcceptRole);
+        const QPushButton* ofFile = box.addButton(tr("Those in the File"), QMessageBox::AcceptRole);
         box.setDefaultButton(QMessageBox::Cancel);
         box.exec();
         if (box.clickedButton() != ofStudy && box.clickedButton() != ofFile) {
-            return StudyPage::tr("%1 was not imported.").arg(qText(file.filename()));
+            return tr("%1 was not imported.").arg(qText(file.filename()));
         }
         return qText(
             importAnswers(study, file, box.clickedButton() == ofFile ? ConflictPolicy::File : ConflictPolicy::Study));

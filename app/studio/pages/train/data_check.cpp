@@ -26,22 +26,21 @@ DataSummary checkedData(const RunPlan& plan, bool asksForShare)
 QString describeData(const DataSummary& summary, bool isFineTuning)
 {
     QStringList sentences{
-        DataCheck::tr("It will learn from %1 with %2, and hold out %3 to judge by.")
+        tr("It will learn from %1 with %2, and hold out %3 to judge by.")
             .arg(qText(counted(summary.trainingImages, "photo")), qText(counted(summary.trainingCaptions, "caption")))
             .arg(summary.heldOutImages)};
     if (summary.heldOutImages < fewestPhotosToTell) {
-        sentences << DataCheck::tr("That is too few to tell whether training helps, which takes %1 or more.")
-                         .arg(fewestPhotosToTell);
+        sentences
+            << tr("That is too few to tell whether training helps, which takes %1 or more.").arg(fewestPhotosToTell);
     }
     if (summary.imagesWithoutPhoto > 0) {
-        sentences << DataCheck::tr("The files of %1 were not found.")
-                         .arg(qText(counted(summary.imagesWithoutPhoto, "photo")));
+        sentences << tr("The files of %1 were not found.").arg(qText(counted(summary.imagesWithoutPhoto, "photo")));
     }
     if (!isFineTuning && summary.trainingCaptions < fewestCaptionsForNewModel) {
-        sentences << DataCheck::tr("A new model needs tens of thousands of captions, so it is better to fine-tune.");
+        sentences << tr("A new model needs tens of thousands of captions, so it is better to fine-tune.");
     }
     if (!summary.notes.empty()) {
-        sentences << DataCheck::tr("Some captions are left out. Point here to see why.");
+        sentences << tr("Some captions are left out. Point here to see why.");
     }
     return sentences.join(' ');
 }

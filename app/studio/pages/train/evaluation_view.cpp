@@ -23,7 +23,7 @@ QString otherScoresOf(const ModelComparison& comparison)
                        .arg(100 * comparison.rivalScores.at(metric), 0, 'f', 1)
                        .arg(100 * comparison.scores.at(metric), 0, 'f', 1);
     }
-    return EvaluationView::tr("These scores count the words and phrases that a caption shares with people's. %1")
+    return tr("These scores count the words and phrases that a caption shares with people's. %1")
         .arg(changes.join(" · "));
 }
 

@@ -47,11 +47,10 @@ QMenu* dataSetMenu(QWidget* parent, const std::function<void(const QString&)>& u
         }
     };
     auto* menu = new QMenu(parent);
-    menu->addAction(PathField::tr("A Folder…"), parent,
-                    [=] { unlessCancelled(QFileDialog::getExistingDirectory(parent)); });
-    menu->addAction(PathField::tr("A CSV or JSON File…"), parent, [=] {
-        unlessCancelled(QFileDialog::getOpenFileName(
-            parent, {}, {}, PathField::tr("Captions (*.csv *.tsv *.txt *.json *.jsonl);;All files (*)")));
+    menu->addAction(tr("A Folder…"), parent, [=] { unlessCancelled(QFileDialog::getExistingDirectory(parent)); });
+    menu->addAction(tr("A CSV or JSON File…"), parent, [=] {
+        unlessCancelled(QFileDialog::getOpenFileName(parent, {}, {},
+                                                     tr("Captions (*.csv *.tsv *.txt *.json *.jsonl);;All files (*)")));
     });
     return menu;
 }

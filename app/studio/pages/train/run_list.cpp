@@ -15,21 +15,21 @@ constexpr int styleRole = Qt::UserRole + 1;
 
 QString stateOf(const TrainingRun& run)
 {
-    const std::array names{run.hasPlan() ? RunList::tr("paused") : RunList::tr("command line"),
-                           RunList::tr("working"),
-                           RunList::tr("pausing"),
-                           RunList::tr("stopped"),
-                           RunList::tr("finished"),
-                           RunList::tr("evaluating")};
+    const std::array names{run.hasPlan() ? tr("paused") : tr("command line"),
+                           tr("working"),
+                           tr("pausing"),
+                           tr("stopped"),
+                           tr("finished"),
+                           tr("evaluating")};
     const QString& state = names.at(static_cast<size_t>(run.state()));
     const auto points = [](double raw) { return QString::number(100 * raw, 'f', 0); };
     if (const auto result = run.largestComparison(); result && result->metric == ciderIndex) {
-        return RunList::tr("%1 · CIDEr-D %2 → %3")
+        return tr("%1 · CIDEr-D %2 → %3")
             .arg(state, points(result->rivalScores[ciderIndex]), points(result->scores[ciderIndex]));
     }
     const auto& curve = run.progress().curve;
     const auto cider = curve.empty() ? std::nullopt : curve.back().ciderD;
-    return state + (cider ? RunList::tr(" · CIDEr-D %1").arg(points(*cider)) : "");
+    return state + (cider ? tr(" · CIDEr-D %1").arg(points(*cider)) : "");
 }
 
 } // namespace
@@ -45,8 +45,8 @@ RunList::RunList(Path folder) : m_folder(std::move(folder))
     // A full highlight would hide the colour of the run's curve.
     setStyleSheet("QListView::item:selected { background: rgba(128, 128, 128, 50); color: palette(text); }");
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    for (const QFileInfo& run : QDir(QString::fromStdString(m_folder))
-                                    .entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time | QDir::Reversed)) {
+    for (const QFileInfo& run :
+         QDir(qText(m_folder)).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time | QDir::Reversed)) {
         add(run.filePath().toStdString());
     }
     connect(this, &QListWidget::currentItemChanged, this, &RunList::curvesChanged);
@@ -90,8 +90,7 @@ TrainingRun& RunList::create(RunPlan plan)
 {
     const std::string wanted = plan.name;
     const auto runs = findChildren<TrainingRun*>();
-    for (int number = 2; std::ranges::count(runs, QString::fromStdString(plan.name), &TrainingRun::name) > 0;
-         ++number) {
+    for (int number = 2; std::ranges::count(runs, qText(plan.name), &TrainingRun::name) > 0; ++number) {
         plan.name = wanted + " (" + std::to_string(number) + ")";
     }
     const Path folder = unusedFolder(wanted);
@@ -114,7 +113,7 @@ void RunList::link(const Path& runFolder)
 void RunList::removeCurrent()
 {
     TrainingRun* run = currentRun();
-    QFile folder(QString::fromStdString(run->folder()));
+    QFile folder(qText(run->folder()));
     if (!(std::filesystem::is_symlink(run->folder()) ? folder.remove() : folder.moveToTrash())) {
         throw FileError(run->folder(), "cannot be moved to the trash (" + folder.errorString().toStdString() + ")");
     }
@@ -130,7 +129,7 @@ TrainingRun& RunList::add(const Path& runFolder)
     item->setData(runRole, QVariant::fromValue(run));
     item->setData(styleRole, m_stylesUsed++);
     item->setCheckState(Qt::Checked);
-    item->setToolTip(plainTooltip(QFileInfo(QString::fromStdString(runFolder)).canonicalFilePath()));
+    item->setToolTip(plainTooltip(QFileInfo(qText(runFolder)).canonicalFilePath()));
     describe(*item);
     insertItem(0, item);
     setCurrentItem(item);

@@ -23,7 +23,7 @@ QSpinBox* optionalCount(int none, int most, int step = 1)
     box->setRange(none, most);
     box->setValue(none);
     box->setSingleStep(step);
-    box->setSpecialValueText(RunSettings::tr("All"));
+    box->setSpecialValueText(tr("All"));
     box->setKeyboardTracking(false);
     return box;
 }

@@ -61,8 +61,7 @@ void SampleCaptions::paintEvent(QPaintEvent* /*event*/)
     QPainter painter(this);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
     if (m_progress.samples.empty()) {
-        painter.setPen(Theme(palette()).faintText);
-        painter.setFont(sizedFont(font(), 14));
+        setInk(painter, Theme(palette()).faintText, 14);
         painter.drawText(rect().adjusted(80, 0, -80, 0), Qt::AlignCenter | Qt::TextWordWrap, m_whyEmpty);
     }
     const int width = (this->width() + sampleGap) / columns;
@@ -85,12 +84,11 @@ void SampleCaptions::paintSample(QPainter& painter, QRect column, size_t sample)
     column.setTop(frame.bottom() + 8);
     const auto addLine = [&](const QString& label, const std::string& caption, const QFont& textFont,
                              const QColor& colour) {
-        const QString text = QString::fromStdString(caption).simplified();
+        const QString text = qText(caption).simplified();
         const QRect room = column.adjusted(marginForStep, 0, 0, 0);
         const int needed = QFontMetrics(textFont).boundingRect(room, Qt::TextWordWrap, text).height();
         if (needed <= column.height()) {
-            painter.setFont(sizedFont(font(), 10));
-            painter.setPen(theme.faintText);
+            setInk(painter, theme.faintText, 10);
             painter.drawText(column.left(), column.top() + QFontMetrics(textFont).ascent(), label);
             painter.setFont(textFont);
             painter.setPen(colour);

@@ -22,7 +22,7 @@ TrainingRun::TrainingRun(Path folder, QObject* parent) : QObject(parent), m_fold
         m_failure = error.what();
     }
     readFolder();
-    m_watcher.addPath(QString::fromStdString(m_folder));
+    m_watcher.addPath(qText(m_folder));
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &TrainingRun::readFolder);
 
     connect(&m_process, &CnmProcess::progressed, this, [this](const QString& task, qint64 done, qint64 total) {
@@ -47,7 +47,7 @@ TrainingRun::~TrainingRun()
 QString TrainingRun::name() const
 {
     const std::string& name = m_plan ? m_plan->name : m_progress.model;
-    return QString::fromStdString(name.empty() ? m_folder.filename().string() : name);
+    return qText(name.empty() ? m_folder.filename().string() : name);
 }
 
 TrainingRun::State TrainingRun::state() const

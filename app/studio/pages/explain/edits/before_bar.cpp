@@ -22,16 +22,16 @@ QString wordsWhere(const Trace& trace, const std::function<bool(const Word&)>& h
 QString verdictOnGiven(const Trace& trace)
 {
     if (!trace.words.front().account) {
-        return QObject::tr("This model cannot check a caption against the photo. The default model can.");
+        return tr("This model cannot check a caption against the photo. The default model can.");
     }
     if (std::ranges::none_of(trace.words, [](const Word& word) { return word.confidence.has_value(); })) {
-        return QObject::tr("It has no thing or colour that the model can check.");
+        return tr("It has no thing or colour that the model can check.");
     }
     const QString assumed = wordsWhere(trace, &Word::assumed);
     const QString unchecked = wordsWhere(trace, [](const Word& word) { return word.unknown && !word.confidence; });
-    return (assumed.isEmpty() ? QObject::tr("The photo bears out the things and colours that were checked.")
-                              : QObject::tr("The photo does not bear out %1.").arg(assumed)) +
-           (unchecked.isEmpty() ? "" : QObject::tr(" The model does not know %1.").arg(unchecked));
+    return (assumed.isEmpty() ? tr("The photo bears out the things and colours that were checked.")
+                              : tr("The photo does not bear out %1.").arg(assumed)) +
+           (unchecked.isEmpty() ? "" : tr(" The model does not know %1.").arg(unchecked));
 }
 
 } // namespace

@@ -97,8 +97,8 @@ void askForLayout(WhatIf& whatIf, const Trace& trace)
 {
     bool isGiven = false;
     const QString letters = QInputDialog::getText(
-        QApplication::activeWindow(), QObject::tr("Layout"),
-        QObject::tr("Choose each word's module in place of the controller.\nGive their first letters, such as F,A,O."),
+        QApplication::activeWindow(), tr("Layout"),
+        tr("Choose each word's module in place of the controller.\nGive their first letters, such as F,A,O."),
         QLineEdit::Normal, qText(layoutLetters(trace.layout())), &isGiven);
     try {
         if (isGiven) {
@@ -113,8 +113,8 @@ void askForLayout(WhatIf& whatIf, const Trace& trace)
 
 QString editHintOf(const OverviewBox& box)
 {
-    const std::array hints{QObject::tr("Click to hide or show it."), QObject::tr("Click to mute or unmute it."),
-                           QObject::tr("Click to choose each word's module."), QObject::tr("Click to change it.")};
+    const std::array hints{tr("Click to hide or show it."), tr("Click to mute or unmute it."),
+                           tr("Click to choose each word's module."), tr("Click to change it.")};
     return hints.at(static_cast<size_t>(box.part));
 }
 
@@ -127,11 +127,11 @@ void editPart(const OverviewBox& box, QPoint point, WhatIf& whatIf, Playback& pl
     } else if (box.region != noRegion) {
         whatIf.toggleHidden(box.region);
     } else if (trace->grid.cells() > 0) {
-        Q_EMIT whatIf.refused(QObject::tr("a classical decoder has no regions or modules, so change its words"));
+        Q_EMIT whatIf.refused(tr("a classical decoder has no regions or modules, so change its words"));
     } else if (box.part == ModelPart::Module) {
         whatIf.setMuted(box.module, !whatIf.edits().muted.contains(box.module), everyWord);
     } else if (box.part == ModelPart::Controller && trace->layout().empty()) {
-        Q_EMIT whatIf.refused(QObject::tr("this model has no controller"));
+        Q_EMIT whatIf.refused(tr("this model has no controller"));
     } else if (box.part == ModelPart::Controller) {
         askForLayout(whatIf, *trace);
     }

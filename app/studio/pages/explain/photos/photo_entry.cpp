@@ -19,13 +19,13 @@ std::string PhotoEntry::identity() const
 
 PhotoEntry entryOfFile(const Path& file)
 {
-    PhotoEntry entry{QString::fromStdString(file.filename()), file};
+    PhotoEntry entry{qText(file.filename()), file};
     if (isTraceName(file)) {
         const auto [trace, photo, hasPhoto] = readSavedTrace(file);
         entry.savedTrace = std::make_shared<const Trace>(trace);
         entry.pasted = photo;
-        entry.credit = QObject::tr("a saved trace of %1").arg(QString::fromStdString(trace.model.name)) +
-                       (hasPhoto ? "" : QObject::tr(", without its photo"));
+        entry.credit =
+            tr("a saved trace of %1").arg(qText(trace.model.name)) + (hasPhoto ? "" : tr(", without its photo"));
     }
     return entry;
 }
@@ -37,9 +37,9 @@ std::vector<PhotoEntry> readExamples(const Path& folder)
         std::vector<PhotoEntry> entries;
         for (const Json& example : readJsonFile(list)) {
             const Path file = folder / example.at("file").get<std::string>();
-            entries.push_back({.name = QString::fromStdString(example.at("title")),
+            entries.push_back({.name = qText(example.at("title")),
                                .file = file,
-                               .credit = QString::fromStdString(example.at("credit")),
+                               .credit = qText(example.at("credit")),
                                .storedTrace = Path(file).replace_extension(".trace.json")});
         }
         return entries;

@@ -31,17 +31,14 @@ public:
         picture.setTransform(QTransform::fromTranslate(target.x(), target.y()).scale(0.5, 0.5));
         painter->save();
         painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-        painter->setPen(Qt::NoPen);
-        painter->setBrush(picture.textureImage().isNull() ? option.palette.mid() : picture);
-        painter->drawRoundedRect(target, 6, 6);
+        drawBox(*painter, target, Qt::NoPen, picture.textureImage().isNull() ? option.palette.mid() : picture, 6);
         if (picture.textureImage().isNull()) {
             painter->setPen(option.palette.placeholderText().color());
             drawElided(*painter, target.adjusted(4, 0, -4, 0), Qt::AlignHCenter, index.data().toString());
         }
         if (option.state.testFlag(QStyle::State_Selected)) {
-            painter->setPen(QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5));
-            painter->setBrush(Qt::NoBrush);
-            painter->drawRoundedRect(target.adjusted(-3, -3, 3, 3), 8, 8);
+            drawBox(*painter, target.adjusted(-3, -3, 3, 3),
+                    QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5), Qt::NoBrush, 8);
         }
         painter->restore();
     }

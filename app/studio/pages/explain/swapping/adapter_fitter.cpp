@@ -38,8 +38,8 @@ void AdapterFitter::drop(const Path& adapter)
     const Path aside = Path(adapter).replace_extension(".dropped.safetensors");
     std::error_code failure;
     std::filesystem::rename(adapter, aside, failure);
-    showMessages({QString::fromStdString(failure ? adapter.string() + ": " + failure.message()
-                                                 : "Your adapter is set aside as " + aside.string())},
+    showMessages({qText(failure ? adapter.string() + ": " + failure.message()
+                                : "Your adapter is set aside as " + aside.string())},
                  failure ? Tone::Problem : Tone::Note);
     Q_EMIT ended();
 }
@@ -49,8 +49,7 @@ void AdapterFitter::start(const QString& folder, const std::string& backbone, co
     m_messages.clear();
     m_isCancelled = false;
     showProgress(tr("Finding the photos…"), 0, 0);
-    m_process.startOnDevice({"fit", "--backbone", QString::fromStdString(backbone), "--model",
-                             QString::fromStdString(model), "--", folder});
+    m_process.startOnDevice({"fit", "--backbone", qText(backbone), "--model", qText(model), "--", folder});
 }
 
 void AdapterFitter::finish(int exitCode, QProcess::ExitStatus exit)

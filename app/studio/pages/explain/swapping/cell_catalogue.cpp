@@ -70,18 +70,17 @@ std::pair<QString, QString> CellCatalogue::scoreOf(const SwapCell& cell, int bea
         return (isStarter || one.backbone == cell.backbone) && one.attention == cell.attention && one.beam == beamWidth;
     });
     if (row == table.end() || cell.adapter.kind == AdapterKind::Own) {
-        return {cell.adapter.kind == AdapterKind::Own ? QObject::tr("your adapter") : "–",
-                QObject::tr("Its score is not measured.")};
+        return {cell.adapter.kind == AdapterKind::Own ? tr("your adapter") : "–", tr("Its score is not measured.")};
     }
     const auto number = [&](const char* key) { return QString::number(row->numbers.at(key), 'f', 1); };
     if (isStarter) {
-        return {"–", QObject::tr("Its score is not measured. On %1, which it never saw, the starter adapter scored "
-                                 "CIDEr-D %2.")
+        return {"–", tr("Its score is not measured. On %1, which it never saw, the starter adapter scored "
+                        "CIDEr-D %2.")
                          .arg(titleOfBackbone(row->backbone), number("cider"))};
     }
     const double margin = (row->numbers.at(ciderHighKey) - row->numbers.at(ciderLowKey)) / 2;
     return {number("cider") + " ±" + QString::number(margin, 'f', 1),
-            QObject::tr("CIDEr-D %1 (95% interval %2 to %3) on COCO validation photos. %4 million parameters.")
+            tr("CIDEr-D %1 (95% interval %2 to %3) on COCO validation photos. %4 million parameters.")
                 .arg(number("cider"), number(ciderLowKey), number(ciderHighKey), number(parametersKey))};
 }
 

@@ -19,11 +19,11 @@ QString describeSource(WordChoice::Source source)
 {
     switch (source) {
     case WordChoice::Source::Typed:
-        return CaptionEditor::tr("you typed it for a photo like this");
+        return tr("you typed it for a photo like this");
     case WordChoice::Source::Name:
-        return CaptionEditor::tr("matches the photo");
+        return tr("matches the photo");
     default:
-        return CaptionEditor::tr("the model considered it");
+        return tr("the model considered it");
     }
 }
 

@@ -143,12 +143,10 @@ std::map<size_t, PhotoRecord> ChangesDialog::ticked() const
 std::map<size_t, PhotoRecord> askAboutImport(const PhotoFolder& folder, const Path& list,
                                              std::vector<CaptionChange> changes, QWidget* parent)
 {
-    ChangesDialog dialog(folder, ChangesDialog::tr("Import Corrections"), ChangesDialog::tr("Take the Ticked Changes"),
-                         parent);
-    QString summary =
-        ChangesDialog::tr("%1 changes %2.").arg(qText(list.filename()), qText(counted(changes.size(), "photo")));
+    ChangesDialog dialog(folder, tr("Import Corrections"), tr("Take the Ticked Changes"), parent);
+    QString summary = tr("%1 changes %2.").arg(qText(list.filename()), qText(counted(changes.size(), "photo")));
     if (const auto conflicts = std::ranges::count_if(changes, &CaptionChange::isConflict); conflicts > 0) {
-        summary += ChangesDialog::tr(" For %1, something else was decided here. That stays unless you tick the row.")
+        summary += tr(" For %1, something else was decided here. That stays unless you tick the row.")
                        .arg(qText(counted(conflicts, "photo")));
     }
     dialog.showChanges(std::move(changes), summary);
@@ -158,11 +156,11 @@ std::map<size_t, PhotoRecord> askAboutImport(const PhotoFolder& folder, const Pa
 std::map<size_t, PhotoRecord> askWhatToReplace(const PhotoFolder& folder, const std::vector<size_t>& records,
                                                QWidget* parent)
 {
-    ChangesDialog dialog(folder, ChangesDialog::tr("Find and Replace"), ChangesDialog::tr("Replace"), parent);
-    auto* find = named(new QLineEdit, ChangesDialog::tr("Find"));
-    auto* replacement = named(new QLineEdit, ChangesDialog::tr("Replace with"));
-    auto* whole = new QCheckBox(ChangesDialog::tr("&Whole words"));
-    auto* sameCase = new QCheckBox(ChangesDialog::tr("Match &case"));
+    ChangesDialog dialog(folder, tr("Find and Replace"), tr("Replace"), parent);
+    auto* find = named(new QLineEdit, tr("Find"));
+    auto* replacement = named(new QLineEdit, tr("Replace with"));
+    auto* whole = new QCheckBox(tr("&Whole words"));
+    auto* sameCase = new QCheckBox(tr("Match &case"));
     whole->setChecked(true);
     dialog.addControls(rowOf({new QLabel(find->accessibleName()), find, new QLabel(replacement->accessibleName()),
                               replacement, whole, sameCase}));
@@ -170,7 +168,7 @@ std::map<size_t, PhotoRecord> askWhatToReplace(const PhotoFolder& folder, const 
         auto changes = changesBy(
             {find->text().toStdString(), replacement->text().toStdString(), whole->isChecked(), sameCase->isChecked()},
             folder, records);
-        const QString summary = ChangesDialog::tr("This changes %1 of the %2 on show, and marks them as edited.")
+        const QString summary = tr("This changes %1 of the %2 on show, and marks them as edited.")
                                     .arg(changes.size())
                                     .arg(qText(counted(records.size(), "photo")));
         dialog.showChanges(std::move(changes), summary);

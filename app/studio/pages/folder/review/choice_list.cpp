@@ -23,8 +23,7 @@ public:
                               withAlpha(option.palette.color(QPalette::Active, QPalette::Highlight), 0.22));
         }
         const QRect line = option.rect.adjusted(8, 0, -8, 0);
-        painter->setFont(sizedFont(option.font, option.font.pixelSize() - 2));
-        painter->setPen(theme.faintText);
+        setInk(*painter, theme.faintText, option.font.pixelSize() - 2);
         painter->drawText(line, Qt::AlignVCenter, index.row() < 9 ? QString::number(index.row() + 1) : QString());
         const QString note = index.data(Qt::AccessibleDescriptionRole).toString();
         painter->drawText(line, Qt::AlignVCenter | Qt::AlignRight, note);

@@ -25,8 +25,7 @@ QLayout* withBrowser(QLineEdit* field, const std::function<QString()>& ask)
             field->setText(path);
         }
     };
-    return rowOf({field, named(button(StudyForm::tr("Choose…"), field, browse),
-                               StudyForm::tr("Choose %1").arg(field->accessibleName()))});
+    return rowOf({field, named(button(tr("Choose…"), field, browse), tr("Choose %1").arg(field->accessibleName()))});
 }
 
 } // namespace

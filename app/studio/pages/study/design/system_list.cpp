@@ -20,7 +20,7 @@ QComboBox* choiceOf(const QString& name, const std::vector<std::string>& values,
 {
     QComboBox* box = named(new QComboBox, name);
     for (const std::string& value : values) {
-        box->addItem(value.empty() ? SystemList::tr("The model's own") : titleOf(value), qText(value));
+        box->addItem(value.empty() ? tr("The model's own") : titleOf(value), qText(value));
     }
     return box;
 }
@@ -29,8 +29,7 @@ QComboBox* choiceOf(const QString& name, const std::vector<std::string>& values,
 
 QString askForCaptionFile(QWidget* parent)
 {
-    return QFileDialog::getOpenFileName(parent, SystemList::tr("Captions"), {},
-                                        SystemList::tr("Captions (*.json *.csv *.tsv);;All files (*)"));
+    return QFileDialog::getOpenFileName(parent, tr("Captions"), {}, tr("Captions (*.json *.csv *.tsv);;All files (*)"));
 }
 
 SystemList::SystemList(Path runsFolder)

@@ -39,15 +39,13 @@ QString captionHtml(const VoteSet& votes, const std::string& shown, int photo, i
         if (!result.marks.contains({system, word})) {
             return html;
         }
-        remarks << ItemsView::tr("%1 marked “%2”")
-                       .arg(result.marks.at({system, word}))
-                       .arg(escaped(words.at(word)).remove('.'));
+        remarks << tr("%1 marked “%2”").arg(result.marks.at({system, word})).arg(escaped(words.at(word)).remove('.'));
         std::string marked = "<span style='background-color:#55e5484d'>" + html + "</span>";
         if (spoken == votes.spokenWords.end() || word >= std::ssize(spoken->second)) {
             return marked;
         }
         const auto& [inTrace, module] = spoken->second[word];
-        remarks.back() += module.empty() ? "" : ItemsView::tr(", which %1 spoke").arg(escaped(module).toUpper());
+        remarks.back() += module.empty() ? "" : tr(", which %1 spoke").arg(escaped(module).toUpper());
         return QString("<a href='%1/%2' style='color:%3'>")
                    .arg(system)
                    .arg(inTrace)
@@ -57,9 +55,7 @@ QString captionHtml(const VoteSet& votes, const std::string& shown, int photo, i
     });
     for (int tag = 0; tag < std::ssize(votes.errorTags); ++tag) {
         if (result.tags.contains({system, tag})) {
-            remarks << ItemsView::tr("%1 ticked “%2”")
-                           .arg(result.tags.at({system, tag}))
-                           .arg(escaped(votes.errorTags[tag]));
+            remarks << tr("%1 ticked “%2”").arg(result.tags.at({system, tag})).arg(escaped(votes.errorTags[tag]));
         }
     }
     QStringList means;
@@ -68,7 +64,7 @@ QString captionHtml(const VoteSet& votes, const std::string& shown, int photo, i
             const double mean = std::reduce(scores.begin(), scores.end()) / static_cast<double>(scores.size());
             const auto [low, high] = std::ranges::minmax(scores);
             means << escaped(votes.criteria[key.first]) + " " + qText(scoreText(qRound(100 * mean) / 100.0)) +
-                         (low < high ? ItemsView::tr(" (%1 to %2)").arg(low).arg(high) : "");
+                         (low < high ? tr(" (%1 to %2)").arg(low).arg(high) : "");
         }
     }
     QStringList lines{means.join(" · "), remarks.join(" · ")};
@@ -91,9 +87,9 @@ QString photoHtml(const StudyStanding& standing, const StudyPlan& plan, int phot
     html += "<table cellpadding=2 style='margin-top:10px'>";
     for (const auto& [key, counts] : result.votes) {
         html += "<tr><td>" + escaped(votes.criteria[key[0]]) + "&nbsp;</td><td>" + systemHtml(votes, key[1]) +
-                "</td><td>" + ItemsView::tr("&nbsp;%1 : %2&nbsp;").arg(counts[0]).arg(counts[2]) + "</td><td>" +
+                "</td><td>" + tr("&nbsp;%1 : %2&nbsp;").arg(counts[0]).arg(counts[2]) + "</td><td>" +
                 systemHtml(votes, key[2]) + "</td><td>" +
-                (counts[1] > 0 ? ItemsView::tr("&nbsp;and %1 tied").arg(counts[1]) : "") + "</td></tr>";
+                (counts[1] > 0 ? tr("&nbsp;and %1 tied").arg(counts[1]) : "") + "</td></tr>";
     }
     html += "</table>";
     if (const auto comments = standing.comments.find(photo); comments != standing.comments.end()) {

@@ -48,7 +48,7 @@ protected:
         const Theme theme(palette());
         if (m_strips.empty()) {
             painter.setPen(theme.faintText);
-            painter.drawText(rect(), Qt::AlignCenter, ResultsView::tr("The results appear here as raters answer."));
+            painter.drawText(rect(), Qt::AlignCenter, tr("The results appear here as raters answer."));
         }
         for (int top = 0; const auto& [height, paint, heightKept] : m_strips) {
             if (top <= event->rect().bottom() && top + height >= event->rect().top()) {
