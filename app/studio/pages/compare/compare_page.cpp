@@ -3,7 +3,7 @@
 #include "base/json/json.h"
 #include "studio/common/export_dialog.h"
 #include "studio/common/kept_json.h"
-#include "studio/common/snapshot.h"
+#include "studio/common/undo_step.h"
 #include "widgets/controls/card.h"
 #include "widgets/controls/controls.h"
 #include "widgets/painters/edit_description.h"
@@ -136,7 +136,10 @@ void ComparePage::hideEvent(QHideEvent* /*event*/)
 
 void ComparePage::change(const QString& name, Board board)
 {
-    m_history->push(new Snapshot(name, m_board, std::move(board), [this] { showBoard(); }));
+    m_history->push(new UndoStep(name, [this, other = std::move(board)](bool) mutable {
+        std::swap(m_board, other);
+        showBoard();
+    }));
 }
 
 void ComparePage::showBoard()

@@ -5,7 +5,7 @@
 #include "export/saved_trace.h"
 #include "studio/common/kept_json.h"
 #include "studio/common/save_dialog.h"
-#include "studio/common/snapshot.h"
+#include "studio/common/undo_step.h"
 #include "studio/pages/lesson/lesson_editor.h"
 #include "studio/pages/lesson/lesson_export.h"
 #include "studio/pages/lesson/lesson_slide.h"
@@ -86,7 +86,8 @@ void LessonPage::addKeys()
 
 void LessonPage::changeMine(const QString& name, const Lesson& lesson, int step, int topic)
 {
-    const auto show = [this] {
+    const auto swap = [this, other = Draft{lesson, step}](bool) mutable {
+        std::swap(m_mine, other);
         m_mineSession->touch();
         if (m_isTyping) { // The slide plays on.
             listSteps();
@@ -97,7 +98,7 @@ void LessonPage::changeMine(const QString& name, const Lesson& lesson, int step,
         }
     };
     m_isTyping = topic >= 0;
-    m_history->push(new Snapshot(name, m_mine, Draft{lesson, step}, show, topic));
+    m_history->push(new UndoStep(name, swap, topic));
     m_isTyping = false;
 }
 

@@ -1,6 +1,7 @@
 #include "studio/pages/explain/edits/what_if.h"
 
 #include "base/error.h"
+#include "studio/common/undo_step.h"
 #include "trace/carried_edits.h"
 #include "widgets/painters/theme.h"
 
@@ -16,18 +17,6 @@ size_t countOf(const Edits& edits)
 }
 
 } // namespace
-
-class WhatIf::Change : public QUndoCommand {
-public:
-    Change(WhatIf& owner, const QString& name, size_t index) : QUndoCommand(name), m_owner(owner), m_index(index) {}
-
-    void undo() override { m_owner.goTo(m_index); }
-    void redo() override { m_owner.goTo(m_index + 1); }
-
-private:
-    WhatIf& m_owner;
-    size_t m_index;
-};
 
 WhatIf::WhatIf(const Playback* playback, QObject* parent) : QObject(parent), m_playback(playback) {}
 
@@ -66,7 +55,7 @@ void WhatIf::change(const QString& name, int word, const std::function<void(Edit
         History& history = m_photos[m_photo];
         history.steps.resize(history.done);
         history.steps.emplace_back(name, KeptEdits{edits, m_run});
-        m_history.push(new Change(*this, name, history.done));
+        push(name, history.done);
     }
 }
 
@@ -207,11 +196,13 @@ void WhatIf::beginWith(const std::vector<std::string>& words)
     Q_EMIT changed();
 }
 
-void WhatIf::goTo(size_t done)
+void WhatIf::push(const QString& name, size_t index)
 {
-    m_photos[m_photo].done = done;
-    carry();
-    Q_EMIT changed();
+    m_history.push(new UndoStep(name, [this, index](bool undoes) {
+        m_photos[m_photo].done = undoes ? index : index + 1;
+        carry();
+        Q_EMIT changed();
+    }));
 }
 
 void WhatIf::carry()
@@ -232,7 +223,7 @@ void WhatIf::choosePhoto(const std::string& photo)
     const History history = m_photos[photo];
     m_history.clear();
     for (size_t index = 0; index < history.steps.size(); ++index) {
-        m_history.push(new Change(*this, history.steps[index].first, index));
+        push(history.steps[index].first, index);
     }
     m_history.setIndex(static_cast<int>(history.done));
 }

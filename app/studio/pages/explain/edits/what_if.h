@@ -67,14 +67,12 @@ Q_SIGNALS:
     void drawingRequested();
 
 private:
-    class Change;
-
     struct History {
         std::vector<std::pair<QString, KeptEdits>> steps;
         size_t done = 0;
     };
 
-    void goTo(size_t done);
+    void push(const QString& name, size_t index);
     void carry();
     void change(const QString& name, int word, const std::function<void(Edits&)>& apply);
 

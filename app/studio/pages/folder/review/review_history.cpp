@@ -1,5 +1,7 @@
 #include "studio/pages/folder/review/review_history.h"
 
+#include "studio/common/undo_step.h"
+
 #include <QDateTime>
 
 namespace cnm::inline studio_pages {
@@ -12,36 +14,18 @@ auto decisionsOf(auto& record)
 
 } // namespace
 
-class ReviewHistory::Step : public QUndoCommand {
-public:
-    Step(ReviewHistory& history, const QString& name, std::map<size_t, PhotoRecord> records)
-        : QUndoCommand(name), m_history(history), m_other(std::move(records))
-    {
-    }
-
-    void undo() override { redo(); }
-
-    void redo() override
-    {
-        m_history.swapDecisions(m_other);
-        if (!std::exchange(m_isNew, false)) {
-            Q_EMIT m_history.revisited(m_other.begin()->first);
-        }
-    }
-
-private:
-    ReviewHistory& m_history;
-    std::map<size_t, PhotoRecord> m_other;
-    bool m_isNew = true;
-};
-
 void ReviewHistory::change(const QString& name, std::map<size_t, PhotoRecord> records)
 {
     std::erase_if(records, [this](const auto& entry) {
         return decisionsOf(entry.second) == decisionsOf(m_model->folder().records.at(entry.first));
     });
     if (!records.empty()) {
-        push(new Step(*this, name, std::move(records)));
+        push(new UndoStep(name, [this, other = std::move(records), isNew = true](bool) mutable {
+            swapDecisions(other);
+            if (!std::exchange(isNew, false)) {
+                Q_EMIT revisited(other.begin()->first);
+            }
+        }));
     }
 }
 

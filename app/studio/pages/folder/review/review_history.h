@@ -23,8 +23,6 @@ Q_SIGNALS:
     void failed(const QString& message);
 
 private:
-    class Step;
-
     /// Leaves the earlier decisions in `records`.
     void swapDecisions(std::map<size_t, PhotoRecord>& records);
 
