@@ -9,10 +9,9 @@ namespace cnm::inline widgets_controls {
 /// A rounded panel that stacks widgets under an optional title.
 class Card : public QWidget {
 public:
-    explicit Card(const QString& title = {}, QWidget* content = nullptr) : m_stack(new QVBoxLayout(this))
+    explicit Card(const QString& title = {}, QWidget* content = nullptr)
+        : m_stack(withMargins<QVBoxLayout>(this, {12, 8, 12, 10}, 4))
     {
-        m_stack->setContentsMargins(12, 8, 12, 10);
-        m_stack->setSpacing(4);
         if (!title.isEmpty()) {
             m_stack->addWidget(faintLabel(title, QFont::DemiBold));
         }
@@ -22,6 +21,12 @@ public:
     }
 
     [[nodiscard]] QVBoxLayout& stack() const { return *m_stack; }
+
+    Card* add(std::initializer_list<BoxItem> items)
+    {
+        addTo(m_stack, items);
+        return this;
+    }
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/painters/theme.h"
+
 #include <QLabel>
 #include <QPainter>
 
@@ -8,8 +10,11 @@ namespace cnm::inline widgets_controls {
 /// One line of plain text that takes the room that it is given, and ends in "…" where that is too little.
 class ElidedLabel : public QLabel {
 public:
-    ElidedLabel()
+    /// Its letters are faint unless they are bold.
+    explicit ElidedLabel(int pixels, QFont::Weight weight = QFont::Normal)
     {
+        setFont(sizedFont(font(), pixels, weight));
+        setForegroundRole(weight == QFont::Normal ? QPalette::PlaceholderText : QPalette::WindowText);
         setTextFormat(Qt::PlainText);
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     }

@@ -4,30 +4,18 @@
 #include "widgets/access/announcement.h"
 #include "widgets/painters/theme.h"
 
-#include <QHBoxLayout>
-#include <QLabel>
-#include <QProgressBar>
-#include <QPushButton>
-
 namespace cnm::inline widgets_controls {
 
 NoticeBar::NoticeBar(const char* name)
-    : m_text(new QLabel), m_progress(new QProgressBar), m_cancel(new QPushButton(tr("Cancel"))),
-      m_retry(new QPushButton(tr("Try Again"))), m_dismiss(new QPushButton(tr("Dismiss")))
+    : m_text(plainLabel({}, 12)), m_progress(named(new QProgressBar, tr("Progress"))),
+      m_cancel(new QPushButton(tr("Cancel"))), m_retry(new QPushButton(tr("Try Again"))),
+      m_dismiss(new QPushButton(tr("Dismiss")))
 {
     setObjectName(name);
-    m_text->setTextFormat(Qt::PlainText);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); // A long path must not widen the window.
-    m_text->setWordWrap(true);
     m_progress->setFixedWidth(160);
-    m_progress->setAccessibleName(tr("Progress"));
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(38, 6, 8, 6);
-    layout->addWidget(m_text, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_cancel, m_retry, m_dismiss}) {
-        layout->addWidget(widget);
-    }
+    addTo(withMargins<QHBoxLayout>(this, {38, 6, 8, 6}), {{m_text, 1}, m_progress, m_cancel, m_retry, m_dismiss});
     connect(m_cancel, &QPushButton::clicked, this, &NoticeBar::cancelRequested);
     connect(m_retry, &QPushButton::clicked, this, &NoticeBar::retryRequested);
     connect(m_dismiss, &QPushButton::clicked, this, &QWidget::hide);

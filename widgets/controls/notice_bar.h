@@ -1,10 +1,8 @@
 #pragma once
 
-#include <QFrame>
+#include "widgets/controls/controls.h"
 
-class QLabel;
-class QProgressBar;
-class QPushButton;
+#include <QFrame>
 
 namespace cnm::inline widgets_controls {
 

@@ -2,12 +2,6 @@
 
 #include "export/figure_files.h"
 #include "studio/common/save_dialog.h"
-#include "widgets/controls/controls.h"
-
-#include <QCheckBox>
-#include <QComboBox>
-#include <QDialogButtonBox>
-#include <QFormLayout>
 
 namespace cnm::inline studio_common {
 namespace {
@@ -47,10 +41,8 @@ ExportDialog::ExportDialog(TraceExport what, QWidget* parent)
     m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_preview->setMinimumSize(320, 180);
     m_note->setAlignment(Qt::AlignCenter);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    m_save = buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    QDialogButtonBox* buttons = buttonsOf(this, tr("Save…"));
+    m_save = buttons->button(QDialogButtonBox::Ok);
     auto* layout = new QGridLayout(this);
     layout->setHorizontalSpacing(16);
     layout->addWidget(m_preview, 0, 0);

@@ -2,12 +2,7 @@
 
 #include "export/trace_export.h"
 #include "studio/common/workspace.h"
-
-#include <QDialog>
-
-class QCheckBox;
-class QComboBox;
-class QLabel;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_common {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "studio/common/workspace.h"
+#include "widgets/controls/controls.h"
 
 #include <QActionGroup>
-#include <QMenu>
 #include <QUndoStack>
 
 namespace cnm::inline studio_common {

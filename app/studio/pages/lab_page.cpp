@@ -2,10 +2,6 @@
 
 #include "studio/pages/grid/grid_page.h"
 #include "studio/pages/train/train_page.h"
-#include "widgets/controls/controls.h"
-
-#include <QTabBar>
-#include <QTabWidget>
 
 namespace cnm::inline studio_pages {
 

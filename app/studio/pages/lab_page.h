@@ -2,8 +2,6 @@
 
 #include "studio/common/page.h"
 
-class QTabWidget;
-
 namespace cnm::inline studio_pages {
 
 /// Holds the pages for experiments, Train and Grid, as its tabs.

@@ -5,7 +5,6 @@
 #include <QClipboard>
 #include <QFontDatabase>
 #include <QGuiApplication>
-#include <QPlainTextEdit>
 
 namespace cnm::inline studio_shell {
 
@@ -21,9 +20,8 @@ DiagnosisDialog::DiagnosisDialog(QWidget* parent) : QDialog(parent)
         QGuiApplication::clipboard()->setText(report->toPlainText());
         status->setText(tr("The report is on the clipboard."));
     });
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(report, 1);
-    layout->addLayout(rowOf({status, copy, button(tr("Close"), this, [this] { accept(); })}, status));
+    addTo(new QVBoxLayout(this),
+          {{report, 1}, rowOf({{status, 1}, copy, button(tr("Close"), this, [this] { accept(); })})});
 
     const auto output = std::make_shared<QByteArray>();
     const auto add = [=](const QByteArray& bytes) { report->setPlainText(QString::fromUtf8(*output += bytes)); };

@@ -3,8 +3,6 @@
 #include "hub/runtime_installer.h"
 #include "widgets/painters/theme.h"
 
-#include <QBoxLayout>
-
 namespace cnm::inline studio_shell {
 
 GpuOffer::Environment GpuOffer::Environment::ofThisComputer()
@@ -15,8 +13,7 @@ GpuOffer::Environment GpuOffer::Environment::ofThisComputer()
 GpuOffer::GpuOffer(Environment surroundings)
     : m_environment(std::move(surroundings)), m_notice(new NoticeBar("gpuNotice"))
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(12, 8, 12, 4);
+    auto* layout = withMargins<QVBoxLayout>(this, {12, 8, 12, 4});
     layout->addWidget(m_notice);
     hide();
     connect(m_notice, &NoticeBar::retryRequested, this, &GpuOffer::install);

@@ -5,8 +5,6 @@
 #include "studio/common/job.h"
 #include "widgets/controls/notice_bar.h"
 
-#include <QWidget>
-
 namespace cnm::inline studio_shell {
 
 /// The strip above the pages that offers the GPU runtime, downloads it, and says why a GPU is not used.

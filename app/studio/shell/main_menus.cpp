@@ -6,13 +6,9 @@
 #include "studio/shell/manual_window.h"
 #include "studio/shell/models_dialog.h"
 #include "studio/shell/studio_look.h"
-#include "widgets/controls/controls.h"
 
 #include <QApplication>
-#include <QComboBox>
-#include <QFormLayout>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QScreen>
 #include <QUndoGroup>
 

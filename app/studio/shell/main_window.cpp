@@ -3,7 +3,6 @@
 #include "studio/common/cnm_process.h"
 #include "studio/shell/presenter.h"
 #include "widgets/access/announcement.h"
-#include "widgets/controls/controls.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/painters/theme.h"
 
@@ -13,9 +12,6 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QStatusBar>
-#include <QTabBar>
-#include <QTabWidget>
-#include <QToolButton>
 #include <QUndoGroup>
 
 namespace cnm::inline studio_shell {
@@ -56,7 +52,7 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
       m_gpuOffer(new GpuOffer(options.gpu)),
       m_service(new CaptionService(options.createEngine,
                                    deviceNamed(m_device.toStdString()).value_or(DeviceChoice::Auto), this)),
-      m_tabs(new QTabWidget), m_undo(new QUndoGroup(this)), m_hint(new ElidedLabel),
+      m_tabs(new QTabWidget), m_undo(new QUndoGroup(this)), m_hint(new ElidedLabel(12)),
       m_notice(new NoticeBar("windowNotice")), m_presenter(new Presenter(this)), m_tools(new QWidget)
 {
     m_workspace.sessionFolder = claimSession(options.sessionsFolder, m_sessionLock);
@@ -76,10 +72,7 @@ MainWindow::MainWindow(const StudioOptions& options, const std::vector<PageFacto
     withoutMargins<QHBoxLayout>(m_tools, 2)->setContentsMargins(0, 0, 10, 0);
     m_tabs->setCornerWidget(m_tools);
     setCentralWidget(new QWidget);
-    auto* column = withoutMargins<QVBoxLayout>(centralWidget(), 0);
-    column->addWidget(m_gpuOffer);
-    column->addWidget(m_notice);
-    column->addWidget(m_tabs, 1);
+    addTo(withoutMargins<QVBoxLayout>(centralWidget(), 0), {m_gpuOffer, m_notice, {m_tabs, 1}});
 
     for (const PageFactory make : pages) {
         addPage(make(m_workspace));
@@ -249,13 +242,10 @@ void MainWindow::showPage()
 
 void MainWindow::fillStatusBar()
 {
-    auto* device = new QLabel(tr("Starting the model…"));
+    QLabel* device = faintLabel(tr("Starting the model…"));
     device->setObjectName("device");
-    for (QLabel* label : {m_hint, device}) {
-        label->setFont(sizedFont(font(), 12));
-        label->setForegroundRole(QPalette::PlaceholderText);
-        label->setContentsMargins(10, 0, 10, 0);
-    }
+    device->setWordWrap(false);
+    statusBar()->setContentsMargins(10, 0, 10, 0);
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addWidget(m_hint, 1);
     statusBar()->addPermanentWidget(device);

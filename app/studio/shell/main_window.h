@@ -7,8 +7,6 @@
 #include <QLockFile>
 #include <QMainWindow>
 
-class QLabel;
-class QTabWidget;
 class QUndoGroup;
 
 namespace cnm::inline studio_shell {

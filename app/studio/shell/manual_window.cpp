@@ -2,11 +2,9 @@
 
 #include "base/files.h"
 #include "base/resources.h"
-#include "widgets/controls/controls.h"
 
 #include <QDesktopServices>
 #include <QDir>
-#include <QListWidget>
 #include <QRegularExpression>
 #include <QTextBlock>
 #include <QTextBrowser>

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <QDialog>
+#include "widgets/controls/controls.h"
 
-class QListWidget;
 class QTextBrowser;
 
 namespace cnm::inline studio_shell {

@@ -5,12 +5,8 @@
 #include "export/model_names.h"
 #include "hub/weights_store.h"
 #include "spec/model_choice.h"
-#include "widgets/controls/controls.h"
 
 #include <QFile>
-#include <QHeaderView>
-#include <QMessageBox>
-#include <QTreeWidget>
 
 namespace cnm::inline studio_shell {
 namespace {
@@ -47,12 +43,11 @@ ModelsDialog::ModelsDialog(Path runsFolder, QWidget* parent)
     m_table->setRootIsDecorated(false);
     m_table->setHeaderLabels({tr("Model"), tr("Kind"), tr("Licence"), tr("Size")});
     m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_notice);
-    layout->addWidget(m_table);
-    layout->addWidget(faintLabel(tr("Downloads are in the Hugging Face cache, which other programs share, and come "
-                                    "back when they are next needed. Your own models go to the trash.")));
-    layout->addLayout(rowOf({m_remove, nullptr, button(tr("Close"), this, [this] { accept(); })}));
+    addTo(new QVBoxLayout(this),
+          {m_notice, m_table,
+           faintLabel(tr("Downloads are in the Hugging Face cache, which other programs share, and come "
+                         "back when they are next needed. Your own models go to the trash.")),
+           rowOf({m_remove, nullptr, button(tr("Close"), this, [this] { accept(); })})});
     connect(m_table, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
         m_remove->setEnabled(item != nullptr && m_removers.at(m_table->indexOfTopLevelItem(item)));
     });

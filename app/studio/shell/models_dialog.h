@@ -3,11 +3,6 @@
 #include "base/error.h"
 #include "widgets/controls/notice_bar.h"
 
-#include <QDialog>
-
-class QPushButton;
-class QTreeWidget;
-
 namespace cnm::inline studio_shell {
 
 /// The models on disk, with their sizes and licences. All but the shipped ones can be removed.

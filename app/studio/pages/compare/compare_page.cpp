@@ -5,7 +5,6 @@
 #include "studio/common/kept_json.h"
 #include "studio/common/undo_step.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 #include "widgets/painters/edit_description.h"
 
 namespace cnm::inline studio_pages {
@@ -36,13 +35,7 @@ ComparePage::ComparePage(Workspace& workspace)
     m_hint->setForegroundRole(QPalette::PlaceholderText);
     m_controls->setLayout(layOutControls());
     m_body->setAutoFillBackground(true);
-    auto* layout = new QVBoxLayout(m_body);
-    layout->setContentsMargins(10, 6, 10, 2);
-    layout->setSpacing(4);
-    layout->addWidget(m_notice);
-    layout->addWidget(m_card, 1);
-    layout->addWidget(m_hint);
-    layout->addWidget(m_controls);
+    addTo(withMargins<QVBoxLayout>(m_body, {10, 6, 10, 2}, 4), {m_notice, {m_card, 1}, m_hint, m_controls});
     withoutMargins<QVBoxLayout>(this)->addWidget(m_body);
 
     connect(&workspace, &Workspace::pinRequested, this,
@@ -73,12 +66,11 @@ QLayout* ComparePage::layOutControls()
     auto* menu = new QMenu(this);
     pinsButton->setMenu(menu);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillPinsMenu(*menu); });
-    QHBoxLayout* row = rowOf({m_transport,
-                              button(
-                                  tr("Next Photo"), this, [this] { stepPhoto(1); },
-                                  tr("Run the same models on the next photo of the Explain page (Page Down)")),
-                              pinsButton},
-                             m_transport);
+    QHBoxLayout* row =
+        rowOf({{m_transport, 1},
+               button(tr("Next Photo"), tr("Run the same models on the next photo of the Explain page (Page Down)"),
+                      this, [this] { stepPhoto(1); }),
+               pinsButton});
     row->insertSpacing(1, 16);
     row->setContentsMargins({});
     return row;

@@ -6,8 +6,6 @@
 #include "widgets/trace/comparison_view.h"
 #include "widgets/trace/transport_bar.h"
 
-class QLabel;
-
 namespace cnm::inline studio_pages {
 
 /// Up to four pinned results side by side, with their captions aligned by word against a baseline.

@@ -13,7 +13,6 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QMenu>
 #include <QSplitter>
 
 namespace cnm::inline studio_pages {

@@ -11,14 +11,12 @@
 #include "studio/pages/explain/swapping/swap_panel.h"
 #include "studio/pages/live/live_stage.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 #include "widgets/controls/elided_label.h"
 #include "widgets/trace/photo/narration_line.h"
 
 #include <QDropEvent>
 #include <QMimeData>
 #include <QSplitter>
-#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -37,7 +35,7 @@ ExplainPage::ExplainPage(Workspace& workspace)
     : Page(workspace, tr("Explain"), tr("Drop or paste a photo · Space plays or pauses · ← → step through the words")),
       m_explanation(new Explanation(*workspace.service, workspace.modelChoice, this)),
       m_playback(&m_explanation->playback()), m_whatIf(&m_explanation->whatIf()), m_shelf(new PhotoShelf),
-      m_modelNotice(new NoticeBar("modelNotice")), m_title(new ElidedLabel), m_keep(new QToolButton),
+      m_modelNotice(new NoticeBar("modelNotice")), m_title(new ElidedLabel(11)), m_keep(new QToolButton),
       m_photoView(new PhotoView(m_playback)), m_drawer(new BoxDrawer(m_photoView)), m_before(new BeforeBar(m_whatIf)),
       m_captionView(new CaptionView(m_playback)), m_transport(new TransportBar(m_playback)),
       m_modelPanel(new ModelPanel(workspace.modelChoice.model)), m_swapPanel(new SwapPanel(*m_explanation)),
@@ -62,8 +60,6 @@ ExplainPage::ExplainPage(Workspace& workspace)
 
 void ExplainPage::layOut()
 {
-    m_title->setFont(sizedFont(font(), 11));
-    m_title->setForegroundRole(QPalette::PlaceholderText);
     m_title->setAlignment(Qt::AlignCenter);
     m_keep->setText(tr("Keep This Caption"));
     m_keep->setToolTip(
@@ -71,9 +67,7 @@ void ExplainPage::layOut()
     m_keep->hide();
     connect(m_keep, &QToolButton::clicked, this, &ExplainPage::keepCaption);
     auto* photoSide = new QWidget;
-    auto* photoColumn = withoutMargins<QVBoxLayout>(photoSide, 2);
-    photoColumn->addWidget(m_photoView, 1);
-    photoColumn->addLayout(rowOf({m_title, m_keep}, m_title));
+    addTo(withoutMargins<QVBoxLayout>(photoSide, 2), {{m_photoView, 1}, rowOf({{m_title, 1}, m_keep})});
     m_splitter->addWidget(photoSide);
     m_splitter->addWidget(m_side);
     m_splitter->setHandleWidth(20);
@@ -84,26 +78,18 @@ void ExplainPage::layOut()
 
     auto* stage = new Card;
     auto* narration = new NarrationLine(m_playback);
-    auto* underPhoto = rowOf({narration, m_transport}, narration);
+    auto* underPhoto = rowOf({{narration, 1}, m_transport});
     underPhoto->insertSpacing(0, m_transport->sizeHint().width() / 2);
     stage->stack().setContentsMargins(12, 10, 14, 4);
-    stage->stack().addWidget(m_splitter, 1);
-    stage->stack().addWidget(m_before);
-    stage->stack().addWidget(m_captionView);
-    stage->stack().addLayout(underPhoto);
+    stage->add({{m_splitter, 1}, m_before, m_captionView, underPhoto});
     m_body->setAutoFillBackground(true);
-    auto* column = new QVBoxLayout(m_body);
-    column->setContentsMargins(4, 8, 10, 2);
-    column->addWidget(&m_shelf->notice());
-    column->addWidget(m_modelNotice);
-    column->addWidget(stage, 1);
+    addTo(withMargins<QVBoxLayout>(m_body, {4, 8, 10, 2}), {&m_shelf->notice(), m_modelNotice, {stage, 1}});
     m_shelf->setContentsMargins(10, 8, 0, 0);
     auto* layout = withoutMargins<QHBoxLayout>(this, 0);
     auto* photos = new QWidget; // A moving picture's timeline takes its place.
     withoutMargins<QHBoxLayout>(photos)->addWidget(m_shelf);
     connect(m_live, &LiveStage::stateChanged, photos, [=, this] { photos->setVisible(!m_live->hasSource()); });
-    layout->addWidget(photos);
-    layout->addWidget(m_live, 1);
+    addTo(layout, {photos, {m_live, 1}});
     connect(m_side, &SidePanel::typingEnded, m_photoView, qOverload<>(&QWidget::setFocus));
     connect(m_side, &SidePanel::viewChanged, this, [this] {
         if (m_splitter->isVisible() && m_splitter->sizes().back() == 0) {

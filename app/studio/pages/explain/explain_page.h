@@ -10,9 +10,7 @@
 #include "widgets/trace/transport_bar.h"
 #include "widgets/trace/words/caption_view.h"
 
-class QLabel;
 class QSplitter;
-class QToolButton;
 
 namespace cnm::inline studio_pages {
 

@@ -2,16 +2,14 @@
 
 #include "export/model_names.h"
 #include "spec/architecture.h"
-#include "widgets/controls/controls.h"
 #include "widgets/controls/elided_label.h"
 
-#include <QComboBox>
 #include <QFileDialog>
 
 namespace cnm::inline studio_pages {
 
 ModelPanel::ModelPanel(const std::string& model)
-    : m_model(named(new QComboBox, tr("Model"))), m_cell(new ElidedLabel),
+    : m_model(named(new QComboBox, tr("Model"))), m_cell(new ElidedLabel(12)),
       m_beam(named(new QComboBox, tr("Beam width")))
 {
     m_model->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -22,17 +20,13 @@ ModelPanel::ModelPanel(const std::string& model)
         m_model->addItem(titleOfModel(shipped), qText(shipped));
     }
     choose(titleOfModel(model), model);
-    m_cell->setForegroundRole(QPalette::PlaceholderText);
-    m_cell->setFont(sizedFont(font(), 12));
     m_cell->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     for (const int width : offeredBeamWidths) {
         m_beam->addItem(tr("Width %1").arg(width), width);
     }
     m_beam->setCurrentIndex(m_beam->findData(defaultBeamWidth));
 
-    auto* layout = withoutMargins<QHBoxLayout>(this, 8);
-    layout->addWidget(m_cell, 1);
-    layout->addWidget(m_model);
+    addTo(withoutMargins<QHBoxLayout>(this, 8), {{m_cell, 1}, m_model});
     connect(m_model, &QComboBox::currentIndexChanged, this, &ModelPanel::modelChanged);
     connect(m_beam, &QComboBox::currentIndexChanged, this, &ModelPanel::beamWidthChanged);
 }

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <QWidget>
-
-class QComboBox;
-class QLabel;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

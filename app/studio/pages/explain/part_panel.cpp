@@ -2,13 +2,11 @@
 
 #include "studio/pages/explain/edits/names_panel.h"
 #include "studio/pages/explain/edits/regions_panel.h"
-#include "widgets/controls/controls.h"
 #include "widgets/trace/words/beam_view.h"
 #include "widgets/trace/words/faithfulness_view.h"
 
 #include <QButtonGroup>
 #include <QStackedLayout>
-#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 
@@ -19,15 +17,11 @@ PartPanel::PartPanel(Playback* playback, WhatIf* whatIf, QWidget* beamChooser)
       m_names(new NamesPanel(playback, whatIf)), m_regions(new RegionsPanel(playback, whatIf))
 {
     QPushButton* back =
-        button(tr("‹ Back"), this, [this] { Q_EMIT viewRequested(SideView::Why); }, tr("Close this part (Esc)"));
+        button(tr("‹ Back"), tr("Close this part (Esc)"), this, [this] { Q_EMIT viewRequested(SideView::Why); });
     setFocusProxy(back);
     m_title->setWordWrap(false);
-    m_header->addWidget(back);
-    m_header->addWidget(m_title, 1);
-    auto* layout = withoutMargins<QVBoxLayout>(this, 6);
-    layout->setContentsMargins(0, 4, 0, 0);
-    layout->addLayout(m_header);
-    layout->addLayout(m_views, 1);
+    addTo(m_header, {back, {m_title, 1}});
+    addTo(withMargins<QVBoxLayout>(this, {0, 4, 0, 0}, 6), {m_header, {m_views, 1}});
 
     auto* beam = new BeamView(playback);
     connect(beam, &BeamView::chosen, whatIf,
@@ -35,8 +29,7 @@ PartPanel::PartPanel(Playback* playback, WhatIf* whatIf, QWidget* beamChooser)
     auto* search = new QWidget;
     auto* tree = withoutMargins<QVBoxLayout>(search);
     QLabel* tried = faintLabel(tr("The beginnings that the search tried. Click one to play it"), QFont::DemiBold);
-    tree->addLayout(rowOf({tried, beamChooser}, tried));
-    tree->addWidget(beam, 1);
+    addTo(tree, {rowOf({{tried, 1}, beamChooser}), {beam, 1}});
 
     addView(SideView::Names, tr("Names"), {{{}, m_names}});
     addView(SideView::Regions, tr("Captions"), {{{}, m_regions}});

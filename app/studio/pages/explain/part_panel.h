@@ -1,12 +1,12 @@
 #pragma once
 
 #include "studio/pages/explain/edits/what_if.h"
+#include "widgets/controls/controls.h"
 #include "widgets/trace/photo/relation_views.h"
 #include "widgets/trace/words/equation_view.h"
 #include "widgets/trace/words/layers_view.h"
 
 class QButtonGroup;
-class QHBoxLayout;
 class QStackedLayout;
 
 namespace cnm::inline studio_pages {

@@ -4,13 +4,9 @@
 #include "studio/pages/explain/edits/part_edits.h"
 #include "studio/pages/explain/model_panel.h"
 #include "text/tokeniser.h"
-#include "widgets/controls/controls.h"
 #include "widgets/trace/words/account_view.h"
 
 #include <QKeyEvent>
-#include <QLineEdit>
-#include <QTabBar>
-#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -34,16 +30,15 @@ SidePanel::SidePanel(Playback* playback, WhatIf* whatIf, ModelPanel* modelPanel,
     m_tabs->setFocusPolicy(Qt::NoFocus);
     m_tabs->setUsesScrollButtons(false);
     m_tabs->setExpanding(false);
-    auto* layout = withoutMargins<QVBoxLayout>(this, 2);
-    layout->addLayout(rowOf({m_tabs, modelPanel}, modelPanel));
-    layout->addSpacing(4);
-    layout->addWidget(m_headline);
-    layout->addWidget(m_lead);
-    layout->addWidget(m_picture, 240);
-    layout->addWidget(m_why, 116);
-    layout->addWidget(m_edits, 116);
-    layout->addWidget(m_parts, 220);
-    layout->addWidget(m_swap, 1);
+    addTo(withoutMargins<QVBoxLayout>(this, 2), {rowOf({m_tabs, {modelPanel, 1}}),
+                                                 4,
+                                                 m_headline,
+                                                 m_lead,
+                                                 {m_picture, 240},
+                                                 {m_why, 116},
+                                                 {m_edits, 116},
+                                                 {m_parts, 220},
+                                                 {m_swap, 1}});
     setMinimumWidth(narrowestPanel);
 
     m_picture->setHint([this](const OverviewBox& box) {
@@ -93,8 +88,7 @@ QWidget* SidePanel::layOutWhy()
     // Queued, so that the focus has gone where it was sent.
     connect(this, &SidePanel::typingEnded, sentence, &QWidget::hide, Qt::QueuedConnection);
     // The buttons share the line of the account's question, and the field covers its verdict.
-    auto* layout = withoutMargins<QGridLayout>(why, 2);
-    layout->setContentsMargins(0, 8, 0, 0);
+    auto* layout = withMargins<QGridLayout>(why, {0, 8, 0, 0}, 2);
     layout->setRowMinimumHeight(0, 2);
     layout->setRowStretch(1, 1);
     auto* account = new AccountView(m_playback);

@@ -3,8 +3,6 @@
 #include "studio/pages/explain/part_panel.h"
 #include "widgets/trace/overview_view.h"
 
-class QTabBar;
-
 namespace cnm::inline studio_pages {
 
 class ModelPanel;

@@ -3,10 +3,6 @@
 #include "folder/word_fix.h"
 #include "text/tokeniser.h"
 #include "widgets/access/announcement.h"
-#include "widgets/controls/controls.h"
-
-#include <QLineEdit>
-#include <QProgressBar>
 
 namespace cnm::inline studio_pages {
 
@@ -21,14 +17,13 @@ CaptioningBar::CaptioningBar(CaptionService* service, FolderModel* model)
     m_prefix->setToolTip(tr("For the next run only. With a full stop, it is the whole caption."));
     m_banned->setPlaceholderText(tr("Banned words"));
     m_banned->setToolTip(tr("For the next run only."));
-    m_starters->setLayout(
-        rowOf({button(
-                   tr("Caption All"), this, [this] { Q_EMIT requested(false); },
-                   tr("Those that have no caption yet, with the model chosen in Explain (Ctrl+G)")),
-               button(
-                   tr("Caption Selection"), this, [this] { Q_EMIT requested(true); },
-                   tr("Again if need be, also after a rejection. An approved or edited caption stays. (Ctrl+Shift+G)")),
-               m_prefix, m_banned}));
+    m_starters->setLayout(rowOf(
+        {button(tr("Caption All"), tr("Those that have no caption yet, with the model chosen in Explain (Ctrl+G)"),
+                this, [this] { Q_EMIT requested(false); }),
+         button(tr("Caption Selection"),
+                tr("Again if need be, also after a rejection. An approved or edited caption stays. (Ctrl+Shift+G)"),
+                this, [this] { Q_EMIT requested(true); }),
+         m_prefix, m_banned}));
     m_running->setLayout(rowOf({m_progress, m_pause, button(tr("Cancel"), this, [this] { m_captioner->cancel(); })}));
     auto* row = withoutMargins<QHBoxLayout>(this);
     for (QWidget* part : {m_starters, m_running}) {

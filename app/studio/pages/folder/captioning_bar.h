@@ -1,12 +1,7 @@
 #pragma once
 
 #include "studio/pages/folder/folder_captioner.h"
-
-#include <QWidget>
-
-class QLineEdit;
-class QProgressBar;
-class QPushButton;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

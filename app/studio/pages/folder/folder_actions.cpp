@@ -12,8 +12,6 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
-#include <QLineEdit>
-#include <QTabWidget>
 
 namespace cnm::inline studio_pages {
 

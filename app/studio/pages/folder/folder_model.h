@@ -2,6 +2,7 @@
 
 #include "folder/photo_folder.h"
 #include "studio/common/job.h"
+#include "widgets/controls/controls.h"
 
 #include <QAbstractListModel>
 #include <QCache>

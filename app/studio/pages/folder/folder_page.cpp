@@ -9,13 +9,8 @@
 #include "studio/pages/folder/review/review_filter.h"
 #include "studio/pages/folder/thumbnail_grid.h"
 #include "text/photo_names.h"
-#include "widgets/controls/controls.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QFileDialog>
-#include <QLineEdit>
-#include <QTabWidget>
 
 namespace cnm::inline studio_pages {
 
@@ -34,8 +29,7 @@ FolderPage::FolderPage(Workspace& workspace)
     m_side->setFixedWidth(420);
     m_editor->addControls(reviewButtons());
     auto* photos = new QWidget;
-    photos->setLayout(rowOf({m_grid, m_side}));
-    photos->layout()->setContentsMargins({});
+    addTo(withoutMargins<QHBoxLayout>(photos), {m_grid, m_side});
     m_tabs->setDocumentMode(true);
     m_tabs->tabBar()->setAccessibleName(tr("Views of the folder"));
     m_tabs->addTab(photos, tr("Photos"));
@@ -51,12 +45,7 @@ FolderPage::FolderPage(Workspace& workspace)
         rowOf({m_captioning, save, button(tr("Fine-tune on Corrections"), this, [this] { fineTune(); })}));
     m_bottom->layout()->setContentsMargins({});
     m_bottom->setEnabled(false);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 0);
-    layout->addLayout(layOutTop());
-    layout->addWidget(m_notice);
-    layout->addWidget(m_tabs, 1);
-    layout->addWidget(m_bottom);
+    addTo(withMargins<QVBoxLayout>(this, {10, 8, 10, 0}), {layOutTop(), m_notice, {m_tabs, 1}, m_bottom});
 
     connectReview();
     connectExplain();
@@ -94,13 +83,10 @@ QLayout* FolderPage::layOutTop()
     m_search->setClearButtonEnabled(true);
     m_search->setFixedWidth(220);
     m_order->addItems({tr("By name"), tr("Doubtful first"), tr("Surest first")});
-    m_patternFilter = button(
-        {}, this,
-        [this] {
-            m_only.reset();
-            arrange();
-        },
-        tr("Show all photos again"));
+    m_patternFilter = button({}, tr("Show all photos again"), this, [this] {
+        m_only.reset();
+        arrange();
+    });
     m_patternFilter->setAccessibleName(tr("Show all photos again"));
     m_patternFilter->hide();
     connect(m_search, &QLineEdit::textChanged, this, &FolderPage::arrange);
@@ -110,20 +96,23 @@ QLayout* FolderPage::layOutTop()
             open(m_model->folder().folder);
         }
     });
-    return rowOf({button(tr("Open Folder…"), this, [this] { browse(); }), m_subfolders, m_summary, m_patternFilter,
-                  m_search, m_order},
-                 m_summary);
+    return rowOf({button(tr("Open Folder…"), this, [this] { browse(); }),
+                  m_subfolders,
+                  {m_summary, 1},
+                  m_patternFilter,
+                  m_search,
+                  m_order});
 }
 
 QLayout* FolderPage::reviewButtons()
 {
     const auto reviewing = [this](Review verdict) { return [this, verdict] { review(verdict); }; };
     return rowOf(
-        {button(tr("Approve"), this, reviewing(Review::Approved), tr("The caption is right (Enter)")),
-         button(tr("Reject"), this, reviewing(Review::Rejected),
-                tr("The caption is wrong, and is not to be saved (Ctrl+R)")),
-         button(tr("Decorative"), this, reviewing(Review::Decorative), tr("The photo needs no caption (Ctrl+D)")),
-         button(tr("Explain"), this, [this] { explain(); }, tr("See why the model wrote this (Ctrl+Enter)"))});
+        {button(tr("Approve"), tr("The caption is right (Enter)"), this, reviewing(Review::Approved)),
+         button(tr("Reject"), tr("The caption is wrong, and is not to be saved (Ctrl+R)"), this,
+                reviewing(Review::Rejected)),
+         button(tr("Decorative"), tr("The photo needs no caption (Ctrl+D)"), this, reviewing(Review::Decorative)),
+         button(tr("Explain"), tr("See why the model wrote this (Ctrl+Enter)"), this, [this] { explain(); })});
 }
 
 void FolderPage::connectReview()

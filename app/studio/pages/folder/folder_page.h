@@ -8,14 +8,6 @@
 
 #include <optional>
 
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QListWidget;
-class QPushButton;
-class QTabWidget;
-
 namespace cnm::inline studio_pages {
 
 class CaptionEditor;

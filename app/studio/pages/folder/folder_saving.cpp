@@ -9,27 +9,18 @@
 #include "studio/pages/folder/captioning_bar.h"
 #include "studio/pages/folder/review/caption_editor.h"
 #include "studio/pages/folder/review/changes_dialog.h"
-#include "widgets/controls/controls.h"
 
 #include <QDateTime>
-#include <QMenu>
-#include <QMessageBox>
 
 namespace cnm::inline studio_pages {
 namespace {
 
 bool agreesToReplace(QWidget* parent, size_t count, const QString& example)
 {
-    QMessageBox box(QMessageBox::Question, tr("Replace captions?"),
-                    tr("Someone wrote another caption in %1, such as that of %2. Nothing of theirs has been changed.")
-                        .arg(qText(counted(count, "caption file")), example),
-                    QMessageBox::NoButton, parent);
-    box.setTextFormat(Qt::PlainText);
-    QPushButton* keep = box.addButton(tr("Keep Them"), QMessageBox::RejectRole);
-    const QPushButton* replace = box.addButton(tr("Replace Them"), QMessageBox::DestructiveRole);
-    box.setDefaultButton(keep);
-    box.exec();
-    return box.clickedButton() == replace;
+    const QString text =
+        tr("Someone wrote another caption in %1, such as that of %2. Nothing of theirs has been changed.")
+            .arg(qText(counted(count, "caption file")), example);
+    return askWhich(parent, tr("Replace captions?"), text, {tr("Replace Them")}, tr("Keep Them")) == 0;
 }
 
 std::string describeSave(const SidecarOutcome& outcome, const PhotoFolder& folder)
@@ -73,22 +64,17 @@ bool FolderPage::mayClose()
     if (!m_hasNews || unwritten() == 0) {
         return true;
     }
-    QMessageBox question(QMessageBox::Question, tr("Save the captions?"),
-                         tr("In %1, the caption files of %2 are not up to date.")
-                             .arg(qText(m_model->folder().folder.filename()), qText(counted(unwritten(), "photo"))),
-                         QMessageBox::Cancel, this);
-    question.setTextFormat(Qt::PlainText);
-    question.setInformativeText(
-        tr("CNM Studio keeps the captions for next time, but other programs see only what is in the files."));
-    const QPushButton* save = question.addButton(tr("Save .txt Files"), QMessageBox::AcceptRole);
-    const QPushButton* leave = question.addButton(tr("Quit Without Saving"), QMessageBox::DestructiveRole);
-    question.exec();
-    if (question.clickedButton() == save) {
+    const QString text = tr("In %1, the caption files of %2 are not up to date.\n\nCNM Studio keeps the captions for "
+                            "next time, but other programs see only what is in the files.")
+                             .arg(qText(m_model->folder().folder.filename()), qText(counted(unwritten(), "photo")));
+    const int answer =
+        askWhich(this, tr("Save the captions?"), text, {tr("Save .txt Files"), tr("Quit Without Saving")});
+    if (answer == 0) {
         Q_EMIT showRequested();
         m_captioning->captioner().cancel();
         saveBeside(SidecarKind::Text, false, true);
     }
-    return question.clickedButton() == leave;
+    return answer == 1;
 }
 
 void FolderPage::saveBeside(SidecarKind kind, bool overwritesPeople, bool thenQuits)

@@ -2,10 +2,6 @@
 
 #include "metrics/captions/caption_patterns.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
-
-#include <QHeaderView>
-#include <QTreeWidget>
 
 #include <ranges>
 
@@ -28,13 +24,8 @@ PatternsView::PatternsView()
 
 QTreeWidget* PatternsView::addTable(const QString& title, const QStringList& headers, int stretch)
 {
-    QTreeWidget* table = named(new QTreeWidget, title);
-    table->setHeaderLabels(headers);
-    table->setRootIsDecorated(false);
+    QTreeWidget* table = flatTree(title, headers);
     table->setFrameShape(QFrame::NoFrame);
-    table->header()->setStretchLastSection(false);
-    table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    table->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     table->setToolTip(tr("Click a row for its photos"));
     const auto choose = [this](const QTreeWidgetItem* item) {
         const auto [name, records] = m_choices.at(item->data(0, Qt::UserRole).toULongLong());

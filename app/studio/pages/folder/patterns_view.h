@@ -1,10 +1,7 @@
 #pragma once
 
 #include "folder/photo_folder.h"
-
-#include <QWidget>
-
-class QTreeWidget;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

@@ -101,10 +101,8 @@ ThumbnailGrid::ThumbnailGrid()
     setResizeMode(Adjust);
     setUniformItemSizes(true);
     setSelectionMode(ExtendedSelection);
-    setVerticalScrollMode(ScrollPerPixel);
+    makeBare(*this);
     verticalScrollBar()->setSingleStep(30);
-    setFrameShape(QFrame::NoFrame);
-    viewport()->setAutoFillBackground(false);
 }
 
 // QListView would lay out every row again, though no card ever changes its size.

@@ -7,17 +7,8 @@
 #include "studio/pages/grid/grid_export.h"
 #include "text/photo_names.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
-#include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QFileDialog>
-#include <QFormLayout>
-#include <QHeaderView>
-#include <QListWidget>
-#include <QMenu>
-#include <QStackedWidget>
-#include <QTabBar>
 #include <QTableWidget>
 
 namespace cnm::inline studio_pages {
@@ -82,20 +73,12 @@ GridPage::GridPage(Workspace& workspace)
 
     auto* words = new QVBoxLayout;
     words->setSpacing(2);
-    words->addWidget(m_label);
-    words->addWidget(m_verdict);
+    addTo(words, {m_label, m_verdict});
     auto* top = new QHBoxLayout;
     top->addLayout(words, 1);
     top->addWidget(tabs, 0, Qt::AlignBottom);
-    auto* centre = new QVBoxLayout;
-    centre->addWidget(m_notice);
-    centre->addLayout(top);
-    centre->addWidget(views, 1);
-    auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(0, 8, 0, 0);
-    layout->setSpacing(8);
-    layout->addWidget(layOutControls());
-    layout->addLayout(centre, 1);
+    addTo(withMargins<QHBoxLayout>(this, {0, 8, 0, 0}, 8),
+          {layOutControls(), {stackOf({m_notice, top, {views, 1}}), 1}});
 
     connect(m_sources, &QComboBox::activated, this,
             [this] { open(m_sources->currentData().toString().toStdString()); });
@@ -139,18 +122,11 @@ QWidget* GridPage::layOutControls()
     form->addRow(tr("Beam"), m_beam);
     form->addRow(tr("Cost"), m_cost);
     form->addRow(tr("Noise"), m_noise);
-    auto* hint = plainLabel(tr("Untick a row or a column to see what rests on it"), 11);
-    hint->setForegroundRole(QPalette::PlaceholderText);
-
+    QLabel* hint = faintLabel(tr("Untick a row or a column to see what rests on it"));
     auto* card = new Card(tr("Table"));
     card->setFixedWidth(206);
     card->stack().setSpacing(8);
-    card->stack().addWidget(m_sources);
-    card->stack().addLayout(buttons);
-    card->stack().addLayout(form);
-    card->stack().addWidget(hint);
-    card->stack().addWidget(m_included, 1);
-    return card;
+    return card->add({m_sources, buttons, form, hint, {m_included, 1}});
 }
 
 void GridPage::resizeEvent(QResizeEvent* /*event*/)

@@ -5,11 +5,7 @@
 #include "widgets/charts/grid_charts.h"
 #include "widgets/controls/notice_bar.h"
 
-class QComboBox;
-class QDoubleSpinBox;
 class QGridLayout;
-class QLabel;
-class QListWidget;
 class QTableWidget;
 
 namespace cnm::inline studio_pages {

@@ -13,7 +13,6 @@
 #include "text/photo_names.h"
 
 #include <QProgressDialog>
-#include <QPushButton>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -125,14 +124,15 @@ void LessonPage::addWords(LessonView view)
 
 void LessonPage::editOpened()
 {
-    QMessageBox question(QMessageBox::Question, tr("Edit a Copy"),
-                         tr("My Lesson has steps already. What should become of them?"), QMessageBox::Cancel, this);
-    const QPushButton* keep = question.addButton(tr("Keep Them, and Add These"), QMessageBox::AcceptRole);
-    question.addButton(tr("Replace Them"), QMessageBox::DestructiveRole);
-    if (!m_mine.lesson.steps.empty() && question.exec() == QMessageBox::Cancel) {
+    const int answer =
+        m_mine.lesson.steps.empty()
+            ? 1
+            : askWhich(this, tr("Edit a Copy"), tr("My Lesson has steps already. What should become of them?"),
+                       {tr("Keep Them, and Add These"), tr("Replace Them")});
+    if (answer < 0) {
         return;
     }
-    runAll([this, adds = question.clickedButton() == keep] {
+    runAll([this, adds = answer == 0] {
         const Lesson copy = asSavedLesson(m_played);
         Lesson mine = adds ? m_mine.lesson : Lesson{copy.title};
         const int first = static_cast<int>(mine.steps.size());

@@ -1,12 +1,8 @@
 #include "studio/pages/lesson/lesson_editor.h"
 
 #include "studio/pages/lesson/live_values.h"
-#include "widgets/controls/controls.h"
 
 #include <QKeyEvent>
-#include <QLineEdit>
-#include <QMenu>
-#include <QPlainTextEdit>
 
 namespace cnm::inline studio_pages {
 
@@ -22,22 +18,19 @@ LessonEditor::LessonEditor()
     m_notes->setPlaceholderText(tr("Notes for you, which the slide does not show"));
     m_text->setTabChangesFocus(true);
     m_notes->setTabChangesFocus(true);
-    auto* fields = withoutMargins<QVBoxLayout>(m_stepFields, 4);
-    fields->addWidget(m_lessonTitle);
-    fields->addWidget(faintLabel(tr("This step"), QFont::DemiBold));
-    fields->addWidget(m_title);
-    fields->addWidget(m_text, 3);
-    fields->addLayout(layOutTextButtons());
-    fields->addWidget(m_notes, 2);
-    fields->addLayout(layOutStepButtons());
-    stack().addWidget(m_stepFields, 1);
-    stack().addSpacing(6);
-    stack().addLayout(rowOf({button(
-                                 tr("Add a Title"), this, [this] { Q_EMIT wordsWanted(LessonView::Title); },
-                                 tr("Add a title slide after this step")),
-                             button(
-                                 tr("Add Text"), this, [this] { Q_EMIT wordsWanted(LessonView::Text); },
-                                 tr("Add a slide of only words after this step"))}));
+    addTo(withoutMargins<QVBoxLayout>(m_stepFields, 4), {m_lessonTitle,
+                                                         faintLabel(tr("This step"), QFont::DemiBold),
+                                                         m_title,
+                                                         {m_text, 3},
+                                                         layOutTextButtons(),
+                                                         {m_notes, 2},
+                                                         layOutStepButtons()});
+    add({{m_stepFields, 1},
+         6,
+         rowOf({button(tr("Add a Title"), tr("Add a title slide after this step"), this,
+                       [this] { Q_EMIT wordsWanted(LessonView::Title); }),
+                button(tr("Add Text"), tr("Add a slide of only words after this step"), this,
+                       [this] { Q_EMIT wordsWanted(LessonView::Text); })})});
 
     connect(m_lessonTitle, &QLineEdit::textEdited, this, [this](const QString& text) {
         type(0, [&](Lesson& lesson, LessonStep&) { lesson.title = text.toStdString(); });
@@ -54,12 +47,10 @@ LessonEditor::LessonEditor()
 QLayout* LessonEditor::layOutStepButtons()
 {
     QHBoxLayout* row =
-        rowOf({button(
-                   tr("Earlier"), this, [this] { moveStep(m_step, m_step - 1); },
-                   tr("Move this step up. You can also drag its thumbnail")),
-               button(
-                   tr("Later"), this, [this] { moveStep(m_step, m_step + 1); }, tr("Move this step down")),
-               button(tr("Remove"), this, [this] { removeStep(); }, tr("Take this step out. Ctrl+Z brings it back"))});
+        rowOf({button(tr("Earlier"), tr("Move this step up. You can also drag its thumbnail"), this,
+                      [this] { moveStep(m_step, m_step - 1); }),
+               button(tr("Later"), tr("Move this step down"), this, [this] { moveStep(m_step, m_step + 1); }),
+               button(tr("Remove"), tr("Take this step out. Ctrl+Z brings it back"), this, [this] { removeStep(); })});
     row->setSpacing(2);
     return row;
 }
@@ -77,10 +68,9 @@ QLayout* LessonEditor::layOutTextButtons()
         });
     }
     m_values->setMenu(menu);
-    return rowOf(
-        {button(
-             tr("Bold"), this, [this] { toggleBold(); }, tr("Make the selected words bold, or plain again (Ctrl+B)")),
-         m_values});
+    return rowOf({button(tr("Bold"), tr("Make the selected words bold, or plain again (Ctrl+B)"), this,
+                         [this] { toggleBold(); }),
+                  m_values});
 }
 
 void LessonEditor::showLesson(const Lesson& lesson, int step)

@@ -3,9 +3,6 @@
 #include "studio/pages/lesson/lesson.h"
 #include "widgets/controls/card.h"
 
-class QLineEdit;
-class QPlainTextEdit;
-
 namespace cnm::inline studio_pages {
 
 /// The words and the place of the current step of My Lesson. It changes nothing by itself.

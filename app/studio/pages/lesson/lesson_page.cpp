@@ -10,9 +10,6 @@
 #include "widgets/controls/card.h"
 #include "widgets/controls/magnifier.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-
 namespace cnm::inline studio_pages {
 namespace {
 
@@ -47,20 +44,16 @@ LessonPage::LessonPage(Workspace& workspace)
 {
     m_slide->setFocusPolicy(Qt::ClickFocus);
     m_editor->hide();
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 6, 10, 0);
+    auto* layout = withMargins<QVBoxLayout>(this, {10, 6, 10, 0});
     layout->addWidget(m_notice);
     QScrollArea* notes = scrolling(m_notes);
     notes->setFixedHeight((2 * m_notes->fontMetrics().lineSpacing()) + 2);
     m_notesArea->stack().setContentsMargins(12, 3, 6, 3);
-    m_notesArea->stack().addLayout(rowOf({faintLabel(tr("Notes"), QFont::DemiBold), notes}, notes));
-    auto* stage = new QVBoxLayout;
-    stage->addWidget(m_frame, 1);
-    stage->addWidget(m_notesArea);
+    m_notesArea->stack().addLayout(rowOf({faintLabel(tr("Notes"), QFont::DemiBold), {notes, 1}}));
+    auto* stage = stackOf({{m_frame, 1}, m_notesArea});
     QHBoxLayout* row = rowOf({m_steps, m_editor});
     row->insertLayout(1, stage, 1);
-    layout->addLayout(row, 1);
-    layout->addLayout(layOutControls());
+    addTo(layout, {{row, 1}, layOutControls()});
 
     connect(&workspace, &Workspace::photoChanged, this, [this] {
         if (m_usesMyPhoto->isChecked() || !std::ranges::all_of(m_opened.steps, &LessonStep::hasTraces)) {
@@ -99,9 +92,8 @@ QLayout* LessonPage::layOutControls()
     m_lessons->setMinimumContentsLength(14);
     m_usesMyPhoto->setToolTip(tr("Run the steps on the photo that is open in Explain, in place of the lesson's own"));
     connect(m_usesMyPhoto, &QCheckBox::clicked, this, &LessonPage::replay);
-    m_edit = button(
-        tr("Edit a Copy"), this, [this] { editOpened(); },
-        tr("Take these steps into My Lesson, to reorder and rewrite them"));
+    m_edit = button(tr("Edit a Copy"), tr("Take these steps into My Lesson, to reorder and rewrite them"), this,
+                    [this] { editOpened(); });
     m_empty = button(tr("Remove All Steps"), this, [this] {
         changeMine(tr("Emptying My Lesson"), {tr("My lesson").toStdString()}, 0);
         Q_EMIT workspace().statusMessage(tr("My Lesson is empty. Ctrl+Z brings it back"));

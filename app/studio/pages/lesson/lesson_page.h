@@ -6,11 +6,6 @@
 #include "widgets/controls/card.h"
 #include "widgets/controls/notice_bar.h"
 
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QPushButton;
-
 namespace cnm::inline studio_pages {
 
 class LessonEditor;

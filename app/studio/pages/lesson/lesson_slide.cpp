@@ -39,21 +39,15 @@ void addRegionSpots(std::vector<LessonSlide::Spot>& spots, const Trace& trace, c
 } // namespace
 
 LessonSlide::LessonSlide()
-    : m_title(new SlideText), m_place(new ElidedLabel), m_text(named(new SlideText, tr("Lesson text"))),
+    : m_title(new SlideText), m_place(new ElidedLabel(11)), m_text(named(new SlideText, tr("Lesson text"))),
       m_buttons(new QWidget), m_middle(new QWidget)
 {
     setAutoFillBackground(true);
-    m_place->setFont(sizedFont(font(), 11));
-    m_place->setForegroundRole(QPalette::PlaceholderText);
     withoutMargins<QHBoxLayout>(m_buttons, 6);
     withoutMargins<QHBoxLayout>(m_middle, 8);
     m_middle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(18, 10, 18, 4);
-    layout->addWidget(m_title);
-    layout->addWidget(m_middle, 1);
-    layout->addWidget(m_text);
-    layout->addLayout(rowOf({m_place, m_buttons}, m_place));
+    addTo(withMargins<QVBoxLayout>(this, {18, 10, 18, 4}),
+          {m_title, {m_middle, 1}, m_text, rowOf({{m_place, 1}, m_buttons})});
 }
 
 void LessonSlide::showStep(const LessonStep& step, const QString& place, const std::vector<KeptResult>& whatIfs)
@@ -222,8 +216,7 @@ QWidget* LessonSlide::columnOf(const KeptResult& result, const QString& title, L
     }
     auto* before = new BeforeBar(nullptr);
     auto* caption = new CaptionView(playback);
-    card->stack().addWidget(before);
-    card->stack().addWidget(caption);
+    card->add({before, caption});
     std::vector<bool> marks =
         before->compare((m_whatIfs.empty() ? result.unedited : m_whatIfs[1].trace).get(), result.trace.get());
     if (result.trace && (m_step.word || m_step.stopAt || m_step.results.size() > 1)) {

@@ -1,6 +1,7 @@
 #include "studio/pages/lesson/step_strip.h"
 
 #include "studio/pages/lesson/offscreen_slide.h"
+#include "widgets/controls/controls.h"
 #include "widgets/painters/theme.h"
 
 #include <QScrollBar>
@@ -45,10 +46,7 @@ StepStrip::StepStrip()
     setAccessibleName(tr("Steps"));
     setItemDelegate(new ThumbnailDelegate(this));
     setFixedWidth(thumbnailSize.width() + 8 + verticalScrollBar()->sizeHint().width());
-    setFrameShape(QFrame::NoFrame);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setVerticalScrollMode(ScrollPerPixel);
-    viewport()->setAutoFillBackground(false);
+    makeBare(*this);
     m_soon.setSingleShot(true);
     connect(&m_soon, &QTimer::timeout, this, &StepStrip::drawNext);
     connect(this, &QListWidget::currentRowChanged, this, &StepStrip::stepChosen);

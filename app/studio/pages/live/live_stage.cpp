@@ -9,10 +9,8 @@
 #include "video/sources.h"
 #include "video/subtitles.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 #include "widgets/controls/elided_label.h"
 
-#include <QComboBox>
 #include <QSlider>
 
 namespace cnm::inline studio_pages {
@@ -32,7 +30,8 @@ QString clockAt(double seconds)
 LiveStage::LiveStage(Workspace& workspace, QWidget* explanation)
     : m_workspace(workspace), m_explanation(explanation), m_feed(new FrameFeed(this)),
       m_captioner(new LiveCaptioner(workspace, this)), m_view(new LiveView), m_notice(new NoticeBar("liveNotice")),
-      m_title(new ElidedLabel), m_speed(faintLabel()), m_cameras(named(new QComboBox, tr("Camera"))),
+      m_title(new ElidedLabel(13, QFont::DemiBold)), m_speed(faintLabel()),
+      m_cameras(named(new QComboBox, tr("Camera"))),
       m_place(named(new QSlider(Qt::Horizontal), tr("Place in the video"))), m_clock(faintLabel()),
       m_pause(button({}, this, [this] { togglePause(); })), m_timeline(new Timeline), m_controls(layOutControls()),
       m_picture(new QWidget)
@@ -42,13 +41,8 @@ LiveStage::LiveStage(Workspace& workspace, QWidget* explanation)
     card->stack().addWidget(m_speed);
     m_picture->setLayout(rowOf({card}));
     m_picture->layout()->setContentsMargins(4, 8, 10, 2);
-    auto* column = new QVBoxLayout;
-    column->addWidget(m_notice);
-    column->addWidget(m_explanation, 1);
-    column->addWidget(m_picture, 1);
-    auto* row = withoutMargins<QHBoxLayout>(this, 0);
-    row->addWidget(m_controls);
-    row->addLayout(column, 1);
+    addTo(withoutMargins<QHBoxLayout>(this, 0),
+          {m_controls, {stackOf({m_notice, {m_explanation, 1}, {m_picture, 1}}), 1}});
     m_pauseKey = addAction(tr("Pause"), Qt::Key_Space, this, &LiveStage::togglePause);
     addAction(tr("Pause or Resume"), Qt::SHIFT | Qt::Key_Space, this, &LiveStage::togglePause);
     connectPlaying();
@@ -57,7 +51,6 @@ LiveStage::LiveStage(Workspace& workspace, QWidget* explanation)
 
 QWidget* LiveStage::layOutControls()
 {
-    m_title->setFont(sizedFont(font(), 13, QFont::DemiBold));
     m_clock->setWordWrap(false);
     m_cameras->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_place->setTracking(false);
@@ -65,13 +58,12 @@ QWidget* LiveStage::layOutControls()
     m_place->setPageStep(qRound(10 * placesPerSecond));
     auto* controls = new QWidget;
     controls->setFixedWidth(210);
-    auto* column = new QVBoxLayout(controls);
-    column->setContentsMargins(10, 8, 4, 2);
-    column->addLayout(rowOf({m_title, m_clock}, m_title));
-    column->addWidget(m_cameras);
-    column->addWidget(m_place);
-    column->addLayout(rowOf({m_pause, button(tr("Close"), this, [this] { stop(); }, tr("Go back to the photos"))}));
-    column->addWidget(m_timeline, 1);
+    addTo(withMargins<QVBoxLayout>(controls, {10, 8, 4, 2}),
+          {rowOf({{m_title, 1}, m_clock}),
+           m_cameras,
+           m_place,
+           rowOf({m_pause, button(tr("Close"), tr("Go back to the photos"), this, [this] { stop(); })}),
+           {m_timeline, 1}});
     return controls;
 }
 

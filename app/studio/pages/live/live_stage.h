@@ -6,9 +6,6 @@
 
 #include <QElapsedTimer>
 
-class QComboBox;
-class QLabel;
-class QPushButton;
 class QSlider;
 
 namespace cnm::inline studio_pages {

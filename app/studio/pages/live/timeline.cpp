@@ -1,6 +1,7 @@
 #include "studio/pages/live/timeline.h"
 
 #include "export/figure_files.h"
+#include "widgets/controls/controls.h"
 #include "widgets/painters/theme.h"
 
 namespace cnm::inline studio_pages {
@@ -21,11 +22,8 @@ Timeline::Timeline()
     setWordWrap(true);
     setSpacing(2);
     setTextElideMode(Qt::ElideNone);
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setVerticalScrollMode(ScrollPerPixel);
-    setFrameShape(QFrame::NoFrame);
+    makeBare(*this);
     setFont(sizedFont(font(), 11));
-    viewport()->setAutoFillBackground(false);
     const auto choose = [this](const QListWidgetItem* moment) {
         Q_EMIT chosen({QImage::fromData(moment->data(Jpeg).toByteArray()), moment->data(Time).toDouble()});
     };

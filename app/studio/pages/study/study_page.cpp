@@ -19,10 +19,7 @@
 #include "study/simulation.h"
 #include "study/study_votes.h"
 #include "trace/trace_json.h"
-#include "widgets/controls/controls.h"
 
-#include <QMessageBox>
-#include <QTabWidget>
 #include <QTimer>
 
 namespace cnm::inline studio_pages {
@@ -33,9 +30,7 @@ enum StudyTab : uint8_t { Raters, Results, Items, Design };
 QWidget* overButtons(QWidget* table, QLayout* buttons)
 {
     auto* page = new QWidget;
-    auto* layout = withoutMargins<QVBoxLayout>(page);
-    layout->addWidget(table, 1);
-    layout->addLayout(buttons);
+    addTo(withoutMargins<QVBoxLayout>(page), {{table, 1}, buttons});
     return page;
 }
 
@@ -63,20 +58,14 @@ QString importAsking(QWidget* parent, StudyStore& study, const Path& file)
     try {
         return qText(importAnswers(study, file));
     } catch (const ConflictingAnswers& conflicting) {
-        QMessageBox box(QMessageBox::Question, tr("Which answers count?"),
-                        tr("%1: %2. Which answers should count for those items? The others stay in the study too.")
-                            .arg(qText(file.filename()), qText(conflicting.conflict())),
-                        QMessageBox::Cancel, parent);
-        box.setTextFormat(Qt::PlainText);
-        const QPushButton* ofStudy = box.addButton(tr("Those in the Study"), QMessageBox::AcceptRole);
-        const QPushButton* ofFile = box.addButton(tr("Those in the File"), QMessageBox::AcceptRole);
-        box.setDefaultButton(QMessageBox::Cancel);
-        box.exec();
-        if (box.clickedButton() != ofStudy && box.clickedButton() != ofFile) {
+        const QString text = tr("%1: %2. Which answers should count for those items? The others stay in the study too.")
+                                 .arg(qText(file.filename()), qText(conflicting.conflict()));
+        const int answer =
+            askWhich(parent, tr("Which answers count?"), text, {tr("Those in the Study"), tr("Those in the File")});
+        if (answer < 0) {
             return tr("%1 was not imported.").arg(qText(file.filename()));
         }
-        return qText(
-            importAnswers(study, file, box.clickedButton() == ofFile ? ConflictPolicy::File : ConflictPolicy::Study));
+        return qText(importAnswers(study, file, answer == 1 ? ConflictPolicy::File : ConflictPolicy::Study));
     }
 }
 
@@ -97,11 +86,7 @@ StudyPage::StudyPage(Workspace& workspace)
     m_tabs->addTab(m_design, tr("Design"));
     m_views->addWidget(m_form);
     m_views->addWidget(m_tabs);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(10, 8, 10, 0);
-    layout->addWidget(m_bar = layOutBar());
-    layout->addWidget(m_notice);
-    layout->addWidget(m_views, 1);
+    addTo(withMargins<QVBoxLayout>(this, {10, 8, 10, 0}), {m_bar = layOutBar(), m_notice, {m_views, 1}});
 
     connectViews();
 
@@ -177,13 +162,8 @@ void StudyPage::askToCreate()
     }
     requireSound(draft.design);
     if (const PowerQuestion question = m_form->powerQuestion(); question.photos > 0 && isFarShortOfPower(question)) {
-        QMessageBox box(QMessageBox::Warning, tr("A Small Study"),
-                        tr("This study will probably not show a difference, even if there is one.\n\n%1")
-                            .arg(qText(powerAdvice(question))),
-                        QMessageBox::Cancel, this);
-        const QPushButton* anyway = box.addButton(tr("Create It Anyway"), QMessageBox::AcceptRole);
-        box.exec();
-        if (box.clickedButton() != anyway) {
+        const QString text = tr("This study will probably not show a difference, even if there is one.\n\n%1");
+        if (askWhich(this, tr("A Small Study"), text.arg(qText(powerAdvice(question))), {tr("Create It Anyway")}) < 0) {
             return;
         }
     }
@@ -234,10 +214,11 @@ QWidget* StudyPage::layOutBar()
     m_export = button(tr("Export Results…"), this, [this] { exportResults(); });
     m_export->setEnabled(false);
     auto* bar = new QWidget;
-    QHBoxLayout* row = rowOf({m_title, button(tr("New"), this, [this] { showForm(); }),
-                              button(tr("Open Study or Votes…"), this, browse),
-                              button(tr("Simulated Example"), this, simulate), m_export});
-    row->setStretch(0, 1);
+    auto* row = rowOf({{m_title, 1},
+                       button(tr("New"), this, [this] { showForm(); }),
+                       button(tr("Open Study or Votes…"), this, browse),
+                       button(tr("Simulated Example"), this, simulate),
+                       m_export});
     row->setContentsMargins({});
     bar->setLayout(row);
     return bar;
@@ -249,22 +230,18 @@ QWidget* StudyPage::layOutRaters()
         importAnswerFiles(QFileDialog::getOpenFileNames(this, tr("Import Answers or Metrics"), {},
                                                         tr("Answers and metrics (*.json *.csv *.tsv);;All files (*)")));
     };
-    QPushButton* serve = button(
-        tr("Share a Link…"), this, [this] { m_link->serve(m_study->file()); },
-        tr("One link for all raters, with a QR code for phones"));
+    QPushButton* serve = button(tr("Share a Link…"), tr("One link for all raters, with a QR code for phones"), this,
+                                [this] { m_link->serve(m_study->file()); });
     connect(m_link, &LinkDialog::servingChanged, serve,
             [serve](bool isServing) { serve->setText(isServing ? tr("● Show the Link") : tr("Share a Link…")); });
     m_needingStudy = {
-        button(
-            tr("Pilot"), this, [this] { rate(true); }, tr("See what raters see. Nothing is recorded.")),
+        button(tr("Pilot"), tr("See what raters see. Nothing is recorded."), this, [this] { rate(true); }),
         serve,
-        button(
-            tr("Rate Here"), this, [this] { rate(false); },
-            tr("The selected rater starts or continues on this computer")),
-        button(
-            tr("Export Web Pages…"), this, [this] { exportPages(); }, tr("One offline file for each rater")),
-        button(tr("Import…"), this, import,
-               tr("Raters' answer files, or a table of metrics to compare with the raters")),
+        button(tr("Rate Here"), tr("The selected rater starts or continues on this computer"), this,
+               [this] { rate(false); }),
+        button(tr("Export Web Pages…"), tr("One offline file for each rater"), this, [this] { exportPages(); }),
+        button(tr("Import…"), tr("Raters' answer files, or a table of metrics to compare with the raters"), this,
+               import),
         button(tr("Relink Photos…"), this, [this] { relink(); })};
     connect(m_raters, &QTreeWidget::itemActivated, this, [this] { rate(false); });
     auto* row = new QHBoxLayout;

@@ -5,10 +5,6 @@
 #include "study/standing.h"
 #include "widgets/controls/notice_bar.h"
 
-class QPushButton;
-class QStackedWidget;
-class QTabWidget;
-
 namespace cnm::inline studio_pages {
 
 class DesignView;

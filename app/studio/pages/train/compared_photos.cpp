@@ -1,9 +1,7 @@
 #include "studio/pages/train/compared_photos.h"
 
 #include "photo/photo.h"
-#include "widgets/controls/controls.h"
 
-#include <QHeaderView>
 #include <QTableWidget>
 
 namespace cnm::inline studio_pages {
@@ -36,13 +34,9 @@ ComparedPhotos::ComparedPhotos()
     m_references->setAlignment(Qt::AlignTop);
     auto* side = new QWidget;
     side->setFixedWidth(comparedPhotoWidth);
-    auto* stack = withoutMargins<QVBoxLayout>(side);
-    stack->addWidget(m_photo, 1);
-    stack->addWidget(m_references, 1);
+    addTo(withoutMargins<QVBoxLayout>(side), {{m_photo, 1}, {m_references, 1}});
     m_references->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* layout = withoutMargins<QHBoxLayout>(this, 10);
-    layout->addWidget(m_table, 1);
-    layout->addWidget(side);
+    addTo(withoutMargins<QHBoxLayout>(this, 10), {{m_table, 1}, side});
     connect(m_table, &QTableWidget::itemSelectionChanged, this, &ComparedPhotos::showCurrent);
     connect(m_table, &QTableWidget::itemActivated, this, &ComparedPhotos::activated);
 }

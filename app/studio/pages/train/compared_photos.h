@@ -2,9 +2,9 @@
 
 #include "metrics/captions/model_comparison.h"
 #include "studio/common/job.h"
+#include "widgets/controls/controls.h"
 #include "widgets/trace/photo/photo_view.h"
 
-class QLabel;
 class QTableWidget;
 
 namespace cnm::inline studio_pages {

@@ -5,9 +5,6 @@
 #include "studio/pages/train/data_check.h"
 #include "studio/pages/train/path_field.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
-
-#include <QComboBox>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -41,21 +38,16 @@ EvaluationView::EvaluationView(Workspace& workspace)
     m_photos->setMinimumContentsLength(18);
     m_other->setToolTip(tr("Compare the two on another set of captioned photos, of which up to 1,000 are used"));
     m_other->setMenu(dataSetMenu(this, [this](const QString& path) { evaluateOn(path.toStdString()); }));
-    auto* results = withoutMargins<QVBoxLayout>(m_results);
-    results->addWidget(m_scores);
-    results->addWidget(m_captions, 1);
-    results->addLayout(rowOf({button(
-                                  tr("Open Both in Compare"), this, [this] { openTraces(); },
-                                  tr("See why each model chose its words for this photo")),
-                              button(
-                                  tr("Make a Study…"), this, [this] { proposeStudy(); },
-                                  tr("Have people judge the two models on these photos")),
-                              nullptr}));
+    addTo(withoutMargins<QVBoxLayout>(m_results),
+          {m_scores,
+           {m_captions, 1},
+           rowOf({button(tr("Open Both in Compare"), tr("See why each model chose its words for this photo"), this,
+                         [this] { openTraces(); }),
+                  button(tr("Make a Study…"), tr("Have people judge the two models on these photos"), this,
+                         [this] { proposeStudy(); }),
+                  nullptr})});
     auto* card = new Card;
-    card->stack().addLayout(rowOf({m_headline, m_photos, m_other}, m_headline));
-    card->stack().addWidget(m_explanation);
-    card->stack().addWidget(m_results, 1);
-    card->stack().addStretch();
+    card->add({rowOf({{m_headline, 1}, m_photos, m_other}), m_explanation, {m_results, 1}, nullptr});
     withoutMargins<QVBoxLayout>(this)->addWidget(card);
     connect(m_captions, &ComparedPhotos::activated, this, &EvaluationView::openTraces);
     connect(m_photos, &QComboBox::activated, this, [this] {

@@ -2,13 +2,9 @@
 
 #include "studio/common/workspace.h"
 #include "studio/pages/train/training_run.h"
+#include "widgets/controls/controls.h"
 
 #include <QPointer>
-#include <QWidget>
-
-class QComboBox;
-class QLabel;
-class QPushButton;
 
 namespace cnm::inline studio_pages {
 

@@ -3,7 +3,6 @@
 #include "widgets/controls/controls.h"
 
 #include <QFileDialog>
-#include <QMenu>
 
 namespace cnm::inline studio_pages {
 
@@ -19,9 +18,7 @@ PathField::PathField(Kind kind, const QString& name, const QString& placeholder)
     } else {
         connect(browse, &QPushButton::clicked, this, [this, fill] { fill(QFileDialog::getExistingDirectory(this)); });
     }
-    auto* layout = withoutMargins<QHBoxLayout>(this, 4);
-    layout->addWidget(m_edit, 1);
-    layout->addWidget(browse);
+    addTo(withoutMargins<QHBoxLayout>(this, 4), {{m_edit, 1}, browse});
     connect(m_edit, &QLineEdit::editingFinished, this, &PathField::chosen);
     connect(m_edit, &QLineEdit::textChanged, this, [this] {
         if (!m_edit->isModified()) {

@@ -2,7 +2,6 @@
 
 #include "studio/pages/train/sample_captions.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -29,14 +28,12 @@ RunCurves::RunCurves() : m_samples(new SampleCaptions)
         m_notes.at(index) = plainLabel({}, 11);
         m_notes.at(index)->setForegroundRole(QPalette::PlaceholderText);
         auto* card = new Card(title);
-        card->stack().addWidget(m_notes.at(index));
-        card->stack().addWidget(m_charts.at(index++), 1);
+        card->add({m_notes.at(index), {m_charts.at(index++), 1}});
         row->addWidget(card, 1);
     }
     m_notes[1]->setText(tr("Surprise at each word's module; lower is better"));
-    auto* layout = withoutMargins<QVBoxLayout>(this);
-    layout->addLayout(row, 4);
-    layout->addWidget(new Card(tr("Captions of held-out photos, as the run went on"), m_samples), 5);
+    addTo(withoutMargins<QVBoxLayout>(this),
+          {{row, 4}, {new Card(tr("Captions of held-out photos, as the run went on"), m_samples), 5}});
 }
 
 void RunCurves::showRuns(const RunList& runs)

@@ -2,10 +2,9 @@
 
 #include "studio/pages/train/run_list.h"
 #include "widgets/charts/curve_chart.h"
+#include "widgets/controls/controls.h"
 
 #include <array>
-
-class QLabel;
 
 namespace cnm::inline studio_pages {
 

@@ -9,11 +9,6 @@
 #include "studio/pages/train/data_check.h"
 #include "studio/pages/train/path_field.h"
 #include "studio/pages/train/run_settings.h"
-#include "widgets/controls/controls.h"
-
-#include <QComboBox>
-#include <QFormLayout>
-#include <QToolButton>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -49,7 +44,7 @@ QToolButton* disclosureOf(QWidget* content, const QString& title)
 RunForm::RunForm()
     : m_data(new PathField(PathField::Kind::DataSet, tr("Data"), tr("A folder or a file"))),
       m_photos(new PathField(PathField::Kind::Folder, tr("Photos' folder"), tr("Beside the captions"))),
-      m_check(new DataCheck), m_model(new QComboBox), m_about(plainLabel({}, 11)), m_name(new QLineEdit),
+      m_check(new DataCheck), m_model(new QComboBox), m_about(faintLabel()), m_name(new QLineEdit),
       m_settings(new RunSettings), m_start(new QPushButton(tr("Start")))
 {
     m_data->edit().setObjectName("data");
@@ -57,7 +52,6 @@ RunForm::RunForm()
                           "folder, or Karpathy's dataset_*.json"));
     m_photos->setToolTip(tr("The folder of the photos, if they are not beside their captions"));
     m_name->setMaxLength(longestRunName);
-    m_about->setForegroundRole(QPalette::PlaceholderText);
     m_start->setFixedHeight(32);
     listModels();
 
@@ -69,11 +63,8 @@ RunForm::RunForm()
     form->addRow(tr("Model"), m_model);
     form->addRow(m_about);
     form->addRow(tr("Name"), m_name);
-    auto* layout = withoutMargins<QVBoxLayout>(this, 5);
-    layout->addLayout(form);
-    layout->addWidget(disclosureOf(m_settings, tr("More settings")));
-    layout->addWidget(m_settings);
-    layout->addWidget(m_start);
+    addTo(withoutMargins<QVBoxLayout>(this, 5),
+          {form, disclosureOf(m_settings, tr("More settings")), m_settings, m_start});
 
     const auto recheck = [this] { check(m_startsIfSound); };
     connect(m_data, &PathField::chosen, this, recheck);

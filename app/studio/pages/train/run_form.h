@@ -1,13 +1,7 @@
 #pragma once
 
 #include "experiment/run_plan.h"
-
-#include <QWidget>
-
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QPushButton;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

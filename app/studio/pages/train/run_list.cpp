@@ -2,6 +2,7 @@
 
 #include "base/resources.h"
 #include "widgets/charts/curve_chart.h"
+#include "widgets/controls/controls.h"
 #include "widgets/painters/theme.h"
 
 #include <QDir>
@@ -37,14 +38,13 @@ QString stateOf(const TrainingRun& run)
 RunList::RunList(Path folder) : m_folder(std::move(folder))
 {
     setAccessibleName(tr("Runs"));
-    setFrameShape(QFrame::NoFrame);
+    makeBare(*this);
     setIconSize({24, 16});
     setSpacing(1);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Ignored); // It gives way when the form opens.
     setMinimumHeight(40);
     // A full highlight would hide the colour of the run's curve.
     setStyleSheet("QListView::item:selected { background: rgba(128, 128, 128, 50); color: palette(text); }");
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     for (const QFileInfo& run :
          QDir(qText(m_folder)).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Time | QDir::Reversed)) {
         add(run.filePath().toStdString());

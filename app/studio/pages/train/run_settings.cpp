@@ -5,13 +5,8 @@
 #include "export/model_names.h"
 #include "spec/attention_types.h"
 #include "studio/pages/train/path_field.h"
-#include "widgets/controls/controls.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QFileDialog>
-#include <QFormLayout>
-#include <QSpinBox>
 
 namespace cnm::inline studio_pages {
 namespace {

@@ -1,13 +1,7 @@
 #pragma once
 
 #include "experiment/run_plan.h"
-
-#include <QWidget>
-
-class QCheckBox;
-class QComboBox;
-class QDoubleSpinBox;
-class QSpinBox;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

@@ -6,12 +6,8 @@
 #include "studio/pages/train/run_form.h"
 #include "studio/pages/train/run_list.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
 #include <QFileDialog>
-#include <QMessageBox>
-#include <QProgressBar>
-#include <QStackedWidget>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -27,27 +23,21 @@ TrainPage::TrainPage(Workspace& workspace)
     : Page(workspace, tr("Train"), tr("Closing the window pauses a run · point at a chart for its values")),
       m_form(new RunForm), m_runs(new RunList(workspace.runsFolder)), m_notice(new NoticeBar("trainNotice")),
       m_title(new QLabel), m_status(new QLabel), m_progress(new QProgressBar), m_pause(new QPushButton(tr("Pause"))),
-      m_explain(new QPushButton(tr("Open in Explain"))), m_remove(new QPushButton(tr("Remove"))),
-      m_evaluate(new QPushButton(tr("Evaluate"))), m_curves(new RunCurves), m_evaluation(new EvaluationView(workspace)),
-      m_views(new QStackedWidget)
+      m_explain(new QPushButton(tr("Open in Explain"))),
+      m_remove(button(tr("Remove"), this, [this] { confirmRemoval(); })), m_evaluate(new QPushButton(tr("Evaluate"))),
+      m_curves(new RunCurves), m_evaluation(new EvaluationView(workspace)), m_views(new QStackedWidget)
 {
     connect(&workspace, &Workspace::trainingRequested, this, [this](const Path& table) {
         Q_EMIT showRequested();
         m_form->setData(table);
     });
-    auto* centre = new QVBoxLayout;
-    centre->addWidget(m_notice);
-    centre->addWidget(layOutStatus());
+    auto* centre = stackOf({m_notice, layOutStatus()});
     m_views->addWidget(m_curves);
     m_views->addWidget(m_evaluation);
     centre->addWidget(m_views, 1);
     auto* content = new QWidget;
     withoutMargins<QVBoxLayout>(this)->addWidget(scrolling(content));
-    auto* layout = new QHBoxLayout(content);
-    layout->setContentsMargins(0, 8, 0, 0);
-    layout->setSpacing(8);
-    layout->addLayout(layOutRuns());
-    layout->addLayout(centre, 1);
+    addTo(withMargins<QHBoxLayout>(content, {0, 8, 0, 0}, 8), {layOutRuns(), {centre, 1}});
 
     connect(m_form, &RunForm::startRequested, this, [this](const RunPlan& plan) {
         m_notice->hide();
@@ -73,7 +63,6 @@ TrainPage::TrainPage(Workspace& workspace)
         const TrainingRun& run = *m_runs->currentRun();
         Q_EMIT this->workspace().modelRequested(run.name(), run.model(), run.somePhotos());
     });
-    connect(m_remove, &QPushButton::clicked, this, &TrainPage::confirmRemoval);
     connect(m_runs, &RunList::runChanged, this, &TrainPage::showStatus);
     connect(m_runs, &RunList::curvesChanged, this, [this] { m_curves->showRuns(*m_runs); });
     showStatus();
@@ -87,17 +76,13 @@ TrainPage::~TrainPage()
 
 QLayout* TrainPage::layOutRuns()
 {
-    auto* add = new QPushButton(tr("Add…"));
-    add->setToolTip(tr("Watch the folder of a run from cnm train"));
-    connect(add, &QPushButton::clicked, this, [this] {
+    QPushButton* add = button(tr("Add…"), tr("Watch the folder of a run from cnm train"), this, [this] {
         if (const QString folder = QFileDialog::getExistingDirectory(this, tr("Add a Run")); !folder.isEmpty()) {
             m_notice->hide();
             m_notice->attempt([&] { m_runs->link(folder.toStdString()); });
         }
     });
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(add);
-    buttons->addWidget(m_remove);
+    auto* buttons = rowOf({add, m_remove});
     auto* runs = new Card(tr("Runs. Tick some to compare their curves"), m_runs);
     runs->stack().addLayout(buttons);
     auto* column = new QVBoxLayout;
@@ -129,19 +114,14 @@ QWidget* TrainPage::layOutStatus()
     }
     grid->setColumnStretch(0, 1);
     auto* card = new Card;
-    card->stack().addLayout(grid);
-    card->stack().addWidget(m_progress);
-    return card;
+    return card->add({grid, m_progress});
 }
 
 void TrainPage::confirmRemoval()
 {
     const TrainingRun& run = *m_runs->currentRun();
-    QMessageBox question(QMessageBox::Question, tr("Remove the Run"),
-                         tr("Move %1 and its model to the trash?").arg(run.name()),
-                         QMessageBox::Yes | QMessageBox::Cancel, this);
-    question.setTextFormat(Qt::PlainText);
-    if (std::filesystem::is_symlink(run.folder()) || question.exec() == QMessageBox::Yes) {
+    const QString text = tr("Move %1 and its model to the trash?").arg(run.name());
+    if (std::filesystem::is_symlink(run.folder()) || askWhich(this, tr("Remove the Run"), text, {tr("Remove")}) == 0) {
         m_notice->hide();
         m_notice->attempt([this] { m_runs->removeCurrent(); });
     }

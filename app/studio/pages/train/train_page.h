@@ -3,11 +3,6 @@
 #include "studio/common/page.h"
 #include "widgets/controls/notice_bar.h"
 
-class QLabel;
-class QProgressBar;
-class QPushButton;
-class QStackedWidget;
-
 namespace cnm::inline studio_pages {
 
 class EvaluationView;

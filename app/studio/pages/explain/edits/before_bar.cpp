@@ -2,7 +2,6 @@
 
 #include "trace/word_alignment.h"
 #include "widgets/access/announcement.h"
-#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -38,14 +37,12 @@ QString verdictOnGiven(const Trace& trace)
 
 BeforeBar::BeforeBar(WhatIf* whatIf)
     : m_text(plainLabel()), m_canReset(whatIf != nullptr),
-      m_reset(button(tr("Reset"), this, [whatIf] { whatIf->reset(); }, tr("Go back to the model's own caption")))
+      m_reset(button(tr("Reset"), tr("Go back to the model's own caption"), this, [whatIf] { whatIf->reset(); }))
 {
     m_text->setTextFormat(Qt::RichText);
     m_text->setAlignment(Qt::AlignCenter);
     m_reset->setFocusPolicy(Qt::NoFocus); // The Edit menu has it too.
-    auto* row = withoutMargins<QHBoxLayout>(this, 2);
-    row->addWidget(m_text, 1);
-    row->addWidget(m_reset);
+    addTo(withoutMargins<QHBoxLayout>(this, 2), {{m_text, 1}, m_reset});
     hide();
 }
 

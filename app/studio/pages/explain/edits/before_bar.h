@@ -1,10 +1,7 @@
 #pragma once
 
 #include "studio/pages/explain/edits/what_if.h"
-
-#include <QWidget>
-
-class QLabel;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

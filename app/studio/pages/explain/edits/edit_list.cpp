@@ -27,12 +27,12 @@ void EditList::list(const Trace* trace, WhatIf* whatIf)
         auto* row = new QWidget;
         auto* line = withoutMargins<QHBoxLayout>(row, 10);
         const auto undo = [=] { whatIf->takeBack(edit); };
-        line->addWidget(named(button(tr("Undo"), this, undo), tr("Undo %1").arg(edit.text)));
-        line->addWidget(plainLabel(edit.text, 14), 1);
+        addTo(line,
+              {named(button(tr("Undo"), this, undo), tr("Undo %1").arg(edit.text)), {plainLabel(edit.text, 14), 1}});
         if (const int region = edit.hiddenRegion; region != noRegion) {
             const auto erase = [=] { whatIf->setErased(region, true); };
-            line->addWidget(faintLabel(tr("Other regions still see its pixels.")), 1);
-            line->addWidget(button(tr("Erase"), this, erase, tr("Paint its pixels grey, and look at the photo again")));
+            addTo(line, {{faintLabel(tr("Other regions still see its pixels.")), 1},
+                         button(tr("Erase"), tr("Paint its pixels grey, and look at the photo again"), this, erase)});
         }
         layout()->addWidget(row);
     }

@@ -2,12 +2,9 @@
 
 #include "spec/catalogue.h"
 #include "text/name_list.h"
-#include "widgets/controls/controls.h"
 #include "widgets/trace/words/names_view.h"
 
 #include <QFileDialog>
-#include <QLineEdit>
-#include <QPlainTextEdit>
 
 namespace cnm::inline studio_pages {
 
@@ -23,25 +20,21 @@ NamesPanel::NamesPanel(Playback* playback, WhatIf* whatIf)
     m_ownNames->setTabChangesFocus(true);
     m_ownNames->setMinimumHeight(48);
 
-    auto* offered = new QVBoxLayout;
-    offered->addWidget(faintLabel(tr("Names that OBJECT may copy, and how well each matches"), QFont::DemiBold));
-    offered->addWidget(offers, 1);
-    offered->addStretch();
+    auto* offered = stackOf({faintLabel(tr("Names that OBJECT may copy, and how well each matches"), QFont::DemiBold),
+                             {offers, 1},
+                             nullptr});
     auto* layout = new QVBoxLayout;
-    auto* columns = withoutMargins<QHBoxLayout>(this, 5);
-    columns->addLayout(offered, 3);
-    columns->addSpacing(12);
-    columns->addLayout(layout, 2);
-    layout->addWidget(faintLabel(tr("The caption must include"), QFont::DemiBold));
-    layout->addLayout(rowOf({m_required, button(
-                                             tr("Include"), this, [this] { require(); },
-                                             tr("The model puts each of them wherever it fits best (Enter)"))}));
-    layout->addSpacing(4);
-    layout->addWidget(faintLabel(tr("Your own names, for every photo that shows one"), QFont::DemiBold));
-    layout->addWidget(m_ownNames, 1);
-    layout->addWidget(button(tr("Use These Names"), this, [this] { useNames(); }));
-    layout->addWidget(button(tr("Add from a File…"), this, [this] { openFile(); }));
-    layout->addWidget(m_state);
+    addTo(withoutMargins<QHBoxLayout>(this, 5), {{offered, 3}, 12, {layout, 2}});
+    addTo(layout,
+          {faintLabel(tr("The caption must include"), QFont::DemiBold),
+           rowOf({m_required, button(tr("Include"), tr("The model puts each of them wherever it fits best (Enter)"),
+                                     this, [this] { require(); })}),
+           4,
+           faintLabel(tr("Your own names, for every photo that shows one"), QFont::DemiBold),
+           {m_ownNames, 1},
+           button(tr("Use These Names"), this, [this] { useNames(); }),
+           button(tr("Add from a File…"), this, [this] { openFile(); }),
+           m_state});
 
     connect(offers, &NamesView::chosen, whatIf, [whatIf](const std::string& name) { whatIf->setRequired({name}); });
     connect(m_required, &QLineEdit::returnPressed, this, &NamesPanel::require);

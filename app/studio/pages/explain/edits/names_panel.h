@@ -1,12 +1,7 @@
 #pragma once
 
 #include "studio/pages/explain/edits/what_if.h"
-
-#include <QWidget>
-
-class QLabel;
-class QLineEdit;
-class QPlainTextEdit;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

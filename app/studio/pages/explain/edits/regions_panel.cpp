@@ -1,6 +1,5 @@
 #include "studio/pages/explain/edits/regions_panel.h"
 
-#include "widgets/controls/controls.h"
 #include "widgets/painters/overlay_layout.h"
 
 #include <QPainter>
@@ -37,12 +36,9 @@ RegionsPanel::RegionsPanel(Playback* playback, WhatIf* whatIf)
     m_list->setIconSize(cropSize);
     m_list->setWordWrap(true);
     m_list->setSpacing(2);
-    m_list->setFrameShape(QFrame::NoFrame);
+    makeBare(*m_list);
     m_list->setMouseTracking(true);
-    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* layout = withoutMargins<QVBoxLayout>(this);
-    layout->addWidget(m_note);
-    layout->addWidget(m_list, 1);
+    addTo(withoutMargins<QVBoxLayout>(this), {m_note, {m_list, 1}});
 
     const auto open = [whatIf](const QListWidgetItem* row) { whatIf->describe(regionOf(row)); };
     connect(m_list, &QListWidget::itemClicked, this, open);

@@ -2,10 +2,7 @@
 
 #include "studio/common/caption_service.h"
 #include "studio/pages/explain/edits/what_if.h"
-
-#include <QListWidget>
-
-class QLabel;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

@@ -2,7 +2,6 @@
 
 #include "base/resources.h"
 #include "video/sources.h"
-#include "widgets/controls/controls.h"
 
 #include <QFileDialog>
 #include <QMimeData>
@@ -26,17 +25,14 @@ std::vector<Path> localFiles(const QList<QUrl>& urls)
 
 PhotoShelf::PhotoShelf() : m_strip(new PhotoStrip), m_notice(new NoticeBar("fileNotice"))
 {
-    QPushButton* openButton = button(
-        tr("Open…"), this, [this] { browse(); },
-        tr("Open photos or a video (Ctrl+O). You can also drop or paste them."));
-    QPushButton* camera = button(
-        tr("Camera"), this, [this] { Q_EMIT cameraRequested(); }, tr("Caption what the camera sees (Ctrl+Shift+K)"));
+    QPushButton* openButton =
+        button(tr("Open…"), tr("Open photos or a video (Ctrl+O). You can also drop or paste them."), this,
+               [this] { browse(); });
+    QPushButton* camera = button(tr("Camera"), tr("Caption what the camera sees (Ctrl+Shift+K)"), this,
+                                 [this] { Q_EMIT cameraRequested(); });
     openButton->setFixedSize(106, 28);
     camera->setFixedSize(106, 28);
-    auto* layout = withoutMargins<QVBoxLayout>(this);
-    layout->addWidget(openButton);
-    layout->addWidget(camera);
-    layout->addWidget(m_strip);
+    addTo(withoutMargins<QVBoxLayout>(this), {openButton, camera, m_strip});
     connect(m_strip, &PhotoStrip::failed, this, &PhotoShelf::reportBadFile);
 }
 

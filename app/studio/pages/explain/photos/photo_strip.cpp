@@ -1,5 +1,6 @@
 #include "studio/pages/explain/photos/photo_strip.h"
 
+#include "widgets/controls/controls.h"
 #include "widgets/painters/theme.h"
 
 #include <QPainter>
@@ -55,11 +56,8 @@ PhotoStrip::PhotoStrip()
 {
     setItemDelegate(new ThumbnailDelegate(this));
     setAccessibleName(tr("Photos"));
-    setFrameShape(QFrame::NoFrame);
-    viewport()->setAutoFillBackground(false);
+    makeBare(*this);
     setFixedWidth(thumbnailSize.width() + (2 * stripMargin) + style()->pixelMetric(QStyle::PM_ScrollBarExtent));
-    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    setVerticalScrollMode(ScrollPerPixel);
     connect(this, &QListWidget::currentRowChanged, this, &PhotoStrip::chooseRow);
 }
 

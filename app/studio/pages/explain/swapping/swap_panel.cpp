@@ -5,10 +5,8 @@
 #include "studio/pages/explain/swapping/adapter_fitter.h"
 #include "studio/pages/explain/swapping/backbone_list.h"
 #include "widgets/access/announcement.h"
-#include "widgets/controls/controls.h"
 
 #include <QEvent>
-#include <QMenu>
 
 namespace cnm::inline studio_pages {
 
@@ -48,7 +46,7 @@ SwapPanel::SwapPanel(Explanation& explanation)
 
 void SwapPanel::layOut()
 {
-    QHBoxLayout* top = rowOf({m_switch, m_prompt}, m_prompt);
+    QHBoxLayout* top = rowOf({m_switch, {m_prompt, 1}});
     top->setSpacing(4);
     for (const AttentionType& type : attentionTypes) {
         QPushButton* choice = m_attentions.emplace_back(
@@ -61,13 +59,8 @@ void SwapPanel::layOut()
     auto* menu = new QMenu(m_more);
     m_more->setMenu(menu);
     connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMore(*menu); });
-    auto* layout = withoutMargins<QVBoxLayout>(this, 6);
-    layout->addLayout(top);
-    layout->addWidget(m_list);
-    layout->addWidget(m_view, 1);
-    layout->addWidget(m_fitter);
-    layout->addWidget(m_downloadNotice);
-    layout->addLayout(rowOf({m_note, m_download, m_more}, m_note));
+    addTo(withoutMargins<QVBoxLayout>(this, 6),
+          {top, m_list, {m_view, 1}, m_fitter, m_downloadNotice, rowOf({{m_note, 1}, m_download, m_more})});
     for (QPushButton* one : findChildren<QPushButton*>(Qt::FindDirectChildrenOnly)) {
         one->setAutoDefault(true); // Space plays and pauses, so Enter presses a button.
         one->setFocusPolicy(Qt::TabFocus);

@@ -5,10 +5,6 @@
 #include "widgets/controls/notice_bar.h"
 #include "widgets/trace/swap_view.h"
 
-class QLabel;
-class QMenu;
-class QPushButton;
-
 namespace cnm::inline studio_pages {
 
 class AdapterFitter;

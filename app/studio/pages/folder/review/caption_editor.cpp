@@ -4,7 +4,6 @@
 #include "text/sentence.h"
 #include "text/tokeniser.h"
 #include "widgets/access/announcement.h"
-#include "widgets/controls/controls.h"
 
 #include <QCoreApplication>
 #include <QKeyEvent>
@@ -40,13 +39,8 @@ CaptionEditor::CaptionEditor(const Workspace& workspace, FolderModel* model, Rev
     m_status->setWordWrap(false);
     m_about->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setFocusProxy(m_text);
-    auto* panel = withoutMargins<QVBoxLayout>(m_panel, 4);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_status, m_about, m_text, m_heading, m_choices}) {
-        panel->addWidget(widget);
-    }
-    auto* layout = withoutMargins<QHBoxLayout>(this);
-    layout->addWidget(m_photo, 1);
-    layout->addWidget(m_panel);
+    addTo(withoutMargins<QVBoxLayout>(m_panel, 4), {m_status, m_about, m_text, m_heading, m_choices});
+    addTo(withoutMargins<QHBoxLayout>(this), {{m_photo, 1}, m_panel});
     setLarge(false);
 
     // Someone who runs through the cards does not want the networks to start on each.

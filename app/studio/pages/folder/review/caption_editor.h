@@ -6,8 +6,6 @@
 #include "studio/pages/folder/review/review_history.h"
 #include "widgets/trace/photo/photo_view.h"
 
-class QLabel;
-
 namespace cnm::inline studio_pages {
 
 /// One photo of the folder with its caption to correct. It lists other captions, or other words for the one that is

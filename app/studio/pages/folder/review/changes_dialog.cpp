@@ -2,15 +2,9 @@
 
 #include "base/plural.h"
 #include "trace/word_alignment.h"
-#include "widgets/controls/controls.h"
 
-#include <QCheckBox>
-#include <QDialogButtonBox>
-#include <QHeaderView>
-#include <QLineEdit>
 #include <QPainter>
 #include <QStyledItemDelegate>
-#include <QTreeWidget>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -87,15 +81,10 @@ ChangesDialog::ChangesDialog(const PhotoFolder& folder, const QString& title, co
         m_list->setItemDelegateForColumn(column, new DifferenceDelegate(this));
         m_list->header()->setSectionResizeMode(column, QHeaderView::Stretch);
     }
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    m_accept = buttons->addButton(accept, QDialogButtonBox::AcceptRole);
+    QDialogButtonBox* buttons = buttonsOf(this, accept);
+    m_accept = buttons->button(QDialogButtonBox::Ok);
     buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_summary);
-    layout->addWidget(m_list, 1);
-    layout->addWidget(buttons);
+    addTo(new QVBoxLayout(this), {m_summary, {m_list, 1}, buttons});
 }
 
 void ChangesDialog::addControls(QLayout* controls)

@@ -1,11 +1,7 @@
 #pragma once
 
 #include "folder/caption_changes.h"
-
-#include <QDialog>
-
-class QLabel;
-class QTreeWidget;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

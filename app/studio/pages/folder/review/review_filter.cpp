@@ -2,8 +2,6 @@
 
 #include "widgets/controls/controls.h"
 
-#include <QToolButton>
-
 namespace cnm::inline studio_pages {
 
 ReviewFilter::ReviewFilter()

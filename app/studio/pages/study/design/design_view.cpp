@@ -5,11 +5,6 @@
 #include "studio/pages/study/design/wording_form.h"
 #include "study/standing.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
-
-#include <QLineEdit>
-#include <QListWidget>
-#include <QSpinBox>
 
 namespace cnm::inline studio_pages {
 
@@ -20,34 +15,31 @@ DesignView::DesignView()
     QSpinBox* count = named(new QSpinBox, tr("Raters to add"));
     count->setRange(1, mostRaters);
     auto* numbers = new Card(tr("The design"));
-    numbers->stack().addWidget(m_numbers);
-    numbers->stack().addLayout(rowOf({count,
-                                      button(
-                                          tr("Add Raters"), this, [=, this] { Q_EMIT ratersRequested(count->value()); },
-                                          tr("They get the items that have the fewest raters")),
-                                      nullptr}));
-    numbers->stack().addSpacing(8);
-    numbers->stack().addWidget(faintLabel(tr("Title")));
-    numbers->stack().addWidget(m_title);
-    numbers->stack().addWidget(faintLabel(tr("Systems. Double-click one to rename it.")));
-    numbers->stack().addWidget(m_systems, 1);
+    numbers->add({m_numbers,
+                  rowOf({count,
+                         button(tr("Add Raters"), tr("They get the items that have the fewest raters"), this,
+                                [=, this] { Q_EMIT ratersRequested(count->value()); }),
+                         nullptr}),
+                  8,
+                  faintLabel(tr("Title")),
+                  m_title,
+                  faintLabel(tr("Systems. Double-click one to rename it.")),
+                  {m_systems, 1}});
     const auto askForSystem = [this] {
         if (const QString file = askForCaptionFile(this); !file.isEmpty()) {
             Q_EMIT systemRequested(file.toStdString());
         }
     };
-    numbers->stack().addLayout(rowOf({button(tr("Add a System…"), this, askForSystem,
-                                             tr("From a file of captions. New raters are added to judge it.")),
-                                      nullptr}));
+    numbers->stack().addLayout(
+        rowOf({button(tr("Add a System…"), tr("From a file of captions. New raters are added to judge it."), this,
+                      askForSystem),
+               nullptr}));
     auto* wording = new Card(tr("What raters read"), m_wording);
     QLabel* hint =
         faintLabel(tr("Answers keep counting after a correction, so change the spelling and not the meaning."));
-    QHBoxLayout* row = rowOf({hint, button(tr("Save Corrections"), this, [this] { Q_EMIT saveRequested(); })});
-    row->setStretch(0, 1);
+    auto* row = rowOf({{hint, 1}, button(tr("Save Corrections"), this, [this] { Q_EMIT saveRequested(); })});
     wording->stack().addLayout(row);
-    auto* layout = withoutMargins<QHBoxLayout>(this);
-    layout->addWidget(numbers, 2);
-    layout->addWidget(wording, 3);
+    addTo(withoutMargins<QHBoxLayout>(this), {{numbers, 2}, {wording, 3}});
 }
 
 void DesignView::showNumbers(const StudyPlan& plan)

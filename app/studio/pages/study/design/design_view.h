@@ -1,12 +1,7 @@
 #pragma once
 
 #include "study/store.h"
-
-#include <QWidget>
-
-class QLabel;
-class QLineEdit;
-class QListWidget;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

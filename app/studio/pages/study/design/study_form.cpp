@@ -4,14 +4,8 @@
 #include "studio/pages/study/design/wording_form.h"
 #include "study/rubrics.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QFileDialog>
-#include <QFormLayout>
-#include <QLineEdit>
-#include <QSpinBox>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -40,10 +34,7 @@ StudyForm::StudyForm(const Path& runsFolder)
       m_lead(named(new QSpinBox, tr("Lead to show"))), m_advice(named(plainLabel(), tr("Chance of showing the lead"))),
       m_assumptions(faintLabel())
 {
-    auto* layout = withoutMargins<QHBoxLayout>(this);
-    layout->addWidget(layOutSources(), 1);
-    layout->addWidget(layOutWording(), 1);
-    layout->addWidget(layOutSize(), 1);
+    addTo(withoutMargins<QHBoxLayout>(this), {{layOutSources(), 1}, {layOutWording(), 1}, {layOutSize(), 1}});
     m_title->setText(qText(m_usual.title));
     m_usual.errorTags = usualErrorTags();
     m_wording->showDesign(m_usual);
@@ -77,12 +68,9 @@ QWidget* StudyForm::layOutSources()
                  withBrowser(m_photos, [this] { return QFileDialog::getExistingDirectory(this, tr("Photos")); }));
     form->addRow(tr("References"), withBrowser(m_references, [this] { return askForCaptionFile(this); }));
     auto* card = new Card(tr("1. What to compare"));
-    card->stack().addLayout(form);
-    card->stack().addSpacing(8);
+    card->add({form, 8});
     m_pairs->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    card->stack().addWidget(m_pairs);
-    card->stack().addWidget(m_systems, 1);
-    return card;
+    return card->add({m_pairs, {m_systems, 1}});
 }
 
 QWidget* StudyForm::layOutWording()
@@ -92,9 +80,7 @@ QWidget* StudyForm::layOutWording()
     auto* card = new Card(tr("2. What raters do"));
     card->stack().addWidget(m_task);
     m_marks->setObjectName("marks");
-    card->stack().addWidget(m_marks);
-    card->stack().addWidget(m_wording, 1);
-    return card;
+    return card->add({m_marks, {m_wording, 1}});
 }
 
 QWidget* StudyForm::layOutSize()
@@ -123,16 +109,12 @@ QWidget* StudyForm::layOutSize()
     form->addRow(tr("Lead to show"), m_lead);
 
     m_paper = button(
-        tr("Use the Paper's Protocol"), this, [this] { togglePaper(); },
-        tr("20 raters, every pair on 100 photos each, for language and relevance. Criteria that you typed stay."));
+        tr("Use the Paper's Protocol"),
+        tr("20 raters, every pair on 100 photos each, for language and relevance. Criteria that you typed stay."), this,
+        [this] { togglePaper(); });
     auto* card = new Card(tr("3. How many answers"));
     auto* numbers = new QWidget;
-    auto* stack = withoutMargins<QVBoxLayout>(numbers);
-    stack->addWidget(m_paper);
-    stack->addLayout(form);
-    stack->addWidget(m_advice);
-    stack->addWidget(m_assumptions);
-    stack->addStretch();
+    addTo(withoutMargins<QVBoxLayout>(numbers), {m_paper, form, m_advice, m_assumptions, nullptr});
     card->stack().addWidget(scrolling(numbers), 1);
     QPushButton* create = button(tr("Create Study…"), this, [this] { Q_EMIT createRequested(); });
     create->setMinimumHeight(36);

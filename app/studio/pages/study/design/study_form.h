@@ -3,15 +3,7 @@
 #include "studio/common/job.h"
 #include "studio/common/workspace.h"
 #include "study/creation.h"
-
-#include <QWidget>
-
-class QCheckBox;
-class QComboBox;
-class QLabel;
-class QLineEdit;
-class QPushButton;
-class QSpinBox;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

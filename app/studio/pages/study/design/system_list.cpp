@@ -4,14 +4,8 @@
 #include "export/model_names.h"
 #include "spec/attention_types.h"
 #include "spec/catalogue.h"
-#include "widgets/controls/controls.h"
 
-#include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QFormLayout>
-#include <QHeaderView>
-#include <QTreeWidget>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -33,14 +27,10 @@ QString askForCaptionFile(QWidget* parent)
 }
 
 SystemList::SystemList(Path runsFolder)
-    : m_runsFolder(std::move(runsFolder)), m_list(named(new QTreeWidget, tr("Systems"))),
+    : m_runsFolder(std::move(runsFolder)),
+      m_list(flatTree(tr("Systems"), {tr("Two systems or more"), tr("Photos matched")})),
       m_sample(named(new QLabel, tr("Sample photo"))), m_captions(named(plainLabel({}, 12), tr("Sample captions")))
 {
-    m_list->setRootIsDecorated(false);
-    m_list->setHeaderLabels({tr("Two systems or more"), tr("Photos matched")});
-    m_list->header()->setStretchLastSection(false);
-    m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    m_list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
     m_list->setEditTriggers(QAbstractItemView::NoEditTriggers);
     connect(m_list, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) { m_list->editItem(item, 0); });
     connect(m_list, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item, int column) {
@@ -51,16 +41,13 @@ SystemList::SystemList(Path runsFolder)
         }
     });
     m_captions->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QHBoxLayout* preview = rowOf({m_sample, m_captions});
-    preview->setStretch(1, 1);
-    auto* layout = withoutMargins<QVBoxLayout>(this, 4);
-    layout->addWidget(m_list, 1);
-    layout->addLayout(preview);
-    layout->addLayout(
-        rowOf({button(tr("Add a Model…"), this, [this] { askForModel(); }),
-               button(tr("Remove"), this, [this] { remove(m_list->indexOfTopLevelItem(m_list->currentItem())); })}));
-    layout->addLayout(rowOf({button(tr("Add JSON or CSV…"), this, [this] { askForCaptions(false); }),
-                             button(tr("Add Folder of .txt…"), this, [this] { askForCaptions(true); })}));
+    addTo(withoutMargins<QVBoxLayout>(this, 4),
+          {{m_list, 1},
+           rowOf({m_sample, {m_captions, 1}}),
+           rowOf({button(tr("Add a Model…"), this, [this] { askForModel(); }),
+                  button(tr("Remove"), this, [this] { remove(m_list->indexOfTopLevelItem(m_list->currentItem())); })}),
+           rowOf({button(tr("Add JSON or CSV…"), this, [this] { askForCaptions(false); }),
+                  button(tr("Add Folder of .txt…"), this, [this] { askForCaptions(true); })})});
 }
 
 void SystemList::add(const SystemSource& system)
@@ -135,9 +122,7 @@ void SystemList::askForModel()
     };
     QComboBox* backbone = choiceOf(tr("Backbone"), withOwn(backboneNames()), titleOfBackbone);
     QComboBox* attention = choiceOf(tr("Attention"), withOwn(attentionNames()), titleOfAttention);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QDialogButtonBox* buttons = buttonsOf(&dialog);
     auto* form = new QFormLayout(&dialog);
     for (QComboBox* box : {model, backbone, attention}) {
         form->addRow(box->accessibleName(), box);

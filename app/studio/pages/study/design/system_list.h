@@ -1,11 +1,7 @@
 #pragma once
 
 #include "study/creation.h"
-
-#include <QWidget>
-
-class QLabel;
-class QTreeWidget;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

@@ -2,13 +2,6 @@
 
 #include "base/files.h"
 #include "study/labels.h"
-#include "widgets/controls/controls.h"
-
-#include <QDialog>
-#include <QDialogButtonBox>
-#include <QFormLayout>
-#include <QLineEdit>
-#include <QPlainTextEdit>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -48,16 +41,14 @@ WordingForm::WordingForm(const QString& prefix)
           std::pair(m_consent, faintLabel(tr("Consent")))}) {
         edit->setTabChangesFocus(true);
         edit->setMinimumHeight(44);
-        layout->addWidget(about);
-        layout->addWidget(edit, edit == m_criteria ? 2 : 1);
+        addTo(layout, {about, {edit, edit == m_criteria ? 2 : 1}});
     }
     m_tags->setPlaceholderText(tr("Kinds of error, with semicolons between them"));
     m_tags->setToolTip(m_tags->placeholderText());
     m_code->setPlaceholderText(tr("Optional: a platform's code, or its URL"));
     m_fields->addRow(tr("Kinds of error"), m_tags);
     m_fields->addRow(tr("Completion code"), m_code);
-    layout->addLayout(m_fields);
-    layout->addWidget(button(tr("Reword the Buttons…"), this, [this] { askForLabels(); }));
+    addTo(layout, {m_fields, button(tr("Reword the Buttons…"), this, [this] { askForLabels(); })});
     connect(m_criteria, &QPlainTextEdit::textChanged, this, &WordingForm::criteriaChanged);
 }
 
@@ -112,12 +103,8 @@ void WordingForm::askForLabels()
         edit->setPlaceholderText(usual);
         form->addRow(name, edit);
     }
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-    auto* layout = new QVBoxLayout(&dialog);
-    layout->addWidget(scrolling(fields));
-    layout->addWidget(buttons);
+    QDialogButtonBox* buttons = buttonsOf(&dialog);
+    addTo(new QVBoxLayout(&dialog), {scrolling(fields), buttons});
     if (dialog.exec() == QDialog::Accepted) {
         for (const auto& [name, edit] : edits) {
             m_labels[name] = edit->text().trimmed().toStdString();

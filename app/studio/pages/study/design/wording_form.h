@@ -1,13 +1,7 @@
 #pragma once
 
 #include "study/design.h"
-
-#include <QWidget>
-
-class QFormLayout;
-class QLabel;
-class QLineEdit;
-class QPlainTextEdit;
+#include "widgets/controls/controls.h"
 
 namespace cnm::inline studio_pages {
 

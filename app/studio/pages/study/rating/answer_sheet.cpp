@@ -3,7 +3,6 @@
 #include "study/labels.h"
 #include "study/shown_caption.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
 #include <QButtonGroup>
 
@@ -37,8 +36,7 @@ QPushButton* choiceButton(const QString& text)
     QLabel* label = plainLabel(text, 13);
     label->setAlignment(Qt::AlignCenter);
     label->setAttribute(Qt::WA_TransparentForMouseEvents);
-    auto* layout = new QVBoxLayout(made);
-    layout->setContentsMargins(4, 3, 4, 3);
+    auto* layout = withMargins<QVBoxLayout>(made, {4, 3, 4, 3});
     layout->addWidget(label);
     QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Minimum);
     policy.setHeightForWidth(true);
@@ -73,9 +71,8 @@ AnswerSheet::AnswerSheet(const StudyDesign& design, const std::vector<std::strin
         for (const char* name : {"first", "second"}) {
             const QString title = qText(labelsWith(design.labels).at(name));
             auto* card = new Card;
-            card->stack().addWidget(faintLabel(title, QFont::DemiBold));
-            card->stack().addWidget(layOutCaption(captions.at(m_errors.size()), title));
-            card->stack().addStretch(1);
+            card->add(
+                {faintLabel(title, QFont::DemiBold), layOutCaption(captions.at(m_errors.size()), title), nullptr});
             row->addWidget(card, 1);
         }
         layout->addLayout(row);
@@ -147,9 +144,7 @@ QWidget* AnswerSheet::layOutQuestion(const Criterion& criterion)
     }
     connect(question.answers, &QButtonGroup::idClicked, this, [=, this](int place) { setChoice(index, place); });
     auto* block = new QWidget;
-    auto* layout = withoutMargins<QVBoxLayout>(block, 2);
-    layout->addWidget(question.text);
-    layout->addLayout(row);
+    addTo(withoutMargins<QVBoxLayout>(block, 2), {question.text, row});
     return block;
 }
 

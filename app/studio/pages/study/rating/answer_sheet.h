@@ -1,12 +1,9 @@
 #pragma once
 
 #include "study/store.h"
-
-#include <QWidget>
+#include "widgets/controls/controls.h"
 
 class QButtonGroup;
-class QLabel;
-class QPushButton;
 
 namespace cnm::inline studio_pages {
 

@@ -2,15 +2,11 @@
 
 #include "export/study_export.h"
 #include "study/serving/desk.h"
-#include "widgets/controls/controls.h"
 
-#include <QCheckBox>
 #include <QClipboard>
 #include <QDesktopServices>
 #include <QGuiApplication>
-#include <QLineEdit>
 #include <QPainter>
-#include <QSpinBox>
 #include <QUrl>
 
 namespace cnm::inline studio_pages {
@@ -58,21 +54,21 @@ LinkDialog::LinkDialog(QWidget* parent)
     m_port->setPrefix(tr("Port "));
     m_port->setSpecialValueText(tr("Any port"));
     m_port->setKeyboardTracking(false);
-    auto* layout = new QVBoxLayout(this);
-    layout->addWidget(m_notice);
-    layout->addWidget(m_about);
-    layout->addWidget(m_code, 1);
-    layout->addLayout(
-        rowOf({m_link, button(tr("Copy"), this, [this] { QGuiApplication::clipboard()->setText(m_link->text()); })}));
-    layout->addLayout(rowOf({m_network, nullptr, m_port}));
+    auto* layout = addTo(
+        new QVBoxLayout(this),
+        {m_notice,
+         m_about,
+         {m_code, 1},
+         rowOf({m_link, button(tr("Copy"), this, [this] { QGuiApplication::clipboard()->setText(m_link->text()); })}),
+         rowOf({m_network, nullptr, m_port})});
     const auto pilot = [this] { m_server&& QDesktopServices::openUrl(QUrl(m_link->text() + "?pilot")); };
-    layout->addLayout(rowOf({button(tr("Pilot in My Browser"), this, pilot, tr("A pilot records nothing")), nullptr,
+    layout->addLayout(rowOf({button(tr("Pilot in My Browser"), tr("A pilot records nothing"), this, pilot), nullptr,
                              button(tr("Stop Serving"), this,
                                     [this] {
                                         stop();
                                         close();
                                     }),
-                             button(tr("Hide"), this, [this] { close(); }, tr("The link goes on working"))}));
+                             button(tr("Hide"), tr("The link goes on working"), this, [this] { close(); })}));
     connect(m_network, &QCheckBox::toggled, this, &LinkDialog::restart);
     connect(m_port, &QSpinBox::valueChanged, this, &LinkDialog::restart);
 }

@@ -3,12 +3,6 @@
 #include "study/serving/server.h"
 #include "widgets/controls/notice_bar.h"
 
-#include <QDialog>
-
-class QCheckBox;
-class QLineEdit;
-class QSpinBox;
-
 namespace cnm::inline studio_pages {
 
 /// Serves a study, and shows its link. The serving goes on when the dialog is closed.

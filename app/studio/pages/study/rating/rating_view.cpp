@@ -5,12 +5,9 @@
 #include "study/labels.h"
 #include "study/study_votes.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
 #include <QAction>
 #include <QKeyEvent>
-#include <QLineEdit>
-#include <QProgressBar>
 #include <QScrollBar>
 
 namespace cnm::inline studio_pages {
@@ -18,7 +15,7 @@ namespace {
 
 enum RatingStage : uint8_t { Welcome, Item, End };
 
-QWidget* messagePage(const QString& title, QLabel* body, std::initializer_list<QWidget*> buttons)
+QWidget* messagePage(const QString& title, QLabel* body, std::initializer_list<BoxItem> buttons)
 {
     auto* card = new Card;
     card->setFixedWidth(720);
@@ -26,14 +23,11 @@ QWidget* messagePage(const QString& title, QLabel* body, std::initializer_list<Q
     card->stack().setSpacing(16);
     card->stack().addWidget(plainLabel(title, 24, QFont::DemiBold));
     body->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    card->stack().addWidget(body);
-    card->stack().addLayout(rowOf(buttons));
+    card->add({body, rowOf(buttons)});
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->addStretch();
-    layout->addLayout(rowOf({nullptr, card, nullptr}));
+    auto* layout = addTo(new QVBoxLayout(page), {nullptr, rowOf({nullptr, card, nullptr})});
     layout->addStretch(2);
-    page->setFocusProxy(*buttons.begin());
+    page->setFocusProxy(static_cast<QWidget*>(buttons.begin()->content));
     return page;
 }
 
@@ -113,21 +107,17 @@ QWidget* RatingView::layOutItem()
     m_progress->setFixedHeight(8);
     m_progress->setRange(0, static_cast<int>(m_positions.size()));
     m_photo->setFocusPolicy(Qt::NoFocus);
-    layout->addWidget(m_notice);
-    layout->addLayout(rowOf({m_count, m_progress}));
+    addTo(layout, {m_notice, rowOf({m_count, m_progress})});
     withoutMargins<QVBoxLayout>(m_sheetHolder);
     m_scroller = named(scrolling(m_sheetHolder), tr("Captions and questions"));
     m_scroller->setFocusPolicy(Qt::StrongFocus);
-    QHBoxLayout* row = rowOf({m_photo, m_scroller});
-    row->setStretch(0, 2);
-    row->setStretch(1, 3);
-    layout->addLayout(row, 1);
+    layout->addLayout(rowOf({{m_photo, 2}, {m_scroller, 3}}), 1);
     m_next = labelled("next", [this] { goOn(); });
     m_comment->setPlaceholderText(label("comment"));
-    layout->addLayout(rowOf({m_comment, labelled("undo", [this] { undo(); }),
-                             labelled("skip", [this] { record(m_item, AnswerState::Skipped); }),
-                             labelled("stop", [this] { Q_EMIT closed(); }), m_next}));
-    layout->addWidget(faintLabel(label("keys")));
+    addTo(layout, {rowOf({m_comment, labelled("undo", [this] { undo(); }),
+                          labelled("skip", [this] { record(m_item, AnswerState::Skipped); }),
+                          labelled("stop", [this] { Q_EMIT closed(); }), m_next}),
+                   faintLabel(label("keys"))});
     m_next->setVisible(m_study.plan().design.marksErrors);
     addKeys(page);
     return page;

@@ -5,13 +5,6 @@
 #include "widgets/trace/photo/photo_view.h"
 
 #include <QElapsedTimer>
-#include <QStackedWidget>
-
-class QLabel;
-class QLineEdit;
-class QProgressBar;
-class QPushButton;
-class QScrollArea;
 
 namespace cnm::inline studio_pages {
 

@@ -4,14 +4,9 @@
 #include "photo/photo.h"
 #include "study/shown_caption.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
-#include <QCheckBox>
-#include <QComboBox>
-#include <QHeaderView>
 #include <QScrollBar>
 #include <QTextBrowser>
-#include <QTreeWidget>
 
 #include <numeric>
 
@@ -104,17 +99,12 @@ QString photoHtml(const StudyStanding& standing, const StudyPlan& plan, int phot
 
 ItemsView::ItemsView()
     : m_criterion(named(new QComboBox, tr("Criterion"))), m_disputed(new QCheckBox(tr("Only where raters disagree"))),
-      m_list(named(new QTreeWidget, tr("Items"))), m_photo(named(new PhotoView(new Playback(this)), tr("Rated photo"))),
+      m_list(flatTree(tr("Items"), {tr("Photo"), tr("Marks"), tr("Disagree")})),
+      m_photo(named(new PhotoView(new Playback(this)), tr("Rated photo"))),
       m_text(named(new QTextBrowser, tr("What raters said")))
 {
-    m_list->setRootIsDecorated(false);
-    m_list->setUniformRowHeights(true);
-    m_list->setHeaderLabels({tr("Photo"), tr("Marks"), tr("Disagree")});
     m_list->headerItem()->setToolTip(1, tr("How many words raters marked as wrong"));
     m_list->headerItem()->setToolTip(2, tr("How far apart two raters are on average, where 100 is opposite answers"));
-    m_list->header()->setStretchLastSection(false);
-    m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_list->setTextElideMode(Qt::ElideMiddle);
     m_list->sortByColumn(2, Qt::DescendingOrder);
     m_text->setFrameShape(QFrame::NoFrame);
@@ -125,17 +115,11 @@ ItemsView::ItemsView()
         }
     };
     auto* card = new Card;
-    card->stack().addWidget(m_text, 1);
-    card->stack().addWidget(faintLabel(tr("Click a marked word of one of our models to see why it was chosen.")));
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_list, 2);
-    row->addWidget(m_photo, 2);
-    row->addWidget(card, 3);
-    auto* layout = withoutMargins<QVBoxLayout>(this);
-    layout->addLayout(row, 1);
-    layout->addLayout(
-        rowOf({m_criterion, m_disputed, nullptr,
-               button(tr("Open in Compare"), this, compare, tr("The traces of our models for this photo"))}));
+    card->add({{m_text, 1}, faintLabel(tr("Click a marked word of one of our models to see why it was chosen."))});
+    addTo(withoutMargins<QVBoxLayout>(this),
+          {{rowOf({{m_list, 2}, {m_photo, 2}, {card, 3}}), 1},
+           rowOf({m_criterion, m_disputed, nullptr,
+                  button(tr("Open in Compare"), tr("The traces of our models for this photo"), this, compare)})});
     connect(m_criterion, &QComboBox::activated, this, &ItemsView::list);
     connect(m_disputed, &QCheckBox::toggled, this, &ItemsView::list);
     connect(m_list, &QTreeWidget::currentItemChanged, this, &ItemsView::showCurrent);

@@ -3,12 +3,10 @@
 #include "studio/common/job.h"
 #include "study/report/photo_results.h"
 #include "study/standing.h"
+#include "widgets/controls/controls.h"
 #include "widgets/trace/photo/photo_view.h"
 
-class QCheckBox;
-class QComboBox;
 class QTextBrowser;
-class QTreeWidget;
 
 namespace cnm::inline studio_pages {
 

@@ -3,13 +3,11 @@
 #include "export/study_charts.h"
 #include "study/report/report_tables.h"
 #include "widgets/controls/card.h"
-#include "widgets/controls/controls.h"
 
 #include <QButtonGroup>
 #include <QPaintEvent>
 #include <QRadioButton>
 #include <QScrollBar>
-#include <QStackedWidget>
 #include <QTextBrowser>
 
 namespace cnm::inline studio_pages {
@@ -96,9 +94,7 @@ ResultsView::ResultsView()
         views->setCurrentIndex(way == AsTables ? 1 : 0);
         m_charts->setShowsPies(way == AsPies);
     });
-    auto* layout = withoutMargins<QVBoxLayout>(this);
-    layout->addWidget(new Card({}, views), 1);
-    layout->addLayout(row);
+    addTo(withoutMargins<QVBoxLayout>(this), {{new Card({}, views), 1}, row});
 }
 
 bool ResultsView::showsPies() const
