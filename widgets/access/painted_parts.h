@@ -17,15 +17,17 @@ public:
     [[nodiscard]] virtual bool isCurrentPart(int /*part*/) const { return false; }
     /// What a click on it does.
     virtual void choose(int /*part*/) {}
-    void choosePartAt(QPointF point)
+    /// -1 for none.
+    [[nodiscard]] int partAt(QPointF point) const
     {
-        for (int part = 0; part < partCount(); ++part) {
-            if (partRect(part).contains(point)) {
-                choose(part);
-                return;
-            }
+        int part = 0;
+        while (part < partCount() && !partRect(part).contains(point)) {
+            ++part;
         }
+        return part < partCount() ? part : -1;
     }
+    void choosePartAt(QPointF point) { partAt(point) >= 0 ? choose(partAt(point)) : void(); }
+
     /// What the widget says in words, if that is painted.
     [[nodiscard]] virtual QString paintedText() const { return {}; }
 };

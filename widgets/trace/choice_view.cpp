@@ -85,16 +85,6 @@ bool ChoiceView::press(int key)
     return false;
 }
 
-int ChoiceView::partAt(QPointF position) const
-{
-    for (int part = 0; part < partCount(); ++part) {
-        if (partRect(part).contains(position)) {
-            return part;
-        }
-    }
-    return noPart;
-}
-
 void ChoiceView::point(int part)
 {
     if (std::exchange(m_pointed, part) != part) {

@@ -27,7 +27,6 @@ protected:
 
 private:
     void point(int part);
-    [[nodiscard]] int partAt(QPointF position) const;
     [[nodiscard]] int stepOf(int key) const;
     bool press(int key);
 

@@ -65,16 +65,9 @@ void CaptionView::paintFrame(QPainter& painter, const Theme& theme)
     m_caption.paint(painter, theme, frame(), m_marks);
 }
 
-int CaptionView::wordAt(QPointF point) const
-{
-    const auto found =
-        std::ranges::find_if(m_caption.cells(), [&](const QRectF& cell) { return cell.contains(point / m_zoom); });
-    return found == m_caption.cells().end() ? -1 : static_cast<int>(found - m_caption.cells().begin());
-}
-
 void CaptionView::mousePressEvent(QMouseEvent* event)
 {
-    if (const int word = wordAt(event->position()); word >= 0) {
+    if (const int word = partAt(event->position()); word >= 0) {
         playback().seek(word);
         if (event->type() == QEvent::MouseButtonPress) {
             Q_EMIT wordClicked(event->button(), mapToGlobal(wordRect(word).bottomLeft().toPoint()));
@@ -84,7 +77,7 @@ void CaptionView::mousePressEvent(QMouseEvent* event)
 
 void CaptionView::mouseMoveEvent(QMouseEvent* event)
 {
-    setCursor(wordAt(event->position()) >= 0 ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    setCursor(partAt(event->position()) >= 0 ? Qt::PointingHandCursor : Qt::ArrowCursor);
     if (event->buttons().testFlag(Qt::LeftButton)) {
         mousePressEvent(event);
     }

@@ -41,7 +41,6 @@ protected:
 
 private:
     void layOut();
-    [[nodiscard]] int wordAt(QPointF point) const;
 
     QString m_placeholder;
     std::vector<bool> m_marks;

@@ -1,11 +1,10 @@
 #include "studio/pages/folder/thumbnail_grid.h"
 
 #include "studio/pages/folder/folder_model.h"
+#include "widgets/controls/row_painter.h"
 #include "widgets/painters/theme.h"
 
-#include <QPainter>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -45,57 +44,45 @@ int paintCaption(QPainter& painter, const QStyleOptionViewItem& option, const QR
     return top;
 }
 
-class CardDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+void paintCard(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index)
+{
+    const Theme theme(option.palette);
+    const bool isSelected = option.state.testFlag(QStyle::State_Selected);
+    drawBox(*painter, QRectF(option.rect).adjusted(3.5, 3.5, -3.5, -3.5),
+            isSelected ? QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5) : QPen(theme.line),
+            theme.surface, 7);
 
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const Theme theme(option.palette);
-        const bool isSelected = option.state.testFlag(QStyle::State_Selected);
-        painter->save();
-        painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-        drawBox(*painter, QRectF(option.rect).adjusted(3.5, 3.5, -3.5, -3.5),
-                isSelected ? QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5) : QPen(theme.line),
-                theme.surface, 7);
-
-        const QRect room = option.rect.adjusted(tileMargin, tileMargin, -tileMargin, -tileMargin);
-        const int captionTop = paintCaption(*painter, option, room, index.data().toString().simplified());
-        const QRect picture(room.topLeft(), QPoint(room.right(), captionTop - nameHeight));
-        if (const auto image = index.data(Qt::DecorationRole).value<QImage>(); image.isNull()) {
-            painter->fillRect(picture, withAlpha(theme.line, 0.4));
-        } else {
-            painter->drawImage(fittedIn(image.size(), picture), image);
-        }
-        const QRect line(picture.left(), picture.bottom() + 3, picture.width(), 15);
-        const QString unsaved = index.data(FolderModel::unwrittenRole).toBool() ? "• " : "";
-        const QString status = index.data(FolderModel::statusRole).toString();
-        const auto review = static_cast<Review>(index.data(FolderModel::reviewRole).toInt());
-        painter->setFont(sizedFont(option.font, 10));
-        const QFontMetrics fontMetrics = painter->fontMetrics();
-        const QRect badge = line.adjusted(line.width() - fontMetrics.horizontalAdvance(status) - 10, 1, 0, 0);
-        drawBox(*painter, badge, Qt::NoPen, colourOf(review), 7);
-        painter->setPen(review == Review::Unreviewed ? theme.faintText : Qt::white);
-        painter->drawText(badge, Qt::AlignCenter, status);
-        painter->setPen(theme.faintText);
-        painter->drawText(line, Qt::AlignVCenter,
-                          fontMetrics.elidedText(unsaved + index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
-                                                 line.width() - badge.width() - 4));
-        painter->restore();
+    const QRect room = option.rect.adjusted(tileMargin, tileMargin, -tileMargin, -tileMargin);
+    const int captionTop = paintCaption(*painter, option, room, index.data().toString().simplified());
+    const QRect picture(room.topLeft(), QPoint(room.right(), captionTop - nameHeight));
+    if (const auto image = index.data(Qt::DecorationRole).value<QImage>(); image.isNull()) {
+        painter->fillRect(picture, withAlpha(theme.line, 0.4));
+    } else {
+        painter->drawImage(fittedIn(image.size(), picture), image);
     }
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
-    {
-        return FolderModel::thumbnailSize + QSize(2 * tileMargin, (2 * tileMargin) + textHeight);
-    }
-};
+    const QRect line(picture.left(), picture.bottom() + 3, picture.width(), 15);
+    const QString unsaved = index.data(FolderModel::unwrittenRole).toBool() ? "• " : "";
+    const QString status = index.data(FolderModel::statusRole).toString();
+    const auto review = static_cast<Review>(index.data(FolderModel::reviewRole).toInt());
+    painter->setFont(sizedFont(option.font, 10));
+    const QFontMetrics fontMetrics = painter->fontMetrics();
+    const QRect badge = line.adjusted(line.width() - fontMetrics.horizontalAdvance(status) - 10, 1, 0, 0);
+    drawBox(*painter, badge, Qt::NoPen, colourOf(review), 7);
+    painter->setPen(review == Review::Unreviewed ? theme.faintText : Qt::white);
+    painter->drawText(badge, Qt::AlignCenter, status);
+    painter->setPen(theme.faintText);
+    painter->drawText(line, Qt::AlignVCenter,
+                      fontMetrics.elidedText(unsaved + index.data(Qt::StatusTipRole).toString(), Qt::ElideMiddle,
+                                             line.width() - badge.width() - 4));
+}
 
 } // namespace
 
 ThumbnailGrid::ThumbnailGrid()
 {
     setAccessibleName(tr("Photos"));
-    setItemDelegate(new CardDelegate(this));
+    setItemDelegate(new RowPainter(this, paintCard,
+                                   FolderModel::thumbnailSize + QSize(2 * tileMargin, (2 * tileMargin) + textHeight)));
     setFlow(LeftToRight);
     setWrapping(true);
     setResizeMode(Adjust);

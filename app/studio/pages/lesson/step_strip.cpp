@@ -2,10 +2,10 @@
 
 #include "studio/pages/lesson/offscreen_slide.h"
 #include "widgets/controls/controls.h"
+#include "widgets/controls/row_painter.h"
 #include "widgets/painters/theme.h"
 
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -13,38 +13,25 @@ namespace {
 constexpr QSize thumbnailSize(144, 81);
 constexpr int looksRole = Qt::UserRole;
 
-class ThumbnailDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const Theme theme(option.palette);
-        const bool isChosen = option.state.testFlag(QStyle::State_Selected);
-        const QRect place(option.rect.topLeft() + QPoint(3, 3), thumbnailSize);
-        painter->save();
-        painter->drawImage(place, index.data(Qt::DecorationRole).value<QImage>());
-        painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(isChosen ? QPen(theme.accent, 3) : QPen(theme.line));
-        painter->drawRoundedRect(QRectF(place).adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3);
-        setInk(*painter, isChosen ? theme.text : theme.faintText, 11);
-        drawElided(*painter, QRect(place.left(), place.bottom() + 3, place.width(), 16), Qt::AlignLeft,
-                   index.data().toString());
-        painter->restore();
-    }
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
-    {
-        return thumbnailSize + QSize(6, 26);
-    }
-};
+void paintStep(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index)
+{
+    const Theme theme(option.palette);
+    const bool isChosen = option.state.testFlag(QStyle::State_Selected);
+    const QRect place(option.rect.topLeft() + QPoint(3, 3), thumbnailSize);
+    painter->drawImage(place, index.data(Qt::DecorationRole).value<QImage>());
+    painter->setPen(isChosen ? QPen(theme.accent, 3) : QPen(theme.line));
+    painter->drawRoundedRect(QRectF(place).adjusted(-0.5, -0.5, 0.5, 0.5), 3, 3);
+    setInk(*painter, isChosen ? theme.text : theme.faintText, 11);
+    drawElided(*painter, QRect(place.left(), place.bottom() + 3, place.width(), 16), Qt::AlignLeft,
+               index.data().toString());
+}
 
 } // namespace
 
 StepStrip::StepStrip()
 {
     setAccessibleName(tr("Steps"));
-    setItemDelegate(new ThumbnailDelegate(this));
+    setItemDelegate(new RowPainter(this, paintStep, thumbnailSize + QSize(6, 26)));
     setFixedWidth(thumbnailSize.width() + 8 + verticalScrollBar()->sizeHint().width());
     makeBare(*this);
     m_soon.setSingleShot(true);

@@ -1,10 +1,8 @@
 #include "studio/pages/explain/photos/photo_strip.h"
 
 #include "widgets/controls/controls.h"
+#include "widgets/controls/row_painter.h"
 #include "widgets/painters/theme.h"
-
-#include <QPainter>
-#include <QStyledItemDelegate>
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -21,40 +19,27 @@ QImage croppedThumbnail(const QImage& image)
 }
 
 /// Marks the chosen photo with a ring, where the style would tint it.
-class ThumbnailDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const QRectF target(option.rect.topLeft() + QPoint(stripMargin, stripMargin), thumbnailSize);
-        QBrush picture(index.data(Qt::DecorationRole).value<QImage>());
-        picture.setTransform(QTransform::fromTranslate(target.x(), target.y()).scale(0.5, 0.5));
-        painter->save();
-        painter->setRenderHints(QPainter::Antialiasing | QPainter::SmoothPixmapTransform);
-        drawBox(*painter, target, Qt::NoPen, picture.textureImage().isNull() ? option.palette.mid() : picture, 6);
-        if (picture.textureImage().isNull()) {
-            painter->setPen(option.palette.placeholderText().color());
-            drawElided(*painter, target.adjusted(4, 0, -4, 0), Qt::AlignHCenter, index.data().toString());
-        }
-        if (option.state.testFlag(QStyle::State_Selected)) {
-            drawBox(*painter, target.adjusted(-3, -3, 3, 3),
-                    QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5), Qt::NoBrush, 8);
-        }
-        painter->restore();
+void paintThumbnail(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index)
+{
+    const QRectF target(option.rect.topLeft() + QPoint(stripMargin, stripMargin), thumbnailSize);
+    QBrush picture(index.data(Qt::DecorationRole).value<QImage>());
+    picture.setTransform(QTransform::fromTranslate(target.x(), target.y()).scale(0.5, 0.5));
+    drawBox(*painter, target, Qt::NoPen, picture.textureImage().isNull() ? option.palette.mid() : picture, 6);
+    if (picture.textureImage().isNull()) {
+        painter->setPen(option.palette.placeholderText().color());
+        drawElided(*painter, target.adjusted(4, 0, -4, 0), Qt::AlignHCenter, index.data().toString());
     }
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override
-    {
-        return thumbnailSize.grownBy({stripMargin, stripMargin, stripMargin, stripMargin});
+    if (option.state.testFlag(QStyle::State_Selected)) {
+        drawBox(*painter, target.adjusted(-3, -3, 3, 3),
+                QPen(option.palette.color(QPalette::Active, QPalette::Highlight), 2.5), Qt::NoBrush, 8);
     }
-};
+}
 
 } // namespace
 
 PhotoStrip::PhotoStrip()
 {
-    setItemDelegate(new ThumbnailDelegate(this));
+    setItemDelegate(new RowPainter(this, paintThumbnail, thumbnailSize + (2 * QSize(stripMargin, stripMargin))));
     setAccessibleName(tr("Photos"));
     makeBare(*this);
     setFixedWidth(thumbnailSize.width() + (2 * stripMargin) + style()->pixelMetric(QStyle::PM_ScrollBarExtent));

@@ -2,9 +2,7 @@
 
 #include "base/plural.h"
 #include "trace/word_alignment.h"
-
-#include <QPainter>
-#include <QStyledItemDelegate>
+#include "widgets/controls/row_painter.h"
 
 namespace cnm::inline studio_pages {
 namespace {
@@ -24,43 +22,30 @@ std::vector<std::string> wordsIn(const QModelIndex& index)
 }
 
 /// Wraps a caption on two lines, and tints the words that the other one lacks.
-class DifferenceDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const bool isAfter = index.column() == AfterColumn;
-        const auto words = wordsIn(index);
-        const auto differs = differingWords(words, wordsIn(index.siblingAtColumn(isAfter ? NowColumn : AfterColumn)));
-        QRect room = option.rect.adjusted(4, 3, -8, 0);
-        if (option.fontMetrics.horizontalAdvance(index.data().toString()) < room.width()) {
-            room.translate(0, option.fontMetrics.lineSpacing() / 2);
-        }
-        painter->save();
-        painter->setClipRect(option.rect);
-        painter->setPen(Theme(option.palette).text);
-        QRect place(room.topLeft(), QSize(0, option.fontMetrics.lineSpacing()));
-        for (size_t word = 0; word < words.size(); ++word) {
-            place.setWidth(option.fontMetrics.horizontalAdvance(qText(words[word])));
-            if (word > 0 && place.right() > room.right()) {
-                place.moveTo(room.left(), place.bottom() + 1);
-            }
-            if (differs[word]) {
-                painter->fillRect(place.adjusted(-2, 0, 2, 0),
-                                  isAfter ? QColor(40, 180, 90, 80) : QColor(235, 70, 60, 70));
-            }
-            painter->drawText(place, Qt::TextDontClip, qText(words[word]));
-            place.moveLeft(place.right() + 1 + option.fontMetrics.horizontalAdvance(' '));
-        }
-        painter->restore();
+void paintDifference(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index)
+{
+    const bool isAfter = index.column() == AfterColumn;
+    const auto words = wordsIn(index);
+    const auto differs = differingWords(words, wordsIn(index.siblingAtColumn(isAfter ? NowColumn : AfterColumn)));
+    QRect room = option.rect.adjusted(4, 3, -8, 0);
+    if (option.fontMetrics.horizontalAdvance(index.data().toString()) < room.width()) {
+        room.translate(0, option.fontMetrics.lineSpacing() / 2);
     }
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
-    {
-        return {300, (2 * option.fontMetrics.lineSpacing()) + 8};
+    painter->setClipRect(option.rect);
+    painter->setPen(Theme(option.palette).text);
+    QRect place(room.topLeft(), QSize(0, option.fontMetrics.lineSpacing()));
+    for (size_t word = 0; word < words.size(); ++word) {
+        place.setWidth(option.fontMetrics.horizontalAdvance(qText(words[word])));
+        if (word > 0 && place.right() > room.right()) {
+            place.moveTo(room.left(), place.bottom() + 1);
+        }
+        if (differs[word]) {
+            painter->fillRect(place.adjusted(-2, 0, 2, 0), isAfter ? QColor(40, 180, 90, 80) : QColor(235, 70, 60, 70));
+        }
+        painter->drawText(place, Qt::TextDontClip, qText(words[word]));
+        place.moveLeft(place.right() + 1 + option.fontMetrics.horizontalAdvance(' '));
     }
-};
+}
 
 } // namespace
 
@@ -78,7 +63,7 @@ ChangesDialog::ChangesDialog(const PhotoFolder& folder, const QString& title, co
     m_list->setColumnWidth(PhotoColumn, 190);
     m_list->setColumnWidth(NoteColumn, 150);
     for (const int column : {NowColumn, AfterColumn}) {
-        m_list->setItemDelegateForColumn(column, new DifferenceDelegate(this));
+        m_list->setItemDelegateForColumn(column, new RowPainter(this, paintDifference, {300, 8}, 2));
         m_list->header()->setSectionResizeMode(column, QHeaderView::Stretch);
     }
     QDialogButtonBox* buttons = buttonsOf(this, accept);

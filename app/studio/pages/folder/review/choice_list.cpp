@@ -1,51 +1,39 @@
 #include "studio/pages/folder/review/choice_list.h"
 
+#include "widgets/controls/row_painter.h"
 #include "widgets/painters/theme.h"
 
 #include <QKeyEvent>
-#include <QPainter>
-#include <QStyledItemDelegate>
 
 namespace cnm::inline studio_pages {
 namespace {
 
 constexpr int numberWidth = 28;
 
-class ChoiceDelegate : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        const Theme theme(option.palette);
-        if (option.state.testAnyFlags(QStyle::State_HasFocus | QStyle::State_MouseOver)) {
-            painter->fillRect(option.rect,
-                              withAlpha(option.palette.color(QPalette::Active, QPalette::Highlight), 0.22));
-        }
-        const QRect line = option.rect.adjusted(8, 0, -8, 0);
-        setInk(*painter, theme.faintText, option.font.pixelSize() - 2);
-        painter->drawText(line, Qt::AlignVCenter, index.row() < 9 ? QString::number(index.row() + 1) : QString());
-        const QString note = index.data(Qt::AccessibleDescriptionRole).toString();
-        painter->drawText(line, Qt::AlignVCenter | Qt::AlignRight, note);
-        const QRect room = line.adjusted(numberWidth - 8, 0, -painter->fontMetrics().horizontalAdvance(note), 0);
-        painter->setFont(option.font);
-        painter->setPen(theme.text);
-        painter->drawText(
-            room, Qt::AlignVCenter,
-            painter->fontMetrics().elidedText(index.data().toString().simplified(), Qt::ElideRight, room.width()));
+void paintChoice(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index)
+{
+    const Theme theme(option.palette);
+    if (option.state.testAnyFlags(QStyle::State_HasFocus | QStyle::State_MouseOver)) {
+        painter->fillRect(option.rect, withAlpha(option.palette.color(QPalette::Active, QPalette::Highlight), 0.22));
     }
-
-    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
-    {
-        return {numberWidth, option.font.pixelSize() * 7 / 4};
-    }
-};
+    const QRect line = option.rect.adjusted(8, 0, -8, 0);
+    setInk(*painter, theme.faintText, option.font.pixelSize() - 2);
+    painter->drawText(line, Qt::AlignVCenter, index.row() < 9 ? QString::number(index.row() + 1) : QString());
+    const QString note = index.data(Qt::AccessibleDescriptionRole).toString();
+    painter->drawText(line, Qt::AlignVCenter | Qt::AlignRight, note);
+    const QRect room = line.adjusted(numberWidth - 8, 0, -painter->fontMetrics().horizontalAdvance(note), 0);
+    painter->setFont(option.font);
+    painter->setPen(theme.text);
+    painter->drawText(
+        room, Qt::AlignVCenter,
+        painter->fontMetrics().elidedText(index.data().toString().simplified(), Qt::ElideRight, room.width()));
+}
 
 } // namespace
 
 ChoiceList::ChoiceList()
 {
-    setItemDelegate(new ChoiceDelegate(this));
+    setItemDelegate(new RowPainter(this, paintChoice, {numberWidth, 0}, 1.5));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusPolicy(Qt::TabFocus); // A click must leave the caption as it is, with its chosen word.
     viewport()->setAttribute(Qt::WA_Hover);
