@@ -87,11 +87,6 @@ void NoticeBar::showProgress(const QString& text, qint64 done, qint64 total)
     announce(this, isNew ? text : QString());
 }
 
-QString NoticeBar::text() const
-{
-    return isHidden() ? QString() : m_text->text();
-}
-
 void NoticeBar::paintEvent(QPaintEvent* /*event*/)
 {
     const auto index = static_cast<size_t>(m_tone);

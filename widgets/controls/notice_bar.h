@@ -30,7 +30,7 @@ public:
     /// A total of 0 means unknown.
     void showProgress(const QString& text, qint64 done, qint64 total);
     /// Empty when hidden.
-    [[nodiscard]] QString text() const;
+    [[nodiscard]] QString text() const { return isHidden() ? QString() : m_text->text(); }
     [[nodiscard]] Tone tone() const { return m_tone; }
 
 Q_SIGNALS:

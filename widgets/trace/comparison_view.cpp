@@ -31,11 +31,6 @@ void ComparisonView::pointAt(size_t photo, int region)
     update();
 }
 
-QString ComparisonView::partName(int part) const
-{
-    return m_painter.table().wordsIn(part, letterOf);
-}
-
 QString ComparisonView::paintedText() const
 {
     QStringList lines;

@@ -21,7 +21,7 @@ public:
 
     [[nodiscard]] int partCount() const override { return m_painter.alignment().columnCount(); }
     [[nodiscard]] QRectF partRect(int part) const override { return m_painter.columnRect(part); }
-    [[nodiscard]] QString partName(int part) const override;
+    [[nodiscard]] QString partName(int part) const override { return m_painter.table().wordsIn(part, letterOf); }
     [[nodiscard]] bool isCurrentPart(int part) const override { return part == frame().word; }
     void choose(int part) override { playback().seek(part); }
     [[nodiscard]] QString paintedText() const override;

@@ -101,11 +101,6 @@ QLayout* ExportDialog::layOutChoices()
     return form;
 }
 
-QString ExportDialog::suffix() const
-{
-    return m_format->currentData().toString();
-}
-
 void ExportDialog::takeChoices()
 {
     const bool isTrace = suffix() == ".json";
@@ -141,11 +136,6 @@ void ExportDialog::takeChoices()
         m_preview->setText(qText(sentenceOf({error.what()})));
     }
     m_save->setEnabled(!m_picture.isNull());
-    showPreview();
-}
-
-void ExportDialog::resizeEvent(QResizeEvent* /*event*/)
-{
     showPreview();
 }
 

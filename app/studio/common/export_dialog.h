@@ -18,12 +18,12 @@ public:
 
     [[nodiscard]] const TraceExport& chosen() const { return m_what; }
     /// Such as ".png".
-    [[nodiscard]] QString suffix() const;
+    [[nodiscard]] QString suffix() const { return m_format->currentData().toString(); }
     /// Null where there is nothing to draw.
     [[nodiscard]] const QImage& preview() const { return m_picture; }
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { showPreview(); }
 
 private:
     QLayout* layOutChoices();

@@ -26,9 +26,4 @@ LabPage::~LabPage()
     m_tabs->blockSignals(true);
 }
 
-const Page* LabPage::innermost() const
-{
-    return static_cast<const Page*>(m_tabs->currentWidget());
-}
-
 } // namespace cnm::inline studio_pages

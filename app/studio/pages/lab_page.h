@@ -12,7 +12,7 @@ public:
     explicit LabPage(Workspace& workspace);
     ~LabPage() override;
 
-    [[nodiscard]] const Page* innermost() const override;
+    [[nodiscard]] const Page* innermost() const override { return static_cast<const Page*>(m_tabs->currentWidget()); }
 
 private:
     QTabWidget* m_tabs;

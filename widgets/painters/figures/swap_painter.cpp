@@ -184,11 +184,6 @@ void SwapPainter::addRow(const std::vector<SwapPane>& panes, const QRectF& room)
     }
 }
 
-QRectF SwapPainter::columnRect(int column) const
-{
-    return m_placement.mapRect(m_table.columnRect(column));
-}
-
 QString SwapPainter::textOfPanes(std::optional<QPointF> point) const
 {
     QStringList lines;

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] int column() const { return m_column; }
     /// The word on show of the last caption.
     [[nodiscard]] int word() const { return m_words.back(); }
-    [[nodiscard]] QRectF columnRect(int column) const;
+    [[nodiscard]] QRectF columnRect(int column) const { return m_placement.mapRect(m_table.columnRect(column)); }
     [[nodiscard]] QString wordsIn(int column) const
     {
         return m_table.wordsIn(column, [this](size_t row) { return m_names.at(row); });

@@ -31,11 +31,6 @@ void PhotoView::setPhoto(const QImage& photo)
     fit();
 }
 
-void PhotoView::zoomBy(double factor)
-{
-    zoomAt(QRectF(rect()).center(), factor);
-}
-
 void PhotoView::panBy(QPointF pixels)
 {
     m_pan += pixels;
@@ -142,11 +137,6 @@ void PhotoView::contextMenuEvent(QContextMenuEvent* event)
         Q_EMIT menuRequested(isByMouse ? regionAt(*frame().trace, photoRect(), event->pos()) : frame().hoveredRegion,
                              event->globalPos());
     }
-}
-
-void PhotoView::leaveEvent(QEvent* /*event*/)
-{
-    playback().setHoveredRegion(noRegion);
 }
 
 } // namespace cnm::inline widgets_trace

@@ -15,7 +15,7 @@ public:
     void setPhoto(const QImage& photo);
 
     /// About the centre of the view.
-    void zoomBy(double factor);
+    void zoomBy(double factor) { zoomAt(QRectF(rect()).center(), factor); }
     void panBy(QPointF pixels);
     void fit();
 
@@ -46,7 +46,7 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
-    void leaveEvent(QEvent* event) override;
+    void leaveEvent(QEvent* /*event*/) override { playback().setHoveredRegion(noRegion); }
 
 private:
     void zoomAt(QPointF point, double factor);

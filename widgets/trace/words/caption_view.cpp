@@ -83,11 +83,6 @@ void CaptionView::mouseMoveEvent(QMouseEvent* event)
     }
 }
 
-void CaptionView::resizeEvent(QResizeEvent* /*event*/)
-{
-    layOut();
-}
-
 bool CaptionView::event(QEvent* event)
 {
     if (event->type() == QEvent::ParentChange && parentWidget() != nullptr) {

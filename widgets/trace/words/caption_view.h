@@ -35,7 +35,7 @@ protected:
     void paintFrame(QPainter& painter, const Theme& theme) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { layOut(); }
     bool event(QEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 

@@ -41,11 +41,6 @@ void NamesView::pointAt(int part)
     playback().setHoveredRegion(part >= 0 && part < partCount() ? frame().trace->names[part].region : noRegion);
 }
 
-void NamesView::choose(int part)
-{
-    Q_EMIT chosen(frame().trace->names.at(part).text);
-}
-
 void NamesView::paintParts(QPainter& painter, const Theme& theme)
 {
     if (partCount() == 0) {

@@ -21,7 +21,7 @@ Q_SIGNALS:
 protected:
     void paintParts(QPainter& painter, const Theme& theme) override;
     void pointAt(int part) override;
-    void choose(int part) override;
+    void choose(int part) override { Q_EMIT chosen(frame().trace->names.at(part).text); }
 };
 
 } // namespace cnm::inline widgets_trace

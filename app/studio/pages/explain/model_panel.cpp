@@ -31,21 +31,6 @@ ModelPanel::ModelPanel(const std::string& model)
     connect(m_beam, &QComboBox::currentIndexChanged, this, &ModelPanel::beamWidthChanged);
 }
 
-QWidget* ModelPanel::beamChooser() const
-{
-    return m_beam;
-}
-
-void ModelPanel::nameCell(const QString& title)
-{
-    m_cell->setText(title);
-}
-
-std::string ModelPanel::model() const
-{
-    return m_model->currentData().toString().toStdString();
-}
-
 void ModelPanel::choose(const QString& title, const std::string& model)
 {
     {
@@ -64,11 +49,6 @@ void ModelPanel::browse()
         !folder.empty()) {
         choose(titleOfModel(folder), folder);
     }
-}
-
-int ModelPanel::beamWidth() const
-{
-    return m_beam->currentData().toInt();
 }
 
 void ModelPanel::setBeamWidth(int width)

@@ -12,13 +12,13 @@ public:
     /// `model` is anything that findModel() takes.
     explicit ModelPanel(const std::string& model);
 
-    [[nodiscard]] std::string model() const;
-    [[nodiscard]] int beamWidth() const;
+    [[nodiscard]] std::string model() const { return m_model->currentData().toString().toStdString(); }
+    [[nodiscard]] int beamWidth() const { return m_beam->currentData().toInt(); }
     void setBeamWidth(int width);
     /// It is not on this panel, and wants a place beside the beam.
-    [[nodiscard]] QWidget* beamChooser() const;
+    [[nodiscard]] QWidget* beamChooser() const { return m_beam; }
     /// Says which backbone and attention type were swapped in.
-    void nameCell(const QString& title);
+    void nameCell(const QString& title) { m_cell->setText(title); }
     void browse();
 
     /// Adds the model to the list unless it is there, and chooses it.

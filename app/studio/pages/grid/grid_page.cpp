@@ -129,11 +129,6 @@ QWidget* GridPage::layOutControls()
     return card->add({m_sources, buttons, form, hint, {m_included, 1}});
 }
 
-void GridPage::resizeEvent(QResizeEvent* /*event*/)
-{
-    layOutCharts();
-}
-
 void GridPage::layOutCharts()
 {
     const auto count = std::ranges::count(m_charts, false, &GridChartView::isEmpty);

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] const GridAnalysis& analysis() const { return m_analysis; }
 
 protected:
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { layOutCharts(); }
     void showEvent(QShowEvent* event) override;
 
 private:

@@ -186,11 +186,6 @@ void LessonSlide::addButtons()
     m_buttons->setVisible(m_buttons->layout()->count() > 0);
 }
 
-void LessonSlide::hideButtons()
-{
-    m_buttons->hide();
-}
-
 // As in Explain, the view stands beside the photo, and the sentence runs under both.
 QWidget* LessonSlide::columnOf(const KeptResult& result, const QString& title, LessonView view, DiagramPart part)
 {
@@ -251,11 +246,6 @@ void LessonSlide::showWaiting(const QString& reason)
 void LessonSlide::setPlaying(bool plays)
 {
     std::ranges::for_each(m_playbacks, [plays](Playback* playback) { playback->setPlaying(plays); });
-}
-
-void LessonSlide::togglePlaying()
-{
-    setPlaying(!m_playbacks.empty() && !m_playbacks.front()->isPlaying());
 }
 
 void LessonSlide::stepWord(int offset)
@@ -344,11 +334,6 @@ void LessonSlide::choose(const Spot& spot)
         m_opened.reset();
         rebuild();
     }
-}
-
-QString LessonSlide::text() const
-{
-    return m_text->text();
 }
 
 const TraceFrame& LessonSlide::frame() const

@@ -31,21 +31,21 @@ public:
     void setTexts(const std::string& title, const std::string& text, const QString& place);
 
     void setPlaying(bool plays);
-    void togglePlaying();
+    void togglePlaying() { setPlaying(!m_playbacks.empty() && !m_playbacks.front()->isPlaying()); }
     void stepWord(int offset);
     void restOn(int word);
     /// On the step's own word, or for a step that plays on its verb.
     void rest();
     void nextWhatIf();
     /// Paper has no buttons.
-    void hideButtons();
+    void hideButtons() { m_buttons->hide(); }
 
     /// Of two that overlap, the later is meant.
     [[nodiscard]] std::vector<Spot> spots() const;
     void choose(const Spot& spot);
 
     /// Both are as on screen.
-    [[nodiscard]] QString text() const;
+    [[nodiscard]] QString text() const { return m_text->text(); }
     [[nodiscard]] const TraceFrame& frame() const;
     /// At the word on show.
     [[nodiscard]] TraceFrame frameOfResult(size_t index) const;

@@ -120,9 +120,4 @@ void LiveView::layOutCaption()
     }
 }
 
-void LiveView::resizeEvent(QResizeEvent* /*event*/)
-{
-    layOutCaption();
-}
-
 } // namespace cnm::inline studio_pages

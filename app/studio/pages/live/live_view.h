@@ -28,7 +28,7 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { layOutCaption(); }
 
 private:
     void paintBoxes(QPainter& painter, const QRectF& place) const;

@@ -318,11 +318,6 @@ void StudyPage::showVotes()
     report({});
 }
 
-void StudyPage::refresh()
-{
-    report(m_study ? m_study->file() : Path());
-}
-
 void StudyPage::report(const Path& changedStudy)
 {
     const auto work = [changedStudy, known = changedStudy.empty() ? *m_standing : StudyStanding()] {

@@ -44,7 +44,7 @@ private:
     void takeVotes(const Path& file, OpenedVotes opened);
     void showVotes();
     /// Reads the study again and reports on it.
-    void refresh();
+    void refresh() { report(m_study ? m_study->file() : Path()); }
     /// Works off the window's thread. Without a file, it reports on the standing that is on show.
     void report(const Path& changedStudy);
     void rate(bool isPilot);

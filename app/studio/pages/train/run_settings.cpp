@@ -101,11 +101,6 @@ void RunSettings::readInto(RunPlan& plan) const
     }
 }
 
-bool RunSettings::asksForShare() const
-{
-    return m_heldOut->value() >= 0;
-}
-
 void RunSettings::forgetFeatures()
 {
     m_features->edit().clear();

@@ -16,7 +16,7 @@ public:
 
     /// The plan must have its base or its variant already.
     void readInto(RunPlan& plan) const;
-    [[nodiscard]] bool asksForShare() const;
+    [[nodiscard]] bool asksForShare() const { return m_heldOut->value() >= 0; }
     void forgetFeatures();
 
     /// Shows what is used where nothing is chosen.

@@ -45,11 +45,6 @@ NamesPanel::NamesPanel(Playback* playback, WhatIf* whatIf)
     useNames();
 }
 
-QString NamesPanel::typedNames() const
-{
-    return m_ownNames->toPlainText();
-}
-
 void NamesPanel::setTypedNames(const QString& text)
 {
     m_ownNames->setPlainText(text);

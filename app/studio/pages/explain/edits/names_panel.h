@@ -13,7 +13,7 @@ public:
     NamesPanel(Playback* playback, WhatIf* whatIf);
 
     /// As they were typed, also if they are not in use yet.
-    [[nodiscard]] QString typedNames() const;
+    [[nodiscard]] QString typedNames() const { return m_ownNames->toPlainText(); }
     /// Shows them and puts them to use.
     void setTypedNames(const QString& text);
 

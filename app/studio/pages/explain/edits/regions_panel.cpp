@@ -67,11 +67,6 @@ void RegionsPanel::clear()
     m_note->setText(tr("Open a photo to get a caption about each of its regions."));
 }
 
-void RegionsPanel::leaveEvent(QEvent* /*event*/)
-{
-    m_playback->setHoveredRegion(noRegion);
-}
-
 QListWidgetItem* RegionsPanel::addRow(const Trace& trace, int region)
 {
     auto* row = new QListWidgetItem(cropOf(m_photo, trace, region), regionName(trace, region) + "\n…", m_list);

@@ -19,7 +19,7 @@ public:
     void describeAll(CaptionService& service, const ModelChoice& modelChoice, CaptionRequest request);
 
 protected:
-    void leaveEvent(QEvent* event) override;
+    void leaveEvent(QEvent* /*event*/) override { m_playback->setHoveredRegion(noRegion); }
 
 private:
     void clear();

@@ -185,11 +185,6 @@ void WhatIf::takeBack(const EditInForce& edit)
     });
 }
 
-void WhatIf::reset()
-{
-    change(tr("Reset"), everyWord, [](Edits& edits) { edits = {}; });
-}
-
 void WhatIf::beginWith(const std::vector<std::string>& words)
 {
     m_edits = m_given = {.prefix = words, .isExact = true};

@@ -43,7 +43,10 @@ public:
     void beginWith(const std::vector<std::string>& words);
     /// The other edits stay. It is a step of its own, which Undo takes back in turn.
     void takeBack(const EditInForce& edit);
-    void reset();
+    void reset()
+    {
+        change(tr("Reset"), everyWord, [](Edits& edits) { edits = {}; });
+    }
 
     /// Brings back its edits and their history. An empty name is for what cannot be edited.
     void choosePhoto(const std::string& photo);

@@ -75,11 +75,6 @@ void CaptionEditor::setLarge(bool isLarge)
     m_choices->setMaximumHeight(isLarge ? QWIDGETSIZE_MAX : 108);
 }
 
-void CaptionEditor::addControls(QLayout* controls)
-{
-    static_cast<QBoxLayout*>(m_panel->layout())->addLayout(controls);
-}
-
 void CaptionEditor::edit(std::optional<size_t> record)
 {
     commit();

@@ -24,7 +24,7 @@ public:
     /// With the photo beside the caption, in place of above it.
     void setLarge(bool isLarge);
     /// Under the list.
-    void addControls(QLayout* controls);
+    void addControls(QLayout* controls) { static_cast<QBoxLayout*>(m_panel->layout())->addLayout(controls); }
     void prepare(size_t record) { m_tracer->prepare(m_model->folder().fileOf(record)); }
 
 Q_SIGNALS:

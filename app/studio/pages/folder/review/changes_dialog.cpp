@@ -72,11 +72,6 @@ ChangesDialog::ChangesDialog(const PhotoFolder& folder, const QString& title, co
     addTo(new QVBoxLayout(this), {m_summary, {m_list, 1}, buttons});
 }
 
-void ChangesDialog::addControls(QLayout* controls)
-{
-    static_cast<QBoxLayout*>(layout())->insertLayout(0, controls);
-}
-
 void ChangesDialog::showChanges(std::vector<CaptionChange> changes, const QString& summary)
 {
     m_changes = std::move(changes);

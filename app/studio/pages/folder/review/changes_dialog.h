@@ -14,7 +14,7 @@ public:
     ChangesDialog(const PhotoFolder& folder, const QString& title, const QString& accept, QWidget* parent);
 
     /// Above the list.
-    void addControls(QLayout* controls);
+    void addControls(QLayout* controls) { static_cast<QBoxLayout*>(layout())->insertLayout(0, controls); }
     void showChanges(std::vector<CaptionChange> changes, const QString& summary);
     [[nodiscard]] std::map<size_t, PhotoRecord> ticked() const;
 

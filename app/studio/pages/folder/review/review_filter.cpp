@@ -30,11 +30,6 @@ void ReviewFilter::count(const std::vector<PhotoRecord>& records)
     }
 }
 
-void ReviewFilter::chooseAll()
-{
-    m_buttons.button(0)->setChecked(true);
-}
-
 std::optional<Review> ReviewFilter::chosen() const
 {
     return m_buttons.checkedId() > 0 ? std::optional(static_cast<Review>(m_buttons.checkedId() - 1)) : std::nullopt;

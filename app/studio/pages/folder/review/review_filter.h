@@ -17,7 +17,7 @@ public:
     void count(const std::vector<PhotoRecord>& records);
     /// Nothing for all photos.
     [[nodiscard]] std::optional<Review> chosen() const;
-    void chooseAll();
+    void chooseAll() { m_buttons.button(0)->setChecked(true); }
 
 Q_SIGNALS:
     void changed();

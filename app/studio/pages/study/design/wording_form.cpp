@@ -113,11 +113,6 @@ void WordingForm::askForLabels()
     }
 }
 
-QString WordingForm::typedCriteria() const
-{
-    return m_criteria->toPlainText();
-}
-
 void WordingForm::setTypedCriteria(const QString& text)
 {
     replaceText(*m_criteria, text);

@@ -17,7 +17,7 @@ public:
     void showDesign(const StudyDesign& design);
     /// Throws Error for a scale that cannot be read.
     void readInto(StudyDesign& design) const;
-    [[nodiscard]] QString typedCriteria() const;
+    [[nodiscard]] QString typedCriteria() const { return m_criteria->toPlainText(); }
     void setTypedCriteria(const QString& text);
 
 Q_SIGNALS:

@@ -146,11 +146,6 @@ void ItemsView::fill(std::shared_ptr<const StudyStanding> standing, const StudyS
     list();
 }
 
-void ItemsView::showEvent(QShowEvent* /*event*/)
-{
-    list();
-}
-
 void ItemsView::changeEvent(QEvent* event)
 {
     if (event->type() == QEvent::PaletteChange && isVisible()) {

@@ -26,7 +26,7 @@ Q_SIGNALS:
     void wordRequested(int photo, int system, int word);
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void showEvent(QShowEvent* /*event*/) override { list(); }
     void changeEvent(QEvent* event) override;
 
 private:
