@@ -100,7 +100,7 @@ void CaptionPainter::paint(QPainter& painter, const Theme& theme, const TraceFra
                 withAlpha(colour, isHovering ? 0.35 * use : 0.1 * focus), 7);
 
         const bool isFaint = isHovering ? use < 0.1 && word != frame.word : word > frame.word && marks.empty();
-        painter.setOpacity(isFaint && !frame.wordAt(word).assumed ? 0.55 : 1);
+        painter.setOpacity(isFaint && !frame.wordAt(word).assumed ? 0.62 : 1);
         QFont font = m_wordFont;
         if (word < std::ssize(marks) && marks[word]) {
             const QRectF marker(bar.left(), cell.top() + 8, bar.width(), bar.top() - cell.top() - 14);

@@ -5,15 +5,22 @@
 
 namespace cnm::inline widgets_trace {
 
-ChoiceView::ChoiceView(Playback* playback) : FrameView(playback)
+ChoiceView::ChoiceView(Playback* playback, double usualWidth) : FrameView(playback), m_usualWidth(usualWidth)
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
 }
 
+QTransform ChoiceView::zoom() const
+{
+    const double factor = std::clamp(std::min(width() / m_usualWidth, height() / 200.0), 1.0, 1.7);
+    return QTransform::fromScale(factor, factor);
+}
+
 void ChoiceView::paintFrame(QPainter& painter, const Theme& theme)
 {
     painter.save();
+    painter.setTransform(zoom(), true);
     paintParts(painter, theme);
     painter.restore();
     if (pointedPart() != noPart) {

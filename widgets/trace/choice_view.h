@@ -8,13 +8,18 @@ namespace cnm::inline widgets_trace {
 /// also its tooltip.
 class ChoiceView : public FrameView {
 public:
-    explicit ChoiceView(Playback* playback);
+    /// Beyond `usualWidth` it is drawn larger, letters and all.
+    explicit ChoiceView(Playback* playback, double usualWidth = 700);
 
+    [[nodiscard]] QRectF partRect(int part) const final { return zoom().mapRect(placeOf(part)); }
     [[nodiscard]] bool isCurrentPart(int part) const override { return part == m_pointed; }
 
 protected:
     static constexpr int noPart = -1;
 
+    /// Both are in the units in which it paints.
+    [[nodiscard]] virtual QRectF placeOf(int part) const = 0;
+    [[nodiscard]] QSizeF room() const { return QSizeF(size()) / zoom().m11(); }
     /// With more than one, the view takes Left and Right from the playback while it has the focus.
     [[nodiscard]] virtual int columnCount() const { return 1; }
     virtual void paintParts(QPainter& painter, const Theme& theme) = 0;
@@ -26,10 +31,12 @@ protected:
     bool event(QEvent* event) override;
 
 private:
+    [[nodiscard]] QTransform zoom() const;
     void point(int part);
     [[nodiscard]] int stepOf(int key) const;
     bool press(int key);
 
+    double m_usualWidth;
     int m_pointed = noPart;
 };
 

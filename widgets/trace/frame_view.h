@@ -31,7 +31,7 @@ protected:
     void paintNote(QPainter& painter, const Theme& theme, const QString& text) const
     {
         setInk(painter, theme.faintText, 13);
-        painter.drawText(rect(), Qt::TextWordWrap | Qt::AlignCenter, text);
+        painter.drawText(painter.transform().inverted().mapRect(rect()), Qt::TextWordWrap | Qt::AlignCenter, text);
     }
 
     [[nodiscard]] Playback& playback() const { return *m_playback; }

@@ -2,7 +2,7 @@
 
 namespace cnm::inline widgets_trace {
 
-OverviewView::OverviewView(Playback* playback) : ChoiceView(playback)
+OverviewView::OverviewView(Playback* playback) : ChoiceView(playback, QWIDGETSIZE_MAX)
 {
     setAccessibleName(tr("The model"));
     setMinimumSize(240, 120);

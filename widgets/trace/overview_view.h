@@ -19,7 +19,7 @@ public:
     void setHint(const std::function<QString(const OverviewBox&)>& hint) { m_hint = hint; }
 
     [[nodiscard]] int partCount() const override { return static_cast<int>(boxes().size()); }
-    [[nodiscard]] QRectF partRect(int part) const override { return boxes().at(part).rect; }
+    [[nodiscard]] QRectF placeOf(int part) const override { return boxes().at(part).rect; }
     [[nodiscard]] QString partName(int part) const override;
     [[nodiscard]] std::vector<OverviewBox> boxes() const { return OverviewPainter::boxes(frame(), rect()); }
     void choose(int part) override;

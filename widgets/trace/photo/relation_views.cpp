@@ -40,16 +40,16 @@ int HeadsView::partCount() const
                                                  : frame().layerAt(frame().word).leadingAttention().heads.size());
 }
 
-QRectF HeadsView::partRect(int part) const
+QRectF HeadsView::placeOf(int part) const
 {
     const auto zoomWith = [this](int rows) {
-        return std::min(1.0 * width() * rows / partCount() / m_thumbnail.width(),
-                        1.0 * height() / rows / m_thumbnail.height());
+        return std::min(room().width() * rows / partCount() / m_thumbnail.width(),
+                        room().height() / rows / m_thumbnail.height());
     };
     const int rows = zoomWith(1) > zoomWith(2) ? 1 : 2;
     const int headColumns = (partCount() + rows - 1) / rows;
     const int row = part / headColumns;
-    const QSizeF cell(1.0 * width() / headColumns, 1.0 * height() / rows);
+    const QSizeF cell(room().width() / headColumns, room().height() / rows);
     return fittedIn(
         m_thumbnail.size(),
         QRectF(QPointF((part % headColumns) * cell.width(), row * cell.height()), cell).adjusted(3, 3, -3, -3));
@@ -62,7 +62,7 @@ void HeadsView::paintParts(QPainter& painter, const Theme& theme)
     }
     TraceFrame ofHead = frame();
     for (int head = 0; head < partCount(); ++head) {
-        const QRectF place = partRect(head);
+        const QRectF place = placeOf(head);
         (m_kind == OfRelation ? ofHead.head : ofHead.attentionHead) = head;
         drawPhoto(painter, place, m_thumbnail);
         (m_kind == OfRelation ? paintLinksAlone : paintAttentionAlone)(painter, ofHead, place);
@@ -88,10 +88,10 @@ int RelationMatrixView::side() const
     return frame().trace && !frame().trace->relations.empty() ? static_cast<int>(frame().trace->regions.size()) : 0;
 }
 
-QRectF RelationMatrixView::partRect(int part) const
+QRectF RelationMatrixView::placeOf(int part) const
 {
-    const QSizeF cell(std::min(96.0, (width() - namesWidth) / side()),
-                      std::min(56.0, (height() - numbersHeight) / side()));
+    const QSizeF cell(std::min(96.0, (room().width() - namesWidth) / side()),
+                      std::min(56.0, (room().height() - numbersHeight) / side()));
     const int row = part / side();
     return {QPointF(namesWidth + ((part % side()) * cell.width()), numbersHeight + (row * cell.height())), cell};
 }
@@ -116,16 +116,16 @@ void RelationMatrixView::paintParts(QPainter& painter, const Theme& theme)
     const QColor colour = theme.of(Module::Relation);
     const int attended = relatedRegion(frame());
     for (int from = 0; from < side(); ++from) {
-        const QRectF first = partRect(from * side());
+        const QRectF first = placeOf(from * side());
         setInk(painter, from == attended ? colour : theme.faintText, first.height() >= 22 ? 12 : 10,
                from == attended ? QFont::Bold : QFont::Normal);
         painter.drawText(QRectF(0, first.top(), namesWidth - 6, first.height()), Qt::AlignVCenter | Qt::AlignRight,
                          regionName(*frame().trace, from) + " · " + QString::number(from));
-        painter.drawText(QRectF(partRect(from).left(), 0, first.width(), numbersHeight), Qt::AlignCenter,
+        painter.drawText(QRectF(placeOf(from).left(), 0, first.width(), numbersHeight), Qt::AlignCenter,
                          QString::number(from));
         painter.setFont(sizedFont(font(), first.height() >= 22 ? 12 : 9));
         for (int to = 0; to < side(); ++to) {
-            const QRectF cell = partRect((from * side()) + to).adjusted(0.5, 0.5, -0.5, -0.5);
+            const QRectF cell = placeOf((from * side()) + to).adjusted(0.5, 0.5, -0.5, -0.5);
             const float weight = linkWeight(frame(), from, to);
             painter.fillRect(cell, withAlpha(colour, 0.04 + weight));
             painter.setPen(weight > 0.5F ? theme.surface : theme.text);
@@ -136,7 +136,7 @@ void RelationMatrixView::paintParts(QPainter& painter, const Theme& theme)
     const RelationLinks links = linksAt(frame(), frame().word);
     painter.setPen(QPen(theme.text, 1.5));
     for (const auto& [to, weight] : links.targets) {
-        painter.drawRect(partRect((links.from * side()) + to).adjusted(1, 1, -1, -1));
+        painter.drawRect(placeOf((links.from * side()) + to).adjusted(1, 1, -1, -1));
     }
 }
 

@@ -18,7 +18,7 @@ public:
     void setPhoto(const QImage& photo);
 
     [[nodiscard]] int partCount() const override;
-    [[nodiscard]] QRectF partRect(int part) const override;
+    [[nodiscard]] QRectF placeOf(int part) const override;
     [[nodiscard]] QString partName(int part) const override { return tr("Head %1").arg(part + 1); }
 
 protected:
@@ -41,7 +41,7 @@ public:
     explicit RelationMatrixView(Playback* playback);
 
     [[nodiscard]] int partCount() const override { return side() * side(); }
-    [[nodiscard]] QRectF partRect(int part) const override;
+    [[nodiscard]] QRectF placeOf(int part) const override;
     [[nodiscard]] QString partName(int part) const override;
 
 protected:

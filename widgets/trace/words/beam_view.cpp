@@ -67,11 +67,11 @@ void BeamView::layOut()
     }
 }
 
-QRectF BeamView::partRect(int part) const
+QRectF BeamView::placeOf(int part) const
 {
-    const QSizeF cell(std::min(widestColumn, 1.0 * width() / m_extent.width()),
-                      std::min(tallestRow, 1.0 * height() / m_extent.height()));
-    const double left = (width() - (cell.width() * m_extent.width())) / 2;
+    const QSizeF cell(std::min(widestColumn, room().width() / m_extent.width()),
+                      std::min(tallestRow, room().height() / m_extent.height()));
+    const double left = (room().width() - (cell.width() * m_extent.width())) / 2;
     return {left + (m_places[part].x() * cell.width()) + 3, (m_places[part].y() * cell.height()) + 1, cell.width() - 6,
             std::min(22.0, cell.height() * 0.64)};
 }
@@ -91,8 +91,8 @@ void BeamView::paintParts(QPainter& painter, const Theme& theme)
     const std::vector<int> pointed = m_tree.pathTo(pointedPart());
     for (int node = 0; node < partCount(); ++node) {
         if (const int parent = m_tree.nodes[node].parent; parent >= 0) {
-            const QPointF from(partRect(parent).center().x(), partRect(parent).bottom());
-            const QPointF to(partRect(node).center().x(), partRect(node).top());
+            const QPointF from(placeOf(parent).center().x(), placeOf(parent).bottom());
+            const QPointF to(placeOf(node).center().x(), placeOf(node).top());
             QPainterPath branch(from);
             branch.cubicTo({from.x(), to.y()}, {to.x(), from.y()}, to);
             const bool isTaken = std::ranges::count(m_path, node) > 0;
@@ -114,7 +114,7 @@ void BeamView::paintNode(QPainter& painter, const Theme& theme, int node) const
         isTaken && word < frame().wordCount() ? theme.of(frame().layerAt(word).speakingModule()) : theme.text;
     const QColor colour = isTaken ? takenColour : theme.faintText;
     const bool isCurrent = isTaken && word == frame().word;
-    const QRectF box = partRect(node);
+    const QRectF box = placeOf(node);
     drawBox(painter, box,
             QPen(isTaken ? colour : theme.line, isCurrent ? 2.2 : 1, isEnding ? Qt::DashLine : Qt::SolidLine),
             withAlpha(colour, isCurrent ? 0.2 : 0.04), 5);

@@ -14,7 +14,7 @@ public:
 
     /// The parts are the tree's nodes.
     [[nodiscard]] int partCount() const override { return static_cast<int>(m_tree.nodes.size()); }
-    [[nodiscard]] QRectF partRect(int part) const override;
+    [[nodiscard]] QRectF placeOf(int part) const override;
     [[nodiscard]] QString partName(int part) const override;
     [[nodiscard]] const BeamTree& tree() const { return m_tree; }
 

@@ -58,8 +58,8 @@ std::vector<int> FaithfulnessView::listedRegions() const
 QRectF FaithfulnessView::rowRect(int row) const
 {
     const auto rowCount = static_cast<double>(1 + partCount() + 1 + frame().modules().size());
-    const double rowHeight = std::min(28.0, (height() - verdictsHeight) / rowCount);
-    return {0, row * rowHeight, 1.0 * width(), rowHeight};
+    const double rowHeight = std::min(28.0, (room().height() - verdictsHeight) / rowCount);
+    return {0, row * rowHeight, room().width(), rowHeight};
 }
 
 QString FaithfulnessView::partName(int part) const
@@ -134,13 +134,13 @@ void FaithfulnessView::paintParts(QPainter& painter, const Theme& theme)
                   drop, theme.of(module)});
     }
     setInk(painter, theme.text, 12);
-    painter.drawText(QRectF(0, rowRect(place).top() + 10, width(), verdictsHeight), Qt::TextWordWrap,
+    painter.drawText(QRectF(0, rowRect(place).top() + 10, room().width(), verdictsHeight), Qt::TextWordWrap,
                      verdicts().join('\n'));
 }
 
 void FaithfulnessView::paintTitles(QPainter& painter, const Theme& theme, int row, const QStringList& titles) const
 {
-    const double column = (width() - nameWidth) / 2;
+    const double column = (room().width() - nameWidth) / 2;
     setInk(painter, theme.faintText, 11, QFont::DemiBold);
     for (int index = 0; const double left : {4.0, nameWidth, nameWidth + column}) {
         painter.drawText(rowRect(row).adjusted(left, 0, 0, -2), Qt::AlignBottom,
@@ -151,7 +151,7 @@ void FaithfulnessView::paintTitles(QPainter& painter, const Theme& theme, int ro
 void FaithfulnessView::paintRow(QPainter& painter, const Theme& theme, int place, const Row& row) const
 {
     const QRectF rect = rowRect(place);
-    const double column = (width() - nameWidth) / 2;
+    const double column = (room().width() - nameWidth) / 2;
     setInk(painter, theme.text, 12);
     painter.drawText(rect.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
                      painter.fontMetrics().elidedText(row.name, Qt::ElideRight, qRound(nameWidth) - 8));

@@ -13,7 +13,7 @@ public:
     explicit FaithfulnessView(Playback* playback);
 
     [[nodiscard]] int partCount() const override { return static_cast<int>(listedRegions().size()); }
-    [[nodiscard]] QRectF partRect(int part) const override { return rowRect(part + 1); }
+    [[nodiscard]] QRectF placeOf(int part) const override { return rowRect(part + 1); }
     [[nodiscard]] QString partName(int part) const override;
 
     /// For the word, and for the whole caption.

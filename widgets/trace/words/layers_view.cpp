@@ -35,11 +35,11 @@ int LayersView::columnCount() const
     return frame().trace ? static_cast<int>(frame().trace->layerCount()) : 1;
 }
 
-QRectF LayersView::partRect(int part) const
+QRectF LayersView::placeOf(int part) const
 {
     const auto [word, layer] = std::div(part, columnCount());
-    const QSizeF cell((width() - wordWidth - tagWidth) / columnCount(),
-                      std::min(28.0, (height() - tableTop()) / frame().wordCount()));
+    const QSizeF cell((room().width() - wordWidth - tagWidth) / columnCount(),
+                      std::min(28.0, (room().height() - tableTop()) / frame().wordCount()));
     return {QPointF(wordWidth + tagWidth + (layer * cell.width()), tableTop() + (word * cell.height())), cell};
 }
 
@@ -70,7 +70,7 @@ void LayersView::paintParts(QPainter& painter, const Theme& theme)
                      tr("Tagged as"));
     TraceFrame ofLayer = frame();
     for (ofLayer.layer = 0; ofLayer.layer < columnCount(); ++ofLayer.layer) {
-        const QRectF column = partRect(ofLayer.layer);
+        const QRectF column = placeOf(ofLayer.layer);
         const QRectF place =
             fittedIn(m_thumbnail.size(), {column.left() + 3, 0, column.width() - 6, tableTop() - titleHeight});
         drawPhoto(painter, place, m_thumbnail);
@@ -81,7 +81,7 @@ void LayersView::paintParts(QPainter& painter, const Theme& theme)
     }
     for (int index = 0; index < frame().wordCount(); ++index) {
         const Word& word = frame().wordAt(index);
-        const QRectF row(0, partRect(index * columnCount()).top(), width(), partRect(0).height());
+        const QRectF row(0, placeOf(index * columnCount()).top(), room().width(), placeOf(0).height());
         painter.fillRect(row, withAlpha(theme.line, index == frame().word ? 0.6 : 0));
         setInk(painter, theme.text, 12, QFont::DemiBold);
         painter.drawText(row.adjusted(4, 0, 0, 0), Qt::AlignVCenter,
@@ -98,7 +98,7 @@ void LayersView::paintCell(QPainter& painter, const Theme& theme, int part) cons
 {
     const Word& word = frame().wordAt(part / columnCount());
     const LayerTrace& layer = word.layers[part % columnCount()];
-    const QRectF cell = partRect(part).adjusted(4, 1, -4, -1);
+    const QRectF cell = placeOf(part).adjusted(4, 1, -4, -1);
     const auto strongest = layer.strongestModule();
     setInk(painter, theme.of(layer.speakingModule()), 10, QFont::DemiBold);
     if (!strongest) {

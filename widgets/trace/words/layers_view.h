@@ -15,7 +15,7 @@ public:
     void setPhoto(const QImage& photo);
 
     [[nodiscard]] int partCount() const override { return frame().wordCount() * columnCount(); }
-    [[nodiscard]] QRectF partRect(int part) const override;
+    [[nodiscard]] QRectF placeOf(int part) const override;
     [[nodiscard]] QString partName(int part) const override;
 
 protected:
@@ -24,7 +24,7 @@ protected:
     void choose(int part) override;
 
 private:
-    [[nodiscard]] double tableTop() const { return height() * 0.3; }
+    [[nodiscard]] double tableTop() const { return room().height() * 0.3; }
     void paintCell(QPainter& painter, const Theme& theme, int part) const;
 
     QImage m_thumbnail;

@@ -3,7 +3,6 @@
 namespace cnm::inline widgets_trace {
 namespace {
 
-constexpr int usualRows = 10;
 constexpr double tickWidth = 18;
 constexpr double shareWidth = 42;
 constexpr double barWidth = 40;
@@ -11,10 +10,9 @@ constexpr double sourceWidth = 88;
 
 } // namespace
 
-NamesView::NamesView(Playback* playback) : ChoiceView(playback)
+NamesView::NamesView(Playback* playback) : ChoiceView(playback, 400)
 {
-    setMinimumHeight(usualRows * 19);
-    setMaximumHeight(usualRows * 26);
+    setMinimumHeight(190);
     setAccessibleName(tr("Names on offer"));
 }
 
@@ -23,10 +21,10 @@ int NamesView::partCount() const
     return frame().trace ? static_cast<int>(frame().trace->names.size()) : 0;
 }
 
-QRectF NamesView::partRect(int part) const
+QRectF NamesView::placeOf(int part) const
 {
-    const double rowHeight = static_cast<double>(height()) / std::max(usualRows, partCount());
-    return {0, part * rowHeight, 1.0 * width(), rowHeight};
+    const double rowHeight = std::min(26.0, room().height() / partCount());
+    return {0, part * rowHeight, room().width(), rowHeight};
 }
 
 QString NamesView::partName(int part) const
@@ -55,13 +53,12 @@ void NamesView::paintParts(QPainter& painter, const Theme& theme)
     }
     const Trace& trace = *frame().trace;
     for (int part = 0; const OfferedName& name : trace.names) {
-        const QRectF row = partRect(part++).adjusted(3, 0, -3, 0);
+        const QRectF row = placeOf(part++).adjusted(3, 0, -3, 0);
         const bool isCopied =
             std::ranges::any_of(trace.words, [&](const Word& word) { return nameCopiedAs(trace, word) == &name; });
         const QColor colour = isCopied ? theme.of(Module::Object) : theme.faintText;
-        const auto write = [&](const QString& text, double left, double room) {
-            painter.drawText(row.adjusted(left, 0, 0, 0), Qt::AlignVCenter,
-                             painter.fontMetrics().elidedText(text, Qt::ElideRight, qRound(room) - 6));
+        const auto write = [&](const QString& text, double left, double length) {
+            drawElided(painter, {row.left() + left, row.top(), length - 6, row.height()}, Qt::AlignLeft, text);
         };
         const double barLeft = row.width() - shareWidth - barWidth;
         setInk(painter, isCopied ? colour : palette().color(QPalette::WindowText), 13,

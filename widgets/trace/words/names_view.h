@@ -12,7 +12,7 @@ public:
     explicit NamesView(Playback* playback);
 
     [[nodiscard]] int partCount() const override;
-    [[nodiscard]] QRectF partRect(int part) const override;
+    [[nodiscard]] QRectF placeOf(int part) const override;
     [[nodiscard]] QString partName(int part) const override;
 
 Q_SIGNALS:

@@ -51,7 +51,6 @@ QWidget* sideViewOf(LessonView view, DiagramPart part, Playback* playback, const
         add(tr("The beginnings that the search tried"), new BeamView(playback));
     } else if (view == LessonView::Names) {
         add(tr("The names that OBJECT may copy"), new NamesView(playback));
-        column->addStretch();
     } else {
         add(tr("Does the word need what the model looked at?"), new FaithfulnessView(playback));
     }
