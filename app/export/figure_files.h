@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "widgets/painters/figures/figure.h"
+#include "export/figures/figure.h"
 
 /// A figure as the bytes of a file.
 namespace cnm::inline exports {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/painters/figures/figure.h"
+#include "export/figures/figure.h"
 
 namespace cnm::inline exports {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "export/figures/figure.h"
 #include "study/report/report.h"
-#include "widgets/painters/figures/figure.h"
 
 #include <QPainter>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "export/figures/figure.h"
 #include "widgets/painters/figures/comparison_painter.h"
 #include "widgets/painters/figures/swap_painter.h"
 

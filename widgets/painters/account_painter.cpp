@@ -1,7 +1,5 @@
 #include "widgets/painters/account_painter.h"
 
-#include "widgets/painters/zoomed_room.h"
-
 #include <numeric>
 
 namespace cnm::inline widgets_painters {

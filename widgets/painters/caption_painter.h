@@ -3,8 +3,6 @@
 #include "widgets/painters/theme.h"
 #include "widgets/painters/trace_frame.h"
 
-#include <QPainter>
-
 namespace cnm::inline widgets_painters {
 
 /// The caption, word by word: each in its module's colour, over a bar of its weights and the module's name.

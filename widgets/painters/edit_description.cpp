@@ -1,7 +1,6 @@
 #include "widgets/painters/edit_description.h"
 
 #include "text/tokeniser.h"
-#include "widgets/painters/theme.h"
 
 namespace cnm::inline widgets_painters {
 namespace {
@@ -107,6 +106,24 @@ QString describeEdits(const Trace& trace)
 QString whatIfLine(const Trace& trace)
 {
     return trace.edits == Edits() ? QString() : tr("What if: %1").arg(describeEdits(trace));
+}
+
+void paintWhatIf(QPainter& painter, const Theme& theme, const Trace& trace, const QRectF& room)
+{
+    const QString text = whatIfLine(trace);
+    if (text.isEmpty()) {
+        return;
+    }
+    constexpr int flags = static_cast<int>(Qt::AlignCenter) | Qt::TextWordWrap;
+    const QRectF inside = room.adjusted(6, 0, -6, 0);
+    QRectF taken;
+    for (int pixels = 15; pixels >= 8 && (taken.isNull() || taken.height() > room.height()); --pixels) {
+        painter.setFont(sizedFont(painter.font(), pixels, QFont::DemiBold));
+        taken = painter.boundingRect(inside, flags, text);
+    }
+    drawBox(painter, taken.adjusted(-8, -3, 8, 3) & room, Qt::NoPen, theme.marker, 5);
+    painter.setPen(theme.text);
+    painter.drawText(inside, flags, text);
 }
 
 } // namespace cnm::inline widgets_painters

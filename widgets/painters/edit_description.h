@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/painters/theme.h"
 #include "widgets/painters/trace_frame.h"
 
 #include <functional>
@@ -19,6 +20,10 @@ QString describeEdits(const Trace& trace);
 
 /// The same after "What if:". Every picture of an edited caption carries it, or it would pass for the model's own.
 QString whatIfLine(const Trace& trace);
+
+inline constexpr int whatIfHeight = 34;
+/// whatIfLine() on a marked strip, in smaller type or on two lines if need be. Nothing for a trace without edits.
+void paintWhatIf(QPainter& painter, const Theme& theme, const Trace& trace, const QRectF& room);
 
 /// Takes back every edit of it.
 void releaseRegion(Edits& edits, int region);

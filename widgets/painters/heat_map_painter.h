@@ -2,8 +2,6 @@
 
 #include "widgets/painters/trace_frame.h"
 
-#include <QPainter>
-
 namespace cnm::inline widgets_painters {
 
 /// Draws a classical decoder's attention over a photo that is already painted at `photo`. The best cell of each word is

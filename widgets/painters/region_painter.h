@@ -3,8 +3,6 @@
 #include "widgets/painters/overlay_layout.h"
 #include "widgets/painters/theme.h"
 
-#include <QPainter>
-
 namespace cnm::inline widgets_painters {
 
 /// Draws a frame's attention and relation links over a photo that is already painted at `photo`. Labels stay inside

@@ -97,6 +97,12 @@ QString percent(double share)
     return share > 0 && share < 0.005 ? "<1%" : QString::number(qRound(100 * share)) + "%";
 }
 
+QImage sampledFor(const QImage& photo, QSizeF shown)
+{
+    return photo.scaled((shown * 2).toSize().boundedTo(photo.size()).expandedTo({1, 1}), Qt::IgnoreAspectRatio,
+                        Qt::SmoothTransformation);
+}
+
 void drawPhoto(QPainter& painter, const QRectF& place, const QImage& photo)
 {
     painter.save();

@@ -2,11 +2,9 @@
 
 #include "trace/module.h"
 
-#include <QFont>
 #include <QObject>
 #include <QPainter>
 #include <QPalette>
-#include <QRectF>
 
 namespace cnm::inline widgets_painters {
 
@@ -42,6 +40,18 @@ QString partOfSpeechName(const std::string& tag);
 /// The largest rectangle of this shape in the middle of `room`, on whole pixels.
 QRectF fittedIn(QSizeF size, const QRectF& room);
 
+struct ZoomedRoom {
+    QTransform placement;
+    QSizeF size; ///< In the picture's own units: at least its usual size.
+};
+
+/// For a picture that fills any room, and whose letters grow as far as its usual size still fits.
+inline ZoomedRoom zoomedInto(const QRectF& room, QSizeF usual)
+{
+    const double zoom = std::max(0.01, std::min(room.width() / usual.width(), room.height() / usual.height()));
+    return {QTransform::fromTranslate(room.left(), room.top()).scale(zoom, zoom), room.size() / zoom};
+}
+
 inline QString qText(const std::string& text)
 {
     return QString::fromStdString(text);
@@ -55,6 +65,9 @@ inline QString tr(const char* text)
 
 /// Such as "62%". A small share reads "<1%", so that "0%" means none.
 QString percent(double share);
+/// Twice the size on the page is sharp in print, and keeps the file small.
+QImage sampledFor(const QImage& photo, QSizeF shown);
+
 /// In a PDF file, a plain drawImage() takes on the transparency of the last brush.
 void drawPhoto(QPainter& painter, const QRectF& place, const QImage& photo);
 /// Sets the colour and the type of the text that follows.

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::array speeds{0.25, 0.5, 1.0, 2.0, 4.0};
 
+constexpr int buttonCount = 5; ///< The first actions.
+
 enum class Glyph : uint8_t { Play, Pause, Step, End };
 
 /// Drawn here because icon themes and symbol fonts may be absent.
@@ -42,13 +44,11 @@ QIcon glyphIcon(Glyph glyph, const QColor& colour, bool backwards = false)
 TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_speed(new QToolButton)
 {
     const auto word = [playback] { return playback->frame().word; };
-    m_first = addAction(tr("First Word"), Qt::Key_Home, this, [playback] { playback->seek(0); });
-    m_previous = addAction(tr("Previous Word"), Qt::Key_Left, this, [=] { playback->seek(word() - 1); });
-    m_play = addAction(tr("Play or Pause"), Qt::Key_Space, this,
-                       [playback] { playback->setPlaying(!playback->isPlaying()); });
-    m_next = addAction(tr("Next Word"), Qt::Key_Right, this, [=] { playback->seek(word() + 1); });
-    m_last =
-        addAction(tr("Last Word"), Qt::Key_End, this, [playback] { playback->seek(playback->frame().wordCount()); });
+    addAction(tr("First Word"), Qt::Key_Home, this, [playback] { playback->seek(0); });
+    addAction(tr("Previous Word"), Qt::Key_Left, this, [=] { playback->seek(word() - 1); });
+    addAction(tr("Play or Pause"), Qt::Key_Space, this, [playback] { playback->setPlaying(!playback->isPlaying()); });
+    addAction(tr("Next Word"), Qt::Key_Right, this, [=] { playback->seek(word() + 1); });
+    addAction(tr("Last Word"), Qt::Key_End, this, [playback] { playback->seek(playback->frame().wordCount()); });
     const auto speedUp = [playback](double factor) {
         return [=] { playback->setSpeed(std::clamp(playback->speed() * factor, speeds.front(), speeds.back())); };
     };
@@ -59,7 +59,7 @@ TransportBar::TransportBar(Playback* playback) : m_playback(playback), m_speed(n
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->setAlignment(Qt::AlignCenter);
-    for (QAction* action : {m_first, m_previous, m_play, m_next, m_last}) {
+    for (QAction* action : actions().first(buttonCount)) {
         action->setToolTip(action->text() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
         auto* button = new QToolButton;
         button->setDefaultAction(action);
@@ -102,11 +102,11 @@ void TransportBar::changeEvent(QEvent* event)
 void TransportBar::refresh()
 {
     const QColor colour = palette().color(QPalette::Active, QPalette::ButtonText);
-    m_first->setIcon(glyphIcon(Glyph::End, colour, true));
-    m_previous->setIcon(glyphIcon(Glyph::Step, colour, true));
-    m_play->setIcon(glyphIcon(m_playback->isPlaying() ? Glyph::Pause : Glyph::Play, colour));
-    m_next->setIcon(glyphIcon(Glyph::Step, colour));
-    m_last->setIcon(glyphIcon(Glyph::End, colour));
+    const std::array glyphs{Glyph::End, Glyph::Step, m_playback->isPlaying() ? Glyph::Pause : Glyph::Play, Glyph::Step,
+                            Glyph::End};
+    for (int place = 0; place < buttonCount; ++place) {
+        actions().at(place)->setIcon(glyphIcon(glyphs.at(place), colour, place < 2));
+    }
     m_speed->setText(QString::number(m_playback->speed()) + "×");
 }
 

@@ -22,11 +22,6 @@ private:
     void refresh();
 
     Playback* m_playback;
-    QAction* m_first;
-    QAction* m_previous;
-    QAction* m_play;
-    QAction* m_next;
-    QAction* m_last;
     QToolButton* m_speed;
 };
 

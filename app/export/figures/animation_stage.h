@@ -1,5 +1,6 @@
 #pragma once
 
+#include "export/figures/figure.h"
 #include "widgets/painters/caption_painter.h"
 #include "widgets/painters/figures/overview_painter.h"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "export/figures/figure.h"
 #include "widgets/painters/figures/aligned_captions.h"
 
 namespace cnm::inline exports {

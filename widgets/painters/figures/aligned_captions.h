@@ -1,7 +1,7 @@
 #pragma once
 
 #include "trace/word_alignment.h"
-#include "widgets/painters/figures/figure.h"
+#include "widgets/painters/edit_description.h"
 
 namespace cnm::inline widgets_painters {
 

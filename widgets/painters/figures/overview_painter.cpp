@@ -2,7 +2,6 @@
 
 #include "widgets/painters/account_painter.h"
 #include "widgets/painters/region_painter.h"
-#include "widgets/painters/zoomed_room.h"
 
 #include <QPainterPath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "widgets/painters/edit_description.h"
 #include "widgets/painters/equations.h"
-#include "widgets/painters/figures/figure.h"
 
 namespace cnm::inline widgets_painters {
 

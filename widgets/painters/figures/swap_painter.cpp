@@ -1,7 +1,5 @@
 #include "widgets/painters/figures/swap_painter.h"
 
-#include "widgets/painters/zoomed_room.h"
-
 #include <numeric>
 #include <ranges>
 

@@ -14,48 +14,33 @@ constexpr int pageMargin = 16;
 constexpr int labelHeight = 64;
 
 /// The charts that have something to show, two to a row and on white, under the label.
-class Sheet {
-public:
-    Sheet(const GridAnalysis& analysis, const std::string& label) : m_text(qText(label + "\n" + allVerdicts(analysis)))
-    {
-        for (const GridChart kind : allGridCharts) {
-            auto chart = std::make_unique<GridChartView>(kind);
-            chart->setPalette(studioPalette(false));
-            chart->setAnalysis(analysis);
-            if (!chart->isEmpty()) {
-                m_charts.push_back(std::move(chart));
-            }
-        }
+Figure sheetOf(const GridAnalysis& analysis, const std::string& label)
+{
+    std::vector<std::shared_ptr<GridChartView>> charts;
+    for (const GridChart kind : allGridCharts) {
+        charts.push_back(std::make_shared<GridChartView>(kind));
+        charts.back()->setPalette(studioPalette(false));
+        charts.back()->setAnalysis(analysis);
     }
-
-    [[nodiscard]] QSize size() const
-    {
-        const int rows = static_cast<int>((m_charts.size() + 1) / 2);
-        return {(2 * chartSize.width()) + (3 * pageMargin),
-                labelHeight + pageMargin + (rows * (chartSize.height() + pageMargin))};
-    }
-
-    void paint(QPainter& painter) const
-    {
-        painter.fillRect(QRect({}, size()), Qt::white);
-        painter.setFont(sizedFont(QFont(), 11));
-        painter.drawText(QRect(pageMargin, pageMargin, size().width() - (2 * pageMargin), labelHeight),
-                         Qt::TextWordWrap, m_text);
-        for (int index = 0; const auto& chart : m_charts) {
-            const QPoint place(index % 2, index / 2);
+    std::erase_if(charts, std::mem_fn(&GridChartView::isEmpty));
+    const QSize cell = chartSize + QSize(pageMargin, pageMargin);
+    const QSize size((2 * cell.width()) + pageMargin,
+                     labelHeight + pageMargin + (static_cast<int>(charts.size() + 1) / 2 * cell.height()));
+    const auto paint = [=, text = qText(label + "\n" + allVerdicts(analysis))](QPainter& painter) {
+        painter.fillRect(QRect({}, size), Qt::white);
+        setInk(painter, Qt::black, 11);
+        painter.drawText(QRect(pageMargin, pageMargin, size.width() - (2 * pageMargin), labelHeight), Qt::TextWordWrap,
+                         text);
+        for (int index = 0; index < std::ssize(charts); ++index) {
             painter.save();
-            painter.translate(pageMargin + (place.x() * (chartSize.width() + pageMargin)),
-                              pageMargin + labelHeight + (place.y() * (chartSize.height() + pageMargin)));
-            chart->paintOn(painter, chartSize);
+            painter.translate(QPoint(index % 2 * cell.width(), labelHeight + (index / 2 * cell.height())) +
+                              QPoint(pageMargin, pageMargin));
+            charts[index]->paintOn(painter, chartSize);
             painter.restore();
-            ++index;
         }
-    }
-
-private:
-    QString m_text;
-    std::vector<std::unique_ptr<GridChartView>> m_charts;
-};
+    };
+    return {size, paint};
+}
 
 } // namespace
 
@@ -63,8 +48,7 @@ void exportGrid(const Path& file, const GridAnalysis& analysis, const std::strin
 {
     const std::string suffix = suffixOf(file);
     if (suffix == ".svg" || suffix == ".pdf") {
-        const Sheet sheet(analysis, label);
-        const Figure figure{sheet.size(), [&](QPainter& painter) { sheet.paint(painter); }};
+        const Figure figure = sheetOf(analysis, label);
         writeFileAtomically(file,
                             (suffix == ".svg" ? figureToSvg : figureToPdf)(figure, "Backbones by attention types"));
     } else if (suffix == ".csv" || suffix == ".tex") {

@@ -3,7 +3,6 @@
 #include "metrics/explanations/explanation_scores.h"
 #include "widgets/painters/theme.h"
 
-#include <QObject>
 #include <QRegularExpression>
 
 namespace cnm::inline studio_pages {

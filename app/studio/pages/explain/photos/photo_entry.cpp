@@ -4,7 +4,7 @@
 #include "export/saved_trace.h"
 #include "trace/trace_json.h"
 
-#include <QObject>
+#include "widgets/painters/theme.h"
 
 namespace cnm::inline studio_pages {
 

@@ -4,7 +4,7 @@
 #include "hub/weights_store.h"
 #include "spec/attention_types.h"
 
-#include <QObject>
+#include "widgets/painters/theme.h"
 
 namespace cnm::inline studio_pages {
 namespace {

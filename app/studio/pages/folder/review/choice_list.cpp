@@ -24,9 +24,7 @@ void paintChoice(QPainter* painter, const QStyleOptionViewItem& option, const QM
     const QRect room = line.adjusted(numberWidth - 8, 0, -painter->fontMetrics().horizontalAdvance(note), 0);
     painter->setFont(option.font);
     painter->setPen(theme.text);
-    painter->drawText(
-        room, Qt::AlignVCenter,
-        painter->fontMetrics().elidedText(index.data().toString().simplified(), Qt::ElideRight, room.width()));
+    drawElided(*painter, room, Qt::AlignLeft, index.data().toString());
 }
 
 } // namespace

@@ -1,14 +1,10 @@
 #pragma once
 
-#include "widgets/painters/theme.h"
-#include "widgets/painters/trace_frame.h"
+#include "widgets/painters/edit_description.h"
 
-#include <QImage>
-
-namespace cnm::inline widgets_painters {
+namespace cnm::inline exports {
 
 inline constexpr int figureMargin = 16;
-inline constexpr int whatIfHeight = 34;
 
 /// A picture for paper, slides and the web. It uses the same painters as the window, on any paint device.
 struct Figure {
@@ -29,10 +25,4 @@ struct FigureOptions {
 /// Scaled to fit, in the middle of a page of exactly this size. An invalid size changes nothing.
 Figure framed(const Figure& figure, QSize size, const Theme& theme);
 
-/// Twice the size on the page is sharp in print, and keeps the file small.
-QImage sampledFor(const QImage& photo, QSizeF shown);
-
-/// whatIfLine() on a marked strip, in smaller type or on two lines if need be. Nothing for a trace without edits.
-void paintWhatIf(QPainter& painter, const Theme& theme, const Trace& trace, const QRectF& room);
-
-} // namespace cnm::inline widgets_painters
+} // namespace cnm::inline exports
