@@ -13,8 +13,7 @@ GpuOffer::Environment GpuOffer::Environment::ofThisComputer()
 GpuOffer::GpuOffer(Environment surroundings)
     : m_environment(std::move(surroundings)), m_notice(new NoticeBar("gpuNotice"))
 {
-    auto* layout = withMargins<QVBoxLayout>(this, {12, 8, 12, 4});
-    layout->addWidget(m_notice);
+    withMargins<QVBoxLayout>(this, {12, 8, 12, 4})->addWidget(m_notice);
     hide();
     connect(m_notice, &NoticeBar::retryRequested, this, &GpuOffer::install);
     connect(m_notice, &NoticeBar::cancelRequested, this, [this] {

@@ -35,14 +35,12 @@ std::function<void()> trashing(const Path& place)
 } // namespace
 
 ModelsDialog::ModelsDialog(Path runsFolder, QWidget* parent)
-    : QDialog(parent), m_runsFolder(std::move(runsFolder)), m_table(named(new QTreeWidget, tr("Models"))),
-      m_notice(new NoticeBar), m_remove(button(tr("Remove…"), this, [this] { removeCurrent(); }))
+    : QDialog(parent), m_runsFolder(std::move(runsFolder)),
+      m_table(flatTree(tr("Models"), {tr("Model"), tr("Kind"), tr("Licence"), tr("Size")})), m_notice(new NoticeBar),
+      m_remove(button(tr("Remove…"), this, [this] { removeCurrent(); }))
 {
     setWindowTitle(tr("Models on Disk"));
     resize(720, 520);
-    m_table->setRootIsDecorated(false);
-    m_table->setHeaderLabels({tr("Model"), tr("Kind"), tr("Licence"), tr("Size")});
-    m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
     addTo(new QVBoxLayout(this),
           {m_notice, m_table,
            faintLabel(tr("Downloads are in the Hugging Face cache, which other programs share, and come "
@@ -99,10 +97,7 @@ void ModelsDialog::fill()
 
 void ModelsDialog::removeCurrent()
 {
-    QMessageBox box(QMessageBox::Question, windowTitle(), tr("Remove %1?").arg(m_table->currentItem()->text(0)),
-                    QMessageBox::Yes | QMessageBox::Cancel, this);
-    box.setTextFormat(Qt::PlainText);
-    if (box.exec() == QMessageBox::Yes) {
+    if (askWhich(this, windowTitle(), tr("Remove %1?").arg(m_table->currentItem()->text(0)), {tr("Remove")}) == 0) {
         m_notice->attempt(m_removers.at(m_table->indexOfTopLevelItem(m_table->currentItem())));
         fill();
     }

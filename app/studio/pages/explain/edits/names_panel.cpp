@@ -20,9 +20,8 @@ NamesPanel::NamesPanel(Playback* playback, WhatIf* whatIf)
     m_ownNames->setTabChangesFocus(true);
     m_ownNames->setMinimumHeight(48);
 
-    auto* offered = stackOf({faintLabel(tr("Names that OBJECT may copy, and how well each matches"), QFont::DemiBold),
-                             {offers, 1},
-                             nullptr});
+    auto* offered = stackOf(
+        {faintLabel(tr("Names that OBJECT may copy, and how well each matches"), QFont::DemiBold), {offers, 1}});
     auto* layout = new QVBoxLayout;
     addTo(withoutMargins<QHBoxLayout>(this, 5), {{offered, 3}, 12, {layout, 2}});
     addTo(layout,

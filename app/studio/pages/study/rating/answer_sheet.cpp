@@ -36,8 +36,7 @@ QPushButton* choiceButton(const QString& text)
     QLabel* label = plainLabel(text, 13);
     label->setAlignment(Qt::AlignCenter);
     label->setAttribute(Qt::WA_TransparentForMouseEvents);
-    auto* layout = withMargins<QVBoxLayout>(made, {4, 3, 4, 3});
-    layout->addWidget(label);
+    withMargins<QVBoxLayout>(made, {4, 3, 4, 3})->addWidget(label);
     QSizePolicy policy(QSizePolicy::Ignored, QSizePolicy::Minimum);
     policy.setHeightForWidth(true);
     made->setSizePolicy(policy);
