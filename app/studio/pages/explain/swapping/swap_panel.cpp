@@ -275,7 +275,7 @@ void SwapPanel::showResults()
         if (m_view->swap().sentence() != earlier && shown.size() > 1) {
             announce(this, m_view->swap().sentence());
         }
-        shown.size() > 1 ? restOnWord() : followWord();
+        shown.size() > 1 && !staysOnWord ? restOnWord() : followWord();
     }
 }
 
