@@ -200,7 +200,7 @@ private Q_SLOTS:
         const auto* table = dialog.findChild<QTreeWidget*>();
         QVERIFY(table->topLevelItem(0)->text(2) == "Apache-2.0");
         QVERIFY(table->topLevelItem(0)->text(3) == "2.0 kB");
-        QTimer::singleShot(0, [&] { dialog.findChild<QMessageBox*>()->button(QMessageBox::Yes)->click(); });
+        QTimer::singleShot(0, [&] { dialog.findChild<QMessageBox*>()->buttons().front()->click(); });
         const auto buttons = dialog.findChildren<QPushButton*>();
         QPushButton* remove = *std::ranges::find(buttons, "Remove…", &QPushButton::text);
         remove->click();

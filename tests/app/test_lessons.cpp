@@ -143,7 +143,7 @@ private Q_SLOTS:
         };
         QVERIFY(shows("dog.jpg"));
         studio.lessons().findChild<QCheckBox*>()->click();
-        QTRY_VERIFY_WITH_TIMEOUT(shows("cat.jpg"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(shows("coffee.jpg"), patience);
 
         writeFileAtomically(m_scratch / "live.txt",
                             "## One\n@models cnm, cnm\n@mute relation\n{caption} / {caption2}\n## Two\n@view check");

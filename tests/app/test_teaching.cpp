@@ -354,7 +354,7 @@ private Q_SLOTS:
         const QImage plain = dialog.preview().copy();
         QCOMPARE(plain.width() * 9, plain.height() * 16);
         const auto boxes = dialog.findChildren<QCheckBox*>();
-        (*std::ranges::find(boxes, "The module diagram", &QCheckBox::text))->click();
+        (*std::ranges::find(boxes, "The picture of the model", &QCheckBox::text))->click();
         QVERIFY(dialog.preview() != plain);
         QVERIFY(dialog.chosen().options.hasDiagram);
         exportTrace(m_scratch / ("slide" + dialog.suffix().toStdString()), dialog.chosen());
