@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(CnmStudio VERSION 0.1.0 LANGUAGES CXX)
+project(CnmStudio VERSION 1.0.0 LANGUAGES CXX)
 
 # On by default with the compiler that CI uses. Another one's new warnings should not stop a user's build.
 string(REGEX MATCH "^GNU12\\." is_ci_compiler "${CMAKE_CXX_COMPILER_ID}${CMAKE_CXX_COMPILER_VERSION}")
