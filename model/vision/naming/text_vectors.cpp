@@ -53,7 +53,8 @@ private:
     {
         Tensor& block = m_blocks[index];
         if (!block.defined()) {
-            const PublishedWeights& published = publishedWeights(tokenBlockName(index));
+            const std::string name = tokenBlockName(index);
+            const PublishedWeights& published = publishedWeights(name);
             const Path file = m_findWeights(published.name);
             const bool isWholeFile = std::cmp_greater(std::filesystem::file_size(file), published.bytes);
             block = at::empty({published.bytes}, at::kByte).view(at::kFloat).view({-1, published.channels});

@@ -7,6 +7,7 @@
 #include "widgets/trace/words/account_view.h"
 
 #include <QKeyEvent>
+#include <QPointer>
 
 namespace cnm::inline studio_pages {
 namespace {
