@@ -45,7 +45,7 @@ private Q_SLOTS:
             const Tensor input = m_noise.get("", {inputs, rows}, 1).t();
             const Tensor bias = m_noise.get("", {outputs}, 1);
             QVERIFY(timesByteMatrix(input, byteMatrix(bytes, scales), bias)
-                        .allclose(at::linear(input, bytes * scales, bias), 1e-4, 1e-4));
+                        .allclose(at::linear(input, bytes * scales, bias), 1e-4, 1e-3 * std::sqrt(inputs) / 4));
         }
     }
 
@@ -57,8 +57,8 @@ private Q_SLOTS:
         const Tensor bias = m_noise.get("", {30}, 1);
         for (const char* instructions : {"DEFAULT", processorHasAvx2() ? "AVX2" : "DEFAULT"}) {
             const Tensor result = at::zeros({9, 30});
-            loops::byteProductFor(instructions)({matrix.data_ptr<int32_t>(), 12, 30, bias.data_ptr<float>()},
-                                                input.data_ptr<float>(), 9, result.data_ptr<float>(), 30);
+            loops::byteProductFor(instructions)({matrix.data_ptr<int32_t>(), 30, bias.data_ptr<float>()},
+                                                {input.data_ptr<float>(), 9, 12}, result.data_ptr<float>(), 30);
             QVERIFY2(result.allclose(timesByteMatrix(input, matrix, bias), 1e-4, 1e-3), instructions);
         }
     }

@@ -47,7 +47,10 @@ std::vector<CaptionTask> tasksFor(const Model& model)
 void checkModel(const std::string& name)
 {
     const auto tracesOn = [&](at::Device device) {
-        const Model model = Model::read(TensorFile(findModel(name)), device, Parameters::Use::Inference);
+        // For inference a CPU would round the inputs of its products to 16 bits, and so be no exact reference.
+        const Model model = device.is_cpu()
+                                ? Model::read(TensorFile(findModel(name)), device)
+                                : Model::read(TensorFile(findModel(name)), device, Parameters::Use::Inference);
         Json traces;
         for (const Trace& trace : captionRegions(model, tasksFor(model), {.beamWidth = 3, .measuresAblation = true})) {
             traces.push_back(Json::parse(traceToJson(trace)));

@@ -26,12 +26,13 @@ Tensor timesByteMatrix(const Tensor& input, const Tensor& matrix, const Tensor& 
     at::DimVector shape(input.sizes());
     const int64_t outputs = shape.back() = bias.size(0);
     Tensor result = at::empty(shape);
-    const auto multiplyBlocks = [&, count = result.numel() / outputs](int64_t first, int64_t end) {
+    const loops::ShortRows shorts(rows.const_data_ptr<float>(), result.numel() / outputs, rows.size(-1));
+    const auto multiplyBlocks = [&](int64_t first, int64_t end) {
         for (int64_t block = first; block < end; ++block) {
             const int64_t column = block * ByteBlock::width;
-            multiply({matrix.const_data_ptr<int32_t>() + (block * matrix.stride(0)), rows.size(-1),
+            multiply({matrix.const_data_ptr<int32_t>() + (block * matrix.stride(0)),
                       std::min(ByteBlock::width, outputs - column), bias.const_data_ptr<float>() + column},
-                     rows.const_data_ptr<float>(), count, result.data_ptr<float>() + column, outputs);
+                     shorts, result.data_ptr<float>() + column, outputs);
         }
     };
     constexpr int64_t leastWorthSharing = 1'000'000;

@@ -3,7 +3,7 @@
 #include "tensor/tensor.h"
 
 /// A beam's few rows meet every weight at every word, so reading the weights takes longer than multiplying them. Stored
-/// models have a byte for each, and these functions use them as they are, with float32 for everything else.
+/// models have a byte for each, and these functions use them as they are, with 16 bits for the rows that meet them.
 namespace cnm::inline tensor {
 
 /// From [outputs, inputs] bytes and a scale for each row. Only timesByteMatrix() can use the result.
