@@ -154,7 +154,7 @@ private Q_SLOTS:
         QVERIFY(cnmRun({"fit", qt(example("")), "--backbone", "resnet18"}).errors.contains("it has 6 usable photos"));
     }
 
-    void fitTrainsOnCaptions()
+    void fitTrainsOnCachedFeatures()
     {
         for (const QString backbone : {"dinov2_small", "resnet18"}) {
             QCOMPARE(cnmRun({"features", qt(m_shapes), "-o", qt(m_scratch / "grids-") + backbone, "--backbone",
@@ -169,7 +169,7 @@ private Q_SLOTS:
                     "--epochs", epochs, "-o", qt(file)});
             return readFile(file, 1 << 24);
         };
-        QVERIFY(fit("0") != fit("2"));
+        QVERIFY(fit("1") != fit("2"));
     }
 
     void aCacheGoesOnWithItsOwnBackbone()

@@ -10,7 +10,6 @@
 #include "support/toy_task.h"
 #include "trace/trace_json.h"
 #include "train/adapters/adapter_fitting.h"
-#include "train/adapters/ridge.h"
 #include "train/loop/plateau.h"
 
 #include <ATen/CPUGeneratorImpl.h>
@@ -244,7 +243,7 @@ private Q_SLOTS:
         const Monitor listening{.message = [&](const std::string& text) { said += text.c_str(); }};
         const auto saved = [this](const FittedAdapter& adapter) {
             adapter.save(m_scratch / "adapter.safetensors");
-            return TensorFile(m_scratch / "adapter.safetensors").tensor("boxes.weight").to(at::kFloat);
+            return TensorFile(m_scratch / "adapter.safetensors").tensor("guess.weight").to(at::kFloat);
         };
 
         const PhotoFitJob onPhotos{.folder = m_shapes.parent_path(),
@@ -259,14 +258,13 @@ private Q_SLOTS:
         QVERIFY2(resumed.photos == 48, qPrintable(said));
         QVERIFY((saved(resumed) - unbroken).norm().item<float>() < 0.02 * unbroken.norm().item<float>());
 
-        const CaptionFitJob onCaptions{.data = m_shapes,
-                                       .features = reader.features,
-                                       .targetFeatures = reader.features,
-                                       .model = onPhotos.model,
-                                       .tagger = shippedTagger(),
-                                       .epochs = 4,
-                                       .compute = {DeviceChoice::Cpu}};
-        const Tensor trained = saved(fitOnCaptions(onCaptions, {}));
+        const CacheFitJob onCaches{.data = m_shapes,
+                                   .features = reader.features,
+                                   .targetFeatures = reader.features,
+                                   .model = onPhotos.model,
+                                   .epochs = 4,
+                                   .compute = {DeviceChoice::Cpu}};
+        const Tensor trained = saved(fitOnCaches(onCaches, {}));
         const std::stop_source stop;
         const auto stopInTraining = [&](const Progress& progress) {
             if (progress.task.starts_with("Training")) {
@@ -274,24 +272,10 @@ private Q_SLOTS:
             }
         };
         QVERIFY_THROWS_EXCEPTION(Cancelled,
-                                 fitOnCaptions(onCaptions, {.progress = stopInTraining, .stop = stop.get_token()}));
-        QVERIFY(saved(fitOnCaptions(onCaptions, listening)).equal(trained));
-        QVERIFY(said.contains("Resuming at step 1 of 4"));
+                                 fitOnCaches(onCaches, {.progress = stopInTraining, .stop = stop.get_token()}));
+        QVERIFY(saved(fitOnCaches(onCaches, listening)).equal(trained));
+        QVERIFY(said.contains("Resuming at step 1 of"));
         QVERIFY(std::filesystem::is_empty(userCacheFolder() / "fits"));
-    }
-
-    void ridgeFindsALinearMap()
-    {
-        const at::Generator random = at::detail::createCPUGenerator(1);
-        const Tensor inputs = at::empty({5000, 6}).normal_(3, 2, random);
-        const Tensor targets = inputs.mm(at::empty({6, 4}).normal_(0, 1, random)) + 5;
-        Ridge ridge;
-        for (int64_t first = 0; first < 5000; first += 500) {
-            ridge.add(inputs.slice(0, first, first + 500), targets.slice(0, first, first + 500));
-        }
-        const LinearFit fit = ridge.solve();
-        QVERIFY(at::linear((inputs - fit.mean) * fit.scale, fit.weight, fit.bias)
-                    .allclose(targets.to(at::kDouble), 0, 0.01));
     }
 };
 

@@ -13,6 +13,11 @@ namespace {
 // As in make_backbone_reference.py.
 constexpr int64_t channelStride = 16;
 
+RegionSet regionsWith(const Tensor& features)
+{
+    return {std::vector(features.size(0), wholePicture()), features, at::zeros({features.size(0), 1})};
+}
+
 } // namespace
 
 class TestBackbones : public QObject {
@@ -97,22 +102,31 @@ private Q_SLOTS:
         const TensorFile weights = weightsOf("resnet18");
         const Tensor features = loadBackbone("resnet18", weights, {})->encode(testPixels).cells[3];
         const Classifier classifier = classifierOf("resnet18", weights);
-        const Tensor adapted = starter(features, classifier);
+        const Tensor adapted = starter(regionsWith(features), classifier);
         QCOMPARE(adapted.sizes().vec(), (std::vector<int64_t>{7, 384}));
-        QVERIFY(adapted.equal(starter(features, {classifier.weight * 8, classifier.bias * 8})));
-        QVERIFY(!adapted.equal(starter(features.flip(0), classifier)));
-        VERIFY_FAILS_WITH(starter(features, {}), "scores ImageNet's classes");
+        QVERIFY(adapted.equal(starter(regionsWith(features), {classifier.weight * 8, classifier.bias * 8})));
+        QVERIFY(!adapted.equal(starter(regionsWith(features.flip(0)), classifier)));
+        VERIFY_FAILS_WITH(starter(regionsWith(features), {}), "scores ImageNet's classes");
+    }
+
+    void aStoredAdapterStillOpensAndKnowsItsEnds_data()
+    {
+        QTest::addColumn<QString>("folder");
+        QTest::newRow("two maps") << "format1";
+        QTest::newRow("corrected") << "format2";
     }
 
     void aStoredAdapterStillOpensAndKnowsItsEnds()
     {
-        const Path file = fixture("format1/adapter.safetensors");
+        QFETCH(const QString, folder);
+        const Path file = fixture(folder.toStdString() + "/adapter.safetensors");
         const TensorFile stored(file);
         const Adapter adapter = Adapter::read(stored, at::kCPU);
         adapter.requireEnds("resnet18", "dinov2_small", file);
         VERIFY_FAILS_WITH(adapter.requireEnds("resnet50", "dinov2_small", file), "it adapts resnet18 to dinov2_small");
-        writeTensorFile(m_scratch / "newer", stored.tensors(), {{"format", "2"}});
-        VERIFY_FAILS_WITH(Adapter::read(TensorFile(m_scratch / "newer"), at::kCPU), "format 2");
+        QCOMPARE(adapter(regionsWith(at::ones({3, 512})), {}).sizes().vec(), (std::vector<int64_t>{3, 384}));
+        writeTensorFile(m_scratch / "newer", stored.tensors(), {{"format", "3"}});
+        VERIFY_FAILS_WITH(Adapter::read(TensorFile(m_scratch / "newer"), at::kCPU), "format 3");
     }
 };
 

@@ -16,7 +16,7 @@ struct FitArguments {
     std::string features;
     std::string targetFeatures;
     PhotoFitJob onPhotos;
-    CaptionFitJob onCaptions;
+    CacheFitJob onCaches;
     bool overwrites = false;
 };
 
@@ -43,17 +43,16 @@ std::string describeTrial(const FittedAdapter& adapter, AdapterKind inUse)
            percent(adapter.onExamples.fitted) + " against " + percent(adapter.onExamples.inUse) + ".";
 }
 
-ExitStatus fitCaptions(FitArguments arguments, const OutputFile& output, const Monitor& monitor)
+ExitStatus fitCached(FitArguments arguments, const OutputFile& output, const Monitor& monitor)
 {
-    CaptionFitJob& job = arguments.onCaptions;
+    CacheFitJob& job = arguments.onCaches;
     job.data.path = arguments.source;
     job.features = arguments.features;
     job.targetFeatures = arguments.targetFeatures;
     job.model = findModel(arguments.model);
-    job.tagger = shippedTagger();
     job.compute = arguments.onPhotos.compute;
     job.photos = photoAccess(monitor);
-    const FittedAdapter adapter = fitOnCaptions(job, monitor);
+    const FittedAdapter adapter = fitOnCaches(job, monitor);
     output.save(adapter.save);
     monitor.message(describeFit(adapter));
     std::cout << output.path().string() << '\n';
@@ -64,7 +63,7 @@ ExitStatus run(FitArguments arguments, const Monitor& monitor)
 {
     const auto output = outputIfNamed(arguments.output, "adapter", arguments.overwrites);
     if (output && !arguments.features.empty()) {
-        return fitCaptions(arguments, *output, monitor);
+        return fitCached(arguments, *output, monitor);
     }
     PhotoFitJob& job = arguments.onPhotos;
     job.model = findModel(arguments.model);
@@ -114,19 +113,19 @@ Command fitCommand(CLI::App& program)
                              ->check(CLI::Range(fewestFittingPhotos, size_t{10'000'000}))
                              ->capture_default_str();
     CLI::Option* features =
-        parser.add_option("--features", arguments->features, "Use this cache, and train on the captions too")
+        parser.add_option("--features", arguments->features, "Use this cache of the backbone to adapt")
             ->needs(output)
             ->excludes(backbone, limit);
     features->needs(
         parser.add_option("--target-features", arguments->targetFeatures, "The cache of the model's backbone")
             ->needs(features));
-    parser.add_option("--epochs", arguments->onCaptions.epochs, "Of training on the captions")
-        ->check(CLI::Range(0, 1000))
+    parser.add_option("--epochs", arguments->onCaches.epochs, "Passes over the photos")
+        ->check(CLI::Range(1, 1000))
         ->capture_default_str()
         ->needs(features);
-    parser.add_flag("--starter", arguments->onCaptions.starter, "Read class scores, which any ImageNet backbone has")
+    parser.add_flag("--starter", arguments->onCaches.starter, "Read class scores, which any ImageNet backbone has")
         ->needs(features);
-    addModelCaptionsOption(parser, arguments->onCaptions.data)->needs(features);
+    addModelCaptionsOption(parser, arguments->onCaches.data)->needs(features);
     addOverwriteOption(parser, arguments->overwrites);
     addDeviceOption(parser, arguments->onPhotos.compute);
     addPrecisionOption(parser, arguments->onPhotos.compute);

@@ -6,18 +6,16 @@
 #include "data/photo_files.h"
 #include "features/photo_batches.h"
 #include "spec/catalogue.h"
+#include "train/adapters/adapter_training.h"
 #include "train/adapters/adapter_trial.h"
-#include "train/adapters/fit_checkpoint.h"
-#include "train/adapters/regressions.h"
 #include "train/loop/starting_model.h"
-#include "train/loop/training_step.h"
 
 #include <mutex>
+#include <numeric>
 
 namespace cnm::inline train {
 namespace {
 
-constexpr size_t boxesPerPhoto = 10;
 constexpr ptrdiff_t mostHeldOut = 100;
 
 void requireEnoughPhotos(size_t photos, const Path& source)
@@ -37,84 +35,6 @@ FittedAdapter finishedFit(const Adapter& adapter, size_t photos, const FitCheckp
     return {photos, save};
 }
 
-/// Boxes of all sizes stand in for objects, since the detector would take three times as long as both backbones.
-std::vector<Region> randomRegions(uint64_t seed)
-{
-    const auto uniform = [&] {
-        seed = mixBits(seed);
-        return static_cast<float>(seed >> 40) * 0x1p-24F;
-    };
-    std::vector<Region> regions{wholePicture()};
-    while (regions.size() <= boxesPerPhoto) {
-        const float side = 0.1F + (0.7F * uniform());
-        const float width = std::min(1.0F, side * (0.6F + (0.8F * uniform())));
-        const float height = std::min(1.0F, side * (0.6F + (0.8F * uniform())));
-        regions.push_back({{(1 - width) * uniform(), (1 - height) * uniform(), width, height}});
-    }
-    return regions;
-}
-
-/// The regions that two backbones share: backgrounds come last, and each backbone has its own.
-int64_t sharedRegions(const RegionSet& one, const RegionSet& other)
-{
-    return std::ranges::mismatch(one.regions, other.regions).in1 - one.regions.begin();
-}
-
-Recipe recipeOfFitting(const Model& model)
-{
-    return {.model = model.settings,
-            .data = {.minWordCount = INT_MAX, .captionShareWithoutFeatures = 0},
-            .edits = {0, 0, 0.05, 0.1},
-            .training = {.imagesPerBatch = 64, .learningRate = 3e-4, .weightDecay = 0, .muon = false, .dropout = 0}};
-}
-
-void trainOnCaptions(const Adapter& adapter, const Classifier& classifier, const Model& model, const TrainingSet& set,
-                     int epochs, FitCheckpoint& checkpoint, const Workers& workers, const Monitor& monitor)
-{
-    const Recipe recipe = recipeOfFitting(model);
-    const TrainingSettings& settings = recipe.training;
-    const auto stage = stageThrough(
-        [&](const Model&, const std::vector<Sample>&, const Tensor& cached) { return adapter(cached, classifier); },
-        {"adapter", epochs, settings.imagesPerBatch, settings.learningRate}, set, recipe);
-    Optimiser optimiser(adapter.parameters(), settings);
-    const int64_t stepsPerEpoch = (std::ssize(set.images) + settings.imagesPerBatch - 1) / settings.imagesPerBatch;
-    const int64_t steps = epochs * stepsPerEpoch;
-    BatchLimit imagesPerPass(settings.imagesPerPass);
-    std::vector<Sample> samples;
-    int64_t firstStep = 0;
-    if (const auto saved = checkpoint.load()) {
-        for (const auto& [name, tensor] : adapter.parameters()) {
-            tensor.detach().copy_(saved->tensor(name, tensor.sizes()));
-        }
-        optimiser.restore(*saved);
-        firstStep = saved->tensor("step").item<int64_t>();
-        monitor.message(c10::str("Resuming at step ", firstStep, " of ", steps));
-    }
-    for (int64_t step = firstStep; step < steps; ++step) {
-        if (step % stepsPerEpoch == 0 || samples.empty()) {
-            samples = stage->samplesOf(static_cast<int>(step / stepsPerEpoch));
-        }
-        const auto boundary = [&](int64_t part) {
-            return samples.begin() + (std::ssize(samples) * part / stepsPerEpoch);
-        };
-        const double rate = settings.learningRate * static_cast<double>(steps - step) / static_cast<double>(steps);
-        trainingStep(model, optimiser,
-                     {stage.get(), {boundary(step % stepsPerEpoch), boundary((step % stepsPerEpoch) + 1)}, step, rate},
-                     settings, workers, imagesPerPass);
-        monitor.progress({"Training the adapter", step + 1, steps});
-        const bool stops = monitor.stop.stop_requested();
-        if (stops || checkpoint.isDue()) {
-            NamedTensors state = optimiser.state();
-            state.insert(adapter.parameters().begin(), adapter.parameters().end());
-            state["step"] = at::full({1}, step + 1, at::kLong);
-            checkpoint.save(state);
-        }
-        if (stops) {
-            throw Cancelled();
-        }
-    }
-}
-
 void forEachBatch(const std::vector<Path>& files, const std::string& task, const PhotoFitJob& job,
                   const Workers& workers, const Monitor& monitor, const PhotoWork::Use& use)
 {
@@ -127,40 +47,41 @@ struct EncoderPair {
     const PhotoEncoder& target;
 };
 
-/// Goes on from the checkpoint, and leaves it up to date.
-void regressOnPhotos(Regressions& regressions, const std::vector<Path>& files, EncoderPair encoders,
-                     FitCheckpoint& checkpoint, const PhotoFitJob& job, const Workers& workers, const Monitor& monitor)
+/// Adds the photos that are missing to the caches "own" and "target" in `folder`, under their places in `files`.
+void cachePhotos(const Path& folder, const std::vector<Path>& files, EncoderPair encoders, const Model& model,
+                 const PhotoFitJob& job, const Workers& workers, const Monitor& monitor)
 {
-    if (const auto saved = checkpoint.load()) {
-        regressions.restore(*saved);
-        monitor.message(c10::str("Resuming after ", regressions.photos(), " of ", files.size(), " photos"));
-    }
+    const std::array folders{folder / "own", folder / "target"};
+    const std::array caches{FeatureCache(folders[0], &monitor), FeatureCache(folders[1], &monitor)};
     std::vector<int64_t> numbers;
     std::vector<Path> pending;
     for (int64_t number = 0; number < std::ssize(files); ++number) {
-        if (!regressions.has(number)) {
+        if (!caches[0].contains(number) || !caches[1].contains(number)) {
             numbers.push_back(number);
             pending.push_back(files[number]);
         }
     }
-    const size_t before = regressions.photos();
-    std::mutex saving;
-    forEachBatch(pending, "Fitting", job, workers, monitor, [&](auto indices, auto photos) {
+    if (pending.size() < files.size()) {
+        monitor.message(c10::str("Resuming after ", files.size() - pending.size(), " of ", files.size(), " photos"));
+    }
+    const int side = model.input.gridSide;
+    const std::string boxes = side > 0 ? gridName : model.input.detector;
+    FeatureCacheWriter own(folders[0], {job.backbone, boxes, false, side});
+    FeatureCacheWriter target(folders[1], {model.input.backbone, boxes, false, side});
+    std::mutex writing;
+    forEachBatch(pending, "Reading the photos", job, workers, monitor, [&](auto indices, auto photos) {
         const std::vector<EncodedPhoto> inputs = encoders.own.encodeAll(photos);
-        const std::vector<EncodedPhoto> targets = encoders.target.encodeAll(photos);
+        const std::vector<RegionSet> targets = candidatesOfAll(encoders.target.encodeAll(photos), photos, side);
+        const std::scoped_lock lock(writing);
         for (size_t photo = 0; const size_t index : indices) {
-            const auto regions = randomRegions(numbers[index]);
-            regressions.add(numbers[index], featuresOf(inputs[photo].grid, regions),
-                            featuresOf(targets[photo].grid, regions));
-            ++photo;
-        }
-        if (const std::scoped_lock lock(saving); checkpoint.isDue()) {
-            checkpoint.save(regressions.state());
+            const RegionSet& wanted = targets[photo];
+            const Tensor features = featuresOf(inputs[photo++].grid, wanted.regions).to(at::kHalf);
+            own.add(numbers[index], {wanted.regions, features, wanted.colours});
+            target.add(numbers[index], wanted);
         }
     });
-    if (regressions.photos() > before) {
-        checkpoint.save(regressions.state());
-    }
+    own.flush();
+    target.flush();
     throwIfStopped(monitor.stop);
 }
 
@@ -176,27 +97,31 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFitJob& job, cons
     files.erase(files.begin(), files.begin() + heldOutCount);
 
     const Workers workers(compute);
-    const Model model = Model::read(TensorFile(job.model), at::kCPU, Parameters::Use::Inference);
+    const Model model = Model::read(TensorFile(job.model), compute.device);
     const std::string& targetName = model.input.backbone;
     PhotoEncoder own(compute);
     PhotoEncoder target(compute);
     own.loadBackbone(job.backbone, job.photos.findWeights);
     target.loadBackbone(targetName, job.photos.findWeights);
-    Digest terms = Digest().add(compute.precision());
+    target.loadDetector(model.input.detector, job.photos.findWeights);
+    Digest terms = Digest().add(compute.precision()).add(digestOfFile(job.model));
     std::ranges::for_each(files, [&](const Path& file) { terms.add(file.filename().native()).add(stampOfFile(file)); });
     FitCheckpoint checkpoint(job.backbone + "-to-" + targetName, terms);
-    Regressions regressions;
-    regressOnPhotos(regressions, files, {own, target}, checkpoint, job, workers, monitor);
-    requireEnoughPhotos(regressions.photos() + heldOut.size(), job.folder);
-    const Adapter adapter({job.backbone, targetName}, Parameters(0, at::kCPU));
-    regressions.solveInto(adapter);
-    FittedAdapter fitted = finishedFit(adapter, regressions.photos(), checkpoint);
+    cachePhotos(checkpoint.folder(), files, {own, target}, model, job, workers, monitor);
+    const FeatureCache features(checkpoint.folder() / "own");
+    const FeatureCache targets(checkpoint.folder() / "target");
+    std::vector<int64_t> numbers(files.size());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    std::erase_if(numbers, [&](int64_t number) { return !features.contains(number) || !targets.contains(number); });
+    requireEnoughPhotos(numbers.size() + heldOut.size(), job.folder);
+    const Adapter adapter({job.backbone, targetName}, Parameters(0, compute.device));
+    trainAdapter(adapter, {model, features, targets, {}, numbers, usualFittingEpochs}, checkpoint, workers, monitor);
+    FittedAdapter fitted = finishedFit(adapter, numbers.size(), checkpoint);
     if (job.inUse.empty()) {
         return fitted;
     }
 
-    const Adapter inUse = Adapter::read(TensorFile(job.inUse), at::kCPU);
-    target.loadDetector(model.input.detector, job.photos.findWeights);
+    const Adapter inUse = Adapter::read(TensorFile(job.inUse), compute.device);
     const AdapterTrial trial({model, target, own}, adapter, inUse);
     const auto tryOn = [&](const std::vector<Path>& photos, const std::string& task) {
         std::vector<std::array<double, 2>> likelihoods(photos.size());
@@ -214,11 +139,11 @@ FittedAdapter fitOnPhotosOn(const Compute& compute, const PhotoFitJob& job, cons
     return fitted;
 }
 
-FittedAdapter fitOnCaptionsOn(const Compute& compute, const CaptionFitJob& job, const Monitor& monitor)
+FittedAdapter fitOnCachesOn(const Compute& compute, const CacheFitJob& job, const Monitor& monitor)
 {
     const Workers workers(compute);
     const Model model = Model::read(TensorFile(job.model), compute.device);
-    FeatureCache own = FeatureCache::require(job.features / splitName(Split::Train));
+    const FeatureCache own = FeatureCache::require(job.features / splitName(Split::Train));
     const FeatureCache target = FeatureCache::require(job.targetFeatures / splitName(Split::Train));
     requireReadable(model, target);
     const std::string backbone = own.origin().backbone;
@@ -238,7 +163,7 @@ FittedAdapter fitOnCaptionsOn(const Compute& compute, const CaptionFitJob& job, 
     own.requireFresh(data);
     target.requireFresh(data);
     const Adapter adapter({job.starter ? "" : backbone, model.input.backbone}, Parameters(0, compute.device));
-    FitCheckpoint checkpoint((job.starter ? "starter" : backbone) + "-to-" + model.input.backbone + "-on-captions",
+    FitCheckpoint checkpoint((job.starter ? "starter" : backbone) + "-to-" + model.input.backbone + "-on-caches",
                              Digest()
                                  .add(backbone)
                                  .add(data.digest())
@@ -246,25 +171,11 @@ FittedAdapter fitOnCaptionsOn(const Compute& compute, const CaptionFitJob& job, 
                                  .add(target.digestFor(data))
                                  .add(digestOfFile(job.model))
                                  .add(job.epochs));
-    Regressions regressions; // From cached features it takes seconds, so it is not saved.
-    for (const CaptionedImage& image : data.images) {
-        const RegionSet from = own.read(image.id);
-        const RegionSet to = target.read(image.id);
-        const int64_t shared = sharedRegions(from, to);
-        regressions.add(image.id, adapter.inputsOf(from.features.slice(0, 0, shared), classifier),
-                        to.features.slice(0, 0, shared));
-        monitor.progress({"Fitting", static_cast<int64_t>(regressions.photos()), std::ssize(data.images)});
-        throwIfStopped(monitor.stop);
-    }
-    requireEnoughPhotos(regressions.photos(), own.folder());
-    regressions.solveInto(adapter);
-    if (job.epochs > 0) {
-        TrainingSet set = makeTrainingSet(std::move(data), std::move(own), model.vocabulary, Tagger::load(job.tagger),
-                                          recipeOfFitting(model), workers);
-        set.lexicon = model.lexicon(); // Names are matched with the adapted features.
-        trainOnCaptions(adapter, classifier, model, set, job.epochs, checkpoint, workers, monitor);
-    }
-    return finishedFit(adapter, regressions.photos(), checkpoint);
+    std::vector<int64_t> ids;
+    std::ranges::transform(data.images, std::back_inserter(ids), &CaptionedImage::id);
+    requireEnoughPhotos(ids.size(), own.folder());
+    trainAdapter(adapter, {model, own, target, classifier, ids, job.epochs}, checkpoint, workers, monitor);
+    return finishedFit(adapter, ids.size(), checkpoint);
 }
 
 } // namespace
@@ -275,10 +186,10 @@ FittedAdapter fitOnPhotos(const PhotoFitJob& job, const Monitor& monitor)
                         [&](const Compute& compute) { return fitOnPhotosOn(compute, job, monitor); });
 }
 
-FittedAdapter fitOnCaptions(const CaptionFitJob& job, const Monitor& monitor)
+FittedAdapter fitOnCaches(const CacheFitJob& job, const Monitor& monitor)
 {
     return onBestDevice(job.compute, monitor.message,
-                        [&](const Compute& compute) { return fitOnCaptionsOn(compute, job, monitor); });
+                        [&](const Compute& compute) { return fitOnCachesOn(compute, job, monitor); });
 }
 
 } // namespace cnm::inline train

@@ -7,9 +7,9 @@
 
 namespace cnm::inline train {
 
-/// The whole picture's map has a row of data for each photo, and up to 3,024 inputs.
 inline constexpr size_t advisedFittingPhotos = 2000;
 inline constexpr size_t fewestFittingPhotos = 20;
+inline constexpr int usualFittingEpochs = 14;
 
 struct PhotoFitJob {
     Path folder;
@@ -42,23 +42,22 @@ struct FittedAdapter {
     }
 };
 
-/// Ridge regression of the model's backbone's features on this one's, over a folder of photos. It needs no captions. An
-/// unreadable photo is reported to the monitor and skipped.
+/// Trains an adapter on a folder of photos, which need no captions. An unreadable one is reported to the monitor and
+/// skipped.
 FittedAdapter fitOnPhotos(const PhotoFitJob& job, const Monitor& monitor);
 
-struct CaptionFitJob {
+struct CacheFitJob {
     DataSource data;
     Path features;       ///< Of the backbone to adapt, made with --boxes-from the next.
     Path targetFeatures; ///< Of the model's own.
     Path model;
-    Path tagger;
     bool starter = false;
-    int epochs = 2;
+    int epochs = usualFittingEpochs;
     ComputeChoice compute;
     PhotoAccess photos; ///< For the starter.
 };
 
-/// The same regression on cached features, and then training with the model's caption loss.
-FittedAdapter fitOnCaptions(const CaptionFitJob& job, const Monitor& monitor);
+/// The same training on cached features.
+FittedAdapter fitOnCaches(const CacheFitJob& job, const Monitor& monitor);
 
 } // namespace cnm::inline train

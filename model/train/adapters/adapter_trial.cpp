@@ -23,8 +23,7 @@ std::array<double, 2> AdapterTrial::likelihoodsOn(const PixelSource& photo) cons
     for (const Adapter* adapter : m_adapters) {
         const at::NoGradGuard noGradients;
         tasks.push_back({seen});
-        tasks.back().photo.features =
-            (*adapter)(seen.features, m_networks.adapted.classifier()).to(at::kCPU, at::kHalf);
+        tasks.back().photo.features = (*adapter)(seen, m_networks.adapted.classifier()).to(at::kCPU, at::kHalf);
     }
     const std::vector<double> means = likelihoodsOf(model, tasks, caption);
     return {means[0], means[1]};

@@ -5,15 +5,17 @@
 namespace cnm::inline train {
 
 FitCheckpoint::FitCheckpoint(const std::string& name, const Digest& terms)
-    : m_file(userCacheFolder() / "fits" / (name + ".safetensors")), m_terms(hexadecimal(terms.value()))
+    : m_folder(userCacheFolder() / "fits" / name / hexadecimal(terms.value()))
 {
+    if (!std::filesystem::exists(m_folder)) {
+        remove();
+    }
 }
 
 std::optional<TensorFile> FitCheckpoint::load() const
 {
     try {
-        TensorFile file(m_file);
-        return file.metadata("terms") == m_terms ? std::optional(std::move(file)) : std::nullopt;
+        return TensorFile(m_folder / "state.safetensors");
     } catch (const FileError&) { // It only saves time, so without it the fit begins again.
         return std::nullopt;
     }
@@ -21,7 +23,7 @@ std::optional<TensorFile> FitCheckpoint::load() const
 
 void FitCheckpoint::save(const NamedTensors& tensors)
 {
-    writeTensorFile(m_file, tensors, {{"terms", m_terms}});
+    writeTensorFile(m_folder / "state.safetensors", tensors, {});
     m_lastSave = std::chrono::steady_clock::now();
 }
 
@@ -33,7 +35,7 @@ bool FitCheckpoint::isDue() const
 void FitCheckpoint::remove() const
 {
     std::error_code ignored;
-    std::filesystem::remove(m_file, ignored);
+    std::filesystem::remove_all(m_folder.parent_path(), ignored);
 }
 
 } // namespace cnm::inline train

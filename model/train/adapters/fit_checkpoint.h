@@ -14,7 +14,9 @@ public:
     /// `terms` are of everything that the fit depends on.
     FitCheckpoint(const std::string& name, const Digest& terms);
 
-    /// Nothing unless it is sound, and of a fit on the same terms.
+    /// For features too, which are removed with it.
+    [[nodiscard]] const Path& folder() const { return m_folder; }
+    /// Nothing unless it is sound.
     [[nodiscard]] std::optional<TensorFile> load() const;
     void save(const NamedTensors& tensors);
     /// A minute after the last save.
@@ -22,8 +24,7 @@ public:
     void remove() const;
 
 private:
-    Path m_file;
-    std::string m_terms;
+    Path m_folder;
     std::chrono::steady_clock::time_point m_lastSave = std::chrono::steady_clock::now();
 };
 

@@ -138,9 +138,8 @@ Evaluator::FeatureReplacer sightOf(const EvaluationJob& job, const Model& model,
         job.photos.require();
         classifier = classifierOf(backbone, TensorFile(job.photos.findWeights(backbone)));
     }
-    return [adapter, classifier](const CaptionedImage&, const RegionSet& cached) {
-        return adapter(cached.features, classifier);
-    };
+    return
+        [adapter, classifier](const CaptionedImage&, const RegionSet& cached) { return adapter(cached, classifier); };
 }
 
 Evaluation evaluateOn(const Compute& compute, const EvaluationJob& job, const Monitor& monitor)
