@@ -98,20 +98,19 @@ private Q_SLOTS:
         QCOMPARE(caption({"a", "zzyzx"}, whileBeingRead).caption(), own.caption());
     }
 
-    void aGlanceLeavesTheNextPhotoItsFullLook()
+    void framesWithOneKeyShareTheirBoxesButNotTheirFeatures()
     {
         const auto engine = realEngine(DeviceChoice::Cpu);
-        const auto caption = [&](bool isGlance) {
-            return engine->caption(
-                withPhoto({.files = findModelFiles({}), .findWeights = weightsFinder({}), .isGlance = isGlance}, "cat",
-                          readPhoto(example("cat.jpg"))));
+        const auto glanceAt = [&](const char* photo, const char* key) {
+            return engine->caption(withPhoto(
+                {.files = findModelFiles({}), .findWeights = weightsFinder({}), .photoKey = key, .isGlance = true},
+                photo, readPhoto(example(photo))));
         };
-        const Trace full = caption(false);
-        const Trace glance = caption(true);
-        QVERIFY(glance.regions.at(1).label == "cat");
-        QVERIFY(glance.regions[1].box != full.regions.at(1).box);
-        QVERIFY(qText(glance.caption()).contains(" cat"));
-        QVERIFY(caption(false).regions.at(1).box == full.regions[1].box);
+        QCOMPARE(glanceAt("cat.jpg", "first").regions.at(1).label, "cat");
+        const Trace next = glanceAt("coffee.jpg", "first");
+        QCOMPARE(next.regions.at(1).label, "cat");
+        QVERIFY(qText(next.caption()).contains(QRegularExpression("coffee|cup|espresso")));
+        QVERIFY(glanceAt("coffee.jpg", "second").regions.at(1).label != "cat");
     }
 
     void boxesGlideAndFade()

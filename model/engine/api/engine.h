@@ -21,6 +21,9 @@ struct EngineOptions {
     std::function<void(const std::string&)> deviceChanged = [](const std::string&) {};
 };
 
+/// Of a moving picture, this many frames at most share one run of the detector and one search.
+inline constexpr int framesPerFullLook = 4;
+
 struct CaptionRequest {
     std::string image; ///< The name to put in the trace.
     int width = 0;     ///< Of the upright photo; the trace's boxes are in these pixels.
@@ -42,7 +45,7 @@ struct CaptionRequest {
     /// search scores its own more than `leadToReplace` higher.
     std::vector<std::string> heldCaption;
     float leadToReplace = 0;
-    /// For a moving picture: on a CPU, the detector sees it smaller, which is faster. Nothing of it is cached.
+    /// For a moving picture: only its objects are cached, so frames with one `photoKey` share the first one's boxes.
     bool isGlance = false;
     bool mapsFeatures = false; ///< The trace gets the backbone's feature map.
     /// Told how far the reading of new own names is, which takes some seconds.

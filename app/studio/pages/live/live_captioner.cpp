@@ -2,6 +2,8 @@
 
 #include "folder/photo_request.h"
 
+#include <QUuid>
+
 namespace cnm::inline studio_pages {
 namespace {
 
@@ -16,12 +18,15 @@ QImage sketchOf(const QImage& frame)
     return frame.scaled(24, 24, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).convertToFormat(QImage::Format_RGB888);
 }
 
-bool looksTheSame(const QImage& sketch, const QImage& other)
+/// In the brightness of any pixel of a sketch.
+constexpr int visibleChange = 6;
+constexpr int largeChange = 100;
+
+bool changesLessThan(int change, const QImage& sketch, const QImage& other)
 {
-    constexpr int visibleChange = 6;
     const auto bytesOf = [](const QImage& image) { return std::span(image.constBits(), image.sizeInBytes()); };
     return std::ranges::equal(bytesOf(sketch), bytesOf(other),
-                              [](int one, int two) { return std::abs(one - two) < visibleChange; });
+                              [=](int one, int two) { return std::abs(one - two) < change; });
 }
 
 } // namespace
@@ -29,6 +34,9 @@ bool looksTheSame(const QImage& sketch, const QImage& other)
 void LiveCaptioner::offer(const VideoFrame& frame)
 {
     m_newest = frame;
+    if (!m_isWaiting) {
+        m_framesSinceLook = framesPerFullLook; // A model that keeps up has no need to save work.
+    }
     captionNewest();
 }
 
@@ -37,7 +45,7 @@ void LiveCaptioner::reset()
     m_job.cancel();
     m_isWaiting = false;
     m_newest = {};
-    m_lastSketch = {};
+    m_lookSketch = {};
     m_caption.clear();
 }
 
@@ -48,14 +56,22 @@ void LiveCaptioner::captionNewest()
     }
     const VideoFrame frame = std::exchange(m_newest, {});
     const QImage sketch = sketchOf(frame.image);
-    if (looksTheSame(sketch, m_lastSketch)) {
+    if (m_isSettled && changesLessThan(visibleChange, sketch, m_lookSketch)) {
         return;
     }
+    const bool isFullLook =
+        ++m_framesSinceLook >= framesPerFullLook || !changesLessThan(largeChange, sketch, m_lookSketch);
+    if (isFullLook) {
+        m_framesSinceLook = 0;
+        m_lookSketch = sketch;
+        m_lookKey = QUuid::createUuid().toString().toStdString();
+    }
     const bool isBeingRead = !m_caption.empty() && !m_sinceChange.hasExpired(millisecondsToRead);
-    m_lastSketch = isBeingRead ? QImage() : sketch;
-    const CaptionRequest request{.ownNames = m_workspace.service->ownNames(),
+    m_isSettled = isFullLook && !isBeingRead;
+    const CaptionRequest request{.photoKey = m_lookKey,
+                                 .ownNames = m_workspace.service->ownNames(),
                                  .heldCaption = m_caption,
-                                 .leadToReplace = isBeingRead ? std::numeric_limits<float>::infinity() : clearLead,
+                                 .leadToReplace = m_isSettled ? clearLead : std::numeric_limits<float>::infinity(),
                                  .isGlance = true};
     QElapsedTimer clock;
     clock.start();

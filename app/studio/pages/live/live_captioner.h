@@ -31,7 +31,10 @@ private:
     Job m_job;
     bool m_isWaiting = false; ///< For the model, or for reset().
     VideoFrame m_newest;      ///< Its image is null once the model has it.
-    QImage m_lastSketch;      ///< Of the last frame whose caption was free to change.
+    QImage m_lookSketch;      ///< Of the last frame that the detector saw.
+    std::string m_lookKey;
+    int m_framesSinceLook = 0;
+    bool m_isSettled = false; ///< That frame is on show, and its caption was free to change.
     std::vector<std::string> m_caption;
     QElapsedTimer m_sinceChange;
 };
