@@ -4,15 +4,13 @@
 
 namespace cnm::inline vision {
 
-void PhotoEncoder::loadDetector(const std::string& name, const WeightsFinder& findWeights, bool isForGlances)
+void PhotoEncoder::loadDetector(const std::string& name, const WeightsFinder& findWeights)
 {
-    const std::pair key(name, isForGlances);
-    if (isDetector(name) && !m_detectors.contains(key)) {
+    if (isDetector(name) && !m_detectors.contains(name)) {
         const auto calibration = Calibration::shipped(name, m_compute);
-        m_detectors.emplace(key,
-                            detectorOrDefault(name).load({findWeights, m_compute, calibration.get(), isForGlances}));
+        m_detectors.emplace(name, detectorOrDefault(name).load({findWeights, m_compute, calibration.get()}));
     }
-    m_detector = isDetector(name) ? m_detectors.at(key).get() : nullptr;
+    m_detector = isDetector(name) ? m_detectors.at(name).get() : nullptr;
 }
 
 void PhotoEncoder::loadBackbone(const std::string& name, const WeightsFinder& findWeights, const NamedTensors& tuned)
@@ -33,12 +31,14 @@ std::vector<std::vector<Region>> PhotoEncoder::detectAll(std::span<const PixelSo
                                  : std::vector<std::vector<Region>>(photos.size());
 }
 
-std::vector<EncodedPhoto> PhotoEncoder::encodeAll(std::span<const PixelSource> photos) const
+std::vector<EncodedPhoto> PhotoEncoder::encodeAll(std::span<const PixelSource> photos,
+                                                  const std::stop_token& stop) const
 {
     // A batch of pictures would overflow a core's cache.
     const size_t together = m_compute.device.is_cpu() ? 1 : photos.size();
     std::vector<EncodedPhoto> encodedPhotos;
     for (; !photos.empty(); photos = photos.subspan(together)) {
+        throwIfStopped(stop);
         const auto objects = detectAll(photos.first(together));
         for (size_t photo = 0; FeatureGrid& grid : m_backbone->encodeAll(photos.first(together))) {
             encodedPhotos.push_back({objects[photo++], std::move(grid)});

@@ -18,6 +18,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PROGRAMS = ROOT / "build" / "bin"
 SINGLES = 15
+PLAIN_PEERS_PHOTOS = 40  # It takes them one by one, so more would only make the run longer.
 ROUNDS = 3  # Other work on the computer only ever slows a round, so the best one counts.
 PARITY = 0.02
 SAME_REGIONS = 0.8
@@ -131,7 +132,9 @@ def main() -> None:
     theirs: dict[str, float] = {}
     for _ in range(ROUNDS):
         report = measure([*caption, photos[0]], [*bench, str(singles), *photos], ours)
-        peer_report = measure([*peer, photos[0]], [*peer, arguments.device, str(singles), *photos], theirs)
+        peer_report = measure(
+            [*peer, photos[0]], [*peer, arguments.device, str(singles), *photos[:PLAIN_PEERS_PHOTOS]], theirs
+        )
         # Calibration reports its progress first.
         lower(networks_alone, json.loads(run([*fastest, str(singles), *photos]).output.splitlines()[-1])["ms"])
 

@@ -5,7 +5,6 @@
 #include "engine/loader/engine_library.h"
 #include "folder/batch.h"
 #include "hub/weights_store.h"
-#include "text/tokeniser.h"
 
 #include <QCoreApplication>
 
@@ -29,19 +28,21 @@ double millisecondsEach(Engine& engine, const std::vector<Path>& photos)
     return millisecondsSince(start) / static_cast<double>(photos.size());
 }
 
-/// As the Live page asks for them. Each frame is another photo, so the caption on show is always scored as well.
-Json timeLiveFrames(Engine& engine, std::span<const Path> files, StageTimes& times)
+/// As a camera's frames are captioned. Each photo stands for the frames that share one run of the detector and one
+/// search, which also scores the caption on show.
+void timeLiveFrames(Engine& engine, std::span<const Path> files, StageTimes& times)
 {
     CaptionRequest request{.files = findModelFiles({}), .findWeights = weightsFinder({}), .isGlance = true};
-    engine.caption(withPhoto(request, "", readPhoto(files.front())));
-    Json captions = Json::array();
     for (const Path& file : files) {
         const Photo photo = readPhoto(file);
-        times.time("a live frame",
-                   [&] { request.heldCaption = engine.caption(withPhoto(request, file, photo)).wordTexts(); });
-        captions.push_back({{"image_id", file.filename()}, {"caption", joinWords(request.heldCaption)}});
+        request.photoKey += "+";
+        const auto start = Clock::now();
+        for (int frame = 0; frame < framesPerFullLook; ++frame) {
+            request.leadToReplace = frame == 0 ? 0 : std::numeric_limits<float>::infinity();
+            request.heldCaption = engine.caption(withPhoto(request, file, photo)).wordTexts();
+        }
+        times.add("a live frame", millisecondsSince(start) / framesPerFullLook);
     }
-    return captions;
 }
 
 void run(const std::string& precision, size_t singles, const std::vector<Path>& photos)
@@ -61,10 +62,8 @@ void run(const std::string& precision, size_t singles, const std::vector<Path>& 
     }
     millisecondsEach(*engine, {photos.begin(), photos.begin() + std::min(engine->groupSize(), photos.size())});
     times.add("a photo of the folder", millisecondsEach(*engine, photos));
-    const long peakWithoutLive = peakMebibytes(); // That has a second detector, and the peer has no such thing.
-    Json report{{"device", engine->device()},
-                {"mebibytes", peakWithoutLive},
-                {"live", timeLiveFrames(*engine, std::span(photos).first(singles), times)}};
+    timeLiveFrames(*engine, std::span(photos).first(singles), times);
+    Json report{{"device", engine->device()}, {"mebibytes", peakMebibytes()}};
     for (const std::string& stage : times.stages()) {
         report["ms"][stage] = times.median(stage);
     }

@@ -130,7 +130,7 @@ CaptionTask taskOf(const CaptionRequest& request, const Model& model, const Adap
         addSpots(seen.grid.cells, regions.regions);
     }
     if (adapter != nullptr) {
-        regions.features = (*adapter)(regions.features, seen.classifier).to(at::kCPU, at::kHalf);
+        regions.features = (*adapter)(regions, seen.classifier).to(at::kCPU, at::kHalf);
     }
     return {regions, request.edits};
 }
@@ -251,7 +251,7 @@ private:
         finish(requests.front(), "loading");
         std::vector<PixelSource> photos;
         std::ranges::transform(requests, std::back_inserter(photos), &CaptionRequest::pixels);
-        const std::vector<EncodedPhoto> encoded = m_encoder.encodeAll(photos);
+        const std::vector<EncodedPhoto> encoded = m_encoder.encodeAll(photos, requests.front().stop);
         const std::vector<RegionSet> candidates = candidatesOfAll(encoded, photos, model.input.gridSide);
         std::vector<CaptionTask> tasks;
         std::vector<size_t> places;
@@ -330,8 +330,8 @@ private:
     std::shared_ptr<const std::vector<Region>> objectsOf(const CaptionRequest& request, const Model& model,
                                                          std::future<FeatureGrid>& grid)
     {
-        return m_objects.get(keyOf(request, model.input.detector), [&] {
-            m_encoder.loadDetector(model.input.detector, request.findWeights, request.isGlance && !isOnGpu());
+        return m_objects.get(request.photoKey.empty() ? "" : request.photoKey + " " + model.input.detector, [&] {
+            m_encoder.loadDetector(model.input.detector, request.findWeights);
             finish(request, "loading");
             if (isOnGpu()) {
                 grid = startBackbone(request, model, std::launch::async);

@@ -18,9 +18,11 @@ frozen::Linear patchProjection(const frozen::Weights& convolution)
     return {convolution["weight"].flatten(1), convolution["bias"], convolution};
 }
 
-frozen::Weights onCpuInFloat32(frozen::Weights weights)
+/// Regions are pooled on the CPU, at its own best speed unless float32 was asked for.
+frozen::Weights onCpu(frozen::Weights weights)
 {
-    weights.compute = {};
+    const bool isExact = weights.compute.visionType == at::kFloat && weights.compute.int8 == Int8Layers::None;
+    weights.compute = isExact ? Compute() : openCompute({DeviceChoice::Cpu});
     return weights;
 }
 
@@ -80,7 +82,7 @@ SiglipVision::SiglipVision(const frozen::Weights& weights)
     : m_patchProjection(patchProjection(weights / "vision_model.embeddings.patch_embedding")),
       m_positions(weights["vision_model.embeddings.position_embedding.weight"]),
       m_encoder(weights / "vision_model", "post_layernorm"),
-      m_head(std::make_shared<SiglipHead>(onCpuInFloat32(weights / "vision_model.head"))),
+      m_head(std::make_shared<SiglipHead>(onCpu(weights / "vision_model.head"))),
       m_network(weights, inputSide, frozen::Normalisation::Symmetric, std::bind_front(&SiglipVision::forward, this))
 {
 }

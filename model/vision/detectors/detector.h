@@ -29,8 +29,7 @@ public:
 struct DetectorSetup {
     const WeightsFinder& findWeights; ///< For a row of the catalogue.
     const Compute& compute;
-    Calibration* calibration;  ///< For frozen::Weights; may be null.
-    bool isForGlances = false; ///< At a moving picture, where speed matters more than small objects.
+    Calibration* calibration; ///< For frozen::Weights; may be null.
 };
 
 using DetectorFactory = std::unique_ptr<Detector>(const DetectorSetup&);
@@ -39,7 +38,8 @@ struct DetectorType {
     std::string name; ///< As models and feature caches record it.
     DetectorFactory* load;
 
-    /// Names how a photo becomes region features with this detector. Models record it, so a change needs a new row.
+    /// Names how a photo becomes region features with this detector. Models record it, so a change that they
+    /// could not follow needs a new row.
     std::string preprocessing;
 };
 

@@ -6,15 +6,16 @@
 
 namespace cnm::inline vision {
 
-/// The DETR object detector (Carion et al. 2020), on the weights of facebook/detr-resnet-50.
+/// The DETR object detector (Carion et al. 2020), on the weights of facebook/detr-resnet-50. Our changes to them suit a
+/// small picture, and need only the first half of the decoder.
 class Detr : public Detector {
 public:
     static constexpr const char* name = "detr_resnet50";
-    static constexpr int inputSide = 512;
+    static constexpr int inputSide = 384;
 
     static constexpr int64_t classes = 92; ///< The last is "no object".
 
-    Detr(const TensorFile& file, const Compute& compute);
+    /// Without changes, it is the published network.
     explicit Detr(const frozen::Weights& weights, int side = inputSide);
 
     /// [photos, 100, classes + 4]: the logits, and then each box's centre x, centre y, width and height as fractions.

@@ -122,6 +122,7 @@ Lexicon Lexicon::withOwn(const Words& lines, const Tensor& vectors) const
     }
     Lexicon grown(linesOf(all), at::cat(rows), m_backbone);
     grown.m_centres = m_centres;
+    grown.m_own = {places.begin(), places.end()};
     grown.m_headStarts.index_fill_(0, toTensor(places), ownHeadStart);
     return grown;
 }

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 namespace cnm::inline vision {
 
@@ -28,7 +29,7 @@ public:
     [[nodiscard]] Words lines() const;
     [[nodiscard]] const std::string& name(int64_t place) const { return m_entries.at(place).text; }
     [[nodiscard]] const Tensor& vectors() const { return m_vectors; }
-    [[nodiscard]] bool isOwn(int64_t name) const { return m_headStarts.const_data_ptr<float>()[name] > 0; }
+    [[nodiscard]] bool isOwn(int64_t name) const { return m_own.contains(name); }
     [[nodiscard]] std::optional<int64_t> find(const std::string& name) const;
     /// Also by its plural.
     [[nodiscard]] std::optional<int64_t> findNoun(const std::string& noun) const;
@@ -53,6 +54,7 @@ private:
     Tensor m_matrix;  ///< The same as applyLinear() takes them fastest.
     Tensor m_kinds;   ///< For each entry, its row in the next.
     Tensor m_centres;
+    std::set<int64_t> m_own;
     Tensor m_headStarts;
 };
 
