@@ -16,6 +16,7 @@ declare -A suites=([12]=bookworm [13]=trixie)
 work=$(realpath -m "${CNM_RELEASE_WORK:-build-release}")
 origin=$(realpath "$(git rev-parse --git-common-dir)")
 commit=$(git rev-parse HEAD)
+screen=$work/shared/screen
 photo=/shared/photo.jpg
 
 # The roots reach the network as this computer does, and inherit nothing else.
@@ -90,32 +91,34 @@ wait_for() {
     fail "This never succeeded: ${*:2}"
 }
 
-# opens_window ROOT DISPLAY_VARIABLE COMMAND IS_SHOWN...: the window must appear, and caption the photo as cnm did.
+# shows_cat PICTURE SCREENSHOT_COMMAND...: whether the window names the photo and what is in it, as read from the screen.
+shows_cat() {
+    local words
+    (cd "$screen" && rm -f ./*.png && "${@:2}" && mv ./*.png "$1") &&
+        words=$(OMP_THREAD_LIMIT=1 tesseract "$1" - --psm 11 2>/dev/null) &&
+        grep -F photo.jpg <<<"$words" && grep -w cat <<<"$words"
+}
+
+# opens_window ROOT COMMAND DISPLAY_VARIABLE SCREENSHOT_COMMAND...
 opens_window() {
-    rm -rf "$work/shared/data" "$work/shared/window.pid"
-    inside "$1" "echo \$\$ >/shared/window.pid; XDG_DATA_HOME=/shared/data $2 exec $3 $photo" &>"$work/window.log" &
-    local window=$!
-    trap 'kill $(jobs -p) $(cat "$work/shared/window.pid") 2>/dev/null; grep -v "^\[" "$work/window.log"' EXIT
-    wait_for "$window" "${@:4}"
-    wait_for "$window" grep -rqsF "\"caption\":\"$caption\"" "$work/shared/data"
-    kill "$(<"$work/shared/window.pid")"
-    wait "$window" || true
+    inside "$1" "export XDG_DATA_HOME=\$(mktemp -d) XDG_RUNTIME_DIR=\$(mktemp -d) $3
+        ln -s /shared/screen/wayland \$XDG_RUNTIME_DIR; echo \$\$ >/shared/screen/window; exec $2 $photo" &
+    wait_for $! shows_cat "$work/$release-$1-${3%%=*}.png" env "XDG_RUNTIME_DIR=$screen" "$3" "${@:4}"
+    kill "$(<"$screen/window")"
+    wait $! || true
 }
 
 # works ROOT CNM WINDOW_COMMAND: the displays run outside the root, so that their libraries cannot hide a missing one.
 works() {
-    local caption
-    caption=$(inside "$1" "$2 caption $photo")
-    echo "$caption" | grep -w dog
-    rm -f "$work/display" "$work"/shared/wayland*
-    Xvfb -displayfd 3 -screen 0 1440x900x24 3>"$work/display" &
-    wait_for $! test -s "$work/display"
-    XDG_RUNTIME_DIR=$work/shared weston --backend=headless-backend.so --socket=wayland --width=1440 --height=900 &
-    wait_for $! chmod --silent a+w "$work/shared/wayland"
-    local -x DISPLAY
-    DISPLAY=:$(<"$work/display")
-    opens_window "$1" "DISPLAY=$DISPLAY" "$3" sh -c 'xwininfo -name "CNM Studio" 2>&1 | grep IsViewable'
-    opens_window "$1" "WAYLAND_DISPLAY=/shared/wayland WAYLAND_DEBUG=1" "$3" grep -m1 'wl_surface.*enter(' "$work/window.log"
+    inside "$1" "$2 caption $photo" | grep -w cat
+    rm -f "$screen"/{number,wayland*,window}
+    Xvfb -displayfd 3 -screen 0 1440x900x24 -noreset 3>"$screen/number" &
+    wait_for $! test -s "$screen/number"
+    opens_window "$1" "$3" "DISPLAY=:$(<"$screen/number")" import -window root screen.png
+    XDG_RUNTIME_DIR=$screen weston --backend=headless-backend.so --use-pixman --debug --idle-time=0 \
+        --socket=wayland --width=1440 --height=900 &
+    wait_for $! chmod --silent a+w "$screen/wayland"
+    opens_window "$1" "$3" WAYLAND_DISPLAY=wayland weston-screenshooter
 }
 
 step_clone() {
@@ -195,9 +198,9 @@ step_fuzz() {
 for step in "${steps[@]}"; do
     [[ $step == 1[23]:* && $(type -t "step_${step#*:}") ]] || fail "There is no step $step."
 done
-install_packages debootstrap debian-archive-keyring weston x11-utils xvfb
-install -d -m 1777 "$work/shared" /tmp/.X11-unix
-install -m 644 resources/examples/dog.jpg "$work$photo"
+install_packages debootstrap debian-archive-keyring imagemagick tesseract-ocr weston xvfb
+install -d -m 1777 "$work/shared" "$screen" /tmp/.X11-unix
+install -m 644 resources/examples/cat.jpg "$work$photo"
 status=0
 set +e # A step in a condition would go on after its own errors.
 for step in "${steps[@]}"; do
