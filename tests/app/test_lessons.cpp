@@ -73,6 +73,24 @@ private Q_SLOTS:
         QVERIFY(studio.slide().isVisible());
     }
 
+    void aTextAboutOneModulesWordKeepsToThatWord()
+    {
+        Lesson lesson = readLesson(builtInLesson());
+        LessonStep& step = lesson.steps.at(1);
+        step.text = "{module}";
+        step.word.reset();
+        step.stopAt = Module::Relation;
+        OffscreenSlide slide;
+        slide.open(lesson, 1);
+        slide.restOn(0);
+        QCOMPARE(slide.text(), "RELATION");
+
+        step.word = 1;
+        slide.open(lesson, 1);
+        slide.restOn(0);
+        QCOMPARE(slide.text(), "FUNCTION");
+    }
+
     void aCopyOfTheBuiltInLessonOpensFromTheCommandLine()
     {
         const Path copy = m_scratch / "copy" / "lesson.txt";
@@ -136,14 +154,14 @@ private Q_SLOTS:
     {
         Teaching studio(fakeEngine);
         studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY(studio.shownImage().ends_with("coffee.jpg"));
+        QTRY_VERIFY(studio.shownImage().ends_with("photographer.jpg"));
         studio.goToLessons();
         const auto shows = [&](const char* photo) {
             return studio.slide().frame().trace && studio.slide().frame().trace->image.ends_with(photo);
         };
         QVERIFY(shows("dog.jpg"));
         studio.lessons().findChild<QCheckBox*>()->click();
-        QTRY_VERIFY_WITH_TIMEOUT(shows("coffee.jpg"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(shows("photographer.jpg"), patience);
 
         writeFileAtomically(m_scratch / "live.txt",
                             "## One\n@models cnm, cnm\n@mute relation\n{caption} / {caption2}\n## Two\n@view check");
@@ -193,7 +211,7 @@ private Q_SLOTS:
         QVERIFY(slide.frame().trace->words == edited.words);
         QVERIFY(slide.frame().word == 2);
         QVERIFY(slide.findChild<BeamView*>() != nullptr);
-        QVERIFY2(slide.description().contains("What if: dog erased"), qPrintable(slide.description()));
+        QVERIFY2(slide.description().contains("What if: person erased"), qPrintable(slide.description()));
         QVERIFY2(slide.text().startsWith("It says"), qPrintable(slide.description()));
         elsewhere.press(Qt::Key_W);
         QCOMPARE(slide.frame().trace->edits, Edits());

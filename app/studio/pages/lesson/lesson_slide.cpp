@@ -376,8 +376,14 @@ TraceFrame LessonSlide::frameOfResult(size_t index) const
 
 void LessonSlide::fillText()
 {
-    m_text->setMarkup(
-        markupOfText(m_step.text, frameOfResult(0), frameOfResult(std::max<size_t>(1, m_step.results.size()) - 1)));
+    std::array frames{frameOfResult(0), frameOfResult(std::max<size_t>(1, m_step.results.size()) - 1)};
+    for (TraceFrame& told : frames) {
+        // What a step says about one module's word would be false of the others.
+        if (told.trace && m_step.stopAt && !m_step.word && m_comparison == nullptr && m_swap == nullptr) {
+            told.word = typicalWordOf(told, *m_step.stopAt);
+        }
+    }
+    m_text->setMarkup(markupOfText(m_step.text, frames.front(), frames.back()));
     fitText();
 }
 
