@@ -168,6 +168,9 @@ private Q_SLOTS:
         Trace trace = sampleTrace();
         QCOMPARE(linkSentence(frameOf(trace, 2)), "dog → on → grass");
         QCOMPARE(linkSentence(frameOf(trace, 1)), "");
+        Trace withAdjective = trace;
+        withAdjective.words[3].tag = "JJ";
+        QCOMPARE(linkSentence(frameOf(withAdjective, 2)), "");
         trace.relations[1][1] = {0, 0, 1, 0};
         QCOMPARE(linkSentence(frameOf(trace, 2)), "");
     }

@@ -68,7 +68,8 @@ QString narrateInfluence(const TraceFrame& frame, const WordAttention& influence
 std::optional<int> neighbouringNoun(const TraceFrame& frame, int step)
 {
     const auto isNoun = [&](int word) {
-        return word < frame.wordCount() && attentionAt(frame, word).module == Module::Object;
+        return word < frame.wordCount() && attentionAt(frame, word).module == Module::Object &&
+               !frame.wordAt(word).tag.starts_with("JJ"); // OBJECT often speaks a colour too.
     };
     for (int word = frame.word + step; word >= 0 && word < frame.wordCount(); word += step) {
         if (isNoun(word) && !isNoun(word + 1)) {
@@ -140,8 +141,9 @@ QString narrate(const TraceFrame& frame)
     if (attended.isInfluence) {
         return narrateInfluence(frame, attended);
     }
-    if (const auto detail = gateOrSentinelAt(frame, frame.word);
-        !attended.cells.empty() && detail && detail->isSentinel && detail->share > 0.5F) {
+    const auto detail = gateOrSentinelAt(frame, frame.word);
+    const bool relies = detail && detail->isSentinel && detail->share > 0.5F;
+    if (!attended.cells.empty() && relies) {
         return tr("For %1, the decoder relies on its memory (%2) more than on the photo")
             .arg(inQuotes(frame.wordAt(frame.word)), percent(detail->share));
     }
@@ -154,8 +156,6 @@ QString narrate(const TraceFrame& frame)
             .arg(word, moduleTitle(attended.module));
     }
     const int region = attended.strongestRegion();
-    const auto detail = gateOrSentinelAt(frame, frame.word);
-    const bool relies = detail && detail->isSentinel && detail->share > 0.5F;
     const QString looks =
         (relies ? tr("For %1, %2 relies on its memory more than on %3 (%4)") : tr("For %1, %2 looks most at %3 (%4)"))
             .arg(word, moduleTitle(attended.module), regionName(*frame.trace, region), percent(attended.on(region)));
