@@ -1,3 +1,4 @@
+#include "export/figure_files.h"
 #include "support/sample_trace.h"
 #include "support/testing.h"
 #include "trace/trace_json.h"
@@ -117,6 +118,20 @@ private Q_SLOTS:
         QCOMPARE(verdict(), "Habit and the photo both favour “dog”.");
         dog.assumed = true;
         QVERIFY(verdict().startsWith("The photo does not bear out “dog”"));
+    }
+
+    void theAccountLeavesOutARegionThatWouldBeCutOff()
+    {
+        Trace trace = sampleTrace();
+        trace.regions[1].name = "golden retriever";
+        trace.regions[2].name = "wooden garden bench";
+        trace.words[1].account = {8, {0, 4, 1, 0}};
+        const TraceFrame frame{.trace = std::make_shared<Trace>(trace), .word = 1};
+        const auto paint = [&](QPainter& painter) {
+            paintAccount(painter, Theme(QPalette()), frame, QRectF({}, usualAccountSize));
+        };
+        const QString drawn = qText(figureToSvg({usualAccountSize, paint}, "account"));
+        QVERIFY(drawn.contains(">golden retriever +4.0<"));
     }
 
     void aCopiedNameIsMentionedOnlyIfTheDetectorLacksIt()

@@ -179,8 +179,10 @@ void paintAccount(QPainter& painter, const Theme& theme, const TraceFrame& frame
             bar.setWidth(bar.width() / reach);
             paintTerms(painter, theme, *contender.account, bar, theme.of(layer.leadingModule()));
             painter.setPen(theme.text);
-            drawElided(painter, row.adjusted(row.width() - termsWidth + 8, 0, 0, 0), Qt::AlignLeft,
-                       regionTerms(*frame.trace, *contender.account));
+            const QRectF beside = row.adjusted(row.width() - termsWidth + 8, 0, 0, 0);
+            const QString terms = regionTerms(*frame.trace, *contender.account);
+            const bool fits = QFontMetricsF(painter.font()).horizontalAdvance(terms) <= beside.width();
+            drawElided(painter, beside, Qt::AlignLeft, fits ? terms : terms.section(", ", 0, 0));
         } else if (!hasAccounts) {
             painter.fillRect(bar, withAlpha(theme.line, 0.5));
             bar.setWidth(bar.width() * contender.probability);

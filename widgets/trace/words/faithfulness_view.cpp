@@ -10,7 +10,7 @@ namespace {
 constexpr size_t mostRegions = 7;
 
 constexpr double nameWidth = 112;
-constexpr double numberWidth = 52;
+constexpr double numberWidth = 58;
 constexpr double verdictsHeight = 112;
 
 QString ofWord(const WeightAgreement& agreement, const QString& heaviest)
@@ -21,7 +21,7 @@ QString ofWord(const WeightAgreement& agreement, const QString& heaviest)
 
 QString ofCaption(const WeightAgreement& agreement, const QString& things)
 {
-    return tr("%1 agree for %2 of %3 words (chance: %4)")
+    return tr("%1 agree for %2 of %3 words (chance:\u00A0%4)")
         .arg(things, QString::number(qRound(agreement.hitRate() * agreement.words())),
              QString::number(agreement.words()),
              QString::number(agreement.randomHitRate() * agreement.words(), 'f', 1));
