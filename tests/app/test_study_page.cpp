@@ -49,7 +49,7 @@ private Q_SLOTS:
         page->create(file);
         QTRY_VERIFY_WITH_TIMEOUT(page->findChild<RaterTable*>()->isVisible(), patience);
 
-        QCOMPARE(studio.notice("studyNotice").tone(), NoticeBar::Tone::Problem); // Four photos have no power.
+        QCOMPARE(studio.notice("studyNotice").tone(), NoticeBar::Tone::Note); // Red would say that it had failed.
         studio.click("Rate Here");
         studio.click("I Agree, Start");
         for (const QLabel* label : studio.window.findChildren<QLabel*>()) {

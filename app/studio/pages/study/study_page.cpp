@@ -27,13 +27,6 @@ namespace {
 
 enum StudyTab : uint8_t { Raters, Results, Items, Design };
 
-QWidget* overButtons(QWidget* table, QLayout* buttons)
-{
-    auto* page = new QWidget;
-    addTo(withoutMargins<QVBoxLayout>(page), {{table, 1}, buttons});
-    return page;
-}
-
 ModelCaptioner captionerOf(CaptionService* service, const Monitor& monitor)
 {
     return [service, &monitor](const ModelChoice& modelChoice, const std::string& name, const Photo& photo) {
@@ -249,7 +242,9 @@ QWidget* StudyPage::layOutRaters()
     QLabel* hint = faintLabel(tr("Untick a rater to leave them out. Nothing is deleted."));
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row->addWidget(hint, 1);
-    return overButtons(m_raters, row);
+    auto* page = new QWidget;
+    addTo(withoutMargins<QVBoxLayout>(page), {{m_raters, 1}, row});
+    return page;
 }
 
 void StudyPage::create(const Path& file)
@@ -260,12 +255,7 @@ void StudyPage::create(const Path& file)
         *created = openVotes(file);
     };
     // What it reports is the study's power and what was left out, which is no cause for green.
-    const auto tone = [this, lead = m_form->draft().lead] {
-        const bool isWeak = m_study && isFarShortOfPower({lead, m_study->plan().design,
-                                                          static_cast<int>(m_study->plan().systems.size()),
-                                                          m_study->plan().photos.size()});
-        return isWeak ? NoticeBar::Tone::Problem : NoticeBar::Tone::Note;
-    };
+    const auto tone = [] { return NoticeBar::Tone::Note; };
     m_notice->save(tr("Creating the study…"), work, [=, this] { takeVotes(file, std::move(*created)); }, tone);
 }
 
