@@ -179,6 +179,7 @@ void LessonPage::write(const Path& file)
     const Lesson whole = asSavedLesson(lesson());
     if (const std::string suffix = suffixOf(file); suffix == ".pdf" || suffix == ".html") {
         QProgressDialog dialog(tr("Drawing the slides…"), tr("Cancel"), 0, static_cast<int>(whole.steps.size()), this);
+        dialog.setWindowTitle(tr("Export"));
         dialog.setWindowModality(Qt::ApplicationModal);
         dialog.setMinimumDuration(500);
         const auto progress = [&](size_t done) {

@@ -142,7 +142,7 @@ void TrainPage::showStatus()
     m_remove->setEnabled(run != nullptr && !run->isBusy());
     if (run == nullptr) {
         m_title->setText(tr("Train a captioner"));
-        m_status->setText(tr("Choose data and a model on the left. A run can be paused, and outlives the window."));
+        m_status->setText(tr("Choose data and a model on the left. A run can be paused, and resumed another day."));
         return;
     }
     const QStringList& warnings = run->warnings();

@@ -68,7 +68,7 @@ void NamesPanel::useNames()
         m_state->setText(names.empty()
                              ? tr("The first name that the model lacks downloads a network of %1 MB.")
                                    .arg(publishedWeights(textMatchingOf(defaultBackbone)->tower).bytes / 1'000'000)
-                             : tr("In use here and on the Folder page: %1.").arg(names.size()));
+                             : tr("In use here and on the Folder page."));
         Q_EMIT namesChanged(names);
     } catch (const Error& error) {
         m_state->setText(error.what());

@@ -254,8 +254,7 @@ void CaptionEditor::listChoices()
         for (const std::string& other : m_record ? otherCaptionsOf(current()) : Words()) {
             rows.append({qText(other)});
         }
-        m_heading->setText(m_trace ? tr("Tab chooses a word to fix. Alt and a number takes another caption")
-                                   : tr("Other captions"));
+        m_heading->setText(m_trace ? tr("Tab chooses a word. Alt and a number takes a caption") : tr("Other captions"));
         m_playback->setTrace(nullptr);
     }
     if (m_choices->setRows(rows) && word != CaptionText::noWord) {

@@ -105,7 +105,7 @@ void SystemList::askForModel()
         return names;
     };
     QDialog dialog(this);
-    dialog.setWindowTitle(tr("Add Our Model"));
+    dialog.setWindowTitle(tr("Add a Model"));
     QComboBox* model = choiceOf(tr("Model"), shippedModelsInOrder(), titleOfModel);
     std::error_code absent;
     for (const auto& run : std::filesystem::directory_iterator(m_runsFolder, absent)) {
