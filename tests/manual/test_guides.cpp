@@ -35,8 +35,8 @@ private Q_SLOTS:
     {
         QTest::addColumn<QString>("printed");
         QTest::addColumn<QString>("written");
-        QTest::newRow("folders.md") << "Great Dane" << "review.html";
-        QTest::newRow("teaching.md") << "--word 3 is" << "comparison.pdf";
+        QTest::newRow("folders.md") << "Falcon 9 rocket" << "review.html";
+        QTest::newRow("teaching.md") << "--word 2 is" << "comparison.pdf";
         QTest::newRow("studies.md") << "Simulated C" << "report.pdf";
         QTest::newRow("training.md") << "red saucer" << "my-model/model.safetensors";
         QTest::newRow("backbones.md") << "interaction" << "backbones.png";
