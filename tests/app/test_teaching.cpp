@@ -354,11 +354,18 @@ private Q_SLOTS:
         const QImage plain = dialog.preview().copy();
         QCOMPARE(plain.width() * 9, plain.height() * 16);
         const auto boxes = dialog.findChildren<QCheckBox*>();
-        (*std::ranges::find(boxes, "The picture of the model", &QCheckBox::text))->click();
+        QCheckBox* diagram = *std::ranges::find(boxes, "The picture of the model", &QCheckBox::text);
+        QVERIFY(diagram->isVisibleTo(&dialog));
+        diagram->click();
         QVERIFY(dialog.preview() != plain);
         QVERIFY(dialog.chosen().options.hasDiagram);
         exportTrace(m_scratch / ("slide" + dialog.suffix().toStdString()), dialog.chosen());
         QCOMPARE(QImage(qt(m_scratch / "slide.png")).size(), QSize(1920, 1080));
+
+        // The whole model always has that picture, so an empty box would contradict the preview.
+        const auto lists = dialog.findChildren<QComboBox*>();
+        (*std::ranges::find(lists, "Show", &QWidget::accessibleName))->setCurrentText("The whole model");
+        QVERIFY(!diagram->isVisibleTo(&dialog));
     }
 
     void noKeyHasTwoMeaningsOnOnePage()

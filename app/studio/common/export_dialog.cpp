@@ -91,13 +91,13 @@ QLayout* ExportDialog::layOutChoices()
         form->addRow(box->accessibleName(), box);
         connect(box, &QComboBox::currentIndexChanged, this, &ExportDialog::takeChoices);
     }
+    auto* extras = new QVBoxLayout;
+    form->addRow(tr("With"), extras);
     for (QCheckBox* box : {m_narration, m_diagram, m_candidates, m_dark}) {
-        form->addRow(box == m_narration ? tr("With") : QString(), box);
+        extras->addWidget(box);
         connect(box, &QCheckBox::toggled, this, &ExportDialog::takeChoices);
     }
-    for (QWidget* forOneCaption : std::initializer_list<QWidget*>{m_content, m_diagram, m_candidates}) {
-        form->setRowVisible(forOneCaption, m_what.compared.empty());
-    }
+    form->setRowVisible(m_content, m_what.compared.empty());
     return form;
 }
 
@@ -122,9 +122,9 @@ void ExportDialog::takeChoices()
     m_word->setEnabled(isStill && m_what.style >= FigureStyle::Word);
     m_size->setEnabled(!isTrace);
     m_dark->setEnabled(!isTrace);
-    m_narration->setEnabled(!isTrace && (m_what.style == FigureStyle::Word || m_what.style == FigureStyle::Relations));
-    m_diagram->setEnabled(!isTrace && m_what.style == FigureStyle::Word);
-    m_candidates->setEnabled(m_diagram->isEnabled());
+    m_narration->setVisible(!isTrace && (m_what.style == FigureStyle::Word || m_what.style == FigureStyle::Relations));
+    m_diagram->setVisible(!isTrace && m_what.style == FigureStyle::Word && m_what.compared.empty());
+    m_candidates->setHidden(m_diagram->isHidden());
     m_note->setText(
         isTrace ? tr("A trace holds the photo and every number. It opens in Explain on any computer, without a model.")
                 : (isStill ? QString() : tr("It plays every word in turn.")));
