@@ -1,3 +1,4 @@
+#include "base/table.h"
 #include "experiment/recipe_files.h"
 #include "experiment/run_lock.h"
 #include "experiment/run_progress.h"
@@ -93,6 +94,18 @@ private Q_SLOTS:
         job.recipe.training.imagesPerPass = 4;
         trainModel(job, {});
         QVERIFY(recorded(job, 4, "language_loss") < 0.8 * recorded(job, 0, "language_loss").get<double>());
+    }
+
+    void eachEpochIsDescribedInASentence()
+    {
+        const TrainingJob job = toyJob(m_scratch / "described", 2);
+        QStringList said;
+        trainModel(job, {.message = [&](const std::string& text) { said << qt(text); }});
+        QCOMPARE(said.filter("Epoch").size(), 2);
+        const std::string loss = decimal(recorded(job, 1, "language_loss"), 2);
+        QVERIFY2(said.last().startsWith(qt("Epoch 2 of 2 ended with a language loss of " + loss + ".")),
+                 qPrintable(said.last()));
+        QVERIFY(said.filter("{").isEmpty());
     }
 
     void aResumedRunEndsWithTheSameWeights()

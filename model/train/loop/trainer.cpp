@@ -8,6 +8,7 @@
 #include "experiment/recipe_files.h"
 #include "experiment/run_lock.h"
 #include "train/loop/checkpoint.h"
+#include "train/loop/epoch_report.h"
 #include "train/loop/plateau.h"
 #include "train/loop/run_watcher.h"
 #include "train/loop/starting_model.h"
@@ -201,7 +202,7 @@ private:
         refreshWatcher();
         record.update(m_watcher.epochRecord(m_model, std::exchange(m_position.ofEpoch, {})));
         m_position.history.push_back(toText(record));
-        m_monitor.message(m_position.history.back());
+        m_monitor.message(describeEpoch(record, m_schedule.epochs().size()));
         if (stopsEarly()) {
             keepBest(index);
         }
