@@ -18,19 +18,16 @@ from typing import Any
 
 import cv2
 import torch
-from huggingface_hub import hf_hub_download
 from peer_model import Cnm
 from peer_names import Lexicon
 from peer_regions import DETECTED, Region, region_batch
 from peer_search import Search
 from safetensors import safe_open
-from safetensors.torch import load_file
 from torch import Tensor
-from transformers import DetrConfig, DetrForObjectDetection, SiglipVisionModel
+from transformers import DetrForObjectDetection, SiglipVisionModel
 
 RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 MODEL = RESOURCES / "models" / "cnm" / "model.safetensors"
-DETECTOR, BACKBONE = "facebook/detr-resnet-50", "google/siglip2-base-patch16-224"
 UNTRAINED_CLASSES = {0, 12, 26, 29, 30, 45, 66, 68, 69, 71, 83}
 
 
@@ -52,39 +49,26 @@ def normalised(pixels: Tensor) -> Tensor:
 
 
 def networks() -> tuple[Any, Any]:
-    """As they are published."""
-    return DetrForObjectDetection.from_pretrained(DETECTOR), SiglipVisionModel.from_pretrained(BACKBONE)
-
-
-def unpacked(file: Path) -> dict[str, Tensor]:
-    stored = load_file(file)
-    return {name: one.float() * stored.get(f"{name}.scale", 1) for name, one in stored.items() if name[-6:] != ".scale"}
-
-
-def tuned_detector() -> Any:
-    weights = load_file(hf_hub_download(DETECTOR, "model.safetensors"))
-    changes = unpacked(RESOURCES / "detector.safetensors")
-    for key, change in changes.items():
-        name, _, part = key.rpartition(".")
-        if part != "down":
-            whole = change @ changes[name + ".down"] if part == "up" else change
-            weights[name] = weights[name] + whole.view_as(weights[name])
-    config = DetrConfig.from_pretrained(DETECTOR, decoder_layers=3)
-    return DetrForObjectDetection.from_pretrained(None, config=config, state_dict=weights)
+    return (
+        DetrForObjectDetection.from_pretrained("facebook/detr-resnet-50"),
+        SiglipVisionModel.from_pretrained("google/siglip2-base-patch16-224"),
+    )
 
 
 class Peer:
     def __init__(self, device: str = "cpu") -> None:
-        self.detector, self.backbone = tuned_detector(), SiglipVisionModel.from_pretrained(BACKBONE)
+        self.detector, self.backbone = networks()
         self.head = copy.deepcopy(getattr(self.backbone, "vision_model", self.backbone).head)
         self.device, self.type = device, torch.float if device == "cpu" else torch.half
         for network in (self.detector, self.backbone):
             network.to(device, self.type)
         with safe_open(MODEL, "pt") as file:
             header = json.loads(file.metadata()["model"])
+            stored = {name: file.get_tensor(name) for name in file.offset_keys()}
+        weights = {name: tensor.float() * stored.get(f"{name}.scale", 1) for name, tensor in stored.items()}
         self.settings = header["settings"]
         self.vocabulary = ["", "", *header["vocabulary"]]
-        model = Cnm(unpacked(MODEL), {"model": self.settings, "training": {"dropout": 0, "feature_dropout": 0}})
+        model = Cnm(weights, {"model": self.settings, "training": {"dropout": 0, "feature_dropout": 0}})
         self.search = Search(model, self.vocabulary, self.settings["search"])
         self.lexicon = Lexicon(
             RESOURCES / "names" / "siglip2_base.safetensors", self.detector.config.id2label, self.vocabulary

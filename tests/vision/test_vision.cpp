@@ -22,14 +22,16 @@ Tensor reference(const std::string& name)
     return TensorFile(fixture("vision/reference.safetensors")).tensor(name);
 }
 
-std::unique_ptr<Detector> tunedDetector(const Compute& compute)
+Detr detector(const Compute& compute, int side = Detr::inputSide)
 {
-    return detectorOrDefault({}).load({weightsFinder({}), compute, Calibration::shipped(Detr::name, compute).get()});
+    const TensorFile file = weightsOf(Detr::name);
+    return Detr({&file, compute, "", nullptr, Calibration::shipped(Detr::name, compute).get()}, side);
 }
 
-Tensor tunedPredictions(const Compute& compute)
+Tensor detectorOutput(const Compute& compute)
 {
-    return dynamic_cast<const Detr&>(*tunedDetector(compute)).predictionsFor(std::vector<PixelSource>{testPixels});
+    constexpr int referenceSide = 512;
+    return detector(compute, referenceSide).predictionsFor(std::vector<PixelSource>{testPixels});
 }
 
 double relativeError(const Tensor& ours, const Tensor& expected)
@@ -59,21 +61,11 @@ private Q_SLOTS:
 
     void detectorMatchesTransformers()
     {
-        const TensorFile published = weightsOf(Detr::name);
-        const Tensor output = Detr({&published}, 512).predictionsFor(std::vector<PixelSource>{testPixels});
+        const Tensor output = detectorOutput({});
         VERIFY_NEAR(largestDifference(output.slice(2, 0, Detr::classes), reference("detr.logits")), 0, 1e-3);
         VERIFY_NEAR(largestDifference(output.slice(2, Detr::classes), reference("detr.boxes")), 0, 1e-3);
-    }
-
-    void theTunedDetectorTakesItsChangesAndFindsTheCup()
-    {
-        const TensorFile published = weightsOf(Detr::name);
-        const auto cupsAmong = [](const std::vector<Region>& objects) {
-            return std::ranges::count(objects, "cup", &Region::label);
-        };
-        QCOMPARE(cupsAmong(tunedDetector({})->detect(testPixels, 0.9F)), 1);
-        QVERIFY(largestDifference(tunedPredictions({}),
-                                  Detr({&published}).predictionsFor(std::vector<PixelSource>{testPixels})) > 1);
+        const auto objects = detector({}).detect(testPixels, 0.7F);
+        QVERIFY(std::ranges::find(objects, "cup", &Region::label) != objects.end());
     }
 
     void bfloat16StaysClose()
@@ -87,8 +79,8 @@ private Q_SLOTS:
         const double error = relativeError(backboneTokens(int8), reference("dinov2.tokens"));
         QVERIFY2(error > 0.01, qPrintable(QString::number(error)));
         QVERIFY2(error < 0.1, qPrintable(QString::number(error)));
-        const auto found = tunedDetector(int8)->detect(testPixels, 0.7F);
-        const auto expected = tunedDetector({})->detect(testPixels, 0.95F);
+        const auto found = detector(int8).detect(testPixels, 0.7F);
+        const auto expected = detector({}).detect(testPixels, 0.95F);
         QVERIFY(!expected.empty());
         for (const Region& object : expected) {
             QVERIFY2(std::ranges::any_of(found,
@@ -105,8 +97,8 @@ private Q_SLOTS:
     {
         const Compute compute{.int8 = Int8Layers::Convolutions};
         VERIFY_NEAR(largestDifference(backboneTokens(compute), reference("dinov2.tokens")), 0, 1e-3);
-        const Tensor boxes = tunedPredictions(compute).slice(2, Detr::classes);
-        const double error = relativeError(boxes, tunedPredictions({}).slice(2, Detr::classes));
+        const Tensor boxes = detectorOutput(compute).slice(2, Detr::classes);
+        const double error = relativeError(boxes, reference("detr.boxes"));
         QVERIFY2(error > 1e-3, qPrintable(QString::number(error)));
         QVERIFY2(error < 0.3, qPrintable(QString::number(error)));
     }

@@ -1,6 +1,5 @@
 #include "vision/detectors/detr.h"
 
-#include "base/resources.h"
 #include "text/object_classes.h"
 #include "vision/layers/head_attention.h"
 
@@ -32,13 +31,6 @@ Tensor positionCode(int64_t side)
     const Tensor code = axisCode(side);
     return at::cat({code.unsqueeze(1).expand({-1, side, -1}), code.expand({side, -1, -1})}, 2)
         .view({1, side * side, -1});
-}
-
-/// For the heads, since bfloat16 would round a box to 1/256 of the photo.
-frozen::Weights inFloat32(frozen::Weights weights)
-{
-    weights.compute = {weights.compute.device, at::kFloat};
-    return weights;
 }
 
 Box boxInsidePhoto(const float* centred)
@@ -83,18 +75,18 @@ Detr::Detr(const frozen::Weights& weights, int side)
       m_cellPositions(toDevice(positionCode(side / detrCellSide), weights.compute.device)),
       m_queryPositions(weights["model.query_position_embeddings.weight"].unsqueeze(0)),
       m_closingNorm(weights / "model.decoder.layernorm", detrEpsilon),
-      m_classifier(inFloat32(weights / "class_labels_classifier")),
+      // The heads stay in float32: bfloat16 would round a box to 1/256 of the photo.
+      m_classifier(frozen::Weights{weights.file, {weights.compute.device, at::kFloat}, "class_labels_classifier."}),
       m_network(weights, side, frozen::Normalisation::ImageNet, std::bind_front(&Detr::forward, this))
 {
     for (int index = 0; index < detrLayers; ++index) {
         m_encoder.emplace_back(weights / "model.encoder.layers" / std::to_string(index));
         const auto layer = weights / "model.decoder.layers" / std::to_string(index);
-        if (weights.changes == nullptr || weights.changes->contains(layer.prefix + "fc1.weight.up")) {
-            m_decoder.emplace_back(Layer(layer), Attention(layer, "encoder_attn"));
-        }
+        m_decoder.emplace_back(Layer(layer), Attention(layer, "encoder_attn"));
     }
     for (const char* index : {"0", "1", "2"}) {
-        m_boxLayers.emplace_back(inFloat32(weights / "bbox_predictor.layers" / index));
+        m_boxLayers.emplace_back(
+            frozen::Weights{weights.file, {weights.compute.device, at::kFloat}, "bbox_predictor.layers."} / index);
     }
 }
 
@@ -119,9 +111,8 @@ Tensor Detr::forward(const Tensor& image) const
 std::unique_ptr<Detector> loadDetr(const DetectorSetup& setup)
 {
     const TensorFile file(setup.findWeights(Detr::name), TensorFile::Reading::OnDemand);
-    const TensorFile changes(resourceFolder() / "detector.safetensors");
-    return std::make_unique<Detr>(frozen::Weights{
-        .file = &file, .compute = setup.compute, .calibration = setup.calibration, .changes = &changes});
+    return std::make_unique<Detr>(
+        frozen::Weights{.file = &file, .compute = setup.compute, .calibration = setup.calibration});
 }
 
 std::vector<std::vector<Region>> Detr::detectAll(std::span<const PixelSource> photos, float minScore) const

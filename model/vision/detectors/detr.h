@@ -6,16 +6,14 @@
 
 namespace cnm::inline vision {
 
-/// The DETR object detector (Carion et al. 2020), on the weights of facebook/detr-resnet-50. Our changes to them suit a
-/// small picture, and need only the first half of the decoder.
+/// The DETR object detector (Carion et al. 2020), on the weights of facebook/detr-resnet-50.
 class Detr : public Detector {
 public:
     static constexpr const char* name = "detr_resnet50";
-    static constexpr int inputSide = 384;
+    static constexpr int inputSide = 384; ///< It is faster than 512, and as many subjects are named.
 
     static constexpr int64_t classes = 92; ///< The last is "no object".
 
-    /// Without changes, it is the published network.
     explicit Detr(const frozen::Weights& weights, int side = inputSide);
 
     /// [photos, 100, classes + 4]: the logits, and then each box's centre x, centre y, width and height as fractions.

@@ -1,6 +1,5 @@
 #include "vision/layers/frozen_layers.h"
 
-#include "tensor/layers/layers.h"
 #include "tensor/one_dnn.h"
 #include "tensor/processor.h"
 #include "vision/layers/head_attention.h"
@@ -74,15 +73,7 @@ Tensor Weights::operator[](const std::string& name) const
         (void)file->tensor(prefix + name, own.sizes());
         return own.to(compute.device);
     }
-    Tensor weight = file->tensor(prefix + name).to(compute.device, at::kFloat);
-    const auto change = [&](const char* part) {
-        const std::string key = prefix + name + part;
-        return Parameters(*changes, compute.device).get(key, changes->tensor(key).sizes(), 0);
-    };
-    if (changes != nullptr && changes->contains(prefix + name + ".up")) {
-        return weight.flatten(1).addmm(change(".up"), change(".down")).view(weight.sizes());
-    }
-    return changes != nullptr && changes->contains(prefix + name + ".change") ? weight + change(".change") : weight;
+    return file->tensor(prefix + name).to(compute.device, at::kFloat);
 }
 
 Linear::Linear(const Tensor& weight, const Tensor& bias, const Weights& place) : m_type(place.compute.visionType)

@@ -22,12 +22,10 @@ struct Weights {
     std::string prefix;
     const NamedTensors* tuned = nullptr; ///< Takes precedence over the file.
     Calibration* calibration = nullptr;  ///< Makes convolutions int8, or has them record their ranges.
-    /// Is added to the file's weights: a NAME.change, or the product of NAME.up and NAME.down.
-    const TensorFile* changes = nullptr;
 
     [[nodiscard]] Weights operator/(const std::string& child) const
     {
-        return {file, compute, prefix + child + ".", tuned, calibration, changes};
+        return {file, compute, prefix + child + ".", tuned, calibration};
     }
     /// In float32, on the device.
     [[nodiscard]] Tensor operator[](const std::string& name) const;
