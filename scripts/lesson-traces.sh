@@ -23,11 +23,11 @@ trace coffee-resnet-50 examples/coffee.jpg --backbone resnet50 --feature-map
 trace aoa $dog --attention aoa
 trace no-grammar $dog --model col-s
 trace grammar $dog --model col-s-l
-trace attribute $dog --prefix "a woman holding a large" --weight attribute=1@5
 trace check $dog --explain "a woman holding a purple cat on a green field"
 trace astronaut examples/astronaut.jpg
 
 # People's copies of the built-in lesson may name these too.
+trace attribute $dog --prefix "a woman holding a large" --weight attribute=1@5
 trace resnet-18 $dog --backbone resnet18
 trace resnet-50 $dog --backbone resnet50
 trace adaptive $dog --attention adaptive

@@ -77,7 +77,7 @@ const std::map<std::string, Claim> lessonClaims{
      }},
     {"ATTRIBUTE describes things",
      [](const ShownSlide& slide) {
-         QCOMPARE(slide.layer.modules.at(Module::Attribute), 1.0F);
+         QCOMPARE(slide.layer.speakingModule(), Module::Attribute);
          QCOMPARE(slide.word.tag, "JJ");
          QCOMPARE(slide.region(), "dog");
      }},

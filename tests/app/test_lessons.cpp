@@ -154,14 +154,14 @@ private Q_SLOTS:
     {
         Teaching studio(fakeEngine);
         studio.press(Qt::Key_PageDown);
-        QTRY_VERIFY(studio.shownImage().ends_with("photographer.jpg"));
+        QTRY_VERIFY(studio.shownImage().ends_with("coffee.jpg"));
         studio.goToLessons();
         const auto shows = [&](const char* photo) {
             return studio.slide().frame().trace && studio.slide().frame().trace->image.ends_with(photo);
         };
         QVERIFY(shows("dog.jpg"));
         studio.lessons().findChild<QCheckBox*>()->click();
-        QTRY_VERIFY_WITH_TIMEOUT(shows("photographer.jpg"), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(shows("coffee.jpg"), patience);
 
         writeFileAtomically(m_scratch / "live.txt",
                             "## One\n@models cnm, cnm\n@mute relation\n{caption} / {caption2}\n## Two\n@view check");

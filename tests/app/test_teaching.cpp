@@ -73,7 +73,7 @@ private Q_SLOTS:
         Explaining studio;
         studio.press(Qt::Key_W);
         studio.clickModelPart(ModelPart::Module, "ATTRIBUTE");
-        studio.clickModelPart(ModelPart::Regions, "dog");
+        studio.clickModelPart(ModelPart::Regions, "person");
         studio.page().whatIf().setWeight(Module::Object, 0.5F, 2);
         const auto undo = [&](const QString& edit, qsizetype among) {
             // The hidden box also has a button to erase it.
@@ -107,7 +107,7 @@ private Q_SLOTS:
             QApplication::sendEvent(view, &event);
         };
         studio.playback().setHoveredRegion(1);
-        studio.expectMenu("Look at dog for “woman”");
+        studio.expectMenu("Look at person for “woman”");
         pressMenuKey(studio.page().findChild<PhotoView*>());
         QTRY_COMPARE_WITH_TIMEOUT(studio.trace().edits.pointed, (std::vector<AttentionEdit>{{1, 1}}), patience);
 
