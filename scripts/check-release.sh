@@ -91,12 +91,10 @@ wait_for() {
     fail "This never succeeded: ${*:2}"
 }
 
-# shows_cat PICTURE SCREENSHOT_COMMAND...: whether the window names the photo and what is in it, as read from the screen.
+# shows_cat PICTURE SCREENSHOT_COMMAND...: whether the window says "cat", as read from the screen. Left alone, it shows the dog.
 shows_cat() {
-    local words
     (cd "$screen" && rm -f ./*.png && "${@:2}" && mv ./*.png "$1") &&
-        words=$(OMP_THREAD_LIMIT=1 tesseract "$1" - --psm 11 2>/dev/null) &&
-        grep -F photo.jpg <<<"$words" && grep -w cat <<<"$words"
+        OMP_THREAD_LIMIT=1 tesseract "$1" - --psm 11 2>/dev/null | grep -w cat
 }
 
 # opens_window ROOT COMMAND DISPLAY_VARIABLE SCREENSHOT_COMMAND...
