@@ -27,7 +27,8 @@ std::vector<SearchResult> searchCaptions(const Model& model, const std::vector<C
     for (size_t task = 0; task < tasks.size(); ++task) {
         const Edits& edits = tasks[task].edits;
         const NamesOnOffer& names = decoder.names()[task];
-        SearchRequest request = requestOf(edits, names, model.vocabulary, plan.nameBonus.value_or(settings.nameBonus));
+        SearchRequest request =
+            requestOf(tasks[task], names, model.vocabulary, plan.nameBonus.value_or(settings.nameBonus));
         beginWithSubject(decoder.subjects()[task], edits, names.vocabulary, request);
         requests.insert(requests.end(), plan.repeats, request);
     }

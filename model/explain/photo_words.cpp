@@ -35,7 +35,13 @@ std::vector<PhotoWords> PhotoWords::of(const Model& model, const EditedDecoder& 
             // A name of the user's that has no text vector matches nothing, and so cannot be judged.
             const WordKind ofNewName = match != 0 ? WordKind::Noun : WordKind::Other;
             photo.m_nameKinds.push_back(replaced == Vocabulary::unknown ? ofNewName : known.kindOf(replaced));
-            const WordId ofHead = words.empty() ? 0 : known.thingOf(model.vocabulary.id(words.back()));
+            const auto thingOfLast = [&](const Words& phrase) {
+                return phrase.empty() ? 0 : known.thingOf(model.vocabulary.id(phrase.back()));
+            };
+            WordId ofHead = thingOfLast(words);
+            if (ofHead == 0) {
+                ofHead = thingOfLast(tokenise(decoder.names()[index].labelOfOwn(name, tasks[index].photo.regions)));
+            }
             photo.m_nameThings.push_back(
                 ofHead > 0 ? ofHead : thingsAlike.accessor<int64_t, 2>()[index][name - model.vocabulary.size()]);
             photo.m_bestMatch = std::max(photo.m_bestMatch, photo.kindOf(name) == WordKind::Noun ? match : 0);

@@ -9,8 +9,9 @@ Words prefixOf(const Edits& edits, const PhotoVocabulary& vocabulary)
     return edits.layout.empty() && edits.editedWords().empty() ? vocabulary.grouped(edits.prefix) : edits.prefix;
 }
 
-SearchRequest requestOf(const Edits& edits, const NamesOnOffer& names, const Vocabulary& known, double nameBonus)
+SearchRequest requestOf(const CaptionTask& task, const NamesOnOffer& names, const Vocabulary& known, double nameBonus)
 {
+    const Edits& edits = task.edits;
     const PhotoVocabulary& vocabulary = names.vocabulary;
     SearchRequest request{vocabulary.ids(prefixOf(edits, vocabulary))};
     if (const size_t length = edits.isExact ? request.forced.size() : edits.layout.size(); length > 0) {
@@ -30,6 +31,18 @@ SearchRequest requestOf(const Edits& edits, const NamesOnOffer& names, const Voc
     // The user may have chosen a name in place of the best one, which a bonus would then push in beside it.
     if (std::ranges::any_of(required, [&](WordId word) { return vocabulary.isName(word); })) {
         return request;
+    }
+    // A bonus is paid at once, so the user's name for one thing would open every sentence. Required, it finds its
+    // place.
+    if (required.empty() && !request.exactLength && !edits.described && !names.slots.empty()) {
+        const auto surest = std::ranges::max_element(names.slots, {}, &NameSlot::worth);
+        const WordId name = known.size() + ((surest - names.slots.begin()) * PhotoVocabulary::formsOfName);
+        const std::string label = names.labelOfOwn(name, task.photo.regions);
+        if (!label.empty() && std::ranges::count(task.photo.regions, label, &Region::label) == 1 &&
+            std::ranges::count(request.banned, name) == 0) {
+            request.required = {name};
+            return request;
+        }
     }
     for (WordId name = known.size(); name < vocabulary.size(); ++name) {
         if (const double bonus = nameBonus * names.slots[vocabulary.slotOf(name)].worth; bonus > 0) {

@@ -9,7 +9,7 @@ namespace cnm::inline explain {
 Words prefixOf(const Edits& edits, const PhotoVocabulary& vocabulary);
 
 /// The edits and the names' bonuses, in the ids of the photo's vocabulary.
-SearchRequest requestOf(const Edits& edits, const NamesOnOffer& names, const Vocabulary& known, double nameBonus);
+SearchRequest requestOf(const CaptionTask& task, const NamesOnOffer& names, const Vocabulary& known, double nameBonus);
 
 /// Begins a caption about a region with the region's name, unless the edits decide how it begins. Training describes
 /// only COCO's objects, so the model would take grass for one of them.

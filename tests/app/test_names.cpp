@@ -65,6 +65,18 @@ private Q_SLOTS:
         QVERIFY(!offers(cat, "Falcon 9 rocket"));
     }
 
+    void anOwnNameReplacesTheWordForItsBox()
+    {
+        SKIP_UNLESS_SERVED(textMatchingOf(defaultBackbone)->tower);
+        writeFileAtomically(m_scratch / "breeds.txt", "Great Dane\n");
+        const Outcome outcome =
+            cnmRun({"caption", "--json", "--names", qt(m_scratch / "breeds.txt"), qt(example("dog.jpg"))});
+        const Trace trace = parseTrace(outcome.lines.at(0), "dog");
+        QVERIFY2(std::ranges::count(trace.wordTexts(), "Great Dane") == 1, trace.caption().c_str());
+        QVERIFY2(std::ranges::count(trace.wordTexts(), "woman") == 1, trace.caption().c_str());
+        QVERIFY2(std::ranges::count(trace.wordTexts(), "dog") == 0, trace.caption().c_str());
+    }
+
     void theWindowOffersNamesAndKeepsTheUsers()
     {
         const StudioOptions options{.createEngine = realEngine, .preferencesFile = qt(m_scratch / "settings.ini")};

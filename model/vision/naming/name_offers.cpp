@@ -13,7 +13,6 @@ constexpr float halfWorthNovelty = 4;
 
 struct Offer {
     NameSlot slot;
-    std::optional<int64_t> name; ///< In the lexicon.
     float novelty = 0;
     bool isVouched = false;
 };
@@ -49,9 +48,10 @@ public:
         }
         size_t slot = ofLead;
         for (const auto& [share, region] : surestFirst) {
-            const std::optional name = m_regions[region].best();
-            if (slot < m_offers.size() && std::ranges::find(m_offers, name, &Offer::name) == m_offers.end()) {
-                m_offers[slot++] = offerOf(*name, m_regions[region], region);
+            const int64_t name = m_regions[region].best();
+            const auto isOffered = [name](const Offer& offer) { return offer.slot.name == name; };
+            if (slot < m_offers.size() && std::ranges::none_of(m_offers, isOffered)) {
+                m_offers[slot++] = offerOf(name, m_regions[region], region);
             }
         }
     }
@@ -74,7 +74,7 @@ public:
             }
             const auto name = m_lexicon.find(required[index]);
             const OfferedName offer{required[index], name ? m_lead.shareOf(*name) : 0, homeOf(name.value_or(0)), true};
-            *free = {{offer, 0, name ? m_lexicon.entries()[*name].use : LexiconEntry::Use::Counted}, name, 0, true};
+            *free = {{offer, 0, name ? m_lexicon.entries()[*name].use : LexiconEntry::Use::Counted, name}, 0, true};
         }
     }
 
@@ -84,7 +84,7 @@ public:
         auto shares = batch.shares.accessor<float, 3>()[photo];
         for (int64_t slot = 0; const Offer& offer : m_offers) {
             const float least = offer.isVouched ? vouchedShare : 0;
-            const int64_t name = offer.name.value_or(-1);
+            const int64_t name = offer.slot.name.value_or(-1);
             float best = least;
             for (int64_t region = 0; region < std::ssize(m_regions); ++region) {
                 shares[region][slot] = std::max(least, name < 0 ? 0 : m_regions[region].shareOf(name));
@@ -117,7 +117,7 @@ private:
             worth = std::min(1.0F, 2 * share) / (1 + std::exp(halfWorthNovelty - novelty));
         }
         const auto& [text, use] = m_lexicon.entries()[name];
-        return {{{text, share, region, m_lexicon.isOwn(name)}, worth, use}, name, novelty};
+        return {{{text, share, region, m_lexicon.isOwn(name)}, worth, use, name}, novelty};
     }
 
     const Lexicon& m_lexicon;
@@ -172,6 +172,25 @@ std::vector<std::vector<NameMatches>> matchesOf(const RegionBatch& batch, const 
 
 } // namespace
 
+std::string NamesOnOffer::labelOfOwn(WordId name, const std::vector<Region>& boxes) const
+{
+    const NameSlot& slot = slots[vocabulary.slotOf(name)];
+    if (!slot.offer.isOwn || !slot.name) {
+        return "";
+    }
+    std::string label;
+    float best = leastOwnShare;
+    for (size_t index = 0; const Region& box : boxes) {
+        // A person's box also matches whatever they hold or wear.
+        if (const float share = regions[index++].shareOf(*slot.name);
+            share > best && !box.label.empty() && box.label != "person") {
+            best = share;
+            label = box.label;
+        }
+    }
+    return label;
+}
+
 std::optional<int> regionShowing(int64_t name, const std::vector<NameMatches>& regions, float leastShare)
 {
     const auto best =
@@ -210,7 +229,7 @@ std::vector<NamesOnOffer> offerNames(RegionBatch& batch, const NamingSetup& nami
         std::vector<LexiconEntry> entries;
         std::vector<NameSlot> slots;
         for (const Offer& offer : offers.all()) {
-            offered[(index * naming.slots) + slots.size()] = offer.name.value_or(-1);
+            offered[(index * naming.slots) + slots.size()] = offer.slot.name.value_or(-1);
             entries.push_back({offer.slot.offer.text, offer.slot.use});
             slots.push_back(offer.slot);
         }

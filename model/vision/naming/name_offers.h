@@ -14,6 +14,7 @@ struct NameSlot {
     /// From 0 to 1: how much a caption gains by it. That is high for a sure name of what COCO has no word for.
     float worth = 0;
     LexiconEntry::Use use = LexiconEntry::Use::Counted;
+    std::optional<int64_t> name; ///< In the lexicon.
 };
 
 /// What one photo's caption may copy.
@@ -21,6 +22,10 @@ struct NamesOnOffer {
     PhotoVocabulary vocabulary;
     std::vector<NameSlot> slots;
     std::vector<NameMatches> regions; ///< Empty for a model that copies none.
+
+    /// The detector's label for the box that best shows a name of the user's, or nothing. Only that says that a breed
+    /// is a dog.
+    [[nodiscard]] std::string labelOfOwn(WordId name, const std::vector<Region>& boxes) const;
 };
 
 struct RequiredNames {
