@@ -77,7 +77,7 @@ private Q_SLOTS:
         job.recipe.selfCritical = {.epochs = 12,
                                    .imagesPerBatch = 12,
                                    .critique = critique,
-                                   .learningRate = 0.005,
+                                   .learningRate = 0.012,
                                    .inventionPenalty = 0.2,
                                    .referenceWeight = 0};
         trainModel(job, {});
