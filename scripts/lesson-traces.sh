@@ -6,12 +6,12 @@ cnm=$(readlink -f "$(dirname "$0")/../build/bin/cnm")
 cd "$(dirname "$0")/../resources/lessons/traces"
 
 for photo in ../../examples/*.jpg; do
-    (cd ../../examples && "$cnm" caption --json --faithfulness --feature-map --device cpu --precision float32 "${photo##*/}") >"${photo%.jpg}.trace.json"
+    (cd ../../examples && "$cnm" caption --json --faithfulness --feature-map --device cpu "${photo##*/}") >"${photo%.jpg}.trace.json"
 done
 
 # trace NAME PHOTO [OPTION...]
 trace() {
-    "$cnm" caption --json --device cpu --precision float32 "../../$2" "${@:3}" >"$1.json"
+    "$cnm" caption --json --device cpu "../../$2" "${@:3}" >"$1.json"
 }
 
 dog=examples/dog.jpg

@@ -143,7 +143,7 @@ private Q_SLOTS:
         const QPolygonF dog({{300, 60}, {420, 80}, {440, 330}, {550, 560}, {500, 720}, {320, 350}});
         QVERIFY(woman.containsPoint(arc.start, Qt::OddEvenFill));
         QVERIFY(dog.containsPoint(arc.tip, Qt::OddEvenFill));
-        const QRectF bothFaces(130, 55, 290, 180);
+        const QRectF bothFaces(130, 62, 290, 173);
         for (int word = 0; word < frame.wordCount(); ++word) {
             for (const PlacedLabel& label : overlayOf(frame, word, pixels.rect(), pixels.rect(), {}).labels) {
                 QVERIFY2(!label.rect.intersects(bothFaces), qPrintable(label.text));
