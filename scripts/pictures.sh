@@ -15,7 +15,8 @@ examples=$PWD/resources/examples
 PATH=$PWD/build/bin:$PATH
 work=$(mktemp --directory)
 trap 'kill $(jobs -p) 2>/dev/null; rm -r "$work"' EXIT
-mkdir -p "$pictures" "$work/holiday"
+mkdir -p "$pictures" "$work"/{holiday,album}
+cp "$pictures"/photos/*.jpg "$examples"/{dog,photographer,rocket}.jpg "$work/album"
 cp resources/examples/*.jpg "$work/holiday"
 cd "$work"
 openbox &
@@ -82,10 +83,14 @@ shoot grid
 press F1 Next Next Next
 shoot lesson
 
-start "$work/holiday"
+start "$work/album"
 press ctrl+g
 settle
 shoot folder
+
+start "$work/holiday"
+press ctrl+g
+settle
 press F4
 press Tab
 shoot review
