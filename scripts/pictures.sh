@@ -67,15 +67,14 @@ pngquant --strip - <overview.png >"$pictures/whole-model.png"
 start
 press Home Right Right
 shoot explain
-press ctrl+e
-shoot export
-press Escape w
-click 940 567 # The candidate "is"
+press w
+xdotool mousemove 500 620 click 1 sleep 1 # The word "holding"
+press Down Return # Its first rival
 press End
 shoot what-if
 press ctrl+z s
 sleep 10 # The list of backbones fills.
-click 900 330 # ResNet-50
+click 900 260 # ResNet-50
 shoot swap
 press ctrl+6
 click 90 84 # Grid
@@ -92,7 +91,7 @@ start "$work/holiday"
 press ctrl+g
 settle
 press F4
-press Tab
+press Tab Tab
 shoot review
 press ctrl+5
 click 1100 82 # Simulated Example
