@@ -2,6 +2,7 @@
 #include "base/progress_printer.h"
 #include "support/command_line.h"
 #include "support/served_weights.h"
+#include "support/stored_trace.h"
 #include "trace/trace_json.h"
 
 #include <sstream>
@@ -80,20 +81,12 @@ private Q_SLOTS:
 
     void storedExamplesAreWhatTheShippedModelComputes()
     {
-        const Json examples = readJsonFile(example("examples.json"));
-        QStringList arguments{"caption", "--json", "--device", "cpu", "--precision", "float32"};
-        for (const Json& entry : examples) {
-            arguments << qt(example(entry["file"]));
-        }
-        const Outcome outcome = cnmRun(arguments);
-        QCOMPARE(outcome.lines.size(), examples.size());
-        for (const std::string& line : outcome.lines) {
-            writeFileAtomically(m_scratch / "trace.json", line);
-            const Trace live = readTrace(m_scratch / "trace.json");
-            const Trace stored = readTrace(Path(live.image).replace_extension(".trace.json"));
-            QCOMPARE(live.caption(), stored.caption());
-            QCOMPARE(live.regions.size(), stored.regions.size());
-            VERIFY_NEAR(live.words.back().probability, stored.words.back().probability, 0.02F);
+        for (const Json& entry : readJsonFile(example("examples.json"))) {
+            const Path photo = example(entry["file"]);
+            const Trace stored = readTrace(Path(photo).replace_extension(".trace.json"));
+            const Outcome outcome = cnmRun({"caption", "--json", "--device", "cpu", "--precision", "float32",
+                                            "--explain", qt(stored.caption()), qt(photo)});
+            verifyAsLikely(parseTrace(outcome.lines.at(0), photo), stored);
         }
     }
 

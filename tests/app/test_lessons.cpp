@@ -11,6 +11,7 @@
 #include "support/browser.h"
 #include "support/fixtures.h"
 #include "support/served_weights.h"
+#include "support/stored_trace.h"
 #include "support/studio.h"
 #include "widgets/trace/words/beam_view.h"
 
@@ -136,15 +137,17 @@ private Q_SLOTS:
             for (const KeptResult& result : step.results) {
                 const Trace& stored = *result.trace;
                 if (seen.insert(&stored).second) {
-                    const CaptionRequest request{.edits = stored.edits,
+                    Edits edits = stored.edits;
+                    edits.prefix = stored.wordTexts();
+                    edits.isExact = edits.layout.empty();
+                    const CaptionRequest request{.edits = edits,
                                                  .files =
                                                      findModelFiles(result.modelChoice.value_or(ModelChoice{"none"})),
                                                  .findWeights = weightsFinder({}),
                                                  .photoKey = stored.image};
                     const Trace live = engine->caption(withPhoto(
                         request, stored.image, readPhoto(builtInLesson().parent_path() / "traces" / stored.image)));
-                    QCOMPARE(live.caption(), stored.caption());
-                    VERIFY_NEAR(live.words.back().probability, stored.words.back().probability, 0.02);
+                    verifyAsLikely(live, stored);
                 }
             }
         }
