@@ -51,131 +51,135 @@ Trace uneditedDog()
 using Claim = void (*)(const ShownSlide&);
 
 /// By the slide's title.
-const std::map<std::string, Claim> lessonClaims{
-    {"The whole model",
-     [](const ShownSlide& slide) {
-         QCOMPARE(slide.layer.modules.size(), 4U);
-         QCOMPARE(slide.layer.speakingModule(), Module::Relation);
-     }},
-    {"It sees regions, not pixels",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.first.detectedCount() >= 2);
-         QCOMPARE(slide.first.regions.front().kind, RegionKind::Whole);
-         QCOMPARE(slide.first.regions.back().kind, RegionKind::Background);
-     }},
-    {"A noun is read from a region",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.word.isNoun());
-         QCOMPARE(placeOfLargest(slide.account().regions), slide.word.region());
-         QVERIFY(slide.fromRegions() > 2);
-     }},
-    {"Small words are habit",
-     [](const ShownSlide& slide) {
-         QCOMPARE(slide.layer.speakingModule(), Module::Function);
-         QVERIFY(slide.account().habit > 5);
-         QVERIFY(std::abs(slide.fromRegions()) < 0.3F);
-     }},
-    {"ATTRIBUTE describes things",
-     [](const ShownSlide& slide) {
-         QCOMPARE(slide.layer.speakingModule(), Module::Attribute);
-         QCOMPARE(slide.word.tag, "JJ");
-         QCOMPARE(slide.region(), "dog");
-     }},
-    {"RELATION links regions",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.word.tag.starts_with("VB"));
-         QCOMPARE(slide.region(), "person");
-         QCOMPARE(slide.first.relations.size(), 8U);
-         std::vector<float> links(slide.first.regions.size());
-         for (const RelationMatrix& head : slide.first.relations) {
-             std::ranges::transform(links, head.at(slide.word.region().value_or(0)), links.begin(), std::plus());
-         }
-         QCOMPARE(slide.first.regionName(placeOfLargest(links).value_or(0)), "dog");
-     }},
-    {"The controller chooses",
-     [](const ShownSlide& slide) {
-         for (const Word& word : slide.first.words) {
-             float sum = 0;
-             for (const auto& [module, weight] : word.layers.back().modules) {
-                 sum += weight;
-             }
-             VERIFY_NEAR(sum, 1, 0.001);
-         }
-     }},
-    {"OBJECT can copy a name",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.word.copied);
-         QCOMPARE(slide.layer.speakingModule(), Module::Object);
-         QCOMPARE(slide.region(), "person");
-         QVERIFY(slide.word.text != "person");
-     }},
-    {"The search keeps its options open",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.word.probability < 0.5F);
-         QVERIFY(std::ranges::any_of(slide.first.beam.nodes,
-                                     [&](const auto& node) { return node.text == slide.word.candidates.at(0).text; }));
-         QVERIFY(slide.first.beam.endings().size() > 1);
-     }},
-    {"What if a module is silent?",
-     [](const ShownSlide& slide) {
-         const auto joins = [](const Word& word) { return word.tag.starts_with("VB") || word.tag == "IN"; };
-         QCOMPARE(slide.first.edits, Edits{.muted = {Module::Relation}});
-         QVERIFY(wordsWhere(slide.first, &Word::isNoun).starts_with("woman dog"));
-         QCOMPARE(wordsWhere(slide.first, joins), "");
-         QVERIFY(!wordsWhere(uneditedDog(), joins).empty());
-     }},
-    {"You can be the controller",
-     [](const ShownSlide& slide) {
-         QCOMPARE(layoutLetters(slide.first.edits.layout), "F,O,F,F,A,O");
-         QCOMPARE(agreementOf(slide.first).hits, agreementOf(slide.first).total);
-         QVERIFY(!uneditedDog().caption().starts_with(slide.first.caption()));
-     }},
-    {"Does the attention tell the truth?",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.word.region().has_value());
-         QCOMPARE(placeOfLargest(slide.word.ablation.regions), slide.word.region());
-     }},
-    {"Any caption can be checked",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.first.edits.isExact);
-         QCOMPARE(wordsWhere(slide.first, &Word::assumed), "purple cat");
-         QVERIFY(slide.word.assumed);
-         QVERIFY(slide.fromRegions() < 1);
-     }},
-    {"The backbone decides what can be seen",
-     [](const ShownSlide& slide) {
-         QCOMPARE(slide.first.model.name, slide.last.model.name);
-         QVERIFY(slide.first.model.backbone != slide.last.model.backbone);
-         QCOMPARE(slide.first.detectedCount(), slide.last.detectedCount());
-         QVERIFY(slide.first.regions.at(1).box == slide.last.regions.at(1).box);
-         QVERIFY(slide.first.featureMap.size.cells() > 0);
-         QVERIFY(slide.last.featureMap.size.cells() > 0);
-         QVERIFY(slide.first.featureMap != slide.last.featureMap);
-         QVERIFY(slide.first.names != slide.last.names);
-     }},
-    {"Attention comes in several types",
-     [](const ShownSlide& slide) {
-         QCOMPARE(slide.first.model.attention, "spatial");
-         QVERIFY(!slide.layer.leadingAttention().gate);
-         QVERIFY(slide.layer.leadingAttention().heads.size() <= 1);
-         QCOMPARE(slide.last.model.attention, "aoa");
-         for (const Word& word : slide.last.words) {
-             QVERIFY(word.layers.back().leadingAttention().heads.size() > 1);
-             QVERIFY(word.layers.back().leadingAttention().gate.value_or(1) < 0.9F);
-         }
-     }},
-    {"Grammar gives the modules their jobs",
-     [](const ShownSlide& slide) {
-         QVERIFY(slide.first.modules() == slide.last.modules());
-         QVERIFY(agreementOf(slide.first).hits * 5 >= agreementOf(slide.first).total * 4);
-         QVERIFY(agreementOf(slide.last).hits * 2 <= agreementOf(slide.last).total);
-     }},
-    {"Where CNM goes wrong", [](const ShownSlide& slide) {
-         QVERIFY(slide.first.caption().ends_with("in front of a space"));
-         QCOMPARE(slide.word.text, "space");
-         QVERIFY(!slide.word.assumed);
-         QVERIFY(slide.fromRegions() > 4);
-     }}};
+std::map<std::string, Claim> lessonClaims()
+{
+    return {{"The whole model",
+             [](const ShownSlide& slide) {
+                 QCOMPARE(slide.layer.modules.size(), 4U);
+                 QCOMPARE(slide.layer.speakingModule(), Module::Relation);
+             }},
+            {"It sees regions, not pixels",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.first.detectedCount() >= 2);
+                 QCOMPARE(slide.first.regions.front().kind, RegionKind::Whole);
+                 QCOMPARE(slide.first.regions.back().kind, RegionKind::Background);
+             }},
+            {"A noun is read from a region",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.word.isNoun());
+                 QCOMPARE(placeOfLargest(slide.account().regions), slide.word.region());
+                 QVERIFY(slide.fromRegions() > 2);
+             }},
+            {"Small words are habit",
+             [](const ShownSlide& slide) {
+                 QCOMPARE(slide.layer.speakingModule(), Module::Function);
+                 QVERIFY(slide.account().habit > 5);
+                 QVERIFY(std::abs(slide.fromRegions()) < 0.3F);
+             }},
+            {"ATTRIBUTE describes things",
+             [](const ShownSlide& slide) {
+                 QCOMPARE(slide.layer.speakingModule(), Module::Attribute);
+                 QCOMPARE(slide.word.tag, "JJ");
+                 QCOMPARE(slide.region(), "dog");
+             }},
+            {"RELATION links regions",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.word.tag.starts_with("VB"));
+                 QCOMPARE(slide.region(), "person");
+                 QCOMPARE(slide.first.relations.size(), 8U);
+                 std::vector<float> links(slide.first.regions.size());
+                 for (const RelationMatrix& head : slide.first.relations) {
+                     std::ranges::transform(links, head.at(slide.word.region().value_or(0)), links.begin(),
+                                            std::plus());
+                 }
+                 QCOMPARE(slide.first.regionName(placeOfLargest(links).value_or(0)), "dog");
+             }},
+            {"The controller chooses",
+             [](const ShownSlide& slide) {
+                 for (const Word& word : slide.first.words) {
+                     float sum = 0;
+                     for (const auto& [module, weight] : word.layers.back().modules) {
+                         sum += weight;
+                     }
+                     VERIFY_NEAR(sum, 1, 0.001);
+                 }
+             }},
+            {"OBJECT can copy a name",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.word.copied);
+                 QCOMPARE(slide.layer.speakingModule(), Module::Object);
+                 QCOMPARE(slide.region(), "person");
+                 QVERIFY(slide.word.text != "person");
+             }},
+            {"The search keeps its options open",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.word.probability < 0.5F);
+                 QVERIFY(std::ranges::any_of(slide.first.beam.nodes, [&](const auto& node) {
+                     return node.text == slide.word.candidates.at(0).text;
+                 }));
+                 QVERIFY(slide.first.beam.endings().size() > 1);
+             }},
+            {"What if a module is silent?",
+             [](const ShownSlide& slide) {
+                 const auto joins = [](const Word& word) { return word.tag.starts_with("VB") || word.tag == "IN"; };
+                 QCOMPARE(slide.first.edits, Edits{.muted = {Module::Relation}});
+                 QVERIFY(wordsWhere(slide.first, &Word::isNoun).starts_with("woman dog"));
+                 QCOMPARE(wordsWhere(slide.first, joins), "");
+                 QVERIFY(!wordsWhere(uneditedDog(), joins).empty());
+             }},
+            {"You can be the controller",
+             [](const ShownSlide& slide) {
+                 QCOMPARE(layoutLetters(slide.first.edits.layout), "F,O,F,F,A,O");
+                 QCOMPARE(agreementOf(slide.first).hits, agreementOf(slide.first).total);
+                 QVERIFY(!uneditedDog().caption().starts_with(slide.first.caption()));
+             }},
+            {"Does the attention tell the truth?",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.word.region().has_value());
+                 QCOMPARE(placeOfLargest(slide.word.ablation.regions), slide.word.region());
+             }},
+            {"Any caption can be checked",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.first.edits.isExact);
+                 QCOMPARE(wordsWhere(slide.first, &Word::assumed), "purple cat");
+                 QVERIFY(slide.word.assumed);
+                 QVERIFY(slide.fromRegions() < 1);
+             }},
+            {"The backbone decides what can be seen",
+             [](const ShownSlide& slide) {
+                 QCOMPARE(slide.first.model.name, slide.last.model.name);
+                 QVERIFY(slide.first.model.backbone != slide.last.model.backbone);
+                 QCOMPARE(slide.first.detectedCount(), slide.last.detectedCount());
+                 QVERIFY(slide.first.regions.at(1).box == slide.last.regions.at(1).box);
+                 QVERIFY(slide.first.featureMap.size.cells() > 0);
+                 QVERIFY(slide.last.featureMap.size.cells() > 0);
+                 QVERIFY(slide.first.featureMap != slide.last.featureMap);
+                 QVERIFY(slide.first.names != slide.last.names);
+             }},
+            {"Attention comes in several types",
+             [](const ShownSlide& slide) {
+                 QCOMPARE(slide.first.model.attention, "spatial");
+                 QVERIFY(!slide.layer.leadingAttention().gate);
+                 QVERIFY(slide.layer.leadingAttention().heads.size() <= 1);
+                 QCOMPARE(slide.last.model.attention, "aoa");
+                 for (const Word& word : slide.last.words) {
+                     QVERIFY(word.layers.back().leadingAttention().heads.size() > 1);
+                     QVERIFY(word.layers.back().leadingAttention().gate.value_or(1) < 0.9F);
+                 }
+             }},
+            {"Grammar gives the modules their jobs",
+             [](const ShownSlide& slide) {
+                 QVERIFY(slide.first.modules() == slide.last.modules());
+                 QVERIFY(agreementOf(slide.first).hits * 5 >= agreementOf(slide.first).total * 4);
+                 QVERIFY(agreementOf(slide.last).hits * 2 <= agreementOf(slide.last).total);
+             }},
+            {"Where CNM goes wrong", [](const ShownSlide& slide) {
+                 QVERIFY(slide.first.caption().ends_with("in front of a space"));
+                 QCOMPARE(slide.word.text, "space");
+                 QVERIFY(!slide.word.assumed);
+                 QVERIFY(slide.fromRegions() > 4);
+             }}};
+}
 
 } // namespace
 
@@ -198,17 +202,17 @@ private Q_SLOTS:
     {
         QFETCH(const size_t, index);
         const LessonStep& step = m_lesson.steps[index];
-        QVERIFY2(lessonClaims.contains(step.title), "A new slide needs its claim here.");
+        QVERIFY2(lessonClaims().contains(step.title), "A new slide needs its claim here.");
         OffscreenSlide slide;
         slide.open(m_lesson, index);
         const TraceFrame frame = slide.frameOfResult(0);
-        lessonClaims.at(step.title)({*step.results.front().trace, *step.results.back().trace, frame.wordAt(frame.word),
-                                     frame.layerAt(frame.word)});
+        lessonClaims().at(step.title)({*step.results.front().trace, *step.results.back().trace,
+                                       frame.wordAt(frame.word), frame.layerAt(frame.word)});
     }
 
     void everyClaimHasItsSlide()
     {
-        QCOMPARE(std::ranges::count(m_lesson.steps, false, &LessonStep::hasOnlyWords), std::ssize(lessonClaims));
+        QCOMPARE(std::ranges::count(m_lesson.steps, false, &LessonStep::hasOnlyWords), std::ssize(lessonClaims()));
     }
 };
 

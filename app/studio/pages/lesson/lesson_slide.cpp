@@ -134,26 +134,7 @@ void LessonSlide::rebuild()
             restOn(*m_step.word);
         }
     } else {
-        for (size_t index = 0; const ComparedCaption& caption : comparedCaptions(results)) {
-            const KeptResult& result = results[index++];
-            const DiagramPart usual = m_step.stopAt ? DiagramPart(*m_step.stopAt) : DecoderPart::Controller;
-            const bool hasSide =
-                index == results.size() && (view > LessonView::Compare || view == LessonView::Overview);
-            row->addWidget(columnOf(result, QString(caption.title).replace("\n", " · "),
-                                    hasSide ? view : LessonView::Photo, part.value_or(usual)),
-                           hasSide ? 2 : 1);
-        }
-        if (view == LessonView::Overview) {
-            connect(m_middle->findChild<OverviewView*>(), &OverviewView::chosen, this, [this](const OverviewBox& box) {
-                const int word = frame().word;
-                m_opened = box;
-                rebuild();
-                restOn(word);
-            });
-        }
-        for (size_t index = 0; index < results.size(); ++index) {
-            play(*m_playbacks[index], results[index], view);
-        }
+        addColumns(*row, results, view, part);
     }
     for (QWidget* card : m_middle->findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
         card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -163,6 +144,30 @@ void LessonSlide::rebuild()
         connect(playback, &Playback::stateChanged, this, &LessonSlide::fillText);
     }
     fillText();
+}
+
+void LessonSlide::addColumns(QHBoxLayout& row, const std::vector<KeptResult>& results, LessonView view,
+                             std::optional<DiagramPart> part)
+{
+    for (size_t index = 0; const ComparedCaption& caption : comparedCaptions(results)) {
+        const KeptResult& result = results[index++];
+        const DiagramPart usual = m_step.stopAt ? DiagramPart(*m_step.stopAt) : DecoderPart::Controller;
+        const bool hasSide = index == results.size() && (view > LessonView::Compare || view == LessonView::Overview);
+        row.addWidget(columnOf(result, QString(caption.title).replace("\n", " · "), hasSide ? view : LessonView::Photo,
+                               part.value_or(usual)),
+                      hasSide ? 2 : 1);
+    }
+    if (view == LessonView::Overview) {
+        connect(m_middle->findChild<OverviewView*>(), &OverviewView::chosen, this, [this](const OverviewBox& box) {
+            const int word = frame().word;
+            m_opened = box;
+            rebuild();
+            restOn(word);
+        });
+    }
+    for (size_t index = 0; index < results.size(); ++index) {
+        play(*m_playbacks[index], results[index], view);
+    }
 }
 
 void LessonSlide::addButtons()

@@ -6,6 +6,8 @@
 #include "widgets/trace/overview_view.h"
 #include "widgets/trace/swap_view.h"
 
+#include <QHBoxLayout>
+
 namespace cnm::inline studio_pages {
 
 /// One step of a lesson: its title, its captions, a view, and its text with the current values.
@@ -61,6 +63,8 @@ private:
     void styleTexts();
     void fitText();
     void rebuild();
+    void addColumns(QHBoxLayout& row, const std::vector<KeptResult>& results, LessonView view,
+                    std::optional<DiagramPart> part);
     void addButtons();
     QWidget* columnOf(const KeptResult& result, const QString& title, LessonView view, DiagramPart part);
     void play(Playback& playback, const KeptResult& result, LessonView view) const;
