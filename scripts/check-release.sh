@@ -150,12 +150,14 @@ step_archive() {
 }
 
 # The installed cnm opens the stored files that a command takes. The tests open these and all the others.
+# The study of format 2 has no votes to report.
 step_formats() {
     git archive "$commit:tests/data" >"$work/shared/stored.tar"
     inside deb 'rm -rf stored; mkdir stored; cd stored; tar -xf /shared/stored.tar; set -x
         for file in format*/model.safetensors; do cnm evaluate toy --features format1/features --model "$file"; done
         for file in format*/checkpoint.safetensors; do cnm train toy --features format1/features -o "${file%/*}"; done
-        for file in format*/{study.sqlite,votes.csv}; do cnm study report "$file" -o "$file.pdf"; done
+        for file in format*/study.sqlite; do cnm study show "$file"; done
+        for file in format[134]/study.sqlite format1/votes.csv; do cnm study report "$file" -o "$file.pdf"; done
         cnm study import format1/study.sqlite format1/answers.json
         cnm study import format3/study.sqlite format2/answers.json
         cnm patterns format*/*trace.json
