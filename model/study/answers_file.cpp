@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/json/records.h"
 #include "base/limits.h"
+#include "base/plural.h"
 #include "study/labels.h"
 #include "study/metric_table.h"
 #include "study/shown_caption.h"
@@ -180,8 +181,8 @@ std::string importAnswers(StudyStore& study, const Path& file, ConflictPolicy pr
     answers.insert(answers.end(), restated.begin(), restated.end());
     const auto added = study.merge(rater, answers) - std::ssize(restated);
     const RaterProgress progress = progressOf(study, rater);
-    return raterName(rater) + ": " + std::to_string(added) + " new answers, and " + std::to_string(progress.answered) +
-           " of " + std::to_string(progress.asked) + " items done" +
+    return raterName(rater) + ": " + counted(added, "new answer") + ", and " + std::to_string(progress.answered) +
+           " of " + counted(progress.asked, "item") + " done" +
            (progress.skipped > 0 ? ", with " + std::to_string(progress.skipped) + " skipped" : "");
 }
 
