@@ -14,6 +14,6 @@ cp -r /usr/include/boost/config build-kit/boost/ # Another compiler reads other 
 tar --create --gzip --file build-kit/cnm-device-kit.tar.gz --transform 's,^,cnm-device-kit/,' \
     build.sh CMakeLists.txt CMakePresets.json cmake scripts model build-kit/{boost,nlohmann,*.h,*.a} \
     tests/{bench,device,support} tests/data/{format1/features,toy,vision} \
-    resources/{int8,names,paper,tagger.json,adapters/starter-*} \
+    resources/{int8,names,paper,recipes,tagger.json,adapters/starter-*} \
     resources/models/{cnm,cnm-aoa,classical,classical-soft}
 echo "$PWD/build-kit/cnm-device-kit.tar.gz"
