@@ -13,7 +13,7 @@ kinds=("${@:2}")
 ((${#kinds[@]})) || kinds=(safetensors npy npz tsv csv json)
 
 sources=(
-    tests/fuzz/fuzz_parsers.cpp model/base/{digest,encoding,files,limits,subprocess,table,temporary_file}.cpp
+    tests/fuzz/fuzz_parsers.cpp model/base/{digest,encoding,files,limits,spreadsheet_numbers,subprocess,table,temporary_file}.cpp
     model/base/json/{json,safetensors_header}.cpp model/tensor/safetensors.cpp
     model/study/{vote_export,vote_table,votes}.cpp model/text/{foreign_text,tokeniser,unicode}.cpp
     model/trace/{edits,module,trace,trace_json,trace_reader}.cpp model/features/import/{bottom_up_tsv,npy}.cpp
