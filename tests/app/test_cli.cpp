@@ -86,7 +86,9 @@ private Q_SLOTS:
             const Trace stored = readTrace(Path(photo).replace_extension(".trace.json"));
             const Outcome outcome = cnmRun({"caption", "--json", "--device", "cpu", "--precision", "float32",
                                             "--explain", qt(stored.caption()), qt(photo)});
-            verifyAsLikely(parseTrace(outcome.lines.at(0), photo), stored);
+            const Trace live = parseTrace(outcome.lines.at(0), photo);
+            QCOMPARE(live.regions.size(), stored.regions.size());
+            verifyAsLikely(live, stored);
         }
     }
 
